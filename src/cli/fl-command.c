@@ -1,0 +1,147 @@
+#include "fl-command.h"
+
+#include "fl-text.h"
+
+#include <glib/gi18n.h>
+
+#define MAX_SECONDS 1e8
+
+gboolean
+fl_option_parse_count (const char *option, const char *text, guint64 minimum, guint64 maximum,
+                       guint64 *value, GError **error)
+{
+  g_autofree char *line = fl_text_to_line (text != NULL ? text : "");
+
+  if (text == NULL || g_ascii_string_to_unsigned (line, 10, minimum, maximum, value, NULL))
+    return TRUE;
+  return fl_fail (error, FL_ERROR_INPUT,
+                  _("%s takes a whole number from %llu to %llu, not “%s”."), option,
+                     (unsigned long long) minimum, (unsigned long long) maximum, line);
+}
+
+gboolean
+fl_option_parse_seconds (const char *option, const char *text, double *value, GError **error)
+{
+  g_autofree char *line = fl_text_to_line (text != NULL ? text : "");
+  g_autofree char *number = g_strdelimit (g_strdup (line), ",", '.');
+  const char *comma = strchr (line, ',');
+  char *end;
+  double seconds = g_ascii_strtod (number, &end);
+
+  if (text == NULL)
+    return TRUE;
+  /* "0,5" has a decimal comma, but "3,600" could mean either of two times. */
+  if (*end != '\0' || !(seconds > 0 && seconds <= MAX_SECONDS) || (comma && strlen (comma) == 4))
+    return fl_fail (error, FL_ERROR_INPUT,
+                    _("%s takes a positive number of seconds, such as 90 or 2.5, not “%s”."),
+                       option, line);
+  *value = seconds;
+  return TRUE;
+}
+
+static gboolean
+check_operands (FlCommand *self, const char *operands, guint n_operands, GError **error)
+{
+  guint count = g_strv_length (self->arguments) - 1;
+  g_autofree char *extra =
+      count > n_operands ? fl_text_to_line (self->arguments[n_operands + 1]) : NULL;
+
+  if (count < n_operands)
+    return fl_fail (error, FL_ERROR_INPUT,
+                    _("Something is missing: faultline-cli %s %s."), self->name, operands);
+  if (extra != NULL)
+    return fl_fail (error, FL_ERROR_INPUT,
+                    _("%s does not expect the argument “%s”."), self->name, extra);
+  return TRUE;
+}
+
+/* Values are taken as file names, which GLib leaves as they are in any locale. */
+gboolean
+fl_command_parse (FlCommand *self, const char *operands, guint n_operands,
+                  const GOptionEntry *entries, GError **error)
+{
+  g_autofree char *usage = g_strconcat (self->name, " ", operands, NULL);
+  g_autoptr (GOptionContext) context = g_option_context_new (usage);
+  g_autoptr (GError) cause = NULL;
+  g_autofree char *timeout = NULL;
+  const GOptionEntry common[] = {
+    { "device", 0, 0, G_OPTION_ARG_FILENAME, &self->device_query,
+      N_("An index, an id, or part of a device’s or platform’s name"), "D" },
+      { "timeout", 0, 0, G_OPTION_ARG_FILENAME, &timeout,
+        N_("The deadline of one request to the device (20)"), N_("SECONDS") },
+        { "json", 0, 0, G_OPTION_ARG_NONE, &self->json, N_("Print one JSON object") }, { NULL },
+       };
+
+  g_option_context_set_summary (context, _(self->summary));
+  if (entries != NULL)
+    g_option_context_add_main_entries (context, entries, GETTEXT_PACKAGE);
+  g_option_context_add_main_entries (context, common, GETTEXT_PACKAGE);
+  if (!g_option_context_parse_strv (context, &self->arguments, &cause))
+    return fl_fail (error, FL_ERROR_INPUT,
+                    _("%s. See faultline-cli %s --help."), cause->message, self->name);
+  return check_operands (self, operands, n_operands, error) &&
+         fl_option_parse_seconds ("--timeout", timeout, &self->timeout_seconds, error);
+}
+
+FlDeviceList *
+fl_command_get_devices (FlCommand *self)
+{
+  if (self->devices == NULL)
+    self->devices = fl_device_list_probe (self->timeout_seconds, NULL);
+  return self->devices;
+}
+
+FlDeviceInfo *
+fl_command_choose_device (FlCommand *self, GError **error)
+{
+  return fl_device_list_choose (fl_command_get_devices (self), self->device_query, error);
+}
+
+void
+fl_command_print (FlCommand *self, const char *format, ...)
+{
+  g_autofree char *text = NULL;
+  va_list arguments;
+
+  if (self->json)
+    return;
+  va_start (arguments, format);
+  text = g_strdup_vprintf (format, arguments);
+  va_end (arguments);
+  fl_progress_clear ();
+  fputs (text, stdout);
+  fflush (stdout);
+}
+
+int
+fl_exit_status (FlStatus status, const GError *error)
+{
+  if (g_error_matches (error, FL_ERROR, FL_ERROR_INPUT) ||
+      g_error_matches (error, FL_ERROR, FL_ERROR_OUTPUT))
+    return FL_EXIT_USAGE;
+  if (status == FL_STATUS_MATCH || status == FL_STATUS_ROUNDING)
+    return FL_EXIT_PASS;
+  return status == FL_STATUS_DIFFERS || status == FL_STATUS_MISMATCH ? FL_EXIT_FAULT
+                                                                     : FL_EXIT_COULD_NOT_RUN;
+}
+
+int
+fl_command_conclude (FlCommand *self, const FlTally *tally, const GError *error)
+{
+  g_autofree char *message = fl_tally_describe (tally, error);
+  FlStatus status = fl_tally_get_status (tally, error);
+
+  fl_progress_clear ();
+  fl_json_set_outcome (self->result, status, message);
+  if (error == NULL)
+    fl_command_print (self, "%s\n", message);
+  else if (!self->json)
+    fprintf (stderr, "faultline-cli: %s\n", message);
+  return fl_exit_status (status, error);
+}
+
+int
+fl_command_fail (FlCommand *self, const GError *error)
+{
+  return fl_command_conclude (self, &(FlTally){ 0 }, error);
+}

@@ -1,0 +1,145 @@
+#include "fl-cell.h"
+#include "fl-run-request.h"
+#include "fl-text.h"
+
+#include <glib/gi18n.h>
+
+/* A run without limits also ends after this long, for a slow device or a large size. */
+#define SHORT_RUN_SECONDS 10
+
+typedef struct {
+  FlTally tally;
+  FlFrame *first_bad;
+  FlFrame *pictured; /* The last bad frame, or else the last. */
+} Outcome;
+
+static void
+outcome_clear (Outcome *self)
+{
+  g_clear_pointer (&self->first_bad, fl_frame_unref);
+  g_clear_pointer (&self->pictured, fl_frame_unref);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Outcome, outcome_clear)
+
+static void
+keep_frame (Outcome *outcome, FlFrame *frame)
+{
+  if (frame->cells_wrong > 0 && outcome->first_bad == NULL)
+    outcome->first_bad = fl_frame_ref (frame);
+  if (frame->cells_wrong > 0 || outcome->first_bad == NULL) {
+    g_clear_pointer (&outcome->pictured, fl_frame_unref);
+    outcome->pictured = fl_frame_ref (frame);
+  }
+}
+
+static void
+show_progress (double fraction, const FlTally *tally)
+{
+  g_autofree char *headline = fl_tally_headline (tally);
+  g_autofree char *cells = fl_format_large_count (tally->cells_checked);
+  g_autofree char *text = g_strdup_printf (_("%s · %s cells checked"), headline, cells);
+
+  fl_progress_show (fraction, text);
+}
+
+static gboolean
+run_frames (FlRun *run, const FlRunRequest *request, Outcome *outcome, GError **error)
+{
+  gboolean unlimited = request->frames == 0 && request->seconds == 0;
+  guint64 frames = unlimited ? request->run.config.scenario->short_run_frames : request->frames;
+  double seconds = unlimited ? SHORT_RUN_SECONDS : request->seconds;
+  g_autoptr (GTimer) timer = g_timer_new ();
+  double done = 0;
+
+  while (done < 1 && !fl_interrupt_is_requested ()) {
+    g_autoptr (FlFrame) frame =
+        fl_run_advance (run, outcome->tally.frames_checked + 1 != frames, error);
+
+    outcome->tally = *fl_run_get_tally (run);
+    if (frame == NULL)
+      return FALSE;
+    keep_frame (outcome, frame);
+    if (request->sequence_folder != NULL &&
+        !fl_snapshot_save_numbered (frame, &request->snapshot, request->sequence_folder, error))
+      return FALSE;
+
+    done = MAX (frames > 0 ? (double) outcome->tally.frames_checked / (double) frames : 0,
+                seconds > 0 ? g_timer_elapsed (timer, NULL) / seconds : 0);
+    if (fl_progress_is_due ())
+      show_progress (done, &outcome->tally);
+  }
+  return TRUE;
+}
+
+static gboolean
+save_pictures (const FlRunRequest *request, const FlFrame *frame, GError **error)
+{
+  return (request->snapshot_path == NULL ||
+          fl_snapshot_save (frame, &request->snapshot, request->snapshot_path, error)) &&
+         (request->snapshot_folder == NULL ||
+          fl_snapshot_save_views (frame, &request->snapshot, request->snapshot_folder, "", error));
+}
+
+static void
+print_first_wrong_cell (FlCommand *command, const FlFrame *frame)
+{
+  const FlCheck *check = fl_frame_check (frame, 0);
+  g_autofree char *name = NULL, *actual = NULL, *expected = NULL;
+  FlCell cell;
+
+  while (check->diff.cells_wrong == 0)
+    check++;
+  cell = (FlCell){ check, check->diff.first_wrong_cell,
+                   fl_diff_worst_channel (&check->diff, check->diff.first_wrong_cell) };
+  name = fl_cell_get_name (&cell);
+  actual = fl_element_format (check->diff.buffer->element, fl_cell_get_actual (&cell));
+  expected = fl_element_format (check->diff.buffer->element, fl_cell_get_expected (&cell));
+  fl_command_print (command, _("First wrong cell: %s is %s on the device and %s on the CPU.\n"),
+                                name, actual, expected);
+}
+
+static void
+run_request (FlCommand *command, FlDeviceInfo *device, const FlRunRequest *request,
+             Outcome *outcome, GError **error)
+{
+  g_autofree char *settings = fl_config_describe (&request->run.config);
+  g_autoptr (FlRun) run = NULL;
+  gboolean finished;
+
+  fl_command_print (command, _("%s (%s) on %s\n"), request->run.config.scenario->id, settings,
+                                device->name);
+  if ((run = fl_run_new (device, &request->run, NULL, error)) == NULL)
+    return;
+  finished = run_frames (run, request, outcome, error);
+  /* What was seen before a crash is worth keeping too. */
+  if (outcome->pictured != NULL)
+    save_pictures (request, outcome->pictured, finished ? error : NULL);
+}
+
+int
+fl_run_command (FlCommand *command)
+{
+  g_auto (FlRunRequest) request = { 0 };
+  g_auto (Outcome) outcome = { 0 };
+  g_autoptr (GError) error = NULL;
+  FlDeviceInfo *device = NULL;
+  int exit_status;
+
+  fl_interrupt_catch ();
+  if (fl_run_request_parse (&request, command, &error))
+    device = fl_command_choose_device (command, &error);
+  outcome.tally.plant = request.run.plant;
+  if (device != NULL)
+    run_request (command, device, &request, &outcome, &error);
+
+  exit_status = fl_command_conclude (command, &outcome.tally, error);
+  fl_json_set_run (command->result, device,
+                   request.run.config.scenario != NULL ? &request.run.config : NULL,
+                   &outcome.tally);
+  fl_json_set_findings (command->result, outcome.first_bad);
+  json_object_set_boolean_member (command->result, "interrupted", fl_interrupt_is_requested ());
+  if (outcome.first_bad != NULL)
+    print_first_wrong_cell (command, outcome.first_bad);
+  return exit_status;
+}

@@ -1,0 +1,8 @@
+cli_sources = files(
+  'fl-command.c',
+  'fl-list-commands.c',
+  'fl-run-command.c',
+  'fl-run-request.c',
+  'fl-terminal.c',
+  'main.c',
+)

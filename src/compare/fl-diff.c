@@ -1,0 +1,202 @@
+#include "fl-diff.h"
+
+#include "fl-parallel.h"
+
+#include <math.h>
+#include <stdatomic.h>
+
+#define TASK_BYTES (256 << 10)
+#define RUN_CELLS 512
+
+typedef struct {
+  FlDiff *diff;
+  const guint8 *actual;
+  const guint8 *expected;
+  gsize cell_size;
+  guint8 *grades;
+  atomic_bool differs;
+  atomic_uint_fast64_t cells_wrong;
+  atomic_uint_fast64_t cells_rounding;
+} Job;
+
+static gboolean
+is_permitted (const FlDiff *self, gsize index, guint64 actual_bits)
+{
+  FlElement element = self->buffer->element;
+  double actual = fl_element_to_double (element, actual_bits);
+  guint64 first, second;
+
+  /* OpenCL leaves a NaN's payload open. Poison is a NaN too, but one that no launch computed. */
+  if (isnan (actual))
+    return actual_bits != fl_element_poison (element) &&
+           isnan (fl_element_to_double (element, fl_diff_load (self, self->expected, index)));
+  if (self->allowance == FL_ALLOWANCE_NONE)
+    return FALSE;
+
+  first = fl_diff_load (self, self->permitted[0], index);
+  second = fl_diff_load (self, self->permitted[1], index);
+  if (self->allowance == FL_ALLOWANCE_ALTERNATIVES)
+    return actual_bits == first || actual_bits == second;
+  return actual >= fl_element_to_double (element, first) &&
+         actual <= fl_element_to_double (element, second);
+}
+
+FlGrade
+fl_diff_grade_element (const FlDiff *self, gsize index)
+{
+  guint64 actual = fl_diff_load (self, self->actual, index);
+
+  if (actual == fl_diff_load (self, self->expected, index))
+    return FL_GRADE_IDENTICAL;
+  return is_permitted (self, index, actual) ? FL_GRADE_ROUNDING : FL_GRADE_WRONG;
+}
+
+static void
+look_for_difference (gsize begin, gsize end, gpointer data)
+{
+  Job *job = data;
+
+  if (!job->differs && memcmp (job->actual + begin, job->expected + begin, end - begin) != 0)
+    job->differs = TRUE;
+}
+
+FL_INLINE void
+flag_cells_of_size (const guint8 *actual, const guint8 *expected, gsize count, gsize cell_size,
+                    guint8 *restrict flags)
+{
+  for (gsize i = 0; i < count; i++)
+    flags[i] = memcmp (actual + i * cell_size, expected + i * cell_size, cell_size) != 0;
+}
+
+/* With a constant size, memcmp() becomes a few instructions. */
+static void
+flag_differing_cells (const guint8 *actual, const guint8 *expected, gsize count, gsize cell_size,
+                      guint8 *flags)
+{
+  if (cell_size == 4)
+    flag_cells_of_size (actual, expected, count, 4, flags);
+  else if (cell_size == 8)
+    flag_cells_of_size (actual, expected, count, 8, flags);
+  else if (cell_size == 16)
+    flag_cells_of_size (actual, expected, count, 16, flags);
+  else
+    flag_cells_of_size (actual, expected, count, cell_size, flags);
+}
+
+static void
+grade_cells (gsize begin, gsize end, gpointer data)
+{
+  Job *job = data;
+  guint channels = job->diff->buffer->channels;
+  guint64 counts[FL_GRADE_WRONG + 1] = { 0 };
+
+  for (gsize run = begin; run < end; run += RUN_CELLS) {
+    gsize length = MIN (RUN_CELLS, end - run);
+    const guint8 *actual = job->actual + run * job->cell_size;
+    const guint8 *expected = job->expected + run * job->cell_size;
+
+    if (memcmp (actual, expected, length * job->cell_size) == 0) {
+      memset (job->grades + run, FL_GRADE_IDENTICAL, length);
+      continue;
+    }
+    flag_differing_cells (actual, expected, length, job->cell_size, job->grades + run);
+    for (gsize cell = run; cell < run + length; cell++) {
+      FlGrade worst = FL_GRADE_ROUNDING;
+
+      if (!job->grades[cell])
+        continue;
+      for (guint channel = 0; channel < channels && worst != FL_GRADE_WRONG; channel++)
+        if (fl_diff_grade_element (job->diff, cell * channels + channel) == FL_GRADE_WRONG)
+          worst = FL_GRADE_WRONG;
+      job->grades[cell] = worst;
+      counts[worst]++;
+    }
+  }
+  job->cells_wrong += counts[FL_GRADE_WRONG];
+  job->cells_rounding += counts[FL_GRADE_ROUNDING];
+}
+
+void
+fl_diff_compute (FlDiff *self, FlPool *pool)
+{
+  gsize cells = fl_buffer_cells (self->buffer);
+  Job job = { self, fl_block_data (self->actual), fl_block_data (self->expected),
+              fl_buffer_cell_size (self->buffer) };
+
+  g_assert (g_bytes_get_size (self->actual) == fl_buffer_size (self->buffer));
+  g_assert (g_bytes_get_size (self->expected) == fl_buffer_size (self->buffer));
+
+  fl_parallel_for (cells * job.cell_size, TASK_BYTES, look_for_difference, &job);
+  if (!job.differs) {
+    g_bytes_unref (self->expected);
+    self->expected = g_bytes_ref (self->actual);
+    return;
+  }
+
+  self->grades = fl_pool_take (pool, cells, NULL);
+  job.grades = fl_block_data (self->grades);
+  fl_parallel_for (cells, MAX (TASK_BYTES / job.cell_size, 1), grade_cells, &job);
+  self->cells_wrong = job.cells_wrong;
+  self->cells_rounding = job.cells_rounding;
+  self->first_wrong_cell = fl_diff_find (self, 0, FL_GRADE_WRONG);
+}
+
+void
+fl_diff_clear (FlDiff *self)
+{
+  g_clear_pointer (&self->actual, g_bytes_unref);
+  g_clear_pointer (&self->expected, g_bytes_unref);
+  g_clear_pointer (&self->permitted[0], g_bytes_unref);
+  g_clear_pointer (&self->permitted[1], g_bytes_unref);
+  g_clear_pointer (&self->grades, g_bytes_unref);
+}
+
+FlGrade
+fl_diff_grade_cell (const FlDiff *self, gsize cell)
+{
+  return self->grades != NULL ? ((const guint8 *) fl_block_data (self->grades))[cell]
+                              : FL_GRADE_IDENTICAL;
+}
+
+gsize
+fl_diff_find (const FlDiff *self, gsize start, FlGrade grade)
+{
+  gsize cells = fl_buffer_cells (self->buffer);
+  const guint8 *grades, *found;
+
+  if (self->grades == NULL || start >= cells)
+    return cells;
+  grades = fl_block_data (self->grades);
+  if (grade == FL_GRADE_WRONG || self->cells_rounding == 0) {
+    found = memchr (grades + start, FL_GRADE_WRONG, cells - start);
+    return found != NULL ? (gsize) (found - grades) : cells;
+  }
+  while (start < cells && grades[start] < grade)
+    start++;
+  return start;
+}
+
+guint
+fl_diff_worst_channel (const FlDiff *self, gsize cell)
+{
+  FlGrade worst_grade = FL_GRADE_IDENTICAL;
+  guint64 worst_distance = 0;
+  guint worst = 0;
+
+  for (guint channel = 0; channel < self->buffer->channels; channel++) {
+    gsize index = cell * self->buffer->channels + channel;
+    FlGrade grade = fl_diff_grade_element (self, index);
+    guint64 distance;
+
+    if (grade == FL_GRADE_IDENTICAL || grade < worst_grade)
+      continue;
+    distance = fl_element_distance (self->buffer->element, fl_diff_load (self, self->actual, index),
+                                    fl_diff_load (self, self->expected, index));
+    if (grade > worst_grade || distance > worst_distance) {
+      worst = channel;
+      worst_grade = grade;
+      worst_distance = distance;
+    }
+  }
+  return worst;
+}

@@ -1,0 +1,10 @@
+compare_sources = files(
+  'fl-diff.c',
+)
+
+compare_uses = [core_dep]
+compare_dep = declare_dependency(
+  link_with: static_library('fl-compare', compare_sources, dependencies: compare_uses),
+  include_directories: '.',
+  dependencies: compare_uses,
+)

@@ -1,0 +1,226 @@
+#include "fl-device-info.h"
+
+#include "fl-text.h"
+
+#include <glib/gi18n.h>
+
+/* Bits of cl_device_type and cl_device_fp_config. */
+enum {
+  TYPE_CPU = 1 << 1,
+  TYPE_GPU = 1 << 2,
+  TYPE_ACCELERATOR = 1 << 3,
+  FP_DENORM = 1 << 0,
+  FP_ROUND_TO_NEAREST = 1 << 2,
+  FP_FMA = 1 << 5,
+  FP_CORRECTLY_ROUNDED_DIVIDE_SQRT = 1 << 7,
+};
+
+static const char *
+text_of (const FlDeviceInfo *self, const char *key)
+{
+  const char *text = "";
+
+  g_variant_lookup (self->properties, key, "&s", &text);
+  return text;
+}
+
+static guint64
+number_of (const FlDeviceInfo *self, const char *key)
+{
+  guint64 number = 0;
+
+  g_variant_lookup (self->properties, key, "t", &number);
+  return number;
+}
+
+static FlDeviceType
+type_from_bits (guint64 bits)
+{
+  switch (bits & (TYPE_CPU | TYPE_GPU | TYPE_ACCELERATOR)) {
+  case TYPE_CPU:
+    return FL_DEVICE_CPU;
+  case TYPE_GPU:
+    return FL_DEVICE_GPU;
+  case TYPE_ACCELERATOR:
+    return FL_DEVICE_ACCELERATOR;
+  case 0:
+    return FL_DEVICE_OTHER;
+  default:
+    return FL_DEVICE_SIMULATOR;
+  }
+}
+
+FlDeviceInfo *
+fl_device_info_new (GVariant *properties)
+{
+  FlDeviceInfo *self = g_atomic_rc_box_new0 (FlDeviceInfo);
+  guint64 float_config;
+
+  self->properties = g_variant_ref_sink (properties);
+  /* Once serialised, the variant no longer moves the strings borrowed below. */
+  g_variant_get_data (self->properties);
+  float_config = number_of (self, "float-config");
+
+  self->name = text_of (self, "name");
+  self->platform = text_of (self, "platform");
+  self->platform_version = text_of (self, "platform-version");
+  self->driver = text_of (self, "driver");
+  self->type = type_from_bits (number_of (self, "type"));
+  self->compute_units = number_of (self, "compute-units");
+  self->memory_bytes = number_of (self, "memory");
+  self->max_buffer_bytes = number_of (self, "max-buffer");
+  self->local_memory_bytes = number_of (self, "local-memory");
+  self->max_group_size = CLAMP (number_of (self, "max-group"), 1, G_MAXINT);
+  self->shares_host_memory = number_of (self, "unified-memory") || self->type == FL_DEVICE_CPU ||
+                             self->type == FL_DEVICE_SIMULATOR;
+  self->rounds_to_nearest = (float_config & FP_ROUND_TO_NEAREST) != 0;
+  self->divides_exactly = (float_config & FP_CORRECTLY_ROUNDED_DIVIDE_SQRT) != 0;
+  self->has_double = strstr (text_of (self, "extensions"), "cl_khr_fp64") != NULL;
+  self->has_long = !g_str_equal (text_of (self, "profile"), "EMBEDDED_PROFILE") ||
+                   strstr (text_of (self, "extensions"), "cles_khr_int64") != NULL;
+  self->little_endian = number_of (self, "little-endian") != 0;
+  return self;
+}
+
+FlDeviceInfo *
+fl_device_info_ref (FlDeviceInfo *self)
+{
+  return g_atomic_rc_box_acquire (self);
+}
+
+static void
+clear (gpointer data)
+{
+  FlDeviceInfo *self = data;
+
+  g_free (self->id);
+  g_free (self->icd_library);
+  g_free (self->setting);
+  g_variant_unref (self->properties);
+}
+
+void
+fl_device_info_unref (FlDeviceInfo *self)
+{
+  g_atomic_rc_box_release_full (self, clear);
+}
+
+static const struct {
+  const char *id;
+  const char *label;
+} types[] = {
+  [FL_DEVICE_GPU] = { "gpu", N_("GPU") },
+                      [FL_DEVICE_ACCELERATOR] = {
+                          "accelerator", N_("Accelerator") },
+                          [FL_DEVICE_CPU] = { "cpu", N_("CPU") },
+                                              [FL_DEVICE_SIMULATOR] = {
+                                                  "simulator", N_("Simulator") },
+                                                  [FL_DEVICE_OTHER] = { "other", N_("Other") },
+                                                  };
+
+const char *
+fl_device_type_id (FlDeviceType type)
+{
+  return types[type].id;
+}
+
+const char *
+fl_device_type_label (FlDeviceType type)
+{
+  return _(types[type].label);
+}
+
+char *
+fl_device_info_summarise (const FlDeviceInfo *self)
+{
+  g_autofree char *memory = fl_format_bytes (self->memory_bytes);
+
+  return g_strdup_printf ("%s · %s %s · %s", fl_device_type_label (self->type), self->platform,
+                          self->driver, memory);
+}
+
+typedef enum {
+  TEXT,
+  COUNT,
+  BYTES,
+  FLAG,
+} Format;
+
+static const struct {
+  const char *label;
+  const char *key;
+  Format format;
+  guint64 mask;
+} details[] = {
+  { N_("Name"), "name", TEXT },
+    { N_("Vendor"), "vendor", TEXT },
+      { N_("Driver"), "driver", TEXT },
+        { N_("Platform"), "platform", TEXT },
+          { N_("Platform version"), "platform-version", TEXT },
+            { N_("Device version"), "version", TEXT },
+              { N_("Language"), "language", TEXT },
+                { N_("Profile"), "profile", TEXT },
+                  { N_("Compute units"), "compute-units", COUNT },
+                    { N_("Clock, MHz"), "clock", COUNT },
+                      { N_("Largest work-group"), "max-group", COUNT },
+                        { N_("Address bits"), "address-bits", COUNT },
+                          { N_("Memory"), "memory", BYTES },
+                            { N_("Largest buffer"), "max-buffer", BYTES },
+                              { N_("Cache"), "cache", BYTES },
+                                { N_("Local memory"), "local-memory", BYTES },
+                                  { N_("Constant memory"), "constant-memory", BYTES },
+                                    { N_("Shares the host’s memory"), "unified-memory", FLAG, 1 },
+                                      { N_("Error-correcting memory"), "ecc", FLAG, 1 },
+                                        { N_("Float denormals"), "float-config", FLAG, FP_DENORM },
+                                          { N_("Fused multiply-add"), "float-config", FLAG,
+                                                FP_FMA },
+                                            { N_("Exact float division"), "float-config", FLAG,
+                                                  FP_CORRECTLY_ROUNDED_DIVIDE_SQRT },
+                                              { N_("Double precision"), "double-config", FLAG,
+                                                    G_MAXUINT64 },
+                                                { N_("Extensions"), "extensions", TEXT },
+                                              };
+
+GStrv
+fl_device_info_list_details (const FlDeviceInfo *self)
+{
+  GPtrArray *list = g_ptr_array_new ();
+
+  for (guint i = 0; i < G_N_ELEMENTS (details); i++) {
+    guint64 number = number_of (self, details[i].key);
+
+    g_ptr_array_add (list, g_strdup (_(details[i].label)));
+    if (details[i].format == TEXT)
+      g_ptr_array_add (list, g_strdup (text_of (self, details[i].key)));
+    else if (details[i].format == FLAG)
+      g_ptr_array_add (list, g_strdup (number & details[i].mask ? _("Yes") : _("No")));
+    else
+      g_ptr_array_add (list, details[i].format == BYTES ? fl_format_bytes (number)
+                                                        : fl_format_count (number));
+    if (i == 0) {
+      g_ptr_array_add (list, g_strdup (_("Type")));
+      g_ptr_array_add (list, g_strdup (fl_device_type_label (self->type)));
+      g_ptr_array_add (list, g_strdup (_("Id")));
+      g_ptr_array_add (list, g_strdup (self->id != NULL ? self->id : ""));
+    }
+  }
+  g_ptr_array_add (list, NULL);
+  return (GStrv) g_ptr_array_free (list, FALSE);
+}
+
+char *
+fl_device_info_to_text (const FlDeviceInfo *self)
+{
+  g_auto (GStrv) list = fl_device_info_list_details (self);
+  GString *text = g_string_new (NULL);
+
+  for (guint i = 0; list[i] != NULL; i += 2)
+    g_string_append_printf (text, "%s: %s\n", list[i], list[i + 1]);
+  return g_string_free (text, FALSE);
+}
+
+guint
+fl_device_info_fit_group (const FlDeviceInfo *self, guint wanted)
+{
+  return 1u << g_bit_nth_msf (CLAMP (wanted, 1, self->max_group_size), -1);
+}

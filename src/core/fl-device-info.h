@@ -1,0 +1,61 @@
+/* What a driver says about one device. Immutable once listed, and shared between threads. */
+#pragma once
+
+#include <glib.h>
+
+/* In order of preference. */
+typedef enum {
+  FL_DEVICE_GPU,
+  FL_DEVICE_ACCELERATOR,
+  FL_DEVICE_CPU,
+  FL_DEVICE_SIMULATOR, /* Claims to be several types at once, as Oclgrind does. */
+  FL_DEVICE_OTHER,
+} FlDeviceType;
+
+typedef struct {
+  char *id;
+  const char *name;
+  const char *platform;
+  const char *platform_version;
+  const char *driver;
+  FlDeviceType type;
+  guint compute_units;
+  guint64 memory_bytes;
+  guint64 max_buffer_bytes;
+  guint64 local_memory_bytes;
+  guint max_group_size;
+  gboolean shares_host_memory;
+  gboolean rounds_to_nearest;
+  gboolean divides_exactly; /* With -cl-fp32-correctly-rounded-divide-sqrt. */
+  gboolean has_double;
+  gboolean has_long;
+  gboolean little_endian;
+
+  /* How a worker finds it again. */
+  char *icd_library; /* NULL leaves the choice to the loader. */
+  char *setting;     /* NAME=VALUE that its driver needs in the environment, or NULL. */
+  guint platform_index;
+  guint device_index;
+
+  GVariant *properties; /* a{sv}, as the worker sent them. */
+} FlDeviceInfo;
+
+FlDeviceInfo *fl_device_info_new (GVariant *properties);
+FlDeviceInfo *fl_device_info_ref (FlDeviceInfo *self);
+void fl_device_info_unref (FlDeviceInfo *self);
+
+/* "gpu", "cpu"…, for programs. */
+const char *fl_device_type_id (FlDeviceType type);
+const char *fl_device_type_label (FlDeviceType type);
+
+/* "GPU · driver 580.1 · 16 GiB" */
+char *fl_device_info_summarise (const FlDeviceInfo *self);
+
+/* Labels and values in turn. */
+GStrv fl_device_info_list_details (const FlDeviceInfo *self);
+char *fl_device_info_to_text (const FlDeviceInfo *self);
+
+/* The largest power of two, up to @wanted, that the device takes as a work-group size. */
+guint fl_device_info_fit_group (const FlDeviceInfo *self, guint wanted);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (FlDeviceInfo, fl_device_info_unref)

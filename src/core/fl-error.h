@@ -1,0 +1,23 @@
+#pragma once
+
+#include <gio/gio.h>
+
+#define FL_ERROR (fl_error_quark ())
+
+typedef enum {
+  FL_ERROR_INPUT,       /* Bad usage, or a bad file. */
+  FL_ERROR_OUTPUT,      /* A file could not be written. */
+  FL_ERROR_NO_DEVICE,   /* No driver offers a device. */
+  FL_ERROR_UNSUPPORTED, /* The device or this machine lacks something that the work needs. */
+  FL_ERROR_BUILD,       /* The kernel did not compile. */
+  FL_ERROR_MEMORY,      /* The driver refused memory. */
+  FL_ERROR_DRIVER,      /* Any other OpenCL call failed. */
+  FL_ERROR_TIMEOUT,
+  FL_ERROR_CRASH,
+  FL_ERROR_PROTOCOL, /* The worker is missing, or sent nonsense. */
+} FlError;
+
+GQuark fl_error_quark (void);
+
+/* Sets an FL_ERROR and returns FALSE, so that a failing branch is one statement. */
+gboolean fl_fail (GError **error, FlError code, const char *format, ...) G_GNUC_PRINTF (3, 4);

@@ -1,0 +1,98 @@
+#include "fl-file.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <glib/gi18n.h>
+#include <glib/gstdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+static gboolean
+fail_to_write (const char *path, int cause, GError **error)
+{
+  g_autofree char *name = g_filename_display_name (path);
+
+  return fl_fail (error, FL_ERROR_OUTPUT,
+                  _("Could not write “%s”: %s."), name, g_strerror (cause));
+}
+
+/* Closes @fd. Returns 0 or an errno. */
+static int
+write_all (int fd, GBytes *contents, gboolean sync)
+{
+  gsize left;
+  const guint8 *data = g_bytes_get_data (contents, &left);
+  int cause = 0;
+
+  while (left > 0 && cause == 0) {
+    gssize written = write (fd, data, left);
+
+    if (written >= 0) {
+      data += written;
+      left -= written;
+    } else if (errno != EINTR) {
+      cause = errno;
+    }
+  }
+  if (cause == 0 && sync && fsync (fd) < 0)
+    cause = errno;
+  if (close (fd) < 0 && cause == 0)
+    cause = errno;
+  return cause;
+}
+
+/* g_file_set_contents() would put a regular file in place of a link or a device, and
+ * g_file_replace() overwrites in place when it cannot make its temporary file. */
+gboolean
+fl_file_replace (const char *path, GBytes *contents, GError **error)
+{
+  g_autofree char *resolved = realpath (path, NULL);
+  const char *target = resolved != NULL ? resolved : path;
+  g_autofree char *folder = g_path_get_dirname (target);
+  g_autofree char *temporary = g_build_filename (folder, ".faultline-XXXXXX", NULL);
+  GStatBuf existing;
+  gboolean exists = g_stat (path, &existing) == 0;
+  int cause;
+  int fd;
+
+  if (exists && !S_ISREG (existing.st_mode)) {
+    fd = open (path, O_WRONLY | O_CLOEXEC);
+    cause = fd < 0 ? errno : write_all (fd, contents, FALSE);
+    return cause == 0 || fail_to_write (path, cause, error);
+  }
+  if (exists && g_access (target, W_OK) < 0)
+    return fail_to_write (path, errno, error);
+
+  fd = g_mkstemp_full (temporary, O_WRONLY | O_CLOEXEC, 0666);
+  if (fd < 0)
+    return fail_to_write (path, errno, error);
+  if (exists)
+    fchmod (fd, existing.st_mode & 0777);
+  /* Only when there is something to lose is it worth waiting for the disk. */
+  cause = write_all (fd, contents, exists);
+  if (cause == 0 && g_rename (temporary, target) < 0)
+    cause = errno;
+  if (cause != 0)
+    g_unlink (temporary);
+  return cause == 0 || fail_to_write (path, cause, error);
+}
+
+gboolean
+fl_file_check_writable (const char *path, GError **error)
+{
+  g_autofree char *folder = g_path_get_dirname (path);
+
+  if (*path == '\0')
+    return fail_to_write (path, ENOENT, error);
+  if (g_file_test (path, G_FILE_TEST_IS_DIR))
+    return fail_to_write (path, EISDIR, error);
+  if (g_access (path, W_OK) < 0 && (errno != ENOENT || g_access (folder, W_OK | X_OK) < 0))
+    return fail_to_write (path, errno, error);
+  return TRUE;
+}
+
+gboolean
+fl_file_make_folder (const char *path, GError **error)
+{
+  return g_mkdir_with_parents (path, 0777) == 0 || fail_to_write (path, errno, error);
+}

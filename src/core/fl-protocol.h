@@ -1,0 +1,60 @@
+/* What a front end and its worker say to each other.
+ *
+ * A message is an FlMessageHeader and a serialised GVariant. The worker answers every request, in
+ * order. Bulk data lies in a shared pool, which the worker inherits as FL_POOL_FD. */
+#pragma once
+
+#include <glib.h>
+
+#define FL_PROTOCOL_MAGIC 0x544c4146u /* "FALT" */
+#define FL_PROTOCOL_VERSION 1
+#define FL_MAX_MESSAGE_BYTES (64u << 20)
+#define FL_POOL_FD 3
+
+typedef enum {
+  FL_REQUEST_LIST,     /* Answered with FL_LIST_TYPE. */
+  FL_REQUEST_OPEN,     /* Platform index, device index, the name that the device must have. */
+  FL_REQUEST_BUILD,    /* Program, source, options. Answered with the build log. */
+  FL_REQUEST_ALLOCATE, /* Buffer, size. */
+  FL_REQUEST_RELEASE,  /* Buffer. */
+  FL_REQUEST_WRITE,    /* Buffer, offset in it, size, offset in the pool. */
+  FL_REQUEST_READ,     /* Likewise. */
+  FL_REQUEST_FILL,     /* Buffer, pattern. */
+  FL_REQUEST_COPY,     /* From buffer, to buffer. */
+  FL_REQUEST_LAUNCH,   /* Program, kernel, global size, local size, arguments. */
+  FL_N_REQUESTS,
+} FlRequest;
+
+const GVariantType *fl_request_type (FlRequest request);
+
+/* An OpenCL status, the call that returned it, and the answer or the build log. */
+#define FL_REPLY_TYPE G_VARIANT_TYPE ("(isv)")
+
+/* Each platform's name, with the properties of each of its devices. */
+#define FL_LIST_TYPE G_VARIANT_TYPE ("a(saa{sv})")
+
+/* The status of a request that the worker would not pass to the driver. */
+#define FL_STATUS_BAD_REQUEST (-9000)
+
+typedef struct {
+  guint32 magic;
+  guint16 version;
+  guint16 request;
+  guint32 serial;
+  guint32 size_bytes;
+} FlMessageHeader;
+
+void fl_message_append (GByteArray *stream, FlRequest request, guint32 serial, GVariant *body);
+
+/* Any bytes give a value of @type: GVariant reads malformed parts as their defaults. */
+GVariant *fl_message_parse (const GVariantType *type, const void *body, gsize size_bytes);
+
+/* The start of the pool. The worker notes each driver call here before making it, so that a hang
+ * or a crash can be blamed on the right one. */
+typedef struct {
+  guint32 serial;
+  char call[60];
+} FlBreadcrumb;
+
+/* "CL_OUT_OF_RESOURCES", or NULL for a status that OpenCL does not define. */
+const char *fl_cl_status_name (int status);

@@ -1,0 +1,19 @@
+/* Numbers for people, and text from drivers. */
+#pragma once
+
+#include <glib.h>
+
+/* "3,072" */
+char *fl_format_count (guint64 count);
+
+/* "2.1 G"; counts under a million are given in full. */
+char *fl_format_large_count (guint64 count);
+
+/* "1.5 GiB" */
+char *fl_format_bytes (guint64 size_bytes);
+
+/* The number to give ngettext(), whose argument may be narrower than @count. */
+gulong fl_plural (guint64 count);
+
+/* Valid UTF-8 on one line, with no control characters and no runs of spaces. */
+char *fl_text_to_line (const char *text);

@@ -1,0 +1,20 @@
+core_sources = files(
+  'fl-case.c',
+  'fl-device-info.c',
+  'fl-element.c',
+  'fl-error.c',
+  'fl-file.c',
+  'fl-host.c',
+  'fl-parallel.c',
+  'fl-parameter.c',
+  'fl-pool.c',
+  'fl-protocol.c',
+  'fl-text.c',
+)
+
+core_uses = [gio_dep, math_dep]
+core_dep = declare_dependency(
+  link_with: static_library('fl-core', core_sources, dependencies: core_uses),
+  include_directories: '.',
+  dependencies: core_uses,
+)

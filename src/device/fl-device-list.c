@@ -1,0 +1,236 @@
+#include "fl-device-list.h"
+
+#include "fl-icd.h"
+#include "fl-text.h"
+#include "fl-worker.h"
+
+#include <glib/gi18n.h>
+
+typedef struct {
+  const char *library;
+  double timeout_seconds;
+  GCancellable *cancellable;
+  GThread *thread;
+  GPtrArray *devices;
+  char *platform;
+  GError *error;
+} Probe;
+
+static void
+ask_driver (Probe *probe, const char *setting)
+{
+  g_autoptr (FlWorker) worker = fl_worker_start (probe->library, setting, probe->timeout_seconds,
+                                                 probe->cancellable, &probe->error);
+  g_autoptr (GVariant) platforms = worker != NULL ? fl_worker_list (worker, &probe->error) : NULL;
+
+  for (guint i = 0; platforms != NULL && i < g_variant_n_children (platforms); i++) {
+    g_autoptr (GVariant) devices = NULL;
+
+    g_free (probe->platform);
+    g_variant_get_child (platforms, i, "(s@aa{sv})", &probe->platform, &devices);
+    for (guint j = 0; j < g_variant_n_children (devices); j++) {
+      g_autoptr (GVariant) properties = g_variant_get_child_value (devices, j);
+      FlDeviceInfo *device = fl_device_info_new (properties);
+
+      device->icd_library = g_strdup (probe->library);
+      device->setting = g_strdup (setting);
+      device->platform_index = i;
+      device->device_index = j;
+      g_ptr_array_add (probe->devices, device);
+    }
+  }
+}
+
+static gpointer
+run_probe (gpointer data)
+{
+  Probe *probe = data;
+
+  ask_driver (probe, NULL);
+  /* Rusticl hides its CPU device unless asked. Asking at once would hide its GPUs instead. */
+  if (probe->devices->len == 0 && g_strcmp0 (probe->platform, "rusticl") == 0 &&
+      g_getenv ("RUSTICL_ENABLE") == NULL)
+    ask_driver (probe, "RUSTICL_ENABLE=llvmpipe");
+  return NULL;
+}
+
+static void
+append_slug (GString *id, const char *name)
+{
+  for (; *name != '\0'; name++) {
+    if (g_ascii_isalnum (*name))
+      g_string_append_c (id, g_ascii_tolower (*name));
+    else if (id->len > 0 && g_ascii_isalnum (id->str[id->len - 1]))
+      g_string_append_c (id, '-');
+  }
+  if (id->len > 0 && id->str[id->len - 1] == '-')
+    g_string_truncate (id, id->len - 1);
+}
+
+static FlDeviceInfo *
+find_by_id (const FlDeviceList *self, const char *id)
+{
+  for (guint i = 0; i < self->devices->len; i++) {
+    FlDeviceInfo *device = g_ptr_array_index (self->devices, i);
+
+    if (g_ascii_strcasecmp (device->id, id) == 0)
+      return device;
+  }
+  return NULL;
+}
+
+/* Made from names, so that it survives installing another driver. Twins are numbered. */
+static void
+add_device (FlDeviceList *self, FlDeviceInfo *device)
+{
+  GString *id = g_string_new (NULL);
+  gsize stem;
+
+  append_slug (id, device->platform);
+  g_string_append_c (id, '/');
+  append_slug (id, device->name);
+  stem = id->len;
+  for (guint twin = 2; find_by_id (self, id->str) != NULL; twin++)
+    g_string_append_printf (g_string_truncate (id, stem), "/%u", twin);
+  device->id = g_string_free (id, FALSE);
+  g_ptr_array_add (self->devices, device);
+}
+
+static char *
+explain_probe (const Probe *probe)
+{
+  gboolean no_platform = probe->error != NULL && strstr (probe->error->message, "(-1001)") != NULL;
+  g_autofree char *library = fl_text_to_line (probe->library != NULL ? probe->library : "");
+
+  if (probe->error == NULL && probe->platform != NULL)
+    return g_strdup_printf (_("%s is installed, but found no device."), probe->platform);
+  if (probe->error != NULL && !no_platform)
+    return probe->library != NULL ? g_strdup_printf ("%s: %s", library, probe->error->message)
+                                  : g_strdup (probe->error->message);
+  if (probe->library == NULL)
+    return g_strdup (_("No OpenCL driver is installed."));
+  return g_strdup_printf (_("The driver %s is registered, but did not load."), library);
+}
+
+FlDeviceList *
+fl_device_list_probe (double timeout_seconds, GCancellable *cancellable)
+{
+  g_auto (GStrv) libraries = fl_icd_list_libraries ();
+  /* With none found, the loader may still know of a place that we do not. */
+  guint count = MAX (g_strv_length (libraries), 1);
+  g_autofree Probe *probes = g_new0 (Probe, count);
+  FlDeviceList *self = g_new0 (FlDeviceList, 1);
+
+  self->devices = g_ptr_array_new_with_free_func ((GDestroyNotify) fl_device_info_unref);
+  self->problems = g_ptr_array_new_with_free_func (g_free);
+  for (guint i = 0; i < count; i++) {
+    probes[i] =
+        (Probe){ libraries[i], timeout_seconds, cancellable, .devices = g_ptr_array_new () };
+    probes[i].thread = g_thread_new ("probe", run_probe, &probes[i]);
+  }
+  for (guint i = 0; i < count; i++) {
+    g_thread_join (probes[i].thread);
+    for (guint j = 0; j < probes[i].devices->len; j++)
+      add_device (self, g_ptr_array_index (probes[i].devices, j));
+    if (probes[i].devices->len == 0)
+      g_ptr_array_add (self->problems, explain_probe (&probes[i]));
+    g_ptr_array_unref (probes[i].devices);
+    g_free (probes[i].platform);
+    g_clear_error (&probes[i].error);
+  }
+  return self;
+}
+
+void
+fl_device_list_free (FlDeviceList *self)
+{
+  g_ptr_array_unref (self->devices);
+  g_ptr_array_unref (self->problems);
+  g_free (self);
+}
+
+static gboolean
+is_better (const FlDeviceInfo *device, const FlDeviceInfo *than)
+{
+  if (than == NULL || device->type != than->type)
+    return than == NULL || device->type < than->type;
+  if (device->shares_host_memory != than->shares_host_memory)
+    return !device->shares_host_memory;
+  /* Drivers count compute units in different ways, so these only break a tie. */
+  if (device->memory_bytes != than->memory_bytes)
+    return device->memory_bytes > than->memory_bytes;
+  return device->compute_units > than->compute_units;
+}
+
+static gboolean
+mentions (const char *text, const char *folded_query)
+{
+  g_autofree char *folded = g_utf8_casefold (text, -1);
+
+  return strstr (folded, folded_query) != NULL;
+}
+
+/* PoCL's platform is "Portable Computing Language"; only its version string says "PoCL". */
+static FlDeviceInfo *
+find_best (const FlDeviceList *self, const char *query, gboolean search_versions)
+{
+  g_autofree char *folded = g_utf8_casefold (query, -1);
+  FlDeviceInfo *best = NULL;
+
+  for (guint i = 0; i < self->devices->len; i++) {
+    FlDeviceInfo *device = g_ptr_array_index (self->devices, i);
+    gboolean matches = search_versions
+                           ? mentions (device->platform_version, folded) ||
+                                 g_str_equal (fl_device_type_id (device->type), folded)
+                           : mentions (device->name, folded) || mentions (device->platform, folded);
+
+    if (matches && is_better (device, best))
+      best = device;
+  }
+  return best;
+}
+
+FlDeviceInfo *
+fl_device_list_choose (const FlDeviceList *self, const char *query, GError **error)
+{
+  g_autofree char *wanted = fl_text_to_line (query != NULL ? query : "");
+  g_autoptr (GString) names = g_string_new (NULL);
+  FlDeviceInfo *device = NULL;
+  guint64 index;
+
+  if (self->devices->len == 0) {
+    g_autofree char *explanation = fl_device_list_explain_empty (self);
+
+    fl_fail (error, FL_ERROR_NO_DEVICE, _("There is no OpenCL device. %s"), explanation);
+    return NULL;
+  }
+
+  /* A small number is an index even when it is out of range: "3" must not pick an RTX 3080. */
+  if (g_ascii_string_to_unsigned (wanted, 10, 0, MAX (self->devices->len, 99), &index, NULL))
+    device = index < self->devices->len ? g_ptr_array_index (self->devices, index) : NULL;
+  else if ((device = find_by_id (self, wanted)) == NULL &&
+           (device = find_best (self, wanted, FALSE)) == NULL && g_ascii_isalpha (*wanted))
+    device = find_best (self, wanted, TRUE);
+  if (device != NULL)
+    return device;
+
+  for (guint i = 0; i < self->devices->len; i++)
+    g_string_append_printf (names, "%s%u “%s”", i > 0 ? ", " : "", i,
+                            ((FlDeviceInfo *) g_ptr_array_index (self->devices, i))->name);
+  fl_fail (error, FL_ERROR_INPUT,
+           _("No device matches “%s”. The devices are: %s."), wanted, names->str);
+  return NULL;
+}
+
+char *
+fl_device_list_explain_empty (const FlDeviceList *self)
+{
+  GString *text = g_string_new (NULL);
+
+  for (guint i = 0; i < self->problems->len; i++)
+    g_string_append_printf (text, "%s ", (char *) g_ptr_array_index (self->problems, i));
+  g_string_append (text, _("Install your card’s OpenCL driver (on Debian and Ubuntu: "
+                           "nvidia-opencl-icd, intel-opencl-icd, or mesa-opencl-icd for AMD), or "
+                           "pocl-opencl-icd to run on the processor."));
+  return g_string_free (text, FALSE);
+}

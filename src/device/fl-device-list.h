@@ -1,0 +1,25 @@
+/* Every device of every installed driver. */
+#pragma once
+
+#include "fl-device-info.h"
+#include "fl-error.h"
+
+typedef struct {
+  GPtrArray *devices;  /* FlDeviceInfo */
+  GPtrArray *problems; /* A sentence for each driver that offered none. */
+} FlDeviceList;
+
+/* Asks each driver in a worker of its own, so that a broken one hides no other. Blocks for up to
+ * twice the timeout. */
+FlDeviceList *fl_device_list_probe (double timeout_seconds, GCancellable *cancellable);
+void fl_device_list_free (FlDeviceList *self);
+
+/* @query is an index, an id, or part of a device's or platform's name in any letter case. Of
+ * several that match, and for NULL, the best is taken: a GPU before a CPU, a large one before a
+ * small one. The list owns the result. */
+FlDeviceInfo *fl_device_list_choose (const FlDeviceList *self, const char *query, GError **error);
+
+/* Why there is no device, and what to install. */
+char *fl_device_list_explain_empty (const FlDeviceList *self);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (FlDeviceList, fl_device_list_free)

@@ -1,0 +1,25 @@
+/* Words for a request that went wrong. */
+#pragma once
+
+#include "fl-link.h"
+
+/* Enough about a request to say what the driver was doing. */
+typedef struct {
+  FlRequest request;
+  const char *subject; /* The kernel or the buffer; interned. */
+  guint64 size_bytes;
+  guint dimensions;
+  guint64 global_size[3];
+  guint64 local_size[3];
+} FlActivity;
+
+/* In both, @last_launch has no subject if nothing has been launched. */
+
+/* The driver answered with an OpenCL error. @log is the build log, or NULL. */
+GError *fl_failure_from_status (const FlActivity *activity, const FlActivity *last_launch,
+                                const char *call, int status, const char *log);
+
+/* The worker did not answer. @call is empty if it was in none. */
+GError *fl_failure_from_link (const FlActivity *activity, const FlActivity *last_launch,
+                              const char *call, FlLink *link, FlLinkResult result,
+                              double timeout_seconds);

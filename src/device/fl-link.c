@@ -1,0 +1,263 @@
+#include "fl-link.h"
+
+#include "fl-host.h"
+#include "fl-text.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <glib/gi18n.h>
+#include <poll.h>
+#include <signal.h>
+#include <sys/socket.h>
+#include <unistd.h>
+
+#define KEPT_OUTPUT_BYTES 65536
+#define QUOTED_OUTPUT_CHARACTERS 200
+
+/* A process stuck inside a kernel-mode driver survives SIGKILL, so even this wait is bounded. */
+#define EXIT_WAIT_US G_USEC_PER_SEC
+
+struct _FlLink {
+  GSubprocess *process;
+  GCancellable *cancellable;
+  GPollFD cancelled;
+  int stream_fd;
+  int output_fd; /* The worker's standard output and error; -1 once they are closed. */
+  GByteArray *unsent;
+  GByteArray *received;
+  GString *output;
+};
+
+/* In a group of its own, the worker outlives Ctrl+C for long enough to finish a frame. */
+static void
+leave_process_group (gpointer unused)
+{
+  setpgid (0, 0);
+}
+
+static char *
+dup_worker_path (void)
+{
+  const char *chosen = g_getenv ("FAULTLINE_WORKER");
+
+  return chosen != NULL ? g_strdup (chosen) : fl_host_find_beside_program ("faultline-worker");
+}
+
+static gboolean
+start_process (FlLink *self, const char *const *settings, int pool_fd, GError **error)
+{
+  g_autoptr (GSubprocessLauncher) launcher = g_subprocess_launcher_new (G_SUBPROCESS_FLAGS_NONE);
+  g_autofree char *path = dup_worker_path ();
+  g_autoptr (GError) cause = NULL;
+  int stream[2], output[2];
+
+  /* Sockets, since a write to a pipe whose reader has crashed raises SIGPIPE. */
+  if (socketpair (AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, stream) < 0)
+    return fl_fail (error, FL_ERROR_PROTOCOL,
+                    _("Could not start “%s”: %s."), path, g_strerror (errno));
+  self->stream_fd = stream[0];
+  g_subprocess_launcher_take_stdin_fd (launcher, stream[1]);
+  g_subprocess_launcher_take_stdout_fd (launcher, fcntl (stream[1], F_DUPFD_CLOEXEC, 0));
+  g_subprocess_launcher_take_fd (launcher, fcntl (pool_fd, F_DUPFD_CLOEXEC, 0), FL_POOL_FD);
+  if (pipe2 (output, O_CLOEXEC) == 0) {
+    self->output_fd = output[0];
+    fcntl (self->output_fd, F_SETFL, O_NONBLOCK);
+    g_subprocess_launcher_take_stderr_fd (launcher, output[1]);
+  }
+  g_subprocess_launcher_set_child_setup (launcher, leave_process_group, NULL, NULL);
+  for (; settings != NULL && *settings != NULL; settings++) {
+    g_auto (GStrv) parts = g_strsplit (*settings, "=", 2);
+
+    g_subprocess_launcher_setenv (launcher, parts[0], parts[1], TRUE);
+  }
+
+  self->process = g_subprocess_launcher_spawn (launcher, &cause, path, NULL);
+  return self->process != NULL ||
+         fl_fail (error, FL_ERROR_PROTOCOL,
+                  _("Faultline’s worker program did not start: %s."), cause->message);
+}
+
+FlLink *
+fl_link_new (const char *const *settings, int pool_fd, GCancellable *cancellable, GError **error)
+{
+  FlLink *self = g_new0 (FlLink, 1);
+
+  self->stream_fd = self->output_fd = self->cancelled.fd = -1;
+  self->unsent = g_byte_array_new ();
+  self->received = g_byte_array_new ();
+  self->output = g_string_new (NULL);
+  if (g_cancellable_make_pollfd (cancellable, &self->cancelled))
+    self->cancellable = g_object_ref (cancellable);
+  if (!start_process (self, settings, pool_fd, error))
+    g_clear_pointer (&self, fl_link_free);
+  return self;
+}
+
+/* GLib reaps the process on a thread of its own, and then forgets its id. */
+static gboolean
+wait_for_exit (FlLink *self)
+{
+  gint64 deadline_us = g_get_monotonic_time () + EXIT_WAIT_US;
+
+  while (g_subprocess_get_identifier (self->process) != NULL) {
+    if (g_get_monotonic_time () > deadline_us)
+      return FALSE;
+    g_usleep (1000);
+  }
+  return TRUE;
+}
+
+void
+fl_link_kill (FlLink *self)
+{
+  g_subprocess_force_exit (self->process);
+  wait_for_exit (self);
+}
+
+void
+fl_link_free (FlLink *self)
+{
+  if (self->process != NULL)
+    fl_link_kill (self);
+  g_clear_object (&self->process);
+  if (self->stream_fd >= 0)
+    close (self->stream_fd);
+  if (self->output_fd >= 0)
+    close (self->output_fd);
+  g_cancellable_release_fd (self->cancellable);
+  g_clear_object (&self->cancellable);
+  g_byte_array_unref (self->unsent);
+  g_byte_array_unref (self->received);
+  g_string_free (self->output, TRUE);
+  g_free (self);
+}
+
+void
+fl_link_send (FlLink *self, FlRequest request, guint32 serial, GVariant *body)
+{
+  fl_message_append (self->unsent, request, serial, body);
+}
+
+void
+fl_link_flush (FlLink *self)
+{
+  gssize count;
+
+  if (self->unsent->len == 0)
+    return;
+  count =
+      send (self->stream_fd, self->unsent->data, self->unsent->len, MSG_DONTWAIT | MSG_NOSIGNAL);
+  if (count > 0)
+    g_byte_array_remove_range (self->unsent, 0, count);
+  else if (errno != EAGAIN && errno != EINTR)
+    g_byte_array_set_size (self->unsent, 0); /* Receiving will find the stream closed. */
+}
+
+static void
+read_output (FlLink *self)
+{
+  char chunk[KEPT_OUTPUT_BYTES];
+  gssize count = read (self->output_fd, chunk, sizeof chunk);
+
+  if (count == 0) {
+    close (self->output_fd);
+    self->output_fd = -1;
+  }
+  if (count <= 0)
+    return;
+  g_string_append_len (self->output, chunk, count);
+  if (self->output->len > KEPT_OUTPUT_BYTES)
+    g_string_erase (self->output, 0, (gssize) self->output->len - KEPT_OUTPUT_BYTES);
+}
+
+static FlLinkResult
+exchange (FlLink *self, gint64 deadline_us)
+{
+  gint64 left_ms = CLAMP ((deadline_us - g_get_monotonic_time () + 999) / 1000, 0, G_MAXINT);
+  struct pollfd fds[] = {
+    { .fd = self->stream_fd, .events = POLLIN },
+    { .fd = self->output_fd, .events = POLLIN },
+    { .fd = self->cancelled.fd, .events = POLLIN },
+  };
+  guint8 chunk[16384];
+  gssize count;
+
+  fl_link_flush (self);
+  if (self->unsent->len > 0)
+    fds[0].events |= POLLOUT;
+  poll (fds, G_N_ELEMENTS (fds), (int) left_ms);
+  if (g_cancellable_is_cancelled (self->cancellable))
+    return FL_LINK_CANCELLED;
+  if (fds[1].revents != 0)
+    read_output (self);
+
+  count = recv (self->stream_fd, chunk, sizeof chunk, MSG_DONTWAIT);
+  if (count > 0) {
+    g_byte_array_append (self->received, chunk, count);
+    return FL_LINK_OK;
+  }
+  if (count == 0 || (errno != EAGAIN && errno != EINTR))
+    return FL_LINK_CLOSED;
+  return left_ms > 0 ? FL_LINK_OK : FL_LINK_TIMED_OUT;
+}
+
+FlLinkResult
+fl_link_receive (FlLink *self, guint32 serial, gint64 deadline_us, GVariant **reply)
+{
+  FlLinkResult result = FL_LINK_OK;
+  FlMessageHeader header;
+
+  fl_link_flush (self);
+  for (; result == FL_LINK_OK; result = exchange (self, deadline_us)) {
+    if (self->received->len < sizeof header)
+      continue;
+    memcpy (&header, self->received->data, sizeof header);
+    if (header.magic == FL_PROTOCOL_MAGIC && header.version != FL_PROTOCOL_VERSION)
+      return FL_LINK_OTHER_VERSION;
+    if (header.magic != FL_PROTOCOL_MAGIC || header.serial != serial ||
+        header.size_bytes > FL_MAX_MESSAGE_BYTES)
+      return FL_LINK_GARBLED;
+    if (self->received->len - sizeof header < header.size_bytes)
+      continue;
+
+    *reply =
+        fl_message_parse (FL_REPLY_TYPE, self->received->data + sizeof header, header.size_bytes);
+    g_byte_array_remove_range (self->received, 0, sizeof header + header.size_bytes);
+    break;
+  }
+  return result;
+}
+
+static char *
+dup_last_line (FlLink *self)
+{
+  g_autofree char *output = NULL;
+  g_autofree char *line = NULL;
+  const char *newline;
+
+  if (self->output_fd >= 0)
+    read_output (self);
+  output = g_strchomp (g_utf8_make_valid (self->output->str, (gssize) self->output->len));
+  newline = strrchr (output, '\n');
+  line = fl_text_to_line (newline != NULL ? newline : output);
+  return g_utf8_substring (line, 0, MIN (g_utf8_strlen (line, -1), QUOTED_OUTPUT_CHARACTERS));
+}
+
+char *
+fl_link_describe_end (FlLink *self)
+{
+  g_autofree char *line = NULL;
+  GString *text = g_string_new (NULL);
+
+  if (!wait_for_exit (self))
+    g_string_assign (text, _("connection lost"));
+  else if (g_subprocess_get_if_signaled (self->process))
+    g_string_assign (text, g_strsignal (g_subprocess_get_term_sig (self->process)));
+  else
+    g_string_printf (text, _("exit status %d"), g_subprocess_get_exit_status (self->process));
+
+  line = dup_last_line (self);
+  if (*line != '\0')
+    g_string_append_printf (text, _("; its last words were “%s”"), line);
+  return g_string_free (text, FALSE);
+}

@@ -1,0 +1,34 @@
+/* A worker process and the streams to it. Nothing here blocks past its deadline. */
+#pragma once
+
+#include "fl-error.h"
+#include "fl-protocol.h"
+
+typedef struct _FlLink FlLink;
+
+typedef enum {
+  FL_LINK_OK,
+  FL_LINK_CANCELLED,
+  FL_LINK_TIMED_OUT,
+  FL_LINK_CLOSED,
+  FL_LINK_GARBLED,
+  FL_LINK_OTHER_VERSION,
+} FlLinkResult;
+
+/* @settings are NAME=VALUE strings to add to the worker's environment. */
+FlLink *fl_link_new (const char *const *settings, int pool_fd, GCancellable *cancellable,
+                     GError **error);
+
+/* Kills the worker. */
+void fl_link_free (FlLink *self);
+void fl_link_kill (FlLink *self);
+
+/* Queues a request; fl_link_flush() and fl_link_receive() send it. */
+void fl_link_send (FlLink *self, FlRequest request, guint32 serial, GVariant *body);
+void fl_link_flush (FlLink *self);
+
+/* @deadline_us is on the monotonic clock. @reply has FL_REPLY_TYPE. */
+FlLinkResult fl_link_receive (FlLink *self, guint32 serial, gint64 deadline_us, GVariant **reply);
+
+/* After FL_LINK_CLOSED: the signal or exit status, and the last thing that the driver printed. */
+char *fl_link_describe_end (FlLink *self);

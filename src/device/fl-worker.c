@@ -1,0 +1,331 @@
+#include "fl-worker.h"
+
+#include "fl-failure.h"
+#include "fl-text.h"
+
+#include <unistd.h>
+
+typedef struct {
+  guint64 ticket;
+  FlActivity activity;
+  GBytes *block; /* Kept out of the pool while the worker may touch it. */
+} Request;
+
+struct _FlWorker {
+  FlLink *link;
+  FlPool *pool;
+  double timeout_seconds;
+  GArray *unanswered;       /* Request, oldest first. */
+  GHashTable *buffer_names; /* Number → interned name. */
+  guint64 last_ticket;
+  FlActivity last_launch; /* The last that was answered. */
+  GVariant *last_answer;
+  GError *end; /* Why the worker is gone. */
+};
+
+static void
+request_clear (gpointer data)
+{
+  g_clear_pointer (&((Request *) data)->block, g_bytes_unref);
+}
+
+FlWorker *
+fl_worker_start (const char *icd_library, const char *setting, double timeout_seconds,
+                 GCancellable *cancellable, GError **error)
+{
+  g_autoptr (GPtrArray) settings = g_ptr_array_new_null_terminated (3, g_free, TRUE);
+  g_autoptr (FlWorker) self = g_new0 (FlWorker, 1);
+
+  if (icd_library != NULL) {
+    /* ocl-icd reads the first of these; Khronos's loader, which CUDA ships, reads the second. */
+    g_ptr_array_add (settings, g_strconcat ("OCL_ICD_VENDORS=", icd_library, NULL));
+    g_ptr_array_add (settings, g_strconcat ("OCL_ICD_FILENAMES=", icd_library, NULL));
+  }
+  if (setting != NULL)
+    g_ptr_array_add (settings, g_strdup (setting));
+
+  self->timeout_seconds = timeout_seconds;
+  self->buffer_names = g_hash_table_new (NULL, NULL);
+  self->unanswered = g_array_new (FALSE, FALSE, sizeof (Request));
+  g_array_set_clear_func (self->unanswered, request_clear);
+  if ((self->pool = fl_pool_new_shared (sizeof (FlBreadcrumb), error)) == NULL)
+    return NULL;
+  self->link = fl_link_new ((const char *const *) settings->pdata, fl_pool_get_fd (self->pool),
+                            cancellable, error);
+  return self->link != NULL ? g_steal_pointer (&self) : NULL;
+}
+
+void
+fl_worker_free (FlWorker *self)
+{
+  g_clear_pointer (&self->link, fl_link_free);
+  g_array_unref (self->unanswered);
+  g_clear_pointer (&self->pool, fl_pool_close);
+  g_hash_table_unref (self->buffer_names);
+  g_clear_pointer (&self->last_answer, g_variant_unref);
+  g_clear_error (&self->end);
+  g_free (self);
+}
+
+FlPool *
+fl_worker_get_pool (FlWorker *self)
+{
+  return self->pool;
+}
+
+static void
+queue (FlWorker *self, FlActivity activity, GBytes *block, GVariant *body)
+{
+  Request request = { ++self->last_ticket, activity, block != NULL ? g_bytes_ref (block) : NULL };
+
+  g_array_append_val (self->unanswered, request);
+  fl_link_send (self->link, activity.request, (guint32) request.ticket, body);
+}
+
+static FlActivity
+on_buffer (FlWorker *self, FlRequest request, guint buffer, guint64 size_bytes)
+{
+  const char *name = g_hash_table_lookup (self->buffer_names, GUINT_TO_POINTER (buffer));
+
+  return (FlActivity){ request, name != NULL ? name : "?", size_bytes };
+}
+
+/* The worker may be some requests ahead of its replies; its breadcrumb says which one it was at. */
+static void
+end_worker (FlWorker *self, FlLinkResult result)
+{
+  const Request *blamed = &g_array_index (self->unanswered, Request, 0);
+  FlBreadcrumb breadcrumb = { 0 };
+  g_autofree char *call = NULL;
+  guint32 ahead;
+
+  if (pread (fl_pool_get_fd (self->pool), &breadcrumb, sizeof breadcrumb - 1, 0) < 0)
+    breadcrumb.serial = blamed->ticket;
+  ahead = breadcrumb.serial - (guint32) blamed->ticket;
+  if (ahead < self->unanswered->len)
+    blamed += ahead;
+  call = fl_text_to_line (breadcrumb.call);
+
+  self->end = fl_failure_from_link (&blamed->activity, &self->last_launch, call, self->link, result,
+                                    self->timeout_seconds);
+  fl_link_kill (self->link);
+}
+
+static gboolean
+receive_oldest (FlWorker *self, GError **error)
+{
+  Request request = g_array_index (self->unanswered, Request, 0);
+  gint64 deadline_us = g_get_monotonic_time () + (gint64) (self->timeout_seconds * G_USEC_PER_SEC);
+  g_autoptr (GVariant) reply = NULL;
+  g_autofree char *printable_call = NULL;
+  const char *call, *log = NULL;
+  int status;
+
+  if (self->end == NULL) {
+    FlLinkResult result = fl_link_receive (self->link, request.ticket, deadline_us, &reply);
+
+    if (result != FL_LINK_OK)
+      end_worker (self, result);
+  }
+  g_array_remove_index (self->unanswered, 0);
+  if (self->end != NULL) {
+    g_propagate_error (error, g_error_copy (self->end));
+    return FALSE;
+  }
+
+  g_clear_pointer (&self->last_answer, g_variant_unref);
+  g_variant_get (reply, "(i&sv)", &status, &call, &self->last_answer);
+  if (request.activity.request == FL_REQUEST_LAUNCH)
+    self->last_launch = request.activity;
+  if (status == 0)
+    return TRUE;
+
+  if (g_variant_is_of_type (self->last_answer, G_VARIANT_TYPE_STRING))
+    log = g_variant_get_string (self->last_answer, NULL);
+  printable_call = fl_text_to_line (call);
+  g_propagate_error (error, fl_failure_from_status (&request.activity, &self->last_launch,
+                                                    printable_call, status, log));
+  return FALSE;
+}
+
+guint64
+fl_worker_submit (FlWorker *self)
+{
+  fl_link_flush (self->link);
+  return self->last_ticket;
+}
+
+gboolean
+fl_worker_wait (FlWorker *self, guint64 ticket, GError **error)
+{
+  while (self->unanswered->len > 0 && g_array_index (self->unanswered, Request, 0).ticket <= ticket)
+    if (!receive_oldest (self, error))
+      return FALSE;
+  if (self->end != NULL)
+    g_propagate_error (error, g_error_copy (self->end));
+  return self->end == NULL;
+}
+
+gboolean
+fl_worker_finish (FlWorker *self, GError **error)
+{
+  gboolean succeeded = fl_worker_wait (self, self->last_ticket, error);
+
+  while (self->unanswered->len > 0)
+    receive_oldest (self, NULL);
+  return succeeded;
+}
+
+FlWorker *
+fl_worker_open (const FlDeviceInfo *device, double timeout_seconds, GCancellable *cancellable,
+                GError **error)
+{
+  g_autoptr (FlWorker) self =
+      fl_worker_start (device->icd_library, device->setting, timeout_seconds, cancellable, error);
+
+  if (self == NULL)
+    return NULL;
+  queue (self, (FlActivity){ FL_REQUEST_OPEN }, NULL,
+         g_variant_new ("(uus)", device->platform_index, device->device_index, device->name));
+  return fl_worker_finish (self, error) ? g_steal_pointer (&self) : NULL;
+}
+
+GVariant *
+fl_worker_list (FlWorker *self, GError **error)
+{
+  FlActivity activity = { FL_REQUEST_LIST };
+
+  queue (self, activity, NULL, g_variant_new ("()"));
+  if (!fl_worker_finish (self, error))
+    return NULL;
+  if (g_variant_is_of_type (self->last_answer, FL_LIST_TYPE))
+    return g_steal_pointer (&self->last_answer);
+  g_propagate_error (error, fl_failure_from_link (&activity, &self->last_launch, "", self->link,
+                                                  FL_LINK_GARBLED, self->timeout_seconds));
+  return NULL;
+}
+
+gboolean
+fl_worker_build (FlWorker *self, FlProgram program, const char *source, const char *options,
+                 GError **error)
+{
+  queue (self, (FlActivity){ FL_REQUEST_BUILD }, NULL,
+         g_variant_new ("(u^ay^ay)", program, source, options));
+  return fl_worker_finish (self, error);
+}
+
+void
+fl_worker_allocate (FlWorker *self, guint buffer, const char *name, guint64 size_bytes)
+{
+  g_hash_table_insert (self->buffer_names, GUINT_TO_POINTER (buffer),
+                       (gpointer) g_intern_string (name));
+  queue (self, on_buffer (self, FL_REQUEST_ALLOCATE, buffer, size_bytes), NULL,
+         g_variant_new ("(ut)", buffer, size_bytes));
+}
+
+void
+fl_worker_release (FlWorker *self, guint buffer)
+{
+  queue (self, on_buffer (self, FL_REQUEST_RELEASE, buffer, 0), NULL,
+         g_variant_new ("(u)", buffer));
+}
+
+static GVariant *
+byte_array (const void *bytes, gsize size_bytes)
+{
+  return g_variant_new_fixed_array (G_VARIANT_TYPE_BYTE, bytes, size_bytes, 1);
+}
+
+void
+fl_worker_fill (FlWorker *self, guint buffer, const void *pattern, gsize pattern_size)
+{
+  queue (self, on_buffer (self, FL_REQUEST_FILL, buffer, 0), NULL,
+         g_variant_new ("(u@ay)", buffer, byte_array (pattern, pattern_size)));
+}
+
+void
+fl_worker_copy (FlWorker *self, guint from_buffer, guint to_buffer)
+{
+  queue (self, on_buffer (self, FL_REQUEST_COPY, to_buffer, 0), NULL,
+         g_variant_new ("(uu)", from_buffer, to_buffer));
+}
+
+static GVariant *
+size_array (const guint64 *sizes, guint dimensions)
+{
+  return g_variant_new_fixed_array (G_VARIANT_TYPE_UINT64, sizes, dimensions, sizeof *sizes);
+}
+
+static GVariant *
+argument_array (const FlLaunch *launch)
+{
+  GVariantBuilder array;
+
+  g_variant_builder_init (&array, G_VARIANT_TYPE ("a(yuay)"));
+  for (guint i = 0; i < launch->arguments->len; i++) {
+    const FlArgument *argument = &g_array_index (launch->arguments, FlArgument, i);
+    GVariant *fields[] = {
+      g_variant_new_byte (argument->kind),
+      g_variant_new_uint32 (argument->kind == FL_ARGUMENT_LOCAL ? argument->size_bytes
+                                                                : argument->buffer),
+      argument->kind == FL_ARGUMENT_VALUE
+          ? byte_array (launch->values->data + argument->value_offset, argument->size_bytes)
+          : byte_array (NULL, 0),
+    };
+
+    g_variant_builder_add_value (&array, g_variant_new_tuple (fields, G_N_ELEMENTS (fields)));
+  }
+  return g_variant_builder_end (&array);
+}
+
+void
+fl_worker_launch (FlWorker *self, const FlLaunch *launch)
+{
+  FlActivity activity = { FL_REQUEST_LAUNCH, launch->kernel, .dimensions = launch->dimensions };
+
+  memcpy (activity.global_size, launch->global_size, sizeof activity.global_size);
+  memcpy (activity.local_size, launch->local_size, sizeof activity.local_size);
+  queue (
+      self, activity, NULL,
+      g_variant_new ("(us@at@at@a(yuay))", launch->planted ? FL_PROGRAM_PLANTED : FL_PROGRAM_CASE,
+                     launch->kernel, size_array (launch->global_size, launch->dimensions),
+                     size_array (launch->local_size, launch->dimensions), argument_array (launch)));
+}
+
+static void
+transfer (FlWorker *self, FlRequest request, guint buffer, guint64 offset, GBytes *block)
+{
+  guint64 size_bytes = g_bytes_get_size (block);
+  guint64 pool_offset = 0;
+
+  fl_pool_find (self->pool, block, &pool_offset);
+  queue (self, on_buffer (self, request, buffer, size_bytes), block,
+         g_variant_new ("(uttt)", buffer, offset, size_bytes, pool_offset));
+}
+
+gboolean
+fl_worker_write (FlWorker *self, guint buffer, guint64 offset, GBytes *contents, GError **error)
+{
+  g_autoptr (GBytes) block = NULL;
+  guint64 pool_offset;
+
+  if (fl_pool_find (self->pool, contents, &pool_offset)) {
+    block = g_bytes_ref (contents);
+  } else {
+    if ((block = fl_pool_take (self->pool, g_bytes_get_size (contents), error)) == NULL)
+      return FALSE;
+    memcpy (fl_block_data (block), fl_block_data (contents), g_bytes_get_size (contents));
+  }
+  transfer (self, FL_REQUEST_WRITE, buffer, offset, block);
+  return TRUE;
+}
+
+GBytes *
+fl_worker_read (FlWorker *self, guint buffer, guint64 offset, gsize size_bytes, GError **error)
+{
+  GBytes *block = fl_pool_take (self->pool, size_bytes, error);
+
+  if (block != NULL)
+    transfer (self, FL_REQUEST_READ, buffer, offset, block);
+  return block;
+}

@@ -1,0 +1,14 @@
+device_sources = files(
+  'fl-device-list.c',
+  'fl-failure.c',
+  'fl-icd.c',
+  'fl-link.c',
+  'fl-worker.c',
+)
+
+device_uses = [core_dep]
+device_dep = declare_dependency(
+  link_with: static_library('fl-device', device_sources, dependencies: device_uses),
+  include_directories: '.',
+  dependencies: device_uses,
+)

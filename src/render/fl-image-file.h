@@ -1,0 +1,16 @@
+/* Encodes RGB24 images. @comment, if not NULL, is ASCII text that is stored in the file. */
+#pragma once
+
+#include "fl-error.h"
+
+#include <cairo.h>
+
+/* 24 bits a pixel, uncompressed. */
+GBytes *fl_encode_bmp (cairo_surface_t *image, const char *comment);
+
+/* NULL if cairo runs out of memory. */
+GBytes *fl_encode_png (cairo_surface_t *image, const char *comment);
+
+/* PNG if @path ends in .png in any letter case, otherwise BMP. */
+gboolean fl_image_save (cairo_surface_t *image, const char *comment, const char *path,
+                        GError **error);

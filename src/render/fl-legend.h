@@ -1,0 +1,24 @@
+/* Words on a picture: its legend, tags and caption. They are light, for a dark ground. */
+#pragma once
+
+#include "fl-picture.h"
+
+#include <pango/pangocairo.h>
+
+#define FL_LEGEND_HEIGHT 18
+
+/* Plain text, never markup. */
+PangoLayout *fl_label_new (cairo_t *cr, const char *text, int size_px, gboolean bold);
+
+/* Draws from the origin to the right, and returns the width. */
+double fl_legend_draw (cairo_t *cr, const FlPicture *picture);
+
+/* A word on a rounded plate, with its top left corner at the origin. Returns the width. */
+double fl_tag_draw (cairo_t *cr, const char *text, guint32 colour, guint32 plate_colour);
+
+void fl_rounded_rectangle (cairo_t *cr, double x, double y, double width, double height,
+                           double radius);
+
+/* A new image with @image at its top left, above a strip with the texts and the legend. */
+cairo_surface_t *fl_caption_add (cairo_surface_t *image, const FlPicture *picture,
+                                 const char *headline, const char *details);

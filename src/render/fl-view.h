@@ -1,0 +1,38 @@
+/* Draws a picture at any zoom. The window and the exports share this. */
+#pragma once
+
+#include "fl-parameter.h"
+#include "fl-picture.h"
+
+#include <cairo.h>
+
+#define FL_BACKDROP_COLOUR 0x131419
+#define FL_DEFAULT_STRENGTH 0.9
+
+typedef enum {
+  FL_VIEW_OVERLAY,
+  FL_VIEW_DEVICE,
+  FL_VIEW_CPU,
+  FL_VIEW_DIFF,
+  FL_VIEW_SPLIT, /* The device on the left, the CPU on the right. */
+  FL_N_VIEWS,
+} FlView;
+
+/* Indexed by FlView. */
+extern const FlChoice fl_view_choices[];
+
+/* In pixels of the target. In the split view it describes each half. */
+typedef struct {
+  double zoom;
+  int left; /* Of the picture; negative when that edge is out of sight. */
+  int top;
+  int width;
+  int height;
+} FlViewport;
+
+/* Fills @target, an RGB24 image. @strength, from 0 to 1, is the overlay's. */
+void fl_view_draw (cairo_surface_t *target, const FlPicture *picture, FlView view, double strength,
+                   const FlViewport *viewport, gboolean with_markers);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (cairo_t, cairo_destroy)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (cairo_surface_t, cairo_surface_destroy)

@@ -1,0 +1,14 @@
+render_sources = files(
+  'fl-image-file.c',
+  'fl-legend.c',
+  'fl-palette.c',
+  'fl-picture.c',
+  'fl-view.c',
+)
+
+render_uses = [core_dep, pangocairo_dep, zlib_dep]
+render_dep = declare_dependency(
+  link_with: static_library('fl-render', render_sources, dependencies: render_uses),
+  include_directories: '.',
+  dependencies: render_uses,
+)

@@ -1,0 +1,171 @@
+#include "fl-json.h"
+
+#include "fl-cell.h"
+
+#define LISTED_CELLS 16
+
+JsonObject *
+fl_json_from_device (const FlDeviceInfo *device)
+{
+  JsonObject *object = json_object_new ();
+
+  json_object_set_string_member (object, "id", device->id);
+  json_object_set_string_member (object, "name", device->name);
+  json_object_set_string_member (object, "platform", device->platform);
+  json_object_set_string_member (object, "driver", device->driver);
+  json_object_set_string_member (object, "type", fl_device_type_id (device->type));
+  json_object_set_int_member (object, "memory_bytes", (gint64) device->memory_bytes);
+  json_object_set_int_member (object, "compute_units", device->compute_units);
+  return object;
+}
+
+JsonArray *
+fl_json_from_devices (const FlDeviceList *list)
+{
+  JsonArray *array = json_array_new ();
+
+  for (guint i = 0; i < list->devices->len; i++) {
+    FlDeviceInfo *device = g_ptr_array_index (list->devices, i);
+    JsonObject *object = fl_json_from_device (device);
+
+    json_object_set_int_member (object, "index", i);
+    json_object_set_boolean_member (object, "default",
+                                    device == fl_device_list_choose (list, NULL, NULL));
+    json_array_add_object_element (array, object);
+  }
+  return array;
+}
+
+static void
+set_taken_string (JsonObject *object, const char *key, char *text)
+{
+  json_object_set_string_member (object, key, text);
+  g_free (text);
+}
+
+static JsonObject *
+from_parameter (const FlParameter *parameter)
+{
+  JsonObject *object = json_object_new ();
+
+  json_object_set_string_member (object, "key", parameter->key);
+  json_object_set_string_member (object, "description", parameter->description);
+  set_taken_string (object, "default", fl_parameter_format (parameter, parameter->initial));
+  set_taken_string (object, "values", fl_parameter_describe_values (parameter));
+  return object;
+}
+
+JsonArray *
+fl_json_from_scenarios (void)
+{
+  JsonArray *array = json_array_new ();
+
+  for (guint i = 0; fl_scenarios[i] != NULL; i++) {
+    const FlScenario *scenario = fl_scenarios[i];
+    JsonObject *object = json_object_new ();
+    JsonArray *parameters = json_array_new ();
+
+    json_object_set_string_member (object, "id", scenario->id);
+    json_object_set_string_member (object, "name", scenario->title);
+    json_object_set_string_member (object, "description", scenario->summary);
+    json_object_set_int_member (object, "width", scenario->default_size.width);
+    json_object_set_int_member (object, "height", scenario->default_size.height);
+    for (guint j = 0; j < scenario->n_parameters; j++)
+      json_array_add_object_element (parameters, from_parameter (&scenario->parameters[j]));
+    json_object_set_array_member (object, "parameters", parameters);
+    json_array_add_object_element (array, object);
+  }
+  return array;
+}
+
+void
+fl_json_set_outcome (JsonObject *object, FlStatus status, const char *message)
+{
+  json_object_set_string_member (object, "status", fl_status_id (status));
+  set_taken_string (object, "message", g_utf8_make_valid (message, -1));
+}
+
+static void
+set_config (JsonObject *object, const FlConfig *config)
+{
+  JsonObject *values = json_object_new ();
+
+  json_object_set_string_member (object, "scenario", config->scenario->id);
+  json_object_set_int_member (object, "width", config->width);
+  json_object_set_int_member (object, "height", config->height);
+  json_object_set_int_member (object, "seed", config->seed);
+  for (guint i = 0; i < config->scenario->n_parameters; i++) {
+    const FlParameter *parameter = &config->scenario->parameters[i];
+
+    set_taken_string (values, parameter->key, fl_parameter_format (parameter, config->values[i]));
+  }
+  json_object_set_object_member (object, "parameters", values);
+}
+
+void
+fl_json_set_run (JsonObject *object, const FlDeviceInfo *device, const FlConfig *config,
+                 const FlTally *tally)
+{
+  json_object_set_object_member (object, "device",
+                                 device != NULL ? fl_json_from_device (device) : NULL);
+  if (config != NULL)
+    set_config (object, config);
+  json_object_set_int_member (object, "frames_checked", (gint64) tally->frames_checked);
+  json_object_set_int_member (object, "frames_wrong", (gint64) tally->frames_wrong);
+  json_object_set_int_member (object, "cells_checked", (gint64) tally->cells_checked);
+  json_object_set_int_member (object, "cells_wrong", (gint64) tally->cells_wrong);
+  json_object_set_int_member (object, "cells_rounding", (gint64) tally->cells_rounding);
+  json_object_set_double_member (object, "seconds", tally->seconds);
+  if (tally->first_bad_frame > 0)
+    json_object_set_int_member (object, "first_bad_frame", (gint64) tally->first_bad_frame);
+  else
+    json_object_set_null_member (object, "first_bad_frame");
+  json_object_set_string_member (
+      object, "planted", tally->plant != FL_PLANT_NONE ? fl_plant_choices[tally->plant].id : NULL);
+}
+
+/* Values are text, since JSON has no NaN and its readers no 64-bit integers. */
+static JsonObject *
+from_cell (const FlCell *cell)
+{
+  const FlBuffer *buffer = cell->check->diff.buffer;
+  guint64 actual = fl_cell_get_actual (cell), expected = fl_cell_get_expected (cell);
+  JsonObject *object = json_object_new ();
+
+  json_object_set_string_member (object, "buffer", buffer->name);
+  json_object_set_int_member (object, "x", (gint64) (cell->index % buffer->width));
+  json_object_set_int_member (object, "y", (gint64) (cell->index / buffer->width));
+  json_object_set_int_member (object, "channel", cell->channel);
+  set_taken_string (object, "actual", fl_element_format (buffer->element, actual));
+  set_taken_string (object, "expected", fl_element_format (buffer->element, expected));
+  set_taken_string (object, "actual_hex", fl_element_format_hex (buffer->element, actual));
+  set_taken_string (object, "expected_hex", fl_element_format_hex (buffer->element, expected));
+  return object;
+}
+
+void
+fl_json_set_findings (JsonObject *object, const FlFrame *frame)
+{
+  JsonArray *cells = json_array_new ();
+
+  for (guint i = 0; frame != NULL && i < frame->checks->len; i++) {
+    const FlCheck *check = fl_frame_check (frame, i);
+
+    FL_DIFF_FOREACH (index, &check->diff, FL_GRADE_WRONG) {
+      FlCell cell = { check, index, fl_diff_worst_channel (&check->diff, index) };
+
+      if (json_array_get_length (cells) == LISTED_CELLS)
+        break;
+      json_array_add_object_element (cells, from_cell (&cell));
+    }
+  }
+  json_object_set_array_member (object, "wrong_cells", cells);
+}
+
+char *
+fl_json_to_text (JsonObject *object)
+{
+  g_autoptr (JsonNode) node = json_node_init_object (json_node_alloc (), object);
+
+  return json_to_string (node, TRUE);
+}

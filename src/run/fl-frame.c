@@ -1,0 +1,123 @@
+#include "fl-frame.h"
+
+static void
+check_clear (gpointer data)
+{
+  fl_diff_clear (&((FlCheck *) data)->diff);
+}
+
+FlFrame *
+fl_frame_new (FlSimulation *simulation, FlDeviceInfo *device)
+{
+  FlFrame *self = g_atomic_rc_box_new0 (FlFrame);
+
+  self->simulation = fl_simulation_ref (simulation);
+  self->device = fl_device_info_ref (device);
+  self->checks = g_array_new (FALSE, FALSE, sizeof (FlCheck));
+  g_array_set_clear_func (self->checks, check_clear);
+  return self;
+}
+
+FlFrame *
+fl_frame_ref (FlFrame *self)
+{
+  return g_atomic_rc_box_acquire (self);
+}
+
+static void
+frame_clear (gpointer data)
+{
+  FlFrame *self = data;
+
+  g_array_unref (self->checks);
+  g_clear_pointer (&self->scars, g_bytes_unref);
+  fl_simulation_unref (self->simulation);
+  fl_device_info_unref (self->device);
+}
+
+void
+fl_frame_unref (FlFrame *self)
+{
+  g_atomic_rc_box_release_full (self, frame_clear);
+}
+
+void
+fl_frame_add_check (FlFrame *self, FlCheck *check)
+{
+  self->cells_checked += fl_buffer_cells (check->diff.buffer);
+  self->cells_wrong += check->diff.cells_wrong;
+  self->cells_rounding += check->diff.cells_rounding;
+  if (check->is_input && check->diff.grades == NULL)
+    fl_diff_clear (&check->diff);
+  else
+    g_array_append_val (self->checks, *check);
+  check->diff = (FlDiff){ 0 };
+}
+
+FlShown
+fl_frame_get_shown (const FlFrame *self, gboolean from_device)
+{
+  FlShown shown = { .notes = self->notes };
+  guint count = 0;
+
+  for (guint i = 0; i < self->checks->len && count < FL_MAX_SHOWN; i++) {
+    const FlCheck *check = fl_frame_check (self, i);
+
+    if (check->shown && check->step == self->shown_step)
+      shown.values[count++] =
+          fl_block_data (from_device ? check->diff.actual : check->diff.expected);
+  }
+  return shown;
+}
+
+const FlCheck *
+fl_frame_get_main_check (const FlFrame *self)
+{
+  const FlCheck *check = fl_frame_check (self, 0);
+
+  while (!check->shown || check->step != self->shown_step)
+    check++;
+  return check;
+}
+
+FlPixel
+fl_frame_locate (const FlFrame *self, const FlShown *expected, const FlCheck *check, gsize cell)
+{
+  const FlSimulation *simulation = self->simulation;
+  const FlScenario *scenario = simulation->config.scenario;
+  const FlBuffer *buffer = check->diff.buffer;
+  FlPixel pixel;
+
+  if (scenario->locate != NULL &&
+      scenario->locate (simulation, expected, check->buffer, cell, &pixel))
+    return pixel;
+
+  pixel = (FlPixel){ (guint) cell % buffer->width, (guint) cell / buffer->width };
+  if (buffer->width != simulation->picture_width)
+    pixel.x = (guint64) pixel.x * simulation->picture_width / buffer->width;
+  if (buffer->height != simulation->picture_height)
+    pixel.y = (guint64) pixel.y * simulation->picture_height / buffer->height;
+  return pixel;
+}
+
+static gsize
+size_of (GBytes *bytes)
+{
+  return bytes != NULL ? g_bytes_get_size (bytes) : 0;
+}
+
+gsize
+fl_frame_get_size (const FlFrame *self)
+{
+  gsize size_bytes = size_of (self->scars);
+
+  for (guint i = 0; i < self->checks->len; i++) {
+    const FlDiff *diff = &fl_frame_check (self, i)->diff;
+
+    size_bytes +=
+        size_of (diff->actual) + size_of (diff->grades) + 2 * size_of (diff->permitted[0]);
+    if (diff->expected != diff->actual)
+      size_bytes += size_of (diff->expected);
+  }
+  return size_bytes;
+}

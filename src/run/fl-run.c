@@ -1,0 +1,201 @@
+#include "fl-run.h"
+
+struct _FlRun {
+  FlDeviceInfo *device;
+  FlSimulation *simulation;
+  FlWorker *worker;
+  FlPool *pool;
+  FlSource *source;
+  gboolean plant_built;
+  FlTally tally;
+  GBytes *scars;
+};
+
+static gboolean
+relaxes_maths (const char *options)
+{
+  static const char *const relaxing[] = { "-cl-fast-relaxed-math", "-cl-unsafe-math-optimizations",
+                                          "-cl-mad-enable", "-cl-no-signed-zeros" };
+
+  for (guint i = 0; options != NULL && i < G_N_ELEMENTS (relaxing); i++)
+    if (strstr (options, relaxing[i]) != NULL)
+      return TRUE;
+  return FALSE;
+}
+
+static gboolean
+build (FlRun *self, const char *user_options, GError **error)
+{
+  FlCase *work = self->simulation->work;
+  g_autoptr (GError) cause = NULL;
+
+  if (user_options != NULL)
+    fl_case_add_option (work, "%s", user_options);
+  if (fl_worker_build (self->worker, FL_PROGRAM_CASE, work->source, work->options->str, &cause))
+    return TRUE;
+  if (user_options != NULL && g_error_matches (cause, FL_ERROR, FL_ERROR_BUILD))
+    cause->code = FL_ERROR_INPUT;
+  g_propagate_error (error, g_steal_pointer (&cause));
+  return FALSE;
+}
+
+FlRun *
+fl_run_new (FlDeviceInfo *device, const FlRunOptions *options, GCancellable *cancellable,
+            GError **error)
+{
+  g_autoptr (FlRun) self = g_new0 (FlRun, 1);
+  FlSource base;
+
+  self->device = fl_device_info_ref (device);
+  self->pool = fl_pool_new ();
+  self->tally.plant = options->plant;
+  self->tally.relaxed_maths = relaxes_maths (options->build_options);
+
+  if ((self->simulation = fl_simulation_new (&options->config, device, error)) == NULL ||
+      (self->worker = fl_worker_open (device, options->timeout_seconds, cancellable, error)) ==
+          NULL ||
+      !build (self, options->build_options, error))
+    return NULL;
+
+  base = (FlSource){ self->worker, self->simulation, device, self->pool, options->plant };
+  self->source = fl_stepper_new (&base, error);
+  return self->source != NULL ? g_steal_pointer (&self) : NULL;
+}
+
+void
+fl_run_free (FlRun *self)
+{
+  g_clear_pointer (&self->worker, fl_worker_free);
+  if (self->source != NULL)
+    self->source->free (self->source);
+  g_clear_pointer (&self->scars, g_bytes_unref);
+  g_clear_pointer (&self->simulation, fl_simulation_unref);
+  fl_pool_close (self->pool);
+  fl_device_info_unref (self->device);
+  g_free (self);
+}
+
+static gboolean
+build_plant (FlRun *self, GError **error)
+{
+  g_autofree char *source = NULL;
+
+  if (self->plant_built || self->tally.plant == FL_PLANT_NONE)
+    return TRUE;
+  source = fl_kernel_source ("plant");
+  self->plant_built = TRUE;
+  return fl_worker_build (self->worker, FL_PROGRAM_PLANTED, source, "", error);
+}
+
+/* Earlier frames keep the scars that they had, so these are a new copy. */
+static void
+add_scars (FlRun *self, const FlFrame *frame)
+{
+  gsize width = self->simulation->picture_width;
+  gsize size_bytes = width * self->simulation->picture_height;
+  g_autoptr (GBytes) before = g_steal_pointer (&self->scars);
+  FlShown expected = fl_frame_get_shown (frame, FALSE);
+  guint8 *scars;
+
+  self->scars = fl_pool_take (self->pool, size_bytes, NULL);
+  scars = fl_block_data (self->scars);
+  if (before != NULL)
+    memcpy (scars, fl_block_data (before), size_bytes);
+  else
+    memset (scars, 0, size_bytes);
+
+  for (guint i = 0; i < frame->checks->len; i++) {
+    const FlCheck *check = fl_frame_check (frame, i);
+
+    FL_DIFF_FOREACH (cell, &check->diff, FL_GRADE_WRONG) {
+      FlPixel pixel = fl_frame_locate (frame, &expected, check, cell);
+
+      scars[pixel.y * width + pixel.x] = 1;
+    }
+  }
+}
+
+static void
+count_frame (FlRun *self, FlFrame *frame)
+{
+  FlTally *tally = &self->tally;
+
+  tally->cells_checked += frame->cells_checked;
+  tally->cells_wrong += frame->cells_wrong;
+  tally->cells_rounding += frame->cells_rounding;
+  if (frame->cells_wrong == 0)
+    return;
+  tally->frames_wrong++;
+  if (tally->first_bad_frame == 0)
+    tally->first_bad_frame = frame->number;
+}
+
+FlFrame *
+fl_run_advance (FlRun *self, gboolean run_ahead, GError **error)
+{
+  g_autoptr (FlFrame) frame = fl_frame_new (self->simulation, self->device);
+  gint64 start_us;
+  gboolean finished;
+
+  if (!build_plant (self, error))
+    return NULL;
+  start_us = g_get_monotonic_time ();
+  finished = self->source->advance (self->source, frame, run_ahead, error);
+  /* Wrong cells count even if the driver fails later in their frame. */
+  count_frame (self, frame);
+  if (finished && frame->cells_wrong > 0)
+    add_scars (self, frame);
+  self->tally.seconds += (double) (g_get_monotonic_time () - start_us) / G_USEC_PER_SEC;
+  if (!finished)
+    return NULL;
+
+  self->tally.frames_checked++;
+  frame->tally = self->tally;
+  frame->scars = self->scars != NULL ? g_bytes_ref (self->scars) : NULL;
+  return g_steal_pointer (&frame);
+}
+
+const FlTally *
+fl_run_get_tally (FlRun *self)
+{
+  return &self->tally;
+}
+
+void
+fl_run_clear_findings (FlRun *self)
+{
+  self->tally = (FlTally){ .plant = self->tally.plant, .relaxed_maths = self->tally.relaxed_maths };
+  g_clear_pointer (&self->scars, g_bytes_unref);
+}
+
+void
+fl_run_set_plant (FlRun *self, FlPlant plant)
+{
+  if (plant == self->tally.plant)
+    return;
+  self->tally.plant = self->source->plant = plant;
+  fl_run_clear_findings (self);
+}
+
+void
+fl_run_point (FlRun *self, FlPointerAction action, FlPixel pixel)
+{
+  const FlScenario *scenario = self->simulation->config.scenario;
+
+  pixel.x = MIN (pixel.x, self->simulation->picture_width - 1);
+  pixel.y = MIN (pixel.y, self->simulation->picture_height - 1);
+  if (scenario->point != NULL)
+    scenario->point (self->simulation, action, pixel);
+}
+
+void
+fl_run_time_stages (FlRun *self, double *stage_seconds)
+{
+  self->source->stage_seconds = stage_seconds;
+}
+
+gsize
+fl_run_get_pool_size (FlRun *self)
+{
+  return fl_pool_get_size (self->pool) + fl_pool_get_size (fl_worker_get_pool (self->worker));
+}

@@ -1,0 +1,40 @@
+/* One scenario running on one device. Its calls block, and belong to one thread. */
+#pragma once
+
+#include "fl-source.h"
+
+typedef struct _FlRun FlRun;
+
+typedef struct {
+  FlConfig config;
+  FlPlant plant;
+  const char *build_options; /* The user's, or NULL. */
+  double timeout_seconds;
+} FlRunOptions;
+
+/* Starts a worker, builds the kernels and allocates the buffers. */
+FlRun *fl_run_new (FlDeviceInfo *device, const FlRunOptions *options, GCancellable *cancellable,
+                   GError **error);
+void fl_run_free (FlRun *self);
+
+/* Runs and checks the next frame. @run_ahead says that another will follow at once. After a
+ * failure the run is over. */
+FlFrame *fl_run_advance (FlRun *self, gboolean run_ahead, GError **error);
+
+const FlTally *fl_run_get_tally (FlRun *self);
+
+/* Starts the tally afresh and forgets where cells were wrong. */
+void fl_run_clear_findings (FlRun *self);
+
+/* Clears the findings too, so that planted and real faults are never counted together. */
+void fl_run_set_plant (FlRun *self, FlPlant plant);
+
+void fl_run_point (FlRun *self, FlPointerAction action, FlPixel pixel);
+
+/* For the benchmark; see FlSource.stage_seconds. */
+void fl_run_time_stages (FlRun *self, double *stage_seconds);
+
+/* The memory that the run has taken for its blocks. It stops growing after the first frames. */
+gsize fl_run_get_pool_size (FlRun *self);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (FlRun, fl_run_free)

@@ -1,0 +1,29 @@
+/* A frame as an image, one pixel a cell. */
+#pragma once
+
+#include "fl-heatmap.h"
+#include "fl-view.h"
+
+typedef struct {
+  FlView view;
+  double strength;
+  gboolean caption;
+  FlHeatmapOptions heatmap;
+} FlSnapshotOptions;
+
+cairo_surface_t *fl_snapshot_render (const FlFrame *frame, const FlSnapshotOptions *options);
+
+/* BMP, or PNG if @path says so. */
+gboolean fl_snapshot_save (const FlFrame *frame, const FlSnapshotOptions *options, const char *path,
+                           GError **error);
+
+/* Saves every view in @folder, as PREFIXoverlay.bmp and so on. */
+gboolean fl_snapshot_save_views (const FlFrame *frame, const FlSnapshotOptions *options,
+                                 const char *folder, const char *prefix, GError **error);
+
+/* Saves as fl_snapshot_name() in @folder. */
+gboolean fl_snapshot_save_numbered (const FlFrame *frame, const FlSnapshotOptions *options,
+                                    const char *folder, GError **error);
+
+/* "heat-000412" or "heat-planted-stripe-000412". */
+char *fl_snapshot_name (const FlFrame *frame);

@@ -1,0 +1,34 @@
+/* Something that makes checked frames on a device. */
+#pragma once
+
+#include "fl-frame.h"
+#include "fl-worker.h"
+
+typedef enum {
+  FL_STAGE_DEVICE,
+  FL_STAGE_READ_BACK,
+  FL_STAGE_REFERENCE,
+  FL_STAGE_COMPARE,
+  FL_N_STAGES,
+} FlStage;
+
+typedef struct _FlSource FlSource;
+
+/* The run owns and sets every field but the functions. */
+struct _FlSource {
+  FlWorker *worker; /* With the simulation's program built. */
+  FlSimulation *simulation;
+  const FlDeviceInfo *device;
+  FlPool *pool; /* For blocks that the worker never sees. */
+  FlPlant plant;
+
+  /* If not NULL, stages take turns instead of overlapping, and add their times here. */
+  double *stage_seconds;
+
+  /* Fills in @frame. With @run_ahead, the device may start on the next one meanwhile. */
+  gboolean (*advance) (FlSource *self, FlFrame *frame, gboolean run_ahead, GError **error);
+  void (*free) (FlSource *self);
+};
+
+/* Runs a scenario's steps and checks each against its reference. Copies @base. */
+FlSource *fl_stepper_new (const FlSource *base, GError **error);

@@ -1,0 +1,93 @@
+#include "fl-tally.h"
+
+#include "fl-text.h"
+
+#include <glib/gi18n.h>
+
+FlStatus
+fl_tally_get_status (const FlTally *self, const GError *error)
+{
+  if (g_error_matches (error, FL_ERROR, FL_ERROR_TIMEOUT))
+    return FL_STATUS_TIMEOUT;
+  if (g_error_matches (error, FL_ERROR, FL_ERROR_CRASH))
+    return FL_STATUS_CRASH;
+  if (g_error_matches (error, FL_ERROR, FL_ERROR_UNSUPPORTED))
+    return FL_STATUS_UNSUPPORTED;
+  if (error != NULL)
+    return FL_STATUS_ERROR;
+  if (self->cells_wrong > 0)
+    return self->relaxed_maths && self->plant == FL_PLANT_NONE ? FL_STATUS_DIFFERS
+                                                               : FL_STATUS_MISMATCH;
+  if (self->cells_checked == 0)
+    return FL_STATUS_UNVERIFIED;
+  return self->cells_rounding > 0 ? FL_STATUS_ROUNDING : FL_STATUS_MATCH;
+}
+
+const char *
+fl_status_id (FlStatus status)
+{
+  static const char *const ids[] = { "match",   "rounding", "differs",     "mismatch", "unverified",
+                                     "timeout", "crash",    "unsupported", "error" };
+
+  return ids[status];
+}
+
+static char *
+describe_result (const FlTally *self)
+{
+  g_autofree char *wrong = fl_format_count (self->cells_wrong);
+  g_autofree char *frame = fl_format_count (self->first_bad_frame);
+
+  switch (fl_tally_get_status (self, NULL)) {
+  case FL_STATUS_MATCH:
+    return g_strdup (_("Identical to the CPU"));
+  case FL_STATUS_ROUNDING:
+    return g_strdup (_("Within permitted rounding"));
+  case FL_STATUS_DIFFERS:
+    return g_strdup_printf (ngettext ("%s cell differs since frame %s",
+                                      "%s cells differ since frame %s",
+                                      fl_plural (self->cells_wrong)),
+                            wrong, frame);
+  case FL_STATUS_MISMATCH:
+    return g_strdup_printf (ngettext ("%s cell wrong since frame %s",
+                                      "%s cells wrong since frame %s",
+                                      fl_plural (self->cells_wrong)),
+                            wrong, frame);
+  default:
+    return g_strdup (_("Nothing checked yet"));
+  }
+}
+
+char *
+fl_tally_headline (const FlTally *self)
+{
+  g_autofree char *result = describe_result (self);
+
+  if (self->plant == FL_PLANT_NONE)
+    return g_steal_pointer (&result);
+  return g_strdup_printf (_("%s (planted fault: %s)"), result, fl_plant_choices[self->plant].id);
+}
+
+char *
+fl_tally_describe (const FlTally *self, const GError *error)
+{
+  g_autofree char *headline = fl_tally_headline (self);
+  g_autofree char *cells = fl_format_count (self->cells_checked);
+  g_autofree char *frames = fl_format_count (self->frames_checked);
+  g_autofree char *checked = NULL;
+
+  if (error != NULL && self->cells_wrong > 0)
+    return g_strdup_printf (_("%s Before that: %s."), error->message, headline);
+  if (error != NULL)
+    return g_strdup (error->message);
+  if (self->cells_checked == 0)
+    return g_strdup (_("The run was stopped before anything was checked."));
+
+  checked =
+      g_strdup_printf (ngettext ("%s cells checked in %s frame", "%s cells checked in %s frames",
+                                 fl_plural (self->frames_checked)),
+                       cells, frames);
+  if (fl_tally_get_status (self, NULL) == FL_STATUS_DIFFERS)
+    return g_strdup_printf (_("%s, which the build options may permit; %s."), headline, checked);
+  return g_strdup_printf ("%s; %s.", headline, checked);
+}

@@ -1,0 +1,16 @@
+run_sources = files(
+  'fl-cell.c',
+  'fl-frame.c',
+  'fl-heatmap.c',
+  'fl-run.c',
+  'fl-snapshot.c',
+  'fl-stepper.c',
+  'fl-tally.c',
+)
+
+run_uses = [compare_dep, scenarios_dep, device_dep]
+run_dep = declare_dependency(
+  link_with: static_library('fl-run', run_sources, dependencies: run_uses),
+  include_directories: '.',
+  dependencies: run_uses,
+)

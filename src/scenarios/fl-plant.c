@@ -1,0 +1,120 @@
+#include "fl-plant.h"
+
+#include "fl-hash.h"
+
+#include <glib/gi18n.h>
+
+#define STRIPE_PERIOD 16
+#define STRIPE_OFFSET 3
+
+const FlChoice fl_plant_choices[] = {
+  [FL_PLANT_NONE] = {
+      "none", N_("None") },
+      [FL_PLANT_STRIPE] = {
+          "stripe", N_("Stripe") },
+          [FL_PLANT_NOISE] = { "noise", N_("Noise") },
+                               [FL_PLANT_BITFLIP] = { "bitflip", N_("Bit flip") },
+                                                      [FL_PLANT_STUCK_BIT] = { "stuck-bit",
+                                                                               N_("Stuck bit") },
+                                                                               { NULL },
+                                                      };
+
+gboolean
+fl_plant_parse (const char *text, FlPlant *plant, GError **error)
+{
+  FlParameter parameter = { "--plant", .kind = FL_PARAMETER_CHOICE, .choices = fl_plant_choices };
+  gint64 value;
+
+  if (!fl_parameter_parse (&parameter, text, &value, error))
+    return FALSE;
+  *plant = value;
+  return TRUE;
+}
+
+typedef struct {
+  guint32 region[4]; /* Left, top, columns, rows. */
+  guint32 column_step;
+  guint64 flipped;
+  guint64 stuck;
+  guint64 maybe_flipped;
+  guint32 seed;
+} Damage;
+
+/* A bit that shows in the picture and lies beyond any allowance, yet keeps a float finite. */
+static guint64
+visible_bit (FlElement element)
+{
+  if (fl_element_is_float (element))
+    return (guint64) 1 << (element == FL_ELEMENT_FLOAT ? 22 : 51);
+  return (guint64) 1 << (8 * fl_element_size (element) - 2);
+}
+
+/* A start for @length cells, away from the edges where there is room. */
+static guint
+place (guint side, guint length, guint32 dice)
+{
+  guint slack = side - length;
+
+  return slack / 4 + dice % (slack / 2 + 1);
+}
+
+static Damage
+choose_damage (FlPlant plant, const FlBuffer *buffer, const FlOutput *output, guint32 seed,
+               guint64 frame)
+{
+  guint64 bit = visible_bit (buffer->element);
+  Damage damage = { .region = { 0, 0, buffer->width, buffer->height }, .column_step = 1 };
+
+  switch (plant) {
+  case FL_PLANT_STRIPE:
+    damage.region[0] = MIN (STRIPE_OFFSET, buffer->width - 1);
+    damage.region[2] = (buffer->width - damage.region[0] + STRIPE_PERIOD - 1) / STRIPE_PERIOD;
+    damage.column_step = STRIPE_PERIOD;
+    damage.flipped = bit | bit << 1;
+    return damage;
+  case FL_PLANT_NOISE:
+    damage.region[2] = (buffer->width + 2) / 3;
+    damage.region[3] = (buffer->height + 2) / 3;
+    damage.flipped = bit;
+    damage.maybe_flipped = 4 * bit - 1;
+    damage.seed = fl_hash ((guint32) frame ^ fl_hash (seed)) | 1;
+    break;
+  case FL_PLANT_BITFLIP:
+    damage.region[2] = damage.region[3] = 1;
+    damage.flipped = output->allowance == FL_ALLOWANCE_NONE ? 1 : bit;
+    break;
+  default:
+    damage.region[3] = (buffer->height + 7) / 8;
+    damage.stuck = bit >> 2;
+  }
+  damage.region[0] = place (buffer->width, damage.region[2], fl_hash (seed * 2 + 1));
+  damage.region[1] = place (buffer->height, damage.region[3], fl_hash (seed * 2 + 2));
+  return damage;
+}
+
+void
+fl_plant_plan (FlPlant plant, const FlSimulation *simulation, const FlStep *step, FlLaunch *launch)
+{
+  const FlOutput *output = &g_array_index (step->outputs, FlOutput, 0);
+  const FlBuffer *buffer;
+  Damage damage;
+
+  while (!output->shown)
+    output++;
+  buffer = fl_case_buffer (simulation->work, output->buffer);
+  damage = choose_damage (plant, buffer, output, simulation->config.seed, step->frame);
+
+  fl_launch_reset (launch, "planted_fault", (guint64) damage.region[2] * damage.region[3],
+                   fl_step_launch (step, 0)->local_size[0]);
+  launch->planted = TRUE;
+  fl_launch_add_output (launch, output->buffer);
+  fl_launch_add_uint (launch, buffer->width);
+  fl_launch_add_uint (launch, fl_buffer_cell_size (buffer));
+  fl_launch_add_uint (launch, fl_element_size (buffer->element));
+  fl_launch_add_value (launch, damage.region, sizeof damage.region);
+  fl_launch_add_uint (launch, damage.column_step);
+  fl_launch_add_value (launch, &damage.flipped, sizeof damage.flipped);
+  fl_launch_add_value (launch, &damage.stuck, sizeof damage.stuck);
+  fl_launch_add_value (launch, &damage.maybe_flipped, sizeof damage.maybe_flipped);
+  fl_launch_add_uint (launch, damage.seed);
+}

@@ -1,0 +1,18 @@
+scenarios_sources = files(
+  'fl-explosion-paint.c',
+  'fl-explosion-reference.c',
+  'fl-explosion.c',
+  'fl-heat-plate.c',
+  'fl-heat-reference.c',
+  'fl-heat.c',
+  'fl-memory.c',
+  'fl-plant.c',
+  'fl-scenario.c',
+)
+
+scenarios_uses = [render_dep]
+scenarios_dep = declare_dependency(
+  link_with: static_library('fl-scenarios', scenarios_sources, kernel_resources, dependencies: scenarios_uses),
+  include_directories: '.',
+  dependencies: scenarios_uses,
+)

@@ -1,0 +1,310 @@
+/* Does as it is told, and knows nothing of scenarios or of right and wrong results. */
+#include "fl-cl-executor.h"
+
+#include "fl-case.h"
+#include "fl-cl-pending.h"
+#include "fl-cl-query.h"
+#include "fl-device-info.h"
+
+typedef struct {
+  cl_mem memory;
+  guint64 size_bytes;
+} Buffer;
+
+static struct {
+  cl_device_id id;
+  cl_context context;
+  cl_command_queue queue;
+  cl_command_queue read_queue;
+  /* With memory of its own, a device can send one buffer to the host while it computes the next.
+   * Others gain nothing by it, and get one request at a time. */
+  gboolean discrete;
+  GHashTable *programs; /* Number → cl_program */
+  GHashTable *kernels;  /* "program/name" → cl_kernel */
+  GHashTable *buffers;  /* Number → Buffer */
+} device;
+
+static void
+list_devices (GVariant *body, FlPending *pending)
+{
+  fl_cl_list_devices (&pending->outcome);
+}
+
+static void
+open_device (GVariant *body, FlPending *pending)
+{
+  FlOutcome *outcome = &pending->outcome;
+  g_autoptr (FlDeviceInfo) info = NULL;
+  guint platform_index, device_index;
+  const char *name;
+
+  g_variant_get (body, "(uu&s)", &platform_index, &device_index, &name);
+  device.id = fl_cl_find_device (platform_index, device_index, name, outcome);
+  if (device.id == NULL)
+    return;
+  info = fl_device_info_new (fl_cl_describe_device (device.id));
+  device.discrete = !info->shares_host_memory;
+  device.programs = g_hash_table_new (NULL, NULL);
+  device.kernels = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
+  device.buffers = g_hash_table_new_full (NULL, NULL, NULL, g_free);
+
+  device.context = FL_CL_CREATE (outcome, clCreateContext, NULL, 1, &device.id, NULL, NULL);
+  if (outcome->status != CL_SUCCESS)
+    return;
+  device.queue = FL_CL_CREATE (outcome, clCreateCommandQueue, device.context, device.id, 0);
+  if (outcome->status != CL_SUCCESS)
+    return;
+  device.read_queue =
+      device.discrete ? FL_CL_CREATE (outcome, clCreateCommandQueue, device.context, device.id, 0)
+                      : device.queue;
+}
+
+static GVariant *
+build_log (cl_program program)
+{
+  g_autofree char *log = NULL;
+  size_t size_bytes = 0;
+
+  fl_cl_enter ("clGetProgramBuildInfo");
+  clGetProgramBuildInfo (program, device.id, CL_PROGRAM_BUILD_LOG, 0, NULL, &size_bytes);
+  log = g_malloc0 (size_bytes + 1);
+  clGetProgramBuildInfo (program, device.id, CL_PROGRAM_BUILD_LOG, size_bytes, log, NULL);
+  log[MIN (size_bytes, FL_MAX_MESSAGE_BYTES / 64)] = '\0';
+  return g_variant_new_take_string (g_strstrip (g_utf8_make_valid (log, -1)));
+}
+
+static void
+build (GVariant *body, FlPending *pending)
+{
+  FlOutcome *outcome = &pending->outcome;
+  const char *source, *options;
+  cl_program program;
+  guint number;
+
+  g_variant_get (body, "(u^&ay^&ay)", &number, &source, &options);
+  if (g_hash_table_contains (device.programs, GUINT_TO_POINTER (number))) {
+    fl_cl_refuse (outcome, "program built twice");
+    return;
+  }
+  program = FL_CL_CREATE (outcome, clCreateProgramWithSource, device.context, 1, &source, NULL);
+  if (outcome->status != CL_SUCCESS)
+    return;
+  if (FL_CL (outcome, clBuildProgram, program, 1, &device.id, options, NULL, NULL))
+    g_hash_table_insert (device.programs, GUINT_TO_POINTER (number), program);
+  outcome->answer = build_log (program);
+}
+
+static Buffer *
+find_buffer (guint number, FlOutcome *outcome)
+{
+  Buffer *buffer = g_hash_table_lookup (device.buffers, GUINT_TO_POINTER (number));
+
+  if (buffer == NULL)
+    fl_cl_refuse (outcome, "no such buffer");
+  return buffer;
+}
+
+static Buffer *
+find_buffer_to_write (guint number, FlOutcome *outcome)
+{
+  Buffer *buffer = find_buffer (number, outcome);
+
+  if (buffer != NULL)
+    fl_pending_settle_reads_of (buffer->memory);
+  return buffer;
+}
+
+static void
+allocate (GVariant *body, FlPending *pending)
+{
+  Buffer buffer;
+  guint number;
+
+  g_variant_get (body, "(ut)", &number, &buffer.size_bytes);
+  buffer.memory = FL_CL_CREATE (&pending->outcome, clCreateBuffer, device.context,
+                                CL_MEM_READ_WRITE, buffer.size_bytes, NULL);
+  if (pending->outcome.status == CL_SUCCESS)
+    g_hash_table_insert (device.buffers, GUINT_TO_POINTER (number),
+                         g_memdup2 (&buffer, sizeof buffer));
+}
+
+static void
+release (GVariant *body, FlPending *pending)
+{
+  Buffer *buffer;
+  guint number;
+
+  g_variant_get (body, "(u)", &number);
+  buffer = g_hash_table_lookup (device.buffers, GUINT_TO_POINTER (number));
+  if (buffer == NULL)
+    return;
+  fl_pending_settle_all ();
+  FL_CL (&pending->outcome, clReleaseMemObject, buffer->memory);
+  g_hash_table_remove (device.buffers, GUINT_TO_POINTER (number));
+}
+
+static void
+transfer (GVariant *body, FlPending *pending)
+{
+  FlOutcome *outcome = &pending->outcome;
+  guint64 offset, size_bytes, pool_offset;
+  FlSharedBlock *block;
+  Buffer *buffer;
+  guint number;
+
+  g_variant_get (body, "(uttt)", &number, &offset, &size_bytes, &pool_offset);
+  if ((buffer = find_buffer (number, outcome)) == NULL ||
+      (block = fl_shared_block_get (pool_offset, size_bytes, outcome)) == NULL)
+    return;
+  if (device.discrete)
+    fl_shared_block_pin (block, device.context);
+
+  if (pending->request == FL_REQUEST_WRITE) {
+    fl_pending_settle_reads_of (buffer->memory);
+    FL_CL (outcome, clEnqueueWriteBuffer, device.queue, buffer->memory, CL_FALSE, offset,
+           size_bytes, block->memory, 0, NULL, &pending->event);
+  } else if (fl_shared_block_set_writable (block, TRUE, outcome)) {
+    pending->block = block;
+    pending->read_from = buffer->memory;
+    fl_pending_settle_writes ();
+    FL_CL (outcome, clEnqueueReadBuffer, device.read_queue, buffer->memory, CL_FALSE, offset,
+           size_bytes, block->memory, 0, NULL, &pending->event);
+  }
+}
+
+static void
+fill (GVariant *body, FlPending *pending)
+{
+  g_autoptr (GVariant) bytes = NULL;
+  const void *pattern;
+  gsize pattern_size;
+  Buffer *buffer;
+  guint number;
+
+  g_variant_get (body, "(u@ay)", &number, &bytes);
+  pattern = g_variant_get_fixed_array (bytes, &pattern_size, 1);
+  if ((buffer = find_buffer_to_write (number, &pending->outcome)) != NULL)
+    FL_CL (&pending->outcome, clEnqueueFillBuffer, device.queue, buffer->memory, pattern,
+           pattern_size, 0, buffer->size_bytes, 0, NULL, &pending->event);
+}
+
+static void
+copy (GVariant *body, FlPending *pending)
+{
+  guint from_number, to_number;
+  Buffer *from, *to;
+
+  g_variant_get (body, "(uu)", &from_number, &to_number);
+  if ((from = find_buffer (from_number, &pending->outcome)) != NULL &&
+      (to = find_buffer_to_write (to_number, &pending->outcome)) != NULL)
+    FL_CL (&pending->outcome, clEnqueueCopyBuffer, device.queue, from->memory, to->memory, 0, 0,
+           MIN (from->size_bytes, to->size_bytes), 0, NULL, &pending->event);
+}
+
+static cl_kernel
+find_kernel (guint program_number, const char *name, FlOutcome *outcome)
+{
+  g_autofree char *key = g_strdup_printf ("%u/%s", program_number, name);
+  cl_program program = g_hash_table_lookup (device.programs, GUINT_TO_POINTER (program_number));
+  cl_kernel kernel = g_hash_table_lookup (device.kernels, key);
+
+  if (kernel != NULL)
+    return kernel;
+  if (program == NULL) {
+    fl_cl_refuse (outcome, "no such program");
+    return NULL;
+  }
+  kernel = FL_CL_CREATE (outcome, clCreateKernel, program, name);
+  if (outcome->status != CL_SUCCESS)
+    return NULL;
+  g_hash_table_insert (device.kernels, g_steal_pointer (&key), kernel);
+  return kernel;
+}
+
+static gboolean
+set_argument (cl_kernel kernel, guint index, GVariant *arguments, FlOutcome *outcome)
+{
+  g_autoptr (GVariant) bytes = NULL;
+  const void *value;
+  gsize size_bytes;
+  Buffer *buffer;
+  guint number;
+  guint8 kind;
+
+  g_variant_get_child (arguments, index, "(yu@ay)", &kind, &number, &bytes);
+  value = g_variant_get_fixed_array (bytes, &size_bytes, 1);
+  if (kind == FL_ARGUMENT_VALUE)
+    return FL_CL (outcome, clSetKernelArg, kernel, index, size_bytes, value);
+  if (kind == FL_ARGUMENT_LOCAL)
+    return FL_CL (outcome, clSetKernelArg, kernel, index, number, NULL);
+
+  buffer = kind == FL_ARGUMENT_INPUT ? find_buffer (number, outcome)
+                                     : find_buffer_to_write (number, outcome);
+  return buffer != NULL &&
+         FL_CL (outcome, clSetKernelArg, kernel, index, sizeof (cl_mem), &buffer->memory);
+}
+
+static guint
+get_sizes (GVariant *array, size_t sizes[3])
+{
+  gsize count;
+  const guint64 *values = g_variant_get_fixed_array (array, &count, sizeof (guint64));
+
+  for (guint i = 0; i < 3; i++)
+    sizes[i] = i < count ? values[i] : 0;
+  return MIN (count, 3);
+}
+
+static void
+launch (GVariant *body, FlPending *pending)
+{
+  g_autoptr (GVariant) global_array = NULL;
+  g_autoptr (GVariant) local_array = NULL;
+  g_autoptr (GVariant) arguments = NULL;
+  size_t global_size[3], local_size[3];
+  guint program, dimensions;
+  cl_kernel kernel;
+  const char *name;
+
+  g_variant_get (body, "(u&s@at@at@a(yuay))", &program, &name, &global_array, &local_array,
+                 &arguments);
+  dimensions = get_sizes (global_array, global_size);
+  get_sizes (local_array, local_size);
+
+  if ((kernel = find_kernel (program, name, &pending->outcome)) == NULL)
+    return;
+  for (guint i = 0; i < g_variant_n_children (arguments); i++)
+    if (!set_argument (kernel, i, arguments, &pending->outcome))
+      return;
+  FL_CL (&pending->outcome, clEnqueueNDRangeKernel, device.queue, kernel, dimensions, NULL,
+         global_size, local_size[0] > 0 ? local_size : NULL, 0, NULL, &pending->event);
+}
+
+void
+fl_execute (FlRequest request, guint32 serial, GVariant *body)
+{
+  static void (*const handlers[FL_N_REQUESTS]) (GVariant *, FlPending *) = {
+    [FL_REQUEST_LIST] = list_devices, [FL_REQUEST_OPEN] = open_device,
+    [FL_REQUEST_BUILD] = build,       [FL_REQUEST_ALLOCATE] = allocate,
+    [FL_REQUEST_RELEASE] = release,   [FL_REQUEST_WRITE] = transfer,
+    [FL_REQUEST_READ] = transfer,     [FL_REQUEST_FILL] = fill,
+    [FL_REQUEST_COPY] = copy,         [FL_REQUEST_LAUNCH] = launch,
+  };
+  FlPending pending = { .request = request, .serial = serial };
+
+  fl_cl_serve (serial);
+  if (request > FL_REQUEST_OPEN && device.read_queue == NULL)
+    fl_cl_refuse (&pending.outcome, "no open device");
+  else
+    handlers[request](body, &pending);
+  if (pending.outcome.status != CL_SUCCESS)
+    pending.event = NULL;
+  if (pending.event != NULL)
+    FL_CL (&pending.outcome, clFlush, pending.read_from ? device.read_queue : device.queue);
+
+  fl_pending_add (&pending);
+  if (device.discrete)
+    fl_pending_settle_finished ();
+  else
+    fl_pending_settle_all ();
+}

@@ -1,0 +1,154 @@
+#include "fl-cl-query.h"
+
+#include "fl-text.h"
+
+#define MAX_PLATFORMS 64
+#define MAX_DEVICES 256
+#define MAX_TEXT_BYTES 65536
+
+static const struct {
+  const char *key;
+  cl_device_info name;
+  gsize size_bytes; /* 0 for text. */
+} properties[] = {
+  { "name", CL_DEVICE_NAME },
+  { "vendor", CL_DEVICE_VENDOR },
+  { "driver", CL_DRIVER_VERSION },
+  { "version", CL_DEVICE_VERSION },
+  { "language", CL_DEVICE_OPENCL_C_VERSION },
+  { "profile", CL_DEVICE_PROFILE },
+  { "extensions", CL_DEVICE_EXTENSIONS },
+  { "type", CL_DEVICE_TYPE, sizeof (cl_device_type) },
+  { "compute-units", CL_DEVICE_MAX_COMPUTE_UNITS, sizeof (cl_uint) },
+  { "clock", CL_DEVICE_MAX_CLOCK_FREQUENCY, sizeof (cl_uint) },
+  { "max-group", CL_DEVICE_MAX_WORK_GROUP_SIZE, sizeof (size_t) },
+  { "address-bits", CL_DEVICE_ADDRESS_BITS, sizeof (cl_uint) },
+  { "memory", CL_DEVICE_GLOBAL_MEM_SIZE, sizeof (cl_ulong) },
+  { "max-buffer", CL_DEVICE_MAX_MEM_ALLOC_SIZE, sizeof (cl_ulong) },
+  { "cache", CL_DEVICE_GLOBAL_MEM_CACHE_SIZE, sizeof (cl_ulong) },
+  { "local-memory", CL_DEVICE_LOCAL_MEM_SIZE, sizeof (cl_ulong) },
+  { "constant-memory", CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE, sizeof (cl_ulong) },
+  { "unified-memory", CL_DEVICE_HOST_UNIFIED_MEMORY, sizeof (cl_bool) },
+  { "ecc", CL_DEVICE_ERROR_CORRECTION_SUPPORT, sizeof (cl_bool) },
+  { "little-endian", CL_DEVICE_ENDIAN_LITTLE, sizeof (cl_bool) },
+  { "float-config", CL_DEVICE_SINGLE_FP_CONFIG, sizeof (cl_device_fp_config) },
+  { "double-config", CL_DEVICE_DOUBLE_FP_CONFIG, sizeof (cl_device_fp_config) },
+};
+
+/* Drivers pad their names with spaces, and promise no encoding. */
+static char *
+dup_device_text (cl_device_id device, cl_device_info name)
+{
+  g_autofree char *text = g_malloc0 (MAX_TEXT_BYTES + 1);
+
+  fl_cl_enter ("clGetDeviceInfo");
+  clGetDeviceInfo (device, name, MAX_TEXT_BYTES, text, NULL);
+  return fl_text_to_line (text);
+}
+
+static GVariant *
+platform_text (cl_platform_id platform, cl_platform_info name)
+{
+  g_autofree char *text = g_malloc0 (MAX_TEXT_BYTES + 1);
+
+  fl_cl_enter ("clGetPlatformInfo");
+  clGetPlatformInfo (platform, name, MAX_TEXT_BYTES, text, NULL);
+  return g_variant_new_take_string (fl_text_to_line (text));
+}
+
+static guint64
+device_number (cl_device_id device, cl_device_info name, gsize size_bytes)
+{
+  union {
+    guint64 wide;
+    guint32 narrow;
+  } number = { 0 };
+
+  fl_cl_enter ("clGetDeviceInfo");
+  clGetDeviceInfo (device, name, size_bytes, &number, NULL);
+  return size_bytes == sizeof number.wide ? number.wide : number.narrow;
+}
+
+GVariant *
+fl_cl_describe_device (cl_device_id device)
+{
+  cl_platform_id platform = NULL;
+  GVariantDict dict;
+
+  g_variant_dict_init (&dict, NULL);
+  for (guint i = 0; i < G_N_ELEMENTS (properties); i++)
+    g_variant_dict_insert_value (
+        &dict, properties[i].key,
+        properties[i].size_bytes == 0
+            ? g_variant_new_take_string (dup_device_text (device, properties[i].name))
+            : g_variant_new_uint64 (
+                  device_number (device, properties[i].name, properties[i].size_bytes)));
+
+  clGetDeviceInfo (device, CL_DEVICE_PLATFORM, sizeof platform, &platform, NULL);
+  g_variant_dict_insert_value (&dict, "platform", platform_text (platform, CL_PLATFORM_NAME));
+  g_variant_dict_insert_value (&dict, "platform-version",
+                               platform_text (platform, CL_PLATFORM_VERSION));
+  return g_variant_dict_end (&dict);
+}
+
+static guint
+get_platforms (cl_platform_id platforms[MAX_PLATFORMS], FlOutcome *outcome)
+{
+  cl_uint count = 0;
+
+  if (!FL_CL (outcome, clGetPlatformIDs, MAX_PLATFORMS, platforms, &count))
+    return 0;
+  return MIN (count, MAX_PLATFORMS);
+}
+
+/* A platform with no device answers with an error, which is no failure of ours. */
+static guint
+get_devices (cl_platform_id platform, cl_device_id devices[MAX_DEVICES])
+{
+  FlOutcome ignored = { 0 };
+  cl_uint count = 0;
+
+  if (!FL_CL (&ignored, clGetDeviceIDs, platform, CL_DEVICE_TYPE_ALL, MAX_DEVICES, devices, &count))
+    return 0;
+  return MIN (count, MAX_DEVICES);
+}
+
+void
+fl_cl_list_devices (FlOutcome *outcome)
+{
+  cl_platform_id platforms[MAX_PLATFORMS];
+  guint n_platforms = get_platforms (platforms, outcome);
+  GVariantBuilder list;
+
+  g_variant_builder_init (&list, FL_LIST_TYPE);
+  for (guint i = 0; i < n_platforms; i++) {
+    cl_device_id devices[MAX_DEVICES];
+    guint n_devices = get_devices (platforms[i], devices);
+    GVariantBuilder described;
+
+    g_variant_builder_init (&described, G_VARIANT_TYPE ("aa{sv}"));
+    for (guint j = 0; j < n_devices; j++)
+      g_variant_builder_add_value (&described, fl_cl_describe_device (devices[j]));
+    g_variant_builder_add (&list, "(@saa{sv})", platform_text (platforms[i], CL_PLATFORM_NAME),
+                           &described);
+  }
+  outcome->answer = g_variant_builder_end (&list);
+}
+
+cl_device_id
+fl_cl_find_device (guint platform_index, guint device_index, const char *name, FlOutcome *outcome)
+{
+  cl_platform_id platforms[MAX_PLATFORMS];
+  cl_device_id devices[MAX_DEVICES];
+
+  if (platform_index < get_platforms (platforms, outcome) &&
+      device_index < get_devices (platforms[platform_index], devices)) {
+    g_autofree char *found = dup_device_text (devices[device_index], CL_DEVICE_NAME);
+
+    /* Testing another device than the one named would accuse or clear the wrong one. */
+    if (g_str_equal (found, name))
+      return devices[device_index];
+  }
+  fl_cl_check (outcome, CL_DEVICE_NOT_FOUND);
+  return NULL;
+}
