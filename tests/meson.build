@@ -1,0 +1,17 @@
+# pytest runs these too, one case at a time; see test_unit.py.
+foreach name : ['core', 'diff', 'explosion', 'heat', 'run', 'view']
+  test(name, executable('test-' + name, 'unit' / 'test-' + name + '.c', dependencies: run_dep),
+    env: {'FAULTLINE_WORKER': worker.full_path()},
+    depends: worker,
+    protocol: 'tap',
+    timeout: 600,
+  )
+endforeach
+
+shared_module('sabotage', 'support/sabotage.c',
+  dependencies: [
+    opencl_dep.partial_dependency(compile_args: true, includes: true),
+    cc.find_library('dl', required: false),
+  ],
+  override_options: ['b_sanitize=none'],
+)

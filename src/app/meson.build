@@ -1,2 +1,18 @@
 app_sources = files(
+  'fl-canvas.c',
+  'fl-device-chooser.c',
+  'fl-device-window.c',
+  'fl-exit-guard.c',
+  'fl-export.c',
+  'fl-meter.c',
+  'fl-parameter-rows.c',
+  'fl-presenter.c',
+  'fl-sidebar.c',
+  'fl-status-strip.c',
+  'fl-viewer.c',
+  'fl-wake.c',
+  'fl-widgets.c',
+  'fl-window-actions.c',
+  'fl-window.c',
+  'main.c',
 )

@@ -38,12 +38,6 @@ int fl_command_conclude (FlCommand *self, const FlTally *tally, const GError *er
 int fl_command_fail (FlCommand *self, const GError *error);
 int fl_exit_status (FlStatus status, const GError *error);
 
-/* Each leaves @value alone if @text is NULL. */
-gboolean fl_option_parse_count (const char *option, const char *text, guint64 minimum,
-                                guint64 maximum, guint64 *value, GError **error);
-gboolean fl_option_parse_seconds (const char *option, const char *text, double *value,
-                                  GError **error);
-
 /* From now on, Ctrl+C asks for the result so far; a second one, later, ends the program. */
 void fl_interrupt_catch (void);
 gboolean fl_interrupt_is_requested (void);

@@ -5,23 +5,13 @@
 #include <glib/gi18n.h>
 
 static gboolean
-parse_config (FlConfig *config, const char *id, const char *size, GStrv settings, const char *seed,
-              GError **error)
+parse_seed (const char *text, FlConfig *config, GError **error)
 {
-  const FlScenario *scenario = fl_scenario_find (id, error);
-  guint64 number;
+  guint64 seed = config->seed;
 
-  if (scenario == NULL)
+  if (!fl_option_parse_count ("--seed", text, 0, G_MAXUINT32, &seed, error))
     return FALSE;
-  fl_config_init (config, scenario);
-  number = config->seed;
-  if ((size != NULL && !fl_config_set_size (config, size, error)) ||
-      !fl_option_parse_count ("--seed", seed, 0, G_MAXUINT32, &number, error))
-    return FALSE;
-  config->seed = number;
-  for (; settings != NULL && *settings != NULL; settings++)
-    if (!fl_config_set (config, *settings, error))
-      return FALSE;
+  config->seed = seed;
   return TRUE;
 }
 
@@ -77,7 +67,8 @@ fl_run_request_parse (FlRunRequest *self, FlCommand *command, GError **error)
                          };
 
   if (!fl_command_parse (command, "ID", 1, entries, error) ||
-      !parse_config (&self->run.config, command->arguments[1], size, settings, seed, error) ||
+      !fl_config_parse (&self->run.config, command->arguments[1], size, settings, error) ||
+      !parse_seed (seed, &self->run.config, error) ||
       !fl_option_parse_count ("--frames", frames, 1, G_MAXINT64, &self->frames, error) ||
       !fl_option_parse_seconds ("--seconds", seconds, &self->seconds, error) ||
       (plant != NULL && !fl_plant_parse (plant, &self->run.plant, error)) ||

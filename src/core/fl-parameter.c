@@ -1,8 +1,11 @@
 #include "fl-parameter.h"
 
+#include "fl-text.h"
+
 #include <glib/gi18n.h>
 
 #define MIN_AMOUNT_BYTES (1 << 20)
+#define MAX_SECONDS 1e8
 
 int
 fl_choices_find (const FlChoice *choices, const char *id)
@@ -164,5 +167,38 @@ fl_size_parse (const char *text, guint *width, guint *height, GError **error)
                        valid);
   *width = sides[0];
   *height = sides[1];
+  return TRUE;
+}
+
+gboolean
+fl_option_parse_count (const char *option, const char *text, guint64 minimum, guint64 maximum,
+                       guint64 *value, GError **error)
+{
+  g_autofree char *line = fl_text_to_line (text != NULL ? text : "");
+
+  if (text == NULL || g_ascii_string_to_unsigned (line, 10, minimum, maximum, value, NULL))
+    return TRUE;
+  return fl_fail (error, FL_ERROR_INPUT,
+                  _("%s takes a whole number from %llu to %llu, not “%s”."), option,
+                     (unsigned long long) minimum, (unsigned long long) maximum, line);
+}
+
+gboolean
+fl_option_parse_seconds (const char *option, const char *text, double *value, GError **error)
+{
+  g_autofree char *line = fl_text_to_line (text != NULL ? text : "");
+  g_autofree char *number = g_strdelimit (g_strdup (line), ",", '.');
+  const char *comma = strchr (line, ',');
+  char *end;
+  double seconds = g_ascii_strtod (number, &end);
+
+  if (text == NULL)
+    return TRUE;
+  /* "0,5" has a decimal comma, but "3,600" could mean either of two times. */
+  if (*end != '\0' || !(seconds > 0 && seconds <= MAX_SECONDS) || (comma && strlen (comma) == 4))
+    return fl_fail (error, FL_ERROR_INPUT,
+                    _("%s takes a positive number of seconds, such as 90 or 2.5, not “%s”."),
+                       option, line);
+  *value = seconds;
   return TRUE;
 }

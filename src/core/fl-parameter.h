@@ -41,3 +41,9 @@ char *fl_choices_join (const FlChoice *choices);
 
 /* "640x480", "640×480" or, for a square, "512". */
 gboolean fl_size_parse (const char *text, guint *width, guint *height, GError **error);
+
+/* For command-line options. Each leaves @value alone if @text is NULL. */
+gboolean fl_option_parse_count (const char *option, const char *text, guint64 minimum,
+                                guint64 maximum, guint64 *value, GError **error);
+gboolean fl_option_parse_seconds (const char *option, const char *text, double *value,
+                                  GError **error);

@@ -6,7 +6,7 @@
 
 #include <cairo.h>
 
-#define FL_BACKDROP_COLOUR 0x131419
+#define FL_BACKDROP_COLOUR 0x1a1b22
 #define FL_DEFAULT_STRENGTH 0.9
 
 typedef enum {

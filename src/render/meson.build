@@ -1,4 +1,5 @@
 render_sources = files(
+  'fl-camera.c',
   'fl-image-file.c',
   'fl-legend.c',
   'fl-palette.c',

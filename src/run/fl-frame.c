@@ -41,6 +41,27 @@ fl_frame_unref (FlFrame *self)
   g_atomic_rc_box_release_full (self, frame_clear);
 }
 
+static void
+unref_in_pool (gpointer frame, gpointer unused)
+{
+  fl_frame_unref (frame);
+}
+
+static gpointer
+start_releasing (gpointer unused)
+{
+  return g_thread_pool_new (unref_in_pool, NULL, 1, FALSE, NULL);
+}
+
+void
+fl_frame_unref_later (FlFrame *self)
+{
+  static GOnce once = G_ONCE_INIT;
+
+  if (self != NULL)
+    g_thread_pool_push (g_once (&once, start_releasing, NULL), self, NULL);
+}
+
 void
 fl_frame_add_check (FlFrame *self, FlCheck *check)
 {

@@ -37,6 +37,9 @@ FlFrame *fl_frame_new (FlSimulation *simulation, FlDeviceInfo *device);
 FlFrame *fl_frame_ref (FlFrame *self);
 void fl_frame_unref (FlFrame *self);
 
+/* On another thread: the last frame of a run takes long to unmap. @self may be NULL. */
+void fl_frame_unref_later (FlFrame *self);
+
 /* Takes over the check's diff, which has been computed. */
 void fl_frame_add_check (FlFrame *self, FlCheck *check);
 

@@ -3,6 +3,7 @@ run_sources = files(
   'fl-frame.c',
   'fl-heatmap.c',
   'fl-run.c',
+  'fl-session.c',
   'fl-snapshot.c',
   'fl-stepper.c',
   'fl-tally.c',

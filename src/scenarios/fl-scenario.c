@@ -91,6 +91,22 @@ fl_config_set (FlConfig *self, const char *setting, GError **error)
                   _("%s has no parameter “%s”. It has: %s."), scenario->id, parts[0], keys->str);
 }
 
+gboolean
+fl_config_parse (FlConfig *self, const char *id, const char *size, GStrv settings, GError **error)
+{
+  const FlScenario *scenario = fl_scenario_find (id, error);
+
+  if (scenario == NULL)
+    return FALSE;
+  fl_config_init (self, scenario);
+  if (size != NULL && !fl_config_set_size (self, size, error))
+    return FALSE;
+  for (; settings != NULL && *settings != NULL; settings++)
+    if (!fl_config_set (self, *settings, error))
+      return FALSE;
+  return TRUE;
+}
+
 char *
 fl_config_describe (const FlConfig *self)
 {

@@ -111,6 +111,10 @@ gboolean fl_config_set_size (FlConfig *self, const char *text, GError **error);
 /* @setting is KEY=VALUE. */
 gboolean fl_config_set (FlConfig *self, const char *setting, GError **error);
 
+/* From a command line. @size and @settings may be NULL. */
+gboolean fl_config_parse (FlConfig *self, const char *id, const char *size, GStrv settings,
+                          GError **error);
+
 /* "512×512, pivots=device": the size, and whatever is not at its default. */
 char *fl_config_describe (const FlConfig *self);
 

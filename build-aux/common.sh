@@ -1,0 +1,49 @@
+# shellcheck shell=bash
+# Sourced by run and test: installs what is missing, and builds.
+
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+build=${FAULTLINE_BUILD:-$root/build}
+
+# Debian's and Ubuntu's names. PoCL is there so that Faultline works with no GPU.
+# shellcheck disable=SC2034
+run_packages=(
+  gcc libc6-dev meson ninja-build pkg-config gettext
+  libgtk-4-dev libadwaita-1-dev libjson-glib-dev zlib1g-dev ocl-icd-opencl-dev pocl-opencl-icd
+  adwaita-icon-theme librsvg2-common fonts-cantarell
+)
+
+install_packages() {
+  local package missing=() as_root=()
+
+  if ! command -v apt-get >/dev/null; then
+    echo "Faultline needs your system's equivalents of these Debian packages: $*" >&2
+    return
+  fi
+  for package; do
+    [[ $(dpkg-query -W -f '${db:Status-Status}\n' "$package" 2>/dev/null) =~ (^|$'\n')installed ]] ||
+      missing+=("$package")
+  done
+  ((${#missing[@]} > 0)) || return 0
+
+  echo "Installing: ${missing[*]}" >&2
+  if ((EUID != 0)); then
+    if ! command -v sudo >/dev/null; then
+      echo "There is no sudo here. As root, run: apt-get install ${missing[*]}" >&2
+      exit 1
+    fi
+    as_root=(sudo)
+  fi
+  "${as_root[@]}" apt-get update -qq || echo "Going on with the package lists at hand." >&2
+  "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+    apt-get install -y -qq --no-install-recommends "${missing[@]}" >&2
+}
+
+# Arguments are options for meson.
+build_project() {
+  if [[ -f $build/build.ninja ]]; then
+    meson configure "$build" "$@" >&2
+  else
+    meson setup "$build" "$root" "$@" >&2
+  fi
+  meson compile -C "$build" >&2
+}

@@ -1,0 +1,26 @@
+/* Shows frames, zooms and pans them, and reports the pointer in cells.
+ *
+ * Signals: "painted" when another painting is on show; "pointed" (FlPointerAction, x, y). */
+#pragma once
+
+#include "fl-presenter.h"
+#include "fl-snapshot.h"
+
+#include <adwaita.h>
+
+#define FL_TYPE_CANVAS (fl_canvas_get_type ())
+G_DECLARE_FINAL_TYPE (FlCanvas, fl_canvas, FL, CANVAS, GtkWidget)
+
+/* Frames that come faster than they can be painted are skipped. NULL empties the canvas. */
+void fl_canvas_set_frame (FlCanvas *self, FlFrame *frame);
+
+/* The caption is ignored. */
+void fl_canvas_set_look (FlCanvas *self, const FlSnapshotOptions *look);
+
+/* About the centre. A factor of 0 fits the picture to the canvas. */
+void fl_canvas_zoom (FlCanvas *self, double factor);
+
+/* What is on show, or NULL. */
+const FlPainting *fl_canvas_get_painting (FlCanvas *self);
+
+guint64 fl_canvas_count_frames_drawn (FlCanvas *self);

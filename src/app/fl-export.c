@@ -1,0 +1,231 @@
+#include "fl-export.h"
+
+#include "fl-file.h"
+#include "fl-palette.h"
+#include "fl-widgets.h"
+
+#include <glib/gi18n.h>
+
+typedef struct {
+  GtkWidget *anchor;
+  FlExportKind kind;
+  FlFrame *frame;
+  FlSnapshotOptions options;
+  FlSession *session;
+  GtkSpinButton *count_button;
+  guint count;
+  char *path;
+  GdkTexture *texture;
+} Export;
+
+static GFile *last_folder;
+
+static void
+export_free (Export *self)
+{
+  g_object_unref (self->anchor);
+  fl_frame_unref_later (self->frame);
+  g_free (self->path);
+  g_clear_object (&self->texture);
+  g_free (self);
+}
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (Export, export_free)
+
+/* NULL once the window has been closed. */
+static GtkWindow *
+get_window (GtkWidget *anchor)
+{
+  return GTK_WINDOW (gtk_widget_get_root (anchor));
+}
+
+void
+fl_export_report_failure (GtkWidget *anchor, const GError *error)
+{
+  GtkWidget *dialog =
+      adw_message_dialog_new (get_window (anchor), _("Could Not Export"), error->message);
+
+  adw_message_dialog_add_response (ADW_MESSAGE_DIALOG (dialog), "close", _("_Close"));
+  gtk_window_present (GTK_WINDOW (dialog));
+}
+
+/* A folder that does not exist yet, so that nothing is overwritten unasked. */
+static char *
+dup_fresh_folder (const char *parent, const FlFrame *frame)
+{
+  g_autofree char *name = fl_snapshot_name (frame);
+  g_autofree char *stem = g_build_filename (parent, name, NULL);
+  char *path = g_strdup (stem);
+
+  for (guint copy = 2; g_file_test (path, G_FILE_TEST_EXISTS); copy++) {
+    g_free (path);
+    path = g_strdup_printf ("%s (%u)", stem, copy);
+  }
+  return path;
+}
+
+static GdkTexture *
+render_texture (const Export *self)
+{
+  g_autoptr (cairo_surface_t) image = fl_snapshot_render (self->frame, &self->options);
+  gsize stride = cairo_image_surface_get_stride (image);
+  int height = cairo_image_surface_get_height (image);
+  guint32 *pixels = g_memdup2 (cairo_image_surface_get_data (image), stride * height);
+  g_autoptr (GBytes) bytes = g_bytes_new_take (pixels, stride * height);
+
+  for (gsize i = 0; i < stride / 4 * height; i++)
+    pixels[i] |= FL_OPAQUE;
+  return gdk_memory_texture_new (cairo_image_surface_get_width (image), height, GDK_MEMORY_DEFAULT,
+                                 bytes, stride);
+}
+
+static void
+write_in_thread (GTask *task, gpointer source, gpointer data, GCancellable *cancellable)
+{
+  Export *self = data;
+  GError *error = NULL;
+
+  if (self->kind == FL_EXPORT_CLIPBOARD)
+    self->texture = render_texture (self);
+  else if (self->kind == FL_EXPORT_ALL_VIEWS)
+    fl_snapshot_save_views (self->frame, &self->options, self->path, "", &error);
+  else
+    fl_snapshot_save (self->frame, &self->options, self->path, &error);
+
+  if (error != NULL)
+    g_task_return_error (task, error);
+  else
+    g_task_return_boolean (task, TRUE);
+}
+
+static void
+on_written (GObject *source, GAsyncResult *result, gpointer data)
+{
+  g_autoptr (Export) self = data;
+  g_autoptr (GError) error = NULL;
+  g_autofree char *name = self->path != NULL ? g_filename_display_basename (self->path) : NULL;
+  g_autofree char *message = name != NULL ? g_strdup_printf (_("Saved “%s”"), name) : NULL;
+
+  g_application_release (g_application_get_default ());
+  if (!g_task_propagate_boolean (G_TASK (result), &error)) {
+    fl_export_report_failure (self->anchor, error);
+    return;
+  }
+  if (self->texture != NULL)
+    gdk_clipboard_set_texture (gtk_widget_get_clipboard (self->anchor), self->texture);
+  fl_toast (self->anchor, message != NULL ? message : _("Picture copied"));
+}
+
+static void
+start_writing (Export *self)
+{
+  g_autoptr (GTask) task = g_task_new (NULL, NULL, on_written, self);
+
+  /* Closing the window must not cut a file short. */
+  g_application_hold (g_application_get_default ());
+  g_task_set_task_data (task, self, NULL);
+  g_task_run_in_thread (task, write_in_thread);
+}
+
+/* The chooser has asked about overwriting the name as typed, and about no other. */
+static char *
+dup_with_ending (const char *path, FlExportKind kind)
+{
+  g_autofree char *name = g_path_get_basename (path);
+  g_autofree char *longer = g_strconcat (path, kind == FL_EXPORT_PNG ? ".png" : ".bmp", NULL);
+
+  if (strchr (name, '.') != NULL || g_file_test (longer, G_FILE_TEST_EXISTS))
+    return g_strdup (path);
+  return g_steal_pointer (&longer);
+}
+
+static void
+on_place_chosen (GtkNativeDialog *dialog, int response, gpointer data)
+{
+  g_autoptr (GtkFileChooserNative) chooser = GTK_FILE_CHOOSER_NATIVE (dialog);
+  g_autoptr (Export) self = data;
+  g_autoptr (GFile) file = NULL;
+  const char *path;
+
+  if (response != GTK_RESPONSE_ACCEPT || get_window (self->anchor) == NULL)
+    return;
+  file = gtk_file_chooser_get_file (GTK_FILE_CHOOSER (chooser));
+  if (file == NULL || (path = g_file_peek_path (file)) == NULL) {
+    fl_toast (self->anchor, _("Pictures can be saved only to local files"));
+    return;
+  }
+
+  g_clear_object (&last_folder);
+  last_folder = self->kind <= FL_EXPORT_PNG ? g_file_get_parent (file) : g_object_ref (file);
+  self->path = self->kind <= FL_EXPORT_PNG ? dup_with_ending (path, self->kind)
+                                           : dup_fresh_folder (path, self->frame);
+  if (self->kind == FL_EXPORT_SEQUENCE)
+    fl_session_record (self->session, self->count, &self->options, self->path);
+  else
+    start_writing (g_steal_pointer (&self));
+}
+
+static void
+choose_place (Export *self)
+{
+  gboolean one_file = self->kind <= FL_EXPORT_PNG;
+  GtkFileChooserNative *chooser = gtk_file_chooser_native_new (
+      one_file ? _("Export Picture")
+               : _("Export into a New Folder Here"), get_window (self->anchor),
+                    one_file ? GTK_FILE_CHOOSER_ACTION_SAVE : GTK_FILE_CHOOSER_ACTION_SELECT_FOLDER,
+                    _("_Save"), NULL);
+
+  if (last_folder != NULL)
+    gtk_file_chooser_set_current_folder (GTK_FILE_CHOOSER (chooser), last_folder, NULL);
+  if (one_file) {
+    g_autofree char *stem = fl_snapshot_name (self->frame);
+    g_autofree char *name =
+        g_strdup_printf ("%s-%s.%s", stem, fl_view_choices[self->options.view].id,
+                         self->kind == FL_EXPORT_PNG ? "png" : "bmp");
+
+    gtk_file_chooser_set_current_name (GTK_FILE_CHOOSER (chooser), name);
+  }
+  gtk_native_dialog_set_modal (GTK_NATIVE_DIALOG (chooser), TRUE);
+  g_signal_connect (chooser, "response", G_CALLBACK (on_place_chosen), self);
+  gtk_native_dialog_show (GTK_NATIVE_DIALOG (chooser));
+}
+
+static void
+on_count_chosen (AdwMessageDialog *dialog, const char *response, gpointer data)
+{
+  g_autoptr (Export) self = data;
+
+  if (!g_str_equal (response, "record") || get_window (self->anchor) == NULL)
+    return;
+  gtk_spin_button_update (self->count_button);
+  self->count = gtk_spin_button_get_value_as_int (self->count_button);
+  choose_place (g_steal_pointer (&self));
+}
+
+static void
+choose_count (Export *self)
+{
+  g_autoptr (GtkBuilder) builder =
+      gtk_builder_new_from_resource (FL_UI_RESOURCE ("fl-record-dialog"));
+  GtkWindow *dialog = GTK_WINDOW (gtk_builder_get_object (builder, "dialog"));
+
+  self->count_button = GTK_SPIN_BUTTON (gtk_builder_get_object (builder, "count"));
+  gtk_window_set_transient_for (dialog, get_window (self->anchor));
+  g_signal_connect (dialog, "response", G_CALLBACK (on_count_chosen), self);
+  gtk_window_present (dialog);
+}
+
+void
+fl_export (GtkWidget *anchor, FlExportKind kind, FlFrame *frame, const FlSnapshotOptions *options,
+           FlSession *session)
+{
+  Export *self = g_new (Export, 1);
+
+  *self = (Export){ g_object_ref (anchor), kind, fl_frame_ref (frame), *options, session };
+  if (kind == FL_EXPORT_CLIPBOARD)
+    start_writing (self);
+  else if (kind == FL_EXPORT_SEQUENCE)
+    choose_count (self);
+  else
+    choose_place (self);
+}

@@ -1,0 +1,15 @@
+/* The result so far, in words, above the picture. */
+#pragma once
+
+#include "fl-session.h"
+
+#include <adwaita.h>
+
+#define FL_TYPE_STATUS_STRIP (fl_status_strip_get_type ())
+G_DECLARE_FINAL_TYPE (FlStatusStrip, fl_status_strip, FL, STATUS_STRIP, AdwBin)
+
+/* The report has a frame. */
+void fl_status_strip_update (FlStatusStrip *self, const FlSessionReport *report);
+
+/* A few words for what ended a run. */
+const char *fl_failure_title (const GError *error);

@@ -1,0 +1,77 @@
+#include "fl-widgets.h"
+
+#include <glib/gi18n.h>
+
+void
+fl_label_update (GtkLabel *label, const char *text)
+{
+  if (!g_str_equal (gtk_label_get_label (label), text))
+    gtk_label_set_label (label, text);
+}
+
+void
+fl_widget_set_accessible_label (gpointer widget, const char *label)
+{
+  gtk_accessible_update_property (widget, GTK_ACCESSIBLE_PROPERTY_LABEL, label, -1);
+}
+
+GListModel *
+fl_choices_to_model (const FlChoice *choices)
+{
+  GtkStringList *labels = gtk_string_list_new (NULL);
+
+  for (; choices->id != NULL; choices++)
+    gtk_string_list_append (labels, _(choices->label));
+  return G_LIST_MODEL (labels);
+}
+
+void
+fl_image_show_status (GtkImage *image, FlStatus status)
+{
+  static const struct {
+    const char *icon;
+    const char *style;
+    const char *label;
+  } looks[] = {
+    [FL_STATUS_MATCH] = {
+        "fl-match-symbolic", "match", N_("Identical") },
+        [FL_STATUS_ROUNDING] = {
+            "fl-rounding-symbolic", "rounding", N_("Within permitted rounding") },
+            [FL_STATUS_DIFFERS] = {
+                "fl-rounding-symbolic", "trouble", N_("Differs") },
+                [FL_STATUS_MISMATCH] = { "fl-wrong-symbolic", "wrong", N_("Wrong") },
+                                         [FL_STATUS_UNVERIFIED] = {
+                                             "fl-waiting-symbolic", "waiting", N_("Not checked") },
+                                             [FL_STATUS_TIMEOUT] = { "fl-trouble-symbolic",
+                                                                     "trouble",
+                                                                     N_("Could not run") },
+                                             };
+  guint look = MIN (status, FL_STATUS_TIMEOUT);
+
+  if (gtk_widget_has_css_class (GTK_WIDGET (image), looks[look].style) &&
+      g_strcmp0 (gtk_image_get_icon_name (image), looks[look].icon) == 0)
+    return;
+  gtk_image_set_from_icon_name (image, looks[look].icon);
+  gtk_widget_set_css_classes (GTK_WIDGET (image),
+                              (const char *[]){ "verdict", looks[look].style, NULL });
+  fl_widget_set_accessible_label (image, _(looks[look].label));
+}
+
+void
+fl_toast (GtkWidget *widget_in_window, const char *text)
+{
+  GtkWidget *overlay = gtk_widget_get_ancestor (widget_in_window, ADW_TYPE_TOAST_OVERLAY);
+  g_autofree char *markup = g_markup_escape_text (text, -1);
+
+  if (overlay != NULL)
+    adw_toast_overlay_add_toast (ADW_TOAST_OVERLAY (overlay), adw_toast_new (markup));
+}
+
+void
+fl_list_box_empty (GtkListBox *list)
+{
+  GtkListBoxRow *row;
+
+  while ((row = gtk_list_box_get_row_at_index (list, 0)) != NULL)
+    gtk_list_box_remove (list, GTK_WIDGET (row));
+}

@@ -1,0 +1,25 @@
+/* Small things that several widgets need. */
+#pragma once
+
+#include "fl-parameter.h"
+#include "fl-tally.h"
+
+#include <adwaita.h>
+
+#define FL_UI_RESOURCE(name) "/org/faultline/Faultline/ui/" name ".ui"
+
+/* Leaves the label alone if it says this already, which spares a new layout. */
+void fl_label_update (GtkLabel *label, const char *text);
+
+void fl_widget_set_accessible_label (gpointer widget, const char *label);
+
+/* The translated labels. */
+GListModel *fl_choices_to_model (const FlChoice *choices);
+
+/* Gives an image the icon and the colour of a status. */
+void fl_image_show_status (GtkImage *image, FlStatus status);
+
+/* @text is plain. */
+void fl_toast (GtkWidget *widget_in_window, const char *text);
+
+void fl_list_box_empty (GtkListBox *list);

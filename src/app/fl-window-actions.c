@@ -1,0 +1,184 @@
+#include "fl-device-window.h"
+#include "fl-export.h"
+#include "fl-widgets.h"
+#include "fl-window-private.h"
+
+#include <glib/gi18n.h>
+
+#define ZOOM_STEP 1.5
+
+static void
+on_play (GSimpleAction *action, GVariant *parameter, gpointer data)
+{
+  FlWindow *self = data;
+
+  fl_session_set_paused (self->session, !self->report.pause_wanted);
+}
+
+static void
+on_step (GSimpleAction *action, GVariant *parameter, gpointer data)
+{
+  fl_session_step (FL_WINDOW (data)->session);
+}
+
+static void
+on_reset (GSimpleAction *action, GVariant *parameter, gpointer data)
+{
+  fl_window_restart (data);
+}
+
+static void
+on_restart (GSimpleAction *action, GVariant *parameter, gpointer data)
+{
+  fl_session_set_paused (FL_WINDOW (data)->session, FALSE);
+  fl_window_restart (data);
+}
+
+static void
+on_clear (GSimpleAction *action, GVariant *parameter, gpointer data)
+{
+  fl_session_clear_findings (FL_WINDOW (data)->session);
+}
+
+static void
+on_find_devices (GSimpleAction *action, GVariant *parameter, gpointer data)
+{
+  fl_window_find_devices (data);
+}
+
+static void
+on_device_details (GSimpleAction *action, GVariant *parameter, gpointer data)
+{
+  fl_device_window_present (data, FL_WINDOW (data)->device);
+}
+
+static void
+on_zoom (GSimpleAction *action, GVariant *parameter, gpointer data)
+{
+  const char *name = g_action_get_name (G_ACTION (action));
+
+  fl_canvas_zoom (FL_WINDOW (data)->canvas, g_str_equal (name, "zoom-in")    ? ZOOM_STEP
+                                            : g_str_equal (name, "zoom-out") ? 1 / ZOOM_STEP
+                                                                             : 0);
+}
+
+static const char *const export_actions[] = {
+  [FL_EXPORT_BMP] = "export",
+  [FL_EXPORT_PNG] = "export-png",
+  [FL_EXPORT_ALL_VIEWS] = "export-views",
+  [FL_EXPORT_SEQUENCE] = "record",
+  [FL_EXPORT_CLIPBOARD] = "copy-picture",
+};
+
+static void
+on_export (GSimpleAction *action, GVariant *parameter, gpointer data)
+{
+  FlWindow *self = data;
+  const FlPainting *painting = fl_canvas_get_painting (self->canvas);
+  FlExportKind kind = 0;
+
+  while (!g_str_equal (export_actions[kind], g_action_get_name (G_ACTION (action))))
+    kind++;
+  fl_export (GTK_WIDGET (self->pages), kind,
+             painting != NULL ? painting->order.frame : self->report.frame, &self->look,
+             self->session);
+}
+
+static void
+on_stop_recording (GSimpleAction *action, GVariant *parameter, gpointer data)
+{
+  fl_session_record (FL_WINDOW (data)->session, 0, NULL, NULL);
+}
+
+static void
+change_view (GSimpleAction *action, GVariant *state, gpointer data)
+{
+  FlWindow *self = data;
+  int view = fl_choices_find (fl_view_choices, g_variant_get_string (state, NULL));
+
+  if (view < 0)
+    return;
+  g_simple_action_set_state (action, state);
+  self->look.view = view;
+  fl_canvas_set_look (self->canvas, &self->look);
+}
+
+static void
+change_caption (GSimpleAction *action, GVariant *state, gpointer data)
+{
+  g_simple_action_set_state (action, state);
+  FL_WINDOW (data)->look.caption = g_variant_get_boolean (state);
+}
+
+static void
+change_pause_at_fault (GSimpleAction *action, GVariant *state, gpointer data)
+{
+  g_simple_action_set_state (action, state);
+  fl_session_set_pause_at_fault (FL_WINDOW (data)->session, g_variant_get_boolean (state));
+}
+
+static void
+change_full_speed (GSimpleAction *action, GVariant *state, gpointer data)
+{
+  g_simple_action_set_state (action, state);
+  fl_session_set_full_speed (FL_WINDOW (data)->session, g_variant_get_boolean (state));
+}
+
+void
+fl_window_add_actions (FlWindow *self)
+{
+  static const GActionEntry entries[] = {
+    { "play", on_play },
+    { "step", on_step },
+    { "reset", on_reset },
+    { "restart", on_restart },
+    { "clear", on_clear },
+    { "find-devices", on_find_devices },
+    { "device-details", on_device_details },
+    { "zoom-in", on_zoom },
+    { "zoom-out", on_zoom },
+    { "zoom-fit", on_zoom },
+    { "stop-recording", on_stop_recording },
+    { "view", NULL, "s", "'overlay'", change_view },
+    { "caption", NULL, NULL, "false", change_caption },
+    { "pause-at-fault", NULL, NULL, "false", change_pause_at_fault },
+    { "full-speed", NULL, NULL, "false", change_full_speed },
+  };
+
+  g_action_map_add_action_entries (G_ACTION_MAP (self), entries, G_N_ELEMENTS (entries), self);
+  for (guint i = 0; i < G_N_ELEMENTS (export_actions); i++)
+    g_action_map_add_action_entries (G_ACTION_MAP (self),
+                                     &(GActionEntry){ export_actions[i], on_export }, 1, self);
+}
+
+static void
+enable (FlWindow *self, const char *name, gboolean enabled)
+{
+  g_simple_action_set_enabled (
+      G_SIMPLE_ACTION (g_action_map_lookup_action (G_ACTION_MAP (self), name)), enabled);
+}
+
+void
+fl_window_update_actions (FlWindow *self)
+{
+  const FlSessionReport *report = &self->report;
+  gboolean alive = report->state != FL_SESSION_IDLE && report->state != FL_SESSION_FAILED;
+  gboolean running = alive && !report->pause_wanted;
+  const char *icon = running ? "media-playback-pause-symbolic" : "media-playback-start-symbolic";
+
+  enable (self, "play", alive);
+  enable (self, "step", alive);
+  enable (self, "clear", alive);
+  enable (self, "reset", self->device != NULL);
+  enable (self, "restart", self->device != NULL);
+  enable (self, "device-details", self->device != NULL);
+  enable (self, "find-devices", self->probing == NULL);
+  for (guint i = 0; i < G_N_ELEMENTS (export_actions); i++)
+    enable (self, export_actions[i], report->frame != NULL && (alive || i != FL_EXPORT_SEQUENCE));
+
+  if (g_strcmp0 (gtk_button_get_icon_name (self->play_button), icon) != 0) {
+    gtk_button_set_icon_name (self->play_button, icon);
+    gtk_widget_set_tooltip_text (GTK_WIDGET (self->play_button), running ? _("Pause") : _("Run"));
+    fl_widget_set_accessible_label (self->play_button, running ? _("Pause") : _("Run"));
+  }
+}

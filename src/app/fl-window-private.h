@@ -1,0 +1,47 @@
+/* Shared by the files that make up the window. */
+#pragma once
+
+#include "fl-device-chooser.h"
+#include "fl-meter.h"
+#include "fl-sidebar.h"
+#include "fl-status-strip.h"
+#include "fl-viewer.h"
+#include "fl-window.h"
+
+struct _FlWindow {
+  AdwApplicationWindow parent_instance;
+
+  FlSession *session;
+  GSource *session_changed;
+  guint heartbeat_source; /* A device that hangs announces nothing. */
+  FlSessionReport report;
+  gint64 words_updated_us;
+  FlSnapshotOptions look;
+  double timeout_seconds;
+  FlMeter *meter;
+
+  GCancellable *probing;
+  FlDeviceList *devices;
+  FlDeviceInfo *device; /* One of those, or NULL. */
+  char *device_query;
+  gboolean must_ask_to_start;
+
+  FlDeviceChooser *device_chooser;
+  GtkButton *play_button;
+  FlSidebar *sidebar;
+  GtkStack *pages;
+  GtkSpinner *spinner;
+  GtkLabel *busy_label;
+  AdwStatusPage *notice_page;
+  GtkButton *notice_button;
+  FlStatusStrip *status_strip;
+  FlViewer *viewer;
+  FlCanvas *canvas; /* The viewer's. */
+};
+
+/* Runs what the sidebar says on the chosen device, from its first frame. */
+void fl_window_restart (FlWindow *self);
+void fl_window_find_devices (FlWindow *self);
+
+void fl_window_add_actions (FlWindow *self);
+void fl_window_update_actions (FlWindow *self);

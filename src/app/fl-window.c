@@ -1,0 +1,296 @@
+/* Joins the session to the widgets, and chooses which page is in the middle. */
+#include "fl-export.h"
+#include "fl-wake.h"
+#include "fl-widgets.h"
+#include "fl-window-private.h"
+
+#include <glib/gi18n.h>
+
+/* Numbers that change faster than this cannot be read, and each change costs a layout. */
+#define WORDS_PERIOD_US 125000
+
+#define MAX_NOTICE_CHARACTERS 2000
+
+G_DEFINE_FINAL_TYPE (FlWindow, fl_window, ADW_TYPE_APPLICATION_WINDOW)
+
+static void
+show_page (FlWindow *self, const char *name)
+{
+  gtk_stack_set_visible_child_name (self->pages, name);
+  gtk_spinner_set_spinning (self->spinner, g_str_equal (name, "busy"));
+}
+
+static void
+show_busy (FlWindow *self, const char *text)
+{
+  fl_label_update (self->busy_label, text);
+  show_page (self, "busy");
+}
+
+static void
+show_notice (FlWindow *self, const char *icon, const char *title, const char *text,
+             const char *button_label, const char *action)
+{
+  g_autofree char *beginning =
+      g_utf8_substring (text, 0, MIN (g_utf8_strlen (text, -1), MAX_NOTICE_CHARACTERS));
+  g_autofree char *markup = g_markup_escape_text (beginning, -1);
+
+  adw_status_page_set_icon_name (self->notice_page, icon);
+  adw_status_page_set_title (self->notice_page, title);
+  adw_status_page_set_description (self->notice_page, markup);
+  gtk_button_set_label (self->notice_button, button_label);
+  gtk_actionable_set_action_name (GTK_ACTIONABLE (self->notice_button), action);
+  show_page (self, "notice");
+}
+
+static void
+update_words (FlWindow *self)
+{
+  const FlSessionReport *report = &self->report;
+  const FlScenario *scenario = fl_sidebar_get_config (self->sidebar)->scenario;
+
+  self->words_updated_us = g_get_monotonic_time ();
+  fl_window_update_actions (self);
+  if (report->frame != NULL) {
+    const FlTally *tally = &report->frame->tally;
+
+    fl_status_strip_update (self->status_strip, report);
+    /* A badge has no room to say that a fault was planted. */
+    if (tally->plant == FL_PLANT_NONE)
+      fl_sidebar_show_status (self->sidebar, scenario, fl_tally_get_status (tally, report->error));
+    show_page (self, "run");
+  } else if (report->error != NULL) {
+    show_notice (self, "dialog-warning-symbolic", fl_failure_title (report->error),
+                 report->error->message, _("Restart"), "win.restart");
+  } else if (report->state == FL_SESSION_STARTING) {
+    g_autofree char *text = g_strdup_printf (_("Starting %s…"), _(scenario->title));
+
+    show_busy (self, text);
+  }
+}
+
+static void
+report_recording (FlWindow *self)
+{
+  guint count = self->report.frames_recorded;
+  g_autofree char *text = NULL;
+
+  if (self->report.recording_error != NULL) {
+    fl_export_report_failure (GTK_WIDGET (self->pages), self->report.recording_error);
+  } else if (count > 0) {
+    text = g_strdup_printf (ngettext ("Saved %u frame", "Saved %u frames", count), count);
+    fl_toast (GTK_WIDGET (self->pages), text);
+  }
+}
+
+static gboolean
+on_session_changed (gpointer data)
+{
+  FlWindow *self = data;
+  g_auto (FlSessionReport) before = self->report;
+  gint64 due_us = self->words_updated_us + WORDS_PERIOD_US;
+
+  fl_session_take_report (self->session, &self->report);
+  fl_canvas_set_frame (self->canvas, self->report.frame);
+  report_recording (self);
+  if (self->report.state != FL_SESSION_RUNNING || before.state != FL_SESSION_RUNNING ||
+      self->report.pause_wanted != before.pause_wanted || g_get_monotonic_time () >= due_us ||
+      (self->report.frame->tally.cells_wrong > 0) != (before.frame->tally.cells_wrong > 0))
+    update_words (self);
+  fl_frame_unref_later (g_steal_pointer (&before.frame));
+  return G_SOURCE_CONTINUE;
+}
+
+void
+fl_window_restart (FlWindow *self)
+{
+  FlRunOptions options = { *fl_sidebar_get_config (self->sidebar),
+                           fl_sidebar_get_plant (self->sidebar), NULL, self->timeout_seconds };
+
+  self->must_ask_to_start &= self->device == NULL;
+  fl_sidebar_show_status (self->sidebar, options.config.scenario, FL_STATUS_UNVERIFIED);
+  fl_session_start (self->session, self->device, &options);
+  on_session_changed (self);
+}
+
+static void
+use_device (FlWindow *self, FlDeviceInfo *device)
+{
+  self->device = device;
+  if (device != NULL) {
+    g_free (self->device_query);
+    self->device_query = g_strdup (device->id);
+  }
+  fl_device_chooser_show (self->device_chooser, self->devices, device);
+  fl_sidebar_clear_statuses (self->sidebar);
+  fl_window_update_actions (self);
+}
+
+static void
+on_device_chosen (FlWindow *self, guint index)
+{
+  FlDeviceInfo *device = g_ptr_array_index (self->devices->devices, index);
+
+  if (device == self->device || self->probing != NULL)
+    return;
+  use_device (self, device);
+  fl_window_restart (self);
+}
+
+static void
+on_devices_found (GObject *source, GAsyncResult *result, gpointer data)
+{
+  FlDeviceList *devices = g_task_propagate_pointer (G_TASK (result), NULL);
+  g_autoptr (GError) error = NULL;
+  g_autofree char *explanation = NULL;
+  FlWindow *self = data;
+
+  if (devices == NULL)
+    return; /* The window is gone. */
+  g_clear_object (&self->probing);
+  g_clear_pointer (&self->devices, fl_device_list_free);
+  self->devices = devices;
+  use_device (self, fl_device_list_choose (devices, self->device_query, &error));
+
+  if (devices->devices->len == 0)
+    show_notice (self, "fl-gpu-symbolic",
+                 _("No OpenCL Device"), explanation = fl_device_list_explain_empty (devices),
+                    _("Look Again"), "win.find-devices");
+  else if (self->device == NULL)
+    show_notice (self, "fl-gpu-symbolic",
+                 _("Choose a Device"), error->message, _("Look Again"), "win.find-devices");
+  else if (self->must_ask_to_start)
+    show_notice (
+        self, "dialog-warning-symbolic",
+        _("Faultline Did Not Close Cleanly"),
+           _("Nothing has been started, in case the last run caused that. Check the device "
+                   "and the scenario first."),
+              _("Start"), "win.restart");
+  else
+    fl_window_restart (self);
+}
+
+static void
+probe_in_thread (GTask *task, gpointer source, gpointer timeout_seconds, GCancellable *cancellable)
+{
+  g_task_return_pointer (task, fl_device_list_probe (*(double *) timeout_seconds, cancellable),
+                         (GDestroyNotify) fl_device_list_free);
+}
+
+void
+fl_window_find_devices (FlWindow *self)
+{
+  g_autoptr (GTask) task = NULL;
+
+  self->probing = g_cancellable_new ();
+  self->device = NULL;
+  fl_window_restart (self);
+  show_busy (self, _("Looking for OpenCL devices…"));
+
+  task = g_task_new (NULL, self->probing, on_devices_found, self);
+  g_task_set_task_data (task, g_memdup2 (&self->timeout_seconds, sizeof (double)), g_free);
+  g_task_run_in_thread (task, probe_in_thread);
+}
+
+static void
+on_plant_changed (FlWindow *self)
+{
+  if (self->report.state == FL_SESSION_FAILED)
+    fl_window_restart (self);
+  else
+    fl_session_set_plant (self->session, fl_sidebar_get_plant (self->sidebar));
+}
+
+static void
+on_strength_changed (FlWindow *self, GtkAdjustment *strength)
+{
+  self->look.strength = gtk_adjustment_get_value (strength);
+  fl_canvas_set_look (self->canvas, &self->look);
+}
+
+static void
+on_pointed (FlWindow *self, guint action, guint x, guint y)
+{
+  fl_session_point (self->session, action, (FlPixel){ x, y });
+}
+
+static void
+fl_window_dispose (GObject *object)
+{
+  FlWindow *self = FL_WINDOW (object);
+
+  g_cancellable_cancel (self->probing);
+  g_clear_object (&self->probing);
+  g_clear_pointer (&self->meter, fl_meter_free);
+  g_clear_handle_id (&self->heartbeat_source, g_source_remove);
+  gtk_widget_dispose_template (GTK_WIDGET (object), FL_TYPE_WINDOW);
+  g_clear_pointer (&self->session, fl_session_free);
+  g_clear_pointer (&self->session_changed, fl_wake_free);
+  fl_session_report_clear (&self->report);
+  g_clear_pointer (&self->devices, fl_device_list_free);
+  g_clear_pointer (&self->device_query, g_free);
+
+  G_OBJECT_CLASS (fl_window_parent_class)->dispose (object);
+}
+
+static void
+fl_window_class_init (FlWindowClass *klass)
+{
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
+
+  G_OBJECT_CLASS (klass)->dispose = fl_window_dispose;
+
+  g_type_ensure (FL_TYPE_DEVICE_CHOOSER);
+  g_type_ensure (FL_TYPE_SIDEBAR);
+  g_type_ensure (FL_TYPE_STATUS_STRIP);
+  g_type_ensure (FL_TYPE_VIEWER);
+  gtk_widget_class_set_template_from_resource (widget_class, FL_UI_RESOURCE ("fl-window"));
+  gtk_widget_class_bind_template_child (widget_class, FlWindow, device_chooser);
+  gtk_widget_class_bind_template_child (widget_class, FlWindow, play_button);
+  gtk_widget_class_bind_template_child (widget_class, FlWindow, sidebar);
+  gtk_widget_class_bind_template_child (widget_class, FlWindow, pages);
+  gtk_widget_class_bind_template_child (widget_class, FlWindow, spinner);
+  gtk_widget_class_bind_template_child (widget_class, FlWindow, busy_label);
+  gtk_widget_class_bind_template_child (widget_class, FlWindow, notice_page);
+  gtk_widget_class_bind_template_child (widget_class, FlWindow, notice_button);
+  gtk_widget_class_bind_template_child (widget_class, FlWindow, status_strip);
+  gtk_widget_class_bind_template_child (widget_class, FlWindow, viewer);
+  gtk_widget_class_bind_template_callback (widget_class, on_device_chosen);
+  gtk_widget_class_bind_template_callback (widget_class, on_plant_changed);
+  gtk_widget_class_bind_template_callback (widget_class, fl_window_restart);
+}
+
+static void
+fl_window_init (FlWindow *self)
+{
+  GtkAdjustment *strength;
+
+  gtk_widget_init_template (GTK_WIDGET (self));
+  self->canvas = fl_viewer_get_canvas (self->viewer);
+  self->session_changed = fl_wake_new (on_session_changed, self);
+  self->session = fl_session_new (self->session_changed);
+  self->heartbeat_source = g_timeout_add_seconds (1, on_session_changed, self);
+  fl_window_add_actions (self);
+
+  strength = fl_sidebar_get_strength (self->sidebar);
+  g_signal_connect_swapped (strength, "value-changed", G_CALLBACK (on_strength_changed), self);
+  gtk_adjustment_set_value (strength, FL_DEFAULT_STRENGTH);
+  g_signal_connect_swapped (self->canvas, "pointed", G_CALLBACK (on_pointed), self);
+}
+
+FlWindow *
+fl_window_new (GtkApplication *application, const FlLaunchOptions *options)
+{
+  FlWindow *self = g_object_new (FL_TYPE_WINDOW, "application", application, NULL);
+
+  self->timeout_seconds = options->run.timeout_seconds;
+  self->device_query = g_strdup (options->device_query);
+  self->must_ask_to_start = options->after_unclean_exit;
+  if (options->print_stats)
+    self->meter = fl_meter_new (self->canvas);
+  g_action_group_change_action_state (G_ACTION_GROUP (self), "full-speed",
+                                      g_variant_new_boolean (options->full_speed));
+  fl_sidebar_select (self->sidebar, &options->run.config, options->run.plant);
+  fl_window_find_devices (self);
+  return self;
+}

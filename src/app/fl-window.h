@@ -1,0 +1,18 @@
+#pragma once
+
+#include "fl-run.h"
+
+#include <adwaita.h>
+
+#define FL_TYPE_WINDOW (fl_window_get_type ())
+G_DECLARE_FINAL_TYPE (FlWindow, fl_window, FL, WINDOW, AdwApplicationWindow)
+
+typedef struct {
+  FlRunOptions run;
+  char *device_query; /* NULL for the best device. */
+  gboolean after_unclean_exit;
+  gboolean full_speed;
+  gboolean print_stats;
+} FlLaunchOptions;
+
+FlWindow *fl_window_new (GtkApplication *application, const FlLaunchOptions *options);

@@ -1,0 +1,166 @@
+/* faultline: the window. */
+#include "fl-exit-guard.h"
+#include "fl-host.h"
+#include "fl-window.h"
+
+#include <glib-unix.h>
+#include <glib/gi18n.h>
+#include <stdio.h>
+
+#define APPLICATION_ID "org.faultline.Faultline"
+#define EXIT_USAGE 2
+#define EXIT_COULD_NOT_RUN 3
+
+static void
+on_about (GSimpleAction *action, GVariant *parameter, gpointer application)
+{
+  adw_show_about_window (gtk_application_get_active_window (application), "application-name",
+                         "Faultline", "application-icon", APPLICATION_ID, "version", FL_VERSION,
+                         "comments",
+                         _("Runs OpenCL work live, computes the same on the CPU, and shows where "
+                           "they differ."),
+                            "license-type", GTK_LICENSE_MIT_X11, NULL);
+}
+
+static gboolean
+close_windows (gpointer application)
+{
+  GList *windows;
+
+  while ((windows = gtk_application_get_windows (application)) != NULL)
+    gtk_window_destroy (windows->data);
+  return G_SOURCE_CONTINUE;
+}
+
+static void
+on_quit (GSimpleAction *action, GVariant *parameter, gpointer application)
+{
+  close_windows (application);
+}
+
+static void
+add_actions (GtkApplication *application)
+{
+  static const GActionEntry entries[] = { { "about", on_about }, { "quit", on_quit } };
+  static const struct {
+    const char *action;
+    const char *keys[4];
+  } shortcuts[] = {
+    { "app.quit", { "<Control>q" } },
+    { "window.close", { "<Control>w" } },
+    { "win.play", { "<Control>space", "F5" } },
+    { "win.step", { "<Control>period", "F6" } },
+    { "win.reset", { "<Control>r" } },
+    { "win.export", { "<Control>s" } },
+    { "win.copy-picture", { "<Control><Shift>c" } },
+    { "win.zoom-in", { "<Control>plus", "<Control>equal", "<Control>KP_Add" } },
+    { "win.zoom-out", { "<Control>minus", "<Control>KP_Subtract" } },
+    { "win.zoom-fit", { "<Control>0" } },
+    { "win.view::overlay", { "<Control>1" } },
+    { "win.view::device", { "<Control>2" } },
+    { "win.view::cpu", { "<Control>3" } },
+    { "win.view::diff", { "<Control>4" } },
+    { "win.view::split", { "<Control>5" } },
+  };
+
+  g_action_map_add_action_entries (G_ACTION_MAP (application), entries, G_N_ELEMENTS (entries),
+                                   application);
+  for (guint i = 0; i < G_N_ELEMENTS (shortcuts); i++)
+    gtk_application_set_accels_for_action (application, shortcuts[i].action, shortcuts[i].keys);
+}
+
+static void
+on_activate (GtkApplication *application, FlLaunchOptions *options)
+{
+  static const int endings[] = { SIGINT, SIGTERM, SIGHUP };
+
+  for (guint i = 0; i < G_N_ELEMENTS (endings); i++)
+    g_unix_signal_add (endings[i], close_windows, application);
+  add_actions (application);
+  gtk_window_set_default_icon_name (APPLICATION_ID);
+  options->after_unclean_exit = fl_exit_guard_arm ();
+  gtk_window_present (GTK_WINDOW (fl_window_new (application, options)));
+}
+
+static gboolean
+parse_options (int argc, char **argv, FlLaunchOptions *options, gboolean *version, GError **error)
+{
+  g_autoptr (GOptionContext) context = g_option_context_new (NULL);
+  g_autofree char *scenario = NULL, *size = NULL, *plant = NULL, *timeout = NULL;
+  g_auto (GStrv) settings = NULL;
+  const GOptionEntry entries[] = {
+    { "device", 0, 0, G_OPTION_ARG_FILENAME, &options->device_query,
+      N_("An index, an id, or part of a device’s or platform’s name"), "D" },
+      { "scenario", 0, 0, G_OPTION_ARG_FILENAME, &scenario,
+        N_("The scenario to start with"), "ID" },
+        { "size", 0, 0, G_OPTION_ARG_FILENAME, &size, N_("The scenario’s size"), "WxH" },
+          { "set", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &settings,
+            N_("Set a parameter"), N_("KEY=VALUE") },
+            { "plant", 0, 0, G_OPTION_ARG_FILENAME, &plant, N_("Plant a fault"), N_("FAULT") },
+              { "timeout", 0, 0, G_OPTION_ARG_FILENAME, &timeout,
+                N_("The deadline of one request to the device (20)"), N_("SECONDS") },
+                { "full-speed", 0, 0, G_OPTION_ARG_NONE, &options->full_speed,
+                  N_("Run faster than the screen can show") },
+                  { "stats", 0, 0, G_OPTION_ARG_NONE, &options->print_stats,
+                    N_("Print rates, stalls and memory as JSON each second") },
+                    { "version", 0, 0, G_OPTION_ARG_NONE, version, N_("Print the version") },
+                      { NULL },
+                  };
+
+  g_option_context_add_main_entries (context, entries, GETTEXT_PACKAGE);
+  if (!g_option_context_parse (context, &argc, &argv, error))
+    return FALSE;
+  if (argc > 1)
+    return fl_fail (error, FL_ERROR_INPUT,
+                    _("%s does not expect the argument “%s”."), "faultline", argv[1]);
+  return fl_config_parse (&options->run.config, scenario != NULL ? scenario : fl_scenarios[0]->id,
+                          size, settings, error) &&
+         (plant == NULL || fl_plant_parse (plant, &options->run.plant, error)) &&
+         fl_option_parse_seconds ("--timeout", timeout, &options->run.timeout_seconds, error);
+}
+
+/* The picture of a suspect card must not be drawn by that card, nor its driver be loaded here. */
+static void
+avoid_graphics_driver (void)
+{
+  g_setenv ("GSK_RENDERER", "cairo", FALSE);
+  if (!g_str_equal (g_getenv ("GSK_RENDERER"), "cairo"))
+    return;
+  if (gtk_get_minor_version () >= 16)
+    g_setenv ("GDK_DISABLE", "gl,vulkan", FALSE);
+  else
+    g_setenv ("GDK_DEBUG", "gl-disable", FALSE);
+}
+
+int
+main (int argc, char **argv)
+{
+  FlLaunchOptions options = { .run.timeout_seconds = FL_DEFAULT_TIMEOUT_SECONDS };
+  g_autoptr (AdwApplication) application = NULL;
+  g_autoptr (GError) error = NULL;
+  gboolean version = FALSE;
+  int status;
+
+  avoid_graphics_driver ();
+  fl_host_init (TRUE);
+  g_set_application_name ("Faultline");
+  if (!parse_options (argc, argv, &options, &version, &error)) {
+    fprintf (stderr, "faultline: %s\n", error->message);
+    return EXIT_USAGE;
+  }
+  if (version)
+    return puts ("faultline " FL_VERSION) == EOF;
+  if (!gtk_init_check ()) {
+    fputs (_("faultline: There is no display to open a window on. faultline-cli needs none.\n"),
+              stderr);
+    return EXIT_COULD_NOT_RUN;
+  }
+
+  /* Each instance is a process of its own, so that two cards can be tested side by side. */
+  application = adw_application_new (APPLICATION_ID, G_APPLICATION_NON_UNIQUE);
+  g_signal_connect (application, "activate", G_CALLBACK (on_activate), &options);
+  status = g_application_run (G_APPLICATION (application), 1, argv);
+  fl_exit_guard_disarm ();
+  g_free (options.device_query);
+  return status;
+}

@@ -1,0 +1,371 @@
+#include "fl-session.h"
+
+/* A little faster than a screen's 60 Hz, so that each refresh has a new frame. */
+#define FRAME_PERIOD_US 16000
+#define RATE_PERIOD_US 500000
+
+typedef struct {
+  FlPointerAction action;
+  FlPixel pixel;
+} PointerEvent;
+
+typedef struct {
+  guint left;
+  guint saved;
+  FlSnapshotOptions options;
+  char *folder;
+} Recording;
+
+struct _FlSession {
+  GThread *thread;
+  GSource *changed;
+  GMutex lock; /* Guards all below. The thread lets go of it only to work or to wait. */
+  GCond wishes_changed;
+
+  gboolean closing;
+  FlDeviceInfo *next_device; /* A run that is waiting to begin. */
+  FlRunOptions options;
+  GCancellable *cancellable; /* Of the newest run. */
+  gboolean pause_at_fault;
+  gboolean full_speed;
+  gboolean clear_due;
+  guint steps_due;
+  GArray *pointer_events;
+  Recording recording;
+
+  gint64 frame_start_us; /* 0 between frames. */
+  FlSessionReport report;
+};
+
+#define LOCK(self) g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&(self)->lock)
+
+static void
+announce (FlSession *self)
+{
+  g_source_set_ready_time (self->changed, 0);
+}
+
+static void
+wish (FlSession *self)
+{
+  g_cond_signal (&self->wishes_changed);
+  announce (self);
+}
+
+static void
+end_recording (FlSession *self)
+{
+  self->report.frames_recorded += self->recording.saved;
+  g_free (self->recording.folder);
+  self->recording = (Recording){ 0 };
+}
+
+static gboolean
+has_work (FlSession *self)
+{
+  return !self->report.pause_wanted || self->steps_due > 0 || self->recording.left > 0 ||
+         self->report.frame == NULL;
+}
+
+/* Returns FALSE when the run is over. */
+static gboolean
+wait_for_turn (FlSession *self, GCancellable *cancellable, gint64 due_us)
+{
+  while (!g_cancellable_is_cancelled (cancellable)) {
+    if (!has_work (self)) {
+      self->report.state = FL_SESSION_PAUSED;
+      self->report.frames_per_second = 0;
+      announce (self);
+      g_cond_wait (&self->wishes_changed, &self->lock);
+    } else if (self->full_speed || g_get_monotonic_time () >= due_us) {
+      return TRUE;
+    } else {
+      g_cond_wait_until (&self->wishes_changed, &self->lock, due_us);
+    }
+  }
+  return FALSE;
+}
+
+static void
+apply_wishes (FlSession *self, FlRun *run)
+{
+  fl_run_set_plant (run, self->options.plant);
+  if (self->clear_due)
+    fl_run_clear_findings (run);
+  self->clear_due = FALSE;
+  for (guint i = 0; i < self->pointer_events->len; i++) {
+    PointerEvent event = g_array_index (self->pointer_events, PointerEvent, i);
+
+    fl_run_point (run, event.action, event.pixel);
+  }
+  g_array_set_size (self->pointer_events, 0);
+  self->steps_due -= self->steps_due > 0;
+}
+
+static void
+record (FlSession *self, FlFrame *frame)
+{
+  FlSnapshotOptions options = self->recording.options;
+  g_autofree char *folder = g_strdup (self->recording.folder);
+  g_autoptr (GError) error = NULL;
+
+  g_mutex_unlock (&self->lock);
+  fl_snapshot_save_numbered (frame, &options, folder, &error);
+  g_mutex_lock (&self->lock);
+
+  if (g_strcmp0 (folder, self->recording.folder) != 0)
+    return;
+  self->recording.saved += error == NULL;
+  if (--self->recording.left == 0 || error != NULL)
+    end_recording (self);
+  if (self->report.recording_error == NULL)
+    self->report.recording_error = g_steal_pointer (&error);
+}
+
+static void
+publish (FlSession *self, FlFrame *frame)
+{
+  if (self->pause_at_fault && frame->cells_wrong > 0 && frame->tally.frames_wrong == 1) {
+    self->report.pause_wanted = TRUE;
+    self->steps_due = 0;
+  }
+  g_clear_pointer (&self->report.frame, fl_frame_unref);
+  self->report.frame = fl_frame_ref (frame);
+  self->report.state = self->report.pause_wanted ? FL_SESSION_PAUSED : FL_SESSION_RUNNING;
+  announce (self);
+  if (self->recording.left > 0)
+    record (self, frame);
+}
+
+static void
+run_frames (FlSession *self, FlRun *run, GCancellable *cancellable, GError **error)
+{
+  gint64 due_us = 0, rate_start_us = 0;
+  guint rate_frames = 0;
+
+  while (wait_for_turn (self, cancellable, due_us)) {
+    gboolean run_ahead = !self->report.pause_wanted;
+    gint64 now_us = g_get_monotonic_time ();
+    g_autoptr (FlFrame) frame = NULL;
+
+    if (self->report.state != FL_SESSION_RUNNING || now_us - rate_start_us >= RATE_PERIOD_US) {
+      if (self->report.state == FL_SESSION_RUNNING)
+        self->report.frames_per_second = 1e6 * rate_frames / (double) (now_us - rate_start_us);
+      rate_start_us = now_us;
+      rate_frames = 0;
+    }
+    rate_frames++;
+    due_us = CLAMP (due_us, now_us - FRAME_PERIOD_US, now_us) + FRAME_PERIOD_US;
+    apply_wishes (self, run);
+
+    self->frame_start_us = now_us;
+    g_mutex_unlock (&self->lock);
+    frame = fl_run_advance (run, run_ahead, error);
+    g_mutex_lock (&self->lock);
+    self->frame_start_us = 0;
+    if (frame == NULL || g_cancellable_is_cancelled (cancellable))
+      return;
+    publish (self, frame);
+  }
+}
+
+static void
+run_next (FlSession *self)
+{
+  g_autoptr (FlDeviceInfo) device = g_steal_pointer (&self->next_device);
+  g_autoptr (GCancellable) cancellable = g_object_ref (self->cancellable);
+  FlRunOptions options = self->options;
+  g_autoptr (GError) error = NULL;
+  FlRun *run;
+
+  g_mutex_unlock (&self->lock);
+  run = fl_run_new (device, &options, cancellable, &error);
+  g_mutex_lock (&self->lock);
+  if (run != NULL)
+    run_frames (self, run, cancellable, &error);
+
+  if (!g_cancellable_is_cancelled (cancellable)) {
+    self->report.state = FL_SESSION_FAILED;
+    self->report.error = g_steal_pointer (&error);
+    self->report.frames_per_second = 0;
+    end_recording (self);
+    announce (self);
+  }
+  g_mutex_unlock (&self->lock);
+  g_clear_pointer (&run, fl_run_free);
+  g_mutex_lock (&self->lock);
+}
+
+static gpointer
+serve (gpointer data)
+{
+  FlSession *self = data;
+  LOCK (self);
+
+  while (!self->closing) {
+    if (self->next_device != NULL)
+      run_next (self);
+    else
+      g_cond_wait (&self->wishes_changed, &self->lock);
+  }
+  return NULL;
+}
+
+FlSession *
+fl_session_new (GSource *changed)
+{
+  FlSession *self = g_new0 (FlSession, 1);
+
+  g_mutex_init (&self->lock);
+  g_cond_init (&self->wishes_changed);
+  self->changed = g_source_ref (changed);
+  self->pointer_events = g_array_new (FALSE, FALSE, sizeof (PointerEvent));
+  self->thread = g_thread_new ("session", serve, self);
+  return self;
+}
+
+void
+fl_session_free (FlSession *self)
+{
+  g_mutex_lock (&self->lock);
+  self->closing = TRUE;
+  g_mutex_unlock (&self->lock);
+  fl_session_start (self, NULL, NULL);
+  g_thread_join (self->thread);
+
+  fl_session_report_clear (&self->report);
+  g_clear_object (&self->cancellable);
+  g_array_unref (self->pointer_events);
+  g_source_unref (self->changed);
+  g_cond_clear (&self->wishes_changed);
+  g_mutex_clear (&self->lock);
+  g_free (self);
+}
+
+void
+fl_session_start (FlSession *self, FlDeviceInfo *device, const FlRunOptions *options)
+{
+  LOCK (self);
+
+  g_cancellable_cancel (self->cancellable);
+  g_clear_object (&self->cancellable);
+  g_clear_pointer (&self->next_device, fl_device_info_unref);
+  if (device != NULL) {
+    self->cancellable = g_cancellable_new ();
+    self->next_device = fl_device_info_ref (device);
+    self->options = *options;
+  }
+
+  self->steps_due = 0;
+  g_array_set_size (self->pointer_events, 0);
+  end_recording (self);
+  fl_frame_unref_later (g_steal_pointer (&self->report.frame));
+  g_clear_error (&self->report.error);
+  self->report.frames_per_second = 0;
+  self->report.state = device != NULL ? FL_SESSION_STARTING : FL_SESSION_IDLE;
+  wish (self);
+}
+
+void
+fl_session_set_paused (FlSession *self, gboolean paused)
+{
+  LOCK (self);
+
+  self->report.pause_wanted = paused;
+  self->steps_due = 0;
+  wish (self);
+}
+
+void
+fl_session_step (FlSession *self)
+{
+  LOCK (self);
+
+  self->report.pause_wanted = TRUE;
+  self->steps_due++;
+  wish (self);
+}
+
+void
+fl_session_set_pause_at_fault (FlSession *self, gboolean pause_at_fault)
+{
+  LOCK (self);
+
+  self->pause_at_fault = pause_at_fault;
+}
+
+void
+fl_session_set_full_speed (FlSession *self, gboolean full_speed)
+{
+  LOCK (self);
+
+  self->full_speed = full_speed;
+  wish (self);
+}
+
+void
+fl_session_set_plant (FlSession *self, FlPlant plant)
+{
+  LOCK (self);
+
+  self->options.plant = plant;
+  self->steps_due = MAX (self->steps_due, 1);
+  wish (self);
+}
+
+void
+fl_session_clear_findings (FlSession *self)
+{
+  LOCK (self);
+
+  self->clear_due = TRUE;
+  self->steps_due = MAX (self->steps_due, 1);
+  wish (self);
+}
+
+void
+fl_session_point (FlSession *self, FlPointerAction action, FlPixel pixel)
+{
+  PointerEvent event = { action, pixel };
+  LOCK (self);
+
+  if (self->report.state == FL_SESSION_RUNNING || action == FL_POINTER_RELEASE)
+    g_array_append_val (self->pointer_events, event);
+}
+
+void
+fl_session_record (FlSession *self, guint count, const FlSnapshotOptions *options,
+                   const char *folder)
+{
+  LOCK (self);
+
+  end_recording (self);
+  if (count > 0 && self->report.state != FL_SESSION_FAILED)
+    self->recording = (Recording){ count, 0, *options, g_strdup (folder) };
+  wish (self);
+}
+
+void
+fl_session_take_report (FlSession *self, FlSessionReport *report)
+{
+  LOCK (self);
+
+  *report = self->report;
+  report->frames_to_record = self->recording.left;
+  if (self->frame_start_us != 0)
+    report->seconds_waiting = (double) (g_get_monotonic_time () - self->frame_start_us) / 1e6;
+  if (report->frame != NULL)
+    fl_frame_ref (report->frame);
+  if (report->error != NULL)
+    report->error = g_error_copy (report->error);
+  self->report.frames_recorded = 0;
+  self->report.recording_error = NULL;
+}
+
+void
+fl_session_report_clear (FlSessionReport *report)
+{
+  g_clear_pointer (&report->frame, fl_frame_unref);
+  g_clear_error (&report->error);
+  g_clear_error (&report->recording_error);
+}

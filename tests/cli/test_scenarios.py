@@ -1,0 +1,125 @@
+"""Healthy drivers pass, and real faults do not."""
+import pytest
+from product import marked, oclgrind, pixels, pretend_gpu, run, sabotage, stepped_scenarios
+
+SCENARIOS = stepped_scenarios()
+PASSES = ("match", "rounding")
+
+
+def assert_exact(result, frames):
+    assert result["status"] == "match", result["message"]
+    assert (result["frames_checked"], result["cells_wrong"]) == (frames, 0)
+    assert result["cells_checked"] >= frames * result["width"] * result["height"]
+    assert result["first_bad_frame"] is None and result["planted"] is None
+
+
+@pytest.mark.parametrize("scenario", ["explosion", "heat", "memory"])
+@pytest.mark.parametrize("device, frames, options", [
+    ("pocl", 1000, ""), ("rusticl", 100, ""), ("pocl", 100, "-cl-denorms-are-zero")])
+def test_exact_at_default_size(scenario, device, frames, options):
+    assert_exact(run(scenario, "--frames", frames, "--build-options", options, device=device),
+                 frames)
+
+
+@pytest.mark.parametrize("scenario", SCENARIOS)
+@pytest.mark.parametrize("size", ["1x1", "37x5", "1000x3", "3x1000"])
+@pytest.mark.parametrize("device", ["pocl", "rusticl"])
+def test_odd_sizes(scenario, size, device, tmp_path):
+    result = run(scenario, "--size", size, "--frames", 40, "--snapshot", tmp_path / "a.bmp",
+                 device=device)
+    assert result["status"] in PASSES and result["frames_checked"] == 40, result["message"]
+    assert pixels(tmp_path / "a.bmp").shape == (result["height"], result["width"], 3)
+
+
+@pytest.mark.parametrize("scenario", SCENARIOS)
+def test_overlapped_transfers_and_gpu_kernels(scenario):
+    result = run(scenario, "--size", "131x77", "--frames", 70, env=pretend_gpu())
+    assert result["device"]["type"] == "gpu"
+    assert result["status"] in PASSES, result["message"]
+
+
+@pytest.mark.parametrize("scenario, settings", [
+    *((scenario, ()) for scenario in SCENARIOS),
+    ("heat", ["pivots=device"]),
+    ("memory", ["width=8", "items=7", "idle=3", "stagger=on", "rounds=2"])])
+def test_oclgrind_finds_nothing(scenario, settings, tmp_path):
+    log = tmp_path / "log"
+    result = run(scenario, "--size", "37x35", "--frames", 4, "--timeout", 200, "--plant", "noise",
+                 "--build-options=-cl-opt-disable", settings=settings, device="oclgrind",
+                 env=oclgrind(log))
+    assert log.read_text() == ""
+    assert result["status"] == "mismatch" and result["frames_checked"] == 4
+
+    result = run(scenario, "--size", "37x35", "--frames", 3, "--timeout", 200,
+                 "--build-options=-cl-opt-disable", settings=settings, device="oclgrind",
+                 env=oclgrind(log))
+    assert log.read_text() == ""
+    assert result["status"] in PASSES, result["message"]
+
+
+def test_oclgrind_would_have_said_so(tmp_path):
+    log = tmp_path / "log"
+    no_barrier = sabotage("none", old_text="barrier (CLK_LOCAL_MEM_FENCE);", new_text=";")
+    run("heat", "--size", "37x35", "--frames", 1, "--timeout", 200, device="oclgrind",
+        env={**oclgrind(log), **no_barrier})
+    assert "data race" in log.read_text()
+
+
+@pytest.mark.parametrize("width", [8, 16, 32, 64])
+@pytest.mark.parametrize("device", ["pocl", "rusticl"])
+def test_memory_parameters(width, device):
+    settings = [f"width={width}", "items=100", "idle=7", "stagger=on", "rounds=3"]
+    assert_exact(run("memory", "--size", "97x53", "--frames", 10, settings=settings,
+                     device=device), 10)
+
+
+def test_idle_items_leave_black_stripes(tmp_path):
+    run("memory", "--frames", 3, "--snapshot", tmp_path / "a.bmp", settings=["idle=8"])
+    lit_columns = marked(tmp_path / "a.bmp").any(axis=0)
+    assert list(lit_columns) == [x % 8 != 7 for x in range(256)]
+
+
+def test_many_rounds_pass_on_a_sound_driver():
+    assert_exact(run("memory", "--frames", 2, settings=["rounds=256"]), 2)
+
+
+def test_loops_that_stop_early_are_caught():
+    """Rusticl 22.3 leaves loops after 65,535 iterations; a later one may have been repaired."""
+    result = run("memory", "--frames", 1, settings=["rounds=256"], device="rusticl")
+    if result["device"]["driver"].startswith("22.3"):
+        # All of the memory and none of the reports: no item noticed.
+        assert (result["status"], result["cells_wrong"]) == ("mismatch", 256 * 256)
+        assert result["wrong_cells"][0]["buffer"] == "memory"
+    else:
+        assert result["status"] in ("match", "mismatch")
+
+    stops_early = sabotage("none", old_text="round < rounds;", new_text="round < rounds / 2;")
+    result = run("memory", "--frames", 1, settings=["rounds=256"], env=stops_early)
+    assert (result["status"], result["cells_wrong"]) == ("mismatch", 256 * 256)
+
+
+def test_device_pivots_are_exact_where_division_is():
+    assert_exact(run("heat", "--frames", 30, settings=["pivots=device"]), 30)
+
+
+@pytest.mark.parametrize("ulp, status", [(2, "rounding"), (-2, "rounding"), (40, "mismatch")])
+def test_device_pivots_allow_what_opencl_allows(ulp, status):
+    rough = sabotage("rough-division", old_text="pivots[cell] = pivot;",
+                     new_text=f"pivots[cell] = pivot = as_float (as_int (pivot) + {ulp});")
+    result = run("heat", "--size", "200x150", "--frames", 20, settings=["pivots=device"],
+                 env=rough)
+    assert result["status"] == status
+
+
+def test_a_flipped_bit_is_wrong_despite_an_allowance():
+    result = run("heat", "--frames", 2, "--plant", "bitflip", settings=["pivots=device"],
+                 env=sabotage("rough-division"))
+    assert (result["status"], result["cells_wrong"]) == ("mismatch", 2)
+
+
+def test_relaxed_maths_is_no_accusation():
+    other_values = sabotage("none", old_text="before[cell] + inflow;",
+                            new_text="before[cell] + 2 * inflow;")
+    result = run("heat", "--size", 64, "--frames", 2, "--build-options=-cl-fast-relaxed-math",
+                 env=other_values)
+    assert result["status"] == "differs" and "build options" in result["message"]

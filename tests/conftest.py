@@ -1,0 +1,22 @@
+import os
+from pathlib import Path
+
+from product import BUILD
+
+
+def pytest_configure(config):
+    # Drivers keep their compiled kernels with the build, not in the user's home.
+    os.environ["XDG_CACHE_HOME"] = str(BUILD / "cache")
+    for name in ("OCL_ICD_VENDORS", "OCL_ICD_FILENAMES", "RUSTICL_ENABLE", "FAULTLINE_WORKER"):
+        os.environ.pop(name, None)
+
+
+def pytest_unconfigure(config):
+    reporter = config.pluginmanager.get_plugin("terminalreporter")
+
+    def count(*outcomes):
+        return sum(len(reporter.stats.get(outcome, [])) for outcome in outcomes)
+
+    summary = f"{count('passed')} passed, {count('failed', 'error', 'skipped')} failed"
+    Path(BUILD, "test-summary").write_text(summary + "\n")
+    print(summary)

@@ -1,0 +1,104 @@
+"""Runs the built programs as a user would."""
+import json
+import os
+import subprocess
+import time
+from pathlib import Path
+
+import numpy
+from PIL import Image
+
+ROOT = Path(__file__).resolve().parents[2]
+BUILD = Path(os.environ.get("FAULTLINE_BUILD", ROOT / "build")).resolve()
+CLI = BUILD / "src" / "faultline-cli"
+WORKER = BUILD / "src" / "faultline-worker"
+WINDOW = BUILD / "src" / "faultline"
+
+EXIT_STATUSES = {"match": {0}, "rounding": {0}, "differs": {1}, "mismatch": {1}, "error": {2, 3},
+                 "unverified": {3}, "timeout": {3}, "crash": {3}, "unsupported": {3}}
+
+
+def environment(extra=None):
+    return {**os.environ, "LC_ALL": "C.UTF-8", "G_DEBUG": "fatal-warnings", **(extra or {})}
+
+
+def cli(*arguments, env=None, **options):
+    return subprocess.run([CLI, *map(str, arguments)], env=environment(env), capture_output=True,
+                          text=True, timeout=600, check=False, **options)
+
+
+def cli_json(*arguments, **options):
+    """The printed object, with the exit status added as "exit"."""
+    process = cli(*arguments, "--json", **options)
+    result = {**json.loads(process.stdout), "exit": process.returncode}
+    if "status" in result:
+        assert process.returncode in EXIT_STATUSES[result["status"]], result
+    return result
+
+
+def run(scenario, *arguments, device="pocl", settings=(), **options):
+    sets = [word for setting in settings for word in ("--set", setting)]
+    return cli_json("run", scenario, "--device", device, *sets, *arguments, **options)
+
+
+def sabotage(mode, **settings):
+    """The environment that loads sabotage.c."""
+    return {"LD_PRELOAD": str(BUILD / "tests" / "libsabotage.so"), "SABOTAGE": mode,
+            **{f"SABOTAGE_{key.upper()}": str(value) for key, value in settings.items()}}
+
+
+def pretend_gpu(mode="none", **settings):
+    return {**sabotage(mode, **settings), "PRETEND_GPU": "1"}
+
+
+def oclgrind(log):
+    """The environment in which Oclgrind is the only driver, with all its checks on."""
+    library = next(Path("/usr/lib").glob("**/oclgrind/liboclgrind-rt-icd.so"))
+    return {"OCL_ICD_VENDORS": str(library), "OCLGRIND_LOG": str(log), "OCLGRIND_CHECK_API": "1",
+            "OCLGRIND_DATA_RACES": "1", "OCLGRIND_UNINITIALIZED": "1"}
+
+
+def stepped_scenarios():
+    return [scenario["id"] for scenario in cli_json("scenarios")["scenarios"] if scenario["width"]]
+
+
+def pixels(path):
+    """Decoded by Pillow, which shares no code with the writer."""
+    with Image.open(path) as image:
+        assert image.mode == "RGB"
+        return numpy.asarray(image).astype(int)
+
+
+def marked(path):
+    """Which pixels of a diff view are not black."""
+    return pixels(path).any(axis=2)
+
+
+def fault_coloured(picture):
+    return (picture[..., 0] > 240) & (picture[..., 1] < 100) & (picture[..., 2] > 120)
+
+
+def workers_of(pid):
+    return [int(child) for task in Path(f"/proc/{pid}/task").glob("*/children")
+            for child in read_or_empty(task).split()
+            if "faultline-work" in read_or_empty(Path(f"/proc/{child}/comm"))]
+
+
+def read_or_empty(path):
+    try:
+        return path.read_text()
+    except OSError:
+        return ""
+
+
+def is_alive(pid):
+    status = read_or_empty(Path(f"/proc/{pid}/stat"))
+    return bool(status) and status.rpartition(")")[2].split()[0] != "Z"
+
+
+def wait_until(probe, what, timeout=60):
+    deadline = time.monotonic() + timeout
+    while not (result := probe()):
+        assert time.monotonic() < deadline, f"gave up waiting for {what}"
+        time.sleep(0.05)
+    return result

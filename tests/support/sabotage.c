@@ -1,0 +1,254 @@
+/* A shim that breaks an OpenCL driver from below. Load it with LD_PRELOAD.
+ *
+ *   SABOTAGE          what to do; see the calls to is_due()
+ *   SABOTAGE_AFTER    how many chances to let pass first (0)
+ *   SABOTAGE_TIMES    how many to take (all)
+ *   SABOTAGE_KERNEL   only launches of this kernel are chances
+ *   SABOTAGE_ARGUMENT, SABOTAGE_BYTE   where "flip" strikes; a negative byte counts from the end
+ *   SABOTAGE_LIMIT    bytes that may be allocated, for "limit" and "lazy-limit"
+ *   PRETEND_GPU       the device claims to be a GPU with memory of its own
+ */
+#include <CL/cl.h>
+#include <dlfcn.h>
+#include <stdbool.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#define REAL(function) ((__typeof__ (&(function))) dlsym (RTLD_NEXT, #function))
+#define MAX_BUFFERS 4096
+
+static cl_mem target;
+static void *last_read;
+static struct {
+  cl_mem memory;
+  size_t size_bytes;
+  bool hollow; /* Granted, but fails at first use. */
+} buffers[MAX_BUFFERS];
+static size_t n_buffers;
+static size_t allocated_bytes;
+
+static long
+setting (const char *name, long fallback)
+{
+  const char *text = getenv (name);
+
+  return text != NULL ? strtol (text, NULL, 10) : fallback;
+}
+
+static bool
+is_mode (const char *mode)
+{
+  const char *chosen = getenv ("SABOTAGE");
+
+  return chosen != NULL && strcmp (chosen, mode) == 0;
+}
+
+static bool
+is_due (const char *mode)
+{
+  static long chances;
+  long taken;
+
+  if (!is_mode (mode))
+    return false;
+  taken = chances++ - setting ("SABOTAGE_AFTER", 0);
+  return taken >= 0 && taken < setting ("SABOTAGE_TIMES", taken + 1);
+}
+
+static void
+hang (void)
+{
+  for (;;)
+    pause ();
+}
+
+static cl_int
+do_nothing (cl_command_queue queue, cl_event *event)
+{
+  return REAL (clEnqueueMarkerWithWaitList) (queue, 0, NULL, event);
+}
+
+static size_t
+index_of (cl_mem memory)
+{
+  size_t index = n_buffers;
+
+  while (index > 0 && buffers[--index].memory != memory)
+    continue;
+  return index;
+}
+
+static bool
+is_chosen_kernel (cl_kernel kernel)
+{
+  const char *chosen = getenv ("SABOTAGE_KERNEL");
+  char name[256] = "";
+
+  REAL (clGetKernelInfo) (kernel, CL_KERNEL_FUNCTION_NAME, sizeof name, name, NULL);
+  return chosen == NULL || strcmp (chosen, name) == 0;
+}
+
+static void
+flip_bit (cl_command_queue queue, cl_mem memory)
+{
+  long byte = setting ("SABOTAGE_BYTE", 0);
+  size_t offset = byte + (byte < 0 ? buffers[index_of (memory)].size_bytes : 0);
+  unsigned char value = 0;
+
+  REAL (clEnqueueReadBuffer) (queue, memory, CL_TRUE, offset, 1, &value, 0, NULL, NULL);
+  value ^= 1;
+  REAL (clEnqueueWriteBuffer) (queue, memory, CL_TRUE, offset, 1, &value, 0, NULL, NULL);
+}
+
+cl_int
+clGetDeviceIDs (cl_platform_id platform, cl_device_type type, cl_uint room, cl_device_id *devices,
+                cl_uint *count)
+{
+  char name[256] = "";
+
+  REAL (clGetPlatformInfo) (platform, CL_PLATFORM_NAME, sizeof name, name, NULL);
+  if (strcmp (name, "rusticl") == 0 && is_due ("hang-rusticl"))
+    hang ();
+  if (strcmp (name, "rusticl") == 0 && is_due ("abort-rusticl"))
+    abort ();
+  return REAL (clGetDeviceIDs) (platform, type, room, devices, count);
+}
+
+cl_int
+clGetDeviceInfo (cl_device_id device, cl_device_info name, size_t room, void *value, size_t *size)
+{
+  cl_int status = REAL (clGetDeviceInfo) (device, name, room, value, size);
+
+  if (value == NULL)
+    return status;
+  if (name == CL_DEVICE_TYPE && getenv ("PRETEND_GPU") != NULL)
+    *(cl_device_type *) value = CL_DEVICE_TYPE_GPU;
+  if (name == CL_DEVICE_HOST_UNIFIED_MEMORY && getenv ("PRETEND_GPU") != NULL)
+    *(cl_bool *) value = CL_FALSE;
+  if (name == CL_DEVICE_NAME && is_mode ("odd-name"))
+    snprintf (value, room, "  <b>R&D</b> \"card\" \xff\n%%s ");
+  if (name == CL_DEVICE_SINGLE_FP_CONFIG && is_mode ("rough-division"))
+    *(cl_device_fp_config *) value &= ~CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT;
+  return status;
+}
+
+cl_program
+clCreateProgramWithSource (cl_context context, cl_uint count, const char **strings,
+                           const size_t *lengths, cl_int *status)
+{
+  const char *old_text = getenv ("SABOTAGE_OLD_TEXT"), *new_text = getenv ("SABOTAGE_NEW_TEXT");
+  const char *found = old_text != NULL && new_text != NULL ? strstr (strings[0], old_text) : NULL;
+
+  /* With SABOTAGE_OLD_TEXT and SABOTAGE_NEW_TEXT, it plays a compiler that changes the program. */
+  if (found != NULL) {
+    const char *parts[] = { strings[0], new_text, found + strlen (old_text) };
+    size_t sizes[] = { found - strings[0], strlen (new_text), strlen (parts[2]) };
+
+    return REAL (clCreateProgramWithSource) (context, 3, parts, sizes, status);
+  }
+  if (is_due ("hang-build"))
+    hang ();
+  return REAL (clCreateProgramWithSource) (context, count, strings, lengths, status);
+}
+
+cl_mem
+clCreateBuffer (cl_context context, cl_mem_flags flags, size_t size, void *host, cl_int *status)
+{
+  bool over = allocated_bytes + size > (size_t) setting ("SABOTAGE_LIMIT", 0);
+  cl_mem memory;
+
+  if (host != NULL || n_buffers == MAX_BUFFERS)
+    return REAL (clCreateBuffer) (context, flags, size, host, status);
+  if (is_due ("refuse-memory") || (over && is_mode ("limit"))) {
+    *status = CL_MEM_OBJECT_ALLOCATION_FAILURE;
+    return NULL;
+  }
+  memory = REAL (clCreateBuffer) (context, flags, size, host, status);
+  buffers[n_buffers].memory = memory;
+  buffers[n_buffers].size_bytes = size;
+  buffers[n_buffers].hollow = over && is_mode ("lazy-limit");
+  allocated_bytes += buffers[n_buffers++].hollow ? 0 : size;
+  return memory;
+}
+
+cl_int
+clReleaseMemObject (cl_mem memory)
+{
+  if (!buffers[index_of (memory)].hollow)
+    allocated_bytes -= buffers[index_of (memory)].size_bytes;
+  return REAL (clReleaseMemObject) (memory);
+}
+
+cl_int
+clSetKernelArg (cl_kernel kernel, cl_uint index, size_t size, const void *value)
+{
+  if (index == setting ("SABOTAGE_ARGUMENT", 0) && size == sizeof (cl_mem) && value != NULL)
+    memcpy (&target, value, sizeof (cl_mem));
+  return REAL (clSetKernelArg) (kernel, index, size, value);
+}
+
+cl_int
+clEnqueueNDRangeKernel (cl_command_queue queue, cl_kernel kernel, cl_uint dimensions,
+                        const size_t *offset, const size_t *global, const size_t *local,
+                        cl_uint n_waits, const cl_event *waits, cl_event *event)
+{
+  bool chosen = is_chosen_kernel (kernel);
+  size_t sizes[3] = { 0 };
+  cl_int status;
+
+  memcpy (sizes, global, dimensions * sizeof *global);
+  if (chosen && is_due ("hang"))
+    hang ();
+  if (chosen && is_due ("abort")) {
+    fputs ("assertion failed in the driver\n", stderr);
+    abort ();
+  }
+  if (chosen && is_due ("exit"))
+    _exit (0);
+  if (chosen && is_due ("fail-launch"))
+    return CL_OUT_OF_RESOURCES;
+  if (chosen && (is_due ("skip-launch") || is_due ("skip-launch-and-fill")))
+    return do_nothing (queue, event);
+  if (chosen && local != NULL && sizes[0] > local[0] && is_due ("skip-last-group"))
+    sizes[0] -= local[0];
+  if (last_read != NULL && is_due ("scribble"))
+    *(volatile char *) last_read ^= 1;
+  if (is_due ("chatter"))
+    for (int i = 0; i < 5000; i++)
+      puts ("a kernel's printf, which must not reach the replies");
+
+  status = REAL (clEnqueueNDRangeKernel) (queue, kernel, dimensions, offset, sizes, local, n_waits,
+                                          waits, event);
+  if (chosen && is_due ("flip"))
+    flip_bit (queue, target);
+  return status;
+}
+
+cl_int
+clEnqueueFillBuffer (cl_command_queue queue, cl_mem memory, const void *pattern,
+                     size_t pattern_size, size_t offset, size_t size, cl_uint n_waits,
+                     const cl_event *waits, cl_event *event)
+{
+  if (buffers[index_of (memory)].hollow)
+    return CL_MEM_OBJECT_ALLOCATION_FAILURE;
+  if (is_mode ("skip-launch-and-fill") && last_read != NULL)
+    return do_nothing (queue, event);
+  return REAL (clEnqueueFillBuffer) (queue, memory, pattern, pattern_size, offset, size, n_waits,
+                                     waits, event);
+}
+
+cl_int
+clEnqueueReadBuffer (cl_command_queue queue, cl_mem memory, cl_bool blocking, size_t offset,
+                     size_t size, void *host, cl_uint n_waits, const cl_event *waits,
+                     cl_event *event)
+{
+  last_read = host;
+  if (is_due ("hang-read"))
+    hang ();
+  if (is_due ("skip-read"))
+    return do_nothing (queue, event);
+  return REAL (clEnqueueReadBuffer) (queue, memory, blocking, offset, size, host, n_waits, waits,
+                                     event);
+}

@@ -1,0 +1,118 @@
+"""The real window, under Xvfb and a session bus of the tests' own (build-aux/test starts both)."""
+import subprocess
+
+import atspi_driver as ui
+import numpy
+import pytest
+from PIL import ImageGrab
+from product import WINDOW, environment, is_alive, wait_until, workers_of
+
+
+class Window:
+    def __init__(self, home, arguments, env):
+        self.errors = home / "errors"
+        folders = {f"XDG_{kind}_HOME": str(home / kind) for kind in ("CONFIG", "DATA", "STATE")}
+        with self.errors.open("w") as errors:
+            self.process = subprocess.Popen(
+                [WINDOW, *map(str, arguments)], stderr=errors, cwd=home,
+                env=environment({**folders, "GSETTINGS_BACKEND": "memory", "GDK_BACKEND": "x11",
+                                 "GIO_USE_VFS": "local", "GTK_USE_PORTAL": "0",
+                                 "ADW_DISABLE_PORTAL": "1", **(env or {})}))
+
+    def attach(self):
+        self.application = ui.attach(self.process.pid)
+        self.frame = self.application[0]
+        ui.wait(lambda: ui.box(self.frame).width > 0, "the window")
+        ui.focus(self.frame)
+
+    def labels(self):
+        return [node.name for node in ui.walk(self.application)
+                if node.getRoleName() == "label" and ui.box(node).width > 0]
+
+    def text(self, *words):
+        """Waits for a label that holds all the words, and returns it."""
+        try:
+            return ui.wait(lambda: next((label for label in self.labels()
+                                         if all(word in label for word in words)), None), words)
+        except TimeoutError:
+            pytest.fail(f"no label has {words}: {self.labels()}\n{self.errors.read_text()}")
+
+    def named(self, name, *roles):
+        """GTK repeats a button's label in its name."""
+        return ui.wait(lambda: next((node for node in ui.walk(self.application)
+                                     if node.getRoleName() in roles and node.name.endswith(name)
+                                     and ui.box(node).width > 0), None), name)
+
+    def press(self, name):
+        ui.press(self.named(name, "push button", "toggle button", "check box", "menu item"))
+
+    def activate(self, action):
+        actions = self.frame.queryAction()
+        names = [actions.getName(index) for index in range(actions.nActions)]
+        assert actions.doAction(names.index(f"win.{action}"))
+
+    def choose(self, row, text):
+        ui.focus(self.frame)
+        ui.choose(self.named(row, "combo box"), text)
+
+    def select_scenario(self, title):
+        ui.select(self.named(title, "list item"))
+
+    def type_into(self, name, text):
+        ui.click(self.named(name, "text", "spin button"))
+        self.keys("ctrl+a")
+        ui.xdo("type", text)
+        self.keys("Return")
+
+    def keys(self, *keys):
+        ui.focus(self.frame)
+        ui.xdo("key", *keys)
+
+    def point_at(self, across, down, name="Picture"):
+        """Moves the pointer to a share of a widget's width and height."""
+        box = ui.box(self.named(name, "image", "slider"))
+        ui.xdo("mousemove", "--window", ui.window_of(self.frame),
+               5 + box.x + int(across * box.width), 5 + box.y + int(down * box.height))
+
+    def canvas(self):
+        """The pixels that the screen shows there."""
+        box = ui.box(self.named("Picture", "image"))
+        return numpy.asarray(ImageGrab.grab((box.x + 5, box.y + 5, box.x + box.width + 5,
+                                             box.y + box.height + 5))).astype(int)
+
+    def save_as(self, path):
+        chooser = ui.wait(lambda: next((child for child in self.application
+                                        if child.getRoleName() == "filler"), None), "the chooser")
+        ui.find(chooser, "text", "Name:").queryEditableText().setTextContents(str(path))
+        ui.press(next(node for node in ui.walk(chooser)
+                      if node.getRoleName() == "push button" and node.name.endswith("Save")))
+
+    def frame_number(self):
+        words = self.text("cells checked").split(" · ")[0]
+        return int(words.split()[-1].replace(",", ""))
+
+    def close(self):
+        workers = workers_of(self.process.pid)
+        self.process.terminate()
+        assert self.process.wait(60) == 0, self.errors.read_text()
+        wait_until(lambda: not any(map(is_alive, workers)), "the workers to end")
+
+
+@pytest.fixture
+def launch(tmp_path):
+    windows = []
+
+    def start(*arguments, env=None):
+        windows.append(Window(tmp_path, arguments, env))
+        windows[-1].attach()
+        return windows[-1]
+
+    ui.xdo("mousemove", 1590, 990)
+    yield start
+    try:
+        for window in windows:
+            if window.process.returncode is None:
+                window.close()
+    finally:
+        for window in windows:
+            window.process.kill()

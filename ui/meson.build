@@ -1,0 +1,4 @@
+ui_resources = gnome.compile_resources('fl-ui-resources', 'ui.gresource.xml',
+  source_dir: ['.', '../data'],
+  c_name: 'fl_ui',
+)

@@ -1,0 +1,32 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<gresources>
+  <gresource prefix="/org/faultline/Faultline">
+    <file>style-dark.css</file>
+    <file>style.css</file>
+  </gresource>
+  <gresource prefix="/org/faultline/Faultline/ui">
+    <file>fl-canvas.ui</file>
+    <file>fl-device-chooser.ui</file>
+    <file>fl-device-window.ui</file>
+    <file>fl-record-dialog.ui</file>
+    <file>fl-sidebar.ui</file>
+    <file>fl-status-strip.ui</file>
+    <file>fl-viewer.ui</file>
+    <file>fl-window.ui</file>
+  </gresource>
+  <gresource prefix="/org/faultline/Faultline/icons/scalable/actions">
+    <file alias="fl-cpu-symbolic.svg">icons/fl-cpu-symbolic.svg</file>
+    <file alias="fl-explosion-symbolic.svg">icons/fl-explosion-symbolic.svg</file>
+    <file alias="fl-gpu-symbolic.svg">icons/fl-gpu-symbolic.svg</file>
+    <file alias="fl-heat-symbolic.svg">icons/fl-heat-symbolic.svg</file>
+    <file alias="fl-match-symbolic.svg">icons/fl-match-symbolic.svg</file>
+    <file alias="fl-memory-symbolic.svg">icons/fl-memory-symbolic.svg</file>
+    <file alias="fl-rounding-symbolic.svg">icons/fl-rounding-symbolic.svg</file>
+    <file alias="fl-trouble-symbolic.svg">icons/fl-trouble-symbolic.svg</file>
+    <file alias="fl-waiting-symbolic.svg">icons/fl-waiting-symbolic.svg</file>
+    <file alias="fl-wrong-symbolic.svg">icons/fl-wrong-symbolic.svg</file>
+  </gresource>
+  <gresource prefix="/org/faultline/Faultline/icons/scalable/apps">
+    <file>org.faultline.Faultline.svg</file>
+  </gresource>
+</gresources>
