@@ -5,5 +5,6 @@
     <file>heat.cl</file>
     <file>memory.cl</file>
     <file>plant.cl</file>
+    <file>vram.cl</file>
   </gresource>
 </gresources>

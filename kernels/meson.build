@@ -1,5 +1,3 @@
-kernel_sources = files('explosion.cl', 'heat.cl', 'memory.cl', 'plant.cl')
-
 kernel_resources = gnome.compile_resources('fl-kernel-resources', 'kernels.gresource.xml',
   c_name: 'fl_kernels',
 )

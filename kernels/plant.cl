@@ -23,7 +23,7 @@ planted_fault (__global uchar *cells, uint width, uint cell_size, uint element_s
   if (seed != 0) {
     uint dice = scramble (id ^ seed);
 
-    if (id > 0 && dice % 8 != 0)
+    if (dice % 8 != 0 && id != seed % (region.z * region.w))
       return;
     flipped |= maybe_flipped & (uint2) (scramble (dice), scramble (~dice));
   }

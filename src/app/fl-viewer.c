@@ -63,6 +63,7 @@ update_legend (FlViewer *self, const FlPicture *picture)
 
   if (self->legend != NULL && self->legend->has_earlier == picture->has_earlier &&
       self->legend->has_rounding == picture->has_rounding &&
+      self->legend->ramp_title == picture->ramp_title &&
       g_strcmp0 (self->legend->ramp_low, picture->ramp_low) == 0 &&
       g_strcmp0 (self->legend->ramp_high, picture->ramp_high) == 0)
     return;
@@ -71,6 +72,7 @@ update_legend (FlViewer *self, const FlPicture *picture)
   self->legend = fl_picture_new (0, 0);
   self->legend->has_earlier = picture->has_earlier;
   self->legend->has_rounding = picture->has_rounding;
+  self->legend->ramp_title = picture->ramp_title;
   self->legend->signed_ramp = picture->signed_ramp;
   self->legend->ramp_low = g_strdup (picture->ramp_low);
   self->legend->ramp_high = g_strdup (picture->ramp_high);

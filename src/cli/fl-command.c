@@ -11,7 +11,7 @@ check_operands (FlCommand *self, const char *operands, guint n_operands, GError 
   g_autofree char *extra =
       count > n_operands ? fl_text_to_line (self->arguments[n_operands + 1]) : NULL;
 
-  if (count < n_operands)
+  if (count < n_operands && operands[0] != '[')
     return fl_fail (error, FL_ERROR_INPUT,
                     _("Something is missing: faultline-cli %s %s."), self->name, operands);
   if (extra != NULL)

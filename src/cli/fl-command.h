@@ -23,7 +23,8 @@ typedef struct {
   FlDeviceList *devices; /* Probed on first use. */
 } FlCommand;
 
-/* Parses the common options and @entries, and expects @n_operands other arguments. */
+/* Parses the common options and @entries, and expects @n_operands other arguments; they are
+ * optional if @operands has them in brackets. */
 gboolean fl_command_parse (FlCommand *self, const char *operands, guint n_operands,
                            const GOptionEntry *entries, GError **error);
 
@@ -50,3 +51,4 @@ void fl_progress_clear (void);
 int fl_devices_command (FlCommand *command);
 int fl_scenarios_command (FlCommand *command);
 int fl_run_command (FlCommand *command);
+int fl_bench_command (FlCommand *command);

@@ -51,8 +51,9 @@ static void
 print_scenario (FlCommand *command, const FlScenario *scenario)
 {
   fl_command_print (command, "%-10s %s\n", scenario->id, _(scenario->summary));
-  fl_command_print (command, "    --size %ux%u\n", scenario->default_size.width,
-                    scenario->default_size.height);
+  if (scenario->max_side > 0)
+    fl_command_print (command, "    --size %ux%u\n", scenario->default_size.width,
+                      scenario->default_size.height);
   for (guint i = 0; i < scenario->n_parameters; i++) {
     const FlParameter *parameter = &scenario->parameters[i];
     g_autofree char *initial = fl_parameter_format (parameter, parameter->initial);

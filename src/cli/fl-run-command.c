@@ -7,10 +7,12 @@
 /* A run without limits also ends after this long, for a slow device or a large size. */
 #define SHORT_RUN_SECONDS 10
 
+#define PRINTED_ERRORS 5
+
 typedef struct {
   FlTally tally;
   FlFrame *first_bad;
-  FlFrame *pictured; /* The last bad frame, or else the last. */
+  FlFrame *pictured; /* The last bad frame, or else the last. A memory map is always the last. */
 } Outcome;
 
 static void
@@ -27,20 +29,41 @@ keep_frame (Outcome *outcome, FlFrame *frame)
 {
   if (frame->cells_wrong > 0 && outcome->first_bad == NULL)
     outcome->first_bad = fl_frame_ref (frame);
-  if (frame->cells_wrong > 0 || outcome->first_bad == NULL) {
+  if (frame->cells_wrong > 0 || outcome->first_bad == NULL || frame->soak != NULL) {
     g_clear_pointer (&outcome->pictured, fl_frame_unref);
     outcome->pictured = fl_frame_ref (frame);
   }
 }
 
-static void
-show_progress (double fraction, const FlTally *tally)
+static char *
+describe_soak (const FlFrame *frame)
 {
-  g_autofree char *headline = fl_tally_headline (tally);
-  g_autofree char *cells = fl_format_large_count (tally->cells_checked);
-  g_autofree char *text = g_strdup_printf (_("%s · %s cells checked"), headline, cells);
+  g_autofree char *coverage = fl_soak_report_describe_coverage (frame->soak);
+
+  return g_strdup_printf (_("%s · %.1f GB/s"), coverage,
+                             (double) frame->soak->moved_bytes / 1e9 / frame->tally.seconds);
+}
+
+static void
+show_progress (double fraction, const FlFrame *frame)
+{
+  g_autofree char *headline = fl_tally_headline (&frame->tally);
+  g_autofree char *cells = fl_format_large_count (frame->tally.cells_checked);
+  g_autofree char *amount =
+      frame->soak != NULL ? describe_soak (frame) : g_strdup_printf (_("%s cells checked"), cells);
+  g_autofree char *text = g_strdup_printf ("%s · %s", headline, amount);
 
   fl_progress_show (fraction, text);
+}
+
+/* With no limit given, the memory test runs each pattern once; short of time, it at least covers
+ * all of its memory. */
+static double
+measure_short_soak (const FlSoakReport *soak, double share_of_time)
+{
+  if (soak->passes == 0)
+    return MIN (share_of_time, (double) soak->tested_bytes / (double) (soak->total_bytes + 1));
+  return MAX (share_of_time, soak->rotations);
 }
 
 static gboolean
@@ -66,8 +89,10 @@ run_frames (FlRun *run, const FlRunRequest *request, Outcome *outcome, GError **
 
     done = MAX (frames > 0 ? (double) outcome->tally.frames_checked / (double) frames : 0,
                 seconds > 0 ? g_timer_elapsed (timer, NULL) / seconds : 0);
+    if (unlimited && frame->soak != NULL)
+      done = measure_short_soak (frame->soak, done);
     if (fl_progress_is_due ())
-      show_progress (done, &outcome->tally);
+      show_progress (done, frame);
   }
   return TRUE;
 }
@@ -97,6 +122,23 @@ print_first_wrong_cell (FlCommand *command, const FlFrame *frame)
   expected = fl_element_format (check->diff.buffer->element, fl_cell_get_expected (&cell));
   fl_command_print (command, _("First wrong cell: %s is %s on the device and %s on the CPU.\n"),
                                 name, actual, expected);
+}
+
+static void
+print_soak (FlCommand *command, const FlFrame *frame)
+{
+  g_autofree char *summary = describe_soak (frame);
+  g_autofree char *reading = fl_soak_report_read (frame->soak, frame->tally.plant != FL_PLANT_NONE);
+  FlMemoryError errors[PRINTED_ERRORS];
+  guint count = fl_soak_report_get_errors (frame->soak, FL_MAP_TILES, errors, PRINTED_ERRORS);
+
+  fl_command_print (command, "%s\n", summary);
+  if (frame->tally.cells_wrong > 0)
+    fl_command_print (command, "%s\n", reading);
+  for (guint i = 0; i < count; i++)
+    fl_command_print (command, _("  0x%010llx: expected %08x, read %08x, then %08x (frame %u)\n"),
+                                  (unsigned long long) errors[i].address, errors[i].expected,
+                                  errors[i].actual, errors[i].second_read, errors[i].frame);
 }
 
 static void
@@ -137,9 +179,14 @@ fl_run_command (FlCommand *command)
   fl_json_set_run (command->result, device,
                    request.run.config.scenario != NULL ? &request.run.config : NULL,
                    &outcome.tally);
-  fl_json_set_findings (command->result, outcome.first_bad);
   json_object_set_boolean_member (command->result, "interrupted", fl_interrupt_is_requested ());
-  if (outcome.first_bad != NULL)
-    print_first_wrong_cell (command, outcome.first_bad);
+  if (outcome.pictured != NULL && outcome.pictured->soak != NULL) {
+    fl_json_set_soak (command->result, outcome.pictured);
+    print_soak (command, outcome.pictured);
+  } else {
+    fl_json_set_findings (command->result, outcome.first_bad);
+    if (outcome.first_bad != NULL)
+      print_first_wrong_cell (command, outcome.first_bad);
+  }
   return exit_status;
 }

@@ -13,7 +13,8 @@ static const struct {
   { "devices", fl_devices_command, N_("List the OpenCL devices, or describe one") },
     { "scenarios", fl_scenarios_command, N_("List the scenarios and their parameters") },
       { "run", fl_run_command, N_("Run a scenario and check every frame against the CPU") },
-    };
+        { "bench", fl_bench_command, N_("Measure the device’s limits and the speed of checking") },
+      };
 
 static void
 print_help (FILE *stream)

@@ -1,4 +1,5 @@
 cli_sources = files(
+  'fl-bench-command.c',
   'fl-command.c',
   'fl-list-commands.c',
   'fl-run-command.c',

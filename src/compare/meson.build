@@ -1,4 +1,5 @@
 compare_sources = files(
+  'fl-bit-stats.c',
   'fl-diff.c',
 )
 

@@ -105,6 +105,14 @@ fl_device_info_unref (FlDeviceInfo *self)
   g_atomic_rc_box_release_full (self, clear);
 }
 
+gboolean
+fl_device_info_is_like (const FlDeviceInfo *self, const FlDeviceInfo *other)
+{
+  return g_str_equal (self->name, other->name) && g_str_equal (self->driver, other->driver) &&
+         g_str_equal (self->platform, other->platform) &&
+         g_str_equal (self->platform_version, other->platform_version);
+}
+
 static const struct {
   const char *id;
   const char *label;

@@ -44,6 +44,9 @@ FlDeviceInfo *fl_device_info_new (GVariant *properties);
 FlDeviceInfo *fl_device_info_ref (FlDeviceInfo *self);
 void fl_device_info_unref (FlDeviceInfo *self);
 
+/* The same model under the same driver. */
+gboolean fl_device_info_is_like (const FlDeviceInfo *self, const FlDeviceInfo *other);
+
 /* "gpu", "cpu"…, for programs. */
 const char *fl_device_type_id (FlDeviceType type);
 const char *fl_device_type_label (FlDeviceType type);

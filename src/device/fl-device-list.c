@@ -96,6 +96,20 @@ add_device (FlDeviceList *self, FlDeviceInfo *device)
   g_ptr_array_add (self->devices, device);
 }
 
+/* One driver may be registered under two names, such as a library and a link to it. */
+static gboolean
+repeats_earlier_probe (const Probe *probes, guint index)
+{
+  const GPtrArray *devices = probes[index].devices;
+
+  for (guint i = 0; i < index && devices->len > 0; i++)
+    if (probes[i].devices->len == devices->len &&
+        fl_device_info_is_like (g_ptr_array_index (probes[i].devices, 0),
+                                g_ptr_array_index (devices, 0)))
+      return TRUE;
+  return FALSE;
+}
+
 static char *
 explain_probe (const Probe *probe)
 {
@@ -124,16 +138,19 @@ fl_device_list_probe (double timeout_seconds, GCancellable *cancellable)
   self->devices = g_ptr_array_new_with_free_func ((GDestroyNotify) fl_device_info_unref);
   self->problems = g_ptr_array_new_with_free_func (g_free);
   for (guint i = 0; i < count; i++) {
-    probes[i] =
-        (Probe){ libraries[i], timeout_seconds, cancellable, .devices = g_ptr_array_new () };
+    probes[i] = (Probe){ libraries[i], timeout_seconds, cancellable,
+                         .devices = g_ptr_array_new_with_free_func (
+                             (GDestroyNotify) fl_device_info_unref) };
     probes[i].thread = g_thread_new ("probe", run_probe, &probes[i]);
   }
   for (guint i = 0; i < count; i++) {
     g_thread_join (probes[i].thread);
-    for (guint j = 0; j < probes[i].devices->len; j++)
-      add_device (self, g_ptr_array_index (probes[i].devices, j));
+    for (guint j = 0; j < probes[i].devices->len && !repeats_earlier_probe (probes, i); j++)
+      add_device (self, fl_device_info_ref (g_ptr_array_index (probes[i].devices, j)));
     if (probes[i].devices->len == 0)
       g_ptr_array_add (self->problems, explain_probe (&probes[i]));
+  }
+  for (guint i = 0; i < count; i++) {
     g_ptr_array_unref (probes[i].devices);
     g_free (probes[i].platform);
     g_clear_error (&probes[i].error);

@@ -65,7 +65,7 @@ draw_ramp (cairo_t *cr, double x, const FlPicture *picture)
 {
   const guint32 *colours = fl_picture_get_mark_colours (picture);
 
-  x = draw_word (cr, x, _("Wrong by"), TEXT_COLOUR);
+  x = draw_word (cr, x, picture->ramp_title, TEXT_COLOUR);
   x = draw_word (cr, x, picture->ramp_low, DIM_TEXT_COLOUR);
   cairo_save (cr);
   fl_rounded_rectangle (cr, x, (FL_LEGEND_HEIGHT - SWATCH) / 2.0, RAMP_WIDTH, SWATCH, 3);

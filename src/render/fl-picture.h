@@ -26,6 +26,7 @@ typedef struct {
 
   /* What the ramp means. Without ends, all wrong cells have one colour. */
   gboolean signed_ramp;
+  const char *ramp_title;
   char *ramp_low;
   char *ramp_high;
 } FlPicture;

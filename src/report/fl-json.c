@@ -115,6 +115,10 @@ fl_json_set_run (JsonObject *object, const FlDeviceInfo *device, const FlConfig 
   json_object_set_int_member (object, "cells_checked", (gint64) tally->cells_checked);
   json_object_set_int_member (object, "cells_wrong", (gint64) tally->cells_wrong);
   json_object_set_int_member (object, "cells_rounding", (gint64) tally->cells_rounding);
+  if (config != NULL && config->scenario == &fl_vram_scenario) {
+    json_object_set_int_member (object, "bytes_tested", (gint64) tally->bytes_tested);
+    json_object_set_int_member (object, "bytes_moved", (gint64) tally->bytes_moved);
+  }
   json_object_set_double_member (object, "seconds", tally->seconds);
   if (tally->first_bad_frame > 0)
     json_object_set_int_member (object, "first_bad_frame", (gint64) tally->first_bad_frame);
@@ -160,6 +164,64 @@ fl_json_set_findings (JsonObject *object, const FlFrame *frame)
     }
   }
   json_object_set_array_member (object, "wrong_cells", cells);
+}
+
+static void
+set_counts (JsonObject *object, const char *key, const guint64 *counts, guint length)
+{
+  JsonArray *array = json_array_new ();
+
+  for (guint i = 0; i < length; i++)
+    json_array_add_int_element (array, (gint64) counts[i]);
+  json_object_set_array_member (object, key, array);
+}
+
+static JsonArray *
+from_memory_errors (const FlSoakReport *soak)
+{
+  FlMemoryError errors[LISTED_CELLS];
+  guint count = fl_soak_report_get_errors (soak, FL_MAP_TILES, errors, LISTED_CELLS);
+  JsonArray *array = json_array_new ();
+
+  for (guint i = 0; i < count; i++) {
+    JsonObject *object = json_object_new ();
+
+    json_object_set_int_member (object, "address", (gint64) errors[i].address);
+    json_object_set_int_member (object, "expected", errors[i].expected);
+    json_object_set_int_member (object, "actual", errors[i].actual);
+    json_object_set_int_member (object, "second_read", errors[i].second_read);
+    json_object_set_int_member (object, "frame", errors[i].frame);
+    json_array_add_object_element (array, object);
+  }
+  return array;
+}
+
+void
+fl_json_set_soak (JsonObject *object, const FlFrame *frame)
+{
+  const FlSoakReport *soak = frame->soak;
+  JsonObject *memory = json_object_new ();
+  const struct {
+    const char *key;
+    guint64 value;
+  } counts[] = {
+    { "bytes_wanted", soak->wanted_bytes },       { "bytes_allocated", soak->total_bytes },
+    { "bytes_audited", soak->audited_bytes },     { "passes", soak->passes },
+    { "words_wrong", soak->wrong_words },         { "words_examined", soak->bits.examined },
+    { "words_missed", soak->words_missed },       { "canaries_caught", soak->canaries_caught },
+    { "canaries_missed", soak->canaries_missed }, { "launches_lost", soak->launches_lost },
+    { "false_reports", soak->false_records },
+  };
+
+  for (guint i = 0; i < G_N_ELEMENTS (counts); i++)
+    json_object_set_int_member (memory, counts[i].key, (gint64) counts[i].value);
+  set_counts (memory, "flips_by_bit", soak->bits.by_position,
+              G_N_ELEMENTS (soak->bits.by_position));
+  set_counts (memory, "words_by_flips", soak->bits.by_count, G_N_ELEMENTS (soak->bits.by_count));
+  set_taken_string (memory, "reading",
+                    fl_soak_report_read (soak, frame->tally.plant != FL_PLANT_NONE));
+  json_object_set_array_member (memory, "errors", from_memory_errors (soak));
+  json_object_set_object_member (object, "memory", memory);
 }
 
 char *

@@ -20,4 +20,7 @@ void fl_json_set_run (JsonObject *object, const FlDeviceInfo *device, const FlCo
 /* Sets `wrong_cells`, the first few of a bad frame. @frame may be NULL. */
 void fl_json_set_findings (JsonObject *object, const FlFrame *frame);
 
+/* Sets what the memory test has found up to @frame. */
+void fl_json_set_soak (JsonObject *object, const FlFrame *frame);
+
 char *fl_json_to_text (JsonObject *object);

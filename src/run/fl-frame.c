@@ -31,6 +31,7 @@ frame_clear (gpointer data)
 
   g_array_unref (self->checks);
   g_clear_pointer (&self->scars, g_bytes_unref);
+  g_clear_pointer (&self->soak, fl_soak_report_free);
   fl_simulation_unref (self->simulation);
   fl_device_info_unref (self->device);
 }
@@ -130,7 +131,8 @@ size_of (GBytes *bytes)
 gsize
 fl_frame_get_size (const FlFrame *self)
 {
-  gsize size_bytes = size_of (self->scars);
+  gsize size_bytes =
+      size_of (self->scars) + (self->soak != NULL ? size_of (self->soak->records) : 0);
 
   for (guint i = 0; i < self->checks->len; i++) {
     const FlDiff *diff = &fl_frame_check (self, i)->diff;

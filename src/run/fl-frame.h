@@ -2,6 +2,7 @@
 #pragma once
 
 #include "fl-diff.h"
+#include "fl-soak-report.h"
 #include "fl-tally.h"
 
 /* One buffer, judged after one step. */
@@ -29,8 +30,9 @@ typedef struct {
   guint64 cells_wrong;
   guint64 cells_rounding;
 
-  FlTally tally; /* Up to and including this frame, like the scars. */
-  GBytes *scars; /* A byte a pixel: non-zero where a cell has been wrong. NULL if none has. */
+  FlTally tally;      /* Up to and including this frame, like the scars. */
+  GBytes *scars;      /* A byte a pixel: non-zero where a cell has been wrong. NULL if none has. */
+  FlSoakReport *soak; /* NULL unless it is a frame of the memory test. */
 } FlFrame;
 
 FlFrame *fl_frame_new (FlSimulation *simulation, FlDeviceInfo *device);

@@ -145,6 +145,7 @@ label_ramp (const Heatmap *self)
 
   if (scale == FL_SCALE_WRONG)
     return;
+  self->picture->ramp_title = self->frame->soak != NULL ? _("Wrong words") : _("Wrong by");
   self->picture->signed_ramp = scale == FL_SCALE_SIGNED;
   self->picture->ramp_low =
       scale == FL_SCALE_SIGNED ? format_end ("−", self->high, "") : format_end ("", self->low, "");

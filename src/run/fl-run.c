@@ -23,12 +23,20 @@ relaxes_maths (const char *options)
   return FALSE;
 }
 
+/* Oclgrind's checks stumble over optimised code. */
+static const char *
+options_for_device (const FlDeviceInfo *device)
+{
+  return device->type == FL_DEVICE_SIMULATOR ? "-cl-opt-disable" : "";
+}
+
 static gboolean
 build (FlRun *self, const char *user_options, GError **error)
 {
   FlCase *work = self->simulation->work;
   g_autoptr (GError) cause = NULL;
 
+  fl_case_add_option (work, "%s", options_for_device (self->device));
   if (user_options != NULL)
     fl_case_add_option (work, "%s", user_options);
   if (fl_worker_build (self->worker, FL_PROGRAM_CASE, work->source, work->options->str, &cause))
@@ -49,7 +57,8 @@ fl_run_new (FlDeviceInfo *device, const FlRunOptions *options, GCancellable *can
   self->device = fl_device_info_ref (device);
   self->pool = fl_pool_new ();
   self->tally.plant = options->plant;
-  self->tally.relaxed_maths = relaxes_maths (options->build_options);
+  self->tally.relaxed_maths =
+      relaxes_maths (options->build_options) && options->config.scenario != &fl_vram_scenario;
 
   if ((self->simulation = fl_simulation_new (&options->config, device, error)) == NULL ||
       (self->worker = fl_worker_open (device, options->timeout_seconds, cancellable, error)) ==
@@ -57,8 +66,10 @@ fl_run_new (FlDeviceInfo *device, const FlRunOptions *options, GCancellable *can
       !build (self, options->build_options, error))
     return NULL;
 
-  base = (FlSource){ self->worker, self->simulation, device, self->pool, options->plant };
-  self->source = fl_stepper_new (&base, error);
+  base =
+      (FlSource){ self->worker, self->simulation, device, self->pool, options->plant, cancellable };
+  self->source =
+      (options->config.scenario->plan != NULL ? fl_stepper_new : fl_soak_new) (&base, error);
   return self->source != NULL ? g_steal_pointer (&self) : NULL;
 }
 
@@ -84,7 +95,8 @@ build_plant (FlRun *self, GError **error)
     return TRUE;
   source = fl_kernel_source ("plant");
   self->plant_built = TRUE;
-  return fl_worker_build (self->worker, FL_PROGRAM_PLANTED, source, "", error);
+  return fl_worker_build (self->worker, FL_PROGRAM_PLANTED, source,
+                          options_for_device (self->device), error);
 }
 
 /* Earlier frames keep the scars that they had, so these are a new copy. */
@@ -150,6 +162,10 @@ fl_run_advance (FlRun *self, gboolean run_ahead, GError **error)
     return NULL;
 
   self->tally.frames_checked++;
+  if (frame->soak != NULL) {
+    self->tally.bytes_tested = frame->soak->tested_bytes;
+    self->tally.bytes_moved = frame->soak->moved_bytes;
+  }
   frame->tally = self->tally;
   frame->scars = self->scars != NULL ? g_bytes_ref (self->scars) : NULL;
   return g_steal_pointer (&frame);
@@ -165,6 +181,8 @@ void
 fl_run_clear_findings (FlRun *self)
 {
   self->tally = (FlTally){ .plant = self->tally.plant, .relaxed_maths = self->tally.relaxed_maths };
+  if (self->source->forget != NULL)
+    self->source->forget (self->source);
   g_clear_pointer (&self->scars, g_bytes_unref);
 }
 

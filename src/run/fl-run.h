@@ -12,7 +12,8 @@ typedef struct {
   double timeout_seconds;
 } FlRunOptions;
 
-/* Starts a worker, builds the kernels and allocates the buffers. */
+/* Starts a worker, builds the kernels and allocates the buffers. @cancellable must outlive the run.
+ */
 FlRun *fl_run_new (FlDeviceInfo *device, const FlRunOptions *options, GCancellable *cancellable,
                    GError **error);
 void fl_run_free (FlRun *self);

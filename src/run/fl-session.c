@@ -77,7 +77,8 @@ wait_for_turn (FlSession *self, GCancellable *cancellable, gint64 due_us)
       self->report.frames_per_second = 0;
       announce (self);
       g_cond_wait (&self->wishes_changed, &self->lock);
-    } else if (self->full_speed || g_get_monotonic_time () >= due_us) {
+    } else if (self->full_speed || self->options.config.scenario == &fl_vram_scenario ||
+               g_get_monotonic_time () >= due_us) {
       return TRUE;
     } else {
       g_cond_wait_until (&self->wishes_changed, &self->lock, due_us);

@@ -44,7 +44,7 @@ void fl_session_step (FlSession *self);
 
 void fl_session_set_pause_at_fault (FlSession *self, gboolean pause_at_fault);
 
-/* Otherwise frames come no faster than a screen shows them. */
+/* Otherwise frames come no faster than a screen shows them, except the memory test's. */
 void fl_session_set_full_speed (FlSession *self, gboolean full_speed);
 
 /* While paused, these two run one frame, so that their effect shows. */

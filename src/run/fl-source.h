@@ -21,14 +21,19 @@ struct _FlSource {
   const FlDeviceInfo *device;
   FlPool *pool; /* For blocks that the worker never sees. */
   FlPlant plant;
+  GCancellable *cancellable;
 
   /* If not NULL, stages take turns instead of overlapping, and add their times here. */
   double *stage_seconds;
 
   /* Fills in @frame. With @run_ahead, the device may start on the next one meanwhile. */
   gboolean (*advance) (FlSource *self, FlFrame *frame, gboolean run_ahead, GError **error);
+  void (*forget) (FlSource *self); /* Optional: drops findings that it keeps itself. */
   void (*free) (FlSource *self);
 };
 
 /* Runs a scenario's steps and checks each against its reference. Copies @base. */
 FlSource *fl_stepper_new (const FlSource *base, GError **error);
+
+/* The whole-card memory test. */
+FlSource *fl_soak_new (const FlSource *base, GError **error);

@@ -4,6 +4,20 @@
 
 #include <glib/gi18n.h>
 
+void
+fl_tally_add (FlTally *self, const FlTally *other)
+{
+  self->frames_checked += other->frames_checked;
+  self->frames_wrong += other->frames_wrong;
+  self->cells_checked += other->cells_checked;
+  self->cells_wrong += other->cells_wrong;
+  self->cells_rounding += other->cells_rounding;
+  self->seconds += other->seconds;
+  self->plant = MAX (self->plant, other->plant);
+  if (self->first_bad_frame == 0)
+    self->first_bad_frame = other->first_bad_frame;
+}
+
 FlStatus
 fl_tally_get_status (const FlTally *self, const GError *error)
 {
@@ -40,7 +54,7 @@ describe_result (const FlTally *self)
 
   switch (fl_tally_get_status (self, NULL)) {
   case FL_STATUS_MATCH:
-    return g_strdup (_("Identical to the CPU"));
+    return g_strdup (self->bytes_moved > 0 ? _("No memory errors") : _("Identical to the CPU"));
   case FL_STATUS_ROUNDING:
     return g_strdup (_("Within permitted rounding"));
   case FL_STATUS_DIFFERS:

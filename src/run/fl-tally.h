@@ -11,6 +11,8 @@ typedef struct {
   guint64 cells_rounding;
   guint64 first_bad_frame; /* 0 if there is none. */
   double seconds;          /* Spent running, not starting or paused. */
+  guint64 bytes_tested;    /* By the memory test, like the next. */
+  guint64 bytes_moved;
   FlPlant plant;
   gboolean relaxed_maths; /* The user's build options let the device compute other values. */
 } FlTally;
@@ -26,6 +28,9 @@ typedef enum {
   FL_STATUS_UNSUPPORTED,
   FL_STATUS_ERROR,
 } FlStatus;
+
+/* For the total of several runs. */
+void fl_tally_add (FlTally *self, const FlTally *other);
 
 /* @error is what ended the run, or NULL. */
 FlStatus fl_tally_get_status (const FlTally *self, const GError *error);

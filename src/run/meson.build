@@ -1,10 +1,17 @@
 run_sources = files(
+  'fl-bench.c',
   'fl-cell.c',
   'fl-frame.c',
   'fl-heatmap.c',
   'fl-run.c',
   'fl-session.c',
   'fl-snapshot.c',
+  'fl-soak-audit.c',
+  'fl-soak-memory.c',
+  'fl-soak-plan.c',
+  'fl-soak-plant.c',
+  'fl-soak-report.c',
+  'fl-soak.c',
   'fl-stepper.c',
   'fl-tally.c',
 )

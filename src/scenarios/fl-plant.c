@@ -4,9 +4,6 @@
 
 #include <glib/gi18n.h>
 
-#define STRIPE_PERIOD 16
-#define STRIPE_OFFSET 3
-
 const FlChoice fl_plant_choices[] = {
   [FL_PLANT_NONE] = {
       "none", N_("None") },
@@ -31,15 +28,6 @@ fl_plant_parse (const char *text, FlPlant *plant, GError **error)
   return TRUE;
 }
 
-typedef struct {
-  guint32 region[4]; /* Left, top, columns, rows. */
-  guint32 column_step;
-  guint64 flipped;
-  guint64 stuck;
-  guint64 maybe_flipped;
-  guint32 seed;
-} Damage;
-
 /* A bit that shows in the picture and lies beyond any allowance, yet keeps a float finite. */
 static guint64
 visible_bit (FlElement element)
@@ -58,18 +46,18 @@ place (guint side, guint length, guint32 dice)
   return slack / 4 + dice % (slack / 2 + 1);
 }
 
-static Damage
+static FlDamage
 choose_damage (FlPlant plant, const FlBuffer *buffer, const FlOutput *output, guint32 seed,
                guint64 frame)
 {
   guint64 bit = visible_bit (buffer->element);
-  Damage damage = { .region = { 0, 0, buffer->width, buffer->height }, .column_step = 1 };
+  FlDamage damage = { .region = { 0, 0, buffer->width, buffer->height }, .column_step = 1 };
 
   switch (plant) {
   case FL_PLANT_STRIPE:
-    damage.region[0] = MIN (STRIPE_OFFSET, buffer->width - 1);
-    damage.region[2] = (buffer->width - damage.region[0] + STRIPE_PERIOD - 1) / STRIPE_PERIOD;
-    damage.column_step = STRIPE_PERIOD;
+    damage.region[0] = MIN (FL_STRIPE_OFFSET, buffer->width - 1);
+    damage.region[2] = (buffer->width - damage.region[0] + FL_STRIPE_PERIOD - 1) / FL_STRIPE_PERIOD;
+    damage.column_step = FL_STRIPE_PERIOD;
     damage.flipped = bit | bit << 1;
     return damage;
   case FL_PLANT_NOISE:
@@ -97,24 +85,31 @@ fl_plant_plan (FlPlant plant, const FlSimulation *simulation, const FlStep *step
 {
   const FlOutput *output = &g_array_index (step->outputs, FlOutput, 0);
   const FlBuffer *buffer;
-  Damage damage;
+  FlDamage damage;
 
   while (!output->shown)
     output++;
   buffer = fl_case_buffer (simulation->work, output->buffer);
   damage = choose_damage (plant, buffer, output, simulation->config.seed, step->frame);
 
-  fl_launch_reset (launch, "planted_fault", (guint64) damage.region[2] * damage.region[3],
-                   fl_step_launch (step, 0)->local_size[0]);
+  fl_damage_plan (&damage, buffer, output->buffer, fl_step_launch (step, 0)->local_size[0], launch);
+}
+
+void
+fl_damage_plan (const FlDamage *self, const FlBuffer *buffer, guint buffer_number, guint group_size,
+                FlLaunch *launch)
+{
+  fl_launch_reset (launch, "planted_fault", (guint64) self->region[2] * self->region[3],
+                   group_size);
   launch->planted = TRUE;
-  fl_launch_add_output (launch, output->buffer);
+  fl_launch_add_output (launch, buffer_number);
   fl_launch_add_uint (launch, buffer->width);
   fl_launch_add_uint (launch, fl_buffer_cell_size (buffer));
   fl_launch_add_uint (launch, fl_element_size (buffer->element));
-  fl_launch_add_value (launch, damage.region, sizeof damage.region);
-  fl_launch_add_uint (launch, damage.column_step);
-  fl_launch_add_value (launch, &damage.flipped, sizeof damage.flipped);
-  fl_launch_add_value (launch, &damage.stuck, sizeof damage.stuck);
-  fl_launch_add_value (launch, &damage.maybe_flipped, sizeof damage.maybe_flipped);
-  fl_launch_add_uint (launch, damage.seed);
+  fl_launch_add_value (launch, self->region, sizeof self->region);
+  fl_launch_add_uint (launch, self->column_step);
+  fl_launch_add_value (launch, &self->flipped, sizeof self->flipped);
+  fl_launch_add_value (launch, &self->stuck, sizeof self->stuck);
+  fl_launch_add_value (launch, &self->maybe_flipped, sizeof self->maybe_flipped);
+  fl_launch_add_uint (launch, self->seed);
 }

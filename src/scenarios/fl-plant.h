@@ -3,6 +3,9 @@
 
 #include "fl-scenario.h"
 
+#define FL_STRIPE_PERIOD 16
+#define FL_STRIPE_OFFSET 3
+
 typedef enum {
   FL_PLANT_NONE,
   FL_PLANT_STRIPE,    /* Every 16th column, from column 3. */
@@ -19,3 +22,16 @@ gboolean fl_plant_parse (const char *text, FlPlant *plant, GError **error);
 /* Makes @launch damage the first shown output of @step. The seed picks the place. */
 void fl_plant_plan (FlPlant plant, const FlSimulation *simulation, const FlStep *step,
                     FlLaunch *launch);
+
+/* The arguments of the kernel in plant.cl, which explains them. */
+typedef struct {
+  guint32 region[4];
+  guint32 column_step;
+  guint64 flipped;
+  guint64 stuck;
+  guint64 maybe_flipped;
+  guint32 seed;
+} FlDamage;
+
+void fl_damage_plan (const FlDamage *self, const FlBuffer *buffer, guint buffer_number,
+                     guint group_size, FlLaunch *launch);

@@ -9,13 +9,11 @@
 /* Steps in flight, the CPU's values and frames on show each hold a copy of the device's buffers. */
 #define HOST_COPIES 6
 
-extern const FlScenario fl_explosion_scenario, fl_heat_scenario, fl_memory_scenario;
+extern const FlScenario fl_explosion_scenario, fl_heat_scenario, fl_memory_scenario,
+    fl_vram_scenario;
 
 const FlScenario *const fl_scenarios[] = {
-  &fl_explosion_scenario,
-  &fl_heat_scenario,
-  &fl_memory_scenario,
-  NULL,
+  &fl_explosion_scenario, &fl_heat_scenario, &fl_memory_scenario, &fl_vram_scenario, NULL,
 };
 
 const FlScenario *
@@ -58,6 +56,9 @@ fl_config_set_size (FlConfig *self, const char *text, GError **error)
   const FlScenario *scenario = self->scenario;
   guint width, height;
 
+  if (scenario->max_side == 0)
+    return fl_fail (error, FL_ERROR_INPUT,
+                    _("%s has no size; set its amount instead."), scenario->id);
   if (!fl_size_parse (text, &width, &height, error))
     return FALSE;
   if (MAX (width, height) > scenario->max_side)
@@ -75,7 +76,7 @@ fl_config_set (FlConfig *self, const char *setting, GError **error)
   const FlScenario *scenario = self->scenario;
   g_autofree char *printable = fl_text_to_line (setting);
   g_auto (GStrv) parts = g_strsplit (printable, "=", 2);
-  g_autoptr (GString) keys = g_string_new ("size");
+  g_autoptr (GString) keys = g_string_new (scenario->max_side > 0 ? "size" : "");
 
   if (g_strv_length (parts) != 2)
     return fl_fail (error, FL_ERROR_INPUT,
@@ -85,7 +86,7 @@ fl_config_set (FlConfig *self, const char *setting, GError **error)
   for (guint i = 0; i < scenario->n_parameters; i++) {
     if (g_ascii_strcasecmp (scenario->parameters[i].key, parts[0]) == 0)
       return fl_parameter_parse (&scenario->parameters[i], parts[1], &self->values[i], error);
-    g_string_append_printf (keys, ", %s", scenario->parameters[i].key);
+    g_string_append_printf (keys, "%s%s", keys->len > 0 ? ", " : "", scenario->parameters[i].key);
   }
   return fl_fail (error, FL_ERROR_INPUT,
                   _("%s has no parameter “%s”. It has: %s."), scenario->id, parts[0], keys->str);
@@ -112,13 +113,14 @@ fl_config_describe (const FlConfig *self)
 {
   GString *text = g_string_new (NULL);
 
-  g_string_printf (text, "%u×%u", self->width, self->height);
+  if (self->width > 0)
+    g_string_printf (text, "%u×%u", self->width, self->height);
   for (guint i = 0; i < self->scenario->n_parameters; i++) {
     const FlParameter *parameter = &self->scenario->parameters[i];
     g_autofree char *value = fl_parameter_format (parameter, self->values[i]);
 
-    if (self->values[i] != parameter->initial)
-      g_string_append_printf (text, ", %s=%s", parameter->key, value);
+    if (self->values[i] != parameter->initial || text->len == 0)
+      g_string_append_printf (text, "%s%s=%s", text->len > 0 ? ", " : "", parameter->key, value);
   }
   return g_string_free (text, FALSE);
 }

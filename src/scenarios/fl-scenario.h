@@ -64,13 +64,15 @@ struct _FlScenario {
   const char *summary;
   const char *hint; /* What the pointer does, or NULL. */
   FlSize default_size;
-  guint max_side;
+  guint max_side;  /* 0 if it has no size. */
   FlSize sizes[5]; /* Offered in the window; ends with zeros. */
   guint n_parameters;
   const FlParameter *parameters;
   guint short_run_frames;
   guint device_bytes_per_pixel; /* At most; lets a size that cannot fit be refused at once. */
   gboolean drags;               /* Dragging is the scenario's, and does not pan. */
+
+  gboolean tiled; /* Gaps are drawn between its pixels. */
 
   gsize instance_size;
 

@@ -8,6 +8,7 @@ scenarios_sources = files(
   'fl-memory.c',
   'fl-plant.c',
   'fl-scenario.c',
+  'fl-vram.c',
 )
 
 scenarios_uses = [render_dep]

@@ -19,6 +19,7 @@ static struct {
   /* With memory of its own, a device can send one buffer to the host while it computes the next.
    * Others gain nothing by it, and get one request at a time. */
   gboolean discrete;
+  gboolean simulated;
   GHashTable *programs; /* Number → cl_program */
   GHashTable *kernels;  /* "program/name" → cl_kernel */
   GHashTable *buffers;  /* Number → Buffer */
@@ -44,6 +45,7 @@ open_device (GVariant *body, FlPending *pending)
     return;
   info = fl_device_info_new (fl_cl_describe_device (device.id));
   device.discrete = !info->shares_host_memory;
+  device.simulated = info->type == FL_DEVICE_SIMULATOR;
   device.programs = g_hash_table_new (NULL, NULL);
   device.kernels = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
   device.buffers = g_hash_table_new_full (NULL, NULL, NULL, g_free);
@@ -104,14 +106,22 @@ find_buffer (guint number, FlOutcome *outcome)
   return buffer;
 }
 
+/* Reads have a queue of their own, so each kind of work must be told to wait for the other. */
+static gboolean
+order_after (cl_command_queue queue, cl_event event, FlOutcome *outcome)
+{
+  return event == NULL || FL_CL (outcome, clEnqueueBarrierWithWaitList, queue, 1, &event, NULL);
+}
+
 static Buffer *
 find_buffer_to_write (guint number, FlOutcome *outcome)
 {
   Buffer *buffer = find_buffer (number, outcome);
 
-  if (buffer != NULL)
-    fl_pending_settle_reads_of (buffer->memory);
-  return buffer;
+  return buffer != NULL &&
+                 order_after (device.queue, fl_pending_find_newest (buffer->memory), outcome)
+             ? buffer
+             : NULL;
 }
 
 static void
@@ -160,16 +170,31 @@ transfer (GVariant *body, FlPending *pending)
     fl_shared_block_pin (block, device.context);
 
   if (pending->request == FL_REQUEST_WRITE) {
-    fl_pending_settle_reads_of (buffer->memory);
-    FL_CL (outcome, clEnqueueWriteBuffer, device.queue, buffer->memory, CL_FALSE, offset,
-           size_bytes, block->memory, 0, NULL, &pending->event);
+    if (order_after (device.queue, fl_pending_find_newest (buffer->memory), outcome))
+      FL_CL (outcome, clEnqueueWriteBuffer, device.queue, buffer->memory, CL_FALSE, offset,
+             size_bytes, block->memory, 0, NULL, &pending->event);
   } else if (fl_shared_block_set_writable (block, TRUE, outcome)) {
+    cl_event last_write = fl_pending_find_newest (NULL);
+
     pending->block = block;
     pending->read_from = buffer->memory;
-    fl_pending_settle_writes ();
     FL_CL (outcome, clEnqueueReadBuffer, device.read_queue, buffer->memory, CL_FALSE, offset,
-           size_bytes, block->memory, 0, NULL, &pending->event);
+           size_bytes, block->memory, last_write != NULL, last_write != NULL ? &last_write : NULL,
+           &pending->event);
   }
+}
+
+/* After a fill, Oclgrind takes all but a few bytes of the buffer for uninitialised for ever. */
+static void
+fill_by_writing (const Buffer *buffer, const guint8 *pattern, gsize pattern_size,
+                 FlOutcome *outcome)
+{
+  g_autofree guint8 *contents = g_malloc (buffer->size_bytes);
+
+  for (gsize i = 0; i < buffer->size_bytes; i++)
+    contents[i] = pattern[i % pattern_size];
+  FL_CL (outcome, clEnqueueWriteBuffer, device.queue, buffer->memory, CL_TRUE, 0,
+         buffer->size_bytes, contents, 0, NULL, NULL);
 }
 
 static void
@@ -183,7 +208,11 @@ fill (GVariant *body, FlPending *pending)
 
   g_variant_get (body, "(u@ay)", &number, &bytes);
   pattern = g_variant_get_fixed_array (bytes, &pattern_size, 1);
-  if ((buffer = find_buffer_to_write (number, &pending->outcome)) != NULL)
+  if ((buffer = find_buffer_to_write (number, &pending->outcome)) == NULL)
+    return;
+  if (device.simulated && pattern_size > 0)
+    fill_by_writing (buffer, pattern, pattern_size, &pending->outcome);
+  else
     FL_CL (&pending->outcome, clEnqueueFillBuffer, device.queue, buffer->memory, pattern,
            pattern_size, 0, buffer->size_bytes, 0, NULL, &pending->event);
 }

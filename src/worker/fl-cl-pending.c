@@ -100,27 +100,14 @@ fl_pending_settle_all (void)
     fl_pending_settle_oldest ();
 }
 
-/* Settles up to the newest request that reads @buffer or, for NULL, that is not a read. */
-static void
-settle_through (cl_mem buffer)
+cl_event
+fl_pending_find_newest (cl_mem buffer)
 {
-  guint count = queue.length;
+  for (GList *link = queue.tail; link != NULL; link = link->prev) {
+    const FlPending *pending = link->data;
 
-  for (GList *link = queue.tail; link != NULL; link = link->prev, count--)
-    if (((FlPending *) link->data)->read_from == buffer)
-      break;
-  while (count-- > 0)
-    fl_pending_settle_oldest ();
-}
-
-void
-fl_pending_settle_writes (void)
-{
-  settle_through (NULL);
-}
-
-void
-fl_pending_settle_reads_of (cl_mem buffer)
-{
-  settle_through (buffer);
+    if (pending->read_from == buffer && pending->event != NULL)
+      return pending->event;
+  }
+  return NULL;
 }

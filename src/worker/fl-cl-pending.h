@@ -23,6 +23,6 @@ void fl_pending_settle_finished (void);
 
 void fl_pending_settle_all (void);
 
-/* Reads have a queue of their own, so the two kinds of work must wait for each other by hand. */
-void fl_pending_settle_writes (void);
-void fl_pending_settle_reads_of (cl_mem buffer);
+/* The event of the newest read of @buffer or, for NULL, of the newest work that is not a read.
+ * NULL if there is none. */
+cl_event fl_pending_find_newest (cl_mem buffer);

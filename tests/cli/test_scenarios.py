@@ -45,14 +45,12 @@ def test_overlapped_transfers_and_gpu_kernels(scenario):
 def test_oclgrind_finds_nothing(scenario, settings, tmp_path):
     log = tmp_path / "log"
     result = run(scenario, "--size", "37x35", "--frames", 4, "--timeout", 200, "--plant", "noise",
-                 "--build-options=-cl-opt-disable", settings=settings, device="oclgrind",
-                 env=oclgrind(log))
+                 settings=settings, device="oclgrind", env=oclgrind(log))
     assert log.read_text() == ""
     assert result["status"] == "mismatch" and result["frames_checked"] == 4
 
     result = run(scenario, "--size", "37x35", "--frames", 3, "--timeout", 200,
-                 "--build-options=-cl-opt-disable", settings=settings, device="oclgrind",
-                 env=oclgrind(log))
+                 settings=settings, device="oclgrind", env=oclgrind(log))
     assert log.read_text() == ""
     assert result["status"] in PASSES, result["message"]
 

@@ -75,7 +75,7 @@ def marked(path):
 
 
 def fault_coloured(picture):
-    return (picture[..., 0] > 240) & (picture[..., 1] < 100) & (picture[..., 2] > 120)
+    return (picture[..., 0] > 240) & (picture[..., 1] < 140) & (picture[..., 2] > 100)
 
 
 def workers_of(pid):

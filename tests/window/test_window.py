@@ -45,6 +45,7 @@ def test_the_main_job(launch, tmp_path):
     wait_until(lambda: fault_coloured(window.canvas()).sum() > 1000, "stripes on the screen")
 
     window.press("Diff")
+    wait_until(lambda: (window.canvas().sum(axis=2) == 0).mean() > 0.3, "the diff view")
     window.keys("ctrl+s")
     window.save_as(tmp_path / "stripes & <more>")
     window.text("Saved", "stripes & <more>.bmp")

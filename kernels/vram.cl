@@ -1,0 +1,168 @@
+/* The whole-card memory test. A launch covers a range of one piece of memory, which is always a
+ * whole number of work-groups.
+ *
+ * The host defines LANES (4 or 16), RUN (vectors for each work-item, a multiple of BATCH), GROUP,
+ * SLOTS (error records kept for each tile), and CONTIGUOUS for a processor.
+ */
+#define BATCH 4
+
+#if LANES == 4
+typedef uint4 Words;
+#define LANE_NUMBERS (uint4) (0, 1, 2, 3)
+#define SPILL vstore4
+#else
+typedef uint16 Words;
+#define LANE_NUMBERS (uint16) (0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15)
+#define SPILL vstore16
+#endif
+
+enum {
+  CONSTANT,
+  ADDRESS,
+  RANDOM,
+  WALKING,
+  MODULO
+};
+
+/* A pattern is its kind, an offset to each word's index, and a key. */
+Words
+pattern_at (uint4 pattern, uint vector)
+{
+  Words index = vector * LANES + pattern.y + LANE_NUMBERS;
+
+  switch (pattern.x) {
+  case ADDRESS:
+    return index ^ pattern.z;
+  case RANDOM:
+    index = index * 0x9e3779b1u + pattern.z;
+    index = (index ^ index >> 15) * 0x85ebca6bu;
+    return index ^ index >> 13;
+  case WALKING:
+    return (Words) (1) << (index & 31) ^ pattern.z;
+  case MODULO:
+    return select ((Words) (~pattern.z), (Words) (pattern.z), index % 20 == 0);
+  default:
+    return pattern.z;
+  }
+}
+
+/* A processor streams best through one long run; a GPU's neighbouring work-items should touch
+ * neighbouring vectors. Backwards, the groups take the range from its end. */
+uint
+first_vector (uint start, uint backwards)
+{
+  uint group = backwards ? get_num_groups (0) - 1 - get_group_id (0) : get_group_id (0);
+
+#ifdef CONTIGUOUS
+#define STRIDE 1
+  return start + (group * GROUP + get_local_id (0)) * RUN;
+#else
+#define STRIDE GROUP
+  return start + group * GROUP * RUN + get_local_id (0);
+#endif
+}
+
+__kernel void
+write_pattern (__global Words *memory, uint start, uint backwards, uint4 pattern)
+{
+  uint first = first_vector (start, backwards);
+
+  for (uint i = 0; i < RUN; i++)
+    memory[first + i * STRIDE] = pattern_at (pattern, first + i * STRIDE);
+}
+
+/* Writes again all around every 20th word of a MODULO pattern, which must not disturb those. */
+__kernel void
+hammer (__global uint *memory, uint start, uint backwards, uint4 pattern)
+{
+  uint first = first_vector (start, backwards);
+
+  for (uint i = 0; i < RUN * LANES; i++) {
+    uint word = (first + i / LANES * STRIDE) * LANES + i % LANES;
+
+    if ((word + pattern.y) % 20 != 0)
+      memory[word] = ~pattern.z;
+  }
+}
+
+/* The canary: an error that the checker must find. */
+__kernel void
+flip_bits (__global uint *memory, uint word, uint bits)
+{
+  memory[word] ^= bits;
+}
+
+/* A place is the piece's number, its first tile's counter, that tile's words in earlier pieces,
+ * and the words in a tile. A record is piece, word, expected, actual and a second read. A vector
+ * costs one atomic, so even memory that is wrong everywhere is checked quickly. */
+void
+report (__global Words *memory, uint vector, Words actual, Words expected, uint4 place,
+        __global uint *counters, __global uint *records)
+{
+  uint got[LANES], wanted[LANES], wrong = 0;
+
+  SPILL (actual, 0, got);
+  SPILL (expected, 0, wanted);
+  for (uint lane = 0; lane < LANES; lane++)
+    wrong += got[lane] != wanted[lane];
+  if (wrong == 0)
+    return;
+
+  uint tile = place.y + (place.z + vector * LANES) / place.w;
+  uint slot = atomic_add (&counters[tile], wrong);
+
+  for (uint lane = 0; lane < LANES && slot < SLOTS; lane++) {
+    if (got[lane] == wanted[lane])
+      continue;
+
+    __global uint *record = records + 5 * (tile * SLOTS + slot++);
+    uint word = vector * LANES + lane;
+
+    record[0] = place.x;
+    record[1] = word;
+    record[2] = wanted[lane];
+    record[3] = got[lane];
+    record[4] = ((volatile __global uint *) memory)[word];
+  }
+}
+
+/* Each group adds the stamp to the launch's proof, so that the host can tell that all ran. */
+#define CHECK(rewrite)                                                                             \
+  uint first = first_vector (start, backwards);                                                    \
+                                                                                                   \
+  for (uint done = 0; done < RUN; done += BATCH, first += BATCH * STRIDE) {                        \
+    Words a = memory[first], b = memory[first + STRIDE];                                           \
+    Words c = memory[first + 2 * STRIDE], d = memory[first + 3 * STRIDE];                          \
+    Words flipped = (a ^ pattern_at (pattern, first)) |                                            \
+                    (b ^ pattern_at (pattern, first + STRIDE)) |                                   \
+                    (c ^ pattern_at (pattern, first + 2 * STRIDE)) |                               \
+                    (d ^ pattern_at (pattern, first + 3 * STRIDE));                                \
+                                                                                                   \
+    if (any (flipped != 0))                                                                        \
+      for (uint i = 0; i < BATCH; i++)                                                             \
+        report (memory, first + i * STRIDE,                                                        \
+                i == 0   ? a                                                                       \
+                : i == 1 ? b                                                                       \
+                : i == 2 ? c                                                                       \
+                         : d,                                                                      \
+                pattern_at (pattern, first + i * STRIDE), place, counters, records);               \
+    for (uint i = 0; i < BATCH; i++)                                                               \
+      rewrite;                                                                                     \
+  }                                                                                                \
+  if (get_local_id (0) == GROUP - 1)                                                               \
+  atomic_add (&counters[proof], stamp)
+
+__kernel void
+check_pattern (__global Words *memory, uint start, uint backwards, uint4 pattern, uint4 place,
+               __global uint *counters, __global uint *records, uint proof, uint stamp)
+{
+  CHECK ((void) 0);
+}
+
+__kernel void
+check_and_rewrite (__global Words *memory, uint start, uint backwards, uint4 pattern, uint4 place,
+                   __global uint *counters, __global uint *records, uint proof, uint stamp,
+                   uint4 next)
+{
+  CHECK (memory[first + i * STRIDE] = pattern_at (next, first + i * STRIDE));
+}

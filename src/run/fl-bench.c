@@ -1,0 +1,238 @@
+#include "fl-bench.h"
+
+#include "fl-heatmap.h"
+
+#include <glib/gi18n.h>
+#include <stdlib.h>
+
+/* Far beyond any cache. */
+#define DISCRETE_COPY_BYTES ((guint64) 4 << 30)
+#define SHARED_COPY_BYTES ((guint64) 512 << 20)
+#define READ_BACK_BYTES ((guint64) 64 << 20)
+
+/* Keeps the device's queue full between waits. */
+#define REQUESTS_PER_WAIT 4
+
+enum {
+  FROM,
+  TO,
+};
+
+/* The first sample is the warm-up, and does not count. */
+typedef double Samples[1 + FL_BENCH_SAMPLES];
+
+static int
+compare_doubles (const void *a, const void *b)
+{
+  return (*(const double *) a > *(const double *) b) - (*(const double *) a < *(const double *) b);
+}
+
+static FlSpread
+summarise (Samples samples)
+{
+  qsort (samples + 1, FL_BENCH_SAMPLES, sizeof (double), compare_doubles);
+  return (FlSpread){ samples[1 + FL_BENCH_SAMPLES / 2], samples[1], samples[FL_BENCH_SAMPLES] };
+}
+
+/* Copies if @read_bytes is 0. */
+static gboolean
+measure_requests (FlWorker *worker, guint64 read_bytes, double bytes_each, double seconds,
+                  FlSpread *rate, GError **error)
+{
+  g_autoptr (GTimer) timer = g_timer_new ();
+  Samples samples;
+
+  for (guint i = 0; i < G_N_ELEMENTS (samples); i++) {
+    guint count = 0;
+
+    g_timer_start (timer);
+    do {
+      for (guint j = 0; j < REQUESTS_PER_WAIT; j++, count++) {
+        g_autoptr (GBytes) block =
+            read_bytes > 0 ? fl_worker_read (worker, TO, 0, read_bytes, error) : NULL;
+
+        if (read_bytes == 0)
+          fl_worker_copy (worker, FROM, TO);
+        else if (block == NULL)
+          return FALSE;
+      }
+      if (!fl_worker_finish (worker, error))
+        return FALSE;
+    } while (g_timer_elapsed (timer, NULL) < seconds);
+    samples[i] = count * bytes_each / g_timer_elapsed (timer, NULL);
+  }
+  *rate = summarise (samples);
+  return TRUE;
+}
+
+static gboolean
+check_copy (FlWorker *worker, guint64 offset, guint64 size_bytes, const guint8 *pattern,
+            gsize pattern_size, GError **error)
+{
+  g_autoptr (GBytes) block = fl_worker_read (worker, TO, offset, size_bytes, error);
+
+  if (block == NULL || !fl_worker_finish (worker, error))
+    return FALSE;
+  for (gsize at = 0; at < size_bytes; at += pattern_size)
+    if (memcmp ((guint8 *) fl_block_data (block) + at, pattern, pattern_size) != 0)
+      return fl_fail (error, FL_ERROR_DRIVER,
+                      _("A copy made by the device came back wrong, so it has no rate."));
+  return TRUE;
+}
+
+gboolean
+fl_bench_device (const FlDeviceInfo *device, double timeout_seconds, const FlBenchOptions *options,
+                 FlDeviceRates *rates, GError **error)
+{
+  g_autoptr (FlWorker) worker = fl_worker_open (device, timeout_seconds, NULL, error);
+  g_autoptr (GRand) random = g_rand_new_with_seed (1);
+  guint64 size_bytes = device->shares_host_memory ? SHARED_COPY_BYTES : DISCRETE_COPY_BYTES;
+  guint64 read_bytes;
+  guint8 pattern[128];
+
+  if (worker == NULL)
+    return FALSE;
+  while (size_bytes >
+         MAX (MIN (device->max_buffer_bytes, device->memory_bytes / 4), sizeof pattern))
+    size_bytes /= 2;
+  read_bytes = MIN (size_bytes, READ_BACK_BYTES);
+  rates->copied_bytes = size_bytes;
+  for (guint i = 0; i < sizeof pattern; i++)
+    pattern[i] = g_rand_int (random);
+
+  fl_worker_allocate (worker, FROM, "original", size_bytes);
+  fl_worker_allocate (worker, TO, "copy", size_bytes);
+  fl_worker_fill (worker, FROM, pattern, sizeof pattern);
+  return measure_requests (worker, 0, 2.0 * (double) size_bytes, options->sample_seconds,
+                           &rates->copy, error) &&
+         measure_requests (worker, read_bytes, (double) read_bytes, options->sample_seconds / 2,
+                           &rates->read_back, error) &&
+         check_copy (worker, 0, read_bytes, pattern, sizeof pattern, error) &&
+         check_copy (worker, size_bytes - read_bytes, read_bytes, pattern, sizeof pattern, error);
+}
+
+typedef struct {
+  FlRun *run;
+  const FlBenchOptions *options;
+  FlFrame *frame; /* The latest. */
+  GError **error;
+} Trial;
+
+static gboolean
+run_frame (Trial *trial, gboolean run_ahead)
+{
+  g_clear_pointer (&trial->frame, fl_frame_unref);
+  trial->frame = fl_run_advance (trial->run, run_ahead, trial->error);
+  return trial->frame != NULL && trial->frame->cells_wrong == 0 && !trial->options->should_stop ();
+}
+
+static guint64
+count_bytes_moved (const FlFrame *frame)
+{
+  return frame->soak != NULL ? frame->soak->moved_bytes : 0;
+}
+
+/* The clock runs from one frame's end to another's, with the device working ahead at both. */
+static gboolean
+sample_whole (Trial *trial, double *frames, double *cells, double *bytes)
+{
+  g_autoptr (GTimer) timer = NULL;
+  FlTally before;
+  guint64 bytes_before;
+  double seconds;
+
+  if (!run_frame (trial, TRUE))
+    return FALSE;
+  before = trial->frame->tally;
+  bytes_before = count_bytes_moved (trial->frame);
+  timer = g_timer_new ();
+  do {
+    if (!run_frame (trial, TRUE))
+      return FALSE;
+  } while ((seconds = g_timer_elapsed (timer, NULL)) < trial->options->sample_seconds);
+
+  *frames = (double) (trial->frame->tally.frames_checked - before.frames_checked) / seconds;
+  *cells = (double) (trial->frame->tally.cells_checked - before.cells_checked) / seconds;
+  *bytes = (double) (count_bytes_moved (trial->frame) - bytes_before) / seconds;
+  return TRUE;
+}
+
+static gboolean
+sample_stages (Trial *trial, FlPool *pool, double stages[FL_N_STAGES], double *paint)
+{
+  g_autoptr (GTimer) timer = NULL;
+  gboolean sound = run_frame (trial, FALSE);
+  guint count = 0;
+
+  timer = g_timer_new ();
+  fl_run_time_stages (trial->run, stages);
+  for (;
+       sound && (count == 0 || g_timer_elapsed (timer, NULL) < trial->options->sample_seconds / 2);
+       count++)
+    sound = run_frame (trial, FALSE);
+  fl_run_time_stages (trial->run, NULL);
+  if (!sound)
+    return FALSE;
+  for (guint stage = 0; stage < FL_N_STAGES; stage++)
+    stages[stage] /= count;
+
+  g_timer_start (timer);
+  fl_picture_unref (fl_heatmap_paint (trial->frame, &(FlHeatmapOptions){ 0 }, FALSE, pool));
+  *paint = g_timer_elapsed (timer, NULL);
+  return TRUE;
+}
+
+/* The two kinds of sample alternate, since a scenario's cost may change as it goes on. */
+static gboolean
+take_samples (Trial *trial, FlScenarioRates *rates)
+{
+  g_autoptr (FlPool) pool = fl_pool_new ();
+  Samples frames, cells, bytes, paint = { 0 }, stages[FL_N_STAGES];
+
+  for (guint i = 0; i < G_N_ELEMENTS (frames); i++) {
+    double seconds[FL_N_STAGES] = { 0 };
+
+    if (!sample_whole (trial, &frames[i], &cells[i], &bytes[i]) ||
+        (trial->frame->soak == NULL && !sample_stages (trial, pool, seconds, &paint[i])))
+      return FALSE;
+    for (guint stage = 0; stage < FL_N_STAGES; stage++)
+      stages[stage][i] = seconds[stage];
+  }
+
+  rates->frames_per_second = summarise (frames);
+  rates->cells_per_second = summarise (cells);
+  rates->bytes_per_second = summarise (bytes);
+  rates->paint_seconds = summarise (paint);
+  for (guint stage = 0; stage < FL_N_STAGES; stage++)
+    rates->stage_seconds[stage] = summarise (stages[stage]);
+  return TRUE;
+}
+
+gboolean
+fl_bench_scenario (FlDeviceInfo *device, const FlRunOptions *run_options,
+                   const FlBenchOptions *options, FlScenarioRates *rates, GError **error)
+{
+  g_autoptr (FlRun) run = fl_run_new (device, run_options, NULL, error);
+  Trial trial = { run, options, NULL, error };
+
+  *rates = (FlScenarioRates){ 0 };
+  if (run == NULL)
+    return FALSE;
+  rates->measured = take_samples (&trial, rates);
+  rates->tally = *fl_run_get_tally (run);
+  rates->pool_bytes = fl_run_get_pool_size (run);
+  if (trial.frame == NULL)
+    return FALSE;
+  fl_frame_unref (trial.frame);
+  return TRUE;
+}
+
+double
+fl_scenario_rates_get_overhead (const FlScenarioRates *self)
+{
+  double slowest = 0;
+
+  for (guint stage = 0; stage < FL_N_STAGES; stage++)
+    slowest = MAX (slowest, self->stage_seconds[stage].median);
+  return 1 / (self->frames_per_second.median * slowest);
+}
