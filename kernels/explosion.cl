@@ -172,8 +172,8 @@ claim (__global const float4 *restrict motion, __global const uint *restrict sta
     if (site != NOBODY && KIND (status[site]) == RESTING)
       atomic_min (&claims[site], id);
   }
-  if (id % lattice.x == 0)
-    stamps[id / lattice.x] = stamp;
+  if (get_local_id (0) == 0)
+    stamps[get_group_id (0)] = stamp;
 }
 
 __kernel void

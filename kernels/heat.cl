@@ -78,6 +78,38 @@ sweep_rows (__global const float *restrict before, __global float *restrict afte
   stamps[y] = stamp;
 }
 
+/* A processor runs a group's work-items one after another between barriers. With one after each
+ * row, it streams along the row instead of striding down each column. */
+__kernel void
+sweep_columns (__global const float *restrict before, __global float *restrict after,
+               __global const uchar *restrict links, PIVOTS pivots, __global uint *stamps,
+               uint width, uint height, float conductance, float retention, float inflow,
+               uint stamp)
+{
+  size_t x = get_global_id (0);
+
+  if (x < width) {
+    eliminate (pivots, links, x, width, height, conductance, retention);
+    after[x] = (before[x] + inflow) * pivots[x];
+  }
+  for (size_t row = width; row < (size_t) width * height; row += width) {
+    barrier (CLK_LOCAL_MEM_FENCE);
+    if (x < width)
+      after[row + x] = (before[row + x] + inflow +
+                        links[row - width + x] * conductance * after[row - width + x]) *
+                       pivots[row + x];
+  }
+  for (size_t row = (size_t) width * (height - 1); row > 0; row -= width) {
+    size_t cell = row - width + x;
+
+    barrier (CLK_LOCAL_MEM_FENCE);
+    if (x < width)
+      after[cell] += links[cell] * conductance * pivots[cell] * after[cell + width];
+  }
+  if (x < width)
+    stamps[x] = stamp;
+}
+
 #else
 
 /* Neighbouring work-items own rows that lie far apart in memory. So that a GPU's accesses
@@ -146,8 +178,6 @@ sweep_rows (__global const float *restrict before, __global float *restrict afte
     stamps[top + lane] = stamp;
 }
 
-#endif
-
 /* A chunk's loads are issued together, ahead of the chain of arithmetic that waits for them. */
 __kernel void
 sweep_columns (__global const float *restrict before, __global float *restrict after,
@@ -199,3 +229,5 @@ sweep_columns (__global const float *restrict before, __global float *restrict a
   }
   stamps[x] = stamp;
 }
+
+#endif

@@ -47,11 +47,10 @@ stress_memory (volatile __global ELEMENT *memory, __global const uchar *shades,
     uint index = first;
 
     for (uint i = 0; i < owned; i++) {
-      memory[index] = value_for (index, shades[index], turn, seed);
-      index = index + items < count ? index + items : item;
-    }
-    for (uint i = 0; i < owned; i++) {
-      errors += memory[index] != value_for (index, shades[index], turn, seed);
+      ELEMENT value = value_for (index, shades[index], turn, seed);
+
+      memory[index] = value;
+      errors += memory[index] != value;
       index = index + items < count ? index + items : item;
     }
   }

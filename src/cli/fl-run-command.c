@@ -76,8 +76,8 @@ run_frames (FlRun *run, const FlRunRequest *request, Outcome *outcome, GError **
   double done = 0;
 
   while (done < 1 && !fl_interrupt_is_requested ()) {
-    g_autoptr (FlFrame) frame =
-        fl_run_advance (run, outcome->tally.frames_checked + 1 != frames, error);
+    g_autoptr (FlFrame) frame = fl_run_advance (
+        run, outcome->tally.frames_checked + 1 == frames ? FL_PACE_LAST : FL_PACE_FULL, error);
 
     outcome->tally = *fl_run_get_tally (run);
     if (frame == NULL)

@@ -119,10 +119,10 @@ typedef struct {
 } Trial;
 
 static gboolean
-run_frame (Trial *trial, gboolean run_ahead)
+run_frame (Trial *trial, FlPace pace)
 {
   g_clear_pointer (&trial->frame, fl_frame_unref);
-  trial->frame = fl_run_advance (trial->run, run_ahead, trial->error);
+  trial->frame = fl_run_advance (trial->run, pace, trial->error);
   return trial->frame != NULL && trial->frame->cells_wrong == 0 && !trial->options->should_stop ();
 }
 
@@ -141,13 +141,13 @@ sample_whole (Trial *trial, double *frames, double *cells, double *bytes)
   guint64 bytes_before;
   double seconds;
 
-  if (!run_frame (trial, TRUE))
+  if (!run_frame (trial, FL_PACE_FULL))
     return FALSE;
   before = trial->frame->tally;
   bytes_before = count_bytes_moved (trial->frame);
   timer = g_timer_new ();
   do {
-    if (!run_frame (trial, TRUE))
+    if (!run_frame (trial, FL_PACE_FULL))
       return FALSE;
   } while ((seconds = g_timer_elapsed (timer, NULL)) < trial->options->sample_seconds);
 
@@ -161,7 +161,8 @@ static gboolean
 sample_stages (Trial *trial, FlPool *pool, double stages[FL_N_STAGES], double *paint)
 {
   g_autoptr (GTimer) timer = NULL;
-  gboolean sound = run_frame (trial, FALSE);
+  /* These two use up the steps that the device has run ahead. */
+  gboolean sound = run_frame (trial, FL_PACE_LAST) && run_frame (trial, FL_PACE_LAST);
   guint count = 0;
 
   timer = g_timer_new ();
@@ -169,7 +170,7 @@ sample_stages (Trial *trial, FlPool *pool, double stages[FL_N_STAGES], double *p
   for (;
        sound && (count == 0 || g_timer_elapsed (timer, NULL) < trial->options->sample_seconds / 2);
        count++)
-    sound = run_frame (trial, FALSE);
+    sound = run_frame (trial, FL_PACE_LAST);
   fl_run_time_stages (trial->run, NULL);
   if (!sound)
     return FALSE;

@@ -143,7 +143,7 @@ count_frame (FlRun *self, FlFrame *frame)
 }
 
 FlFrame *
-fl_run_advance (FlRun *self, gboolean run_ahead, GError **error)
+fl_run_advance (FlRun *self, FlPace pace, GError **error)
 {
   g_autoptr (FlFrame) frame = fl_frame_new (self->simulation, self->device);
   gint64 start_us;
@@ -152,7 +152,7 @@ fl_run_advance (FlRun *self, gboolean run_ahead, GError **error)
   if (!build_plant (self, error))
     return NULL;
   start_us = g_get_monotonic_time ();
-  finished = self->source->advance (self->source, frame, run_ahead, error);
+  finished = self->source->advance (self->source, frame, pace, error);
   /* Wrong cells count even if the driver fails later in their frame. */
   count_frame (self, frame);
   if (finished && frame->cells_wrong > 0)

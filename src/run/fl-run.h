@@ -18,9 +18,9 @@ FlRun *fl_run_new (FlDeviceInfo *device, const FlRunOptions *options, GCancellab
                    GError **error);
 void fl_run_free (FlRun *self);
 
-/* Runs and checks the next frame. @run_ahead says that another will follow at once. After a
+/* Runs and checks the next frame. After a
  * failure the run is over. */
-FlFrame *fl_run_advance (FlRun *self, gboolean run_ahead, GError **error);
+FlFrame *fl_run_advance (FlRun *self, FlPace pace, GError **error);
 
 const FlTally *fl_run_get_tally (FlRun *self);
 

@@ -145,7 +145,9 @@ run_frames (FlSession *self, FlRun *run, GCancellable *cancellable, GError **err
   guint rate_frames = 0;
 
   while (wait_for_turn (self, cancellable, due_us)) {
-    gboolean run_ahead = !self->report.pause_wanted;
+    FlPace pace = self->report.pause_wanted ? FL_PACE_LAST
+                  : self->full_speed        ? FL_PACE_FULL
+                                            : FL_PACE_STEADY;
     gint64 now_us = g_get_monotonic_time ();
     g_autoptr (FlFrame) frame = NULL;
 
@@ -161,7 +163,7 @@ run_frames (FlSession *self, FlRun *run, GCancellable *cancellable, GError **err
 
     self->frame_start_us = now_us;
     g_mutex_unlock (&self->lock);
-    frame = fl_run_advance (run, run_ahead, error);
+    frame = fl_run_advance (run, pace, error);
     g_mutex_lock (&self->lock);
     self->frame_start_us = 0;
     if (frame == NULL || g_cancellable_is_cancelled (cancellable))

@@ -163,11 +163,11 @@ rest (FlSoak *self, FlLoad load, double busy_seconds)
 }
 
 static gboolean
-advance (FlSource *source, FlFrame *frame, gboolean run_ahead, GError **error)
+advance (FlSource *source, FlFrame *frame, FlPace pace, GError **error)
 {
   FlSoak *self = (FlSoak *) source;
   FlLoad load = source->simulation->config.values[FL_VRAM_LOAD];
-  guint depth = run_ahead && load == FL_LOAD_STEADY ? FL_SOAK_FLIGHTS : 1;
+  guint depth = pace != FL_PACE_LAST && load == FL_LOAD_STEADY ? FL_SOAK_FLIGHTS : 1;
   gint64 start_us = g_get_monotonic_time ();
   FlSoakFlight *flight;
 
@@ -186,7 +186,7 @@ advance (FlSource *source, FlFrame *frame, gboolean run_ahead, GError **error)
   if (!fl_worker_wait (source->worker, flight->ticket, error) ||
       !fl_soak_judge (self, flight, frame, error))
     return FALSE;
-  if (load != FL_LOAD_STEADY && run_ahead)
+  if (load != FL_LOAD_STEADY && pace != FL_PACE_LAST)
     rest (self, load, seconds_since (start_us));
   if (self->report.launches_lost == 0)
     count_coverage (self, flight);

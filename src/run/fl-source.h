@@ -12,6 +12,12 @@ typedef enum {
   FL_N_STAGES,
 } FlStage;
 
+typedef enum {
+  FL_PACE_LAST,   /* No frame follows soon, so the device does not run ahead. */
+  FL_PACE_STEADY, /* The device runs one step ahead. */
+  FL_PACE_FULL,   /* As much overlap as helps, at the cost of memory. */
+} FlPace;
+
 typedef struct _FlSource FlSource;
 
 /* The run owns and sets every field but the functions. */
@@ -26,8 +32,8 @@ struct _FlSource {
   /* If not NULL, stages take turns instead of overlapping, and add their times here. */
   double *stage_seconds;
 
-  /* Fills in @frame. With @run_ahead, the device may start on the next one meanwhile. */
-  gboolean (*advance) (FlSource *self, FlFrame *frame, gboolean run_ahead, GError **error);
+  /* Fills in @frame. */
+  gboolean (*advance) (FlSource *self, FlFrame *frame, FlPace pace, GError **error);
   void (*forget) (FlSource *self); /* Optional: drops findings that it keeps itself. */
   void (*free) (FlSource *self);
 };

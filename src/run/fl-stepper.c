@@ -1,9 +1,11 @@
 /* Each step is checked from the device's own state before it, so nothing drifts. While the CPU
  * checks one step, the device runs the next; after a bad step, that head start is thrown away and
  * run again from the expected values, so that a fault does not smear into later frames. */
+#include "fl-parallel.h"
 #include "fl-source.h"
 
-#define FLIGHTS 2
+/* One step is computed, one is read back, and one is judged. */
+#define FLIGHTS 3
 
 /* A damaged constant spoils results at once, so reading it back now and then is enough. */
 #define FRAMES_BETWEEN_AUDITS 64
@@ -16,7 +18,8 @@ typedef struct {
   FlStep *step;
   FlPlant plant;
   guint64 ticket;
-  GBytes *reads[FL_MAX_BUFFERS];
+  gboolean has_expected;
+  FlDiff diffs[FL_MAX_BUFFERS]; /* Those with actual values are being read back. */
 } Flight;
 
 typedef struct {
@@ -35,7 +38,6 @@ typedef struct {
   GBytes *known[FL_MAX_BUFFERS];  /* What each buffer should hold after the last judged step. */
   gboolean stale[FL_MAX_BUFFERS]; /* The device holds something else. */
   FlReferenceBuffer reference_buffers[FL_MAX_BUFFERS];
-  FlDiff diffs[FL_MAX_BUFFERS]; /* Of the step being judged. */
   gint64 stage_start_us;
 } Stepper;
 
@@ -117,8 +119,9 @@ read_back (Stepper *self, Flight *flight, GError **error)
       if ((output != NULL && output->shown) != shown || !fl_step_uses_buffer (flight->step, i) ||
           (buffer->constant && (flight->step->frame - 1) % FRAMES_BETWEEN_AUDITS != 0))
         continue;
-      flight->reads[i] = fl_worker_read (self->source.worker, i, 0, fl_buffer_size (buffer), error);
-      if (flight->reads[i] == NULL)
+      flight->diffs[i].actual =
+          fl_worker_read (self->source.worker, i, 0, fl_buffer_size (buffer), error);
+      if (flight->diffs[i].actual == NULL)
         return FALSE;
     }
   return TRUE;
@@ -149,10 +152,13 @@ submit_step (Stepper *self, GError **error)
 }
 
 static void
-drop_reads (Flight *flight)
+drop_results (Flight *flight)
 {
-  for (guint i = 0; i < FL_MAX_BUFFERS; i++)
-    g_clear_pointer (&flight->reads[i], g_bytes_unref);
+  for (guint i = 0; i < FL_MAX_BUFFERS; i++) {
+    fl_diff_clear (&flight->diffs[i]);
+    flight->diffs[i] = (FlDiff){ 0 };
+  }
+  flight->has_expected = FALSE;
 }
 
 /* Steps that were submitted stay planned, and will run again on restored buffers. */
@@ -162,16 +168,15 @@ rewind_device (Stepper *self, GError **error)
   if (!fl_worker_finish (self->source.worker, error))
     return FALSE;
   while (self->n_submitted > 0)
-    drop_reads (flight_at (self, --self->n_submitted));
+    drop_results (flight_at (self, --self->n_submitted));
   for (guint i = 0; i < self->work->buffers->len; i++)
     self->stale[i] = TRUE;
   return TRUE;
 }
 
 static gboolean
-take_expected (Stepper *self, const FlOutput *output, GError **error)
+take_expected (Stepper *self, const FlOutput *output, FlDiff *diff, GError **error)
 {
-  FlDiff *diff = &self->diffs[output->buffer];
   FlReferenceBuffer *planes = &self->reference_buffers[output->buffer];
   gsize size_bytes = fl_buffer_size (fl_case_buffer (self->work, output->buffer));
 
@@ -188,38 +193,92 @@ take_expected (Stepper *self, const FlOutput *output, GError **error)
   return TRUE;
 }
 
+/* @unjudged is the flight before, if its outputs are taken on trust while they are compared. */
 static gboolean
-run_reference (Stepper *self, const FlStep *step, GError **error)
+prepare_reference (Stepper *self, Flight *flight, const Flight *unjudged, GError **error)
 {
   for (guint i = 0; i < self->work->buffers->len; i++) {
-    const FlOutput *output = fl_step_find_output (step, i);
+    const FlOutput *output = fl_step_find_output (flight->step, i);
+    GBytes *before = self->known[i];
 
+    if (unjudged != NULL && fl_step_find_output (unjudged->step, i) != NULL)
+      before = unjudged->diffs[i].actual;
     if (output != NULL && output->poisoned)
+      before = NULL;
+    if (before == NULL && unjudged == NULL)
       g_clear_pointer (&self->known[i], g_bytes_unref);
     self->reference_buffers[i] =
-        (FlReferenceBuffer){ self->known[i] != NULL ? fl_block_data (self->known[i]) : NULL };
-    if (output != NULL && !take_expected (self, output, error))
+        (FlReferenceBuffer){ before != NULL ? fl_block_data (before) : NULL };
+    if (output != NULL && !take_expected (self, output, &flight->diffs[i], error))
       return FALSE;
   }
-  self->source.simulation->config.scenario->reference (self->source.simulation, step,
-                                                       self->reference_buffers);
-  return end_stage (self, FL_STAGE_REFERENCE, error);
+  flight->has_expected = TRUE;
+  return TRUE;
 }
 
 static void
-judge_buffer (Stepper *self, Flight *flight, guint index, FlFrame *frame)
+run_reference (Stepper *self, const Flight *flight)
+{
+  self->source.simulation->config.scenario->reference (self->source.simulation, flight->step,
+                                                       self->reference_buffers);
+}
+
+static void
+compare (Stepper *self, Flight *flight)
+{
+  for (guint i = 0; i < self->work->buffers->len; i++) {
+    FlDiff *diff = &flight->diffs[i];
+
+    if (diff->actual == NULL)
+      continue;
+    diff->buffer = fl_case_buffer (self->work, i);
+    if (diff->expected == NULL)
+      diff->expected = g_bytes_ref (self->known[i]);
+    fl_diff_compute (diff, self->source.pool);
+  }
+}
+
+static void
+compare_or_foresee (gsize task, gsize end, gpointer data)
+{
+  if (task == 0)
+    run_reference (data, flight_at (data, 1));
+  else
+    compare (data, flight_at (data, 0));
+}
+
+/* With every flight in use, the next step's reference runs beside this step's comparison. */
+static gboolean
+compare_oldest (Stepper *self, GError **error)
+{
+  Flight *flight = flight_at (self, 0);
+
+  if (!flight->has_expected) {
+    if (!prepare_reference (self, flight, NULL, error))
+      return FALSE;
+    run_reference (self, flight);
+  }
+  if (!end_stage (self, FL_STAGE_REFERENCE, error) ||
+      !fl_worker_wait (self->source.worker, flight->ticket, error))
+    return FALSE;
+
+  if (self->n_submitted < FLIGHTS)
+    compare (self, flight);
+  else if (prepare_reference (self, flight_at (self, 1), flight, error))
+    fl_parallel_for (2, 1, compare_or_foresee, self);
+  else
+    return FALSE;
+  return TRUE;
+}
+
+static void
+record_check (Stepper *self, Flight *flight, guint index, FlFrame *frame)
 {
   const FlOutput *output = fl_step_find_output (flight->step, index);
-  FlCheck check = { self->diffs[index], index, flight->step->index, flight->step->label,
+  FlCheck check = { flight->diffs[index], index, flight->step->index, flight->step->label,
                     .is_input = output == NULL };
 
-  self->diffs[index] = (FlDiff){ 0 };
-  check.diff.buffer = fl_case_buffer (self->work, index);
-  check.diff.actual = g_steal_pointer (&flight->reads[index]);
-  if (check.is_input)
-    check.diff.expected = g_bytes_ref (self->known[index]);
-  fl_diff_compute (&check.diff, self->source.pool);
-
+  flight->diffs[index] = (FlDiff){ 0 };
   if (output != NULL) {
     check.shown = output->shown;
     check.owners = output->owners;
@@ -236,18 +295,18 @@ judge_oldest (Stepper *self, FlFrame *frame, GError **error)
   Flight *flight = flight_at (self, 0);
   guint64 wrong_before = frame->cells_wrong;
 
-  if (!run_reference (self, flight->step, error) ||
-      !fl_worker_wait (self->source.worker, flight->ticket, error))
+  if (!compare_oldest (self, error))
     return FALSE;
   for (guint i = 0; i < self->work->buffers->len; i++)
-    if (flight->reads[i] != NULL)
-      judge_buffer (self, flight, i, frame);
+    if (flight->diffs[i].actual != NULL)
+      record_check (self, flight, i, frame);
 
   frame->number = flight->step->frame;
   if (wrong_before == 0) {
     frame->shown_step = flight->step->index;
     memcpy (frame->notes, flight->step->notes, sizeof frame->notes);
   }
+  flight->has_expected = FALSE;
   self->oldest = (self->oldest + 1) % FLIGHTS;
   self->n_planned--;
   self->n_submitted--;
@@ -262,8 +321,18 @@ judge_oldest (Stepper *self, FlFrame *frame, GError **error)
   return end_stage (self, FL_STAGE_COMPARE, error);
 }
 
+/* A device that shares the processor's cores gains nothing from a third flight. */
+static guint
+choose_depth (const Stepper *self, FlPace pace, gboolean ends_frame)
+{
+  if (self->wary_steps > 0 || self->source.stage_seconds != NULL ||
+      (pace == FL_PACE_LAST && ends_frame))
+    return 1;
+  return pace == FL_PACE_FULL && !self->source.device->shares_host_memory ? FLIGHTS : 2;
+}
+
 static gboolean
-advance (FlSource *source, FlFrame *frame, gboolean run_ahead, GError **error)
+advance (FlSource *source, FlFrame *frame, FlPace pace, GError **error)
 {
   Stepper *self = (Stepper *) source;
   gboolean ends_frame;
@@ -277,9 +346,9 @@ advance (FlSource *source, FlFrame *frame, gboolean run_ahead, GError **error)
     if (self->n_submitted == 0 && !submit_step (self, error))
       return FALSE;
     ends_frame = flight_at (self, 0)->step->ends_frame;
-    if ((run_ahead || !ends_frame) && self->wary_steps == 0 && source->stage_seconds == NULL &&
-        !submit_step (self, error))
-      return FALSE;
+    while (self->n_submitted < choose_depth (self, pace, ends_frame))
+      if (!submit_step (self, error))
+        return FALSE;
     if (!judge_oldest (self, frame, error))
       return FALSE;
   } while (!ends_frame);
@@ -292,13 +361,11 @@ stepper_free (FlSource *source)
   Stepper *self = (Stepper *) source;
 
   for (guint i = 0; i < FLIGHTS; i++) {
-    drop_reads (&self->flights[i]);
+    drop_results (&self->flights[i]);
     fl_step_free (self->flights[i].step);
   }
-  for (guint i = 0; i < FL_MAX_BUFFERS; i++) {
+  for (guint i = 0; i < FL_MAX_BUFFERS; i++)
     g_clear_pointer (&self->known[i], g_bytes_unref);
-    fl_diff_clear (&self->diffs[i]);
-  }
   fl_launch_free (self->planted_launch);
   g_free (self);
 }

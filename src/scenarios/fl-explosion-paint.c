@@ -7,23 +7,30 @@
 
 #define GLOW_CELLS 40 /* Across the shorter side. */
 #define GLOW_BLURS 3
-#define BORDER 3 /* Around the field, so that neighbours need no bounds test. */
-#define DOT (2 * BORDER + 1)
+#define BORDER 4 /* Around the layers, so that neighbours need no bounds test. */
+#define DOT_RADIUS 3.5f
+#define DOT_ROWS 7
+#define DOT_COLUMNS 8 /* One more than it needs, which makes a vector. */
+#define BATCH 64
 
-/* What gathers in one pixel; together, so that a particle touches one cache line. */
-typedef struct {
-  float air;
-  float wave;
-  float smoke;
-  float fire;
-} Density;
+/* What gathers in each pixel. A task fills each of the first three; the last goes with smoke. */
+enum {
+  AIR = FL_PARTICLE_RESTING,
+  WAVE = FL_PARTICLE_WAVE,
+  SMOKE = FL_PARTICLE_CLOUD,
+  FIRE,
+  N_LAYERS,
+};
 
 typedef struct {
+  const FlMotion *motion;
+  const guint32 *status;
   int width;
   int air_height;
   int height;
   gsize stride;
-  Density *field; /* Points at pixel (0, 0). */
+  gsize layer_size;
+  float *layers[N_LAYERS]; /* Each points at pixel (0, 0). */
   float glow_scale;
   int glow_stride;
   int glow_rows;
@@ -31,79 +38,98 @@ typedef struct {
   guint32 *pixels;
 } Scene;
 
-FL_INLINE gboolean
-is_visible (const Scene *scene, float x, float y)
+/* Whatever is out of sight lands in the corner of the border. */
+FL_INLINE int
+pixel_at (const Scene *scene, float x, float y, gboolean wanted)
 {
-  return x >= 0 && x < (float) scene->width && y >= 0 && y <= (float) scene->air_height;
-}
+  int visible =
+      wanted & (x >= 0) & (x < (float) scene->width) & (y >= 0) & (y <= (float) scene->air_height);
 
-FL_INLINE Density *
-density_at (const Scene *scene, float x, float y)
-{
-  return &scene->field[(gsize) (int) y * scene->stride + (int) x];
+  return (int) (visible ? y : -BORDER) * (int) scene->stride + (int) (visible ? x : -BORDER);
 }
 
 /* A soft dot that moves smoothly from pixel to pixel. Its weights add up to about 1. */
 FL_INLINE void
-spread (float position, float weights[DOT])
+spread (float position, float weights[DOT_COLUMNS])
 {
-  for (int i = 0; i < DOT; i++) {
-    float distance = (float) (i - BORDER) + 0.5f - (position - (float) (int) position);
-    float share = 1 - distance * distance / ((BORDER + 0.5f) * (BORDER + 0.5f));
+  for (int i = 0; i < DOT_COLUMNS; i++) {
+    float distance =
+        ((float) i + 1 - DOT_RADIUS - (position - (float) (int) position)) * (1 / DOT_RADIUS);
+    float share = MAX (1 - distance * distance, 0);
 
-    weights[i] = share * share * (15 / (16 * (BORDER + 0.5f)));
+    weights[i] = share * share * (15 / (16 * DOT_RADIUS));
   }
 }
 
 FL_INLINE void
-gather_cloud (const Scene *scene, FlMotion motion, guint32 status, float glow_weight)
+gather_cloud (const Scene *scene, FlMotion motion, guint32 status)
 {
   float youth = 1 / (1 + (float) FL_STATUS_AGE (status) * 0.005f);
   float ember = (float) FL_STATUS_EMBER (status) / 255;
-  float fire = (0.1f + 1.4f * ember * ember) * (0.14f + youth);
-  Density *corner = density_at (scene, motion.x, motion.y) - BORDER * scene->stride - BORDER;
-  float across[DOT], down[DOT];
+  float heat = (0.1f + 1.4f * ember * ember) * (0.14f + youth);
+  gssize corner =
+      pixel_at (scene, motion.x, motion.y, FL_STATUS_KIND (status) == FL_PARTICLE_CLOUD);
+  float across[DOT_COLUMNS], down[DOT_COLUMNS];
 
+  if (corner < 0)
+    return;
+  corner -= (gssize) (scene->stride + 1) * (DOT_ROWS / 2);
   spread (motion.x, across);
   spread (motion.y, down);
-  for (gsize row = 0; row < DOT; row++)
-    for (gsize column = 0; column < DOT; column++) {
-      corner[row * scene->stride + column].smoke += across[column] * down[row];
-      corner[row * scene->stride + column].fire += across[column] * down[row] * fire;
+  for (gsize row = 0; row < DOT_ROWS; row++) {
+    float *restrict smoke = scene->layers[SMOKE] + corner + row * scene->stride;
+    float *restrict fire = scene->layers[FIRE] + corner + row * scene->stride;
+
+#pragma omp simd
+    for (gsize column = 0; column < DOT_COLUMNS; column++) {
+      smoke[column] += across[column] * down[row];
+      fire[column] += across[column] * down[row] * heat;
     }
+  }
   scene->glow[((int) (motion.y * scene->glow_scale) + 1) * scene->glow_stride +
-              (int) (motion.x * scene->glow_scale) + 1] += fire * glow_weight;
+              (int) (motion.x * scene->glow_scale) + 1] +=
+      heat * scene->glow_scale * scene->glow_scale;
+}
+
+/* A wave particle is drawn some way back along its path: most of them only a little. */
+FL_INLINE void
+gather_points (const Scene *scene, guint kind, gsize first, gsize count)
+{
+  const FlMotion *motion = scene->motion + first;
+  float trail = kind == WAVE ? 70 : 0;
+  int pixels[BATCH];
+
+#pragma omp simd
+  for (gsize i = 0; i < count; i++) {
+    float lag = (float) (int) (((guint32) first + (guint32) i) * 0x9e3779b1u >> 24) / 256;
+    float back = lag * lag * lag * lag * trail;
+
+    pixels[i] =
+        pixel_at (scene, motion[i].x - motion[i].vx * back, motion[i].y - motion[i].vy * back,
+                  FL_STATUS_KIND (scene->status[first + i]) == kind);
+  }
+  for (gsize i = 0; i < count; i++)
+    scene->layers[kind][pixels[i]] += 1;
 }
 
 FL_VECTORISED static void
-gather (const Scene *shared, const FlMotion *motions, const guint32 *statuses)
+gather_layer (gsize layer, gsize end, gpointer data)
 {
-  const Scene scene = *shared;
-  gsize count = (gsize) 4 * scene.width * scene.air_height;
+  const Scene scene = *(Scene *) data;
+  gsize total = (gsize) 4 * scene.width * scene.air_height;
 
-  for (gsize id = 0; id < count; id++) {
-    FlParticleKind kind = FL_STATUS_KIND (statuses[id]);
-    FlMotion motion;
+  memset (scene.layers[layer] - BORDER * (scene.stride + 1), 0,
+          (layer == SMOKE ? 2 : 1) * scene.layer_size * sizeof (float));
+  for (gsize first = 0; first < total; first += BATCH) {
+    gsize count = MIN (BATCH, total - first);
+    guint32 present = 0;
 
-    if (kind == FL_PARTICLE_DEAD)
-      continue;
-    motion = motions[id];
-    if (!is_visible (&scene, motion.x, motion.y))
-      continue;
-
-    if (kind == FL_PARTICLE_RESTING) {
-      density_at (&scene, motion.x, motion.y)->air += 0.25f;
-    } else if (kind == FL_PARTICLE_WAVE) {
-      /* Each is drawn some way back along its path, most of them only a little. */
-      float lag = (float) ((guint32) id * 0x9e3779b1u >> 24) / 256;
-      float back = lag * lag * lag * lag * 70;
-      float x = motion.x - motion.vx * back, y = motion.y - motion.vy * back;
-
-      if (is_visible (&scene, x, y))
-        density_at (&scene, x, y)->wave += 1;
-    } else {
-      gather_cloud (&scene, motion, statuses[id], scene.glow_scale * scene.glow_scale);
-    }
+    for (gsize i = 0; i < count; i++)
+      present |= FL_STATUS_KIND (scene.status[first + i]) == (guint32) layer;
+    if (present && layer != SMOKE)
+      gather_points (&scene, layer, first, count);
+    for (gsize i = 0; present && layer == SMOKE && i < count; i++)
+      gather_cloud (&scene, scene.motion[first + i], scene.status[first + i]);
   }
 }
 
@@ -159,17 +185,17 @@ tone_map (float red, float green, float blue)
 FL_INLINE void
 shade_air (const Scene *scene, int y, const float *restrict glow, guint32 *restrict pixels)
 {
-  const Density *row = scene->field + y * scene->stride;
-  const Density *above = row - scene->stride, *below = row + scene->stride;
+  const gsize row = y * scene->stride;
+  const float *resting = scene->layers[AIR] + row, *waves = scene->layers[WAVE] + row;
+  const float *above = waves - scene->stride, *below = waves + scene->stride;
   float depth = (float) y / (float) scene->air_height;
   float haze = depth * depth * depth;
 
 #pragma omp simd
   for (int x = 0; x < scene->width; x++) {
-    float air = 0.3f + 0.7f * MIN (row[x].air, 1);
-    float wave = 0.02f * (2 * row[x].wave + row[x - 1].wave + row[x + 1].wave + above[x].wave +
-                          below[x].wave);
-    float smoke = row[x].smoke, fire = row[x].fire;
+    float air = 0.3f + 0.175f * MIN (resting[x], 4);
+    float wave = 0.02f * (2 * waves[x] + waves[x - 1] + waves[x + 1] + above[x] + below[x]);
+    float smoke = scene->layers[SMOKE][row + x], fire = scene->layers[FIRE][row + x];
     float crest = wave * wave, blaze = fire * fire;
 
     pixels[x] =
@@ -214,6 +240,8 @@ fl_air_paint (const FlMotion *motion, const guint32 *status, guint width, guint 
               guint height, guint32 *pixels)
 {
   Scene scene = {
+    .motion = motion,
+    .status = status,
     .width = (int) width,
     .air_height = (int) air_height,
     .height = (int) height,
@@ -221,18 +249,19 @@ fl_air_paint (const FlMotion *motion, const guint32 *status, guint width, guint 
     .glow_scale = MIN (1, (float) GLOW_CELLS / (float) MIN (width, height)),
     .pixels = pixels,
   };
-  gsize field_size = scene.stride * (air_height + DOT);
-  gsize size_bytes;
-  Density *scratch;
+  gsize glow_size;
+  float *scratch;
 
+  scene.layer_size = scene.stride * (air_height + 2 * BORDER);
   scene.glow_stride = (int) ((float) width * scene.glow_scale) + 3;
   scene.glow_rows = (int) ((float) height * scene.glow_scale) + 3;
-  size_bytes = field_size * sizeof (Density) + sizeof (float) * scene.glow_stride * scene.glow_rows;
-  scratch = memset (fl_thread_scratch (size_bytes), 0, size_bytes);
-  scene.field = scratch + BORDER * scene.stride + BORDER;
-  scene.glow = (float *) (scratch + field_size);
+  glow_size = (gsize) scene.glow_stride * scene.glow_rows;
+  scratch = fl_thread_scratch ((N_LAYERS * scene.layer_size + glow_size) * sizeof (float));
+  for (gsize layer = 0; layer < N_LAYERS; layer++)
+    scene.layers[layer] = scratch + layer * scene.layer_size + BORDER * (scene.stride + 1);
+  scene.glow = memset (scratch + N_LAYERS * scene.layer_size, 0, glow_size * sizeof (float));
 
-  gather (&scene, motion, status);
+  fl_parallel_for (SMOKE + 1, 1, gather_layer, &scene);
   blur_glow (&scene);
   fl_parallel_for (height, 32, shade_rows, &scene);
 }

@@ -63,7 +63,8 @@ add_buffers (Explosion *self)
   fl_case_add_buffer (work, "status_even", FL_ELEMENT_UINT, 1, columns, rows)->role = "status";
   fl_case_add_buffer (work, "status_odd", FL_ELEMENT_UINT, 1, columns, rows)->role = "status";
   fl_case_add_buffer (work, "claims", FL_ELEMENT_UINT, 1, columns, rows);
-  fl_case_add_buffer (work, "stamps", FL_ELEMENT_UINT, 1, 1, rows);
+  fl_case_add_buffer (work, "stamps", FL_ELEMENT_UINT, 1, 1,
+                      (columns * rows + self->group_size - 1) / self->group_size);
   flows = fl_case_add_buffer (work, "flows", FL_ELEMENT_FLOAT, 8, FL_CLOUD_AGES, 1);
 
   fl_buffer_define (fl_case_buffer (work, MOTION));
@@ -201,8 +202,8 @@ reference (const FlSimulation *simulation, const FlStep *step, const FlReference
     return;
   }
   fl_air_advance (&air, buffers[FLOWS].before, buffers[CLAIMS].expected);
-  for (guint row = 0; row < air.rows; row++)
-    ((guint32 *) buffers[STAMPS].expected)[row] = air.stamp;
+  for (guint group = 0; group < fl_case_buffer (simulation->work, STAMPS)->height; group++)
+    ((guint32 *) buffers[STAMPS].expected)[group] = air.stamp;
 }
 
 static void

@@ -135,11 +135,12 @@ prepare (FlSimulation *simulation, const FlDeviceInfo *device, GError **error)
   FlCase *work = simulation->work;
   float fineness = (float) MAX (MIN (config->width, config->height), 32) / REFERENCE_SIDE;
   float refinement = fineness * fineness;
+  gboolean tiled = device->type != FL_DEVICE_CPU && device->local_memory_bytes >= 16384;
 
   self->time_step = MIN (1, MAX_REFINEMENT / refinement);
-  self->group_size = fl_device_info_fit_group (device, 32);
+  self->group_size = fl_device_info_fit_group (device, tiled ? 32 : 128);
   fl_case_add_option (work, "-DGROUP=%u", self->group_size);
-  if (device->type != FL_DEVICE_CPU && device->local_memory_bytes >= 16384)
+  if (tiled)
     fl_case_add_option (work, "-DTILED");
   if (device_eliminates (self)) {
     fl_case_add_option (work, "-DDEVICE_PIVOTS");

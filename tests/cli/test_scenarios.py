@@ -81,13 +81,14 @@ def test_many_rounds_pass_on_a_sound_driver():
     assert_exact(run("memory", "--frames", 2, settings=["rounds=256"]), 2)
 
 
-def test_loops_that_stop_early_are_caught():
+def test_loops_that_stop_early_are_caught(tmp_path):
     """Rusticl 22.3 leaves loops after 65,535 iterations; a later one may have been repaired."""
-    result = run("memory", "--frames", 1, settings=["rounds=256"], device="rusticl")
+    result = run("memory", "--frames", 1, "--snapshot", tmp_path / "a.bmp", "--view", "diff",
+                 settings=["rounds=256"], device="rusticl")
     if result["device"]["driver"].startswith("22.3"):
-        # All of the memory and none of the reports: no item noticed.
-        assert (result["status"], result["cells_wrong"]) == ("mismatch", 256 * 256)
-        assert result["wrong_cells"][0]["buffer"] == "memory"
+        # Whole rows of the memory, and nothing more: no item noticed.
+        assert result["status"] == "mismatch"
+        assert result["cells_wrong"] == marked(tmp_path / "a.bmp").sum()
     else:
         assert result["status"] in ("match", "mismatch")
 

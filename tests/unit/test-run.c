@@ -31,7 +31,7 @@ advance (FlRun *run, guint frames)
 
   while (frames-- > 0) {
     g_clear_pointer (&frame, fl_frame_unref);
-    frame = fl_run_advance (run, TRUE, &error);
+    frame = fl_run_advance (run, FL_PACE_STEADY, &error);
     g_assert_no_error (error);
   }
   return frame;
