@@ -115,7 +115,8 @@ parse_options (int argc, char **argv, FlLaunchOptions *options, gboolean *versio
                     _("%s does not expect the argument “%s”."), "faultline", argv[1]);
   return fl_config_parse (&options->run.config, scenario != NULL ? scenario : fl_scenarios[0]->id,
                           size, settings, error) &&
-         (plant == NULL || fl_plant_parse (plant, &options->run.plant, error)) &&
+         (plant == NULL ||
+          fl_plant_parse (plant, options->run.config.scenario, &options->run.plant, error)) &&
          fl_option_parse_seconds ("--timeout", timeout, &options->run.timeout_seconds, error);
 }
 

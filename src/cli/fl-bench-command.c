@@ -170,11 +170,11 @@ parse (Bench *bench, FlConfig *only, GError **error)
 
   if (!fl_command_parse (command, "[ID]", 1, entries, error) ||
       !fl_option_parse_seconds ("--seconds", seconds, &bench->options.sample_seconds, error) ||
-      (plant != NULL && !fl_plant_parse (plant, &bench->plant, error)))
+      (command->arguments[1] != NULL &&
+       !fl_config_parse (only, command->arguments[1], size, settings, error)) ||
+      (plant != NULL && !fl_plant_parse (plant, only->scenario, &bench->plant, error)))
     return FALSE;
-  if (command->arguments[1] != NULL)
-    return fl_config_parse (only, command->arguments[1], size, settings, error);
-  return (size == NULL && settings == NULL) ||
+  return only->scenario != NULL || (size == NULL && settings == NULL) ||
          fl_fail (error, FL_ERROR_INPUT,
                   _("--size and --set need a scenario, as in: bench heat --size 1024."));
 }

@@ -52,3 +52,4 @@ int fl_devices_command (FlCommand *command);
 int fl_scenarios_command (FlCommand *command);
 int fl_run_command (FlCommand *command);
 int fl_bench_command (FlCommand *command);
+int fl_checkup_command (FlCommand *command);

@@ -142,6 +142,27 @@ print_soak (FlCommand *command, const FlFrame *frame)
 }
 
 static void
+report_findings (FlCommand *command, const Outcome *outcome)
+{
+  const FlFrame *frame = outcome->first_bad != NULL && outcome->first_bad->soak == NULL
+                             ? outcome->first_bad
+                             : outcome->pictured;
+  g_autoptr (FlFindings) findings = frame != NULL ? fl_findings_new (frame) : NULL;
+
+  fl_json_set_findings (command->result, frame, findings);
+  if (frame == NULL)
+    return;
+  if (findings->description != NULL || findings->explanation != NULL)
+    fl_command_print (command, "%s\n",
+                      findings->description != NULL ? findings->description
+                                                    : findings->explanation);
+  if (frame->soak != NULL)
+    print_soak (command, frame);
+  else if (frame->cells_wrong > 0)
+    print_first_wrong_cell (command, frame);
+}
+
+static void
 run_request (FlCommand *command, FlDeviceInfo *device, const FlRunRequest *request,
              Outcome *outcome, GError **error)
 {
@@ -180,13 +201,6 @@ fl_run_command (FlCommand *command)
                    request.run.config.scenario != NULL ? &request.run.config : NULL,
                    &outcome.tally);
   json_object_set_boolean_member (command->result, "interrupted", fl_interrupt_is_requested ());
-  if (outcome.pictured != NULL && outcome.pictured->soak != NULL) {
-    fl_json_set_soak (command->result, outcome.pictured);
-    print_soak (command, outcome.pictured);
-  } else {
-    fl_json_set_findings (command->result, outcome.first_bad);
-    if (outcome.first_bad != NULL)
-      print_first_wrong_cell (command, outcome.first_bad);
-  }
+  report_findings (command, &outcome);
   return exit_status;
 }

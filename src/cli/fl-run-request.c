@@ -49,7 +49,7 @@ fl_run_request_parse (FlRunRequest *self, FlCommand *command, GError **error)
           { "set", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &settings,
             N_("Set a parameter; “scenarios” lists them"), N_("KEY=VALUE") },
             { "plant", 0, 0, G_OPTION_ARG_FILENAME, &plant,
-              N_("Plant a fault: stripe, noise, bitflip or stuck-bit"), N_("FAULT") },
+              N_("Plant a fault: stripe, noise, bitflip, stuck-bit or race"), N_("FAULT") },
               { "seed", 0, 0, G_OPTION_ARG_FILENAME, &seed, N_("Vary the inputs (1)"), "N" },
                 { "build-options", 0, 0, G_OPTION_ARG_FILENAME, &self->build_options,
                   N_("More options for the kernel compiler"), N_("OPTIONS") },
@@ -71,7 +71,8 @@ fl_run_request_parse (FlRunRequest *self, FlCommand *command, GError **error)
       !parse_seed (seed, &self->run.config, error) ||
       !fl_option_parse_count ("--frames", frames, 1, G_MAXINT64, &self->frames, error) ||
       !fl_option_parse_seconds ("--seconds", seconds, &self->seconds, error) ||
-      (plant != NULL && !fl_plant_parse (plant, &self->run.plant, error)) ||
+      (plant != NULL &&
+       !fl_plant_parse (plant, self->run.config.scenario, &self->run.plant, error)) ||
       !parse_view (view, &self->snapshot.view, error))
     return FALSE;
 

@@ -13,8 +13,11 @@ static const struct {
   { "devices", fl_devices_command, N_("List the OpenCL devices, or describe one") },
     { "scenarios", fl_scenarios_command, N_("List the scenarios and their parameters") },
       { "run", fl_run_command, N_("Run a scenario and check every frame against the CPU") },
-        { "bench", fl_bench_command, N_("Measure the device’s limits and the speed of checking") },
-      };
+        { "checkup", fl_checkup_command,
+          N_("Run every scenario briefly on one device, or on all") },
+          { "bench", fl_bench_command,
+            N_("Measure the device’s limits and the speed of checking") },
+        };
 
 static void
 print_help (FILE *stream)

@@ -1,5 +1,6 @@
 cli_sources = files(
   'fl-bench-command.c',
+  'fl-checkup-command.c',
   'fl-command.c',
   'fl-list-commands.c',
   'fl-run-command.c',

@@ -29,15 +29,22 @@ share_with_flips (const FlBitStats *self, guint least, guint most)
   return (double) words / (double) self->examined;
 }
 
+int
+fl_bit_stats_find_lone_bit (const FlBitStats *self)
+{
+  if (self->examined < MIN_SAMPLE || share_with_flips (self, 1, 1) < 0.9)
+    return -1;
+  for (int bit = 0; bit < 32; bit++)
+    if ((double) self->by_position[bit] >= 0.9 * (double) self->examined)
+      return bit;
+  return -1;
+}
+
 /* Returns what it points to, or NULL. */
 static const char *
 describe_flips (const FlBitStats *self, GString *text)
 {
-  guint busiest = 0;
-
-  for (guint bit = 1; bit < 32; bit++)
-    if (self->by_position[bit] > self->by_position[busiest])
-      busiest = bit;
+  int lone_bit = fl_bit_stats_find_lone_bit (self);
 
   if (!self->many_addresses) {
     g_string_printf (text, self->examined == 1 ? _("One word was wrong, at 0x%llx.")
@@ -49,9 +56,8 @@ describe_flips (const FlBitStats *self, GString *text)
     g_string_assign (text, _("There are too few errors yet to show a tendency."));
     return NULL;
   }
-  if (share_with_flips (self, 1, 1) >= 0.9 &&
-      (double) self->by_position[busiest] >= 0.9 * (double) self->examined) {
-    g_string_printf (text, _("Bit %u flips, at many addresses."), busiest);
+  if (lone_bit >= 0) {
+    g_string_printf (text, _("Bit %d flips, at many addresses."), lone_bit);
     return _("That points to one data line.");
   }
   if (share_with_flips (self, 12, 20) >= 0.5) {

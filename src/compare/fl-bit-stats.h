@@ -22,5 +22,8 @@ typedef struct {
 
 void fl_bit_stats_add (FlBitStats *self, const FlMemoryError *error);
 
+/* The one bit that flips, alone, in nearly every error; or -1. */
+int fl_bit_stats_find_lone_bit (const FlBitStats *self);
+
 /* A few plain sentences; empty with no errors. Without @with_advice, only what was seen. */
 char *fl_bit_stats_read (const FlBitStats *self, gboolean with_advice);

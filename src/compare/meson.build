@@ -1,6 +1,8 @@
 compare_sources = files(
   'fl-bit-stats.c',
   'fl-diff.c',
+  'fl-pattern.c',
+  'fl-shape.c',
 )
 
 compare_uses = [core_dep]

@@ -113,7 +113,8 @@ fl_launch_reset (FlLaunch *self, const char *kernel, guint64 items, guint group_
 {
   self->kernel = g_intern_string (kernel);
   self->dimensions = 0;
-  self->planted = FALSE;
+  self->program = FL_PROGRAM_CASE;
+  memset (self->global_offset, 0, sizeof self->global_offset);
   g_array_set_size (self->arguments, 0);
   g_byte_array_set_size (self->values, 0);
   fl_launch_add_dimension (self, items, group_size);

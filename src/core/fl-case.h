@@ -18,6 +18,7 @@ typedef struct {
   guint width;
   guint height;
   gboolean constant; /* No launch writes it. */
+  gboolean supplied; /* The host writes it afresh before each step. */
   GBytes *contents;  /* Before the first step; NULL leaves them undefined. */
 } FlBuffer;
 
@@ -60,13 +61,19 @@ typedef struct {
   guint size_bytes;   /* Of a value, or of local memory. */
 } FlArgument;
 
+typedef enum {
+  FL_PROGRAM_CASE,
+  FL_PROGRAM_PLANTED, /* The kernel that plants faults. */
+} FlProgram;
+
 typedef struct {
   const char *kernel; /* Interned. */
   guint dimensions;
   guint64 global_size[3];
   guint64 local_size[3]; /* Zero lets the driver choose. */
-  gboolean planted;      /* It is a planted fault, from the program that holds those. */
-  GArray *arguments;     /* FlArgument */
+  guint64 global_offset[3];
+  FlProgram program;
+  GArray *arguments; /* FlArgument */
   GByteArray *values;
 } FlLaunch;
 

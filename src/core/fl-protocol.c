@@ -14,7 +14,7 @@ fl_request_type (FlRequest request)
     [FL_REQUEST_FILL] = "(uay)",
     [FL_REQUEST_COPY] = "(uu)",
     /* An argument is its FlArgumentKind, its buffer or local size, and its value. */
-    [FL_REQUEST_LAUNCH] = "(usatata(yuay))",
+    [FL_REQUEST_LAUNCH] = "(usatatata(yuay))",
   };
 
   return G_VARIANT_TYPE (types[request]);

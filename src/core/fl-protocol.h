@@ -21,7 +21,7 @@ typedef enum {
   FL_REQUEST_READ,     /* Likewise. */
   FL_REQUEST_FILL,     /* Buffer, pattern. */
   FL_REQUEST_COPY,     /* From buffer, to buffer. */
-  FL_REQUEST_LAUNCH,   /* Program, kernel, global size, local size, arguments. */
+  FL_REQUEST_LAUNCH,   /* Program, kernel, offset, global size, local size, arguments. */
   FL_N_REQUESTS,
 } FlRequest;
 

@@ -285,11 +285,12 @@ fl_worker_launch (FlWorker *self, const FlLaunch *launch)
 
   memcpy (activity.global_size, launch->global_size, sizeof activity.global_size);
   memcpy (activity.local_size, launch->local_size, sizeof activity.local_size);
-  queue (
-      self, activity, NULL,
-      g_variant_new ("(us@at@at@a(yuay))", launch->planted ? FL_PROGRAM_PLANTED : FL_PROGRAM_CASE,
-                     launch->kernel, size_array (launch->global_size, launch->dimensions),
-                     size_array (launch->local_size, launch->dimensions), argument_array (launch)));
+  queue (self, activity, NULL,
+         g_variant_new ("(us@at@at@at@a(yuay))", launch->program, launch->kernel,
+                        size_array (launch->global_offset, launch->dimensions),
+                        size_array (launch->global_size, launch->dimensions),
+                        size_array (launch->local_size, launch->dimensions),
+                        argument_array (launch)));
 }
 
 static void

@@ -12,11 +12,6 @@
 
 typedef struct _FlWorker FlWorker;
 
-typedef enum {
-  FL_PROGRAM_CASE,
-  FL_PROGRAM_PLANTED,
-} FlProgram;
-
 /* Starts a worker that sees only @icd_library, or every driver for NULL. @setting may be NULL. */
 FlWorker *fl_worker_start (const char *icd_library, const char *setting, double timeout_seconds,
                            GCancellable *cancellable, GError **error);

@@ -22,6 +22,7 @@ typedef struct {
   gboolean has_wrong;
   gboolean has_earlier;
   gboolean has_rounding;
+  gboolean paints_rounding; /* So the overlay need not. */
   gboolean planted;
 
   /* What the ramp means. Without ends, all wrong cells have one colour. */

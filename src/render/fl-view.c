@@ -39,7 +39,7 @@ typedef struct {
   guint32 *pixels;
   gsize stride;
   guint greying; /* From 0 to 256, like the next. */
-  guint opacity;
+  guint opacities[FL_MARK_WRONG + 1];
   int *column_edges; /* Target column x shows cells from edge x to edge x + 1. */
   int bins_across;
   int bins_down;
@@ -155,13 +155,8 @@ mark_rows (gsize begin, gsize end, gpointer data)
         mark = MAX (mark, marks[cell]);
       if (mark == FL_MARK_NONE)
         continue;
-      /* Over a picture, what is harmless or past stays in the background. */
       pixels[x] =
-          fl_colour_mix (pixels[x], colours[mark],
-                         job.opacity > 256         ? 256
-                         : mark >= FL_MARK_WRONG   ? job.opacity
-                         : mark == FL_MARK_EARLIER ? job.opacity / (job.picture->has_wrong ? 4 : 1)
-                                                   : job.opacity / 5);
+          fl_colour_mix (pixels[x], colours[mark], job.opacities[MIN (mark, FL_MARK_WRONG)]);
       if (mark >= FL_MARK_EARLIER)
         *bin = (Bin){ bin->count + 1, bin->x_sum + x, bin->y_sum + row, MAX (bin->worst, mark) };
     }
@@ -258,7 +253,10 @@ draw_pane (cairo_surface_t *target, const FlPicture *picture, FlView view, doubl
                       area,
                       cairo_image_surface_get_data (target),
                       cairo_image_surface_get_stride (target) };
-  Marking marking = { picture, viewport, area, .opacity = G_MAXUINT };
+  Marking marking = { picture, viewport, area,
+                      .opacities = { [FL_MARK_ROUNDING] = 256,
+                                     [FL_MARK_EARLIER] = picture->has_wrong ? 110 : 256,
+                                     [FL_MARK_WRONG] = 256 } };
 
   clear_around (target, &area, view == FL_VIEW_DIFF);
   if (area.width == 0 || area.height == 0)
@@ -268,7 +266,12 @@ draw_pane (cairo_surface_t *target, const FlPicture *picture, FlView view, doubl
   cairo_surface_mark_dirty (target);
 
   if (view == FL_VIEW_OVERLAY) {
-    marking.opacity = (guint) (256 * MIN (1.25 * strength, 1));
+    guint opacity = (guint) (256 * MIN (1.25 * strength, 1));
+
+    /* Over a picture, what is harmless or past stays in the background. */
+    marking.opacities[FL_MARK_WRONG] = opacity;
+    marking.opacities[FL_MARK_EARLIER] = opacity / (picture->has_wrong ? 4 : 1);
+    marking.opacities[FL_MARK_ROUNDING] = picture->paints_rounding ? 0 : opacity / 5;
     marking.greying = picture->has_wrong || picture->has_earlier ? (guint) (256 * strength) : 0;
   }
   if (picture->marks != NULL && (view == FL_VIEW_OVERLAY || view == FL_VIEW_DIFF))

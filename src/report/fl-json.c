@@ -120,6 +120,7 @@ fl_json_set_run (JsonObject *object, const FlDeviceInfo *device, const FlConfig 
     json_object_set_int_member (object, "bytes_moved", (gint64) tally->bytes_moved);
   }
   json_object_set_double_member (object, "seconds", tally->seconds);
+  json_object_set_string_member (object, "deliberate_mistake", tally->mistake);
   if (tally->first_bad_frame > 0)
     json_object_set_int_member (object, "first_bad_frame", (gint64) tally->first_bad_frame);
   else
@@ -147,8 +148,8 @@ from_cell (const FlCell *cell)
   return object;
 }
 
-void
-fl_json_set_findings (JsonObject *object, const FlFrame *frame)
+static void
+set_wrong_cells (JsonObject *object, const FlFrame *frame)
 {
   JsonArray *cells = json_array_new ();
 
@@ -196,8 +197,8 @@ from_memory_errors (const FlSoakReport *soak)
   return array;
 }
 
-void
-fl_json_set_soak (JsonObject *object, const FlFrame *frame)
+static void
+set_soak (JsonObject *object, const FlFrame *frame)
 {
   const FlSoakReport *soak = frame->soak;
   JsonObject *memory = json_object_new ();
@@ -222,6 +223,22 @@ fl_json_set_soak (JsonObject *object, const FlFrame *frame)
                     fl_soak_report_read (soak, frame->tally.plant != FL_PLANT_NONE));
   json_object_set_array_member (memory, "errors", from_memory_errors (soak));
   json_object_set_object_member (object, "memory", memory);
+}
+
+void
+fl_json_set_findings (JsonObject *object, const FlFrame *frame, const FlFindings *findings)
+{
+  JsonObject *pattern = NULL;
+
+  if (findings != NULL && findings->description != NULL) {
+    pattern = json_object_new ();
+    json_object_set_string_member (pattern, "kind", fl_pattern_kinds[findings->kind].id);
+    json_object_set_string_member (pattern, "description", findings->description);
+  }
+  json_object_set_object_member (object, "pattern", pattern);
+  json_object_set_string_member (object, "explanation",
+                                 findings != NULL ? findings->explanation : NULL);
+  (frame != NULL && frame->soak != NULL ? set_soak : set_wrong_cells) (object, frame);
 }
 
 char *

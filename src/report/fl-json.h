@@ -2,6 +2,7 @@
 #pragma once
 
 #include "fl-device-list.h"
+#include "fl-findings.h"
 #include "fl-run.h"
 
 #include <json-glib/json-glib.h>
@@ -17,10 +18,8 @@ void fl_json_set_outcome (JsonObject *object, FlStatus status, const char *messa
 void fl_json_set_run (JsonObject *object, const FlDeviceInfo *device, const FlConfig *config,
                       const FlTally *tally);
 
-/* Sets `wrong_cells`, the first few of a bad frame. @frame may be NULL. */
-void fl_json_set_findings (JsonObject *object, const FlFrame *frame);
-
-/* Sets what the memory test has found up to @frame. */
-void fl_json_set_soak (JsonObject *object, const FlFrame *frame);
+/* Sets what a frame shows: its pattern, and its first wrong cells or memory errors. Both arguments
+ * may be NULL. */
+void fl_json_set_findings (JsonObject *object, const FlFrame *frame, const FlFindings *findings);
 
 char *fl_json_to_text (JsonObject *object);

@@ -225,6 +225,7 @@ fl_heatmap_paint (const FlFrame *frame, const FlHeatmapOptions *options, gboolea
   Heatmap heatmap = { frame, options, picture };
 
   picture->planted = frame->tally.plant != FL_PLANT_NONE;
+  picture->paints_rounding = simulation->config.scenario->key != NULL;
   picture->device = paint_side (simulation, &actual, pool);
   if (actual.values[0] == expected.values[0] && actual.values[1] == expected.values[1])
     picture->cpu = g_bytes_ref (picture->device);

@@ -66,6 +66,7 @@ fl_run_new (FlDeviceInfo *device, const FlRunOptions *options, GCancellable *can
       !build (self, options->build_options, error))
     return NULL;
 
+  self->tally.mistake = self->simulation->mistake;
   base =
       (FlSource){ self->worker, self->simulation, device, self->pool, options->plant, cancellable };
   self->source =
@@ -91,7 +92,7 @@ build_plant (FlRun *self, GError **error)
 {
   g_autofree char *source = NULL;
 
-  if (self->plant_built || self->tally.plant == FL_PLANT_NONE)
+  if (self->plant_built || self->tally.plant == FL_PLANT_NONE || self->tally.plant == FL_PLANT_RACE)
     return TRUE;
   source = fl_kernel_source ("plant");
   self->plant_built = TRUE;
@@ -180,7 +181,9 @@ fl_run_get_tally (FlRun *self)
 void
 fl_run_clear_findings (FlRun *self)
 {
-  self->tally = (FlTally){ .plant = self->tally.plant, .relaxed_maths = self->tally.relaxed_maths };
+  self->tally = (FlTally){ .plant = self->tally.plant,
+                           .mistake = self->tally.mistake,
+                           .relaxed_maths = self->tally.relaxed_maths };
   if (self->source->forget != NULL)
     self->source->forget (self->source);
   g_clear_pointer (&self->scars, g_bytes_unref);
@@ -189,7 +192,7 @@ fl_run_clear_findings (FlRun *self)
 void
 fl_run_set_plant (FlRun *self, FlPlant plant)
 {
-  if (plant == self->tally.plant)
+  if (plant == self->tally.plant || !fl_plant_suits (plant, self->simulation->config.scenario))
     return;
   self->tally.plant = self->source->plant = plant;
   fl_run_clear_findings (self);

@@ -34,6 +34,7 @@ struct _FlSession {
   Recording recording;
 
   gint64 frame_start_us; /* 0 between frames. */
+  FlHistory history;
   FlSessionReport report;
 };
 
@@ -77,7 +78,8 @@ wait_for_turn (FlSession *self, GCancellable *cancellable, gint64 due_us)
       self->report.frames_per_second = 0;
       announce (self);
       g_cond_wait (&self->wishes_changed, &self->lock);
-    } else if (self->full_speed || self->options.config.scenario == &fl_vram_scenario ||
+    } else if (self->full_speed || self->steps_due > 0 ||
+               self->options.config.scenario == &fl_vram_scenario ||
                g_get_monotonic_time () >= due_us) {
       return TRUE;
     } else {
@@ -130,6 +132,9 @@ publish (FlSession *self, FlFrame *frame)
     self->report.pause_wanted = TRUE;
     self->steps_due = 0;
   }
+  if (frame->tally.frames_checked == 1)
+    fl_history_clear (&self->history);
+  fl_history_add (&self->history, frame);
   g_clear_pointer (&self->report.frame, fl_frame_unref);
   self->report.frame = fl_frame_ref (frame);
   self->report.state = self->report.pause_wanted ? FL_SESSION_PAUSED : FL_SESSION_RUNNING;
@@ -169,6 +174,7 @@ run_frames (FlSession *self, FlRun *run, GCancellable *cancellable, GError **err
     if (frame == NULL || g_cancellable_is_cancelled (cancellable))
       return;
     publish (self, frame);
+    due_us += (gint64) (frame->simulation->seconds_per_frame * G_USEC_PER_SEC);
   }
 }
 
@@ -262,6 +268,7 @@ fl_session_start (FlSession *self, FlDeviceInfo *device, const FlRunOptions *opt
   self->steps_due = 0;
   g_array_set_size (self->pointer_events, 0);
   end_recording (self);
+  fl_history_clear (&self->history);
   fl_frame_unref_later (g_steal_pointer (&self->report.frame));
   g_clear_error (&self->report.error);
   self->report.frames_per_second = 0;
@@ -348,12 +355,22 @@ fl_session_record (FlSession *self, guint count, const FlSnapshotOptions *option
   wish (self);
 }
 
+FlFrame *
+fl_session_ref_kept_frame (FlSession *self, guint64 number)
+{
+  LOCK (self);
+  FlFrame *frame = fl_history_find (&self->history, number);
+
+  return frame != NULL ? fl_frame_ref (frame) : NULL;
+}
+
 void
 fl_session_take_report (FlSession *self, FlSessionReport *report)
 {
   LOCK (self);
 
   *report = self->report;
+  report->timeline = self->history.timeline;
   report->frames_to_record = self->recording.left;
   if (self->frame_start_us != 0)
     report->seconds_waiting = (double) (g_get_monotonic_time () - self->frame_start_us) / 1e6;

@@ -3,6 +3,7 @@
  * Every call returns at once, except fl_session_free(). */
 #pragma once
 
+#include "fl-history.h"
 #include "fl-run.h"
 #include "fl-snapshot.h"
 
@@ -24,6 +25,7 @@ typedef struct {
   double frames_per_second;
   double seconds_waiting; /* For the frame that the device is working on. */
   guint frames_to_record;
+  FlTimeline timeline;
 
   /* Reported once, when a recording has ended. */
   guint frames_recorded;
@@ -56,6 +58,9 @@ void fl_session_point (FlSession *self, FlPointerAction action, FlPixel pixel);
 /* Saves each of the next @count frames in @folder, even while paused. 0 ends a recording. */
 void fl_session_record (FlSession *self, guint count, const FlSnapshotOptions *options,
                         const char *folder);
+
+/* A frame that the timeline lists as kept, or NULL if it has been dropped since. */
+FlFrame *fl_session_ref_kept_frame (FlSession *self, guint64 number);
 
 void fl_session_take_report (FlSession *self, FlSessionReport *report);
 void fl_session_report_clear (FlSessionReport *report);

@@ -10,12 +10,12 @@
 #define MIN_ANNOTATED_SIDE 128
 
 static void
-tag_as_planted (cairo_surface_t *image)
+tag_as_planted (cairo_surface_t *image, const char *text)
 {
   g_autoptr (cairo_t) cr = cairo_create (image);
 
   cairo_translate (cr, 6, 6);
-  fl_tag_draw (cr, _("Planted fault"), 0x1c1a12, 0xf2f0e6);
+  fl_tag_draw (cr, text, 0x1c1a12, 0xf2f0e6);
 }
 
 static cairo_surface_t *
@@ -49,8 +49,8 @@ render (const FlFrame *frame, const FlPicture *picture, const FlSnapshotOptions 
   fl_view_draw (image, picture, options->view, options->strength, &viewport, annotated);
   if (options->caption)
     return add_caption (image, frame, picture, options->view);
-  if (annotated && picture->planted)
-    tag_as_planted (image);
+  if (annotated && (picture->planted || frame->tally.mistake != NULL))
+    tag_as_planted (image, picture->planted ? _("Planted fault") : _("Deliberate mistake"));
   return g_steal_pointer (&image);
 }
 

@@ -88,14 +88,32 @@ poison (Stepper *self, guint index)
   fl_worker_fill (self->source.worker, index, pattern, pattern_size);
 }
 
+/* What was sent is also what the buffer should still hold after the step. */
 static gboolean
-prepare_buffers (Stepper *self, const FlStep *step, GError **error)
+supply (Stepper *self, Flight *flight, guint index, GError **error)
 {
+  const FlSimulation *simulation = self->source.simulation;
+  GBytes *block = fl_pool_take (fl_worker_get_pool (self->source.worker),
+                                fl_buffer_size (fl_case_buffer (self->work, index)), error);
+
+  if ((flight->diffs[index].expected = block) == NULL)
+    return FALSE;
+  simulation->config.scenario->supply (simulation, flight->step, index, fl_block_data (block));
+  return fl_worker_write (self->source.worker, index, 0, block, error);
+}
+
+static gboolean
+prepare_buffers (Stepper *self, Flight *flight, GError **error)
+{
+  const FlStep *step = flight->step;
+
   for (guint i = 0; i < self->work->buffers->len; i++) {
     const FlOutput *output = fl_step_find_output (step, i);
 
     if (!fl_step_uses_buffer (step, i))
       continue;
+    if (fl_case_buffer (self->work, i)->supplied && !supply (self, flight, i, error))
+      return FALSE;
     if (output != NULL && output->poisoned)
       poison (self, i);
     else if (self->stale[i] && self->known[i] != NULL &&
@@ -127,6 +145,22 @@ read_back (Stepper *self, Flight *flight, GError **error)
   return TRUE;
 }
 
+static void
+launch_plant (Stepper *self, const Flight *flight)
+{
+  if (flight->plant != FL_PLANT_RACE) {
+    fl_plant_plan (flight->plant, self->source.simulation, flight->step, self->planted_launch);
+    fl_worker_launch (self->source.worker, self->planted_launch);
+    return;
+  }
+  for (guint i = 0; i < flight->step->n_launches; i++) {
+    FlLaunch twin = *fl_step_launch (flight->step, i);
+
+    twin.kernel = self->source.simulation->config.scenario->racy_kernel;
+    fl_worker_launch (self->source.worker, &twin);
+  }
+}
+
 static gboolean
 submit_step (Stepper *self, GError **error)
 {
@@ -137,14 +171,12 @@ submit_step (Stepper *self, GError **error)
   flight = flight_at (self, self->n_submitted++);
   flight->plant = self->source.plant;
 
-  if (!prepare_buffers (self, flight->step, error))
+  if (!prepare_buffers (self, flight, error))
     return FALSE;
   for (guint i = 0; i < flight->step->n_launches; i++)
     fl_worker_launch (self->source.worker, fl_step_launch (flight->step, i));
-  if (flight->plant != FL_PLANT_NONE && flight->step->ends_frame) {
-    fl_plant_plan (flight->plant, self->source.simulation, flight->step, self->planted_launch);
-    fl_worker_launch (self->source.worker, self->planted_launch);
-  }
+  if (flight->plant != FL_PLANT_NONE && flight->step->ends_frame)
+    launch_plant (self, flight);
   if (!end_stage (self, FL_STAGE_DEVICE, error) || !read_back (self, flight, error))
     return FALSE;
   flight->ticket = fl_worker_submit (self->source.worker);
@@ -199,7 +231,8 @@ prepare_reference (Stepper *self, Flight *flight, const Flight *unjudged, GError
 {
   for (guint i = 0; i < self->work->buffers->len; i++) {
     const FlOutput *output = fl_step_find_output (flight->step, i);
-    GBytes *before = self->known[i];
+    GBytes *before =
+        fl_case_buffer (self->work, i)->supplied ? flight->diffs[i].expected : self->known[i];
 
     if (unjudged != NULL && fl_step_find_output (unjudged->step, i) != NULL)
       before = unjudged->diffs[i].actual;

@@ -76,10 +76,13 @@ char *
 fl_tally_headline (const FlTally *self)
 {
   g_autofree char *result = describe_result (self);
+  GString *text = g_string_new (result);
 
-  if (self->plant == FL_PLANT_NONE)
-    return g_steal_pointer (&result);
-  return g_strdup_printf (_("%s (planted fault: %s)"), result, fl_plant_choices[self->plant].id);
+  if (self->mistake != NULL)
+    g_string_append_printf (text, _(" (deliberate mistake: %s)"), self->mistake);
+  if (self->plant != FL_PLANT_NONE)
+    g_string_append_printf (text, _(" (planted fault: %s)"), fl_plant_choices[self->plant].id);
+  return g_string_free (text, FALSE);
 }
 
 char *

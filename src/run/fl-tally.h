@@ -14,6 +14,7 @@ typedef struct {
   guint64 bytes_tested;    /* By the memory test, like the next. */
   guint64 bytes_moved;
   FlPlant plant;
+  const char *mistake;    /* The id of a deliberate one in the kernel, or NULL. */
   gboolean relaxed_maths; /* The user's build options let the device compute other values. */
 } FlTally;
 

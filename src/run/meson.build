@@ -1,8 +1,11 @@
 run_sources = files(
   'fl-bench.c',
   'fl-cell.c',
+  'fl-checkup.c',
+  'fl-findings.c',
   'fl-frame.c',
   'fl-heatmap.c',
+  'fl-history.c',
   'fl-run.c',
   'fl-session.c',
   'fl-snapshot.c',

@@ -202,8 +202,7 @@ reference (const FlSimulation *simulation, const FlStep *step, const FlReference
     return;
   }
   fl_air_advance (&air, buffers[FLOWS].before, buffers[CLAIMS].expected);
-  for (guint group = 0; group < fl_case_buffer (simulation->work, STAMPS)->height; group++)
-    ((guint32 *) buffers[STAMPS].expected)[group] = air.stamp;
+  fl_expect_stamps (simulation, step, buffers, STAMPS);
 }
 
 static void

@@ -265,7 +265,6 @@ reference (const FlSimulation *simulation, const FlStep *step, const FlReference
   const FlReferenceBuffer *swept = &buffers[SWEPT + direction];
   const FlReferenceBuffer *device_pivots = &buffers[PIVOTS + direction];
   const float *before = buffers[SWEPT + !direction].before;
-  guint32 *stamps = buffers[STAMPS + direction].expected;
   gsize size_bytes;
   const float *pivots = g_bytes_get_data (self->pivots[direction], &size_bytes);
   FlHeating noted;
@@ -282,8 +281,7 @@ reference (const FlSimulation *simulation, const FlStep *step, const FlReference
     fl_sweep_solve (sweep, pivots, heating, before, swept->permitted[side]);
     memcpy (device_pivots->permitted[side], pivots, size_bytes);
   }
-  for (guint line = 0; line < (direction == ROWS ? sweep->height : sweep->width); line++)
-    stamps[line] = fl_step_stamp (step);
+  fl_expect_stamps (simulation, step, buffers, STAMPS + direction);
 }
 
 static void

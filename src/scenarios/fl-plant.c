@@ -11,19 +11,29 @@ const FlChoice fl_plant_choices[] = {
           "stripe", N_("Stripe") },
           [FL_PLANT_NOISE] = { "noise", N_("Noise") },
                                [FL_PLANT_BITFLIP] = { "bitflip", N_("Bit flip") },
-                                                      [FL_PLANT_STUCK_BIT] = { "stuck-bit",
-                                                                               N_("Stuck bit") },
-                                                                               { NULL },
-                                                      };
+                                                      [FL_PLANT_STUCK_BIT] = {
+                                                          "stuck-bit", N_("Stuck bit") },
+                                                          [FL_PLANT_RACE] = { "race", N_("Race") },
+                                                                              { NULL },
+                                                          };
 
 gboolean
-fl_plant_parse (const char *text, FlPlant *plant, GError **error)
+fl_plant_suits (FlPlant plant, const FlScenario *scenario)
+{
+  return plant != FL_PLANT_RACE || (scenario != NULL && scenario->racy_kernel != NULL);
+}
+
+gboolean
+fl_plant_parse (const char *text, const FlScenario *scenario, FlPlant *plant, GError **error)
 {
   FlParameter parameter = { "--plant", .kind = FL_PARAMETER_CHOICE, .choices = fl_plant_choices };
   gint64 value;
 
   if (!fl_parameter_parse (&parameter, text, &value, error))
     return FALSE;
+  if (!fl_plant_suits (value, scenario))
+    return fl_fail (error, FL_ERROR_INPUT,
+                    _("A race can be planted only where work-items share data, as in matmul."));
   *plant = value;
   return TRUE;
 }
@@ -101,7 +111,7 @@ fl_damage_plan (const FlDamage *self, const FlBuffer *buffer, guint buffer_numbe
 {
   fl_launch_reset (launch, "planted_fault", (guint64) self->region[2] * self->region[3],
                    group_size);
-  launch->planted = TRUE;
+  launch->program = FL_PROGRAM_PLANTED;
   fl_launch_add_output (launch, buffer_number);
   fl_launch_add_uint (launch, buffer->width);
   fl_launch_add_uint (launch, fl_buffer_cell_size (buffer));

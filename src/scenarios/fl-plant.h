@@ -12,12 +12,15 @@ typedef enum {
   FL_PLANT_NOISE,     /* Random bits of random cells, in a third of the width and of the height. */
   FL_PLANT_BITFLIP,   /* One low bit of one cell. */
   FL_PLANT_STUCK_BIT, /* One bit held at 1, in an eighth of the rows. */
+  FL_PLANT_RACE,      /* The launches again, without their barriers. */
 } FlPlant;
 
 /* Indexed by FlPlant. */
 extern const FlChoice fl_plant_choices[];
 
-gboolean fl_plant_parse (const char *text, FlPlant *plant, GError **error);
+gboolean fl_plant_parse (const char *text, const FlScenario *scenario, FlPlant *plant,
+                         GError **error);
+gboolean fl_plant_suits (FlPlant plant, const FlScenario *scenario);
 
 /* Makes @launch damage the first shown output of @step. The seed picks the place. */
 void fl_plant_plan (FlPlant plant, const FlSimulation *simulation, const FlStep *step,

@@ -10,11 +10,18 @@
 #define HOST_COPIES 6
 
 extern const FlScenario fl_explosion_scenario, fl_heat_scenario, fl_memory_scenario,
-    fl_vram_scenario;
+    fl_vram_scenario, fl_branches_scenario, fl_matmul_scenario, fl_precision_scenario;
 
 const FlScenario *const fl_scenarios[] = {
-  &fl_explosion_scenario, &fl_heat_scenario, &fl_memory_scenario, &fl_vram_scenario, NULL,
+  &fl_explosion_scenario, &fl_heat_scenario,   &fl_memory_scenario,    &fl_vram_scenario,
+  &fl_branches_scenario,  &fl_matmul_scenario, &fl_precision_scenario, NULL,
 };
+
+guint
+fl_scenarios_count (void)
+{
+  return G_N_ELEMENTS (fl_scenarios) - 1;
+}
 
 const FlScenario *
 fl_scenario_find (const char *id, GError **error)
@@ -207,4 +214,22 @@ guint32
 fl_step_stamp (const FlStep *step)
 {
   return ((guint32) step->frame << 3 | step->index << 1 | 1) & G_MAXINT32;
+}
+
+void
+fl_expect_stamps (const FlSimulation *self, const FlStep *step, const FlReferenceBuffer *buffers,
+                  guint buffer)
+{
+  guint32 *stamps = buffers[buffer].expected;
+
+  for (gsize i = fl_buffer_cells (fl_case_buffer (self->work, buffer)); i-- > 0;)
+    stamps[i] = fl_step_stamp (step);
+}
+
+void
+fl_simulation_add_label (FlSimulation *self, FlPixel pixel, const char *text)
+{
+  g_return_if_fail (self->n_labels < FL_MAX_LABELS);
+
+  self->labels[self->n_labels++] = (FlLabel){ pixel, text };
 }

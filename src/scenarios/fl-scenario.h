@@ -7,6 +7,7 @@
 
 #define FL_MAX_PARAMETERS 8
 #define FL_MAX_SHOWN 2
+#define FL_MAX_LABELS 8
 
 typedef struct _FlScenario FlScenario;
 
@@ -19,12 +20,33 @@ typedef struct {
   gint64 values[FL_MAX_PARAMETERS]; /* In the order of the scenario's parameters. */
 } FlConfig;
 
+typedef struct {
+  guint x;
+  guint y;
+} FlPixel;
+
+/* A word on the picture, below and to the right of a pixel. */
+typedef struct {
+  FlPixel pixel;
+  const char *text; /* Untranslated. */
+} FlLabel;
+
+/* What a colour of the picture means. */
+typedef struct {
+  guint32 colour;
+  const char *label; /* Untranslated. */
+} FlKeyEntry;
+
 /* A scenario set up for one device. Each scenario's own state begins with this. */
 typedef struct {
   FlConfig config;
   FlCase *work;
   guint picture_width;
   guint picture_height;
+  const char *mistake;      /* The id of a deliberate one in its kernel, or NULL. */
+  double seconds_per_frame; /* In a window, if it is meant to be read frame by frame. */
+  FlLabel labels[FL_MAX_LABELS];
+  guint n_labels;
 } FlSimulation;
 
 /* One buffer, as a reference sees it. */
@@ -39,11 +61,6 @@ typedef struct {
   const void *values[FL_MAX_SHOWN];
   const void *notes;
 } FlShown;
-
-typedef struct {
-  guint x;
-  guint y;
-} FlPixel;
 
 typedef enum {
   FL_POINTER_PRESS,
@@ -74,6 +91,10 @@ struct _FlScenario {
 
   gboolean tiled; /* Gaps are drawn between its pixels. */
 
+  const FlKeyEntry
+      *key; /* Optional; ends with a NULL label. The picture then shows rounding itself. */
+  const char *racy_kernel; /* Optional: a twin of its kernel, without the barriers. */
+
   gsize instance_size;
 
   /* Adds buffers and options to the case. */
@@ -83,6 +104,9 @@ struct _FlScenario {
   /* Fills in the next step, whose frame and index are set. It sees no results. */
   void (*plan) (FlSimulation *self, FlStep *step);
   void (*point) (FlSimulation *self, FlPointerAction action, FlPixel pixel); /* Optional. */
+
+  /* Fills a supplied buffer for a step. */
+  void (*supply) (const FlSimulation *self, const FlStep *step, guint buffer, void *contents);
 
   /* @buffers is indexed like the case's. */
   void (*reference) (const FlSimulation *self, const FlStep *step,
@@ -97,11 +121,16 @@ struct _FlScenario {
 
   /* The cell of the first shown output that is at a pixel. Optional, like locate(). */
   gsize (*pick) (const FlSimulation *self, const FlShown *shown, FlPixel pixel);
+
+  /* Optional: sentences about the device's values, and about one cell of the first of them. */
+  char *(*explain) (const FlSimulation *self, const FlShown *shown);
+  char *(*explain_cell) (const FlSimulation *self, const FlShown *shown, gsize cell);
 };
 
 /* Ends with NULL. */
 extern const FlScenario *const fl_scenarios[];
 
+guint fl_scenarios_count (void);
 const FlScenario *fl_scenario_find (const char *id, GError **error);
 
 /* The text of a file in kernels/, by its name without the ending. */
@@ -124,8 +153,13 @@ FlSimulation *fl_simulation_new (const FlConfig *config, const FlDeviceInfo *dev
                                  GError **error);
 FlSimulation *fl_simulation_ref (FlSimulation *self);
 void fl_simulation_unref (FlSimulation *self);
+void fl_simulation_add_label (FlSimulation *self, FlPixel pixel, const char *text);
 
 /* A number that the launches of one step leave behind as proof that they ran. */
 guint32 fl_step_stamp (const FlStep *step);
+
+/* For a reference: every cell of @buffer should hold the stamp. */
+void fl_expect_stamps (const FlSimulation *self, const FlStep *step,
+                       const FlReferenceBuffer *buffers, guint buffer);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (FlSimulation, fl_simulation_unref)

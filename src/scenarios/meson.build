@@ -1,12 +1,16 @@
 scenarios_sources = files(
+  'fl-branches.c',
   'fl-explosion-paint.c',
   'fl-explosion-reference.c',
   'fl-explosion.c',
+  'fl-great-circle.c',
   'fl-heat-plate.c',
   'fl-heat-reference.c',
   'fl-heat.c',
+  'fl-matmul.c',
   'fl-memory.c',
   'fl-plant.c',
+  'fl-precision.c',
   'fl-scenario.c',
   'fl-vram.c',
 )

@@ -287,17 +287,19 @@ get_sizes (GVariant *array, size_t sizes[3])
 static void
 launch (GVariant *body, FlPending *pending)
 {
+  g_autoptr (GVariant) offset_array = NULL;
   g_autoptr (GVariant) global_array = NULL;
   g_autoptr (GVariant) local_array = NULL;
   g_autoptr (GVariant) arguments = NULL;
-  size_t global_size[3], local_size[3];
+  size_t offset[3], global_size[3], local_size[3];
   guint program, dimensions;
   cl_kernel kernel;
   const char *name;
 
-  g_variant_get (body, "(u&s@at@at@a(yuay))", &program, &name, &global_array, &local_array,
-                 &arguments);
+  g_variant_get (body, "(u&s@at@at@at@a(yuay))", &program, &name, &offset_array, &global_array,
+                 &local_array, &arguments);
   dimensions = get_sizes (global_array, global_size);
+  get_sizes (offset_array, offset);
   get_sizes (local_array, local_size);
 
   if ((kernel = find_kernel (program, name, &pending->outcome)) == NULL)
@@ -305,7 +307,7 @@ launch (GVariant *body, FlPending *pending)
   for (guint i = 0; i < g_variant_n_children (arguments); i++)
     if (!set_argument (kernel, i, arguments, &pending->outcome))
       return;
-  FL_CL (&pending->outcome, clEnqueueNDRangeKernel, device.queue, kernel, dimensions, NULL,
+  FL_CL (&pending->outcome, clEnqueueNDRangeKernel, device.queue, kernel, dimensions, offset,
          global_size, local_size[0] > 0 ? local_size : NULL, 0, NULL, &pending->event);
 }
 

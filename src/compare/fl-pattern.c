@@ -1,0 +1,226 @@
+#include "fl-pattern.h"
+
+#include "fl-text.h"
+
+#include <glib/gi18n.h>
+#include <math.h>
+
+#define MOSTLY 0.9
+#define MAX_VALUES_EXAMINED 20000
+
+/* A few flips of one bit may be chance. */
+#define MIN_CELLS_FOR_BIT 4
+
+const FlChoice fl_pattern_kinds[] = {
+  [FL_PATTERN_STRIPES] = {
+      "stripes", N_("Stripes") },
+      [FL_PATTERN_BLOCKS] = {
+          "blocks", N_("Blocks") },
+          [FL_PATTERN_NOISE] = {
+              "noise", N_("Noise") },
+              [FL_PATTERN_ISOLATED] = {
+                  "isolated", N_("Isolated cells") },
+                  [FL_PATTERN_EDGE] = {
+                      "edge", N_("Edge") },
+                      [FL_PATTERN_UNWRITTEN] = {
+                          "unwritten", N_("Unwritten") },
+                          [FL_PATTERN_BIT] = { "bit", N_("One bit") },
+                                               [FL_PATTERN_NON_FINITE] = {
+                                                   "non-finite", N_("Not finite") },
+                                                   [FL_PATTERN_EVERYWHERE] = { "everywhere",
+                                                                               N_("Everywhere") },
+                                                                               { NULL },
+                                                   };
+
+FlPattern
+fl_pattern_read (const FlDiff *diff)
+{
+  FlElement element = diff->buffer->element;
+  FlPattern self = { .shape = fl_shape_find (diff), .bit = -1 };
+  guint64 step = diff->cells_wrong / MAX_VALUES_EXAMINED | 1, seen = 0;
+  double examined = 0, unwritten = 0, non_finite = 0, alone[64] = { 0 };
+
+  FL_DIFF_FOREACH (cell, diff, FL_GRADE_WRONG) {
+    gsize index;
+    guint64 actual, flipped;
+
+    if (seen++ % step != 0)
+      continue;
+    index = cell * diff->buffer->channels + fl_diff_worst_channel (diff, cell);
+    actual = fl_diff_load (diff, diff->actual, index);
+    flipped = actual ^ fl_diff_load (diff, diff->expected, index);
+    examined++;
+    unwritten += actual == fl_element_poison (element);
+    non_finite += !isfinite (fl_element_to_double (element, actual));
+    if (__builtin_popcountll (flipped) == 1)
+      alone[__builtin_ctzll (flipped)]++;
+  }
+  for (int bit = 0; bit < 64; bit++)
+    if (alone[bit] >= MOSTLY * examined)
+      self.bit = bit;
+
+  /* Regular stripes name the work-items, which says more than the bit does. */
+  if (unwritten >= MOSTLY * examined)
+    self.kind = FL_PATTERN_UNWRITTEN;
+  else if (non_finite >= MOSTLY * examined)
+    self.kind = FL_PATTERN_NON_FINITE;
+  else if (self.bit >= 0 && diff->cells_wrong >= MIN_CELLS_FOR_BIT &&
+           !(self.shape.kind == FL_PATTERN_STRIPES && self.shape.period > 0))
+    self.kind = FL_PATTERN_BIT;
+  else
+    self.kind = self.shape.kind;
+  return self;
+}
+
+/* Whether a line's number, or a cell's, is congruent to its work-item's id modulo @period. */
+static const char *
+name_id (const FlShape *shape, const FlBuffer *buffer, const FlOwners *owners)
+{
+  gboolean linear = shape->direction == FL_STRIPES_DIAGONAL ||
+                    (shape->direction == FL_STRIPES_COLUMNS && shape->period > 0 &&
+                     (buffer->width % shape->period == 0 || buffer->height == 1));
+
+  switch (owners->kind) {
+  case FL_OWNER_ROW:
+    return shape->direction == FL_STRIPES_ROWS ? "id" : NULL;
+  case FL_OWNER_COLUMN:
+    return shape->direction == FL_STRIPES_COLUMNS ? "id" : NULL;
+  case FL_OWNER_GRID:
+    return shape->direction == FL_STRIPES_DIAGONAL ? NULL
+           : shape->direction == FL_STRIPES_ROWS   ? "id.y"
+                                                   : "id.x";
+  case FL_OWNER_CELL:
+    return linear ? "id" : NULL;
+  case FL_OWNER_MODULO:
+    if (shape->direction == FL_STRIPES_COLUMNS && owners->items == buffer->width)
+      return "id";
+    return linear && owners->items % shape->period == 0 ? "id" : NULL;
+  default:
+    return NULL;
+  }
+}
+
+static void
+describe_stripes (GString *text, const FlShape *shape, const char *id)
+{
+  static const char *const periodic[] = {
+    [FL_STRIPES_COLUMNS] = N_("Vertical stripes every %u columns"),
+                               [FL_STRIPES_ROWS] =
+                                   N_("Horizontal stripes every %u rows"),
+                                       [FL_STRIPES_DIAGONAL] =
+                                           N_("Diagonal stripes, every %u cells in memory"),
+                                       };
+  gboolean columns = shape->direction == FL_STRIPES_COLUMNS;
+  gboolean one_range = shape->period > 0 ? shape->lines == 1 : shape->thickness > 0;
+  guint last = shape->offset + shape->thickness - 1;
+  g_autofree char *range = shape->thickness > 1
+                               ? g_strdup_printf ("%u–%u", shape->offset,
+                                                  shape->period > 0 ? last % shape->period : last)
+                               : g_strdup_printf ("%u", shape->offset);
+
+  if (shape->period > 0)
+    g_string_append_printf (text, _(periodic[shape->direction]), shape->period);
+  else if (one_range)
+    g_string_append_printf (text, columns ? _("One vertical stripe, at x = %s")
+                                          : _("One horizontal stripe, at y = %s"), range);
+  else
+    g_string_append_printf (text,
+                            columns ? _("%u whole columns, at no regular distance")
+                                    : _("%u whole rows, at no regular distance"), shape->lines);
+
+  if (one_range && id != NULL && shape->period > 0)
+    g_string_append_printf (text, _(": work-items with %s %% %u = %s"), id, shape->period, range);
+  else if (one_range && id != NULL)
+    g_string_append_printf (text, _(": work-items with %s = %s"), id, range);
+  else if (one_range && shape->period > 0)
+    g_string_append_printf (text, _(", at offset %s"), range);
+}
+
+static gboolean
+follows_groups (const FlShape *shape, const FlOwners *owners)
+{
+  guint group = owners->group_size[0];
+
+  switch (owners->kind) {
+  case FL_OWNER_GRID:
+    return shape->grid_x % group == 0 && shape->grid_y % owners->group_size[1] == 0;
+  case FL_OWNER_ROW:
+    return shape->grid_y % group == 0;
+  case FL_OWNER_COLUMN:
+    return shape->grid_x % group == 0;
+  default:
+    return shape->grid_linear % group == 0;
+  }
+}
+
+static void
+describe_edges (GString *text, const FlShape *shape)
+{
+  static const char *const names[FL_N_EDGES] = {
+    N_("left, %u deep"), N_("right, %u deep"), N_("top, %u deep"), N_("bottom, %u deep") };
+  const char *separator = _("Only the edge is wrong: ");
+
+  for (guint edge = 0; edge < FL_N_EDGES; edge++) {
+    if (shape->edges[edge] == 0)
+      continue;
+    g_string_append (text, separator);
+    g_string_append_printf (text, _(names[edge]), shape->edges[edge]);
+    separator = "; ";
+  }
+}
+
+static void
+describe_shape (GString *text, const FlShape *shape, const FlBuffer *buffer, const FlOwners *owners)
+{
+  double area = (shape->right - shape->left + 1.0) * (shape->bottom - shape->top + 1.0);
+  g_autofree char *count = fl_format_count (shape->count);
+  g_autofree char *region = area >= MOSTLY * (double) fl_buffer_cells (buffer)
+      ? g_strdup (_("all over the buffer"))
+      : g_strdup_printf (_("from (%u, %u) to (%u, %u)"), shape->left, shape->top, shape->right,
+                            shape->bottom);
+
+  if (shape->kind == FL_PATTERN_STRIPES)
+    describe_stripes (text, shape, name_id (shape, buffer, owners));
+  else if (shape->kind == FL_PATTERN_EDGE)
+    describe_edges (text, shape);
+  else if (shape->kind == FL_PATTERN_EVERYWHERE)
+    g_string_append (text,
+                     shape->count == fl_buffer_cells (buffer) ? _("Every cell is wrong")
+                                                              : _("Nearly every cell is wrong"));
+  else if (shape->count == 1)
+    g_string_append_printf (text, _("One cell, at (%u, %u)"), shape->left, shape->top);
+  else if (shape->kind == FL_PATTERN_ISOLATED)
+    g_string_append_printf (text, _("%s lone cells, %s"), count, region);
+  else if (shape->kind == FL_PATTERN_NOISE)
+    g_string_append_printf (text, _("Scattered cells %s; %.2g%% of those there are wrong"), region,
+                                     MIN (100 * (double) shape->count / area, 99));
+  else if (owners->kind == FL_OWNER_UNKNOWN)
+    g_string_append_printf (text, _("Solid blocks %s"), region);
+  else
+    g_string_append_printf (text, follows_groups (shape, owners)
+                            ? _("Solid blocks aligned to work-groups, %s")
+                            : _("Solid blocks not aligned to work-groups, %s"), region);
+}
+
+char *
+fl_pattern_describe (const FlPattern *self, const FlBuffer *buffer, const FlOwners *owners)
+{
+  GString *text = g_string_new (NULL);
+
+  if (self->kind == FL_PATTERN_UNWRITTEN)
+    g_string_assign (text, _("The wrong cells were never written."));
+  else if (self->kind == FL_PATTERN_NON_FINITE)
+    g_string_assign (text, _("The wrong cells are NaN or infinite."));
+  else if (self->kind == FL_PATTERN_BIT)
+    g_string_printf (text, _("The same bit, %d, differs throughout."), self->bit);
+  if (text->len > 0)
+    g_string_append_c (text, ' ');
+
+  describe_shape (text, &self->shape, buffer, owners);
+  g_string_append_c (text, '.');
+  if (self->bit >= 0 && self->kind == self->shape.kind) {
+    g_string_append_c (text, ' ');
+    g_string_append_printf (text, _("Only bit %d differs."), self->bit);
+  }
+  return g_string_free (text, FALSE);
+}

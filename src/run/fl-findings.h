@@ -1,0 +1,16 @@
+/* What one frame shows, in words. Working it out may take a while on a large frame. */
+#pragma once
+
+#include "fl-frame.h"
+#include "fl-pattern.h"
+
+typedef struct {
+  char *description; /* Of the pattern; NULL if no cell is wrong. */
+  FlPatternKind kind;
+  char *explanation; /* The scenario's own, or NULL. */
+} FlFindings;
+
+FlFindings *fl_findings_new (const FlFrame *frame);
+void fl_findings_free (FlFindings *self);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (FlFindings, fl_findings_free)

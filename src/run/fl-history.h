@@ -1,0 +1,36 @@
+/* How many cells were wrong when, and the bad frames that can still be looked at. */
+#pragma once
+
+#include "fl-frame.h"
+
+#define FL_TIMELINE_BINS 240
+#define FL_MAX_KEPT_FRAMES 64
+
+/* The first bad frame and the latest are kept even if they alone are larger than this. */
+#define FL_HISTORY_BYTES ((gsize) 96 << 20)
+
+/* Bins merge as a run grows, so they always span all of it. */
+typedef struct {
+  guint64 first_frame; /* 0 while it is empty. */
+  guint64 last_frame;
+  guint64 frames_per_bin;
+  guint64 worst[FL_TIMELINE_BINS];  /* The most wrong cells in one frame of each bin. */
+  guint64 kept[FL_MAX_KEPT_FRAMES]; /* Numbers of frames, ascending. */
+  guint n_kept;
+} FlTimeline;
+
+/* All zeros is empty. */
+typedef struct {
+  FlTimeline timeline;
+  FlFrame *frames[FL_MAX_KEPT_FRAMES];
+} FlHistory;
+
+void fl_history_add (FlHistory *self, FlFrame *frame);
+void fl_history_clear (FlHistory *self);
+
+/* NULL if that frame is not kept. */
+FlFrame *fl_history_find (const FlHistory *self, guint64 number);
+
+/* Each returns the number of a kept frame, or 0. @direction is 1 or -1. */
+guint64 fl_timeline_find_nearest (const FlTimeline *self, guint64 number);
+guint64 fl_timeline_find_next (const FlTimeline *self, guint64 number, int direction);
