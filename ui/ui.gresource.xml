@@ -6,23 +6,34 @@
   </gresource>
   <gresource prefix="/org/faultline/Faultline/ui">
     <file>fl-canvas.ui</file>
+    <file>fl-cell-panel.ui</file>
+    <file>fl-checkup-window.ui</file>
     <file>fl-device-chooser.ui</file>
     <file>fl-device-window.ui</file>
+    <file>fl-display-panel.ui</file>
+    <file>fl-inspector.ui</file>
     <file>fl-record-dialog.ui</file>
     <file>fl-sidebar.ui</file>
+    <file>fl-soak-panel.ui</file>
     <file>fl-status-strip.ui</file>
+    <file>fl-timeline-bar.ui</file>
     <file>fl-viewer.ui</file>
     <file>fl-window.ui</file>
   </gresource>
   <gresource prefix="/org/faultline/Faultline/icons/scalable/actions">
+    <file alias="fl-branches-symbolic.svg">icons/fl-branches-symbolic.svg</file>
     <file alias="fl-cpu-symbolic.svg">icons/fl-cpu-symbolic.svg</file>
     <file alias="fl-explosion-symbolic.svg">icons/fl-explosion-symbolic.svg</file>
     <file alias="fl-gpu-symbolic.svg">icons/fl-gpu-symbolic.svg</file>
     <file alias="fl-heat-symbolic.svg">icons/fl-heat-symbolic.svg</file>
+    <file alias="fl-inspector-symbolic.svg">icons/fl-inspector-symbolic.svg</file>
     <file alias="fl-match-symbolic.svg">icons/fl-match-symbolic.svg</file>
+    <file alias="fl-matmul-symbolic.svg">icons/fl-matmul-symbolic.svg</file>
     <file alias="fl-memory-symbolic.svg">icons/fl-memory-symbolic.svg</file>
+    <file alias="fl-precision-symbolic.svg">icons/fl-precision-symbolic.svg</file>
     <file alias="fl-rounding-symbolic.svg">icons/fl-rounding-symbolic.svg</file>
     <file alias="fl-trouble-symbolic.svg">icons/fl-trouble-symbolic.svg</file>
+    <file alias="fl-vram-symbolic.svg">icons/fl-vram-symbolic.svg</file>
     <file alias="fl-waiting-symbolic.svg">icons/fl-waiting-symbolic.svg</file>
     <file alias="fl-wrong-symbolic.svg">icons/fl-wrong-symbolic.svg</file>
   </gresource>

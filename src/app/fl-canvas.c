@@ -1,13 +1,14 @@
 #include "fl-canvas.h"
 
 #include "fl-camera.h"
+#include "fl-guides.h"
 #include "fl-wake.h"
 #include "fl-widgets.h"
 
 #include <math.h>
 
-#define MARGIN 14
 #define SPLIT_GAP 2
+#define LONG_STRIDE 16
 #define ZOOM_PER_NOTCH 1.25
 #define SCROLL_PIXELS_PER_NOTCH 30
 
@@ -28,6 +29,8 @@ struct _FlCanvas {
   FlPainting *painting;
   FlFrame *frame;
   FlSnapshotOptions look;
+  FlGuideOptions guides;
+  FlSelection selection;
   FlCamera camera;
 
   /* The next order waits until the last has been drawn, which paces painting to the screen. */
@@ -64,7 +67,7 @@ update_camera (FlCanvas *self)
   self->camera.width =
       get_scale (self) * (self->look.view == FL_VIEW_SPLIT ? (width - SPLIT_GAP) / 2 : width);
   self->camera.height = get_scale (self) * gtk_widget_get_height (GTK_WIDGET (self));
-  self->camera.margin = get_scale (self) * MARGIN;
+  self->camera.margin = get_scale (self) * FL_PROFILE_MARGIN;
 }
 
 /* Both halves of the split view show the same cells. */
@@ -95,6 +98,8 @@ place_order (FlCanvas *self)
     return;
 
   order.viewport = fl_camera_get_viewport (&self->camera);
+  order.selection = self->selection;
+  order.guides = self->guides;
   order.scale_factor = get_scale (self);
   order.width = order.scale_factor * gtk_widget_get_width (GTK_WIDGET (self));
   order.hovering =
@@ -124,6 +129,12 @@ on_painting_finished (gpointer data)
     g_clear_pointer (&self->painting, fl_painting_free);
     self->painting = g_steal_pointer (&painting);
     self->awaiting_draw = TRUE;
+    /* From now on the selection follows that cell, even if it moves as a particle does. */
+    if (self->selection.by_pixel &&
+        self->painting->order.selection.serial == self->selection.serial)
+      self->selection =
+          (FlSelection){ self->selection.serial,
+                         .address = fl_cell_get_address (&self->painting->selected_cell) };
     gtk_widget_queue_draw (GTK_WIDGET (self));
     g_signal_emit (self, painted_signal, 0);
   }
@@ -214,9 +225,14 @@ emit_pointed (FlCanvas *self, GtkGestureDrag *gesture, FlPointerAction action)
   double x, y;
 
   gtk_gesture_drag_get_start_point (gesture, &x, &y);
-  if (find_pixel (self, x + self->dragged_x, y + self->dragged_y, &pixel) ||
-      action == FL_POINTER_RELEASE)
-    g_signal_emit (self, pointed_signal, 0, action, pixel.x, pixel.y);
+  if (!find_pixel (self, x + self->dragged_x, y + self->dragged_y, &pixel) &&
+      action != FL_POINTER_RELEASE)
+    return;
+  if (action == FL_POINTER_PRESS) {
+    self->selection = (FlSelection){ self->selection.serial + 1, TRUE, pixel };
+    repaint (self);
+  }
+  g_signal_emit (self, pointed_signal, 0, action, pixel.x, pixel.y);
 }
 
 static void
@@ -266,6 +282,40 @@ on_drag_end (FlCanvas *self, double dx, double dy, GtkGestureDrag *gesture)
 }
 
 static void
+select_cell (FlCanvas *self, const FlCell *cell)
+{
+  FlShown expected = fl_frame_get_shown (self->frame, FALSE);
+  FlPixel pixel = fl_frame_locate (self->frame, &expected, cell->check, cell->index);
+
+  self->selection =
+      (FlSelection){ self->selection.serial + 1, .address = fl_cell_get_address (cell) };
+  fl_camera_reveal (&self->camera, pixel.x, pixel.y);
+  repaint (self);
+}
+
+static gboolean
+on_key_pressed (FlCanvas *self, guint key, guint code, GdkModifierType modifiers)
+{
+  int stride = modifiers & GDK_SHIFT_MASK ? LONG_STRIDE : 1;
+  int dx = (key == GDK_KEY_Right) - (key == GDK_KEY_Left),
+      dy = (key == GDK_KEY_Down) - (key == GDK_KEY_Up);
+  FlCell cell;
+
+  if (self->frame == NULL || (dx == 0 && dy == 0 && key != GDK_KEY_Escape))
+    return GDK_EVENT_PROPAGATE;
+  if (key == GDK_KEY_Escape) {
+    self->selection = (FlSelection){ self->selection.serial + 1 };
+    repaint (self);
+    return GDK_EVENT_STOP;
+  }
+
+  cell = fl_cell_find (self->frame, &self->look.heatmap, &self->selection.address);
+  cell = fl_cell_move (self->frame, &cell, dx * stride, dy * stride);
+  select_cell (self, &cell);
+  return GDK_EVENT_STOP;
+}
+
+static void
 fl_canvas_dispose (GObject *object)
 {
   FlCanvas *self = FL_CANVAS (object);
@@ -303,6 +353,7 @@ fl_canvas_class_init (FlCanvasClass *klass)
   gtk_widget_class_bind_template_callback (widget_class, on_drag_begin);
   gtk_widget_class_bind_template_callback (widget_class, on_drag_update);
   gtk_widget_class_bind_template_callback (widget_class, on_drag_end);
+  gtk_widget_class_bind_template_callback (widget_class, on_key_pressed);
 }
 
 static void
@@ -323,6 +374,7 @@ fl_canvas_set_frame (FlCanvas *self, FlFrame *frame)
   self->frame = frame != NULL ? fl_frame_ref (frame) : NULL;
 
   if (frame == NULL) {
+    self->selection = (FlSelection){ self->selection.serial + 1 };
     fl_presenter_order (self->presenter, &(FlPaintOrder){ 0 });
     g_clear_pointer (&self->painting, fl_painting_free);
     gtk_widget_queue_draw (GTK_WIDGET (self));
@@ -341,6 +393,26 @@ fl_canvas_set_look (FlCanvas *self, const FlSnapshotOptions *look)
 {
   self->look = *look;
   repaint (self);
+}
+
+void
+fl_canvas_set_guides (FlCanvas *self, const FlGuideOptions *guides)
+{
+  self->guides = *guides;
+  repaint (self);
+}
+
+void
+fl_canvas_select_wrong (FlCanvas *self, int direction)
+{
+  FlCell cell;
+
+  if (self->frame == NULL)
+    return;
+  cell = fl_cell_find (self->frame, &self->look.heatmap, &self->selection.address);
+  cell = fl_cell_find_wrong (self->frame, &self->look.heatmap, &cell, direction);
+  if (cell.check != NULL)
+    select_cell (self, &cell);
 }
 
 void

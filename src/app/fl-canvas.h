@@ -1,4 +1,4 @@
-/* Shows frames, zooms and pans them, and reports the pointer in cells.
+/* Shows frames, zooms and pans them, and lets a cell be selected by pointer or arrow keys.
  *
  * Signals: "painted" when another painting is on show; "pointed" (FlPointerAction, x, y). */
 #pragma once
@@ -16,6 +16,10 @@ void fl_canvas_set_frame (FlCanvas *self, FlFrame *frame);
 
 /* The caption is ignored. */
 void fl_canvas_set_look (FlCanvas *self, const FlSnapshotOptions *look);
+void fl_canvas_set_guides (FlCanvas *self, const FlGuideOptions *guides);
+
+/* Selects the next wrong cell, or for -1 the one before, and brings it into sight. */
+void fl_canvas_select_wrong (FlCanvas *self, int direction);
 
 /* About the centre. A factor of 0 fits the picture to the canvas. */
 void fl_canvas_zoom (FlCanvas *self, double factor);

@@ -46,7 +46,7 @@ fl_device_chooser_show (FlDeviceChooser *self, const FlDeviceList *list,
 {
   g_autoptr (GString) problems = g_string_new (NULL);
 
-  gtk_label_set_label (self->name_label, current != NULL ? current->name : _("No Device"));
+  gtk_label_set_label (self->name_label, current != NULL ? current->name : _ ("No Device"));
   gtk_image_set_from_icon_name (self->icon, icon_for (current));
   gtk_widget_set_sensitive (GTK_WIDGET (self->button), TRUE);
 

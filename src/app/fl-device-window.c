@@ -47,7 +47,7 @@ static void
 on_copy_clicked (FlDeviceWindow *self)
 {
   gdk_clipboard_set_text (gtk_widget_get_clipboard (GTK_WIDGET (self)), self->text);
-  fl_toast (GTK_WIDGET (self->list), _("Details copied"));
+  fl_toast (GTK_WIDGET (self->list), _ ("Details copied"));
 }
 
 static void

@@ -1,7 +1,6 @@
 #include "fl-export.h"
 
 #include "fl-file.h"
-#include "fl-palette.h"
 #include "fl-widgets.h"
 
 #include <glib/gi18n.h>
@@ -43,9 +42,9 @@ void
 fl_export_report_failure (GtkWidget *anchor, const GError *error)
 {
   GtkWidget *dialog =
-      adw_message_dialog_new (get_window (anchor), _("Could Not Export"), error->message);
+      adw_message_dialog_new (get_window (anchor), _ ("Could Not Export"), error->message);
 
-  adw_message_dialog_add_response (ADW_MESSAGE_DIALOG (dialog), "close", _("_Close"));
+  adw_message_dialog_add_response (ADW_MESSAGE_DIALOG (dialog), "close", _ ("_Close"));
   gtk_window_present (GTK_WINDOW (dialog));
 }
 
@@ -68,15 +67,8 @@ static GdkTexture *
 render_texture (const Export *self)
 {
   g_autoptr (cairo_surface_t) image = fl_snapshot_render (self->frame, &self->options);
-  gsize stride = cairo_image_surface_get_stride (image);
-  int height = cairo_image_surface_get_height (image);
-  guint32 *pixels = g_memdup2 (cairo_image_surface_get_data (image), stride * height);
-  g_autoptr (GBytes) bytes = g_bytes_new_take (pixels, stride * height);
 
-  for (gsize i = 0; i < stride / 4 * height; i++)
-    pixels[i] |= FL_OPAQUE;
-  return gdk_memory_texture_new (cairo_image_surface_get_width (image), height, GDK_MEMORY_DEFAULT,
-                                 bytes, stride);
+  return fl_texture_from_image (image);
 }
 
 static void
@@ -104,7 +96,7 @@ on_written (GObject *source, GAsyncResult *result, gpointer data)
   g_autoptr (Export) self = data;
   g_autoptr (GError) error = NULL;
   g_autofree char *name = self->path != NULL ? g_filename_display_basename (self->path) : NULL;
-  g_autofree char *message = name != NULL ? g_strdup_printf (_("Saved “%s”"), name) : NULL;
+  g_autofree char *message = name != NULL ? g_strdup_printf (_ ("Saved “%s”"), name) : NULL;
 
   g_application_release (g_application_get_default ());
   if (!g_task_propagate_boolean (G_TASK (result), &error)) {
@@ -113,7 +105,7 @@ on_written (GObject *source, GAsyncResult *result, gpointer data)
   }
   if (self->texture != NULL)
     gdk_clipboard_set_texture (gtk_widget_get_clipboard (self->anchor), self->texture);
-  fl_toast (self->anchor, message != NULL ? message : _("Picture copied"));
+  fl_toast (self->anchor, message != NULL ? message : _ ("Picture copied"));
 }
 
 static void
@@ -151,7 +143,7 @@ on_place_chosen (GtkNativeDialog *dialog, int response, gpointer data)
     return;
   file = gtk_file_chooser_get_file (GTK_FILE_CHOOSER (chooser));
   if (file == NULL || (path = g_file_peek_path (file)) == NULL) {
-    fl_toast (self->anchor, _("Pictures can be saved only to local files"));
+    fl_toast (self->anchor, _ ("Pictures can be saved only to local files"));
     return;
   }
 
@@ -170,10 +162,10 @@ choose_place (Export *self)
 {
   gboolean one_file = self->kind <= FL_EXPORT_PNG;
   GtkFileChooserNative *chooser = gtk_file_chooser_native_new (
-      one_file ? _("Export Picture")
-               : _("Export into a New Folder Here"), get_window (self->anchor),
-                    one_file ? GTK_FILE_CHOOSER_ACTION_SAVE : GTK_FILE_CHOOSER_ACTION_SELECT_FOLDER,
-                    _("_Save"), NULL);
+      one_file ? _ ("Export Picture") : _ ("Export into a New Folder Here"),
+      get_window (self->anchor),
+      one_file ? GTK_FILE_CHOOSER_ACTION_SAVE : GTK_FILE_CHOOSER_ACTION_SELECT_FOLDER, _ ("_Save"),
+      NULL);
 
   if (last_folder != NULL)
     gtk_file_chooser_set_current_folder (GTK_FILE_CHOOSER (chooser), last_folder, NULL);

@@ -121,11 +121,11 @@ make_size_editor (Binding *binding)
   }
   binding->presets = g_object_new (GTK_TYPE_POPOVER, "child", sizes, NULL);
   menu = g_object_new (GTK_TYPE_MENU_BUTTON, "popover", binding->presets, "tooltip-text",
-                       _("Common Sizes"), NULL);
-  fl_widget_set_accessible_label (menu, _("Common Sizes"));
+                       _ ("Common Sizes"), NULL);
+  fl_widget_set_accessible_label (menu, _ ("Common Sizes"));
 
   gtk_widget_add_css_class (editor, "linked");
-  gtk_box_append (GTK_BOX (editor), make_entry (binding, _("Size")));
+  gtk_box_append (GTK_BOX (editor), make_entry (binding, _ ("Size")));
   gtk_box_append (GTK_BOX (editor), menu);
   return editor;
 }
@@ -158,7 +158,7 @@ make_editor (Binding *binding)
   if (parameter == NULL)
     return make_size_editor (binding);
   if (parameter->kind == FL_PARAMETER_AMOUNT)
-    return make_entry (binding, _(parameter->label));
+    return make_entry (binding, _ (parameter->label));
 
   if (parameter->kind == FL_PARAMETER_SWITCH) {
     editor = g_object_new (GTK_TYPE_SWITCH, "active", *value_of (binding) != 0, NULL);
@@ -171,7 +171,7 @@ make_editor (Binding *binding)
     gtk_spin_button_set_value (GTK_SPIN_BUTTON (editor), (double) *value_of (binding));
     g_signal_connect (editor, "value-changed", G_CALLBACK (on_number_changed), binding);
   }
-  fl_widget_set_accessible_label (editor, _(parameter->label));
+  fl_widget_set_accessible_label (editor, _ (parameter->label));
   return editor;
 }
 
@@ -198,9 +198,9 @@ make_row (Binding template)
       adw_action_row_set_activatable_widget (ADW_ACTION_ROW (row), editor);
   }
   adw_preferences_row_set_title (ADW_PREFERENCES_ROW (row),
-                                 parameter != NULL ? _(parameter->label) : _("Size"));
-  gtk_widget_set_tooltip_text (row, parameter != NULL ? _(parameter->description)
-                                                      : _("Width × height"));
+                                 parameter != NULL ? _ (parameter->label) : _ ("Size"));
+  gtk_widget_set_tooltip_text (row, parameter != NULL ? _ (parameter->description)
+                                                      : _ ("Width × height"));
   g_object_set_data_full (G_OBJECT (row), "binding", binding, g_free);
   return row;
 }

@@ -1,8 +1,6 @@
 #include "fl-presenter.h"
 
-#include "fl-legend.h"
-
-#include <glib/gi18n.h>
+#include "fl-annotate.h"
 
 struct _FlPresenter {
   GThread *thread;
@@ -61,14 +59,17 @@ take_surface (FlPresenter *self, const FlPaintOrder *order)
 }
 
 static void
-draw_tag (cairo_surface_t *surface, const FlPaintOrder *order, int pane_left, const char *text)
+find_selection (FlPainting *painting)
 {
-  g_autoptr (cairo_t) cr = cairo_create (surface);
+  const FlPaintOrder *order = &painting->order;
+  FlShown expected = fl_frame_get_shown (order->frame, FALSE);
+  FlCell cell = order->selection.by_pixel
+                    ? fl_cell_at_pixel (order->frame, &order->heatmap, order->selection.pixel)
+                    : fl_cell_find (order->frame, &order->heatmap, &order->selection.address);
 
-  cairo_translate (cr, pane_left + MAX (order->viewport.left, 0), MAX (order->viewport.top, 0));
-  cairo_scale (cr, order->scale_factor, order->scale_factor);
-  cairo_translate (cr, 8, 8);
-  fl_tag_draw (cr, text, 0xf2f3f7, 0x2a2c36);
+  painting->selected_cell = cell;
+  if (cell.check != NULL)
+    painting->selected_pixel = fl_frame_locate (order->frame, &expected, cell.check, cell.index);
 }
 
 static FlPainting *
@@ -84,12 +85,8 @@ paint (FlPresenter *self, const FlPaintOrder *order)
 
   fl_view_draw (painting->surface, self->picture, order->view, order->strength, &order->viewport,
                 TRUE);
-  if (order->view == FL_VIEW_SPLIT) {
-    draw_tag (painting->surface, order, 0, _("Device"));
-    draw_tag (painting->surface, order, order->width - order->viewport.width, _("CPU"));
-  } else if (order->view == FL_VIEW_DIFF && self->picture->marks == NULL) {
-    draw_tag (painting->surface, order, 0, _("No difference"));
-  }
+  find_selection (painting);
+  fl_annotate (painting);
   cairo_surface_set_device_scale (painting->surface, order->scale_factor, order->scale_factor);
   if (order->hovering)
     painting->hovered_cell = fl_cell_at_pixel (order->frame, &order->heatmap, order->hovered);

@@ -8,6 +8,20 @@
 typedef struct _FlPresenter FlPresenter;
 
 typedef struct {
+  gboolean numbers;
+  gboolean groups;
+  gboolean profiles;
+} FlGuideOptions;
+
+/* A click gives a pixel, which the presenter turns into a cell. */
+typedef struct {
+  guint serial;
+  gboolean by_pixel;
+  FlPixel pixel;
+  FlCellAddress address;
+} FlSelection;
+
+typedef struct {
   FlFrame *frame;
   FlHeatmapOptions heatmap;
   FlView view;
@@ -17,13 +31,17 @@ typedef struct {
   int scale_factor;
   gboolean hovering;
   FlPixel hovered;
+  FlSelection selection;
+  FlGuideOptions guides;
 } FlPaintOrder;
 
 typedef struct {
   FlPaintOrder order;
   cairo_surface_t *surface;
   FlPicture *picture;
-  FlCell hovered_cell; /* Has no check unless the order is hovering. */
+  FlCell hovered_cell;  /* Has no check unless the order is hovering. */
+  FlCell selected_cell; /* Has no check unless one is selected. */
+  FlPixel selected_pixel;
 } FlPainting;
 
 /* @finished is made ready when fl_presenter_take() has a painting. */

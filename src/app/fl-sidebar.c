@@ -67,11 +67,27 @@ on_config_edited (gpointer data)
   self->settle_source = g_timeout_add (SETTLE_MS, on_settled, self);
 }
 
+/* The list ends with the race, which not every scenario can have. */
+static void
+offer_plants (FlSidebar *self, const FlScenario *scenario)
+{
+  GtkStringList *labels = GTK_STRING_LIST (adw_combo_row_get_model (self->plant_row));
+  gboolean offered = g_list_model_get_n_items (G_LIST_MODEL (labels)) > FL_PLANT_RACE;
+
+  if (!fl_plant_suits (fl_sidebar_get_plant (self), scenario))
+    adw_combo_row_set_selected (self->plant_row, FL_PLANT_NONE);
+  if (offered && !fl_plant_suits (FL_PLANT_RACE, scenario))
+    gtk_string_list_remove (labels, FL_PLANT_RACE);
+  else if (!offered && fl_plant_suits (FL_PLANT_RACE, scenario))
+    gtk_string_list_append (labels, _ (fl_plant_choices[FL_PLANT_RACE].label));
+}
+
 static void
 show_scenario (FlSidebar *self, guint index)
 {
   self->current = index;
-  gtk_label_set_label (self->summary_label, _(fl_scenarios[index]->summary));
+  offer_plants (self, fl_scenarios[index]);
+  gtk_label_set_label (self->summary_label, _ (fl_scenarios[index]->summary));
   fl_parameter_rows_fill (self->parameter_list, &entry_at (self, index)->config, on_config_edited,
                           self);
   g_clear_handle_id (&self->settle_source, g_source_remove);
@@ -107,11 +123,10 @@ add_scenario (FlSidebar *self, const FlScenario *scenario)
                                                "visible", FALSE, NULL) };
 
   gtk_box_append (box, gtk_image_new_from_gicon (icon));
-  gtk_box_append (box, g_object_new (GTK_TYPE_LABEL, "label",
-                                     _(scenario->title), "xalign", 0.0f, "hexpand", TRUE,
-                                        "ellipsize", PANGO_ELLIPSIZE_END, NULL));
+  gtk_box_append (box, g_object_new (GTK_TYPE_LABEL, "label", _ (scenario->title), "xalign", 0.0f,
+                                     "hexpand", TRUE, "ellipsize", PANGO_ELLIPSIZE_END, NULL));
   gtk_box_append (box, GTK_WIDGET (entry.status_icon));
-  fl_widget_set_accessible_label (row, _(scenario->title));
+  fl_widget_set_accessible_label (row, _ (scenario->title));
   gtk_list_box_append (self->scenario_list, row);
 
   fl_config_init (&entry.config, scenario);

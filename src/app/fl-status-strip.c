@@ -13,6 +13,8 @@ struct _FlStatusStrip {
   GtkImage *icon;
   GtkLabel *headline;
   GtkLabel *details;
+  GtkLabel *purpose;
+  GtkWidget *live_button;
   GtkWidget *clear_button;
   GtkWidget *restart_button;
   GtkWidget *recording_button;
@@ -25,16 +27,16 @@ fl_failure_title (const GError *error)
 {
   switch (error->domain == FL_ERROR ? error->code : FL_ERROR_PROTOCOL) {
   case FL_ERROR_TIMEOUT:
-    return _("The Driver Stopped Answering");
+    return _ ("The Driver Stopped Answering");
   case FL_ERROR_CRASH:
-    return _("The Driver Crashed");
+    return _ ("The Driver Crashed");
   case FL_ERROR_MEMORY:
-    return _("Out of Memory");
+    return _ ("Out of Memory");
   case FL_ERROR_INPUT:
   case FL_ERROR_UNSUPPORTED:
-    return _("These Settings Cannot Run");
+    return _ ("These Settings Cannot Run");
   default:
-    return _("The Run Failed");
+    return _ ("The Run Failed");
   }
 }
 
@@ -46,46 +48,73 @@ describe_progress (const FlSessionReport *report)
   g_autofree char *cells = fl_format_large_count (frame->tally.cells_checked);
   GString *text = g_string_new (NULL);
 
-  g_string_printf (text, report->state == FL_SESSION_PAUSED ? _("Paused at frame %s")
-                                                            : _("Frame %s"), number);
+  g_string_printf (
+      text, report->state == FL_SESSION_PAUSED ? _ ("Paused at frame %s") : _ ("Frame %s"), number);
   if (report->seconds_waiting >= LONG_WAIT_SECONDS) {
     g_string_append (text, " · ");
-    g_string_append_printf (text, _("waiting for the device, %.0f s"), report->seconds_waiting);
+    g_string_append_printf (text, _ ("waiting for the device, %.0f s"), report->seconds_waiting);
   } else if (report->state == FL_SESSION_RUNNING && report->frames_per_second > 0) {
     g_string_append (text, " · ");
-    g_string_append_printf (text, _("%.*f frames/s"), report->frames_per_second < 10 ? 1 : 0,
-                                     report->frames_per_second);
+    g_string_append_printf (text, _ ("%.*f frames/s"), report->frames_per_second < 10 ? 1 : 0,
+                            report->frames_per_second);
   }
   g_string_append (text, " · ");
-  g_string_append_printf (text, _("%s cells checked"), cells);
+  g_string_append_printf (text, _ ("%s cells checked"), cells);
   if (report->frames_to_record > 0) {
     g_string_append (text, " · ");
-    g_string_append_printf (text, _("recording, %u to go"), report->frames_to_record);
+    g_string_append_printf (text, _ ("recording, %u to go"), report->frames_to_record);
   }
   return g_string_free (text, FALSE);
 }
 
-void
-fl_status_strip_update (FlStatusStrip *self, const FlSessionReport *report)
+/* Apart from the headline, which may be cut short in a narrow window. */
+static void
+show_purpose (FlStatusStrip *self, const FlTally *tally)
 {
-  const FlTally *tally = &report->frame->tally;
+  gtk_widget_set_visible (GTK_WIDGET (self->purpose),
+                          tally->plant != FL_PLANT_NONE || tally->mistake != NULL);
+  if (tally->plant != FL_PLANT_NONE)
+    fl_label_take (self->purpose,
+                   g_strdup_printf (_ ("Planted: %s"), fl_plant_choices[tally->plant].id));
+  else
+    fl_label_update (self->purpose, _ ("Deliberate mistake"));
+}
+
+static char *
+describe_past (const FlFrame *frame)
+{
+  g_autofree char *number = fl_format_count (frame->number);
+  g_autofree char *wrong = fl_format_count (frame->cells_wrong);
+
+  return g_strdup_printf (_ ("Looking back at frame %s · wrong in it: %s"), number, wrong);
+}
+
+void
+fl_status_strip_update (FlStatusStrip *self, const FlSessionReport *report,
+                        const FlFrame *past_frame)
+{
+  const FlTally *tally = &(report->frame != NULL ? report->frame : past_frame)->tally;
   FlStatus status = fl_tally_get_status (tally, report->error);
   gboolean failed = report->error != NULL;
   g_autofree char *headline =
-      failed ? g_strdup (fl_failure_title (report->error)) : fl_tally_headline (tally);
-  g_autofree char *details =
-      failed ? fl_tally_describe (tally, report->error) : describe_progress (report);
+      failed ? g_strdup (fl_failure_title (report->error)) : fl_tally_describe_result (tally);
+  g_autofree char *details = past_frame != NULL ? describe_past (past_frame)
+                             : failed           ? fl_tally_describe (tally, report->error)
+                                                : describe_progress (report);
   const char *style = status == FL_STATUS_MISMATCH ? "wrong" : failed ? "trouble" : "calm";
 
   fl_image_show_status (self->icon, status);
   fl_label_update (self->headline, headline);
   fl_label_update (self->details, details);
+  show_purpose (self, tally);
   gtk_label_set_wrap (self->details, failed);
   gtk_label_set_selectable (self->details, failed);
   if (!gtk_widget_has_css_class (GTK_WIDGET (self), style))
-    gtk_widget_set_css_classes (GTK_WIDGET (self), (const char *[]){ style, NULL });
+    gtk_widget_set_css_classes (GTK_WIDGET (self), (const char *[]){ "strip", style, NULL });
 
-  gtk_widget_set_visible (self->clear_button, !failed && tally->cells_wrong > 0);
+  gtk_widget_set_visible (self->live_button, !failed && past_frame != NULL);
+  gtk_widget_set_visible (self->clear_button,
+                          !failed && past_frame == NULL && tally->cells_wrong > 0);
   gtk_widget_set_visible (self->restart_button, failed);
   gtk_widget_set_visible (self->recording_button, report->frames_to_record > 0);
 }
@@ -105,12 +134,13 @@ fl_status_strip_class_init (FlStatusStripClass *klass)
 
   G_OBJECT_CLASS (klass)->dispose = fl_status_strip_dispose;
 
-  gtk_widget_class_set_css_name (widget_class, "statusstrip");
   gtk_widget_class_set_template_from_resource (widget_class, FL_UI_RESOURCE ("fl-status-strip"));
   gtk_widget_class_bind_template_child (widget_class, FlStatusStrip, icon);
   gtk_widget_class_bind_template_child (widget_class, FlStatusStrip, headline);
   gtk_widget_class_bind_template_child (widget_class, FlStatusStrip, details);
+  gtk_widget_class_bind_template_child (widget_class, FlStatusStrip, purpose);
   gtk_widget_class_bind_template_child (widget_class, FlStatusStrip, clear_button);
+  gtk_widget_class_bind_template_child (widget_class, FlStatusStrip, live_button);
   gtk_widget_class_bind_template_child (widget_class, FlStatusStrip, restart_button);
   gtk_widget_class_bind_template_child (widget_class, FlStatusStrip, recording_button);
 }

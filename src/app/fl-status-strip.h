@@ -8,8 +8,9 @@
 #define FL_TYPE_STATUS_STRIP (fl_status_strip_get_type ())
 G_DECLARE_FINAL_TYPE (FlStatusStrip, fl_status_strip, FL, STATUS_STRIP, AdwBin)
 
-/* The report has a frame. */
-void fl_status_strip_update (FlStatusStrip *self, const FlSessionReport *report);
+/* @past_frame is on show instead of the latest, or NULL. There is at least one of the two. */
+void fl_status_strip_update (FlStatusStrip *self, const FlSessionReport *report,
+                             const FlFrame *past_frame);
 
 /* A few words for what ended a run. */
 const char *fl_failure_title (const GError *error);

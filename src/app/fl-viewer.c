@@ -6,12 +6,15 @@
 #include <glib/gi18n.h>
 #include <math.h>
 
+#define WIDTH_FOR_READOUT_AND_LEGEND 960
+
 struct _FlViewer {
   AdwBin parent_instance;
 
   FlPicture *legend; /* Has no pixels. */
 
   FlCanvas *canvas;
+  FlTimelineBar *timeline_bar;
   GtkLabel *readout;
   GtkDrawingArea *legend_area;
   GtkLabel *zoom_label;
@@ -28,8 +31,8 @@ describe_cell (const FlCell *cell)
   g_autofree char *expected = fl_element_format (element, fl_cell_get_expected (cell));
 
   if (fl_cell_get_grade (cell) == FL_GRADE_IDENTICAL)
-    return g_strdup_printf (_("%s   %s on both"), name, actual);
-  return g_strdup_printf (_("%s   device %s   CPU %s"), name, actual, expected);
+    return g_strdup_printf (_ ("%s   %s on both"), name, actual);
+  return g_strdup_printf (_ ("%s   device %s   CPU %s"), name, actual, expected);
 }
 
 static void
@@ -38,11 +41,13 @@ update_readout (FlViewer *self, const FlPainting *painting)
   const char *hint = painting->order.frame->simulation->config.scenario->hint;
   g_autofree char *text = NULL;
 
-  if (painting->order.hovering)
+  if (painting->order.hovering && painting->order.frame->soak != NULL)
+    text = fl_soak_report_describe_tile (painting->order.frame->soak, painting->hovered_cell.index);
+  else if (painting->order.hovering)
     text = describe_cell (&painting->hovered_cell);
   else if (hint != NULL)
-    text = g_strdup_printf (_("%s · Scroll to zoom"), _(hint));
-  fl_label_update (self->readout, text != NULL ? text : _("Scroll to zoom · Drag to pan"));
+    text = g_strdup_printf (_ ("%s · Scroll to zoom"), _ (hint));
+  fl_label_update (self->readout, text != NULL ? text : _ ("Scroll to zoom · Drag to pan"));
 }
 
 static void
@@ -97,8 +102,11 @@ on_painted (FlViewer *self)
   fl_label_update (self->zoom_label, zoom);
   update_readout (self, painting);
   update_legend (self, painting->picture);
-  gtk_widget_set_visible (GTK_WIDGET (self->legend_area), painting->order.view == FL_VIEW_OVERLAY ||
-                                                              painting->order.view == FL_VIEW_DIFF);
+  gtk_widget_set_visible (
+      GTK_WIDGET (self->legend_area),
+      (painting->order.view == FL_VIEW_OVERLAY || painting->order.view == FL_VIEW_DIFF) &&
+          (!painting->order.hovering ||
+           gtk_widget_get_width (GTK_WIDGET (self)) >= WIDTH_FOR_READOUT_AND_LEGEND));
 }
 
 static void
@@ -118,8 +126,10 @@ fl_viewer_class_init (FlViewerClass *klass)
   G_OBJECT_CLASS (klass)->dispose = fl_viewer_dispose;
 
   g_type_ensure (FL_TYPE_CANVAS);
+  g_type_ensure (FL_TYPE_TIMELINE_BAR);
   gtk_widget_class_set_template_from_resource (widget_class, FL_UI_RESOURCE ("fl-viewer"));
   gtk_widget_class_bind_template_child (widget_class, FlViewer, canvas);
+  gtk_widget_class_bind_template_child (widget_class, FlViewer, timeline_bar);
   gtk_widget_class_bind_template_child (widget_class, FlViewer, readout);
   gtk_widget_class_bind_template_child (widget_class, FlViewer, legend_area);
   gtk_widget_class_bind_template_child (widget_class, FlViewer, zoom_label);
@@ -137,4 +147,10 @@ FlCanvas *
 fl_viewer_get_canvas (FlViewer *self)
 {
   return self->canvas;
+}
+
+FlTimelineBar *
+fl_viewer_get_timeline_bar (FlViewer *self)
+{
+  return self->timeline_bar;
 }

@@ -1,5 +1,7 @@
 #include "fl-widgets.h"
 
+#include "fl-palette.h"
+
 #include <glib/gi18n.h>
 
 void
@@ -7,6 +9,27 @@ fl_label_update (GtkLabel *label, const char *text)
 {
   if (!g_str_equal (gtk_label_get_label (label), text))
     gtk_label_set_label (label, text);
+}
+
+void
+fl_label_take (GtkLabel *label, char *text)
+{
+  fl_label_update (label, text);
+  g_free (text);
+}
+
+GdkTexture *
+fl_texture_from_image (cairo_surface_t *image)
+{
+  gsize stride = cairo_image_surface_get_stride (image);
+  int height = cairo_image_surface_get_height (image);
+  guint32 *pixels = g_memdup2 (cairo_image_surface_get_data (image), stride * height);
+  g_autoptr (GBytes) bytes = g_bytes_new_take (pixels, stride * height);
+
+  for (gsize i = 0; i < stride / 4 * height; i++)
+    pixels[i] |= FL_OPAQUE;
+  return gdk_memory_texture_new (cairo_image_surface_get_width (image), height, GDK_MEMORY_DEFAULT,
+                                 bytes, stride);
 }
 
 void
@@ -21,7 +44,7 @@ fl_choices_to_model (const FlChoice *choices)
   GtkStringList *labels = gtk_string_list_new (NULL);
 
   for (; choices->id != NULL; choices++)
-    gtk_string_list_append (labels, _(choices->label));
+    gtk_string_list_append (labels, _ (choices->label));
   return G_LIST_MODEL (labels);
 }
 
@@ -33,19 +56,13 @@ fl_image_show_status (GtkImage *image, FlStatus status)
     const char *style;
     const char *label;
   } looks[] = {
-    [FL_STATUS_MATCH] = {
-        "fl-match-symbolic", "match", N_("Identical") },
-        [FL_STATUS_ROUNDING] = {
-            "fl-rounding-symbolic", "rounding", N_("Within permitted rounding") },
-            [FL_STATUS_DIFFERS] = {
-                "fl-rounding-symbolic", "trouble", N_("Differs") },
-                [FL_STATUS_MISMATCH] = { "fl-wrong-symbolic", "wrong", N_("Wrong") },
-                                         [FL_STATUS_UNVERIFIED] = {
-                                             "fl-waiting-symbolic", "waiting", N_("Not checked") },
-                                             [FL_STATUS_TIMEOUT] = { "fl-trouble-symbolic",
-                                                                     "trouble",
-                                                                     N_("Could not run") },
-                                             };
+    [FL_STATUS_MATCH] = { "fl-match-symbolic", "match", N_ ("Identical") },
+    [FL_STATUS_ROUNDING] = { "fl-rounding-symbolic", "rounding", N_ ("Within permitted rounding") },
+    [FL_STATUS_DIFFERS] = { "fl-rounding-symbolic", "trouble", N_ ("Differs") },
+    [FL_STATUS_MISMATCH] = { "fl-wrong-symbolic", "wrong", N_ ("Wrong") },
+    [FL_STATUS_UNVERIFIED] = { "fl-waiting-symbolic", "waiting", N_ ("Not checked") },
+    [FL_STATUS_TIMEOUT] = { "fl-trouble-symbolic", "trouble", N_ ("Could not run") },
+  };
   guint look = MIN (status, FL_STATUS_TIMEOUT);
 
   if (gtk_widget_has_css_class (GTK_WIDGET (image), looks[look].style) &&
@@ -54,7 +71,7 @@ fl_image_show_status (GtkImage *image, FlStatus status)
   gtk_image_set_from_icon_name (image, looks[look].icon);
   gtk_widget_set_css_classes (GTK_WIDGET (image),
                               (const char *[]){ "verdict", looks[look].style, NULL });
-  fl_widget_set_accessible_label (image, _(looks[look].label));
+  fl_widget_set_accessible_label (image, _ (looks[look].label));
 }
 
 void

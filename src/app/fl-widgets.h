@@ -11,6 +11,12 @@
 /* Leaves the label alone if it says this already, which spares a new layout. */
 void fl_label_update (GtkLabel *label, const char *text);
 
+/* Likewise, and frees @text. */
+void fl_label_take (GtkLabel *label, char *text);
+
+/* Of an RGB24 image. Any thread may call this. */
+GdkTexture *fl_texture_from_image (cairo_surface_t *image);
+
 void fl_widget_set_accessible_label (gpointer widget, const char *label);
 
 /* The translated labels. */

@@ -8,17 +8,33 @@
 #define ZOOM_STEP 1.5
 
 static void
+on_restart (GSimpleAction *action, GVariant *parameter, gpointer data)
+{
+  FlWindow *self = data;
+
+  self->vram_allowed = TRUE;
+  fl_session_set_paused (self->session, FALSE);
+  fl_window_restart (self);
+}
+
+static void
 on_play (GSimpleAction *action, GVariant *parameter, gpointer data)
 {
   FlWindow *self = data;
 
+  if (self->report.state == FL_SESSION_IDLE) {
+    on_restart (action, parameter, self);
+    return;
+  }
   fl_session_set_paused (self->session, !self->report.pause_wanted);
+  fl_window_look_back (self, NULL);
 }
 
 static void
 on_step (GSimpleAction *action, GVariant *parameter, gpointer data)
 {
   fl_session_step (FL_WINDOW (data)->session);
+  fl_window_look_back (data, NULL);
 }
 
 static void
@@ -28,10 +44,17 @@ on_reset (GSimpleAction *action, GVariant *parameter, gpointer data)
 }
 
 static void
-on_restart (GSimpleAction *action, GVariant *parameter, gpointer data)
+on_checkup (GSimpleAction *action, GVariant *parameter, gpointer data)
 {
-  fl_session_set_paused (FL_WINDOW (data)->session, FALSE);
-  fl_window_restart (data);
+  fl_window_open_checkup (data);
+}
+
+static void
+on_wrong_cell (GSimpleAction *action, GVariant *parameter, gpointer data)
+{
+  fl_canvas_select_wrong (FL_WINDOW (data)->canvas,
+                          g_str_has_prefix (g_action_get_name (G_ACTION (action)), "next") ? 1
+                                                                                           : -1);
 }
 
 static void
@@ -80,8 +103,10 @@ on_export (GSimpleAction *action, GVariant *parameter, gpointer data)
   while (!g_str_equal (export_actions[kind], g_action_get_name (G_ACTION (action))))
     kind++;
   fl_export (GTK_WIDGET (self->pages), kind,
-             painting != NULL ? painting->order.frame : self->report.frame, &self->look,
-             self->session);
+             painting != NULL           ? painting->order.frame
+             : self->past_frame != NULL ? self->past_frame
+                                        : self->report.frame,
+             &self->look, self->session);
 }
 
 static void
@@ -133,6 +158,9 @@ fl_window_add_actions (FlWindow *self)
     { "reset", on_reset },
     { "restart", on_restart },
     { "clear", on_clear },
+    { "checkup", on_checkup },
+    { "next-wrong-cell", on_wrong_cell },
+    { "previous-wrong-cell", on_wrong_cell },
     { "find-devices", on_find_devices },
     { "device-details", on_device_details },
     { "zoom-in", on_zoom },
@@ -145,6 +173,10 @@ fl_window_add_actions (FlWindow *self)
     { "full-speed", NULL, NULL, "false", change_full_speed },
   };
 
+  g_autoptr (GPropertyAction) inspector =
+      g_property_action_new ("inspector", self->inspector, "visible");
+
+  g_action_map_add_action (G_ACTION_MAP (self), G_ACTION (inspector));
   g_action_map_add_action_entries (G_ACTION_MAP (self), entries, G_N_ELEMENTS (entries), self);
   for (guint i = 0; i < G_N_ELEMENTS (export_actions); i++)
     g_action_map_add_action_entries (G_ACTION_MAP (self),
@@ -163,10 +195,16 @@ fl_window_update_actions (FlWindow *self)
 {
   const FlSessionReport *report = &self->report;
   gboolean alive = report->state != FL_SESSION_IDLE && report->state != FL_SESSION_FAILED;
+  const FlFrame *shown = self->past_frame != NULL ? self->past_frame : report->frame;
+  gboolean has_wrong_cell =
+      shown != NULL && (shown->soak != NULL ? shown->tally.cells_wrong : shown->cells_wrong) > 0;
   gboolean running = alive && !report->pause_wanted;
   const char *icon = running ? "media-playback-pause-symbolic" : "media-playback-start-symbolic";
 
-  enable (self, "play", alive);
+  enable (self, "play", self->device != NULL && report->state != FL_SESSION_FAILED);
+  enable (self, "checkup", self->device != NULL);
+  enable (self, "next-wrong-cell", has_wrong_cell);
+  enable (self, "previous-wrong-cell", has_wrong_cell);
   enable (self, "step", alive);
   enable (self, "clear", alive);
   enable (self, "reset", self->device != NULL);
@@ -174,11 +212,11 @@ fl_window_update_actions (FlWindow *self)
   enable (self, "device-details", self->device != NULL);
   enable (self, "find-devices", self->probing == NULL);
   for (guint i = 0; i < G_N_ELEMENTS (export_actions); i++)
-    enable (self, export_actions[i], report->frame != NULL && (alive || i != FL_EXPORT_SEQUENCE));
+    enable (self, export_actions[i], shown != NULL && (alive || i != FL_EXPORT_SEQUENCE));
 
   if (g_strcmp0 (gtk_button_get_icon_name (self->play_button), icon) != 0) {
     gtk_button_set_icon_name (self->play_button, icon);
-    gtk_widget_set_tooltip_text (GTK_WIDGET (self->play_button), running ? _("Pause") : _("Run"));
-    fl_widget_set_accessible_label (self->play_button, running ? _("Pause") : _("Run"));
+    gtk_widget_set_tooltip_text (GTK_WIDGET (self->play_button), running ? _ ("Pause") : _ ("Run"));
+    fl_widget_set_accessible_label (self->play_button, running ? _ ("Pause") : _ ("Run"));
   }
 }

@@ -1,7 +1,9 @@
 /* Shared by the files that make up the window. */
 #pragma once
 
+#include "fl-checkup-window.h"
 #include "fl-device-chooser.h"
+#include "fl-inspector.h"
 #include "fl-meter.h"
 #include "fl-sidebar.h"
 #include "fl-status-strip.h"
@@ -15,7 +17,9 @@ struct _FlWindow {
   GSource *session_changed;
   guint heartbeat_source; /* A device that hangs announces nothing. */
   FlSessionReport report;
+  FlFrame *past_frame; /* On show instead of the latest, or NULL. */
   gint64 words_updated_us;
+  guint inspector_source;
   FlSnapshotOptions look;
   double timeout_seconds;
   FlMeter *meter;
@@ -25,6 +29,9 @@ struct _FlWindow {
   FlDeviceInfo *device; /* One of those, or NULL. */
   char *device_query;
   gboolean must_ask_to_start;
+  gboolean vram_allowed; /* The user has asked for it on this device. */
+  FlCheckupWindow *checkup;
+  gboolean resume_after_checkup;
 
   FlDeviceChooser *device_chooser;
   GtkButton *play_button;
@@ -35,13 +42,21 @@ struct _FlWindow {
   AdwStatusPage *notice_page;
   GtkButton *notice_button;
   FlStatusStrip *status_strip;
+  FlInspector *inspector;
   FlViewer *viewer;
   FlCanvas *canvas; /* The viewer's. */
 };
 
 /* Runs what the sidebar says on the chosen device, from its first frame. */
 void fl_window_restart (FlWindow *self);
+void fl_window_stop (FlWindow *self);
+void fl_window_use_device (FlWindow *self, FlDeviceInfo *device);
 void fl_window_find_devices (FlWindow *self);
+
+/* Shows @frame until the run goes on; NULL returns to the latest. */
+void fl_window_look_back (FlWindow *self, FlFrame *frame);
+
+void fl_window_open_checkup (FlWindow *self);
 
 void fl_window_add_actions (FlWindow *self);
 void fl_window_update_actions (FlWindow *self);

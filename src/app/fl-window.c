@@ -51,19 +51,21 @@ update_words (FlWindow *self)
 
   self->words_updated_us = g_get_monotonic_time ();
   fl_window_update_actions (self);
-  if (report->frame != NULL) {
-    const FlTally *tally = &report->frame->tally;
+  if (report->frame != NULL || self->past_frame != NULL) {
+    const FlTally *tally = &(report->frame != NULL ? report->frame : self->past_frame)->tally;
 
-    fl_status_strip_update (self->status_strip, report);
-    /* A badge has no room to say that a fault was planted. */
-    if (tally->plant == FL_PLANT_NONE)
+    fl_status_strip_update (self->status_strip, report, self->past_frame);
+    fl_timeline_bar_update (fl_viewer_get_timeline_bar (self->viewer), &report->timeline,
+                            (self->past_frame != NULL ? self->past_frame : report->frame)->number);
+    /* A badge has no room to say that a fault was made on purpose. */
+    if (tally->plant == FL_PLANT_NONE && tally->mistake == NULL)
       fl_sidebar_show_status (self->sidebar, scenario, fl_tally_get_status (tally, report->error));
     show_page (self, "run");
   } else if (report->error != NULL) {
     show_notice (self, "dialog-warning-symbolic", fl_failure_title (report->error),
-                 report->error->message, _("Restart"), "win.restart");
+                 report->error->message, _ ("Restart"), "win.restart");
   } else if (report->state == FL_SESSION_STARTING) {
-    g_autofree char *text = g_strdup_printf (_("Starting %s…"), _(scenario->title));
+    g_autofree char *text = g_strdup_printf (_ ("Starting %s…"), _ (scenario->title));
 
     show_busy (self, text);
   }
@@ -91,7 +93,8 @@ on_session_changed (gpointer data)
   gint64 due_us = self->words_updated_us + WORDS_PERIOD_US;
 
   fl_session_take_report (self->session, &self->report);
-  fl_canvas_set_frame (self->canvas, self->report.frame);
+  fl_canvas_set_frame (self->canvas,
+                       self->past_frame != NULL ? self->past_frame : self->report.frame);
   report_recording (self);
   if (self->report.state != FL_SESSION_RUNNING || before.state != FL_SESSION_RUNNING ||
       self->report.pause_wanted != before.pause_wanted || g_get_monotonic_time () >= due_us ||
@@ -102,27 +105,77 @@ on_session_changed (gpointer data)
 }
 
 void
+fl_window_look_back (FlWindow *self, FlFrame *frame)
+{
+  fl_frame_unref_later (self->past_frame);
+  self->past_frame = frame != NULL ? fl_frame_ref (frame) : NULL;
+  on_session_changed (self);
+  update_words (self);
+}
+
+static void
+on_frame_chosen (FlWindow *self, guint64 number)
+{
+  g_autoptr (FlFrame) frame = fl_session_ref_kept_frame (self->session, number);
+
+  fl_session_set_paused (self->session, TRUE);
+  /* While faults keep coming, a late frame may have been dropped since the timeline was drawn. */
+  if (frame == NULL) {
+    on_session_changed (self);
+    frame = fl_session_ref_kept_frame (self->session,
+                                       fl_timeline_find_nearest (&self->report.timeline, number));
+  }
+  fl_window_look_back (self, frame);
+}
+
+void
+fl_window_stop (FlWindow *self)
+{
+  fl_session_start (self->session, NULL, NULL);
+  fl_inspector_reset (self->inspector);
+  fl_window_look_back (self, NULL);
+  show_busy (self, "");
+  gtk_spinner_stop (self->spinner);
+}
+
+void
 fl_window_restart (FlWindow *self)
 {
   FlRunOptions options = { *fl_sidebar_get_config (self->sidebar),
                            fl_sidebar_get_plant (self->sidebar), NULL, self->timeout_seconds };
+  gboolean is_vram = options.config.scenario == &fl_vram_scenario;
 
-  self->must_ask_to_start &= self->device == NULL;
+  if (self->device == NULL)
+    return;
+  fl_window_stop (self);
+  self->must_ask_to_start = FALSE;
+  self->vram_allowed &= is_vram;
+  if (is_vram && !self->vram_allowed) {
+    show_notice (
+        self, "fl-vram-symbolic", _ ("Test the Device’s Memory"),
+        _ ("This takes most of a card’s memory and keeps its bus fully busy. Other programs "
+           "may slow down or run out of memory, so save your work first."),
+        _ ("Start"), "win.restart");
+    return;
+  }
   fl_sidebar_show_status (self->sidebar, options.config.scenario, FL_STATUS_UNVERIFIED);
   fl_session_start (self->session, self->device, &options);
   on_session_changed (self);
 }
 
-static void
-use_device (FlWindow *self, FlDeviceInfo *device)
+void
+fl_window_use_device (FlWindow *self, FlDeviceInfo *device)
 {
+  if (device != self->device)
+    fl_sidebar_clear_statuses (self->sidebar);
+  /* The first device is the one that the command line meant. */
+  self->vram_allowed &= self->device == NULL || device == self->device;
   self->device = device;
   if (device != NULL) {
     g_free (self->device_query);
     self->device_query = g_strdup (device->id);
   }
   fl_device_chooser_show (self->device_chooser, self->devices, device);
-  fl_sidebar_clear_statuses (self->sidebar);
   fl_window_update_actions (self);
 }
 
@@ -133,7 +186,7 @@ on_device_chosen (FlWindow *self, guint index)
 
   if (device == self->device || self->probing != NULL)
     return;
-  use_device (self, device);
+  fl_window_use_device (self, device);
   fl_window_restart (self);
 }
 
@@ -150,22 +203,20 @@ on_devices_found (GObject *source, GAsyncResult *result, gpointer data)
   g_clear_object (&self->probing);
   g_clear_pointer (&self->devices, fl_device_list_free);
   self->devices = devices;
-  use_device (self, fl_device_list_choose (devices, self->device_query, &error));
+  fl_window_use_device (self, fl_device_list_choose (devices, self->device_query, &error));
 
   if (devices->devices->len == 0)
-    show_notice (self, "fl-gpu-symbolic",
-                 _("No OpenCL Device"), explanation = fl_device_list_explain_empty (devices),
-                    _("Look Again"), "win.find-devices");
+    show_notice (self, "fl-gpu-symbolic", _ ("No OpenCL Device"),
+                 explanation = fl_device_list_explain_empty (devices), _ ("Look Again"),
+                 "win.find-devices");
   else if (self->device == NULL)
-    show_notice (self, "fl-gpu-symbolic",
-                 _("Choose a Device"), error->message, _("Look Again"), "win.find-devices");
+    show_notice (self, "fl-gpu-symbolic", _ ("Choose a Device"), error->message, _ ("Look Again"),
+                 "win.find-devices");
   else if (self->must_ask_to_start)
-    show_notice (
-        self, "dialog-warning-symbolic",
-        _("Faultline Did Not Close Cleanly"),
-           _("Nothing has been started, in case the last run caused that. Check the device "
-                   "and the scenario first."),
-              _("Start"), "win.restart");
+    show_notice (self, "dialog-warning-symbolic", _ ("Faultline Did Not Close Cleanly"),
+                 _ ("Nothing has been started, in case the last run caused that. Check the device "
+                    "and the scenario first."),
+                 _ ("Start"), "win.restart");
   else
     fl_window_restart (self);
 }
@@ -183,9 +234,10 @@ fl_window_find_devices (FlWindow *self)
   g_autoptr (GTask) task = NULL;
 
   self->probing = g_cancellable_new ();
+  self->vram_allowed &= self->devices == NULL;
   self->device = NULL;
-  fl_window_restart (self);
-  show_busy (self, _("Looking for OpenCL devices…"));
+  fl_window_stop (self);
+  show_busy (self, _ ("Looking for OpenCL devices…"));
 
   task = g_task_new (NULL, self->probing, on_devices_found, self);
   g_task_set_task_data (task, g_memdup2 (&self->timeout_seconds, sizeof (double)), g_free);
@@ -199,6 +251,39 @@ on_plant_changed (FlWindow *self)
     fl_window_restart (self);
   else
     fl_session_set_plant (self->session, fl_sidebar_get_plant (self->sidebar));
+  if (self->report.frame != NULL)
+    fl_window_look_back (self, NULL);
+}
+
+static void
+on_display_changed (FlWindow *self, FlDisplayPanel *panel)
+{
+  FlGuideOptions guides;
+
+  fl_display_panel_get_options (panel, &self->look.heatmap, &guides);
+  fl_canvas_set_look (self->canvas, &self->look);
+  fl_canvas_set_guides (self->canvas, &guides);
+}
+
+static gboolean
+update_inspector (gpointer data)
+{
+  FlWindow *self = data;
+  const FlPainting *painting = fl_canvas_get_painting (self->canvas);
+
+  self->inspector_source = 0;
+  if (painting != NULL)
+    fl_inspector_update (self->inspector, painting);
+  return G_SOURCE_REMOVE;
+}
+
+static void
+on_painted (FlWindow *self)
+{
+  if (self->inspector_source == 0)
+    self->inspector_source =
+        g_timeout_add (self->report.state == FL_SESSION_RUNNING ? WORDS_PERIOD_US / 1000 : 0,
+                       update_inspector, self);
 }
 
 static void
@@ -222,6 +307,10 @@ fl_window_dispose (GObject *object)
   g_cancellable_cancel (self->probing);
   g_clear_object (&self->probing);
   g_clear_pointer (&self->meter, fl_meter_free);
+  if (self->checkup != NULL)
+    gtk_window_destroy (GTK_WINDOW (g_steal_pointer (&self->checkup)));
+  g_clear_pointer (&self->past_frame, fl_frame_unref);
+  g_clear_handle_id (&self->inspector_source, g_source_remove);
   g_clear_handle_id (&self->heartbeat_source, g_source_remove);
   gtk_widget_dispose_template (GTK_WIDGET (object), FL_TYPE_WINDOW);
   g_clear_pointer (&self->session, fl_session_free);
@@ -241,6 +330,7 @@ fl_window_class_init (FlWindowClass *klass)
   G_OBJECT_CLASS (klass)->dispose = fl_window_dispose;
 
   g_type_ensure (FL_TYPE_DEVICE_CHOOSER);
+  g_type_ensure (FL_TYPE_INSPECTOR);
   g_type_ensure (FL_TYPE_SIDEBAR);
   g_type_ensure (FL_TYPE_STATUS_STRIP);
   g_type_ensure (FL_TYPE_VIEWER);
@@ -255,6 +345,7 @@ fl_window_class_init (FlWindowClass *klass)
   gtk_widget_class_bind_template_child (widget_class, FlWindow, notice_button);
   gtk_widget_class_bind_template_child (widget_class, FlWindow, status_strip);
   gtk_widget_class_bind_template_child (widget_class, FlWindow, viewer);
+  gtk_widget_class_bind_template_child (widget_class, FlWindow, inspector);
   gtk_widget_class_bind_template_callback (widget_class, on_device_chosen);
   gtk_widget_class_bind_template_callback (widget_class, on_plant_changed);
   gtk_widget_class_bind_template_callback (widget_class, fl_window_restart);
@@ -276,6 +367,11 @@ fl_window_init (FlWindow *self)
   g_signal_connect_swapped (strength, "value-changed", G_CALLBACK (on_strength_changed), self);
   gtk_adjustment_set_value (strength, FL_DEFAULT_STRENGTH);
   g_signal_connect_swapped (self->canvas, "pointed", G_CALLBACK (on_pointed), self);
+  g_signal_connect_swapped (self->canvas, "painted", G_CALLBACK (on_painted), self);
+  g_signal_connect_swapped (fl_viewer_get_timeline_bar (self->viewer), "chosen",
+                            G_CALLBACK (on_frame_chosen), self);
+  g_signal_connect_swapped (fl_inspector_get_display_panel (self->inspector), "changed",
+                            G_CALLBACK (on_display_changed), self);
 }
 
 FlWindow *
@@ -285,6 +381,7 @@ fl_window_new (GtkApplication *application, const FlLaunchOptions *options)
 
   self->timeout_seconds = options->run.timeout_seconds;
   self->device_query = g_strdup (options->device_query);
+  self->vram_allowed = options->run.config.scenario == &fl_vram_scenario;
   self->must_ask_to_start = options->after_unclean_exit;
   if (options->print_stats)
     self->meter = fl_meter_new (self->canvas);

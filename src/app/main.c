@@ -17,9 +17,9 @@ on_about (GSimpleAction *action, GVariant *parameter, gpointer application)
   adw_show_about_window (gtk_application_get_active_window (application), "application-name",
                          "Faultline", "application-icon", APPLICATION_ID, "version", FL_VERSION,
                          "comments",
-                         _("Runs OpenCL work live, computes the same on the CPU, and shows where "
-                           "they differ."),
-                            "license-type", GTK_LICENSE_MIT_X11, NULL);
+                         _ ("Runs OpenCL work live, computes the same on the CPU, and shows where "
+                            "they differ."),
+                         "license-type", GTK_LICENSE_MIT_X11, NULL);
 }
 
 static gboolean
@@ -50,6 +50,9 @@ add_actions (GtkApplication *application)
     { "window.close", { "<Control>w" } },
     { "win.play", { "<Control>space", "F5" } },
     { "win.step", { "<Control>period", "F6" } },
+    { "win.inspector", { "F9" } },
+    { "win.next-wrong-cell", { "<Control>g" } },
+    { "win.previous-wrong-cell", { "<Control><Shift>g" } },
     { "win.reset", { "<Control>r" } },
     { "win.export", { "<Control>s" } },
     { "win.copy-picture", { "<Control><Shift>c" } },
@@ -90,29 +93,28 @@ parse_options (int argc, char **argv, FlLaunchOptions *options, gboolean *versio
   g_auto (GStrv) settings = NULL;
   const GOptionEntry entries[] = {
     { "device", 0, 0, G_OPTION_ARG_FILENAME, &options->device_query,
-      N_("An index, an id, or part of a device’s or platform’s name"), "D" },
-      { "scenario", 0, 0, G_OPTION_ARG_FILENAME, &scenario,
-        N_("The scenario to start with"), "ID" },
-        { "size", 0, 0, G_OPTION_ARG_FILENAME, &size, N_("The scenario’s size"), "WxH" },
-          { "set", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &settings,
-            N_("Set a parameter"), N_("KEY=VALUE") },
-            { "plant", 0, 0, G_OPTION_ARG_FILENAME, &plant, N_("Plant a fault"), N_("FAULT") },
-              { "timeout", 0, 0, G_OPTION_ARG_FILENAME, &timeout,
-                N_("The deadline of one request to the device (20)"), N_("SECONDS") },
-                { "full-speed", 0, 0, G_OPTION_ARG_NONE, &options->full_speed,
-                  N_("Run faster than the screen can show") },
-                  { "stats", 0, 0, G_OPTION_ARG_NONE, &options->print_stats,
-                    N_("Print rates, stalls and memory as JSON each second") },
-                    { "version", 0, 0, G_OPTION_ARG_NONE, version, N_("Print the version") },
-                      { NULL },
-                  };
+      N_ ("An index, an id, or part of a device’s or platform’s name"), "D" },
+    { "scenario", 0, 0, G_OPTION_ARG_FILENAME, &scenario, N_ ("The scenario to start with"), "ID" },
+    { "size", 0, 0, G_OPTION_ARG_FILENAME, &size, N_ ("The scenario’s size"), "WxH" },
+    { "set", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &settings, N_ ("Set a parameter"),
+      N_ ("KEY=VALUE") },
+    { "plant", 0, 0, G_OPTION_ARG_FILENAME, &plant, N_ ("Plant a fault"), N_ ("FAULT") },
+    { "timeout", 0, 0, G_OPTION_ARG_FILENAME, &timeout,
+      N_ ("The deadline of one request to the device (20)"), N_ ("SECONDS") },
+    { "full-speed", 0, 0, G_OPTION_ARG_NONE, &options->full_speed,
+      N_ ("Run faster than the screen can show") },
+    { "stats", 0, 0, G_OPTION_ARG_NONE, &options->print_stats,
+      N_ ("Print rates, stalls and memory as JSON each second") },
+    { "version", 0, 0, G_OPTION_ARG_NONE, version, N_ ("Print the version") },
+    { NULL },
+  };
 
   g_option_context_add_main_entries (context, entries, GETTEXT_PACKAGE);
   if (!g_option_context_parse (context, &argc, &argv, error))
     return FALSE;
   if (argc > 1)
-    return fl_fail (error, FL_ERROR_INPUT,
-                    _("%s does not expect the argument “%s”."), "faultline", argv[1]);
+    return fl_fail (error, FL_ERROR_INPUT, _ ("%s does not expect the argument “%s”."), "faultline",
+                    argv[1]);
   return fl_config_parse (&options->run.config, scenario != NULL ? scenario : fl_scenarios[0]->id,
                           size, settings, error) &&
          (plant == NULL ||
@@ -152,8 +154,8 @@ main (int argc, char **argv)
   if (version)
     return puts ("faultline " FL_VERSION) == EOF;
   if (!gtk_init_check ()) {
-    fputs (_("faultline: There is no display to open a window on. faultline-cli needs none.\n"),
-              stderr);
+    fputs (_ ("faultline: There is no display to open a window on. faultline-cli needs none.\n"),
+           stderr);
     return EXIT_COULD_NOT_RUN;
   }
 

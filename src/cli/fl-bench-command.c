@@ -10,13 +10,11 @@ static const struct {
   const char *key;
   const char *label;
 } stages[FL_N_STAGES] = {
-  [FL_STAGE_DEVICE] = {
-      "device", N_("device") },
-      [FL_STAGE_READ_BACK] = { "read_back", N_("read-back") },
-                               [FL_STAGE_REFERENCE] = { "reference", N_("reference") },
-                                                        [FL_STAGE_COMPARE] = { "compare",
-                                                                               N_("compare") },
-                                                        };
+  [FL_STAGE_DEVICE] = { "device", N_ ("device") },
+  [FL_STAGE_READ_BACK] = { "read_back", N_ ("read-back") },
+  [FL_STAGE_REFERENCE] = { "reference", N_ ("reference") },
+  [FL_STAGE_COMPARE] = { "compare", N_ ("compare") },
+};
 
 typedef struct {
   FlCommand *command;
@@ -54,26 +52,26 @@ report_rates (const Bench *bench, const FlConfig *config, const FlScenarioRates 
   JsonObject *times;
 
   if (config->scenario == &fl_vram_scenario) {
-    report (bench, object, "bytes_per_second",
-            _("checked"), rates->bytes_per_second, 1e-9, _("GB/s"));
+    report (bench, object, "bytes_per_second", _ ("checked"), rates->bytes_per_second, 1e-9,
+            _ ("GB/s"));
     json_object_set_double_member (object, "share_of_copy", share);
-    fl_command_print (bench->command, _("  %.1f%% of the copy rate\n"), 100 * share);
+    fl_command_print (bench->command, _ ("  %.1f%% of the copy rate\n"), 100 * share);
     return;
   }
 
-  report (bench, object, "frames_per_second",
-          _("checked"), rates->frames_per_second, 1, _("frames/s"));
-  report (bench, object, "cells_per_second", "", rates->cells_per_second, 1e-6, _("M cells/s"));
+  report (bench, object, "frames_per_second", _ ("checked"), rates->frames_per_second, 1,
+          _ ("frames/s"));
+  report (bench, object, "cells_per_second", "", rates->cells_per_second, 1e-6, _ ("M cells/s"));
   json_object_set_object_member (object, "stage_seconds", times = json_object_new ());
   for (guint i = 0; i < FL_N_STAGES; i++)
-    report (bench, times, stages[i].key,
-            _(stages[i].label), rates->stage_seconds[i], 1e3, _("ms"));
-  report (bench, times, "paint", _("paint"), rates->paint_seconds, 1e3, _("ms"));
+    report (bench, times, stages[i].key, _ (stages[i].label), rates->stage_seconds[i], 1e3,
+            _ ("ms"));
+  report (bench, times, "paint", _ ("paint"), rates->paint_seconds, 1e3, _ ("ms"));
   json_object_set_double_member (object, "frame_over_slowest_stage",
                                  fl_scenario_rates_get_overhead (rates));
   json_object_set_int_member (object, "pool_bytes", (gint64) rates->pool_bytes);
-  fl_command_print (bench->command, _("  a frame takes %.2f times its slowest stage, in %s\n"),
-                                       fl_scenario_rates_get_overhead (rates), memory);
+  fl_command_print (bench->command, _ ("  a frame takes %.2f times its slowest stage, in %s\n"),
+                    fl_scenario_rates_get_overhead (rates), memory);
 }
 
 static gboolean
@@ -97,7 +95,7 @@ measure (Bench *bench, const FlConfig *config, GError **error)
   if (rates.measured)
     report_rates (bench, config, &rates, object);
   else
-    fl_command_print (bench->command, _("  No rate: %s\n"), message);
+    fl_command_print (bench->command, _ ("  No rate: %s\n"), message);
   if (cause != NULL && *error == NULL)
     *error = g_steal_pointer (&cause);
   return !fl_interrupt_is_requested ();
@@ -133,15 +131,15 @@ run_bench (Bench *bench, const FlConfig *only, GError **error)
   FlCommand *command = bench->command;
   g_autoptr (GArray) configs = list_standard_configs (bench->device);
 
-  fl_command_print (command, _("%s: median and range of %d samples, after a warm-up\n"),
-                                bench->device->name, FL_BENCH_SAMPLES);
+  fl_command_print (command, _ ("%s: median and range of %d samples, after a warm-up\n"),
+                    bench->device->name, FL_BENCH_SAMPLES);
   if (!fl_bench_device (bench->device, command->timeout_seconds, &bench->options, &bench->limits,
                         error))
     return;
-  report (bench, command->result, "copy_bytes_per_second",
-          _("copy"), bench->limits.copy, 1e-9, _("GB/s"));
-  report (bench, command->result, "read_back_bytes_per_second",
-          _("read-back"), bench->limits.read_back, 1e-9, _("GB/s"));
+  report (bench, command->result, "copy_bytes_per_second", _ ("copy"), bench->limits.copy, 1e-9,
+          _ ("GB/s"));
+  report (bench, command->result, "read_back_bytes_per_second", _ ("read-back"),
+          bench->limits.read_back, 1e-9, _ ("GB/s"));
 
   json_object_set_array_member (command->result, "results", bench->results = json_array_new ());
   if (only != NULL)
@@ -159,14 +157,14 @@ parse (Bench *bench, FlConfig *only, GError **error)
   g_autofree char *size = NULL, *seconds = NULL, *plant = NULL;
   g_auto (GStrv) settings = NULL;
   const GOptionEntry entries[] = {
-    { "size", 0, 0, G_OPTION_ARG_FILENAME, &size, N_("The scenario’s size"), "WxH" },
-      { "set", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &settings,
-        N_("Set a parameter"), N_("KEY=VALUE") },
-        { "seconds", 0, 0, G_OPTION_ARG_FILENAME, &seconds,
-          N_("The length of one sample (0.3)"), "S" },
-          { "plant", 0, 0, G_OPTION_ARG_FILENAME, &plant, N_("Plant a fault"), N_("FAULT") },
-            { NULL },
-          };
+    { "size", 0, 0, G_OPTION_ARG_FILENAME, &size, N_ ("The scenario’s size"), "WxH" },
+    { "set", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &settings, N_ ("Set a parameter"),
+      N_ ("KEY=VALUE") },
+    { "seconds", 0, 0, G_OPTION_ARG_FILENAME, &seconds, N_ ("The length of one sample (0.3)"),
+      "S" },
+    { "plant", 0, 0, G_OPTION_ARG_FILENAME, &plant, N_ ("Plant a fault"), N_ ("FAULT") },
+    { NULL },
+  };
 
   if (!fl_command_parse (command, "[ID]", 1, entries, error) ||
       !fl_option_parse_seconds ("--seconds", seconds, &bench->options.sample_seconds, error) ||
@@ -176,7 +174,7 @@ parse (Bench *bench, FlConfig *only, GError **error)
     return FALSE;
   return only->scenario != NULL || (size == NULL && settings == NULL) ||
          fl_fail (error, FL_ERROR_INPUT,
-                  _("--size and --set need a scenario, as in: bench heat --size 1024."));
+                  _ ("--size and --set need a scenario, as in: bench heat --size 1024."));
 }
 
 int

@@ -18,7 +18,7 @@ on_progress (double fraction, gpointer data)
 
   if (fl_progress_is_due () || fraction == 0)
     fl_progress_show ((self->finished + fraction) / self->summary.planned,
-                      _(self->scenario->title));
+                      _ (self->scenario->title));
   return !fl_interrupt_is_requested ();
 }
 

@@ -12,11 +12,11 @@ check_operands (FlCommand *self, const char *operands, guint n_operands, GError 
       count > n_operands ? fl_text_to_line (self->arguments[n_operands + 1]) : NULL;
 
   if (count < n_operands && operands[0] != '[')
-    return fl_fail (error, FL_ERROR_INPUT,
-                    _("Something is missing: faultline-cli %s %s."), self->name, operands);
+    return fl_fail (error, FL_ERROR_INPUT, _ ("Something is missing: faultline-cli %s %s."),
+                    self->name, operands);
   if (extra != NULL)
-    return fl_fail (error, FL_ERROR_INPUT,
-                    _("%s does not expect the argument “%s”."), self->name, extra);
+    return fl_fail (error, FL_ERROR_INPUT, _ ("%s does not expect the argument “%s”."), self->name,
+                    extra);
   return TRUE;
 }
 
@@ -31,19 +31,20 @@ fl_command_parse (FlCommand *self, const char *operands, guint n_operands,
   g_autofree char *timeout = NULL;
   const GOptionEntry common[] = {
     { "device", 0, 0, G_OPTION_ARG_FILENAME, &self->device_query,
-      N_("An index, an id, or part of a device’s or platform’s name"), "D" },
-      { "timeout", 0, 0, G_OPTION_ARG_FILENAME, &timeout,
-        N_("The deadline of one request to the device (20)"), N_("SECONDS") },
-        { "json", 0, 0, G_OPTION_ARG_NONE, &self->json, N_("Print one JSON object") }, { NULL },
-       };
+      N_ ("An index, an id, or part of a device’s or platform’s name"), "D" },
+    { "timeout", 0, 0, G_OPTION_ARG_FILENAME, &timeout,
+      N_ ("The deadline of one request to the device (20)"), N_ ("SECONDS") },
+    { "json", 0, 0, G_OPTION_ARG_NONE, &self->json, N_ ("Print one JSON object") },
+    { NULL },
+  };
 
-  g_option_context_set_summary (context, _(self->summary));
+  g_option_context_set_summary (context, _ (self->summary));
   if (entries != NULL)
     g_option_context_add_main_entries (context, entries, GETTEXT_PACKAGE);
   g_option_context_add_main_entries (context, common, GETTEXT_PACKAGE);
   if (!g_option_context_parse_strv (context, &self->arguments, &cause))
-    return fl_fail (error, FL_ERROR_INPUT,
-                    _("%s. See faultline-cli %s --help."), cause->message, self->name);
+    return fl_fail (error, FL_ERROR_INPUT, _ ("%s. See faultline-cli %s --help."), cause->message,
+                    self->name);
   return check_operands (self, operands, n_operands, error) &&
          fl_option_parse_seconds ("--timeout", timeout, &self->timeout_seconds, error);
 }

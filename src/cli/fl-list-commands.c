@@ -12,7 +12,7 @@ print_devices (FlCommand *command, const FlDeviceList *list)
     g_autofree char *summary = fl_device_info_summarise (device);
 
     fl_command_print (command, "%2u  %s%s\n    %s\n    %s\n", i, device->name,
-                      device == preferred ? _(" (default)") : "", summary, device->id);
+                      device == preferred ? _ (" (default)") : "", summary, device->id);
   }
   for (guint i = 0; i < list->problems->len; i++)
     fl_command_print (command, " -  %s\n", (char *) g_ptr_array_index (list->problems, i));
@@ -50,7 +50,7 @@ fl_devices_command (FlCommand *command)
 static void
 print_scenario (FlCommand *command, const FlScenario *scenario)
 {
-  fl_command_print (command, "%-10s %s\n", scenario->id, _(scenario->summary));
+  fl_command_print (command, "%-10s %s\n", scenario->id, _ (scenario->summary));
   if (scenario->max_side > 0)
     fl_command_print (command, "    --size %ux%u\n", scenario->default_size.width,
                       scenario->default_size.height);
@@ -60,7 +60,7 @@ print_scenario (FlCommand *command, const FlScenario *scenario)
     g_autofree char *values = fl_parameter_describe_values (parameter);
 
     fl_command_print (command, "    --set %s=%s  (%s)\n          %s\n", parameter->key, initial,
-                      values, _(parameter->description));
+                      values, _ (parameter->description));
   }
 }
 

@@ -40,8 +40,8 @@ describe_soak (const FlFrame *frame)
 {
   g_autofree char *coverage = fl_soak_report_describe_coverage (frame->soak);
 
-  return g_strdup_printf (_("%s · %.1f GB/s"), coverage,
-                             (double) frame->soak->moved_bytes / 1e9 / frame->tally.seconds);
+  return g_strdup_printf (_ ("%s · %.1f GB/s"), coverage,
+                          (double) frame->soak->moved_bytes / 1e9 / frame->tally.seconds);
 }
 
 static void
@@ -50,7 +50,7 @@ show_progress (double fraction, const FlFrame *frame)
   g_autofree char *headline = fl_tally_headline (&frame->tally);
   g_autofree char *cells = fl_format_large_count (frame->tally.cells_checked);
   g_autofree char *amount =
-      frame->soak != NULL ? describe_soak (frame) : g_strdup_printf (_("%s cells checked"), cells);
+      frame->soak != NULL ? describe_soak (frame) : g_strdup_printf (_ ("%s cells checked"), cells);
   g_autofree char *text = g_strdup_printf ("%s · %s", headline, amount);
 
   fl_progress_show (fraction, text);
@@ -120,8 +120,8 @@ print_first_wrong_cell (FlCommand *command, const FlFrame *frame)
   name = fl_cell_get_name (&cell);
   actual = fl_element_format (check->diff.buffer->element, fl_cell_get_actual (&cell));
   expected = fl_element_format (check->diff.buffer->element, fl_cell_get_expected (&cell));
-  fl_command_print (command, _("First wrong cell: %s is %s on the device and %s on the CPU.\n"),
-                                name, actual, expected);
+  fl_command_print (command, _ ("First wrong cell: %s is %s on the device and %s on the CPU.\n"),
+                    name, actual, expected);
 }
 
 static void
@@ -136,9 +136,9 @@ print_soak (FlCommand *command, const FlFrame *frame)
   if (frame->tally.cells_wrong > 0)
     fl_command_print (command, "%s\n", reading);
   for (guint i = 0; i < count; i++)
-    fl_command_print (command, _("  0x%010llx: expected %08x, read %08x, then %08x (frame %u)\n"),
-                                  (unsigned long long) errors[i].address, errors[i].expected,
-                                  errors[i].actual, errors[i].second_read, errors[i].frame);
+    fl_command_print (command, _ ("  0x%010llx: expected %08x, read %08x, then %08x (frame %u)\n"),
+                      (unsigned long long) errors[i].address, errors[i].expected, errors[i].actual,
+                      errors[i].second_read, errors[i].frame);
 }
 
 static void
@@ -170,8 +170,8 @@ run_request (FlCommand *command, FlDeviceInfo *device, const FlRunRequest *reque
   g_autoptr (FlRun) run = NULL;
   gboolean finished;
 
-  fl_command_print (command, _("%s (%s) on %s\n"), request->run.config.scenario->id, settings,
-                                device->name);
+  fl_command_print (command, _ ("%s (%s) on %s\n"), request->run.config.scenario->id, settings,
+                    device->name);
   if ((run = fl_run_new (device, &request->run, NULL, error)) == NULL)
     return;
   finished = run_frames (run, request, outcome, error);

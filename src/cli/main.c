@@ -10,25 +10,23 @@ static const struct {
   int (*run) (FlCommand *command);
   const char *summary;
 } commands[] = {
-  { "devices", fl_devices_command, N_("List the OpenCL devices, or describe one") },
-    { "scenarios", fl_scenarios_command, N_("List the scenarios and their parameters") },
-      { "run", fl_run_command, N_("Run a scenario and check every frame against the CPU") },
-        { "checkup", fl_checkup_command,
-          N_("Run every scenario briefly on one device, or on all") },
-          { "bench", fl_bench_command,
-            N_("Measure the device’s limits and the speed of checking") },
-        };
+  { "devices", fl_devices_command, N_ ("List the OpenCL devices, or describe one") },
+  { "scenarios", fl_scenarios_command, N_ ("List the scenarios and their parameters") },
+  { "run", fl_run_command, N_ ("Run a scenario and check every frame against the CPU") },
+  { "checkup", fl_checkup_command, N_ ("Run every scenario briefly on one device, or on all") },
+  { "bench", fl_bench_command, N_ ("Measure the device’s limits and the speed of checking") },
+};
 
 static void
 print_help (FILE *stream)
 {
-  fputs (_("Usage: faultline-cli COMMAND [OPTION…]\n\n"), stream);
+  fputs (_ ("Usage: faultline-cli COMMAND [OPTION…]\n\n"), stream);
   for (guint i = 0; i < G_N_ELEMENTS (commands); i++)
-    fprintf (stream, "  %-10s %s\n", commands[i].name, _(commands[i].summary));
-  fputs (_("\nfaultline-cli COMMAND --help lists a command’s options.\n"
-           "Exit status: 0 match or permitted rounding, 1 fault found, 2 bad usage or input,\n"
-           "3 could not run.\n"),
-            stream);
+    fprintf (stream, "  %-10s %s\n", commands[i].name, _ (commands[i].summary));
+  fputs (_ ("\nfaultline-cli COMMAND --help lists a command’s options.\n"
+            "Exit status: 0 match or permitted rounding, 1 fault found, 2 bad usage or input,\n"
+            "3 could not run.\n"),
+         stream);
 }
 
 /* The common options may stand before the command. */
@@ -65,9 +63,9 @@ dispatch (FlCommand *command, int argc, char **argv)
   if (!command->json)
     print_help (stderr);
   if (word < argc)
-    fl_fail (&error, FL_ERROR_INPUT, _("There is no command “%s”."), name);
+    fl_fail (&error, FL_ERROR_INPUT, _ ("There is no command “%s”."), name);
   else
-    fl_fail (&error, FL_ERROR_INPUT, _("A command is missing."));
+    fl_fail (&error, FL_ERROR_INPUT, _ ("A command is missing."));
   return fl_command_fail (command, error);
 }
 
@@ -101,7 +99,7 @@ main (int argc, char **argv)
   g_clear_pointer (&command.devices, fl_device_list_free);
 
   if (fflush (stdout) != 0 || ferror (stdout)) {
-    fputs (_("faultline-cli: Could not write to standard output.\n"), stderr);
+    fputs (_ ("faultline-cli: Could not write to standard output.\n"), stderr);
     return exit_status == FL_EXIT_PASS ? FL_EXIT_COULD_NOT_RUN : exit_status;
   }
   return exit_status;

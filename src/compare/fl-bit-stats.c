@@ -47,29 +47,30 @@ describe_flips (const FlBitStats *self, GString *text)
   int lone_bit = fl_bit_stats_find_lone_bit (self);
 
   if (!self->many_addresses) {
-    g_string_printf (text, self->examined == 1 ? _("One word was wrong, at 0x%llx.")
-                                               : _("The same word is wrong each time, at 0x%llx."),
-                                                    (unsigned long long) self->first_address);
-    return self->examined >= MIN_SAMPLE ? _("That points to one weak memory cell.") : NULL;
+    g_string_printf (text,
+                     self->examined == 1 ? _ ("One word was wrong, at 0x%llx.")
+                                         : _ ("The same word is wrong each time, at 0x%llx."),
+                     (unsigned long long) self->first_address);
+    return self->examined >= MIN_SAMPLE ? _ ("That points to one weak memory cell.") : NULL;
   }
   if (self->examined < MIN_SAMPLE) {
-    g_string_assign (text, _("There are too few errors yet to show a tendency."));
+    g_string_assign (text, _ ("There are too few errors yet to show a tendency."));
     return NULL;
   }
   if (lone_bit >= 0) {
-    g_string_printf (text, _("Bit %d flips, at many addresses."), lone_bit);
-    return _("That points to one data line.");
+    g_string_printf (text, _ ("Bit %d flips, at many addresses."), lone_bit);
+    return _ ("That points to one data line.");
   }
   if (share_with_flips (self, 12, 20) >= 0.5) {
     g_string_assign (text,
-                     _("About half of a wrong word’s bits differ, as if it were another word."));
-    return _("That points to addressing, or to writes that were lost.");
+                     _ ("About half of a wrong word’s bits differ, as if it were another word."));
+    return _ ("That points to addressing, or to writes that were lost.");
   }
   if (share_with_flips (self, 1, 2) >= 0.8) {
-    g_string_assign (text, _("One or two bits flip in a word, in varying positions."));
-    return _("That is typical of memory that is too hot or clocked too high.");
+    g_string_assign (text, _ ("One or two bits flip in a word, in varying positions."));
+    return _ ("That is typical of memory that is too hot or clocked too high.");
   }
-  g_string_assign (text, _("Varying numbers of bits flip, in varying positions."));
+  g_string_assign (text, _ ("Varying numbers of bits flip, in varying positions."));
   return NULL;
 }
 
@@ -88,11 +89,11 @@ fl_bit_stats_read (const FlBitStats *self, gboolean with_advice)
   g_string_append_c (text, ' ');
   if (self->vanished == 0)
     g_string_append (text,
-                     _("A second read is wrong too, so the value is stored or cached wrongly."));
+                     _ ("A second read is wrong too, so the value is stored or cached wrongly."));
   else if (self->vanished == self->examined)
-    g_string_append (text, _("A second read is right, so the value was damaged on its way."));
+    g_string_append (text, _ ("A second read is right, so the value was damaged on its way."));
   else
-    g_string_append_printf (text, _("A second read is right in %.0f%% of them."),
-                                     100.0 * (double) self->vanished / (double) self->examined);
+    g_string_append_printf (text, _ ("A second read is right in %.0f%% of them."),
+                            100.0 * (double) self->vanished / (double) self->examined);
   return g_string_free (text, FALSE);
 }

@@ -12,25 +12,17 @@
 #define MIN_CELLS_FOR_BIT 4
 
 const FlChoice fl_pattern_kinds[] = {
-  [FL_PATTERN_STRIPES] = {
-      "stripes", N_("Stripes") },
-      [FL_PATTERN_BLOCKS] = {
-          "blocks", N_("Blocks") },
-          [FL_PATTERN_NOISE] = {
-              "noise", N_("Noise") },
-              [FL_PATTERN_ISOLATED] = {
-                  "isolated", N_("Isolated cells") },
-                  [FL_PATTERN_EDGE] = {
-                      "edge", N_("Edge") },
-                      [FL_PATTERN_UNWRITTEN] = {
-                          "unwritten", N_("Unwritten") },
-                          [FL_PATTERN_BIT] = { "bit", N_("One bit") },
-                                               [FL_PATTERN_NON_FINITE] = {
-                                                   "non-finite", N_("Not finite") },
-                                                   [FL_PATTERN_EVERYWHERE] = { "everywhere",
-                                                                               N_("Everywhere") },
-                                                                               { NULL },
-                                                   };
+  [FL_PATTERN_STRIPES] = { "stripes", N_ ("Stripes") },
+  [FL_PATTERN_BLOCKS] = { "blocks", N_ ("Blocks") },
+  [FL_PATTERN_NOISE] = { "noise", N_ ("Noise") },
+  [FL_PATTERN_ISOLATED] = { "isolated", N_ ("Isolated cells") },
+  [FL_PATTERN_EDGE] = { "edge", N_ ("Edge") },
+  [FL_PATTERN_UNWRITTEN] = { "unwritten", N_ ("Unwritten") },
+  [FL_PATTERN_BIT] = { "bit", N_ ("One bit") },
+  [FL_PATTERN_NON_FINITE] = { "non-finite", N_ ("Not finite") },
+  [FL_PATTERN_EVERYWHERE] = { "everywhere", N_ ("Everywhere") },
+  { NULL },
+};
 
 FlPattern
 fl_pattern_read (const FlDiff *diff)
@@ -104,12 +96,10 @@ static void
 describe_stripes (GString *text, const FlShape *shape, const char *id)
 {
   static const char *const periodic[] = {
-    [FL_STRIPES_COLUMNS] = N_("Vertical stripes every %u columns"),
-                               [FL_STRIPES_ROWS] =
-                                   N_("Horizontal stripes every %u rows"),
-                                       [FL_STRIPES_DIAGONAL] =
-                                           N_("Diagonal stripes, every %u cells in memory"),
-                                       };
+    [FL_STRIPES_COLUMNS] = N_ ("Vertical stripes every %u columns"),
+    [FL_STRIPES_ROWS] = N_ ("Horizontal stripes every %u rows"),
+    [FL_STRIPES_DIAGONAL] = N_ ("Diagonal stripes, every %u cells in memory"),
+  };
   gboolean columns = shape->direction == FL_STRIPES_COLUMNS;
   gboolean one_range = shape->period > 0 ? shape->lines == 1 : shape->thickness > 0;
   guint last = shape->offset + shape->thickness - 1;
@@ -119,21 +109,24 @@ describe_stripes (GString *text, const FlShape *shape, const char *id)
                                : g_strdup_printf ("%u", shape->offset);
 
   if (shape->period > 0)
-    g_string_append_printf (text, _(periodic[shape->direction]), shape->period);
+    g_string_append_printf (text, _ (periodic[shape->direction]), shape->period);
   else if (one_range)
-    g_string_append_printf (text, columns ? _("One vertical stripe, at x = %s")
-                                          : _("One horizontal stripe, at y = %s"), range);
+    g_string_append_printf (text,
+                            columns ? _ ("One vertical stripe, at x = %s")
+                                    : _ ("One horizontal stripe, at y = %s"),
+                            range);
   else
     g_string_append_printf (text,
-                            columns ? _("%u whole columns, at no regular distance")
-                                    : _("%u whole rows, at no regular distance"), shape->lines);
+                            columns ? _ ("%u whole columns, at no regular distance")
+                                    : _ ("%u whole rows, at no regular distance"),
+                            shape->lines);
 
   if (one_range && id != NULL && shape->period > 0)
-    g_string_append_printf (text, _(": work-items with %s %% %u = %s"), id, shape->period, range);
+    g_string_append_printf (text, _ (": work-items with %s %% %u = %s"), id, shape->period, range);
   else if (one_range && id != NULL)
-    g_string_append_printf (text, _(": work-items with %s = %s"), id, range);
+    g_string_append_printf (text, _ (": work-items with %s = %s"), id, range);
   else if (one_range && shape->period > 0)
-    g_string_append_printf (text, _(", at offset %s"), range);
+    g_string_append_printf (text, _ (", at offset %s"), range);
 }
 
 static gboolean
@@ -156,15 +149,15 @@ follows_groups (const FlShape *shape, const FlOwners *owners)
 static void
 describe_edges (GString *text, const FlShape *shape)
 {
-  static const char *const names[FL_N_EDGES] = {
-    N_("left, %u deep"), N_("right, %u deep"), N_("top, %u deep"), N_("bottom, %u deep") };
-  const char *separator = _("Only the edge is wrong: ");
+  static const char *const names[FL_N_EDGES] = { N_ ("left, %u deep"), N_ ("right, %u deep"),
+                                                 N_ ("top, %u deep"), N_ ("bottom, %u deep") };
+  const char *separator = _ ("Only the edge is wrong: ");
 
   for (guint edge = 0; edge < FL_N_EDGES; edge++) {
     if (shape->edges[edge] == 0)
       continue;
     g_string_append (text, separator);
-    g_string_append_printf (text, _(names[edge]), shape->edges[edge]);
+    g_string_append_printf (text, _ (names[edge]), shape->edges[edge]);
     separator = "; ";
   }
 }
@@ -175,31 +168,33 @@ describe_shape (GString *text, const FlShape *shape, const FlBuffer *buffer, con
   double area = (shape->right - shape->left + 1.0) * (shape->bottom - shape->top + 1.0);
   g_autofree char *count = fl_format_count (shape->count);
   g_autofree char *region = area >= MOSTLY * (double) fl_buffer_cells (buffer)
-      ? g_strdup (_("all over the buffer"))
-      : g_strdup_printf (_("from (%u, %u) to (%u, %u)"), shape->left, shape->top, shape->right,
-                            shape->bottom);
+                                ? g_strdup (_ ("all over the buffer"))
+                                : g_strdup_printf (_ ("from (%u, %u) to (%u, %u)"), shape->left,
+                                                   shape->top, shape->right, shape->bottom);
 
   if (shape->kind == FL_PATTERN_STRIPES)
     describe_stripes (text, shape, name_id (shape, buffer, owners));
   else if (shape->kind == FL_PATTERN_EDGE)
     describe_edges (text, shape);
   else if (shape->kind == FL_PATTERN_EVERYWHERE)
-    g_string_append (text,
-                     shape->count == fl_buffer_cells (buffer) ? _("Every cell is wrong")
-                                                              : _("Nearly every cell is wrong"));
+    g_string_append (text, shape->count == fl_buffer_cells (buffer)
+                               ? _ ("Every cell is wrong")
+                               : _ ("Nearly every cell is wrong"));
   else if (shape->count == 1)
-    g_string_append_printf (text, _("One cell, at (%u, %u)"), shape->left, shape->top);
+    g_string_append_printf (text, _ ("One cell, at (%u, %u)"), shape->left, shape->top);
   else if (shape->kind == FL_PATTERN_ISOLATED)
-    g_string_append_printf (text, _("%s lone cells, %s"), count, region);
+    g_string_append_printf (text, _ ("%s lone cells, %s"), count, region);
   else if (shape->kind == FL_PATTERN_NOISE)
-    g_string_append_printf (text, _("Scattered cells %s; %.2g%% of those there are wrong"), region,
-                                     MIN (100 * (double) shape->count / area, 99));
+    g_string_append_printf (text, _ ("Scattered cells %s; %.2g%% of those there are wrong"), region,
+                            MIN (100 * (double) shape->count / area, 99));
   else if (owners->kind == FL_OWNER_UNKNOWN)
-    g_string_append_printf (text, _("Solid blocks %s"), region);
+    g_string_append_printf (text, _ ("Solid blocks %s"), region);
   else
-    g_string_append_printf (text, follows_groups (shape, owners)
-                            ? _("Solid blocks aligned to work-groups, %s")
-                            : _("Solid blocks not aligned to work-groups, %s"), region);
+    g_string_append_printf (text,
+                            follows_groups (shape, owners)
+                                ? _ ("Solid blocks aligned to work-groups, %s")
+                                : _ ("Solid blocks not aligned to work-groups, %s"),
+                            region);
 }
 
 char *
@@ -208,11 +203,11 @@ fl_pattern_describe (const FlPattern *self, const FlBuffer *buffer, const FlOwne
   GString *text = g_string_new (NULL);
 
   if (self->kind == FL_PATTERN_UNWRITTEN)
-    g_string_assign (text, _("The wrong cells were never written."));
+    g_string_assign (text, _ ("The wrong cells were never written."));
   else if (self->kind == FL_PATTERN_NON_FINITE)
-    g_string_assign (text, _("The wrong cells are NaN or infinite."));
+    g_string_assign (text, _ ("The wrong cells are NaN or infinite."));
   else if (self->kind == FL_PATTERN_BIT)
-    g_string_printf (text, _("The same bit, %d, differs throughout."), self->bit);
+    g_string_printf (text, _ ("The same bit, %d, differs throughout."), self->bit);
   if (text->len > 0)
     g_string_append_c (text, ' ');
 
@@ -220,7 +215,7 @@ fl_pattern_describe (const FlPattern *self, const FlBuffer *buffer, const FlOwne
   g_string_append_c (text, '.');
   if (self->bit >= 0 && self->kind == self->shape.kind) {
     g_string_append_c (text, ' ');
-    g_string_append_printf (text, _("Only bit %d differs."), self->bit);
+    g_string_append_printf (text, _ ("Only bit %d differs."), self->bit);
   }
   return g_string_free (text, FALSE);
 }

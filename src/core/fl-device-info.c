@@ -117,14 +117,12 @@ static const struct {
   const char *id;
   const char *label;
 } types[] = {
-  [FL_DEVICE_GPU] = { "gpu", N_("GPU") },
-                      [FL_DEVICE_ACCELERATOR] = {
-                          "accelerator", N_("Accelerator") },
-                          [FL_DEVICE_CPU] = { "cpu", N_("CPU") },
-                                              [FL_DEVICE_SIMULATOR] = {
-                                                  "simulator", N_("Simulator") },
-                                                  [FL_DEVICE_OTHER] = { "other", N_("Other") },
-                                                  };
+  [FL_DEVICE_GPU] = { "gpu", N_ ("GPU") },
+  [FL_DEVICE_ACCELERATOR] = { "accelerator", N_ ("Accelerator") },
+  [FL_DEVICE_CPU] = { "cpu", N_ ("CPU") },
+  [FL_DEVICE_SIMULATOR] = { "simulator", N_ ("Simulator") },
+  [FL_DEVICE_OTHER] = { "other", N_ ("Other") },
+};
 
 const char *
 fl_device_type_id (FlDeviceType type)
@@ -135,7 +133,7 @@ fl_device_type_id (FlDeviceType type)
 const char *
 fl_device_type_label (FlDeviceType type)
 {
-  return _(types[type].label);
+  return _ (types[type].label);
 }
 
 char *
@@ -160,34 +158,31 @@ static const struct {
   Format format;
   guint64 mask;
 } details[] = {
-  { N_("Name"), "name", TEXT },
-    { N_("Vendor"), "vendor", TEXT },
-      { N_("Driver"), "driver", TEXT },
-        { N_("Platform"), "platform", TEXT },
-          { N_("Platform version"), "platform-version", TEXT },
-            { N_("Device version"), "version", TEXT },
-              { N_("Language"), "language", TEXT },
-                { N_("Profile"), "profile", TEXT },
-                  { N_("Compute units"), "compute-units", COUNT },
-                    { N_("Clock, MHz"), "clock", COUNT },
-                      { N_("Largest work-group"), "max-group", COUNT },
-                        { N_("Address bits"), "address-bits", COUNT },
-                          { N_("Memory"), "memory", BYTES },
-                            { N_("Largest buffer"), "max-buffer", BYTES },
-                              { N_("Cache"), "cache", BYTES },
-                                { N_("Local memory"), "local-memory", BYTES },
-                                  { N_("Constant memory"), "constant-memory", BYTES },
-                                    { N_("Shares the host’s memory"), "unified-memory", FLAG, 1 },
-                                      { N_("Error-correcting memory"), "ecc", FLAG, 1 },
-                                        { N_("Float denormals"), "float-config", FLAG, FP_DENORM },
-                                          { N_("Fused multiply-add"), "float-config", FLAG,
-                                                FP_FMA },
-                                            { N_("Exact float division"), "float-config", FLAG,
-                                                  FP_CORRECTLY_ROUNDED_DIVIDE_SQRT },
-                                              { N_("Double precision"), "double-config", FLAG,
-                                                    G_MAXUINT64 },
-                                                { N_("Extensions"), "extensions", TEXT },
-                                              };
+  { N_ ("Name"), "name", TEXT },
+  { N_ ("Vendor"), "vendor", TEXT },
+  { N_ ("Driver"), "driver", TEXT },
+  { N_ ("Platform"), "platform", TEXT },
+  { N_ ("Platform version"), "platform-version", TEXT },
+  { N_ ("Device version"), "version", TEXT },
+  { N_ ("Language"), "language", TEXT },
+  { N_ ("Profile"), "profile", TEXT },
+  { N_ ("Compute units"), "compute-units", COUNT },
+  { N_ ("Clock, MHz"), "clock", COUNT },
+  { N_ ("Largest work-group"), "max-group", COUNT },
+  { N_ ("Address bits"), "address-bits", COUNT },
+  { N_ ("Memory"), "memory", BYTES },
+  { N_ ("Largest buffer"), "max-buffer", BYTES },
+  { N_ ("Cache"), "cache", BYTES },
+  { N_ ("Local memory"), "local-memory", BYTES },
+  { N_ ("Constant memory"), "constant-memory", BYTES },
+  { N_ ("Shares the host’s memory"), "unified-memory", FLAG, 1 },
+  { N_ ("Error-correcting memory"), "ecc", FLAG, 1 },
+  { N_ ("Float denormals"), "float-config", FLAG, FP_DENORM },
+  { N_ ("Fused multiply-add"), "float-config", FLAG, FP_FMA },
+  { N_ ("Exact float division"), "float-config", FLAG, FP_CORRECTLY_ROUNDED_DIVIDE_SQRT },
+  { N_ ("Double precision"), "double-config", FLAG, G_MAXUINT64 },
+  { N_ ("Extensions"), "extensions", TEXT },
+};
 
 GStrv
 fl_device_info_list_details (const FlDeviceInfo *self)
@@ -197,18 +192,18 @@ fl_device_info_list_details (const FlDeviceInfo *self)
   for (guint i = 0; i < G_N_ELEMENTS (details); i++) {
     guint64 number = number_of (self, details[i].key);
 
-    g_ptr_array_add (list, g_strdup (_(details[i].label)));
+    g_ptr_array_add (list, g_strdup (_ (details[i].label)));
     if (details[i].format == TEXT)
       g_ptr_array_add (list, g_strdup (text_of (self, details[i].key)));
     else if (details[i].format == FLAG)
-      g_ptr_array_add (list, g_strdup (number & details[i].mask ? _("Yes") : _("No")));
+      g_ptr_array_add (list, g_strdup (number & details[i].mask ? _ ("Yes") : _ ("No")));
     else
       g_ptr_array_add (list, details[i].format == BYTES ? fl_format_bytes (number)
                                                         : fl_format_count (number));
     if (i == 0) {
-      g_ptr_array_add (list, g_strdup (_("Type")));
+      g_ptr_array_add (list, g_strdup (_ ("Type")));
       g_ptr_array_add (list, g_strdup (fl_device_type_label (self->type)));
-      g_ptr_array_add (list, g_strdup (_("Id")));
+      g_ptr_array_add (list, g_strdup (_ ("Id")));
       g_ptr_array_add (list, g_strdup (self->id != NULL ? self->id : ""));
     }
   }

@@ -12,8 +12,8 @@ fail_to_write (const char *path, int cause, GError **error)
 {
   g_autofree char *name = g_filename_display_name (path);
 
-  return fl_fail (error, FL_ERROR_OUTPUT,
-                  _("Could not write “%s”: %s."), name, g_strerror (cause));
+  return fl_fail (error, FL_ERROR_OUTPUT, _ ("Could not write “%s”: %s."), name,
+                  g_strerror (cause));
 }
 
 /* Closes @fd. Returns 0 or an errno. */

@@ -103,8 +103,8 @@ fl_parameter_parse (const FlParameter *self, const char *text, gint64 *value, GE
   }
 
   values = fl_parameter_describe_values (self);
-  return fl_fail (error, FL_ERROR_INPUT,
-                  _("“%s” is not a value of %s, which takes: %s."), trimmed, self->key, values);
+  return fl_fail (error, FL_ERROR_INPUT, _ ("“%s” is not a value of %s, which takes: %s."), trimmed,
+                  self->key, values);
 }
 
 static char *
@@ -139,13 +139,13 @@ fl_parameter_describe_values (const FlParameter *self)
 {
   switch (self->kind) {
   case FL_PARAMETER_NUMBER:
-    return g_strdup_printf (_("%lld to %lld"), (long long) self->minimum,
-                               (long long) self->maximum);
+    return g_strdup_printf (_ ("%lld to %lld"), (long long) self->minimum,
+                            (long long) self->maximum);
   case FL_PARAMETER_SWITCH:
     return g_strdup ("on, off");
   case FL_PARAMETER_AMOUNT:
     /* xgettext:no-c-format */
-    return g_strdup (_("auto, a size from 1M such as 512M or 4G, or a share from 1% to 100%"));
+    return g_strdup (_ ("auto, a size from 1M such as 512M or 4G, or a share from 1% to 100%"));
   default:
     return fl_choices_join (self->choices);
   }
@@ -163,8 +163,8 @@ fl_size_parse (const char *text, guint *width, guint *height, GError **error)
       !g_ascii_string_to_unsigned (g_strstrip (parts[0]), 10, 1, G_MAXINT, &sides[0], NULL) ||
       !g_ascii_string_to_unsigned (g_strstrip (parts[count - 1]), 10, 1, G_MAXINT, &sides[1], NULL))
     return fl_fail (error, FL_ERROR_INPUT,
-                    _("“%s” is not a size. Give a width and a height from 1 up, such as 640x480."),
-                       valid);
+                    _ ("“%s” is not a size. Give a width and a height from 1 up, such as 640x480."),
+                    valid);
   *width = sides[0];
   *height = sides[1];
   return TRUE;
@@ -178,9 +178,8 @@ fl_option_parse_count (const char *option, const char *text, guint64 minimum, gu
 
   if (text == NULL || g_ascii_string_to_unsigned (line, 10, minimum, maximum, value, NULL))
     return TRUE;
-  return fl_fail (error, FL_ERROR_INPUT,
-                  _("%s takes a whole number from %llu to %llu, not “%s”."), option,
-                     (unsigned long long) minimum, (unsigned long long) maximum, line);
+  return fl_fail (error, FL_ERROR_INPUT, _ ("%s takes a whole number from %llu to %llu, not “%s”."),
+                  option, (unsigned long long) minimum, (unsigned long long) maximum, line);
 }
 
 gboolean
@@ -197,8 +196,8 @@ fl_option_parse_seconds (const char *option, const char *text, double *value, GE
   /* "0,5" has a decimal comma, but "3,600" could mean either of two times. */
   if (*end != '\0' || !(seconds > 0 && seconds <= MAX_SECONDS) || (comma && strlen (comma) == 4))
     return fl_fail (error, FL_ERROR_INPUT,
-                    _("%s takes a positive number of seconds, such as 90 or 2.5, not “%s”."),
-                       option, line);
+                    _ ("%s takes a positive number of seconds, such as 90 or 2.5, not “%s”."),
+                    option, line);
   *value = seconds;
   return TRUE;
 }

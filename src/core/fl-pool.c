@@ -75,8 +75,8 @@ fail_to_share (gsize size_bytes, GError **error)
   const char *cause = g_strerror (errno);
   g_autofree char *size = g_format_size_full (size_bytes, G_FORMAT_SIZE_IEC_UNITS);
 
-  fl_fail (error, FL_ERROR_MEMORY,
-           _("This computer refused %s of shared memory: %s."), size, cause);
+  fl_fail (error, FL_ERROR_MEMORY, _ ("This computer refused %s of shared memory: %s."), size,
+           cause);
 }
 
 FlPool *

@@ -9,7 +9,7 @@ fl_format_count (guint64 count)
 
   g_string_printf (text, "%" G_GUINT64_FORMAT, count);
   for (gssize at = (gssize) text->len - 3; at > 0; at -= 3)
-    g_string_insert (text, at, C_("thousands separator", ","));
+    g_string_insert (text, at, C_ ("thousands separator", ","));
   return g_string_free (text, FALSE);
 }
 

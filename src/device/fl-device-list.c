@@ -117,13 +117,13 @@ explain_probe (const Probe *probe)
   g_autofree char *library = fl_text_to_line (probe->library != NULL ? probe->library : "");
 
   if (probe->error == NULL && probe->platform != NULL)
-    return g_strdup_printf (_("%s is installed, but found no device."), probe->platform);
+    return g_strdup_printf (_ ("%s is installed, but found no device."), probe->platform);
   if (probe->error != NULL && !no_platform)
     return probe->library != NULL ? g_strdup_printf ("%s: %s", library, probe->error->message)
                                   : g_strdup (probe->error->message);
   if (probe->library == NULL)
-    return g_strdup (_("No OpenCL driver is installed."));
-  return g_strdup_printf (_("The driver %s is registered, but did not load."), library);
+    return g_strdup (_ ("No OpenCL driver is installed."));
+  return g_strdup_printf (_ ("The driver %s is registered, but did not load."), library);
 }
 
 FlDeviceList *
@@ -218,7 +218,7 @@ fl_device_list_choose (const FlDeviceList *self, const char *query, GError **err
   if (self->devices->len == 0) {
     g_autofree char *explanation = fl_device_list_explain_empty (self);
 
-    fl_fail (error, FL_ERROR_NO_DEVICE, _("There is no OpenCL device. %s"), explanation);
+    fl_fail (error, FL_ERROR_NO_DEVICE, _ ("There is no OpenCL device. %s"), explanation);
     return NULL;
   }
 
@@ -234,8 +234,8 @@ fl_device_list_choose (const FlDeviceList *self, const char *query, GError **err
   for (guint i = 0; i < self->devices->len; i++)
     g_string_append_printf (names, "%s%u “%s”", i > 0 ? ", " : "", i,
                             ((FlDeviceInfo *) g_ptr_array_index (self->devices, i))->name);
-  fl_fail (error, FL_ERROR_INPUT,
-           _("No device matches “%s”. The devices are: %s."), wanted, names->str);
+  fl_fail (error, FL_ERROR_INPUT, _ ("No device matches “%s”. The devices are: %s."), wanted,
+           names->str);
   return NULL;
 }
 
@@ -246,8 +246,8 @@ fl_device_list_explain_empty (const FlDeviceList *self)
 
   for (guint i = 0; i < self->problems->len; i++)
     g_string_append_printf (text, "%s ", (char *) g_ptr_array_index (self->problems, i));
-  g_string_append (text, _("Install your card’s OpenCL driver (on Debian and Ubuntu: "
-                           "nvidia-opencl-icd, intel-opencl-icd, or mesa-opencl-icd for AMD), or "
-                           "pocl-opencl-icd to run on the processor."));
+  g_string_append (text, _ ("Install your card’s OpenCL driver (on Debian and Ubuntu: "
+                            "nvidia-opencl-icd, intel-opencl-icd, or mesa-opencl-icd for AMD), or "
+                            "pocl-opencl-icd to run on the processor."));
   return g_string_free (text, FALSE);
 }

@@ -30,9 +30,9 @@ describe_launch (const FlActivity *activity)
   g_autofree char *local = format_sizes (activity->local_size, activity->dimensions);
 
   if (activity->local_size[0] == 0)
-    return g_strdup_printf (_("running kernel “%s” on %s work-items"), activity->subject, global);
-  return g_strdup_printf (_("running kernel “%s” on %s work-items in groups of %s"),
-                             activity->subject, global, local);
+    return g_strdup_printf (_ ("running kernel “%s” on %s work-items"), activity->subject, global);
+  return g_strdup_printf (_ ("running kernel “%s” on %s work-items in groups of %s"),
+                          activity->subject, global, local);
 }
 
 /* Translators: each of these completes “The driver crashed while …”. */
@@ -43,21 +43,21 @@ describe (const FlActivity *activity)
 
   switch (activity->request) {
   case FL_REQUEST_LIST:
-    return g_strdup (_("listing its devices"));
+    return g_strdup (_ ("listing its devices"));
   case FL_REQUEST_OPEN:
-    return g_strdup (_("opening the device"));
+    return g_strdup (_ ("opening the device"));
   case FL_REQUEST_BUILD:
-    return g_strdup (_("building the kernels"));
+    return g_strdup (_ ("building the kernels"));
   case FL_REQUEST_ALLOCATE:
-    return g_strdup_printf (_("allocating %s for buffer “%s”"), size, activity->subject);
+    return g_strdup_printf (_ ("allocating %s for buffer “%s”"), size, activity->subject);
   case FL_REQUEST_RELEASE:
-    return g_strdup_printf (_("releasing buffer “%s”"), activity->subject);
+    return g_strdup_printf (_ ("releasing buffer “%s”"), activity->subject);
   case FL_REQUEST_READ:
-    return g_strdup_printf (_("reading buffer “%s”"), activity->subject);
+    return g_strdup_printf (_ ("reading buffer “%s”"), activity->subject);
   case FL_REQUEST_LAUNCH:
     return describe_launch (activity);
   default:
-    return g_strdup_printf (_("writing buffer “%s”"), activity->subject);
+    return g_strdup_printf (_ ("writing buffer “%s”"), activity->subject);
   }
 }
 
@@ -71,7 +71,7 @@ describe_with_cause (const FlActivity *activity, const FlActivity *last_launch)
   if (activity->request == FL_REQUEST_LAUNCH || last_launch->subject == NULL)
     return g_steal_pointer (&doing);
   before = describe (last_launch);
-  return g_strdup_printf (_("%s after %s"), doing, before);
+  return g_strdup_printf (_ ("%s after %s"), doing, before);
 }
 
 static gboolean
@@ -93,20 +93,20 @@ fl_failure_from_status (const FlActivity *activity, const FlActivity *last_launc
 
   if (status == FL_STATUS_BAD_REQUEST)
     return g_error_new (FL_ERROR, FL_ERROR_PROTOCOL,
-                        _("The worker refused a request while %s: %s."), doing, call);
+                        _ ("The worker refused a request while %s: %s."), doing, call);
   if (status == STATUS_INVALID_BUILD_OPTIONS)
     return g_error_new (FL_ERROR, FL_ERROR_INPUT, "%s%s%s",
-                        _("The driver does not accept these build options."),
-                           log != NULL && *log != '\0' ? "\n" : "", log != NULL ? log : "");
+                        _ ("The driver does not accept these build options."),
+                        log != NULL && *log != '\0' ? "\n" : "", log != NULL ? log : "");
   if (status == STATUS_BUILD_FAILURE)
-    return g_error_new (FL_ERROR, FL_ERROR_BUILD,
-                        _("The kernels did not compile:\n%s"), log != NULL ? log : code);
+    return g_error_new (FL_ERROR, FL_ERROR_BUILD, _ ("The kernels did not compile:\n%s"),
+                        log != NULL ? log : code);
   if (means_out_of_memory (activity, status))
     return g_error_new (FL_ERROR, FL_ERROR_MEMORY,
-                        _("The driver ran out of memory while %s: %s returned %s."), doing, call,
-                           code);
-  return g_error_new (FL_ERROR, FL_ERROR_DRIVER,
-                      _("The driver failed while %s: %s returned %s."), doing, call, code);
+                        _ ("The driver ran out of memory while %s: %s returned %s."), doing, call,
+                        code);
+  return g_error_new (FL_ERROR, FL_ERROR_DRIVER, _ ("The driver failed while %s: %s returned %s."),
+                      doing, call, code);
 }
 
 GError *
@@ -115,25 +115,25 @@ fl_failure_from_link (const FlActivity *activity, const FlActivity *last_launch,
 {
   g_autofree char *doing = describe_with_cause (activity, last_launch);
   g_autofree char *place =
-      *call != '\0' ? g_strdup_printf (_("%s, in %s"), doing, call) : g_strdup (doing);
+      *call != '\0' ? g_strdup_printf (_ ("%s, in %s"), doing, call) : g_strdup (doing);
   g_autofree char *end = NULL;
 
   switch (result) {
   case FL_LINK_CANCELLED:
-    return g_error_new_literal (G_IO_ERROR, G_IO_ERROR_CANCELLED, _("The run was stopped."));
+    return g_error_new_literal (G_IO_ERROR, G_IO_ERROR_CANCELLED, _ ("The run was stopped."));
   case FL_LINK_TIMED_OUT:
     return g_error_new (FL_ERROR, FL_ERROR_TIMEOUT,
-                        _("The driver did not answer within %g s while %s."), timeout_seconds,
-                           place);
+                        _ ("The driver did not answer within %g s while %s."), timeout_seconds,
+                        place);
   case FL_LINK_CLOSED:
     end = fl_link_describe_end (link);
-    return g_error_new (FL_ERROR, FL_ERROR_CRASH,
-                        _("The driver crashed while %s (%s)."), place, end);
+    return g_error_new (FL_ERROR, FL_ERROR_CRASH, _ ("The driver crashed while %s (%s)."), place,
+                        end);
   case FL_LINK_OTHER_VERSION:
     return g_error_new_literal (FL_ERROR, FL_ERROR_PROTOCOL,
-                                _("The worker belongs to another version of Faultline."));
+                                _ ("The worker belongs to another version of Faultline."));
   default:
-    return g_error_new (FL_ERROR, FL_ERROR_PROTOCOL,
-                        _("The worker sent nonsense while %s."), doing);
+    return g_error_new (FL_ERROR, FL_ERROR_PROTOCOL, _ ("The worker sent nonsense while %s."),
+                        doing);
   }
 }

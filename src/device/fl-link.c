@@ -53,8 +53,8 @@ start_process (FlLink *self, const char *const *settings, int pool_fd, GError **
 
   /* Sockets, since a write to a pipe whose reader has crashed raises SIGPIPE. */
   if (socketpair (AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, stream) < 0)
-    return fl_fail (error, FL_ERROR_PROTOCOL,
-                    _("Could not start “%s”: %s."), path, g_strerror (errno));
+    return fl_fail (error, FL_ERROR_PROTOCOL, _ ("Could not start “%s”: %s."), path,
+                    g_strerror (errno));
   self->stream_fd = stream[0];
   g_subprocess_launcher_take_stdin_fd (launcher, stream[1]);
   g_subprocess_launcher_take_stdout_fd (launcher, fcntl (stream[1], F_DUPFD_CLOEXEC, 0));
@@ -73,8 +73,8 @@ start_process (FlLink *self, const char *const *settings, int pool_fd, GError **
 
   self->process = g_subprocess_launcher_spawn (launcher, &cause, path, NULL);
   return self->process != NULL ||
-         fl_fail (error, FL_ERROR_PROTOCOL,
-                  _("Faultline’s worker program did not start: %s."), cause->message);
+         fl_fail (error, FL_ERROR_PROTOCOL, _ ("Faultline’s worker program did not start: %s."),
+                  cause->message);
 }
 
 FlLink *
@@ -250,14 +250,14 @@ fl_link_describe_end (FlLink *self)
   GString *text = g_string_new (NULL);
 
   if (!wait_for_exit (self))
-    g_string_assign (text, _("connection lost"));
+    g_string_assign (text, _ ("connection lost"));
   else if (g_subprocess_get_if_signaled (self->process))
     g_string_assign (text, g_strsignal (g_subprocess_get_term_sig (self->process)));
   else
-    g_string_printf (text, _("exit status %d"), g_subprocess_get_exit_status (self->process));
+    g_string_printf (text, _ ("exit status %d"), g_subprocess_get_exit_status (self->process));
 
   line = dup_last_line (self);
   if (*line != '\0')
-    g_string_append_printf (text, _("; its last words were “%s”"), line);
+    g_string_append_printf (text, _ ("; its last words were “%s”"), line);
   return g_string_free (text, FALSE);
 }

@@ -117,6 +117,6 @@ fl_image_save (cairo_surface_t *image, const char *comment, const char *path, GE
     contents =
         (g_str_has_suffix (lower_case, ".png") ? fl_encode_png : fl_encode_bmp) (image, comment);
   if (contents == NULL)
-    return fl_fail (error, FL_ERROR_OUTPUT, _("There is not enough memory for the picture."));
+    return fl_fail (error, FL_ERROR_OUTPUT, _ ("There is not enough memory for the picture."));
   return fl_file_replace (path, contents, error);
 }

@@ -88,12 +88,12 @@ fl_legend_draw (cairo_t *cr, const FlPicture *picture)
 {
   const guint32 *colours = fl_picture_get_mark_colours (picture);
   double x = picture->ramp_low != NULL ? draw_ramp (cr, 0, picture)
-                                       : draw_swatch (cr, 0, colours[FL_MARK_WRONG], _("Wrong"));
+                                       : draw_swatch (cr, 0, colours[FL_MARK_WRONG], _ ("Wrong"));
 
   if (picture->has_earlier)
-    x = draw_swatch (cr, x + 8, colours[FL_MARK_EARLIER], _("Earlier"));
+    x = draw_swatch (cr, x + 8, colours[FL_MARK_EARLIER], _ ("Earlier"));
   if (picture->has_rounding)
-    x = draw_swatch (cr, x + 8, colours[FL_MARK_ROUNDING], _("Rounding"));
+    x = draw_swatch (cr, x + 8, colours[FL_MARK_ROUNDING], _ ("Rounding"));
   return x - 6;
 }
 

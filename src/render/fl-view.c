@@ -15,15 +15,13 @@
 #define MAX_MARKERS 300
 
 const FlChoice fl_view_choices[] = {
-  [FL_VIEW_OVERLAY] = {
-      "overlay", N_("Overlay") },
-      [FL_VIEW_DEVICE] = { "device", N_("Device") },
-                           [FL_VIEW_CPU] = { "cpu", N_("CPU") },
-                                             [FL_VIEW_DIFF] = { "diff", N_("Diff") },
-                                                                [FL_VIEW_SPLIT] = { "split",
-                                                                                    N_("Split") },
-                                                                                    { NULL },
-                                                                };
+  [FL_VIEW_OVERLAY] = { "overlay", N_ ("Overlay") },
+  [FL_VIEW_DEVICE] = { "device", N_ ("Device") },
+  [FL_VIEW_CPU] = { "cpu", N_ ("CPU") },
+  [FL_VIEW_DIFF] = { "diff", N_ ("Diff") },
+  [FL_VIEW_SPLIT] = { "split", N_ ("Split") },
+  { NULL },
+};
 
 typedef struct {
   guint count;

@@ -76,7 +76,7 @@ check_copy (FlWorker *worker, guint64 offset, guint64 size_bytes, const guint8 *
   for (gsize at = 0; at < size_bytes; at += pattern_size)
     if (memcmp ((guint8 *) fl_block_data (block) + at, pattern, pattern_size) != 0)
       return fl_fail (error, FL_ERROR_DRIVER,
-                      _("A copy made by the device came back wrong, so it has no rate."));
+                      _ ("A copy made by the device came back wrong, so it has no rate."));
   return TRUE;
 }
 

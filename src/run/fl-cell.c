@@ -1,5 +1,9 @@
 #include "fl-cell.h"
 
+#include "fl-text.h"
+
+#include <glib/gi18n.h>
+
 static FlCell
 make_cell (const FlCheck *check, const FlHeatmapOptions *options, gsize index)
 {
@@ -94,4 +98,121 @@ guint64
 fl_cell_get_expected (const FlCell *self)
 {
   return fl_diff_load (&self->check->diff, self->check->diff.expected, fl_cell_get_element (self));
+}
+
+FlCellAddress
+fl_cell_get_address (const FlCell *self)
+{
+  return (FlCellAddress){ g_intern_string (self->check->diff.buffer->role), self->check->step,
+                          self->check->is_input, self->index };
+}
+
+FlCell
+fl_cell_find (const FlFrame *frame, const FlHeatmapOptions *options, const FlCellAddress *address)
+{
+  FlCell found = { 0 };
+
+  /* A damaged input is kept only in its own frame; in others, the output stands in for it. */
+  for (guint i = 0; address->role != NULL && i < frame->checks->len; i++) {
+    const FlCheck *check = fl_frame_check (frame, i);
+
+    if (g_str_equal (check->diff.buffer->role, address->role) &&
+        address->index < fl_buffer_cells (check->diff.buffer) &&
+        (found.check == NULL ||
+         (check->step == address->step && check->is_input == address->is_input)))
+      found = make_cell (check, options, address->index);
+  }
+  return found;
+}
+
+/* Searches from @start on, or for a @direction of -1 before it. */
+static gboolean
+find_in_check (const FlCheck *check, gsize start, int direction, gsize *found)
+{
+  const guint8 *grades, *last;
+
+  if (check->diff.cells_wrong == 0)
+    return FALSE;
+  if (direction > 0)
+    return (*found = fl_diff_find (&check->diff, start, FL_GRADE_WRONG)) <
+           fl_buffer_cells (check->diff.buffer);
+  grades = fl_block_data (check->diff.grades);
+  last = memrchr (grades, FL_GRADE_WRONG, start);
+  *found = last != NULL ? last - grades : 0;
+  return last != NULL;
+}
+
+FlCell
+fl_cell_find_wrong (const FlFrame *frame, const FlHeatmapOptions *options, const FlCell *from,
+                    int direction)
+{
+  guint count = frame->checks->len;
+  guint position = (from->check != NULL ? from->check : fl_frame_get_main_check (frame)) -
+                   fl_frame_check (frame, 0);
+
+  for (guint tried = 0; tried <= count;
+       tried++, position = (position + count + direction) % count) {
+    const FlCheck *check = fl_frame_check (frame, position);
+    gsize start = direction > 0 ? 0 : fl_buffer_cells (check->diff.buffer), index;
+
+    if (tried == 0 && from->check != NULL)
+      start = from->index + (direction > 0);
+    if (fl_heatmap_options_include (options, check) &&
+        find_in_check (check, start, direction, &index))
+      return make_cell (check, options, index);
+  }
+  return (FlCell){ 0 };
+}
+
+FlCell
+fl_cell_move (const FlFrame *frame, const FlCell *from, int dx, int dy)
+{
+  const FlCheck *check = from->check != NULL ? from->check : fl_frame_get_main_check (frame);
+  gint64 width = check->diff.buffer->width, height = check->diff.buffer->height;
+  gint64 x = from->check != NULL ? (gint64) from->index % width + dx : width / 2;
+  gint64 y = from->check != NULL ? (gint64) from->index / width + dy : height / 2;
+
+  return (FlCell){ check, CLAMP (y, 0, height - 1) * width + CLAMP (x, 0, width - 1),
+                   from->channel };
+}
+
+char *
+fl_cell_describe_allowance (const FlCell *self)
+{
+  const FlDiff *diff = &self->check->diff;
+  FlElement element = diff->buffer->element;
+  guint64 expected = fl_cell_get_expected (self), reach[2];
+  g_autofree char *first = NULL, *second = NULL;
+
+  if (diff->allowance == FL_ALLOWANCE_NONE)
+    return g_strdup (_ ("None: must be exact"));
+  for (guint i = 0; i < 2; i++)
+    reach[i] = fl_element_distance (
+        element, expected, fl_diff_load (diff, diff->permitted[i], fl_cell_get_element (self)));
+  first = fl_format_count (reach[0]);
+  second = fl_format_count (reach[1]);
+  return g_strdup_printf (diff->allowance == FL_ALLOWANCE_BOUNDS
+                              ? _ ("−%s to +%s ULP")
+                              : _ ("Two other values, %s and %s ULP away"),
+                          first, second);
+}
+
+char *
+fl_cell_describe_distance (const FlCell *self)
+{
+  FlElement element = self->check->diff.buffer->element;
+  guint64 actual = fl_cell_get_actual (self), expected = fl_cell_get_expected (self);
+  guint64 distance = fl_element_distance (element, actual, expected);
+  guint bits = __builtin_popcountll (actual ^ expected);
+  g_autofree char *number = fl_format_count (distance);
+  g_autofree char *flips = g_strdup_printf (ngettext ("%u bit", "%u bits", bits), bits);
+
+  if (actual == expected)
+    return g_strdup (_ ("None"));
+  if (actual == fl_element_poison (element))
+    return g_strdup (_ ("Never written"));
+  if (!fl_element_is_float (element))
+    return g_strdup_printf ("%s · %s", number, flips);
+  return distance == G_MAXUINT64 ? g_strdup_printf (_ ("Not a number · %s"), flips)
+                                 : g_strdup_printf (_ ("%s ULP · %s"), number, flips);
 }

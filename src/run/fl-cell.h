@@ -20,3 +20,31 @@ gsize fl_cell_get_element (const FlCell *self);
 FlGrade fl_cell_get_grade (const FlCell *self);
 guint64 fl_cell_get_actual (const FlCell *self);
 guint64 fl_cell_get_expected (const FlCell *self);
+
+/* Finds the same cell in other frames. */
+typedef struct {
+  const char *role; /* Interned; NULL for no cell. */
+  guint step;
+  gboolean is_input;
+  gsize index;
+} FlCellAddress;
+
+FlCellAddress fl_cell_get_address (const FlCell *self);
+
+/* The result has no check if the frame has no such cell. */
+FlCell fl_cell_find (const FlFrame *frame, const FlHeatmapOptions *options,
+                     const FlCellAddress *address);
+
+/* The wrong cell after @from, or before it for a @direction of -1, going round through all the
+ * buffers. @from, and the result if there is no wrong cell, may have no check. */
+FlCell fl_cell_find_wrong (const FlFrame *frame, const FlHeatmapOptions *options,
+                           const FlCell *from, int direction);
+
+/* A neighbour within the buffer; or if @from has no check, the middle of the picture. */
+FlCell fl_cell_move (const FlFrame *frame, const FlCell *from, int dx, int dy);
+
+/* "−3 to +4 ULP" */
+char *fl_cell_describe_allowance (const FlCell *self);
+
+/* "3 ULP · 2 bits" */
+char *fl_cell_describe_distance (const FlCell *self);

@@ -65,14 +65,14 @@ const char *
 fl_checkup_result_get_word (const FlCheckupResult *self)
 {
   static const char *const words[] = {
-    [FL_STATUS_MATCH] = N_("Identical"),    [FL_STATUS_ROUNDING] = N_("Rounding"),
-                                                                        [FL_STATUS_DIFFERS] = N_("Differs"),    [FL_STATUS_MISMATCH] = N_("Wrong"),
-                                                                                                                                            [FL_STATUS_UNVERIFIED] = N_("Not run"), [FL_STATUS_TIMEOUT] = N_("Timed out"),
-                                                                                                                                                                                                               [FL_STATUS_CRASH] = N_("Crashed"),      [FL_STATUS_UNSUPPORTED] = N_("Not run"),
-                                                                                                                                                                                                                                                                                      [FL_STATUS_ERROR] = N_("Failed"),
-                                                                                                                                                                                                                                                                                      };
+    [FL_STATUS_MATCH] = N_ ("Identical"),    [FL_STATUS_ROUNDING] = N_ ("Rounding"),
+    [FL_STATUS_DIFFERS] = N_ ("Differs"),    [FL_STATUS_MISMATCH] = N_ ("Wrong"),
+    [FL_STATUS_UNVERIFIED] = N_ ("Not run"), [FL_STATUS_TIMEOUT] = N_ ("Timed out"),
+    [FL_STATUS_CRASH] = N_ ("Crashed"),      [FL_STATUS_UNSUPPORTED] = N_ ("Not run"),
+    [FL_STATUS_ERROR] = N_ ("Failed"),
+  };
 
-  return _(words[self->status]);
+  return _ (words[self->status]);
 }
 
 void
@@ -112,13 +112,13 @@ fl_checkup_summary_describe (const FlCheckupSummary *self)
   g_autofree char *cells = fl_format_large_count (self->tally.cells_checked);
   GString *text = g_string_new (NULL);
 
-  g_string_printf (text, _("%u of %u runs passed"), count_passes (self), self->planned);
+  g_string_printf (text, _ ("%u of %u runs passed"), count_passes (self), self->planned);
   if (wrong > 0)
-    g_string_append_printf (text, _(", %u gave wrong results"), wrong);
+    g_string_append_printf (text, _ (", %u gave wrong results"), wrong);
   if (failed > 0)
-    g_string_append_printf (text, _(", %u failed to finish"), failed);
+    g_string_append_printf (text, _ (", %u failed to finish"), failed);
   if (not_run > 0)
-    g_string_append_printf (text, _(", %u not run"), not_run);
-  g_string_append_printf (text, _("; %s cells checked."), cells);
+    g_string_append_printf (text, _ (", %u not run"), not_run);
+  g_string_append_printf (text, _ ("; %s cells checked."), cells);
   return g_string_free (text, FALSE);
 }

@@ -29,7 +29,7 @@ read_memory_map (FlFindings *self, const FlFrame *frame, const FlDiff *map)
     pattern.kind = FL_PATTERN_BIT;
   shape = fl_pattern_describe (&pattern, map->buffer, &(FlOwners){ 0 });
   self->kind = pattern.kind;
-  self->description = g_strdup_printf (_("On the map: %s"), shape);
+  self->description = g_strdup_printf (_ ("On the map: %s"), shape);
 }
 
 static void
@@ -40,10 +40,10 @@ read_check (FlFindings *self, const FlFrame *frame, const FlCheck *check)
 
   self->kind = pattern.kind;
   if (check->is_input)
-    self->description = g_strdup_printf (_("The input “%s” changed on the device. %s"),
-                                            check->diff.buffer->role, text);
+    self->description = g_strdup_printf (_ ("The input “%s” changed on the device. %s"),
+                                         check->diff.buffer->role, text);
   else if (check != fl_frame_get_main_check (frame))
-    self->description = g_strdup_printf (_("In “%s”: %s"), check->diff.buffer->role, text);
+    self->description = g_strdup_printf (_ ("In “%s”: %s"), check->diff.buffer->role, text);
   else
     self->description = g_steal_pointer (&text);
 }

@@ -6,15 +6,13 @@
 #include <math.h>
 
 const FlChoice fl_scale_choices[] = {
-  [FL_SCALE_ULP] = { "ulp", N_("ULP") },
-                     [FL_SCALE_WRONG] = { "wrong", N_("Wrong or not") },
-                                          [FL_SCALE_ABSOLUTE] = {
-                                              "absolute", N_("Absolute") },
-                                              [FL_SCALE_SIGNED] = {
-                                                  "signed", N_("Signed") },
-                                                  [FL_SCALE_BITS] = { "bits", N_("Bits flipped") },
-                                                                      { NULL },
-                                                  };
+  [FL_SCALE_ULP] = { "ulp", N_ ("ULP") },
+  [FL_SCALE_WRONG] = { "wrong", N_ ("Wrong or not") },
+  [FL_SCALE_ABSOLUTE] = { "absolute", N_ ("Absolute") },
+  [FL_SCALE_SIGNED] = { "signed", N_ ("Signed") },
+  [FL_SCALE_BITS] = { "bits", N_ ("Bits flipped") },
+  { NULL },
+};
 
 typedef struct {
   const FlFrame *frame;
@@ -138,14 +136,13 @@ label_ramp (const Heatmap *self)
 {
   FlScale scale = self->options->scale;
   FlElement element = fl_frame_get_main_check (self->frame)->diff.buffer->element;
-  const char *unit = scale == FL_SCALE_BITS ? _(" bits")
-                                            : scale == FL_SCALE_ULP && fl_element_is_float (element)
-      ? _(" ULP")
-      : "";
+  const char *unit = scale == FL_SCALE_BITS                                   ? _ (" bits")
+                     : scale == FL_SCALE_ULP && fl_element_is_float (element) ? _ (" ULP")
+                                                                              : "";
 
   if (scale == FL_SCALE_WRONG)
     return;
-  self->picture->ramp_title = self->frame->soak != NULL ? _("Wrong words") : _("Wrong by");
+  self->picture->ramp_title = self->frame->soak != NULL ? _ ("Wrong words") : _ ("Wrong by");
   self->picture->signed_ramp = scale == FL_SCALE_SIGNED;
   self->picture->ramp_low =
       scale == FL_SCALE_SIGNED ? format_end ("−", self->high, "") : format_end ("", self->low, "");

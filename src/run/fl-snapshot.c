@@ -24,12 +24,12 @@ add_caption (cairo_surface_t *image, const FlFrame *frame, const FlPicture *pict
   const FlConfig *config = &frame->simulation->config;
   g_autofree char *headline = fl_tally_headline (&frame->tally);
   g_autofree char *settings = fl_config_describe (config);
-  g_autofree char *details = g_strdup_printf (
-      _("%s (%s), frame %llu · %s\n%s · %s, driver %s"),
-         _(config->scenario->title), settings, (unsigned long long) frame->number,
-            view == FL_VIEW_SPLIT ? _("Device on the left, CPU on the right")
-                                  : _(fl_view_choices[view].label), frame->device->name,
-                                       frame->device->platform, frame->device->driver);
+  g_autofree char *details =
+      g_strdup_printf (_ ("%s (%s), frame %llu · %s\n%s · %s, driver %s"),
+                       _ (config->scenario->title), settings, (unsigned long long) frame->number,
+                       view == FL_VIEW_SPLIT ? _ ("Device on the left, CPU on the right")
+                                             : _ (fl_view_choices[view].label),
+                       frame->device->name, frame->device->platform, frame->device->driver);
 
   return fl_caption_add (image, picture, headline, details);
 }
@@ -50,7 +50,7 @@ render (const FlFrame *frame, const FlPicture *picture, const FlSnapshotOptions 
   if (options->caption)
     return add_caption (image, frame, picture, options->view);
   if (annotated && (picture->planted || frame->tally.mistake != NULL))
-    tag_as_planted (image, picture->planted ? _("Planted fault") : _("Deliberate mistake"));
+    tag_as_planted (image, picture->planted ? _ ("Planted fault") : _ ("Deliberate mistake"));
   return g_steal_pointer (&image);
 }
 

@@ -63,7 +63,7 @@ take_pieces (FlSoak *self, guint64 piece_bytes, GError **error)
       break;
   }
   return self->pieces->len > 0 ||
-         fl_fail (error, FL_ERROR_MEMORY, _("There is too little free memory to test."));
+         fl_fail (error, FL_ERROR_MEMORY, _ ("There is too little free memory to test."));
 }
 
 gboolean

@@ -75,14 +75,14 @@ fl_soak_report_read (const FlSoakReport *self, gboolean planted)
   GString *text = g_string_new (NULL);
 
   if (self->wrong_words == 0 && checker_is_sound)
-    g_string_append (text, _("No word has been wrong."));
+    g_string_append (text, _ ("No word has been wrong."));
   else if (planted)
-    g_string_append_printf (text, "%s ", _("This fault was planted."));
-  add_sentence (text, self->launches_lost, _("Checking launches that did not do their work: %s."));
+    g_string_append_printf (text, "%s ", _ ("This fault was planted."));
+  add_sentence (text, self->launches_lost, _ ("Checking launches that did not do their work: %s."));
   add_sentence (text, self->canaries_missed,
-                _("Bits flipped to test the checker, which it missed: %s."));
-  add_sentence (text, self->false_records, _("Errors that the checker reported wrongly: %s."));
-  add_sentence (text, self->words_missed, _("Wrong words that only the CPU saw: %s."));
+                _ ("Bits flipped to test the checker, which it missed: %s."));
+  add_sentence (text, self->false_records, _ ("Errors that the checker reported wrongly: %s."));
+  add_sentence (text, self->words_missed, _ ("Wrong words that only the CPU saw: %s."));
   g_string_append (text, bits);
   return g_strchomp (g_string_free (text, FALSE));
 }
@@ -95,6 +95,21 @@ fl_soak_report_describe_coverage (const FlSoakReport *self)
   g_autofree char *wanted = fl_format_bytes (self->wanted_bytes);
 
   if (self->total_bytes < self->wanted_bytes)
-    return g_strdup_printf (_("%s of %s covered (%s was asked for)"), tested, total, wanted);
-  return g_strdup_printf (_("%s of %s covered"), tested, total);
+    return g_strdup_printf (_ ("%s of %s covered (%s was asked for)"), tested, total, wanted);
+  return g_strdup_printf (_ ("%s of %s covered"), tested, total);
+}
+
+char *
+fl_soak_report_describe_tile (const FlSoakReport *self, gsize tile)
+{
+  guint64 start = tile * self->tile_bytes, count = fl_soak_report_count_in_tile (self, tile);
+  g_autofree char *number = fl_format_count (count);
+
+  if (start >= self->total_bytes)
+    return g_strdup (_ ("Beyond the tested memory"));
+  return g_strdup_printf (
+      ngettext ("0x%llx to 0x%llx: %s wrong word", "0x%llx to 0x%llx: %s wrong words",
+                fl_plural (count)),
+      (unsigned long long) start,
+      (unsigned long long) MIN (start + self->tile_bytes, self->total_bytes) - 1, number);
 }

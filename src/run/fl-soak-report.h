@@ -53,3 +53,6 @@ char *fl_soak_report_read (const FlSoakReport *self, gboolean planted);
 
 /* "1.5 GiB of 4.0 GiB covered" */
 char *fl_soak_report_describe_coverage (const FlSoakReport *self);
+
+/* Its addresses, and how many of its words were wrong. */
+char *fl_soak_report_describe_tile (const FlSoakReport *self, gsize tile);

@@ -46,17 +46,17 @@ fl_status_id (FlStatus status)
   return ids[status];
 }
 
-static char *
-describe_result (const FlTally *self)
+char *
+fl_tally_describe_result (const FlTally *self)
 {
   g_autofree char *wrong = fl_format_count (self->cells_wrong);
   g_autofree char *frame = fl_format_count (self->first_bad_frame);
 
   switch (fl_tally_get_status (self, NULL)) {
   case FL_STATUS_MATCH:
-    return g_strdup (self->bytes_moved > 0 ? _("No memory errors") : _("Identical to the CPU"));
+    return g_strdup (self->bytes_moved > 0 ? _ ("No memory errors") : _ ("Identical to the CPU"));
   case FL_STATUS_ROUNDING:
-    return g_strdup (_("Within permitted rounding"));
+    return g_strdup (_ ("Within permitted rounding"));
   case FL_STATUS_DIFFERS:
     return g_strdup_printf (ngettext ("%s cell differs since frame %s",
                                       "%s cells differ since frame %s",
@@ -68,20 +68,20 @@ describe_result (const FlTally *self)
                                       fl_plural (self->cells_wrong)),
                             wrong, frame);
   default:
-    return g_strdup (_("Nothing checked yet"));
+    return g_strdup (_ ("Nothing checked yet"));
   }
 }
 
 char *
 fl_tally_headline (const FlTally *self)
 {
-  g_autofree char *result = describe_result (self);
+  g_autofree char *result = fl_tally_describe_result (self);
   GString *text = g_string_new (result);
 
   if (self->mistake != NULL)
-    g_string_append_printf (text, _(" (deliberate mistake: %s)"), self->mistake);
+    g_string_append_printf (text, _ (" (deliberate mistake: %s)"), self->mistake);
   if (self->plant != FL_PLANT_NONE)
-    g_string_append_printf (text, _(" (planted fault: %s)"), fl_plant_choices[self->plant].id);
+    g_string_append_printf (text, _ (" (planted fault: %s)"), fl_plant_choices[self->plant].id);
   return g_string_free (text, FALSE);
 }
 
@@ -91,20 +91,23 @@ fl_tally_describe (const FlTally *self, const GError *error)
   g_autofree char *headline = fl_tally_headline (self);
   g_autofree char *cells = fl_format_count (self->cells_checked);
   g_autofree char *frames = fl_format_count (self->frames_checked);
+  g_autofree char *covered = fl_format_bytes (self->bytes_tested);
   g_autofree char *checked = NULL;
 
   if (error != NULL && self->cells_wrong > 0)
-    return g_strdup_printf (_("%s Before that: %s."), error->message, headline);
+    return g_strdup_printf (_ ("%s Before that: %s."), error->message, headline);
   if (error != NULL)
     return g_strdup (error->message);
   if (self->cells_checked == 0)
-    return g_strdup (_("The run was stopped before anything was checked."));
+    return g_strdup (_ ("The run was stopped before anything was checked."));
 
   checked =
       g_strdup_printf (ngettext ("%s cells checked in %s frame", "%s cells checked in %s frames",
                                  fl_plural (self->frames_checked)),
                        cells, frames);
+  if (self->bytes_moved > 0)
+    return g_strdup_printf (_ ("%s; %s, covering %s."), headline, checked, covered);
   if (fl_tally_get_status (self, NULL) == FL_STATUS_DIFFERS)
-    return g_strdup_printf (_("%s, which the build options may permit; %s."), headline, checked);
+    return g_strdup_printf (_ ("%s, which the build options may permit; %s."), headline, checked);
   return g_strdup_printf ("%s; %s.", headline, checked);
 }

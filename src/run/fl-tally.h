@@ -38,6 +38,9 @@ FlStatus fl_tally_get_status (const FlTally *self, const GError *error);
 const char *fl_status_id (FlStatus status);
 
 /* "3,072 cells wrong since frame 412" */
+char *fl_tally_describe_result (const FlTally *self);
+
+/* That, and whether a fault was made on purpose. */
 char *fl_tally_headline (const FlTally *self);
 
 /* One sentence, with how much was checked. */

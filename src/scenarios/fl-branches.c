@@ -40,45 +40,43 @@ typedef struct {
 
 /* A form's id is also the end of its kernel's name. */
 static const FlChoice forms[] = {
-  { "all", N_("All, in bands") },
-    { "while", N_("while") },
-      { "goto", N_("goto") },
-        { "switch", N_("switch") },
-          { "returns", N_("Early returns") },
-            { "helper", N_("Helper function") }, { NULL },
-          };
+  { "all", N_ ("All, in bands") },
+  { "while", N_ ("while") },
+  { "goto", N_ ("goto") },
+  { "switch", N_ ("switch") },
+  { "returns", N_ ("Early returns") },
+  { "helper", N_ ("Helper function") },
+  { NULL },
+};
 
 static const FlChoice row_kinds[] = {
-  [GRADED] = { "graded", N_("Graded") },
-               [ALIKE] = { "alike", N_("All alike") },
-                           [DIFFERENT] = { "different", N_("All different") }, { NULL },
-                           };
+  [GRADED] = { "graded", N_ ("Graded") },
+  [ALIKE] = { "alike", N_ ("All alike") },
+  [DIFFERENT] = { "different", N_ ("All different") },
+  { NULL },
+};
 
-static const FlChoice actives[] = { { "all", N_("All") }, { "one", N_("One") }, { NULL } };
+static const FlChoice actives[] = { { "all", N_ ("All") }, { "one", N_ ("One") }, { NULL } };
 
 static const FlChoice turns[] = {
-  { "off", N_("No") },    { "0", N_("By bit 0") }, { "1", N_("By bit 1") }, { "2", N_("By bit 2") },
-  { "3", N_("By bit 3") }, { "4", N_("By bit 4") }, { "5", N_("By bit 5") }, { NULL },
+  { "off", N_ ("No") },     { "0", N_ ("By bit 0") },
+  { "1", N_ ("By bit 1") }, { "2", N_ ("By bit 2") },
+  { "3", N_ ("By bit 3") }, { "4", N_ ("By bit 4") },
+  { "5", N_ ("By bit 5") }, { NULL },
 };
 
 static const FlParameter parameters[] = {
-  [FORM] = {
-      "form",
-      N_("Form"), N_("How the search is written"), FL_PARAMETER_CHOICE, .choices = forms },
-      [ROWS] = {
-          "rows", N_("Rows"),
-                      N_("How much the rows differ, and so the work-items’ paths"),
-                          FL_PARAMETER_CHOICE, .choices = row_kinds },
-          [ACTIVE] = {
-              "active", N_("Active items"),
-                            N_("Whether one work-item searches in each band, or all"),
-                                FL_PARAMETER_CHOICE, .choices = actives },
-              [TURNS] = {
-                  "turns",
-                  N_("Take turns"),
-                      N_("Work-items take turns by a bit of their id, with a barrier between"),
-                          FL_PARAMETER_CHOICE, .choices = turns },
-              };
+  [FORM] = { "form", N_ ("Form"), N_ ("How the search is written"), FL_PARAMETER_CHOICE,
+             .choices = forms },
+  [ROWS] = { "rows", N_ ("Rows"), N_ ("How much the rows differ, and so the work-items’ paths"),
+             FL_PARAMETER_CHOICE, .choices = row_kinds },
+  [ACTIVE] = { "active", N_ ("Active items"),
+               N_ ("Whether one work-item searches in each band, or all"), FL_PARAMETER_CHOICE,
+               .choices = actives },
+  [TURNS] = { "turns", N_ ("Take turns"),
+              N_ ("Work-items take turns by a bit of their id, with a barrier between"),
+              FL_PARAMETER_CHOICE, .choices = turns },
+};
 
 static guint
 band_top (const Branches *self, guint band)
@@ -185,7 +183,7 @@ supply_rows (gsize begin, gsize end, gpointer data)
       double phase = fl_hash (run + 97 * config->seed) % 628 / 100.0;
       double goal = width * (run + 0.5 + 0.3 * sin (time + phase + 26 * down)) / RUNS_IN_A_ROW;
       double reach = variety * width * (0.017 + 0.014 * sin (1.3 * time - 2 * phase + 41 * down));
-      double centre = home + 0.5 + (goal - home) * sqrt (variety);
+      double centre = home + 0.5 + (goal - home) * variety * (2 - variety);
 
       for (int x = MAX ((int) (centre - reach), 0); x <= MIN (centre + reach, width - 1); x++)
         row[x] = (float) (run + 1) * (x % 2 ? 0.25f : -0.25f);
@@ -272,13 +270,19 @@ paint (const FlSimulation *simulation, const FlShown *shown, guint32 *pixels)
 
 const FlScenario fl_branches_scenario = {
   .id = "branches",
-  .title = N_("Branches"),
-               .summary =
-                   N_("One search written five ways; a lost mark floods the rest of its row"),
-                       .default_size = { 256, 256 }, .max_side = 4096,
-                       .sizes = { { 256, 256 }, { 512, 512 }, { 1024, 1024 }, { 2048, 2048 } },
-                       .n_parameters = G_N_ELEMENTS (parameters), .parameters = parameters,
-                       .short_run_frames = 100, .device_bytes_per_pixel = 8,
-                       .instance_size = sizeof (Branches), .prepare = prepare, .plan = plan,
-                       .supply = supply, .reference = reference, .paint = paint,
-               };
+  .title = N_ ("Branches"),
+  .summary = N_ ("One search written five ways; a lost mark floods the rest of its row"),
+  .default_size = { 256, 256 },
+  .max_side = 4096,
+  .sizes = { { 256, 256 }, { 512, 512 }, { 1024, 1024 }, { 2048, 2048 } },
+  .n_parameters = G_N_ELEMENTS (parameters),
+  .parameters = parameters,
+  .short_run_frames = 100,
+  .device_bytes_per_pixel = 8,
+  .instance_size = sizeof (Branches),
+  .prepare = prepare,
+  .plan = plan,
+  .supply = supply,
+  .reference = reference,
+  .paint = paint,
+};

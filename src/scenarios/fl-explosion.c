@@ -255,15 +255,20 @@ pick (const FlSimulation *simulation, const FlShown *shown, FlPixel pixel)
 
 const FlScenario fl_explosion_scenario = {
   .id = "explosion",
-  .title =
-      N_("Explosion"),
-          .summary =
-              N_("A shock wave and a mushroom cloud, one work-item a particle"),
-                  .hint = N_("Click to detonate"), .default_size = { 500, 500 },
-                              .max_side = FL_AIR_MAX_SIDE,
-                              .sizes = { { 250, 250 }, { 500, 500 }, { 800, 500 }, { 1000, 1000 } },
-                              .short_run_frames = 100, .device_bytes_per_pixel = 160,
-                              .instance_size = sizeof (Explosion), .prepare = prepare, .plan = plan,
-                              .point = point, .reference = reference, .paint = paint,
-                              .locate = locate, .pick = pick,
-                  };
+  .title = N_ ("Explosion"),
+  .summary = N_ ("A shock wave and a mushroom cloud, one work-item a particle"),
+  .hint = N_ ("Click to detonate"),
+  .default_size = { 500, 500 },
+  .max_side = FL_AIR_MAX_SIDE,
+  .sizes = { { 250, 250 }, { 500, 500 }, { 800, 500 }, { 1000, 1000 } },
+  .short_run_frames = 100,
+  .device_bytes_per_pixel = 160,
+  .instance_size = sizeof (Explosion),
+  .prepare = prepare,
+  .plan = plan,
+  .point = point,
+  .reference = reference,
+  .paint = paint,
+  .locate = locate,
+  .pick = pick,
+};

@@ -56,16 +56,16 @@ typedef struct {
 G_STATIC_ASSERT (sizeof (FlHeating) <= FL_STEP_NOTES_SIZE);
 
 static const FlChoice pivot_sources[] = {
-  [FROM_HOST] = { "host", N_("Host") },
-                  [FROM_DEVICE] = { "device", N_("Device") }, { NULL },
-                  };
+  [FROM_HOST] = { "host", N_ ("Host") },
+  [FROM_DEVICE] = { "device", N_ ("Device") },
+  { NULL },
+};
 
 static const FlParameter parameters[] = {
-  [PIVOTS_FROM] = { "pivots",
-                    N_("Pivots from"),
-                        N_("Who divides: with the host’s pivots, every device must be exact"),
-                            FL_PARAMETER_CHOICE, FROM_HOST, .choices = pivot_sources },
-  };
+  [PIVOTS_FROM] = { "pivots", N_ ("Pivots from"),
+                    N_ ("Who divides: with the host’s pivots, every device must be exact"),
+                    FL_PARAMETER_CHOICE, FROM_HOST, .choices = pivot_sources },
+};
 
 static gboolean
 device_eliminates (const Heat *self)
@@ -223,7 +223,7 @@ plan (FlSimulation *simulation, FlStep *step)
       fl_step_add_launch (step, direction == ROWS ? "sweep_rows" : "sweep_columns",
                           direction == ROWS ? sweep->height : sweep->width, self->group_size);
 
-  step->label = direction == ROWS ? N_("row sweep") : N_("column sweep");
+  step->label = direction == ROWS ? N_ ("row sweep") : N_ ("column sweep");
   step->ends_frame = direction == COLUMNS;
 
   fl_launch_add_input (launch, SWEPT + !direction);
@@ -292,13 +292,22 @@ paint (const FlSimulation *simulation, const FlShown *shown, guint32 *pixels)
 
 const FlScenario fl_heat_scenario = {
   .id = "heat",
-  .title = N_("Heat sweep"),
-      .summary =
-          N_("Conduction solved one work-item a line, so a failing one draws a stripe"),
-              .hint = N_("Drag to add heat"), .default_size = { 512, 512 }, .max_side = 8192,
-                          .sizes = { { 512, 512 }, { 1024, 1024 }, { 2048, 2048 }, { 4096, 4096 } },
-                          .n_parameters = G_N_ELEMENTS (parameters), .parameters = parameters,
-                          .short_run_frames = 100, .device_bytes_per_pixel = 19, .drags = TRUE,
-                          .instance_size = sizeof (Heat), .prepare = prepare, .clear = clear,
-                          .plan = plan, .point = point, .reference = reference, .paint = paint,
-              };
+  .title = N_ ("Heat sweep"),
+  .summary = N_ ("Conduction solved one work-item a line, so a failing one draws a stripe"),
+  .hint = N_ ("Drag to add heat"),
+  .default_size = { 512, 512 },
+  .max_side = 8192,
+  .sizes = { { 512, 512 }, { 1024, 1024 }, { 2048, 2048 }, { 4096, 4096 } },
+  .n_parameters = G_N_ELEMENTS (parameters),
+  .parameters = parameters,
+  .short_run_frames = 100,
+  .device_bytes_per_pixel = 19,
+  .drags = TRUE,
+  .instance_size = sizeof (Heat),
+  .prepare = prepare,
+  .clear = clear,
+  .plan = plan,
+  .point = point,
+  .reference = reference,
+  .paint = paint,
+};

@@ -49,19 +49,18 @@ typedef struct {
 } Matmul;
 
 static const FlChoice variants[] = {
-  [CORRECT] = { "correct", N_("Correct") },
-                [WRONG_INDEX] = {
-                    "wrong-index", N_("Mistake: wrong index") },
-                    [UNINITIALISED] = { "uninitialised", N_("Mistake: uninitialised") },
-                                        [NO_BARRIER] = { "no-barrier", N_("Mistake: no barrier") },
-                                                         { NULL },
-                                        };
+  [CORRECT] = { "correct", N_ ("Correct") },
+  [WRONG_INDEX] = { "wrong-index", N_ ("Mistake: wrong index") },
+  [UNINITIALISED] = { "uninitialised", N_ ("Mistake: uninitialised") },
+  [NO_BARRIER] = { "no-barrier", N_ ("Mistake: no barrier") },
+  { NULL },
+};
 
 static const FlParameter parameters[] = {
-  [VARIANT] = { "variant", N_("Kernel"),
-                               N_("The correct kernel, or one with a deliberate mistake"),
-                                   FL_PARAMETER_CHOICE, .choices = variants },
-  };
+  [VARIANT] = { "variant", N_ ("Kernel"),
+                N_ ("The correct kernel, or one with a deliberate mistake"), FL_PARAMETER_CHOICE,
+                .choices = variants },
+};
 
 /* The factors are as large as they can be while every sum stays below 2²⁴, and so exact. */
 static void
@@ -245,13 +244,20 @@ paint (const FlSimulation *simulation, const FlShown *shown, guint32 *pixels)
 
 const FlScenario fl_matmul_scenario = {
   .id = "matmul",
-  .title = N_("Matrix product"),
-               .summary = N_("A tiled product in local memory, correct or with a classic mistake"),
-                              .default_size = { 180, 180 }, .max_side = 2048,
-                              .sizes = { { 4, 4 }, { 180, 180 }, { 1000, 1000 }, { 2048, 2048 } },
-                              .n_parameters = G_N_ELEMENTS (parameters), .parameters = parameters,
-                              .short_run_frames = 50, .device_bytes_per_pixel = 12,
-                              .racy_kernel = "multiply_without_barriers",
-                              .instance_size = sizeof (Matmul), .prepare = prepare, .plan = plan,
-                              .supply = supply, .reference = reference, .paint = paint,
-               };
+  .title = N_ ("Matrix product"),
+  .summary = N_ ("A tiled product in local memory, correct or with a classic mistake"),
+  .default_size = { 180, 180 },
+  .max_side = 2048,
+  .sizes = { { 4, 4 }, { 180, 180 }, { 1000, 1000 }, { 2048, 2048 } },
+  .n_parameters = G_N_ELEMENTS (parameters),
+  .parameters = parameters,
+  .short_run_frames = 50,
+  .device_bytes_per_pixel = 12,
+  .racy_kernel = "multiply_without_barriers",
+  .instance_size = sizeof (Matmul),
+  .prepare = prepare,
+  .plan = plan,
+  .supply = supply,
+  .reference = reference,
+  .paint = paint,
+};

@@ -37,33 +37,27 @@ typedef struct {
 } Memory;
 
 static const FlChoice widths[] = {
-  { "8", N_("8 bits") },
-    { "16", N_("16 bits") },
-      { "32", N_("32 bits") },
-        { "64", N_("64 bits") }, { NULL },
-      };
+  { "8", N_ ("8 bits") },
+  { "16", N_ ("16 bits") },
+  { "32", N_ ("32 bits") },
+  { "64", N_ ("64 bits") },
+  { NULL },
+};
 
 static const FlParameter parameters[] = {
-  [ITEMS] = {
-      "items",
-      N_("Work-items"),
-          N_("How many work-items share the elements"), FL_PARAMETER_NUMBER, 256, 1, 1 << 20 },
-      [WIDTH] = {
-          "width",
-          N_("Element"), N_("Bits in an element"), FL_PARAMETER_CHOICE, 2, .choices = widths },
-          [ROUNDS] = { "rounds", N_("Rounds"),
-                                     N_("Values written and read back in one launch"),
-                                         FL_PARAMETER_NUMBER, 1, 1, 4096 },
-                       [IDLE] = {
-                           "idle", N_("Idle every"),
-                                       N_("Every Nth work-item returns early and leaves its stripe black; 0 for none"),
-                                           FL_PARAMETER_NUMBER, 0, 0, 1024 },
-                           [STAGGER] = {
-                               "stagger",
-                               N_("Staggered start"),
-                                   N_("Each work-item begins at a different one of its elements"),
-                                       FL_PARAMETER_SWITCH, FALSE },
-                           };
+  [ITEMS] = { "items", N_ ("Work-items"), N_ ("How many work-items share the elements"),
+              FL_PARAMETER_NUMBER, 256, 1, 1 << 20 },
+  [WIDTH] = { "width", N_ ("Element"), N_ ("Bits in an element"), FL_PARAMETER_CHOICE, 2,
+              .choices = widths },
+  [ROUNDS] = { "rounds", N_ ("Rounds"), N_ ("Values written and read back in one launch"),
+               FL_PARAMETER_NUMBER, 1, 1, 4096 },
+  [IDLE] = { "idle", N_ ("Idle every"),
+             N_ ("Every Nth work-item returns early and leaves its stripe black; 0 for none"),
+             FL_PARAMETER_NUMBER, 0, 0, 1024 },
+  [STAGGER] = { "stagger", N_ ("Staggered start"),
+                N_ ("Each work-item begins at a different one of its elements"),
+                FL_PARAMETER_SWITCH, FALSE },
+};
 
 static void
 fill_shades (guint8 *shades, guint width, guint height)
@@ -87,14 +81,14 @@ check_launch_is_short (const Memory *self, GError **error)
 
   if (rounds * ((self->count + self->items - 1) / self->items) > MAX_WRITES_PER_ITEM)
     return fl_fail (error, FL_ERROR_INPUT,
-                    _("One work-item would write more than %d values in a launch, which could "
-                      "freeze the screen. Use more work-items, fewer rounds or a smaller size."),
-                       MAX_WRITES_PER_ITEM);
+                    _ ("One work-item would write more than %d values in a launch, which could "
+                       "freeze the screen. Use more work-items, fewer rounds or a smaller size."),
+                    MAX_WRITES_PER_ITEM);
   if (rounds * self->count > MAX_WRITES_PER_LAUNCH)
     return fl_fail (error, FL_ERROR_INPUT,
-                    _("A launch would write more than %d values, which could freeze the screen. "
-                      "Use fewer rounds or a smaller size."),
-                       MAX_WRITES_PER_LAUNCH);
+                    _ ("A launch would write more than %d values, which could freeze the screen. "
+                       "Use fewer rounds or a smaller size."),
+                    MAX_WRITES_PER_LAUNCH);
   return TRUE;
 }
 
@@ -119,7 +113,7 @@ prepare (FlSimulation *simulation, const FlDeviceInfo *device, GError **error)
   self->bits = 8 * fl_element_size (element);
   self->group_size = fl_device_info_fit_group (device, 64);
   if (self->bits == 64 && !device->has_long)
-    return fl_fail (error, FL_ERROR_UNSUPPORTED, _("This device has no 64-bit integers."));
+    return fl_fail (error, FL_ERROR_UNSUPPORTED, _ ("This device has no 64-bit integers."));
   if (!check_launch_is_short (self, error))
     return FALSE;
 
@@ -259,13 +253,19 @@ locate (const FlSimulation *simulation, const FlShown *shown, guint buffer, gsiz
 
 const FlScenario fl_memory_scenario = {
   .id = "memory",
-  .title = N_("Memory stress"),
-               .summary =
-                   N_("Each work-item writes and reads back its own stripe of memory"),
-                       .default_size = { 256, 256 }, .max_side = 8192,
-                       .sizes = { { 256, 256 }, { 512, 512 }, { 1024, 1024 }, { 2048, 2048 } },
-                       .n_parameters = G_N_ELEMENTS (parameters), .parameters = parameters,
-                       .short_run_frames = 256, .device_bytes_per_pixel = 9,
-                       .instance_size = sizeof (Memory), .prepare = prepare, .plan = plan,
-                       .reference = reference, .paint = paint, .locate = locate,
-               };
+  .title = N_ ("Memory stress"),
+  .summary = N_ ("Each work-item writes and reads back its own stripe of memory"),
+  .default_size = { 256, 256 },
+  .max_side = 8192,
+  .sizes = { { 256, 256 }, { 512, 512 }, { 1024, 1024 }, { 2048, 2048 } },
+  .n_parameters = G_N_ELEMENTS (parameters),
+  .parameters = parameters,
+  .short_run_frames = 256,
+  .device_bytes_per_pixel = 9,
+  .instance_size = sizeof (Memory),
+  .prepare = prepare,
+  .plan = plan,
+  .reference = reference,
+  .paint = paint,
+  .locate = locate,
+};

@@ -5,17 +5,14 @@
 #include <glib/gi18n.h>
 
 const FlChoice fl_plant_choices[] = {
-  [FL_PLANT_NONE] = {
-      "none", N_("None") },
-      [FL_PLANT_STRIPE] = {
-          "stripe", N_("Stripe") },
-          [FL_PLANT_NOISE] = { "noise", N_("Noise") },
-                               [FL_PLANT_BITFLIP] = { "bitflip", N_("Bit flip") },
-                                                      [FL_PLANT_STUCK_BIT] = {
-                                                          "stuck-bit", N_("Stuck bit") },
-                                                          [FL_PLANT_RACE] = { "race", N_("Race") },
-                                                                              { NULL },
-                                                          };
+  [FL_PLANT_NONE] = { "none", N_ ("None") },
+  [FL_PLANT_STRIPE] = { "stripe", N_ ("Stripe") },
+  [FL_PLANT_NOISE] = { "noise", N_ ("Noise") },
+  [FL_PLANT_BITFLIP] = { "bitflip", N_ ("Bit flip") },
+  [FL_PLANT_STUCK_BIT] = { "stuck-bit", N_ ("Stuck bit") },
+  [FL_PLANT_RACE] = { "race", N_ ("Race") },
+  { NULL },
+};
 
 gboolean
 fl_plant_suits (FlPlant plant, const FlScenario *scenario)
@@ -33,7 +30,7 @@ fl_plant_parse (const char *text, const FlScenario *scenario, FlPlant *plant, GE
     return FALSE;
   if (!fl_plant_suits (value, scenario))
     return fl_fail (error, FL_ERROR_INPUT,
-                    _("A race can be planted only where work-items share data, as in matmul."));
+                    _ ("A race can be planted only where work-items share data, as in matmul."));
   *plant = value;
   return TRUE;
 }

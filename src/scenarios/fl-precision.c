@@ -12,6 +12,7 @@
 #define FIRST_LATITUDE 0.1
 #define LATITUDE_RANGE 1.3
 #define TASK_CELLS 8192
+#define BITS_PER_BAND 4
 
 enum {
   TYPE,
@@ -60,41 +61,37 @@ typedef struct {
 } Precision;
 
 static const FlChoice types[] = {
-  [AUTOMATIC] = { "auto", N_("Widest") },
-                  [DOUBLE] = { "double", N_("double") },
-                               [SINGLE] = { "float", N_("float") }, { NULL },
-                               };
+  [AUTOMATIC] = { "auto", N_ ("Widest") },
+  [DOUBLE] = { "double", N_ ("double") },
+  [SINGLE] = { "float", N_ ("float") },
+  { NULL },
+};
 
 static const FlChoice contractions[] = {
-  [BY_DEFAULT] = { "default", N_("Default") },
-                   [OFF] = { "off", N_("Off") },
-                             [EXPLICIT] = { "explicit", N_("Explicit fma") }, { NULL },
-                             };
+  [BY_DEFAULT] = { "default", N_ ("Default") },
+  [OFF] = { "off", N_ ("Off") },
+  [EXPLICIT] = { "explicit", N_ ("Explicit fma") },
+  { NULL },
+};
 
 static const FlParameter parameters[] = {
-  [TYPE] = { "type", N_("Type"),
-                         N_("double where the device has it, or else float"), FL_PARAMETER_CHOICE,
-                             .choices = types },
-             [CONTRACTION] = {
-                 "contraction",
-                 N_("Contraction"),
-                     N_("Whether the compiler may fuse a product with the subtraction"),
-                         FL_PARAMETER_CHOICE, .choices = contractions },
-                 [FAST_MATHS] = { "fast-math", N_("Fast maths"),
-                                                   N_("Build with -cl-fast-relaxed-math"),
-                                                       FL_PARAMETER_SWITCH },
-                 };
+  [TYPE] = { "type", N_ ("Type"), N_ ("double where the device has it, or else float"),
+             FL_PARAMETER_CHOICE, .choices = types },
+  [CONTRACTION] = { "contraction", N_ ("Contraction"),
+                    N_ ("Whether the compiler may fuse a product with the subtraction"),
+                    FL_PARAMETER_CHOICE, .choices = contractions },
+  [FAST_MATHS] = { "fast-math", N_ ("Fast maths"), N_ ("Build with -cl-fast-relaxed-math"),
+                   FL_PARAMETER_SWITCH },
+};
 
 static const FlKeyEntry key[] = {
-  [FL_UNFUSED] = {
-      0x3ccf8e, N_("Unfused") },
-      [FL_FIRST_FUSED] = {
-          0xffb13d, N_("First product fused") },
-          [FL_SECOND_FUSED] = { 0x4da3ff, N_("Second product fused") },
-                                [ALL_AGREE] = { 0x8b93ad, N_("All three agree") },
-                                                [NONE_MATCHES] = { 0xffffff, N_("None of them") },
-                                                                   { 0 },
-                                                };
+  [FL_UNFUSED] = { 0x3ccf8e, N_ ("Unfused") },
+  [FL_FIRST_FUSED] = { 0xffb13d, N_ ("First product fused") },
+  [FL_SECOND_FUSED] = { 0x4da3ff, N_ ("Second product fused") },
+  [ALL_AGREE] = { 0x8b93ad, N_ ("All three agree") },
+  [NONE_MATCHES] = { 0xe5484d, N_ ("None of them") },
+  { 0 },
+};
 
 static FlPointPair
 pair_at (const Precision *self, gsize cell)
@@ -154,7 +151,7 @@ place_known_pair (Precision *self)
   if (self->element == FL_ELEMENT_FLOAT)
     return;
   self->known_cell = (gsize) pixel.y * config->width + pixel.x;
-  fl_simulation_add_label (&self->simulation, pixel, N_("↖ The example"));
+  fl_simulation_add_label (&self->simulation, pixel, N_ ("↖ The example"));
 }
 
 static void
@@ -184,16 +181,16 @@ prepare (FlSimulation *simulation, const FlDeviceInfo *device, GError **error)
   FlBuffer *factors;
 
   if (config->values[TYPE] == DOUBLE && !device->has_double)
-    return fl_fail (error, FL_ERROR_UNSUPPORTED, _("This device has no double precision."));
+    return fl_fail (error, FL_ERROR_UNSUPPORTED, _ ("This device has no double precision."));
   self->element =
       config->values[TYPE] != SINGLE && device->has_double ? FL_ELEMENT_DOUBLE : FL_ELEMENT_FLOAT;
   self->decades = self->element == FL_ELEMENT_DOUBLE ? 12 : 5;
   self->count = (gsize) config->width * config->height;
   self->group_size = fl_device_info_fit_group (device, 128);
   choose_options (self);
-  fl_simulation_add_label (simulation, (FlPixel){ 0, 0 }, N_("Points far apart"));
+  fl_simulation_add_label (simulation, (FlPixel){ 0, 0 }, N_ ("Points far apart"));
   fl_simulation_add_label (simulation, (FlPixel){ 0, config->height },
-                           N_("Points close together"));
+                           N_ ("Points close together"));
   place_known_pair (self);
 
   factors = fl_case_add_buffer (simulation->work, "factors", self->element, 1, config->width,
@@ -292,9 +289,10 @@ paint_cells (gsize begin, gsize end, gpointer data)
   guint most_lost = (guint) (job->self->decades * log2 (10));
 
   for (gsize cell = begin; cell < end; cell++)
-    job->pixels[cell] =
-        fl_colour_mix (0x0b0e1a, key[classify (find_fusions (job->self, job->terms, cell))].colour,
-                       MIN (44 + 212 * job->self->bits_lost[cell] / most_lost, 256));
+    job->pixels[cell] = fl_colour_mix (
+        0x0b0e1a, key[classify (find_fusions (job->self, job->terms, cell))].colour,
+        MIN (50 + 226 * (job->self->bits_lost[cell] / BITS_PER_BAND * BITS_PER_BAND) / most_lost,
+             256));
 }
 
 static void
@@ -327,12 +325,12 @@ explain_cell (const FlSimulation *simulation, const FlShown *shown, gsize cell)
   const Precision *self = (const Precision *) simulation;
   GString *text = g_string_new (NULL);
 
-  g_string_printf (text, _("Matches: %s. Cancellation costs %u bits."),
-                            _(key[classify (find_fusions (self, shown->values[0], cell))].label),
-                                             self->bits_lost[cell]);
+  g_string_printf (text, _ ("Matches: %s. Cancellation costs %u bits."),
+                   _ (key[classify (find_fusions (self, shown->values[0], cell))].label),
+                   self->bits_lost[cell]);
   g_string_append_c (text, ' ');
-  append_number (text, _("In higher precision it is %s."), self,
-                          (double) fl_great_circle_truth (pair_at (self, cell)));
+  append_number (text, _ ("In higher precision it is %s."), self,
+                 (double) fl_great_circle_truth (pair_at (self, cell)));
   return g_string_free (text, FALSE);
 }
 
@@ -351,49 +349,58 @@ static char *
 explain (const FlSimulation *simulation, const FlShown *shown)
 {
   static const char *const habits[N_MATCHES] = {
-    [FL_UNFUSED] =
-        N_("The device rounds every product, as the CPU does."),
-            [FL_FIRST_FUSED] =
-                N_("The device fuses the first product, cos x1 · sin x2, with the subtraction, which OpenCL permits."),
-                    [FL_SECOND_FUSED] =
-                        N_("The device fuses the second product, sin x1 · cos x2 · cos Δy, with the subtraction, which OpenCL permits."),
-                            [NONE_MATCHES] =
-                                N_("The device follows no one of the three roundings throughout."),
-                            };
+    [FL_UNFUSED] = N_ ("The device rounds every product, as the CPU does."),
+    [FL_FIRST_FUSED] = N_ ("The device fuses the first product, cos x1 · sin x2, with the "
+                           "subtraction, which OpenCL permits."),
+    [FL_SECOND_FUSED] = N_ ("The device fuses the second product, sin x1 · cos x2 · cos Δy, with "
+                            "the subtraction, which OpenCL permits."),
+    [NONE_MATCHES] = N_ ("The device follows no one of the three roundings throughout."),
+  };
   const Precision *self = (const Precision *) simulation;
   const gint64 *values = simulation->config.values;
   guint habit = find_habit (self, shown->values[0]);
-  GString *text = g_string_new (_(habits[habit]));
+  GString *text = g_string_new (_ (habits[habit]));
 
   if (self->known_cell < self->count) {
     g_string_append_c (text, ' ');
-    append_number (text, _("For the example it gives %s"), self,
-                            load (self, shown->values[0], self->known_cell));
-    append_number (text, _(" against %s unfused;"), self,
-                            load (self, self->results[FL_UNFUSED], self->known_cell));
-    g_string_append_printf (text, _(" cancellation costs %u bits there."),
-                                     self->bits_lost[self->known_cell]);
+    append_number (text, _ ("For the example it gives %s"), self,
+                   load (self, shown->values[0], self->known_cell));
+    append_number (text, _ (" against %s unfused;"), self,
+                   load (self, self->results[FL_UNFUSED], self->known_cell));
+    g_string_append_printf (text, _ (" cancellation costs %u bits there."),
+                            self->bits_lost[self->known_cell]);
   }
   if (habit != FL_UNFUSED && values[CONTRACTION] != EXPLICIT)
     g_string_append_printf (text, " %s",
                             values[FAST_MATHS]
-                            ? _("For the CPU’s digits, build without fast maths and add #pragma OPENCL FP_CONTRACT OFF.")
-                            : _("For the CPU’s digits, add #pragma OPENCL FP_CONTRACT OFF."));
+                                ? _ ("For the CPU’s digits, build without fast maths and add "
+                                     "#pragma OPENCL FP_CONTRACT OFF.")
+                                : _ ("For the CPU’s digits, add #pragma OPENCL FP_CONTRACT OFF."));
   g_string_append_printf (text, " %s",
-                          _("For right digits, use the formula without cancellation: sin (x2 − x1) + 2 · sin x1 · cos x2 · sin² (Δy / 2)."));
+                          _ ("For right digits, use the formula without cancellation: sin (x2 − "
+                             "x1) + 2 · sin x1 · cos x2 · sin² (Δy / 2)."));
   return g_string_free (text, FALSE);
 }
 
 const FlScenario fl_precision_scenario = {
   .id = "precision",
-  .title = N_("Precision"),
-               .summary = N_("Why the digits differ: which rounding of one formula the device follows"),
-                   .hint = N_("Brighter cells lose more bits"), .default_size = { 256, 256 },
-                               .max_side = 2048,
-                               .sizes = { { 64, 64 }, { 256, 256 }, { 1024, 1024 } },
-                               .n_parameters = G_N_ELEMENTS (parameters), .parameters = parameters,
-                               .short_run_frames = 20, .device_bytes_per_pixel = 48, .key = key,
-                               .instance_size = sizeof (Precision), .prepare = prepare,
-                               .clear = clear, .plan = plan, .reference = reference, .paint = paint,
-                               .explain = explain, .explain_cell = explain_cell,
-                   };
+  .title = N_ ("Precision"),
+  .summary = N_ ("Why the digits differ: which rounding of one formula the device follows"),
+  .hint = N_ ("Each brighter band loses 4 more bits"),
+  .default_size = { 256, 256 },
+  .max_side = 2048,
+  .sizes = { { 64, 64 }, { 256, 256 }, { 1024, 1024 } },
+  .n_parameters = G_N_ELEMENTS (parameters),
+  .parameters = parameters,
+  .short_run_frames = 20,
+  .device_bytes_per_pixel = 48,
+  .key = key,
+  .instance_size = sizeof (Precision),
+  .prepare = prepare,
+  .clear = clear,
+  .plan = plan,
+  .reference = reference,
+  .paint = paint,
+  .explain = explain,
+  .explain_cell = explain_cell,
+};

@@ -34,8 +34,8 @@ fl_scenario_find (const char *id, GError **error)
       return fl_scenarios[i];
     g_string_append_printf (ids, "%s%s", i > 0 ? ", " : "", fl_scenarios[i]->id);
   }
-  fl_fail (error, FL_ERROR_INPUT,
-           _("There is no scenario “%s”. The scenarios are: %s."), printable, ids->str);
+  fl_fail (error, FL_ERROR_INPUT, _ ("There is no scenario “%s”. The scenarios are: %s."),
+           printable, ids->str);
   return NULL;
 }
 
@@ -64,14 +64,13 @@ fl_config_set_size (FlConfig *self, const char *text, GError **error)
   guint width, height;
 
   if (scenario->max_side == 0)
-    return fl_fail (error, FL_ERROR_INPUT,
-                    _("%s has no size; set its amount instead."), scenario->id);
+    return fl_fail (error, FL_ERROR_INPUT, _ ("%s has no size; set its amount instead."),
+                    scenario->id);
   if (!fl_size_parse (text, &width, &height, error))
     return FALSE;
   if (MAX (width, height) > scenario->max_side)
-    return fl_fail (error, FL_ERROR_INPUT,
-                    _("%u×%u is too large: %s takes up to %u a side."), width, height,
-                       scenario->id, scenario->max_side);
+    return fl_fail (error, FL_ERROR_INPUT, _ ("%u×%u is too large: %s takes up to %u a side."),
+                    width, height, scenario->id, scenario->max_side);
   self->width = width;
   self->height = height;
   return TRUE;
@@ -86,8 +85,8 @@ fl_config_set (FlConfig *self, const char *setting, GError **error)
   g_autoptr (GString) keys = g_string_new (scenario->max_side > 0 ? "size" : "");
 
   if (g_strv_length (parts) != 2)
-    return fl_fail (error, FL_ERROR_INPUT,
-                    _("“%s” is not a setting of the form KEY=VALUE."), printable);
+    return fl_fail (error, FL_ERROR_INPUT, _ ("“%s” is not a setting of the form KEY=VALUE."),
+                    printable);
   if (g_ascii_strcasecmp (g_strstrip (parts[0]), "size") == 0)
     return fl_config_set_size (self, parts[1], error);
   for (guint i = 0; i < scenario->n_parameters; i++) {
@@ -95,8 +94,8 @@ fl_config_set (FlConfig *self, const char *setting, GError **error)
       return fl_parameter_parse (&scenario->parameters[i], parts[1], &self->values[i], error);
     g_string_append_printf (keys, "%s%s", keys->len > 0 ? ", " : "", scenario->parameters[i].key);
   }
-  return fl_fail (error, FL_ERROR_INPUT,
-                  _("%s has no parameter “%s”. It has: %s."), scenario->id, parts[0], keys->str);
+  return fl_fail (error, FL_ERROR_INPUT, _ ("%s has no parameter “%s”. It has: %s."), scenario->id,
+                  parts[0], keys->str);
 }
 
 gboolean
@@ -150,13 +149,13 @@ check_device (const FlConfig *config, const FlDeviceInfo *device, GError **error
 
   if (!device->rounds_to_nearest)
     return fl_fail (error, FL_ERROR_UNSUPPORTED,
-                    _("This device does not round to nearest, so it cannot match the CPU."));
+                    _ ("This device does not round to nearest, so it cannot match the CPU."));
   if (!device->little_endian || G_BYTE_ORDER != G_LITTLE_ENDIAN)
     return fl_fail (error, FL_ERROR_UNSUPPORTED,
-                    _("Only little-endian devices and computers are supported."));
+                    _ ("Only little-endian devices and computers are supported."));
   return check_fits (
       size_bytes * (HOST_COPIES + device->shares_host_memory), fl_host_available_bytes (),
-      _("Checking this size takes about %s of the computer’s memory, and %s is free."), error);
+      _ ("Checking this size takes about %s of the computer’s memory, and %s is free."), error);
 }
 
 static gboolean
@@ -169,9 +168,9 @@ check_buffers (const FlCase *work, const FlDeviceInfo *device, GError **error)
     largest_bytes = MAX (largest_bytes, fl_buffer_size (fl_case_buffer (work, i)));
   }
   return check_fits (largest_bytes, device->max_buffer_bytes,
-                     _("This size needs a buffer of %s, and the device allows %s."), error) &&
-                     check_fits (total_bytes, device->memory_bytes,
-                                 _("This size needs %s on the device, which has %s."), error);
+                     _ ("This size needs a buffer of %s, and the device allows %s."), error) &&
+         check_fits (total_bytes, device->memory_bytes,
+                     _ ("This size needs %s on the device, which has %s."), error);
 }
 
 FlSimulation *

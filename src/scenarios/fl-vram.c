@@ -22,43 +22,33 @@
 #define CHECK_BATCH 1024
 
 const FlChoice fl_memory_tests[] = {
-  [FL_TEST_ALL] = {
-      "all", N_("All in turn") },
-      [FL_TEST_ADDRESS] = {
-          "address", N_("Address") },
-          [FL_TEST_INVERSIONS] = {
-              "inversions", N_("Inversions") },
-              [FL_TEST_RANDOM] = {
-                  "random", N_("Random") },
-                  [FL_TEST_WALKING] = {
-                      "walking", N_("Walking bits") },
-                      [FL_TEST_MODULO] = { "modulo", N_("Modulo 20") },
-                                           [FL_TEST_RETENTION] = {
-                                               "retention", N_("Retention") },
-                                               [FL_TEST_TRANSFER] = { "transfer", N_("Transfer") },
-                                                                      { NULL },
-                                               };
+  [FL_TEST_ALL] = { "all", N_ ("All in turn") },
+  [FL_TEST_ADDRESS] = { "address", N_ ("Address") },
+  [FL_TEST_INVERSIONS] = { "inversions", N_ ("Inversions") },
+  [FL_TEST_RANDOM] = { "random", N_ ("Random") },
+  [FL_TEST_WALKING] = { "walking", N_ ("Walking bits") },
+  [FL_TEST_MODULO] = { "modulo", N_ ("Modulo 20") },
+  [FL_TEST_RETENTION] = { "retention", N_ ("Retention") },
+  [FL_TEST_TRANSFER] = { "transfer", N_ ("Transfer") },
+  { NULL },
+};
 
 static const FlChoice loads[] = {
-  [FL_LOAD_STEADY] = { "steady", N_("Steady") },
-                       [FL_LOAD_PAUSES] = { "pauses", N_("Pauses") },
-                                            [FL_LOAD_RAMPS] = { "ramps", N_("Ramps") }, { NULL },
-                                            };
+  [FL_LOAD_STEADY] = { "steady", N_ ("Steady") },
+  [FL_LOAD_PAUSES] = { "pauses", N_ ("Pauses") },
+  [FL_LOAD_RAMPS] = { "ramps", N_ ("Ramps") },
+  { NULL },
+};
 
 static const FlParameter parameters[] = {
-  [FL_VRAM_AMOUNT] = {
-      "amount", N_("Amount"),
-                    N_("How much to test: a size such as 4G, a share of the device, or auto"),
-                        FL_PARAMETER_AMOUNT },
-      [FL_VRAM_PATTERN] = { "pattern", N_("Pattern"),
-                                           N_("What is written and checked"), FL_PARAMETER_CHOICE,
-                                               FL_TEST_ALL, .choices = fl_memory_tests },
-                            [FL_VRAM_LOAD] = {
-                                "load", N_("Load"),
-                                            N_("Some faults come only while the load changes"),
-                                                FL_PARAMETER_CHOICE, FL_LOAD_STEADY,
-                                                .choices = loads },
-                            };
+  [FL_VRAM_AMOUNT] = { "amount", N_ ("Amount"),
+                       N_ ("How much to test: a size such as 4G, a share of the device, or auto"),
+                       FL_PARAMETER_AMOUNT },
+  [FL_VRAM_PATTERN] = { "pattern", N_ ("Pattern"), N_ ("What is written and checked"),
+                        FL_PARAMETER_CHOICE, FL_TEST_ALL, .choices = fl_memory_tests },
+  [FL_VRAM_LOAD] = { "load", N_ ("Load"), N_ ("Some faults come only while the load changes"),
+                     FL_PARAMETER_CHOICE, FL_LOAD_STEADY, .choices = loads },
+};
 
 /* Odd turns write the inverse of the turn before, so that every cell holds both values. */
 FlWordPattern
@@ -209,10 +199,13 @@ paint (const FlSimulation *simulation, const FlShown *shown, guint32 *pixels)
 
 const FlScenario fl_vram_scenario = {
   .id = "vram",
-  .title = N_("Card memory"),
-               .summary = N_("Tests the whole of the device’s memory at the full speed of its bus"),
-                   .hint = N_("Click a tile to see its errors"),
-                               .n_parameters = G_N_ELEMENTS (parameters), .parameters = parameters,
-                               .tiled = TRUE, .instance_size = sizeof (FlVram), .prepare = prepare,
-                               .paint = paint,
-                   };
+  .title = N_ ("Card memory"),
+  .summary = N_ ("Tests the whole of the device’s memory at the full speed of its bus"),
+  .hint = N_ ("Click a tile to see its errors"),
+  .n_parameters = G_N_ELEMENTS (parameters),
+  .parameters = parameters,
+  .tiled = TRUE,
+  .instance_size = sizeof (FlVram),
+  .prepare = prepare,
+  .paint = paint,
+};

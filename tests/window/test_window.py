@@ -41,7 +41,8 @@ def test_the_main_job(launch, tmp_path):
     window.text("Conduction")
     window.type_into("Size", "200x120")
     window.choose("Plant a fault", "Stripe")
-    window.text("cells wrong since frame", "planted fault: stripe")
+    window.text("Planted: stripe")
+    window.text("cells wrong since frame")
     wait_until(lambda: fault_coloured(window.canvas()).sum() > 1000, "stripes on the screen")
 
     window.press("Diff")

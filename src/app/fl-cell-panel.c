@@ -1,0 +1,155 @@
+#include "fl-cell-panel.h"
+
+#include "fl-chart.h"
+#include "fl-text.h"
+#include "fl-widgets.h"
+
+#include <glib/gi18n.h>
+
+struct _FlCellPanel {
+  AdwBin parent_instance;
+
+  GtkStack *stack;
+  GtkLabel *name;
+  GtkImage *grade_icon;
+  GtkLabel *actual;
+  GtkLabel *actual_hex;
+  GtkLabel *expected;
+  GtkLabel *expected_hex;
+  FlChart *bits;
+  GtkLabel *distance;
+  GtkLabel *allowance;
+  GtkLabel *buffer;
+  GtkLabel *offset;
+  GtkLabel *item;
+  GtkLabel *group;
+  GtkLabel *note;
+};
+
+G_DEFINE_FINAL_TYPE (FlCellPanel, fl_cell_panel, ADW_TYPE_BIN)
+
+static void
+show_values (FlCellPanel *self, const FlCell *cell)
+{
+  FlElement element = cell->check->diff.buffer->element;
+  guint64 actual = fl_cell_get_actual (cell), expected = fl_cell_get_expected (cell);
+  guint n_bits = 8 * fl_element_size (element);
+  double flips[64];
+
+  fl_label_take (self->actual, fl_element_format (element, actual));
+  fl_label_take (self->actual_hex, fl_element_format_hex (element, actual));
+  fl_label_take (self->expected, fl_element_format (element, expected));
+  fl_label_take (self->expected_hex, fl_element_format_hex (element, expected));
+  fl_label_take (self->distance, fl_cell_describe_distance (cell));
+  fl_label_take (self->allowance, fl_cell_describe_allowance (cell));
+
+  for (guint i = 0; i < n_bits; i++)
+    flips[i] = (double) ((actual ^ expected) >> (n_bits - 1 - i) & 1);
+  fl_chart_set_values (self->bits, flips, n_bits, n_bits);
+}
+
+static char *
+format_id (guint dimensions, guint64 x, guint64 y)
+{
+  if (dimensions == 1)
+    return g_strdup_printf ("%" G_GUINT64_FORMAT, x);
+  return g_strdup_printf ("(%" G_GUINT64_FORMAT ", %" G_GUINT64_FORMAT ")", x, y);
+}
+
+static void
+show_owner (FlCellPanel *self, const FlCell *cell)
+{
+  const FlOwners *owners = &cell->check->owners;
+  guint width = MAX (owners->group_size[0], 1), height = MAX (owners->group_size[1], 1);
+  guint64 id[2] = { 0 };
+  guint dimensions = fl_owners_find (owners, cell->check->diff.buffer, cell->index, id);
+  g_autofree char *group = format_id (dimensions, id[0] / width, id[1] / height);
+  g_autofree char *local = format_id (dimensions, id[0] % width, id[1] % height);
+
+  fl_label_take (self->item, dimensions > 0 ? format_id (dimensions, id[0], id[1])
+                                            : g_strdup (_ ("Not known")));
+  fl_label_take (self->group, dimensions > 0 ? g_strdup_printf (_ ("%s, local id %s"), group, local)
+                                             : g_strdup ("–"));
+}
+
+static void
+show_place (FlCellPanel *self, const FlCell *cell)
+{
+  const FlCheck *check = cell->check;
+  const FlBuffer *buffer = check->diff.buffer;
+  gsize offset = fl_cell_get_element (cell) * fl_element_size (buffer->element);
+  g_autofree char *decimal = fl_format_count (offset);
+  GString *text = g_string_new (NULL);
+
+  g_string_printf (text, "%s, %s", buffer->name, fl_element_name (buffer->element));
+  if (buffer->channels > 1)
+    g_string_append_printf (text, "%u", buffer->channels);
+  if (check->is_input)
+    g_string_append_printf (text, ", %s", _ ("an input"));
+  if (check->step_label != NULL)
+    g_string_append_printf (text, " (%s)", _ (check->step_label));
+  fl_label_take (self->buffer, g_string_free (text, FALSE));
+  fl_label_take (self->offset, g_strdup_printf ("%s (0x%zx)", decimal, offset));
+}
+
+void
+fl_cell_panel_update (FlCellPanel *self, const FlFrame *frame, const FlCell *cell)
+{
+  static const FlStatus statuses[] = { FL_STATUS_MATCH, FL_STATUS_ROUNDING, FL_STATUS_MISMATCH };
+  const FlScenario *scenario = frame->simulation->config.scenario;
+  gboolean has_note =
+      scenario->explain_cell != NULL && cell->check == fl_frame_get_main_check (frame);
+  FlShown shown = fl_frame_get_shown (frame, TRUE);
+
+  gtk_stack_set_visible_child_name (self->stack, cell->check != NULL ? "cell" : "empty");
+  if (cell->check == NULL)
+    return;
+  fl_label_take (self->name, fl_cell_get_name (cell));
+  fl_image_show_status (self->grade_icon, statuses[fl_cell_get_grade (cell)]);
+  show_values (self, cell);
+  show_place (self, cell);
+  show_owner (self, cell);
+  gtk_widget_set_visible (GTK_WIDGET (self->note), has_note);
+  if (has_note)
+    fl_label_take (self->note, scenario->explain_cell (frame->simulation, &shown, cell->index));
+}
+
+static void
+fl_cell_panel_dispose (GObject *object)
+{
+  gtk_widget_dispose_template (GTK_WIDGET (object), FL_TYPE_CELL_PANEL);
+
+  G_OBJECT_CLASS (fl_cell_panel_parent_class)->dispose (object);
+}
+
+static void
+fl_cell_panel_class_init (FlCellPanelClass *klass)
+{
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
+
+  G_OBJECT_CLASS (klass)->dispose = fl_cell_panel_dispose;
+
+  g_type_ensure (FL_TYPE_CHART);
+  gtk_widget_class_set_template_from_resource (widget_class, FL_UI_RESOURCE ("fl-cell-panel"));
+  gtk_widget_class_bind_template_child (widget_class, FlCellPanel, stack);
+  gtk_widget_class_bind_template_child (widget_class, FlCellPanel, name);
+  gtk_widget_class_bind_template_child (widget_class, FlCellPanel, grade_icon);
+  gtk_widget_class_bind_template_child (widget_class, FlCellPanel, actual);
+  gtk_widget_class_bind_template_child (widget_class, FlCellPanel, actual_hex);
+  gtk_widget_class_bind_template_child (widget_class, FlCellPanel, expected);
+  gtk_widget_class_bind_template_child (widget_class, FlCellPanel, expected_hex);
+  gtk_widget_class_bind_template_child (widget_class, FlCellPanel, bits);
+  gtk_widget_class_bind_template_child (widget_class, FlCellPanel, distance);
+  gtk_widget_class_bind_template_child (widget_class, FlCellPanel, allowance);
+  gtk_widget_class_bind_template_child (widget_class, FlCellPanel, buffer);
+  gtk_widget_class_bind_template_child (widget_class, FlCellPanel, offset);
+  gtk_widget_class_bind_template_child (widget_class, FlCellPanel, item);
+  gtk_widget_class_bind_template_child (widget_class, FlCellPanel, group);
+  gtk_widget_class_bind_template_child (widget_class, FlCellPanel, note);
+}
+
+static void
+fl_cell_panel_init (FlCellPanel *self)
+{
+  gtk_widget_init_template (GTK_WIDGET (self));
+}
