@@ -1,5 +1,14 @@
 # pytest runs these too, one case at a time; see test_unit.py.
-unit_tests = []
+unit_tests = [
+  'core',
+  'diff',
+  'explosion',
+  'heat',
+  'pattern',
+  'references',
+  'run',
+  'view',
+]
 foreach name : unit_tests
   test(name, executable('test-' + name, 'unit' / 'test-' + name + '.c', dependencies: run_dep),
     env: {'FAULTLINE_WORKER': worker.full_path()},

@@ -33,11 +33,11 @@ G_DEFINE_FINAL_TYPE (FlCheckupWindow, fl_checkup_window, ADW_TYPE_WINDOW)
 
 static guint opened_signal;
 
-/* Under the scenarios' names, each device has a row for its name, its squares, and remarks. */
+/* Each device has a row for its name, the scenarios' names, its squares, and remarks. */
 static int
 row_of_squares (guint device)
 {
-  return 3 * (int) device + 2;
+  return 4 * (int) device + 2;
 }
 
 static GtkWidget *
@@ -100,18 +100,18 @@ build_table (FlCheckupWindow *self)
 
   while ((child = gtk_widget_get_first_child (GTK_WIDGET (self->table))) != NULL)
     gtk_grid_remove (self->table, child);
-  for (int column = 0; column < columns; column++)
-    gtk_grid_attach (self->table,
-                     make_label (_ (fl_scenarios[column]->title), "column-title", 0.5f), column, 0,
-                     1, 1);
   for (guint i = 0; i < self->devices->len; i++) {
     const FlDeviceInfo *device = g_ptr_array_index (self->devices, i);
 
     gtk_grid_attach (self->table, make_label (device->name, "device-title", 0), 0,
-                     row_of_squares (i) - 1, columns, 1);
-    for (int column = 0; column < columns; column++)
+                     row_of_squares (i) - 2, columns, 1);
+    for (int column = 0; column < columns; column++) {
+      gtk_grid_attach (self->table,
+                       make_label (_ (fl_scenarios[column]->title), "column-title", 0.5f), column,
+                       row_of_squares (i) - 1, 1, 1);
       gtk_grid_attach (self->table, make_square (self, NULL, NULL), column, row_of_squares (i), 1,
                        1);
+    }
     gtk_grid_attach (self->table, gtk_box_new (GTK_ORIENTATION_VERTICAL, 4), 0,
                      row_of_squares (i) + 1, columns, 1);
   }

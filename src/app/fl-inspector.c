@@ -20,6 +20,7 @@ struct _FlInspector {
   guint rest_source;
   const FlKeyEntry *key;
 
+  AdwBin *content;
   GtkWidget *pattern_box;
   GtkLabel *pattern_title;
   GtkLabel *pattern_text;
@@ -188,6 +189,7 @@ fl_inspector_class_init (FlInspectorClass *klass)
   g_type_ensure (FL_TYPE_DISPLAY_PANEL);
   g_type_ensure (FL_TYPE_SOAK_PANEL);
   gtk_widget_class_set_template_from_resource (widget_class, FL_UI_RESOURCE ("fl-inspector"));
+  gtk_widget_class_bind_template_child (widget_class, FlInspector, content);
   gtk_widget_class_bind_template_child (widget_class, FlInspector, pattern_box);
   gtk_widget_class_bind_template_child (widget_class, FlInspector, pattern_title);
   gtk_widget_class_bind_template_child (widget_class, FlInspector, pattern_text);
@@ -203,4 +205,5 @@ static void
 fl_inspector_init (FlInspector *self)
 {
   gtk_widget_init_template (GTK_WIDGET (self));
+  fl_bin_keep_narrow (self->content);
 }

@@ -82,11 +82,10 @@ show_tile (FlSoakPanel *self, const FlSoakReport *soak, const FlCell *cell)
                                  ? fl_soak_report_describe_tile (soak, cell->index)
                                  : g_strdup (_ ("Click a tile to see its errors.")));
   for (guint i = 0; i < count; i++) {
-    g_string_append (text, i > 0 ? "\n" : _ ("expected read     again\n"));
-    g_string_append_printf (text, _ ("at 0x%llx, frame %u\n"),
-                            (unsigned long long) errors[i].address, errors[i].frame);
-    g_string_append_printf (text, "%08x %08x %08x", errors[i].expected, errors[i].actual,
-                            errors[i].second_read);
+    g_string_append (text, i > 0 ? "\n\n" : "");
+    g_string_append_printf (text, _ ("0x%llx, frame %u\n%08x expected\n%08x read\n%08x read again"),
+                            (unsigned long long) errors[i].address, errors[i].frame,
+                            errors[i].expected, errors[i].actual, errors[i].second_read);
   }
   fl_label_take (self->tile_errors, g_string_free (text, FALSE));
   gtk_widget_set_visible (GTK_WIDGET (self->tile_errors), count > 0);

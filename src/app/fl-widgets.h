@@ -29,3 +29,7 @@ void fl_image_show_status (GtkImage *image, FlStatus status);
 void fl_toast (GtkWidget *widget_in_window, const char *text);
 
 void fl_list_box_empty (GtkListBox *list);
+
+/* Asked how wide it must be at some height, a column of wrapping labels wants room to fit it. This
+ * makes a bin with one child take the width that it is given. */
+void fl_bin_keep_narrow (gpointer bin);

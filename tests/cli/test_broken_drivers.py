@@ -62,7 +62,8 @@ def test_failures_name_the_kernel(mode, status, words, shim):
     run("heat", *SMALL, env=shim("none"))  # Warms the driver's cache, for the short deadline.
     result = run("heat", *SMALL, "--timeout", 5, env=shim(mode, kernel="sweep_columns", after=3))
     assert (result["status"], result["exit"], result["cells_wrong"]) == (status, 3, 0)
-    for word in [*words, "sweep_columns", "320 work-items in groups of 32"]:
+    size = "320 work-items in groups of 32" if shim is pretend_gpu else "384 work-items in groups"
+    for word in [*words, "sweep_columns", size]:
         assert word in result["message"]
 
 

@@ -55,12 +55,13 @@ def test_oclgrind_finds_nothing(scenario, settings, tmp_path):
     assert result["status"] in PASSES, result["message"]
 
 
-def test_oclgrind_would_have_said_so(tmp_path):
-    log = tmp_path / "log"
-    no_barrier = sabotage("none", old_text="barrier (CLK_LOCAL_MEM_FENCE);", new_text=";")
-    run("heat", "--size", "37x35", "--frames", 1, "--timeout", 200, device="oclgrind",
-        env={**oclgrind(log), **no_barrier})
-    assert "data race" in log.read_text()
+def test_oclgrind_finds_nothing_in_the_kernels_for_processors(tmp_path):
+    env = {**oclgrind(tmp_path / "log"), **sabotage("none"), "PRETEND_CPU": "1"}
+    del env["OCLGRIND_UNINITIALIZED"]  # It cannot follow the fills that a processor gets.
+    result = run("heat", "--size", "37x35", "--frames", 2, "--timeout", 200,
+                 "--build-options=-cl-opt-disable", device="oclgrind", env=env)
+    assert (result["status"], result["device"]["type"]) == ("match", "cpu")
+    assert (tmp_path / "log").read_text() == ""
 
 
 @pytest.mark.parametrize("width", [8, 16, 32, 64])

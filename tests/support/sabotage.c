@@ -7,6 +7,8 @@
  *   SABOTAGE_ARGUMENT, SABOTAGE_BYTE   where "flip" strikes; a negative byte counts from the end
  *   SABOTAGE_LIMIT    bytes that may be allocated, for "limit" and "lazy-limit"
  *   PRETEND_GPU       the device claims to be a GPU with memory of its own
+ *   PRETEND_CPU       it claims to be a processor
+ *   PRETEND_MAX_BUFFER   the largest buffer that it admits to, in bytes
  */
 #include <CL/cl.h>
 #include <dlfcn.h>
@@ -127,6 +129,10 @@ clGetDeviceInfo (cl_device_id device, cl_device_info name, size_t room, void *va
     *(cl_device_type *) value = CL_DEVICE_TYPE_GPU;
   if (name == CL_DEVICE_HOST_UNIFIED_MEMORY && getenv ("PRETEND_GPU") != NULL)
     *(cl_bool *) value = CL_FALSE;
+  if (name == CL_DEVICE_TYPE && getenv ("PRETEND_CPU") != NULL)
+    *(cl_device_type *) value = CL_DEVICE_TYPE_CPU;
+  if (name == CL_DEVICE_MAX_MEM_ALLOC_SIZE)
+    *(cl_ulong *) value = setting ("PRETEND_MAX_BUFFER", *(long *) value);
   if (name == CL_DEVICE_NAME && is_mode ("odd-name"))
     snprintf (value, room, "  <b>R&D</b> \"card\" \xff\n%%s ");
   if (name == CL_DEVICE_SINGLE_FP_CONFIG && is_mode ("rough-division"))

@@ -1,6 +1,7 @@
 /* The frame loop on a real device, for every scenario in the table. */
 #include "fl-cell.h"
 #include "fl-device-list.h"
+#include "fl-history.h"
 #include "fl-run.h"
 
 static FlDeviceList *devices;
@@ -142,6 +143,7 @@ test_painting_accepts_any_bits (gconstpointer data)
   g_autoptr (FlFrame) frame = advance (run, 2);
   g_autoptr (GRand) random = g_rand_new_with_seed (6);
   g_autoptr (FlPool) pool = fl_pool_new ();
+  g_autoptr (FlPicture) sound = fl_heatmap_paint (frame, &(FlHeatmapOptions){ 0 }, TRUE, pool);
 
   for (guint i = 0; i < frame->checks->len; i++) {
     FlDiff *diff = &g_array_index (frame->checks, FlCheck, i).diff;
@@ -158,7 +160,7 @@ test_painting_accepts_any_bits (gconstpointer data)
     FlCell cell = fl_cell_at_pixel (frame, &options, (FlPixel){ 149, 95 });
 
     g_assert_true (picture->has_wrong);
-    g_assert_false (g_bytes_equal (picture->device, picture->cpu));
+    g_assert_false (g_bytes_equal (picture->device, sound->device));
     g_assert_cmpuint (cell.index, <, fl_buffer_cells (cell.check->diff.buffer));
   }
 }
@@ -233,6 +235,30 @@ test_memory_exercises_every_bit (void)
 }
 
 static void
+test_history_keeps_the_first_and_the_latest (void)
+{
+  g_autoptr (FlRun) run = start ("memory", "1024x1024", FL_PLANT_BITFLIP);
+  FlHistory history = { 0 };
+  gsize size_bytes = 0;
+
+  for (int i = 0; i < 300; i++) {
+    g_autoptr (FlFrame) frame = advance (run, 1);
+
+    fl_history_add (&history, frame);
+  }
+  for (guint i = 0; i < history.timeline.n_kept; i++)
+    size_bytes += fl_frame_get_size (fl_history_find (&history, history.timeline.kept[i]));
+  g_assert_cmpuint (size_bytes, <=, FL_HISTORY_BYTES);
+  g_assert_nonnull (fl_history_find (&history, 1));
+  g_assert_nonnull (fl_history_find (&history, 300));
+  g_assert_null (fl_history_find (&history, 150));
+  g_assert_cmpuint (history.timeline.frames_per_bin, ==, 2);
+  g_assert_cmpuint (history.timeline.worst[149], ==, 1);
+  g_assert_cmpuint (fl_timeline_find_nearest (&history.timeline, 100), ==, 1);
+  fl_history_clear (&history);
+}
+
+static void
 add_for_each_scenario (const char *name, GTestDataFunc test)
 {
   for (guint i = 0; fl_scenarios[i] != NULL; i++) {
@@ -255,6 +281,7 @@ main (int argc, char **argv)
   g_test_add_func ("/run/explosion-clicks-and-refills", test_explosion_clicks_and_refills);
   g_test_add_func ("/run/dragging-adds-heat", test_dragging_adds_heat);
   g_test_add_func ("/run/memory-exercises-every-bit", test_memory_exercises_every_bit);
+  g_test_add_func ("/run/history", test_history_keeps_the_first_and_the_latest);
   status = g_test_run ();
   g_clear_pointer (&devices, fl_device_list_free);
   return status;

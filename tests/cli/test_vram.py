@@ -1,0 +1,128 @@
+"""The memory test covers what it says, finds what is there, and does not trust its checker."""
+import json
+import signal
+import subprocess
+
+import pytest
+from product import CLI, environment, oclgrind, pretend_gpu, run, sabotage, wait_until, workers_of
+
+MIB = 1 << 20
+PATTERNS = ["address", "inversions", "random", "walking", "modulo", "retention", "transfer", "all"]
+SHIMS = pytest.mark.parametrize("shim", [sabotage, pretend_gpu])
+
+
+def vram(*arguments, amount="32M", pattern="address", **options):
+    return run("vram", *arguments, settings=[f"amount={amount}", f"pattern={pattern}"], **options)
+
+
+@pytest.mark.parametrize("pattern", PATTERNS)
+@pytest.mark.parametrize("device, env", [("pocl", None), ("pocl", pretend_gpu()), ("rusticl", None)])
+def test_sound_memory_passes(pattern, device, env):
+    result = vram(amount="8M", pattern=pattern, device=device, env=env)
+    assert result["status"] == "match", result["message"]
+    assert result["bytes_tested"] == 8 * MIB <= result["bytes_moved"]
+    assert result["memory"]["canaries_caught"] > 0 and result["memory"]["bytes_audited"] > 0
+
+
+@pytest.mark.parametrize("amount, size", [("64m", 64 * MIB), ("0.125G", 128 * MIB),
+                                          ("96 MiB", 96 * MIB)])
+def test_amounts(amount, size):
+    assert vram(amount=amount)["bytes_tested"] == size
+
+
+def test_a_share_is_of_the_device():
+    result = vram("--frames", 1, amount="1%", env=pretend_gpu())
+    assert result["memory"]["bytes_allocated"] == pytest.approx(
+        result["device"]["memory_bytes"] / 100, rel=0.02)
+
+
+@pytest.mark.parametrize("amount", ["0", "101%", "-4G", "lots", "4X", "1e400G"])
+def test_bad_amounts(amount):
+    result = vram(amount=amount)
+    assert result["exit"] == 2 and "amount" in result["message"]
+
+
+@pytest.mark.parametrize("mode", ["limit", "lazy-limit"])
+def test_it_backs_off_and_says_what_it_covered(mode):
+    result = vram(amount="256M", env=sabotage(mode, limit=100 * MIB))
+    assert result["status"] == "match"
+    assert result["memory"]["bytes_wanted"] == 256 * MIB
+    assert 90 * MIB < result["bytes_tested"] == result["memory"]["bytes_allocated"] < 100 * MIB
+
+
+def test_no_memory_is_no_pass():
+    assert vram(env=sabotage("refuse-memory"))["exit"] == 3
+
+
+def test_a_flip_in_the_last_piece_is_found_at_its_address():
+    result = vram("--frames", 6, amount="160M",
+                  env=sabotage("flip", kernel="write_pattern", after=2, times=1, byte=-4))
+    [error] = result["memory"]["errors"]
+    assert (result["status"], result["cells_wrong"]) == ("mismatch", 1)
+    assert error["address"] == 160 * MIB - 4
+    assert error["actual"] == error["second_read"] == error["expected"] ^ 1
+
+
+@SHIMS
+@pytest.mark.parametrize("mode", ["skip-launch", "skip-last-group"])
+def test_a_checker_that_does_not_run_is_a_mismatch(shim, mode):
+    kernel = "check_and_rewrite" if shim is sabotage else "check_pattern"
+    result = vram("--frames", 8, env=shim(mode, kernel=kernel, after=3, times=1))
+    assert result["status"] == "mismatch" and result["memory"]["launches_lost"] == 1
+
+
+def test_a_blind_checker_misses_the_canary_and_the_cpu_sees_more():
+    blind = sabotage("none", old_text="if (wrong == 0)", new_text="if (true)")
+    assert vram("--frames", 3, env=blind)["memory"]["canaries_missed"] == 1
+    result = vram("--frames", 20, "--plant", "stripe", env=blind)
+    assert result["status"] == "mismatch" and result["memory"]["words_missed"] > 0
+
+
+def test_a_lying_checker_is_recomputed():
+    lying = sabotage("none", old_text="record[2] = wanted[lane];", new_text="record[2] = 7;")
+    result = vram("--frames", 2, "--plant", "bitflip", env=lying)
+    assert result["status"] == "mismatch" and result["memory"]["false_reports"] > 0
+
+
+@pytest.mark.parametrize("plant", ["stripe", "noise", "bitflip", "stuck-bit"])
+@SHIMS
+def test_planted_faults(plant, shim):
+    result = vram("--frames", 4, "--plant", plant, pattern="random", env=shim("none"))
+    memory = result["memory"]
+    assert (result["status"], result["planted"]) == ("mismatch", plant)
+    assert memory["words_wrong"] == result["cells_wrong"] and memory["false_reports"] == 0
+    assert "points to" not in memory["reading"]
+    if plant in ("bitflip", "stuck-bit"):
+        assert memory["words_by_flips"][1] == memory["words_examined"]
+        assert sum(count > 0 for count in memory["flips_by_bit"]) == 1
+
+
+def test_memory_that_is_wrong_everywhere_is_counted_in_full():
+    other_pattern = sabotage("none", old_text="= pattern_at (next, first + i * STRIDE));",
+                             new_text="= ~pattern_at (next, first + i * STRIDE));")
+    result = vram("--frames", 5, amount="64M", env=other_pattern)
+    assert result["memory"]["words_wrong"] == 4 * 16 * MIB
+
+
+@pytest.mark.parametrize("load", ["pauses", "ramps"])
+def test_a_varying_load_passes(load):
+    result = run("vram", "--seconds", 1, settings=["amount=16M", f"load={load}"])
+    assert result["status"] == "match" and result["bytes_tested"] == 16 * MIB
+
+
+@pytest.mark.parametrize("pattern", ["inversions", "modulo"])
+def test_oclgrind_finds_nothing(pattern, tmp_path):
+    result = vram("--frames", 2, "--timeout", 300, amount="1M", pattern=pattern,
+                  device="oclgrind", env=oclgrind(tmp_path / "log"))
+    assert result["status"] == "match" and (tmp_path / "log").read_text() == ""
+
+
+def test_ctrl_c_still_prints_the_result():
+    with subprocess.Popen([CLI, "run", "vram", "--device", "pocl", "--set", "amount=16M",
+                           "--seconds", "3000", "--json"], stdout=subprocess.PIPE,
+                          env=environment()) as process:
+        wait_until(lambda: workers_of(process.pid), "a worker")
+        process.send_signal(signal.SIGINT)
+        result = json.load(process.stdout)
+    assert result["interrupted"]
+    assert result["status"] == ("match" if result["cells_checked"] else "unverified")

@@ -1,0 +1,71 @@
+"""The inspector, the timeline, the memory map and the check-up."""
+import atspi_driver as ui
+from product import fault_coloured, sabotage, wait_until, workers_of
+
+MEMORY = ("--device", "pocl", "--scenario", "memory")
+
+
+def test_a_wrong_cell_is_read_out(launch):
+    window = launch(*MEMORY, "--plant", "stripe")
+    window.text("every 16 columns", "id % 16 = 3")
+    window.press("Next Wrong Cell")
+    window.text("memory (3, 0)")
+    window.text("12 (0xc)")
+    window.text("2 bits")
+    window.press("Next Wrong Cell")
+    window.text("memory (19, 0)")
+    window.text("local id 19")
+
+    window.point_at(0.5015, 0.502)
+    ui.xdo("click", 1, "mousemove", 1590, 990)
+    window.text("memory (128, 128)")
+    window.keys("Right", "Down")
+    window.text("memory (129, 129)")
+
+
+def test_scales_change_the_picture(launch):
+    window = launch(*MEMORY, "--plant", "noise")
+    window.text("Scattered")
+    window.press("Pause")
+    window.text("Paused")
+    before = window.canvas()
+    window.choose("Scale", "Wrong or not")
+    wait_until(lambda: (window.canvas() != before).any(axis=2).sum() > 500, "other colours")
+
+
+def test_the_timeline_goes_back_to_a_bad_frame(launch):
+    window = launch(*MEMORY, env=sabotage("flip", after=40, times=1, byte=4 * (256 * 7 + 9)))
+    window.text("1 cell wrong since frame 41")
+    window.text("None in this frame")
+    window.point_at(0.5, 0.5, "Timeline")
+    ui.xdo("click", 1)
+    window.text("Looking back at frame 41")
+    window.press("Next Wrong Cell")
+    window.text("memory (9, 7)")
+    window.press("Run On")
+    window.text("frames/s")
+
+
+def test_the_memory_test_asks_first_and_lists_a_tiles_errors(launch):
+    window = launch("--device", "pocl", "--scenario", "vram", "--set", "amount=32M",
+                    "--plant", "bitflip")
+    window.text("32.0 MiB covered")
+    wait_until(lambda: fault_coloured(window.canvas()).any(), "a marked tile")
+    window.press("Next Wrong Tile")
+    window.text("0x", "frame 1")
+
+    window.select_scenario("Heat sweep")
+    window.text("Conduction")
+    window.select_scenario("Card memory")
+    window.text("save your work")
+    wait_until(lambda: not workers_of(window.process.pid), "no worker")
+
+
+def test_a_square_of_the_checkup_opens_its_run(launch):
+    window = launch("--device", "pocl", "--scenario", "heat",
+                    env=sabotage("flip", kernel="stress_memory", after=9, times=1))
+    window.text("frames/s")
+    window.press("Check-up")
+    window.text("6 of 7 runs passed, 1 gave wrong results")
+    window.press("Memory stress: Wrong")
+    window.text("Looking back at frame 10")
