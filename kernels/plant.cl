@@ -1,7 +1,7 @@
 /* Deliberate damage. It stands in for faulty hardware, and runs after the real launches. */
 
 uint
-scramble (uint value)
+planted_dice (uint value)
 {
   value = (value ^ value >> 16) * 0x85ebca6bu;
   value = (value ^ value >> 13) * 0xc2b2ae35u;
@@ -21,11 +21,11 @@ planted_fault (__global uchar *cells, uint width, uint cell_size, uint element_s
     return;
 
   if (seed != 0) {
-    uint dice = scramble (id ^ seed);
+    uint dice = planted_dice (id ^ seed);
 
     if (dice % 8 != 0 && id != seed % (region.z * region.w))
       return;
-    flipped |= maybe_flipped & (uint2) (scramble (dice), scramble (~dice));
+    flipped |= maybe_flipped & (uint2) (planted_dice (dice), planted_dice (~dice));
   }
 
   size_t cell =

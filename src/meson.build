@@ -2,6 +2,7 @@
 subdir('core')
 subdir('compare')
 subdir('render')
+subdir('formats')
 subdir('scenarios')
 subdir('device')
 subdir('run')

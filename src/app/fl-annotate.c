@@ -14,8 +14,12 @@ typedef struct {
 static void
 format_briefly (char text[FL_NUMBER_SIZE], const char *prefix, FlElement element, guint64 bits)
 {
-  if (fl_element_is_float (element))
-    g_snprintf (text, FL_NUMBER_SIZE, "%s%.6g", prefix, fl_element_to_double (element, bits));
+  double value = fl_element_to_double (element, bits);
+
+  if (bits == fl_element_poison (element) && fl_element_size (element) > 1)
+    g_snprintf (text, FL_NUMBER_SIZE, "%s–", prefix);
+  else if (fl_element_is_float (element) || ABS (value) < 1e6)
+    g_snprintf (text, FL_NUMBER_SIZE, "%s%.6g", prefix, value);
   else
     g_snprintf (text, FL_NUMBER_SIZE, "%s%0*" G_GINT64_MODIFIER "x", prefix,
                 2 * (int) fl_element_size (element), bits);
@@ -27,7 +31,12 @@ get_numbers (guint x, guint y, char value[FL_NUMBER_SIZE], char other[FL_NUMBER_
 {
   const Numbers *self = data;
   const FlBuffer *buffer = self->check->diff.buffer;
-  FlCell cell = { self->check, (gsize) y * buffer->width + x };
+  FlCell cell = { self->check, (gsize) y * self->order->frame->simulation->picture_width + x };
+
+  value[0] = '\0';
+  if (cell.index >= fl_buffer_cells (buffer))
+    return;
+  cell.channel = fl_diff_worst_channel (&self->check->diff, cell.index);
 
   format_briefly (value, "", buffer->element,
                   (self->view == FL_VIEW_CPU ? fl_cell_get_expected : fl_cell_get_actual) (&cell));

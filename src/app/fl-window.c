@@ -201,7 +201,7 @@ on_devices_found (GObject *source, GAsyncResult *result, gpointer data)
   if (devices == NULL)
     return; /* The window is gone. */
   g_clear_object (&self->probing);
-  g_clear_pointer (&self->devices, fl_device_list_free);
+  g_clear_pointer (&self->devices, fl_device_list_unref);
   self->devices = devices;
   fl_window_use_device (self, fl_device_list_choose (devices, self->device_query, &error));
 
@@ -225,7 +225,7 @@ static void
 probe_in_thread (GTask *task, gpointer source, gpointer timeout_seconds, GCancellable *cancellable)
 {
   g_task_return_pointer (task, fl_device_list_probe (*(double *) timeout_seconds, cancellable),
-                         (GDestroyNotify) fl_device_list_free);
+                         (GDestroyNotify) fl_device_list_unref);
 }
 
 void
@@ -316,7 +316,7 @@ fl_window_dispose (GObject *object)
   g_clear_pointer (&self->session, fl_session_free);
   g_clear_pointer (&self->session_changed, fl_wake_free);
   fl_session_report_clear (&self->report);
-  g_clear_pointer (&self->devices, fl_device_list_free);
+  g_clear_pointer (&self->devices, fl_device_list_unref);
   g_clear_pointer (&self->device_query, g_free);
 
   G_OBJECT_CLASS (fl_window_parent_class)->dispose (object);

@@ -1,206 +1,118 @@
-#include "fl-cell.h"
-#include "fl-run-request.h"
-#include "fl-text.h"
+#include "fl-json.h"
+#include "fl-trial.h"
 
 #include <glib/gi18n.h>
 
-/* A run without limits also ends after this long, for a slow device or a large size. */
-#define SHORT_RUN_SECONDS 10
-
-#define PRINTED_ERRORS 5
-
+/* Several tests of one file. */
 typedef struct {
   FlTally tally;
-  FlFrame *first_bad;
-  FlFrame *pictured; /* The last bad frame, or else the last. A memory map is always the last. */
-} Outcome;
+  FlStatus status;
+  int exit_status;
+  guint passed;
+} Total;
 
 static void
-outcome_clear (Outcome *self)
+introduce (FlCommand *command, const FlRunRequest *request, const FlDeviceInfo *device)
 {
-  g_clear_pointer (&self->first_bad, fl_frame_unref);
-  g_clear_pointer (&self->pictured, fl_frame_unref);
-}
+  const FlRunOptions *run = &request->run;
+  g_autofree char *name =
+      run->draft != NULL ? fl_case_get_name (run->draft) : fl_config_describe (&run->config);
 
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Outcome, outcome_clear)
-
-static void
-keep_frame (Outcome *outcome, FlFrame *frame)
-{
-  if (frame->cells_wrong > 0 && outcome->first_bad == NULL)
-    outcome->first_bad = fl_frame_ref (frame);
-  if (frame->cells_wrong > 0 || outcome->first_bad == NULL || frame->soak != NULL) {
-    g_clear_pointer (&outcome->pictured, fl_frame_unref);
-    outcome->pictured = fl_frame_ref (frame);
-  }
-}
-
-static char *
-describe_soak (const FlFrame *frame)
-{
-  g_autofree char *coverage = fl_soak_report_describe_coverage (frame->soak);
-
-  return g_strdup_printf (_ ("%s · %.1f GB/s"), coverage,
-                          (double) frame->soak->moved_bytes / 1e9 / frame->tally.seconds);
-}
-
-static void
-show_progress (double fraction, const FlFrame *frame)
-{
-  g_autofree char *headline = fl_tally_headline (&frame->tally);
-  g_autofree char *cells = fl_format_large_count (frame->tally.cells_checked);
-  g_autofree char *amount =
-      frame->soak != NULL ? describe_soak (frame) : g_strdup_printf (_ ("%s cells checked"), cells);
-  g_autofree char *text = g_strdup_printf ("%s · %s", headline, amount);
-
-  fl_progress_show (fraction, text);
-}
-
-/* With no limit given, the memory test runs each pattern once; short of time, it at least covers
- * all of its memory. */
-static double
-measure_short_soak (const FlSoakReport *soak, double share_of_time)
-{
-  if (soak->passes == 0)
-    return MIN (share_of_time, (double) soak->tested_bytes / (double) (soak->total_bytes + 1));
-  return MAX (share_of_time, soak->rotations);
-}
-
-static gboolean
-run_frames (FlRun *run, const FlRunRequest *request, Outcome *outcome, GError **error)
-{
-  gboolean unlimited = request->frames == 0 && request->seconds == 0;
-  guint64 frames = unlimited ? request->run.config.scenario->short_run_frames : request->frames;
-  double seconds = unlimited ? SHORT_RUN_SECONDS : request->seconds;
-  g_autoptr (GTimer) timer = g_timer_new ();
-  double done = 0;
-
-  while (done < 1 && !fl_interrupt_is_requested ()) {
-    g_autoptr (FlFrame) frame = fl_run_advance (
-        run, outcome->tally.frames_checked + 1 == frames ? FL_PACE_LAST : FL_PACE_FULL, error);
-
-    outcome->tally = *fl_run_get_tally (run);
-    if (frame == NULL)
-      return FALSE;
-    keep_frame (outcome, frame);
-    if (request->sequence_folder != NULL &&
-        !fl_snapshot_save_numbered (frame, &request->snapshot, request->sequence_folder, error))
-      return FALSE;
-
-    done = MAX (frames > 0 ? (double) outcome->tally.frames_checked / (double) frames : 0,
-                seconds > 0 ? g_timer_elapsed (timer, NULL) / seconds : 0);
-    if (unlimited && frame->soak != NULL)
-      done = measure_short_soak (frame->soak, done);
-    if (fl_progress_is_due ())
-      show_progress (done, frame);
-  }
-  return TRUE;
-}
-
-static gboolean
-save_pictures (const FlRunRequest *request, const FlFrame *frame, GError **error)
-{
-  return (request->snapshot_path == NULL ||
-          fl_snapshot_save (frame, &request->snapshot, request->snapshot_path, error)) &&
-         (request->snapshot_folder == NULL ||
-          fl_snapshot_save_views (frame, &request->snapshot, request->snapshot_folder, "", error));
-}
-
-static void
-print_first_wrong_cell (FlCommand *command, const FlFrame *frame)
-{
-  const FlCheck *check = fl_frame_check (frame, 0);
-  g_autofree char *name = NULL, *actual = NULL, *expected = NULL;
-  FlCell cell;
-
-  while (check->diff.cells_wrong == 0)
-    check++;
-  cell = (FlCell){ check, check->diff.first_wrong_cell,
-                   fl_diff_worst_channel (&check->diff, check->diff.first_wrong_cell) };
-  name = fl_cell_get_name (&cell);
-  actual = fl_element_format (check->diff.buffer->element, fl_cell_get_actual (&cell));
-  expected = fl_element_format (check->diff.buffer->element, fl_cell_get_expected (&cell));
-  fl_command_print (command, _ ("First wrong cell: %s is %s on the device and %s on the CPU.\n"),
-                    name, actual, expected);
-}
-
-static void
-print_soak (FlCommand *command, const FlFrame *frame)
-{
-  g_autofree char *summary = describe_soak (frame);
-  g_autofree char *reading = fl_soak_report_read (frame->soak, frame->tally.plant != FL_PLANT_NONE);
-  FlMemoryError errors[PRINTED_ERRORS];
-  guint count = fl_soak_report_get_errors (frame->soak, FL_MAP_TILES, errors, PRINTED_ERRORS);
-
-  fl_command_print (command, "%s\n", summary);
-  if (frame->tally.cells_wrong > 0)
-    fl_command_print (command, "%s\n", reading);
-  for (guint i = 0; i < count; i++)
-    fl_command_print (command, _ ("  0x%010llx: expected %08x, read %08x, then %08x (frame %u)\n"),
-                      (unsigned long long) errors[i].address, errors[i].expected, errors[i].actual,
-                      errors[i].second_read, errors[i].frame);
-}
-
-static void
-report_findings (FlCommand *command, const Outcome *outcome)
-{
-  const FlFrame *frame = outcome->first_bad != NULL && outcome->first_bad->soak == NULL
-                             ? outcome->first_bad
-                             : outcome->pictured;
-  g_autoptr (FlFindings) findings = frame != NULL ? fl_findings_new (frame) : NULL;
-
-  fl_json_set_findings (command->result, frame, findings);
-  if (frame == NULL)
+  if (run->draft == NULL) {
+    fl_command_print (command, _ ("%s (%s) on %s\n"), run->config.scenario->id, name, device->name);
     return;
-  if (findings->description != NULL || findings->explanation != NULL)
-    fl_command_print (command, "%s\n",
-                      findings->description != NULL ? findings->description
-                                                    : findings->explanation);
-  if (frame->soak != NULL)
-    print_soak (command, frame);
-  else if (frame->cells_wrong > 0)
-    print_first_wrong_cell (command, frame);
+  }
+  json_object_set_string_member (command->result, "name", name);
+  fl_command_print (command, _ ("%s on %s\n"), name, device->name);
+}
+
+static int
+conclude (FlCommand *command, const FlRunRequest *request, const FlDeviceInfo *device,
+          const FlTrial *trial)
+{
+  int exit_status = fl_command_conclude (command, &trial->tally, trial->error);
+
+  fl_json_set_run (command->result, device,
+                   request->run.config.scenario != NULL ? &request->run.config : NULL,
+                   &trial->tally);
+  json_object_set_boolean_member (command->result, "interrupted", fl_interrupt_is_requested ());
+  fl_trial_print_findings (trial, command);
+  return exit_status;
+}
+
+/* @draft is NULL for a scenario. */
+static void
+try_one (FlCommand *command, FlRunRequest *request, FlDeviceInfo *device, FlCase *draft,
+         Total *total)
+{
+  g_auto (FlTrial) trial = { .tally.plant = request->run.plant };
+  int exit_status;
+  FlStatus status;
+
+  if (draft == NULL || fl_run_request_use (request, draft, device, &trial.error)) {
+    introduce (command, request, device);
+    fl_trial_run (&trial, device, request, FALSE);
+    fl_trial_save_pictures (&trial, request);
+  }
+  exit_status = conclude (command, request, device, &trial);
+
+  status = fl_tally_get_status (&trial.tally, trial.error);
+  fl_tally_add (&total->tally, &trial.tally);
+  total->passed += exit_status == FL_EXIT_PASS;
+  total->status = fl_status_worst (total->status, status);
+  if (exit_status != FL_EXIT_PASS &&
+      (total->status == status || total->exit_status == FL_EXIT_PASS))
+    total->exit_status = exit_status;
 }
 
 static void
-run_request (FlCommand *command, FlDeviceInfo *device, const FlRunRequest *request,
-             Outcome *outcome, GError **error)
+try_all (FlCommand *command, FlRunRequest *request, FlDeviceInfo *device, GPtrArray *drafts,
+         Total *total)
 {
-  g_autofree char *settings = fl_config_describe (&request->run.config);
-  g_autoptr (FlRun) run = NULL;
-  gboolean finished;
+  JsonObject *result = command->result;
+  JsonArray *tests = json_array_new ();
+  g_autofree char *message = NULL;
 
-  fl_command_print (command, _ ("%s (%s) on %s\n"), request->run.config.scenario->id, settings,
-                    device->name);
-  if ((run = fl_run_new (device, &request->run, NULL, error)) == NULL)
-    return;
-  finished = run_frames (run, request, outcome, error);
-  /* What was seen before a crash is worth keeping too. */
-  if (outcome->pictured != NULL)
-    save_pictures (request, outcome->pictured, finished ? error : NULL);
+  for (guint i = 0; i < drafts->len && !fl_interrupt_is_requested (); i++) {
+    json_array_add_object_element (tests, command->result = json_object_new ());
+    try_one (command, request, device, g_ptr_array_index (drafts, i), total);
+    fl_command_print (command, "\n");
+  }
+  if (json_array_get_length (tests) < drafts->len && total->exit_status == FL_EXIT_PASS)
+    *total = (Total){ total->tally, FL_STATUS_UNVERIFIED, FL_EXIT_COULD_NOT_RUN, total->passed };
+
+  command->result = result;
+  message = g_strdup_printf (_ ("%u of %u tests passed."), total->passed, drafts->len);
+  fl_command_print (command, "%s\n", message);
+  fl_json_set_outcome (result, total->status, message);
+  fl_json_set_run (result, device, NULL, &total->tally);
+  fl_json_set_findings (result, NULL, NULL);
+  json_object_set_array_member (result, "tests", tests);
 }
 
 int
 fl_run_command (FlCommand *command)
 {
   g_auto (FlRunRequest) request = { 0 };
-  g_auto (Outcome) outcome = { 0 };
-  g_autoptr (GError) error = NULL;
+  g_auto (FlTrial) failure = { 0 };
+  g_autoptr (GPtrArray) drafts = NULL;
   FlDeviceInfo *device = NULL;
-  int exit_status;
+  Total total = { 0 };
 
   fl_interrupt_catch ();
-  if (fl_run_request_parse (&request, command, &error))
-    device = fl_command_choose_device (command, &error);
-  outcome.tally.plant = request.run.plant;
-  if (device != NULL)
-    run_request (command, device, &request, &outcome, &error);
+  if (!fl_run_request_parse (&request, command, &failure.error) ||
+      (device = fl_command_choose_device (command, &failure.error)) == NULL ||
+      (request.path != NULL &&
+       (drafts = fl_run_request_open (&request, command, device, &failure.error)) == NULL)) {
+    failure.tally.plant = request.run.plant;
+    return conclude (command, &request, device, &failure);
+  }
 
-  exit_status = fl_command_conclude (command, &outcome.tally, error);
-  fl_json_set_run (command->result, device,
-                   request.run.config.scenario != NULL ? &request.run.config : NULL,
-                   &outcome.tally);
-  json_object_set_boolean_member (command->result, "interrupted", fl_interrupt_is_requested ());
-  report_findings (command, &outcome);
-  return exit_status;
+  request.run.reference.devices = fl_command_get_devices (command);
+  if (drafts != NULL && drafts->len > 1)
+    try_all (command, &request, device, drafts, &total);
+  else
+    try_one (command, &request, device, drafts != NULL ? g_ptr_array_index (drafts, 0) : NULL,
+             &total);
+  return total.exit_status;
 }

@@ -1,8 +1,14 @@
 #include "fl-run-request.h"
 
+#include "fl-case-file.h"
+#include "fl-error.h"
 #include "fl-file.h"
+#include "fl-open.h"
+#include "fl-own-kernel.h"
+#include "fl-settings.h"
 
 #include <glib/gi18n.h>
+#include <stdio.h>
 
 static gboolean
 parse_seed (const char *text, FlConfig *config, GError **error)
@@ -33,7 +39,42 @@ check_outputs (const FlRunRequest *self, GError **error)
 {
   return (self->snapshot_folder == NULL || fl_file_make_folder (self->snapshot_folder, error)) &&
          (self->sequence_folder == NULL || fl_file_make_folder (self->sequence_folder, error)) &&
-         (self->snapshot_path == NULL || fl_file_check_writable (self->snapshot_path, error));
+         (self->snapshot_path == NULL || fl_file_check_writable (self->snapshot_path, error)) &&
+         (self->save_path == NULL || fl_file_check_writable (self->save_path, error));
+}
+
+/* A misspelt scenario should get the list of scenarios, not "no such file". */
+static gboolean
+names_file (const char *operand)
+{
+  return fl_scenario_find (operand, NULL) == NULL &&
+         (strpbrk (operand, "./") != NULL || g_file_test (operand, G_FILE_TEST_EXISTS));
+}
+
+static gboolean
+parse_subject (FlRunRequest *self, const char *operand, const char *size, const char *seed,
+               GStrv settings, GError **error)
+{
+  if (names_file (operand)) {
+    self->path = operand;
+    self->settings = fl_settings_join (size, seed, settings);
+    fl_config_init (&self->run.config, &fl_own_scenario);
+    return TRUE;
+  }
+  if (self->reference_path != NULL || self->reference_device != NULL || self->save_path != NULL)
+    return fl_fail (
+        error, FL_ERROR_INPUT,
+        _ ("--reference, --reference-device and --save are for a file, not for a scenario."));
+  return fl_config_parse (&self->run.config, operand, size, settings, error) &&
+         parse_seed (seed, &self->run.config, error);
+}
+
+static void
+on_slow (const char *doing, gpointer unused)
+{
+  fl_progress_clear ();
+  if (doing != NULL)
+    fprintf (stderr, _ ("Still %s…\n"), doing);
 }
 
 gboolean
@@ -53,6 +94,12 @@ fl_run_request_parse (FlRunRequest *self, FlCommand *command, GError **error)
     { "seed", 0, 0, G_OPTION_ARG_FILENAME, &seed, N_ ("Vary the inputs (1)"), "N" },
     { "build-options", 0, 0, G_OPTION_ARG_FILENAME, &self->build_options,
       N_ ("More options for the kernel compiler"), N_ ("OPTIONS") },
+    { "reference", 0, 0, G_OPTION_ARG_FILENAME, &self->reference_path,
+      N_ ("A second case that should give the same outputs"), N_ ("FILE") },
+    { "reference-device", 0, 0, G_OPTION_ARG_FILENAME, &self->reference_device,
+      N_ ("Take the expected values from this device"), "D" },
+    { "save", 0, 0, G_OPTION_ARG_FILENAME, &self->save_path, N_ ("Save the case as a .case file"),
+      N_ ("FILE") },
     { "snapshot", 0, 0, G_OPTION_ARG_FILENAME, &self->snapshot_path,
       N_ ("Save the last bad frame, or else the last, as BMP or PNG"), N_ ("FILE") },
     { "snapshot-dir", 0, 0, G_OPTION_ARG_FILENAME, &self->snapshot_folder,
@@ -66,9 +113,8 @@ fl_run_request_parse (FlRunRequest *self, FlCommand *command, GError **error)
     { NULL },
   };
 
-  if (!fl_command_parse (command, "ID", 1, entries, error) ||
-      !fl_config_parse (&self->run.config, command->arguments[1], size, settings, error) ||
-      !parse_seed (seed, &self->run.config, error) ||
+  if (!fl_command_parse (command, "ID|FILE", 1, entries, error) ||
+      !parse_subject (self, command->arguments[1], size, seed, settings, error) ||
       !fl_option_parse_count ("--frames", frames, 1, G_MAXINT64, &self->frames, error) ||
       !fl_option_parse_seconds ("--seconds", seconds, &self->seconds, error) ||
       (plant != NULL &&
@@ -78,6 +124,7 @@ fl_run_request_parse (FlRunRequest *self, FlCommand *command, GError **error)
 
   self->run.build_options = self->build_options;
   self->run.timeout_seconds = command->timeout_seconds;
+  self->run.on_slow = on_slow;
   self->snapshot.strength = FL_DEFAULT_STRENGTH;
   return check_outputs (self, error);
 }
@@ -89,4 +136,43 @@ fl_run_request_clear (FlRunRequest *self)
   g_free (self->snapshot_folder);
   g_free (self->sequence_folder);
   g_free (self->build_options);
+  g_strfreev (self->settings);
+  g_free (self->reference_path);
+  g_free (self->reference_device);
+  g_free (self->save_path);
+  g_clear_pointer (&self->run.reference.twin, fl_case_unref);
+}
+
+GPtrArray *
+fl_run_request_open (FlRunRequest *self, FlCommand *command, FlDeviceInfo *device, GError **error)
+{
+  FlBuilder builder = { device, { command->timeout_seconds } };
+  g_autoptr (GPtrArray) drafts = NULL;
+
+  if ((self->reference_device != NULL &&
+       (self->run.reference.device = fl_device_list_choose (
+            fl_command_get_devices (command), self->reference_device, error)) == NULL) ||
+      (drafts = fl_open (self->path, self->build_options, self->settings, &builder, error)) == NULL)
+    return NULL;
+  if (drafts->len > 1 && self->save_path != NULL) {
+    fl_fail_at (
+        error, self->path, 0,
+        _ ("--save takes one case, and this file has %u. Choose one with --set test=NUMBER."),
+        drafts->len);
+    return NULL;
+  }
+  return g_steal_pointer (&drafts);
+}
+
+gboolean
+fl_run_request_use (FlRunRequest *self, FlCase *draft, FlDeviceInfo *device, GError **error)
+{
+  FlBuilder builder = { device, { self->run.timeout_seconds } };
+
+  self->run.draft = draft;
+  g_clear_pointer (&self->run.reference.twin, fl_case_unref);
+  return (self->save_path == NULL || fl_case_save (draft, self->save_path, error)) &&
+         (self->reference_path == NULL ||
+          (self->run.reference.twin =
+               fl_open_twin (self->reference_path, draft, &builder, error)) != NULL);
 }

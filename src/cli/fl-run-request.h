@@ -1,7 +1,8 @@
-/* The options of `faultline-cli run`, checked before any device is touched. */
+/* The options of `faultline-cli run` and `diagnose`, checked before any device is touched. */
 #pragma once
 
 #include "fl-command.h"
+#include "fl-run.h"
 #include "fl-snapshot.h"
 
 typedef struct {
@@ -13,9 +14,23 @@ typedef struct {
   char *snapshot_folder;
   char *sequence_folder;
   char *build_options;
+
+  /* For a user's file; otherwise NULL. */
+  const char *path;
+  GStrv settings;
+  char *reference_path;
+  char *reference_device;
+  char *save_path;
 } FlRunRequest;
 
 gboolean fl_run_request_parse (FlRunRequest *self, FlCommand *command, GError **error);
 void fl_run_request_clear (FlRunRequest *self);
+
+/* Returns a draft of each case in the file. */
+GPtrArray *fl_run_request_open (FlRunRequest *self, FlCommand *command, FlDeviceInfo *device,
+                                GError **error);
+/* Makes one of those the thing to run. */
+gboolean fl_run_request_use (FlRunRequest *self, FlCase *draft, FlDeviceInfo *device,
+                             GError **error);
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (FlRunRequest, fl_run_request_clear)

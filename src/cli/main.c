@@ -12,7 +12,7 @@ static const struct {
 } commands[] = {
   { "devices", fl_devices_command, N_ ("List the OpenCL devices, or describe one") },
   { "scenarios", fl_scenarios_command, N_ ("List the scenarios and their parameters") },
-  { "run", fl_run_command, N_ ("Run a scenario and check every frame against the CPU") },
+  { "run", fl_run_command, N_ ("Run a scenario or a file, and check every frame against the CPU") },
   { "checkup", fl_checkup_command, N_ ("Run every scenario briefly on one device, or on all") },
   { "bench", fl_bench_command, N_ ("Measure the device’s limits and the speed of checking") },
 };
@@ -96,7 +96,7 @@ main (int argc, char **argv)
     puts (text = fl_json_to_text (result));
   g_strfreev (command.arguments);
   g_free (command.device_query);
-  g_clear_pointer (&command.devices, fl_device_list_free);
+  g_clear_pointer (&command.devices, fl_device_list_unref);
 
   if (fflush (stdout) != 0 || ferror (stdout)) {
     fputs (_ ("faultline-cli: Could not write to standard output.\n"), stderr);

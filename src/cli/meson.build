@@ -6,5 +6,6 @@ cli_sources = files(
   'fl-run-command.c',
   'fl-run-request.c',
   'fl-terminal.c',
+  'fl-trial.c',
   'main.c',
 )

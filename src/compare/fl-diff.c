@@ -8,6 +8,12 @@
 #define TASK_BYTES (256 << 10)
 #define RUN_CELLS 512
 
+/* Cancellation magnifies a last-bit difference, up to a share of the value itself or of the largest
+ * in the buffer. These are generous: a slight difference is still no pass. */
+#define SLIGHT_SHARE_OF_VALUE 1e-2
+#define SLIGHT_SHARE_OF_LARGEST 1e-3
+#define NEARLY_DENORMAL 1e-30
+
 typedef struct {
   FlDiff *diff;
   const guint8 *actual;
@@ -24,14 +30,17 @@ is_permitted (const FlDiff *self, gsize index, guint64 actual_bits)
 {
   FlElement element = self->buffer->element;
   double actual = fl_element_to_double (element, actual_bits);
-  guint64 first, second;
+  guint64 expected_bits = fl_diff_load (self, self->expected, index), first, second;
 
   /* OpenCL leaves a NaN's payload open. Poison is a NaN too, but one that no launch computed. */
   if (isnan (actual))
     return actual_bits != fl_element_poison (element) &&
-           isnan (fl_element_to_double (element, fl_diff_load (self, self->expected, index)));
+           expected_bits != fl_element_poison (element) &&
+           isnan (fl_element_to_double (element, expected_bits));
   if (self->allowance == FL_ALLOWANCE_NONE)
     return FALSE;
+  if (self->allowance == FL_ALLOWANCE_TOLERANCE)
+    return fl_tolerance_admits (&self->buffer->tolerance, element, actual_bits, expected_bits);
 
   first = fl_diff_load (self, self->permitted[0], index);
   second = fl_diff_load (self, self->permitted[1], index);
@@ -199,4 +208,37 @@ fl_diff_worst_channel (const FlDiff *self, gsize cell)
     }
   }
   return worst;
+}
+
+static double
+load_value (const FlDiff *self, GBytes *values, gsize index)
+{
+  return fl_element_to_double (self->buffer->element, fl_diff_load (self, values, index));
+}
+
+guint64
+fl_diff_count_slight (const FlDiff *self)
+{
+  guint channels = self->buffer->channels;
+  FlTolerance slight = { .relative = SLIGHT_SHARE_OF_VALUE, .absolute = NEARLY_DENORMAL };
+  guint64 count = 0;
+
+  if (self->cells_wrong == 0 || !fl_element_is_float (self->buffer->element))
+    return 0;
+  for (gsize i = 0; i < fl_buffer_elements (self->buffer); i++)
+    if (isfinite (load_value (self, self->expected, i)))
+      slight.absolute = MAX (slight.absolute,
+                             SLIGHT_SHARE_OF_LARGEST * fabs (load_value (self, self->expected, i)));
+
+  FL_DIFF_FOREACH (cell, self, FL_GRADE_WRONG) {
+    gboolean near = TRUE;
+
+    for (gsize i = cell * channels; near && i < (cell + 1) * channels; i++)
+      near =
+          fl_diff_grade_element (self, i) != FL_GRADE_WRONG ||
+          fl_tolerance_admits (&slight, self->buffer->element, fl_diff_load (self, self->actual, i),
+                               fl_diff_load (self, self->expected, i));
+    count += near;
+  }
+  return count;
 }

@@ -16,7 +16,7 @@ typedef struct {
   GBytes *actual;
   GBytes *expected;
   FlAllowance allowance;
-  GBytes *permitted[2]; /* As the allowance says; NULL without one. */
+  GBytes *permitted[2]; /* As the allowance says, or NULL. A tolerance is the buffer's. */
 
   /* Set by fl_diff_compute(). */
   GBytes *grades; /* A byte for each cell, or NULL if all are identical. */
@@ -41,6 +41,9 @@ gsize fl_diff_find (const FlDiff *self, gsize start, FlGrade grade);
 #define FL_DIFF_FOREACH(cell, diff, grade)                                                         \
   for (gsize cell = fl_diff_find (diff, 0, grade), cell##_end = fl_buffer_cells ((diff)->buffer);  \
        cell < cell##_end; cell = fl_diff_find (diff, cell + 1, grade))
+
+/* How many of the wrong cells are floats so near that rounding alone might explain them. */
+guint64 fl_diff_count_slight (const FlDiff *self);
 
 /* The channel that differs most. */
 guint fl_diff_worst_channel (const FlDiff *self, gsize cell);

@@ -15,8 +15,8 @@ enum {
   FP_CORRECTLY_ROUNDED_DIVIDE_SQRT = 1 << 7,
 };
 
-static const char *
-text_of (const FlDeviceInfo *self, const char *key)
+const char *
+fl_device_info_get_text (const FlDeviceInfo *self, const char *key)
 {
   const char *text = "";
 
@@ -61,10 +61,10 @@ fl_device_info_new (GVariant *properties)
   g_variant_get_data (self->properties);
   float_config = number_of (self, "float-config");
 
-  self->name = text_of (self, "name");
-  self->platform = text_of (self, "platform");
-  self->platform_version = text_of (self, "platform-version");
-  self->driver = text_of (self, "driver");
+  self->name = fl_device_info_get_text (self, "name");
+  self->platform = fl_device_info_get_text (self, "platform");
+  self->platform_version = fl_device_info_get_text (self, "platform-version");
+  self->driver = fl_device_info_get_text (self, "driver");
   self->type = type_from_bits (number_of (self, "type"));
   self->compute_units = number_of (self, "compute-units");
   self->memory_bytes = number_of (self, "memory");
@@ -75,9 +75,9 @@ fl_device_info_new (GVariant *properties)
                              self->type == FL_DEVICE_SIMULATOR;
   self->rounds_to_nearest = (float_config & FP_ROUND_TO_NEAREST) != 0;
   self->divides_exactly = (float_config & FP_CORRECTLY_ROUNDED_DIVIDE_SQRT) != 0;
-  self->has_double = strstr (text_of (self, "extensions"), "cl_khr_fp64") != NULL;
-  self->has_long = !g_str_equal (text_of (self, "profile"), "EMBEDDED_PROFILE") ||
-                   strstr (text_of (self, "extensions"), "cles_khr_int64") != NULL;
+  self->has_double = strstr (fl_device_info_get_text (self, "extensions"), "cl_khr_fp64") != NULL;
+  self->has_long = !g_str_equal (fl_device_info_get_text (self, "profile"), "EMBEDDED_PROFILE") ||
+                   strstr (fl_device_info_get_text (self, "extensions"), "cles_khr_int64") != NULL;
   self->little_endian = number_of (self, "little-endian") != 0;
   return self;
 }
@@ -194,7 +194,7 @@ fl_device_info_list_details (const FlDeviceInfo *self)
 
     g_ptr_array_add (list, g_strdup (_ (details[i].label)));
     if (details[i].format == TEXT)
-      g_ptr_array_add (list, g_strdup (text_of (self, details[i].key)));
+      g_ptr_array_add (list, g_strdup (fl_device_info_get_text (self, details[i].key)));
     else if (details[i].format == FLAG)
       g_ptr_array_add (list, g_strdup (number & details[i].mask ? _ ("Yes") : _ ("No")));
     else
@@ -226,4 +226,19 @@ guint
 fl_device_info_fit_group (const FlDeviceInfo *self, guint wanted)
 {
   return 1u << g_bit_nth_msf (CLAMP (wanted, 1, self->max_group_size), -1);
+}
+
+const char *
+fl_device_info_get_driver_name (const FlDeviceInfo *self)
+{
+  return g_str_equal (self->platform, "Portable Computing Language") ? "PoCL"
+         : g_str_equal (self->platform, "rusticl")                   ? "Rusticl"
+                                                                     : self->platform;
+}
+
+/* Oclgrind's checks stumble over optimised code. */
+const char *
+fl_device_info_get_options (const FlDeviceInfo *self)
+{
+  return self->type == FL_DEVICE_SIMULATOR ? "-cl-opt-disable" : "";
 }

@@ -33,7 +33,7 @@ typedef struct {
 
   /* How a worker finds it again. */
   char *icd_library; /* NULL leaves the choice to the loader. */
-  char *setting;     /* NAME=VALUE that its driver needs in the environment, or NULL. */
+  char *setting;     /* Lines of NAME=VALUE for its driver's environment, or NULL. */
   guint platform_index;
   guint device_index;
 
@@ -43,6 +43,15 @@ typedef struct {
 FlDeviceInfo *fl_device_info_new (GVariant *properties);
 FlDeviceInfo *fl_device_info_ref (FlDeviceInfo *self);
 void fl_device_info_unref (FlDeviceInfo *self);
+
+/* A text that the worker sent, such as "extensions"; empty if there is none. */
+const char *fl_device_info_get_text (const FlDeviceInfo *self, const char *key);
+
+/* The name that its platform goes by, such as "PoCL". */
+const char *fl_device_info_get_driver_name (const FlDeviceInfo *self);
+
+/* Build options that any program needs on it. */
+const char *fl_device_info_get_options (const FlDeviceInfo *self);
 
 /* The same model under the same driver. */
 gboolean fl_device_info_is_like (const FlDeviceInfo *self, const FlDeviceInfo *other);

@@ -1,5 +1,10 @@
 #include "fl-element.h"
 
+#include "fl-error.h"
+#include "fl-text.h"
+
+#include <errno.h>
+#include <glib/gi18n.h>
 #include <math.h>
 
 typedef enum {
@@ -18,6 +23,7 @@ static const struct {
   [FL_ELEMENT_INT] = { "int", 4, SIGNED },       [FL_ELEMENT_UINT] = { "uint", 4, UNSIGNED },
   [FL_ELEMENT_LONG] = { "long", 8, SIGNED },     [FL_ELEMENT_ULONG] = { "ulong", 8, UNSIGNED },
   [FL_ELEMENT_FLOAT] = { "float", 4, FLOATING }, [FL_ELEMENT_DOUBLE] = { "double", 8, FLOATING },
+  [FL_ELEMENT_HALF] = { "half", 2, FLOATING },
 };
 
 const char *
@@ -73,6 +79,61 @@ sign_extend (FlElement element, guint64 bits)
   return (gint64) ((bits ^ sign_bit (element)) - sign_bit (element));
 }
 
+void
+fl_element_store (FlElement element, void *array, gsize index, guint64 bits)
+{
+  memcpy ((guint8 *) array + index * elements[element].size_bytes,
+          &(guint64){ GUINT64_TO_LE (bits) }, elements[element].size_bytes);
+}
+
+static double
+half_to_double (guint bits)
+{
+  int exponent = (int) (bits >> 10 & 31), fraction = (int) (bits & 1023);
+  double size = exponent == 31
+                    ? (fraction != 0 ? NAN : INFINITY)
+                    : ldexp (fraction + (exponent > 0 ? 1024 : 0), MAX (exponent, 1) - 25);
+
+  return bits & 0x8000 ? -size : size;
+}
+
+static guint
+half_from_double (double value)
+{
+  guint sign = signbit (value) ? 0x8000 : 0;
+  int exponent;
+
+  if (!(fabs (value) < 65520))
+    return sign | (isnan (value) ? 0x7e00 : 0x7c00);
+  exponent = value != 0 ? MAX (ilogb (value), -14) : -14;
+  /* A fraction that rounds up to 2048 carries into the exponent by itself. */
+  return sign | (((exponent + 14) << 10) + (guint) nearbyint (ldexp (fabs (value), 10 - exponent)));
+}
+
+static guint64
+all_bits (FlElement element)
+{
+  return sign_bit (element) - 1 + sign_bit (element);
+}
+
+guint64
+fl_element_from_double (FlElement element, double value)
+{
+  gboolean is_signed = elements[element].family == SIGNED;
+  double beyond = (is_signed ? 1.0 : 2.0) * (double) sign_bit (element);
+  float single = (float) value;
+
+  if (element == FL_ELEMENT_HALF)
+    return half_from_double (value);
+  if (elements[element].family == FLOATING)
+    return fl_element_load (element, element == FL_ELEMENT_FLOAT ? (void *) &single : &value, 0);
+  if (value >= beyond)
+    return all_bits (element) >> is_signed;
+  if (!is_signed || isnan (value))
+    return value > 0 ? (guint64) value : 0;
+  return (guint64) (gint64) MAX (value, -beyond) & all_bits (element);
+}
+
 double
 fl_element_to_double (FlElement element, guint64 bits)
 {
@@ -80,6 +141,8 @@ fl_element_to_double (FlElement element, guint64 bits)
   float single;
   double value;
 
+  if (element == FL_ELEMENT_HALF)
+    return half_to_double (bits);
   if (element == FL_ELEMENT_FLOAT) {
     memcpy (&single, &bits32, sizeof single);
     return single;
@@ -120,7 +183,7 @@ fl_element_distance (FlElement element, guint64 a, guint64 b)
 static char *
 format_float (FlElement element, double value)
 {
-  gboolean single = element == FL_ELEMENT_FLOAT;
+  gboolean single = element != FL_ELEMENT_DOUBLE;
   char text[G_ASCII_DTOSTR_BUF_SIZE] = "";
 
   if (isnan (value))
@@ -157,10 +220,68 @@ fl_element_format_hex (FlElement element, guint64 bits)
   return g_strdup_printf ("%0*" G_GINT64_MODIFIER "x", 2 * (int) fl_element_size (element), bits);
 }
 
+char *
+fl_element_format_exactly (FlElement element, guint64 bits)
+{
+  if (isnan (fl_element_to_double (element, bits)) && bits != fl_element_from_double (element, NAN))
+    return g_strdup_printf ("nan(%" G_GINT64_MODIFIER "x)", bits);
+  return fl_element_format (element, bits);
+}
+
+static gboolean
+parse_float (FlElement element, const char *text, guint64 *bits)
+{
+  char *end;
+
+  if (g_ascii_strncasecmp (text, "nan(", 4) == 0) {
+    *bits = g_ascii_strtoull (text + 4, &end, 16);
+    return g_str_equal (end, ")") && *bits <= all_bits (element) &&
+           isnan (fl_element_to_double (element, *bits));
+  }
+  *bits = fl_element_from_double (element, g_ascii_strtod (text, &end));
+  /* With the suffix that it has in a kernel. */
+  return end != text && end[*end == 'f' || *end == 'F'] == '\0';
+}
+
+static gboolean
+parse_whole (FlElement element, const char *text, guint64 *bits)
+{
+  gboolean negative = *text == '-', is_signed = elements[element].family == SIGNED;
+  const char *digits = text + (negative || *text == '+');
+  gboolean is_hex = g_ascii_strncasecmp (digits, "0x", 2) == 0;
+  guint64 most = negative ? (is_signed ? sign_bit (element) : 0)
+                          : all_bits (element) >> (is_signed && !is_hex);
+  char *end;
+
+  errno = 0;
+  *bits = g_ascii_strtoull (digits, &end, is_hex ? 16 : 10);
+  if (!g_ascii_isdigit (*digits) || *end != '\0' || errno != 0 || *bits > most)
+    return FALSE;
+  *bits = (negative ? -*bits : *bits) & all_bits (element);
+  return TRUE;
+}
+
+gboolean
+fl_element_parse (FlElement element, const char *text, guint64 *bits, GError **error)
+{
+  g_autofree char *start = NULL, *printable = NULL;
+
+  if ((fl_element_is_float (element) ? parse_float : parse_whole) (element, text, bits))
+    return TRUE;
+  printable = fl_text_to_line (start = g_strndup (text, 60));
+  if (strchr (text, ',') != NULL)
+    return fl_fail (
+        error, FL_ERROR_INPUT,
+        _ ("“%s” has a comma. Write decimals with a point, and put spaces between numbers."),
+        printable);
+  return fl_fail (error, FL_ERROR_INPUT, _ ("“%s” is not a value of type %s."), printable,
+                  fl_element_name (element));
+}
+
 guint64
 fl_element_poison (FlElement element)
 {
-  guint64 both_halves = (guint64) FL_POISON << 32 | FL_POISON;
-
-  return both_halves & (sign_bit (element) - 1 + sign_bit (element));
+  if (element == FL_ELEMENT_HALF)
+    return 0xfdad;
+  return ((guint64) 0xfff4dead << 32 | FL_POISON) & all_bits (element);
 }

@@ -16,3 +16,15 @@ fl_fail (GError **error, FlError code, const char *format, ...)
   va_end (arguments);
   return FALSE;
 }
+
+gboolean
+fl_error_add_place (GError **error, const char *path, guint line)
+{
+  g_autofree char *name = path != NULL ? g_filename_display_name (path) : NULL;
+
+  if (name != NULL && line > 0)
+    g_prefix_error (error, "%s:%u: ", name, line);
+  else if (name != NULL)
+    g_prefix_error (error, "%s: ", name);
+  return FALSE;
+}

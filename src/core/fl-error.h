@@ -21,3 +21,10 @@ GQuark fl_error_quark (void);
 
 /* Sets an FL_ERROR and returns FALSE, so that a failing branch is one statement. */
 gboolean fl_fail (GError **error, FlError code, const char *format, ...) G_GNUC_PRINTF (3, 4);
+
+/* Puts "FILE:LINE: " before the message, and returns FALSE. @path may be NULL, and @line 0. */
+gboolean fl_error_add_place (GError **error, const char *path, guint line);
+
+/* For bad input at such a place. */
+#define fl_fail_at(error, path, line, ...)                                                         \
+  (fl_fail (error, FL_ERROR_INPUT, __VA_ARGS__), fl_error_add_place (error, path, line))

@@ -1,11 +1,55 @@
 #include "fl-file.h"
 
+#include "fl-text.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <glib/gi18n.h>
 #include <glib/gstdio.h>
 #include <stdlib.h>
 #include <unistd.h>
+
+/* Returns 0 or an errno. */
+static int
+read_all (int fd, gsize limit_bytes, GByteArray *contents)
+{
+  guint8 chunk[65536];
+  struct stat status;
+  gssize count;
+
+  if (fstat (fd, &status) == 0 && S_ISREG (status.st_mode) &&
+      (guint64) status.st_size > limit_bytes)
+    return EFBIG;
+  /* Opening did not wait for a pipe's writer; reading may. */
+  fcntl (fd, F_SETFL, 0);
+  while ((count = read (fd, chunk, sizeof chunk)) != 0) {
+    if (count < 0 && errno != EINTR)
+      return errno;
+    if (contents->len + (gsize) MAX (count, 0) > limit_bytes)
+      return EFBIG;
+    g_byte_array_append (contents, chunk, MAX (count, 0));
+  }
+  return 0;
+}
+
+GBytes *
+fl_file_read (const char *path, gsize limit_bytes, GError **error)
+{
+  g_autoptr (GByteArray) contents = g_byte_array_new ();
+  g_autofree char *name = g_filename_display_name (path), *limit = fl_format_bytes (limit_bytes);
+  int fd = open (path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+  int cause = fd < 0 ? errno : read_all (fd, limit_bytes, contents);
+
+  if (fd >= 0)
+    close (fd);
+  if (cause == 0)
+    return g_byte_array_free_to_bytes (g_steal_pointer (&contents));
+  if (cause == EFBIG)
+    fl_fail (error, FL_ERROR_INPUT, _ ("“%s” is larger than the limit of %s."), name, limit);
+  else
+    fl_fail (error, FL_ERROR_INPUT, _ ("Could not read “%s”: %s."), name, g_strerror (cause));
+  return NULL;
+}
 
 static gboolean
 fail_to_write (const char *path, int cause, GError **error)

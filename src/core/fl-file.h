@@ -2,6 +2,9 @@
 
 #include "fl-error.h"
 
+/* A pipe is read too. More than @limit_bytes is refused as soon as that is known. */
+GBytes *fl_file_read (const char *path, gsize limit_bytes, GError **error);
+
 /* Writes @contents beside @path and renames them over it, so that a failure leaves whatever was
  * there whole. Links are followed, and an existing file keeps its permissions. */
 gboolean fl_file_replace (const char *path, GBytes *contents, GError **error);

@@ -13,8 +13,10 @@ fl_request_type (FlRequest request)
     [FL_REQUEST_READ] = "(uttt)",
     [FL_REQUEST_FILL] = "(uay)",
     [FL_REQUEST_COPY] = "(uu)",
-    /* An argument is its FlArgumentKind, its buffer or local size, and its value. */
+    /* An argument is its FlArgumentKind, its buffer or local size, and its value, which for a
+     * part of a buffer is the offset and the size. */
     [FL_REQUEST_LAUNCH] = "(usatatata(yuay))",
+    [FL_REQUEST_DESCRIBE] = "(u)",
   };
 
   return G_VARIANT_TYPE (types[request]);

@@ -22,6 +22,7 @@ typedef enum {
   FL_REQUEST_FILL,     /* Buffer, pattern. */
   FL_REQUEST_COPY,     /* From buffer, to buffer. */
   FL_REQUEST_LAUNCH,   /* Program, kernel, offset, global size, local size, arguments. */
+  FL_REQUEST_DESCRIBE, /* Program. Answered with FL_KERNELS_TYPE. */
   FL_N_REQUESTS,
 } FlRequest;
 
@@ -32,6 +33,10 @@ const GVariantType *fl_request_type (FlRequest request);
 
 /* Each platform's name, with the properties of each of its devices. */
 #define FL_LIST_TYPE G_VARIANT_TYPE ("a(saa{sv})")
+
+/* Each kernel's name, required group, largest group and local bytes, and of each argument the name,
+ * the type, and the address, access and type qualifiers. Names are empty if the driver has none. */
+#define FL_KERNELS_TYPE G_VARIANT_TYPE ("a(s(ttt)tta(ssuut))")
 
 /* The status of a request that the worker would not pass to the driver. */
 #define FL_STATUS_BAD_REQUEST (-9000)

@@ -63,3 +63,20 @@ fl_text_to_line (const char *text)
   }
   return g_string_free (line, FALSE);
 }
+
+char *
+fl_format_sizes (const guint64 *sizes, guint count, const char *separator)
+{
+  GString *text = g_string_new (NULL);
+
+  for (guint i = 0; i < count; i++)
+    g_string_append_printf (text, "%s%" G_GUINT64_FORMAT, i > 0 ? separator : "", sizes[i]);
+  return g_string_free (text, FALSE);
+}
+
+void
+fl_text_take (char **place, char *text)
+{
+  g_free (*place);
+  *place = text;
+}

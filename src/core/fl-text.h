@@ -17,3 +17,9 @@ gulong fl_plural (guint64 count);
 
 /* Valid UTF-8 on one line, with no control characters and no runs of spaces. */
 char *fl_text_to_line (const char *text);
+
+/* "64×64", with @separator between the sizes. */
+char *fl_format_sizes (const guint64 *sizes, guint count, const char *separator);
+
+/* Frees what is at @place and puts @text there. */
+void fl_text_take (char **place, char *text);

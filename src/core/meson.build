@@ -1,15 +1,21 @@
 core_sources = files(
+  'fl-buffer.c',
   'fl-case.c',
+  'fl-code.c',
   'fl-device-info.c',
   'fl-element.c',
   'fl-error.c',
   'fl-file.c',
   'fl-host.c',
+  'fl-launch.c',
   'fl-parallel.c',
   'fl-parameter.c',
   'fl-pool.c',
   'fl-protocol.c',
+  'fl-signature.c',
+  'fl-step.c',
   'fl-text.c',
+  'fl-type.c',
 )
 
 core_uses = [gio_dep, math_dep]

@@ -8,8 +8,7 @@
 
 typedef struct {
   const char *library;
-  double timeout_seconds;
-  GCancellable *cancellable;
+  const FlPatience *patience;
   GThread *thread;
   GPtrArray *devices;
   char *platform;
@@ -19,8 +18,8 @@ typedef struct {
 static void
 ask_driver (Probe *probe, const char *setting)
 {
-  g_autoptr (FlWorker) worker = fl_worker_start (probe->library, setting, probe->timeout_seconds,
-                                                 probe->cancellable, &probe->error);
+  g_autoptr (FlWorker) worker =
+      fl_worker_start (probe->library, setting, probe->patience, &probe->error);
   g_autoptr (GVariant) platforms = worker != NULL ? fl_worker_list (worker, &probe->error) : NULL;
 
   for (guint i = 0; platforms != NULL && i < g_variant_n_children (platforms); i++) {
@@ -126,23 +125,56 @@ explain_probe (const Probe *probe)
   return g_strdup_printf (_ ("The driver %s is registered, but did not load."), library);
 }
 
+static void
+start_probe (Probe *probe, const char *library, const FlPatience *patience)
+{
+  *probe =
+      (Probe){ library, patience,
+               .devices = g_ptr_array_new_with_free_func ((GDestroyNotify) fl_device_info_unref) };
+  probe->thread = g_thread_new ("probe", run_probe, probe);
+}
+
+static void
+probe_clear (Probe *probe)
+{
+  g_ptr_array_unref (probe->devices);
+  g_free (probe->platform);
+  g_clear_error (&probe->error);
+}
+
+static FlDeviceInfo *
+finish_simulator_probe (Probe *probe)
+{
+  FlDeviceInfo *found = NULL;
+
+  g_thread_join (probe->thread);
+  /* Some loaders offer their usual drivers as well. */
+  for (guint i = 0; i < probe->devices->len && found == NULL; i++)
+    if (((FlDeviceInfo *) g_ptr_array_index (probe->devices, i))->type == FL_DEVICE_SIMULATOR) {
+      found = fl_device_info_ref (g_ptr_array_index (probe->devices, i));
+      found->id = g_strdup ("oclgrind");
+    }
+  probe_clear (probe);
+  return found;
+}
+
 FlDeviceList *
 fl_device_list_probe (double timeout_seconds, GCancellable *cancellable)
 {
   g_auto (GStrv) libraries = fl_icd_list_libraries ();
+  g_autofree char *oclgrind = fl_icd_find_oclgrind ();
   /* With none found, the loader may still know of a place that we do not. */
   guint count = MAX (g_strv_length (libraries), 1);
-  g_autofree Probe *probes = g_new0 (Probe, count);
-  FlDeviceList *self = g_new0 (FlDeviceList, 1);
+  g_autofree Probe *probes = g_new0 (Probe, count + 1);
+  FlDeviceList *self = g_atomic_rc_box_new0 (FlDeviceList);
+  FlPatience patience = { timeout_seconds, cancellable };
 
   self->devices = g_ptr_array_new_with_free_func ((GDestroyNotify) fl_device_info_unref);
   self->problems = g_ptr_array_new_with_free_func (g_free);
-  for (guint i = 0; i < count; i++) {
-    probes[i] = (Probe){ libraries[i], timeout_seconds, cancellable,
-                         .devices = g_ptr_array_new_with_free_func (
-                             (GDestroyNotify) fl_device_info_unref) };
-    probes[i].thread = g_thread_new ("probe", run_probe, &probes[i]);
-  }
+  for (guint i = 0; i < count; i++)
+    start_probe (&probes[i], libraries[i], &patience);
+  if (oclgrind != NULL)
+    start_probe (&probes[count], oclgrind, &patience);
   for (guint i = 0; i < count; i++) {
     g_thread_join (probes[i].thread);
     for (guint j = 0; j < probes[i].devices->len && !repeats_earlier_probe (probes, i); j++)
@@ -150,20 +182,33 @@ fl_device_list_probe (double timeout_seconds, GCancellable *cancellable)
     if (probes[i].devices->len == 0)
       g_ptr_array_add (self->problems, explain_probe (&probes[i]));
   }
-  for (guint i = 0; i < count; i++) {
-    g_ptr_array_unref (probes[i].devices);
-    g_free (probes[i].platform);
-    g_clear_error (&probes[i].error);
-  }
+  for (guint i = 0; i < count; i++)
+    probe_clear (&probes[i]);
+  if (oclgrind != NULL)
+    self->simulator = finish_simulator_probe (&probes[count]);
   return self;
 }
 
-void
-fl_device_list_free (FlDeviceList *self)
+FlDeviceList *
+fl_device_list_ref (FlDeviceList *self)
 {
+  return g_atomic_rc_box_acquire (self);
+}
+
+static void
+list_clear (gpointer data)
+{
+  FlDeviceList *self = data;
+
   g_ptr_array_unref (self->devices);
   g_ptr_array_unref (self->problems);
-  g_free (self);
+  g_clear_pointer (&self->simulator, fl_device_info_unref);
+}
+
+void
+fl_device_list_unref (FlDeviceList *self)
+{
+  g_atomic_rc_box_release_full (self, list_clear);
 }
 
 static gboolean
@@ -177,6 +222,26 @@ is_better (const FlDeviceInfo *device, const FlDeviceInfo *than)
   if (device->memory_bytes != than->memory_bytes)
     return device->memory_bytes > than->memory_bytes;
   return device->compute_units > than->compute_units;
+}
+
+static int
+compare_devices (gconstpointer a, gconstpointer b)
+{
+  const FlDeviceInfo *first = *(FlDeviceInfo *const *) a, *second = *(FlDeviceInfo *const *) b;
+
+  return is_better (second, first) - is_better (first, second);
+}
+
+GPtrArray *
+fl_device_list_rank (const FlDeviceList *self, FlDeviceType type)
+{
+  GPtrArray *ranked = g_ptr_array_new ();
+
+  for (guint i = 0; i < self->devices->len; i++)
+    if (((FlDeviceInfo *) g_ptr_array_index (self->devices, i))->type == type)
+      g_ptr_array_add (ranked, g_ptr_array_index (self->devices, i));
+  g_ptr_array_sort (ranked, compare_devices);
+  return ranked;
 }
 
 static gboolean

@@ -5,14 +5,19 @@
 #include "fl-error.h"
 
 typedef struct {
-  GPtrArray *devices;  /* FlDeviceInfo */
-  GPtrArray *problems; /* A sentence for each driver that offered none. */
+  GPtrArray *devices;      /* FlDeviceInfo */
+  GPtrArray *problems;     /* A sentence for each driver that offered none. */
+  FlDeviceInfo *simulator; /* Oclgrind, registered as a driver or not; NULL if it is missing. */
 } FlDeviceList;
 
 /* Asks each driver in a worker of its own, so that a broken one hides no other. Blocks for up to
  * twice the timeout. */
 FlDeviceList *fl_device_list_probe (double timeout_seconds, GCancellable *cancellable);
-void fl_device_list_free (FlDeviceList *self);
+FlDeviceList *fl_device_list_ref (FlDeviceList *self);
+void fl_device_list_unref (FlDeviceList *self);
+
+/* Those of one type, the best first. The list owns them. */
+GPtrArray *fl_device_list_rank (const FlDeviceList *self, FlDeviceType type);
 
 /* @query is an index, an id, or part of a device's or platform's name in any letter case. Of
  * several that match, and for NULL, the best is taken: a GPU before a CPU, a large one before a
@@ -22,4 +27,4 @@ FlDeviceInfo *fl_device_list_choose (const FlDeviceList *self, const char *query
 /* Why there is no device, and what to install. */
 char *fl_device_list_explain_empty (const FlDeviceList *self);
 
-G_DEFINE_AUTOPTR_CLEANUP_FUNC (FlDeviceList, fl_device_list_free)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (FlDeviceList, fl_device_list_unref)

@@ -14,20 +14,10 @@ enum {
 };
 
 static char *
-format_sizes (const guint64 *sizes, guint dimensions)
-{
-  GString *text = g_string_new (NULL);
-
-  for (guint i = 0; i < dimensions; i++)
-    g_string_append_printf (text, "%s%" G_GUINT64_FORMAT, i > 0 ? "×" : "", sizes[i]);
-  return g_string_free (text, FALSE);
-}
-
-static char *
 describe_launch (const FlActivity *activity)
 {
-  g_autofree char *global = format_sizes (activity->global_size, activity->dimensions);
-  g_autofree char *local = format_sizes (activity->local_size, activity->dimensions);
+  g_autofree char *global = fl_format_sizes (activity->global_size, activity->dimensions, "×");
+  g_autofree char *local = fl_format_sizes (activity->local_size, activity->dimensions, "×");
 
   if (activity->local_size[0] == 0)
     return g_strdup_printf (_ ("running kernel “%s” on %s work-items"), activity->subject, global);
@@ -36,8 +26,8 @@ describe_launch (const FlActivity *activity)
 }
 
 /* Translators: each of these completes “The driver crashed while …”. */
-static char *
-describe (const FlActivity *activity)
+char *
+fl_activity_describe (const FlActivity *activity)
 {
   g_autofree char *size = fl_format_bytes (activity->size_bytes);
 
@@ -47,6 +37,7 @@ describe (const FlActivity *activity)
   case FL_REQUEST_OPEN:
     return g_strdup (_ ("opening the device"));
   case FL_REQUEST_BUILD:
+  case FL_REQUEST_DESCRIBE:
     return g_strdup (_ ("building the kernels"));
   case FL_REQUEST_ALLOCATE:
     return g_strdup_printf (_ ("allocating %s for buffer “%s”"), size, activity->subject);
@@ -65,12 +56,12 @@ describe (const FlActivity *activity)
 static char *
 describe_with_cause (const FlActivity *activity, const FlActivity *last_launch)
 {
-  g_autofree char *doing = describe (activity);
+  g_autofree char *doing = fl_activity_describe (activity);
   g_autofree char *before = NULL;
 
   if (activity->request == FL_REQUEST_LAUNCH || last_launch->subject == NULL)
     return g_steal_pointer (&doing);
-  before = describe (last_launch);
+  before = fl_activity_describe (last_launch);
   return g_strdup_printf (_ ("%s after %s"), doing, before);
 }
 

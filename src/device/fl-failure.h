@@ -13,6 +13,9 @@ typedef struct {
   guint64 local_size[3];
 } FlActivity;
 
+/* "running kernel “blur” on 64 work-items" */
+char *fl_activity_describe (const FlActivity *activity);
+
 /* In both, @last_launch has no subject if nothing has been launched. */
 
 /* The driver answered with an OpenCL error. @log is the build log, or NULL. */

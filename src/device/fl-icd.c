@@ -1,5 +1,7 @@
 #include "fl-icd.h"
 
+#include <glob.h>
+
 #define SYSTEM_VENDORS "/etc/OpenCL/vendors"
 
 static void
@@ -73,4 +75,23 @@ fl_icd_list_libraries (void)
 
   g_ptr_array_add (libraries, NULL);
   return (GStrv) g_ptr_array_free (libraries, FALSE);
+}
+
+char *
+fl_icd_find_oclgrind (void)
+{
+  g_autofree char *program = g_find_program_in_path ("oclgrind"), *pattern = NULL;
+  g_autofree char *folder = g_path_get_dirname (program != NULL ? program : "/usr/bin/oclgrind");
+  const char *chosen = get_setting ("FAULTLINE_OCLGRIND_ICD", NULL);
+  char *library = NULL;
+  glob_t found;
+
+  if (chosen != NULL)
+    return g_strdup (chosen);
+  pattern = g_strdup_printf (
+      "{%s/..,/usr,/usr/local}/lib{,64,/*}/{,oclgrind/}liboclgrind-rt-icd.so", folder);
+  if (glob (pattern, GLOB_BRACE, NULL, &found) == 0)
+    library = g_canonicalize_filename (found.gl_pathv[0], NULL);
+  globfree (&found);
+  return library;
 }

@@ -4,3 +4,6 @@
 
 /* The driver libraries that an OpenCL loader would try, in a stable order. */
 GStrv fl_icd_list_libraries (void);
+
+/* Oclgrind's driver library, or NULL. Distributions do not register it with the loader. */
+char *fl_icd_find_oclgrind (void);

@@ -261,3 +261,15 @@ fl_link_describe_end (FlLink *self)
     g_string_append_printf (text, _ ("; its last words were “%s”"), line);
   return g_string_free (text, FALSE);
 }
+
+char *
+fl_link_take_output (FlLink *self)
+{
+  char *text;
+
+  if (self->output_fd >= 0)
+    read_output (self);
+  text = g_utf8_make_valid (self->output->str, (gssize) self->output->len);
+  g_string_truncate (self->output, 0);
+  return text;
+}

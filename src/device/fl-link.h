@@ -32,3 +32,6 @@ FlLinkResult fl_link_receive (FlLink *self, guint32 serial, gint64 deadline_us, 
 
 /* After FL_LINK_CLOSED: the signal or exit status, and the last thing that the driver printed. */
 char *fl_link_describe_end (FlLink *self);
+
+/* The end of what the worker has printed since the last call. */
+char *fl_link_take_output (FlLink *self);

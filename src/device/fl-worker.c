@@ -5,6 +5,8 @@
 
 #include <unistd.h>
 
+#define SLOW_US (2 * G_USEC_PER_SEC)
+
 typedef struct {
   guint64 ticket;
   FlActivity activity;
@@ -14,12 +16,13 @@ typedef struct {
 struct _FlWorker {
   FlLink *link;
   FlPool *pool;
-  double timeout_seconds;
+  FlPatience patience;
   GArray *unanswered;       /* Request, oldest first. */
   GHashTable *buffer_names; /* Number → interned name. */
   guint64 last_ticket;
   FlActivity last_launch; /* The last that was answered. */
   GVariant *last_answer;
+  char *build_log;
   GError *end; /* Why the worker is gone. */
 };
 
@@ -30,28 +33,29 @@ request_clear (gpointer data)
 }
 
 FlWorker *
-fl_worker_start (const char *icd_library, const char *setting, double timeout_seconds,
-                 GCancellable *cancellable, GError **error)
+fl_worker_start (const char *icd_library, const char *setting, const FlPatience *patience,
+                 GError **error)
 {
   g_autoptr (GPtrArray) settings = g_ptr_array_new_null_terminated (3, g_free, TRUE);
   g_autoptr (FlWorker) self = g_new0 (FlWorker, 1);
+  g_auto (GStrv) lines = g_strsplit (setting != NULL ? setting : "", "\n", -1);
 
   if (icd_library != NULL) {
     /* ocl-icd reads the first of these; Khronos's loader, which CUDA ships, reads the second. */
     g_ptr_array_add (settings, g_strconcat ("OCL_ICD_VENDORS=", icd_library, NULL));
     g_ptr_array_add (settings, g_strconcat ("OCL_ICD_FILENAMES=", icd_library, NULL));
   }
-  if (setting != NULL)
-    g_ptr_array_add (settings, g_strdup (setting));
+  for (guint i = 0; lines[i] != NULL; i++)
+    g_ptr_array_add (settings, g_strdup (lines[i]));
 
-  self->timeout_seconds = timeout_seconds;
+  self->patience = *patience;
   self->buffer_names = g_hash_table_new (NULL, NULL);
   self->unanswered = g_array_new (FALSE, FALSE, sizeof (Request));
   g_array_set_clear_func (self->unanswered, request_clear);
   if ((self->pool = fl_pool_new_shared (sizeof (FlBreadcrumb), error)) == NULL)
     return NULL;
   self->link = fl_link_new ((const char *const *) settings->pdata, fl_pool_get_fd (self->pool),
-                            cancellable, error);
+                            patience->cancellable, error);
   return self->link != NULL ? g_steal_pointer (&self) : NULL;
 }
 
@@ -64,6 +68,7 @@ fl_worker_free (FlWorker *self)
   g_hash_table_unref (self->buffer_names);
   g_clear_pointer (&self->last_answer, g_variant_unref);
   g_clear_error (&self->end);
+  g_free (self->build_log);
   g_free (self);
 }
 
@@ -107,22 +112,40 @@ end_worker (FlWorker *self, FlLinkResult result)
   call = fl_text_to_line (breadcrumb.call);
 
   self->end = fl_failure_from_link (&blamed->activity, &self->last_launch, call, self->link, result,
-                                    self->timeout_seconds);
+                                    self->patience.timeout_seconds);
   fl_link_kill (self->link);
+}
+
+static FlLinkResult
+await_reply (FlWorker *self, const Request *request, GVariant **reply)
+{
+  const FlPatience *patience = &self->patience;
+  gint64 now_us = g_get_monotonic_time ();
+  gint64 deadline_us = now_us + (gint64) (patience->timeout_seconds * G_USEC_PER_SEC);
+  gint64 slow_us = patience->on_slow != NULL ? MIN (now_us + SLOW_US, deadline_us) : deadline_us;
+  FlLinkResult result = fl_link_receive (self->link, request->ticket, slow_us, reply);
+  g_autofree char *doing = NULL;
+
+  if (result != FL_LINK_TIMED_OUT || patience->on_slow == NULL)
+    return result;
+  patience->on_slow (doing = fl_activity_describe (&request->activity), patience->data);
+  result = fl_link_receive (self->link, request->ticket, deadline_us, reply);
+  patience->on_slow (NULL, patience->data);
+  return result;
 }
 
 static gboolean
 receive_oldest (FlWorker *self, GError **error)
 {
   Request request = g_array_index (self->unanswered, Request, 0);
-  gint64 deadline_us = g_get_monotonic_time () + (gint64) (self->timeout_seconds * G_USEC_PER_SEC);
+
   g_autoptr (GVariant) reply = NULL;
   g_autofree char *printable_call = NULL;
   const char *call, *log = NULL;
   int status;
 
   if (self->end == NULL) {
-    FlLinkResult result = fl_link_receive (self->link, request.ticket, deadline_us, &reply);
+    FlLinkResult result = await_reply (self, &request, &reply);
 
     if (result != FL_LINK_OK)
       end_worker (self, result);
@@ -177,11 +200,10 @@ fl_worker_finish (FlWorker *self, GError **error)
 }
 
 FlWorker *
-fl_worker_open (const FlDeviceInfo *device, double timeout_seconds, GCancellable *cancellable,
-                GError **error)
+fl_worker_open (const FlDeviceInfo *device, const FlPatience *patience, GError **error)
 {
   g_autoptr (FlWorker) self =
-      fl_worker_start (device->icd_library, device->setting, timeout_seconds, cancellable, error);
+      fl_worker_start (device->icd_library, device->setting, patience, error);
 
   if (self == NULL)
     return NULL;
@@ -190,19 +212,37 @@ fl_worker_open (const FlDeviceInfo *device, double timeout_seconds, GCancellable
   return fl_worker_finish (self, error) ? g_steal_pointer (&self) : NULL;
 }
 
+static GVariant *
+ask (FlWorker *self, FlRequest request, GVariant *body, const GVariantType *type, GError **error)
+{
+  FlActivity activity = { request };
+
+  queue (self, activity, NULL, body);
+  if (!fl_worker_finish (self, error))
+    return NULL;
+  if (g_variant_is_of_type (self->last_answer, type))
+    return g_steal_pointer (&self->last_answer);
+  g_propagate_error (error, fl_failure_from_link (&activity, &self->last_launch, "", self->link,
+                                                  FL_LINK_GARBLED, self->patience.timeout_seconds));
+  return NULL;
+}
+
 GVariant *
 fl_worker_list (FlWorker *self, GError **error)
 {
-  FlActivity activity = { FL_REQUEST_LIST };
+  return ask (self, FL_REQUEST_LIST, g_variant_new ("()"), FL_LIST_TYPE, error);
+}
 
-  queue (self, activity, NULL, g_variant_new ("()"));
-  if (!fl_worker_finish (self, error))
-    return NULL;
-  if (g_variant_is_of_type (self->last_answer, FL_LIST_TYPE))
-    return g_steal_pointer (&self->last_answer);
-  g_propagate_error (error, fl_failure_from_link (&activity, &self->last_launch, "", self->link,
-                                                  FL_LINK_GARBLED, self->timeout_seconds));
-  return NULL;
+GVariant *
+fl_worker_describe (FlWorker *self, FlProgram program, GError **error)
+{
+  return ask (self, FL_REQUEST_DESCRIBE, g_variant_new ("(u)", program), FL_KERNELS_TYPE, error);
+}
+
+char *
+fl_worker_take_output (FlWorker *self)
+{
+  return fl_link_take_output (self->link);
 }
 
 gboolean
@@ -211,7 +251,17 @@ fl_worker_build (FlWorker *self, FlProgram program, const char *source, const ch
 {
   queue (self, (FlActivity){ FL_REQUEST_BUILD }, NULL,
          g_variant_new ("(u^ay^ay)", program, source, options));
-  return fl_worker_finish (self, error);
+  if (!fl_worker_finish (self, error))
+    return FALSE;
+  if (program == FL_PROGRAM_CASE && g_variant_is_of_type (self->last_answer, G_VARIANT_TYPE_STRING))
+    fl_text_take (&self->build_log, g_variant_dup_string (self->last_answer, NULL));
+  return TRUE;
+}
+
+const char *
+fl_worker_get_build_log (FlWorker *self)
+{
+  return self->build_log;
 }
 
 void
@@ -244,6 +294,19 @@ fl_worker_fill (FlWorker *self, guint buffer, const void *pattern, gsize pattern
 }
 
 void
+fl_worker_fill_with (FlWorker *self, guint buffer, gsize size_bytes, FlElement element,
+                     guint64 bits)
+{
+  /* CPU drivers fill one pattern at a time, so the longest that divides the buffer is fastest. */
+  guint8 pattern[128];
+  gsize pattern_size = MIN (size_bytes & -size_bytes, sizeof pattern);
+
+  for (gsize i = 0; i < pattern_size / fl_element_size (element); i++)
+    fl_element_store (element, pattern, i, bits);
+  fl_worker_fill (self, buffer, pattern, pattern_size);
+}
+
+void
 fl_worker_copy (FlWorker *self, guint from_buffer, guint to_buffer)
 {
   queue (self, on_buffer (self, FL_REQUEST_COPY, to_buffer, 0), NULL,
@@ -270,7 +333,8 @@ argument_array (const FlLaunch *launch)
                                                                 : argument->buffer),
       argument->kind == FL_ARGUMENT_VALUE
           ? byte_array (launch->values->data + argument->value_offset, argument->size_bytes)
-          : byte_array (NULL, 0),
+          : byte_array ((guint64[]){ argument->part_offset, argument->part_bytes },
+                        argument->part_bytes > 0 ? 2 * sizeof (guint64) : 0),
     };
 
     g_variant_builder_add_value (&array, g_variant_new_tuple (fields, G_N_ELEMENTS (fields)));

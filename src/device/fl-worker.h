@@ -12,28 +12,47 @@
 
 typedef struct _FlWorker FlWorker;
 
-/* Starts a worker that sees only @icd_library, or every driver for NULL. @setting may be NULL. */
-FlWorker *fl_worker_start (const char *icd_library, const char *setting, double timeout_seconds,
-                           GCancellable *cancellable, GError **error);
+/* How long to wait for a driver, and whom to tell meanwhile. */
+typedef struct {
+  double timeout_seconds;
+  GCancellable *cancellable; /* May be NULL, like the next. */
+
+  /* Called on the worker's thread when a request is slow, with what the driver is doing; and with
+   * NULL once it has ended. */
+  void (*on_slow) (const char *doing, gpointer data);
+  gpointer data;
+} FlPatience;
+
+/* Starts a worker that sees only @icd_library, or every driver for NULL. @setting may be NULL; see
+ * FlDeviceInfo. */
+FlWorker *fl_worker_start (const char *icd_library, const char *setting, const FlPatience *patience,
+                           GError **error);
 
 /* Starts a worker and opens @device in it. */
-FlWorker *fl_worker_open (const FlDeviceInfo *device, double timeout_seconds,
-                          GCancellable *cancellable, GError **error);
+FlWorker *fl_worker_open (const FlDeviceInfo *device, const FlPatience *patience, GError **error);
 
 void fl_worker_free (FlWorker *self);
 
 /* Where the blocks for reading and writing come from. */
 FlPool *fl_worker_get_pool (FlWorker *self);
 
-/* These two wait for their answers. The list has FL_LIST_TYPE. */
+/* These wait for their answers. The list has FL_LIST_TYPE, and the kernels FL_KERNELS_TYPE. */
+GVariant *fl_worker_describe (FlWorker *self, FlProgram program, GError **error);
 GVariant *fl_worker_list (FlWorker *self, GError **error);
 gboolean fl_worker_build (FlWorker *self, FlProgram program, const char *source,
                           const char *options, GError **error);
+
+/* Of the case's program, once that is built; otherwise NULL. */
+const char *fl_worker_get_build_log (FlWorker *self);
 
 /* Buffers are numbered by the caller; @name is for messages. */
 void fl_worker_allocate (FlWorker *self, guint buffer, const char *name, guint64 size_bytes);
 void fl_worker_release (FlWorker *self, guint buffer);
 void fl_worker_fill (FlWorker *self, guint buffer, const void *pattern, gsize pattern_size);
+
+/* Fills all @size_bytes of a buffer with one element. */
+void fl_worker_fill_with (FlWorker *self, guint buffer, gsize size_bytes, FlElement element,
+                          guint64 bits);
 void fl_worker_copy (FlWorker *self, guint from_buffer, guint to_buffer);
 void fl_worker_launch (FlWorker *self, const FlLaunch *launch);
 
@@ -54,5 +73,8 @@ gboolean fl_worker_wait (FlWorker *self, guint64 ticket, GError **error);
 
 /* Waits for everything, even after a failure, and reports the first. */
 gboolean fl_worker_finish (FlWorker *self, GError **error);
+
+/* The end of what kernels and the driver have printed since the last call. */
+char *fl_worker_take_output (FlWorker *self);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (FlWorker, fl_worker_free)

@@ -1,6 +1,7 @@
 #include "fl-json.h"
 
 #include "fl-cell.h"
+#include "fl-own-kernel.h"
 
 #define LISTED_CELLS 16
 
@@ -102,14 +103,27 @@ set_config (JsonObject *object, const FlConfig *config)
   json_object_set_object_member (object, "parameters", values);
 }
 
+static void
+set_basis (JsonObject *object, const FlBasis *basis)
+{
+  json_object_set_string_member (object, "reference", basis->source);
+  json_object_set_string_member (object, "doubt", basis->doubt);
+  json_object_set_int_member (object, "cells_unwritten", (gint64) basis->cells_unwritten);
+  if (basis->recording != FL_RECORDING_NONE)
+    json_object_set_boolean_member (object, "matches_recording",
+                                    basis->recording == FL_RECORDING_MATCHED);
+}
+
 void
 fl_json_set_run (JsonObject *object, const FlDeviceInfo *device, const FlConfig *config,
                  const FlTally *tally)
 {
   json_object_set_object_member (object, "device",
                                  device != NULL ? fl_json_from_device (device) : NULL);
-  if (config != NULL)
+  if (config != NULL && config->scenario != &fl_own_scenario)
     set_config (object, config);
+  else if (config != NULL)
+    set_basis (object, &tally->basis);
   json_object_set_int_member (object, "frames_checked", (gint64) tally->frames_checked);
   json_object_set_int_member (object, "frames_wrong", (gint64) tally->frames_wrong);
   json_object_set_int_member (object, "cells_checked", (gint64) tally->cells_checked);

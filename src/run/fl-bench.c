@@ -84,7 +84,7 @@ gboolean
 fl_bench_device (const FlDeviceInfo *device, double timeout_seconds, const FlBenchOptions *options,
                  FlDeviceRates *rates, GError **error)
 {
-  g_autoptr (FlWorker) worker = fl_worker_open (device, timeout_seconds, NULL, error);
+  g_autoptr (FlWorker) worker = fl_worker_open (device, &(FlPatience){ timeout_seconds }, error);
   g_autoptr (GRand) random = g_rand_new_with_seed (1);
   guint64 size_bytes = device->shares_host_memory ? SHARED_COPY_BYTES : DISCRETE_COPY_BYTES;
   guint64 read_bytes;

@@ -16,8 +16,11 @@ make_cell (const FlCheck *check, const FlHeatmapOptions *options, gsize index)
 static gsize
 stretched_cell (const FlFrame *frame, const FlBuffer *buffer, FlPixel pixel)
 {
-  return (gsize) pixel.y * buffer->height / frame->simulation->picture_height * buffer->width +
-         (gsize) pixel.x * buffer->width / frame->simulation->picture_width;
+  FlSize grid = fl_simulation_get_grid (frame->simulation, buffer);
+
+  return MIN ((gsize) pixel.y * grid.height / frame->simulation->picture_height * grid.width +
+                  (gsize) pixel.x * grid.width / frame->simulation->picture_width,
+              fl_buffer_cells (buffer) - 1);
 }
 
 static gboolean
@@ -71,8 +74,11 @@ fl_cell_get_name (const FlCell *self)
     g_string_append_printf (name, ".%s", buffer->channel_names[self->channel]);
   else if (buffer->channels > 1)
     g_string_append_printf (name, ".s%x", self->channel);
-  g_string_append_printf (name, " (%zu, %zu)", self->index % buffer->width,
-                          self->index / buffer->width);
+  if (buffer->height == 1)
+    g_string_append_printf (name, "[%zu]", self->index);
+  else
+    g_string_append_printf (name, " (%zu, %zu)", self->index % buffer->width,
+                            self->index / buffer->width);
   return g_string_free (name, FALSE);
 }
 
@@ -168,11 +174,13 @@ FlCell
 fl_cell_move (const FlFrame *frame, const FlCell *from, int dx, int dy)
 {
   const FlCheck *check = from->check != NULL ? from->check : fl_frame_get_main_check (frame);
-  gint64 width = check->diff.buffer->width, height = check->diff.buffer->height;
+  FlSize grid = fl_simulation_get_grid (frame->simulation, check->diff.buffer);
+  gint64 width = grid.width, height = grid.height,
+         last = (gint64) fl_buffer_cells (check->diff.buffer) - 1;
   gint64 x = from->check != NULL ? (gint64) from->index % width + dx : width / 2;
   gint64 y = from->check != NULL ? (gint64) from->index / width + dy : height / 2;
 
-  return (FlCell){ check, CLAMP (y, 0, height - 1) * width + CLAMP (x, 0, width - 1),
+  return (FlCell){ check, MIN (CLAMP (y, 0, height - 1) * width + CLAMP (x, 0, width - 1), last),
                    from->channel };
 }
 
@@ -186,6 +194,8 @@ fl_cell_describe_allowance (const FlCell *self)
 
   if (diff->allowance == FL_ALLOWANCE_NONE)
     return g_strdup (_ ("None: must be exact"));
+  if (diff->allowance == FL_ALLOWANCE_TOLERANCE)
+    return fl_tolerance_format (&diff->buffer->tolerance);
   for (guint i = 0; i < 2; i++)
     reach[i] = fl_element_distance (
         element, expected, fl_diff_load (diff, diff->permitted[i], fl_cell_get_element (self)));

@@ -32,14 +32,30 @@ read_memory_map (FlFindings *self, const FlFrame *frame, const FlDiff *map)
   self->description = g_strdup_printf (_ ("On the map: %s"), shape);
 }
 
+static char *
+describe_stray_writes (const FlFrame *frame, const FlCheck *check)
+{
+  const FlBuffer *buffer = fl_case_buffer (frame->work, check->buffer);
+  gint64 first = (gint64) check->diff.first_wrong_cell +
+                 (check->guard == FL_GUARD_AFTER ? (gint64) fl_buffer_elements (buffer)
+                                                 : -(gint64) fl_buffer_cells (check->diff.buffer));
+
+  return g_strdup_printf (_ ("The kernel wrote outside “%s”, which has %zu elements: %llu writes, "
+                             "the first at index %lld."),
+                          buffer->name, fl_buffer_elements (buffer),
+                          (unsigned long long) check->diff.cells_wrong, (long long) first);
+}
+
 static void
 read_check (FlFindings *self, const FlFrame *frame, const FlCheck *check)
 {
   FlPattern pattern = fl_pattern_read (&check->diff);
   g_autofree char *text = fl_pattern_describe (&pattern, check->diff.buffer, &check->owners);
 
-  self->kind = pattern.kind;
-  if (check->is_input)
+  self->kind = check->guard != FL_GUARD_NONE ? FL_PATTERN_EDGE : pattern.kind;
+  if (check->guard != FL_GUARD_NONE)
+    self->description = describe_stray_writes (frame, check);
+  else if (check->is_input)
     self->description = g_strdup_printf (_ ("The input “%s” changed on the device. %s"),
                                          check->diff.buffer->role, text);
   else if (check != fl_frame_get_main_check (frame))

@@ -30,6 +30,9 @@ frame_clear (gpointer data)
   FlFrame *self = data;
 
   g_array_unref (self->checks);
+  g_clear_pointer (&self->work, fl_case_unref);
+  g_clear_pointer (&self->given, fl_case_unref);
+  g_free (self->printed);
   g_clear_pointer (&self->scars, g_bytes_unref);
   g_clear_pointer (&self->soak, fl_soak_report_free);
   fl_simulation_unref (self->simulation);
@@ -107,18 +110,25 @@ fl_frame_locate (const FlFrame *self, const FlShown *expected, const FlCheck *ch
 {
   const FlSimulation *simulation = self->simulation;
   const FlScenario *scenario = simulation->config.scenario;
-  const FlBuffer *buffer = check->diff.buffer;
+  FlSize grid = fl_simulation_get_grid (simulation, check->diff.buffer);
+  guint width = simulation->picture_width;
   FlPixel pixel;
 
+  /* A stray write shows at the edge that it fell over, in the column that it would have had. */
+  if (check->guard == FL_GUARD_AFTER)
+    return (FlPixel){ (fl_buffer_cells (fl_case_buffer (self->work, check->buffer)) + cell) % width,
+                      simulation->picture_height - 1 };
+  if (check->guard == FL_GUARD_BEFORE)
+    return (FlPixel){ width - 1 - (fl_buffer_cells (check->diff.buffer) - 1 - cell) % width, 0 };
   if (scenario->locate != NULL &&
       scenario->locate (simulation, expected, check->buffer, cell, &pixel))
     return pixel;
 
-  pixel = (FlPixel){ (guint) cell % buffer->width, (guint) cell / buffer->width };
-  if (buffer->width != simulation->picture_width)
-    pixel.x = (guint64) pixel.x * simulation->picture_width / buffer->width;
-  if (buffer->height != simulation->picture_height)
-    pixel.y = (guint64) pixel.y * simulation->picture_height / buffer->height;
+  pixel = (FlPixel){ (guint) cell % grid.width, (guint) cell / grid.width };
+  if (grid.width != width)
+    pixel.x = (guint64) pixel.x * width / grid.width;
+  if (grid.height != simulation->picture_height)
+    pixel.y = (guint64) pixel.y * simulation->picture_height / grid.height;
   return pixel;
 }
 
@@ -142,5 +152,9 @@ fl_frame_get_size (const FlFrame *self)
     if (diff->expected != diff->actual)
       size_bytes += size_of (diff->expected);
   }
+  for (guint i = 0; self->work != NULL && i < self->work->buffers->len; i++)
+    if (fl_case_buffer (self->work, i)->contents !=
+        fl_case_buffer (self->simulation->work, i)->contents)
+      size_bytes += size_of (fl_case_buffer (self->work, i)->contents);
   return size_bytes;
 }

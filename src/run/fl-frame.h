@@ -5,6 +5,12 @@
 #include "fl-soak-report.h"
 #include "fl-tally.h"
 
+typedef enum {
+  FL_GUARD_NONE,
+  FL_GUARD_BEFORE,
+  FL_GUARD_AFTER,
+} FlGuardSide;
+
 /* One buffer, judged after one step. */
 typedef struct {
   FlDiff diff;
@@ -14,6 +20,7 @@ typedef struct {
   gboolean shown;
   gboolean is_input; /* The step should have left it alone. Kept only if it did not. */
   FlOwners owners;
+  FlGuardSide guard; /* It is of the guard on that side of the buffer. */
 } FlCheck;
 
 typedef struct {
@@ -29,6 +36,14 @@ typedef struct {
   guint64 cells_checked;
   guint64 cells_wrong;
   guint64 cells_rounding;
+  guint64 cells_slight; /* Of the wrong ones. */
+
+  /* The shown step, with the contents that it began with. For a case with launches of its own,
+   * @work has the expected values too, and @given only those that its file gives. */
+  FlCase *work;
+  FlCase *given;
+  FlBasis basis;
+  char *printed; /* By its kernels; may be NULL. */
 
   FlTally tally;      /* Up to and including this frame, like the scars. */
   GBytes *scars;      /* A byte a pixel: non-zero where a cell has been wrong. NULL if none has. */

@@ -202,13 +202,32 @@ mark_frame (Heatmap *self, FlPool *pool)
   self->picture->has_earlier = memchr (self->marks, FL_MARK_EARLIER, count) != NULL;
 }
 
-static GBytes *
-paint_side (const FlSimulation *simulation, const FlShown *shown, FlPool *pool)
+/* For a scenario that can paint any buffer. */
+static const FlDiff *
+find_painted (const FlFrame *frame, const FlHeatmapOptions *options)
 {
+  for (guint i = 0; options->role != NULL && i < frame->checks->len; i++)
+    if (fl_heatmap_options_include (options, fl_frame_check (frame, i)))
+      return &fl_frame_check (frame, i)->diff;
+  return &fl_frame_get_main_check (frame)->diff;
+}
+
+static GBytes *
+paint_side (const Heatmap *self, gboolean from_device, FlPool *pool)
+{
+  const FlSimulation *simulation = self->frame->simulation;
+  const FlScenario *scenario = simulation->config.scenario;
+  const FlDiff *diff = find_painted (self->frame, self->options);
+  FlShown shown = fl_frame_get_shown (self->frame, from_device);
   GBytes *pixels = fl_pool_take (
       pool, sizeof (guint32) * simulation->picture_width * simulation->picture_height, NULL);
 
-  simulation->config.scenario->paint (simulation, shown, fl_block_data (pixels));
+  if (scenario->paint_buffer != NULL)
+    scenario->paint_buffer (simulation, diff->buffer,
+                            fl_block_data (from_device ? diff->actual : diff->expected),
+                            fl_block_data (diff->expected), fl_block_data (pixels));
+  else
+    scenario->paint (simulation, &shown, fl_block_data (pixels));
   return pixels;
 }
 
@@ -223,11 +242,12 @@ fl_heatmap_paint (const FlFrame *frame, const FlHeatmapOptions *options, gboolea
 
   picture->planted = frame->tally.plant != FL_PLANT_NONE;
   picture->paints_rounding = simulation->config.scenario->key != NULL;
-  picture->device = paint_side (simulation, &actual, pool);
-  if (actual.values[0] == expected.values[0] && actual.values[1] == expected.values[1])
+  picture->device = paint_side (&heatmap, TRUE, pool);
+  if (actual.values[0] == expected.values[0] && actual.values[1] == expected.values[1] &&
+      options->role == NULL)
     picture->cpu = g_bytes_ref (picture->device);
   else if (with_cpu)
-    picture->cpu = paint_side (simulation, &expected, pool);
+    picture->cpu = paint_side (&heatmap, FALSE, pool);
 
   choose_range (&heatmap);
   label_ramp (&heatmap);

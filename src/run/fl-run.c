@@ -1,8 +1,14 @@
 #include "fl-run.h"
 
+#include "fl-launch-check.h"
+#include "fl-load.h"
+#include "fl-own-kernel.h"
+
 struct _FlRun {
   FlDeviceInfo *device;
   FlSimulation *simulation;
+  FlRunOptions options;
+  FlRig *rig; /* For a user's case; it then owns the worker. */
   FlWorker *worker;
   FlPool *pool;
   FlSource *source;
@@ -23,20 +29,13 @@ relaxes_maths (const char *options)
   return FALSE;
 }
 
-/* Oclgrind's checks stumble over optimised code. */
-static const char *
-options_for_device (const FlDeviceInfo *device)
-{
-  return device->type == FL_DEVICE_SIMULATOR ? "-cl-opt-disable" : "";
-}
-
 static gboolean
 build (FlRun *self, const char *user_options, GError **error)
 {
   FlCase *work = self->simulation->work;
   g_autoptr (GError) cause = NULL;
 
-  fl_case_add_option (work, "%s", options_for_device (self->device));
+  fl_case_add_option (work, "%s", fl_device_info_get_options (self->device));
   if (user_options != NULL)
     fl_case_add_option (work, "%s", user_options);
   if (fl_worker_build (self->worker, FL_PROGRAM_CASE, work->source, work->options->str, &cause))
@@ -47,41 +46,103 @@ build (FlRun *self, const char *user_options, GError **error)
   return FALSE;
 }
 
+void
+fl_run_options_hold (FlRunOptions *self)
+{
+  FlReference *reference = &self->reference;
+
+  self->draft = self->draft != NULL ? fl_case_ref (self->draft) : NULL;
+  reference->twin = reference->twin != NULL ? fl_case_ref (reference->twin) : NULL;
+  reference->devices = reference->devices != NULL ? fl_device_list_ref (reference->devices) : NULL;
+  reference->device = reference->device != NULL ? fl_device_info_ref (reference->device) : NULL;
+}
+
+void
+fl_run_options_release (FlRunOptions *self)
+{
+  g_clear_pointer (&self->draft, fl_case_unref);
+  g_clear_pointer (&self->reference.twin, fl_case_unref);
+  g_clear_pointer (&self->reference.devices, fl_device_list_unref);
+  g_clear_pointer (&self->reference.device, fl_device_info_unref);
+}
+
+static FlSource
+describe_source (FlRun *self, const FlPatience *patience)
+{
+  self->simulation->build_log = g_strdup (fl_worker_get_build_log (self->worker));
+  return (FlSource){ self->worker, self->simulation,    self->device,
+                     self->pool,   self->options.plant, patience->cancellable };
+}
+
+static gboolean
+start_scenario (FlRun *self, const FlPatience *patience, GError **error)
+{
+  const FlRunOptions *options = &self->options;
+  FlSource base;
+
+  self->tally.relaxed_maths =
+      relaxes_maths (options->build_options) && options->config.scenario != &fl_vram_scenario;
+  if ((self->simulation = fl_simulation_new (
+           &options->config, options->tuned_for != NULL ? options->tuned_for : self->device,
+           error)) == NULL ||
+      (self->worker = fl_worker_open (self->device, patience, error)) == NULL ||
+      !build (self, options->build_options, error))
+    return FALSE;
+  self->tally.mistake = self->simulation->mistake;
+  base = describe_source (self, patience);
+  self->source =
+      (options->config.scenario->plan != NULL ? fl_stepper_new : fl_soak_new) (&base, error);
+  return self->source != NULL;
+}
+
+static gboolean
+start_case (FlRun *self, const FlPatience *patience, GError **error)
+{
+  g_autoptr (FlCase) work = NULL;
+  FlSource base;
+
+  if (!fl_case_check_needs (self->options.draft, self->device, error) ||
+      (work = fl_case_realise (self->options.draft, error)) == NULL ||
+      (self->rig = fl_rig_new (self->device, work, FL_RIG_SUSPECT, patience, error)) == NULL ||
+      (self->simulation = fl_own_simulation_new (work, self->device, error)) == NULL)
+    return FALSE;
+  self->worker = fl_rig_get_worker (self->rig);
+  self->tally.plant =
+      self->options.plant != FL_PLANT_NONE ? self->options.plant : fl_plant_of_case (work);
+  base = describe_source (self, patience);
+  self->source = fl_repeater_new (&base, self->rig, &self->options.reference, patience);
+  return TRUE;
+}
+
 FlRun *
 fl_run_new (FlDeviceInfo *device, const FlRunOptions *options, GCancellable *cancellable,
             GError **error)
 {
+  FlPatience patience = { options->timeout_seconds, cancellable, options->on_slow, options->data };
   g_autoptr (FlRun) self = g_new0 (FlRun, 1);
-  FlSource base;
 
   self->device = fl_device_info_ref (device);
+  self->options = *options;
+  fl_run_options_hold (&self->options);
   self->pool = fl_pool_new ();
   self->tally.plant = options->plant;
-  self->tally.relaxed_maths =
-      relaxes_maths (options->build_options) && options->config.scenario != &fl_vram_scenario;
-
-  if ((self->simulation = fl_simulation_new (&options->config, device, error)) == NULL ||
-      (self->worker = fl_worker_open (device, options->timeout_seconds, cancellable, error)) ==
-          NULL ||
-      !build (self, options->build_options, error))
-    return NULL;
-
-  self->tally.mistake = self->simulation->mistake;
-  base =
-      (FlSource){ self->worker, self->simulation, device, self->pool, options->plant, cancellable };
-  self->source =
-      (options->config.scenario->plan != NULL ? fl_stepper_new : fl_soak_new) (&base, error);
-  return self->source != NULL ? g_steal_pointer (&self) : NULL;
+  return (options->draft != NULL ? start_case : start_scenario) (self, &patience, error)
+             ? g_steal_pointer (&self)
+             : NULL;
 }
 
 void
 fl_run_free (FlRun *self)
 {
-  g_clear_pointer (&self->worker, fl_worker_free);
+  if (self->rig != NULL)
+    fl_rig_free (self->rig);
+  else if (self->worker != NULL)
+    fl_worker_free (self->worker);
   if (self->source != NULL)
     self->source->free (self->source);
   g_clear_pointer (&self->scars, g_bytes_unref);
   g_clear_pointer (&self->simulation, fl_simulation_unref);
+  fl_run_options_release (&self->options);
   fl_pool_close (self->pool);
   fl_device_info_unref (self->device);
   g_free (self);
@@ -92,12 +153,13 @@ build_plant (FlRun *self, GError **error)
 {
   g_autofree char *source = NULL;
 
-  if (self->plant_built || self->tally.plant == FL_PLANT_NONE || self->tally.plant == FL_PLANT_RACE)
+  if (self->plant_built || self->source->plant == FL_PLANT_NONE ||
+      self->source->plant == FL_PLANT_RACE)
     return TRUE;
   source = fl_kernel_source ("plant");
   self->plant_built = TRUE;
   return fl_worker_build (self->worker, FL_PROGRAM_PLANTED, source,
-                          options_for_device (self->device), error);
+                          fl_device_info_get_options (self->device), error);
 }
 
 /* Earlier frames keep the scars that they had, so these are a new copy. */
@@ -136,6 +198,11 @@ count_frame (FlRun *self, FlFrame *frame)
   tally->cells_checked += frame->cells_checked;
   tally->cells_wrong += frame->cells_wrong;
   tally->cells_rounding += frame->cells_rounding;
+  tally->cells_slight += frame->cells_slight;
+  /* One replay that differs is worth knowing of. */
+  frame->basis.recording = MAX (frame->basis.recording, tally->basis.recording);
+  if (frame->basis.source != NULL)
+    tally->basis = frame->basis;
   if (frame->cells_wrong == 0)
     return;
   tally->frames_wrong++;
@@ -192,9 +259,10 @@ fl_run_clear_findings (FlRun *self)
 void
 fl_run_set_plant (FlRun *self, FlPlant plant)
 {
-  if (plant == self->tally.plant || !fl_plant_suits (plant, self->simulation->config.scenario))
+  if (plant == self->source->plant || !fl_plant_suits (plant, self->simulation->config.scenario))
     return;
-  self->tally.plant = self->source->plant = plant;
+  self->source->plant = plant;
+  self->tally.plant = plant != FL_PLANT_NONE ? plant : fl_plant_of_case (self->simulation->work);
   fl_run_clear_findings (self);
 }
 

@@ -10,7 +10,22 @@ typedef struct {
   FlPlant plant;
   const char *build_options; /* The user's, or NULL. */
   double timeout_seconds;
+
+  /* A user's case, which runs instead of the scenario; or NULL. */
+  FlCase *draft;
+  FlReference reference;
+
+  /* Optional: the scenario is set up as for this device, whichever it runs on. */
+  const FlDeviceInfo *tuned_for;
+
+  /* As in FlPatience. */
+  void (*on_slow) (const char *doing, gpointer data);
+  gpointer data;
 } FlRunOptions;
+
+/* Makes a plain copy of some options keep the cases and devices that it names, and lets them go. */
+void fl_run_options_hold (FlRunOptions *self);
+void fl_run_options_release (FlRunOptions *self);
 
 /* Starts a worker, builds the kernels and allocates the buffers. @cancellable must outlive the run.
  */

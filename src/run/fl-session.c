@@ -179,6 +179,16 @@ run_frames (FlSession *self, FlRun *run, GCancellable *cancellable, GError **err
 }
 
 static void
+on_slow (const char *doing, gpointer data)
+{
+  FlSession *self = data;
+  LOCK (self);
+
+  fl_text_take (&self->report.slow_request, g_strdup (doing));
+  announce (self);
+}
+
+static void
 run_next (FlSession *self)
 {
   g_autoptr (FlDeviceInfo) device = g_steal_pointer (&self->next_device);
@@ -187,8 +197,12 @@ run_next (FlSession *self)
   g_autoptr (GError) error = NULL;
   FlRun *run;
 
+  options.on_slow = on_slow;
+  options.data = self;
+  fl_run_options_hold (&options);
   g_mutex_unlock (&self->lock);
   run = fl_run_new (device, &options, cancellable, &error);
+  fl_run_options_release (&options);
   g_mutex_lock (&self->lock);
   if (run != NULL)
     run_frames (self, run, cancellable, &error);
@@ -259,10 +273,12 @@ fl_session_start (FlSession *self, FlDeviceInfo *device, const FlRunOptions *opt
   g_cancellable_cancel (self->cancellable);
   g_clear_object (&self->cancellable);
   g_clear_pointer (&self->next_device, fl_device_info_unref);
+  fl_run_options_release (&self->options);
   if (device != NULL) {
     self->cancellable = g_cancellable_new ();
     self->next_device = fl_device_info_ref (device);
     self->options = *options;
+    fl_run_options_hold (&self->options);
   }
 
   self->steps_due = 0;
@@ -371,6 +387,7 @@ fl_session_take_report (FlSession *self, FlSessionReport *report)
 
   *report = self->report;
   report->timeline = self->history.timeline;
+  report->slow_request = g_strdup (report->slow_request);
   report->frames_to_record = self->recording.left;
   if (self->frame_start_us != 0)
     report->seconds_waiting = (double) (g_get_monotonic_time () - self->frame_start_us) / 1e6;
@@ -388,4 +405,5 @@ fl_session_report_clear (FlSessionReport *report)
   g_clear_pointer (&report->frame, fl_frame_unref);
   g_clear_error (&report->error);
   g_clear_error (&report->recording_error);
+  g_clear_pointer (&report->slow_request, g_free);
 }

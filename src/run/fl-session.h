@@ -24,6 +24,7 @@ typedef struct {
   GError *error;  /* Why it failed. */
   double frames_per_second;
   double seconds_waiting; /* For the frame that the device is working on. */
+  char *slow_request;     /* What the driver has been doing for a while, or NULL. */
   guint frames_to_record;
   FlTimeline timeline;
 

@@ -23,7 +23,8 @@ add_caption (cairo_surface_t *image, const FlFrame *frame, const FlPicture *pict
 {
   const FlConfig *config = &frame->simulation->config;
   g_autofree char *headline = fl_tally_headline (&frame->tally);
-  g_autofree char *settings = fl_config_describe (config);
+  g_autofree char *settings =
+      frame->given != NULL ? fl_case_get_name (frame->given) : fl_config_describe (config);
   g_autofree char *details =
       g_strdup_printf (_ ("%s (%s), frame %llu · %s\n%s · %s, driver %s"),
                        _ (config->scenario->title), settings, (unsigned long long) frame->number,

@@ -1,8 +1,7 @@
 /* Something that makes checked frames on a device. */
 #pragma once
 
-#include "fl-frame.h"
-#include "fl-worker.h"
+#include "fl-oracle.h"
 
 typedef enum {
   FL_STAGE_DEVICE,
@@ -43,3 +42,7 @@ FlSource *fl_stepper_new (const FlSource *base, GError **error);
 
 /* The whole-card memory test. */
 FlSource *fl_soak_new (const FlSource *base, GError **error);
+
+/* Runs a case with launches of its own. @rig and what @reference names must outlive it. */
+FlSource *fl_repeater_new (const FlSource *base, FlRig *rig, const FlReference *reference,
+                           const FlPatience *patience);

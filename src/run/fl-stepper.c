@@ -17,6 +17,7 @@
 typedef struct {
   FlStep *step;
   FlPlant plant;
+  GPtrArray *planted; /* FlLaunch */
   guint64 ticket;
   gboolean has_expected;
   FlDiff diffs[FL_MAX_BUFFERS]; /* Those with actual values are being read back. */
@@ -25,7 +26,6 @@ typedef struct {
 typedef struct {
   FlSource source;
   const FlCase *work;
-  FlLaunch *planted_launch;
 
   Flight flights[FLIGHTS]; /* A ring; of those planned from the oldest on, some are submitted. */
   guint oldest;
@@ -73,21 +73,6 @@ plan_step (Stepper *self)
   self->next_index = step->ends_frame ? 0 : self->next_index + 1;
 }
 
-static void
-poison (Stepper *self, guint index)
-{
-  FlElement element = fl_case_buffer (self->work, index)->element;
-  gsize size_bytes = fl_buffer_size (fl_case_buffer (self->work, index));
-  /* CPU drivers fill one pattern at a time, so the longest that divides the buffer is fastest. */
-  gsize pattern_size = MIN (size_bytes & -size_bytes, 128);
-  guint64 bits = fl_element_poison (element);
-  guint8 pattern[128];
-
-  for (gsize at = 0; at < pattern_size; at += fl_element_size (element))
-    memcpy (pattern + at, &bits, fl_element_size (element));
-  fl_worker_fill (self->source.worker, index, pattern, pattern_size);
-}
-
 /* What was sent is also what the buffer should still hold after the step. */
 static gboolean
 supply (Stepper *self, Flight *flight, guint index, GError **error)
@@ -108,14 +93,16 @@ prepare_buffers (Stepper *self, Flight *flight, GError **error)
   const FlStep *step = flight->step;
 
   for (guint i = 0; i < self->work->buffers->len; i++) {
+    const FlBuffer *buffer = fl_case_buffer (self->work, i);
     const FlOutput *output = fl_step_find_output (step, i);
 
     if (!fl_step_uses_buffer (step, i))
       continue;
-    if (fl_case_buffer (self->work, i)->supplied && !supply (self, flight, i, error))
+    if (buffer->supplied && !supply (self, flight, i, error))
       return FALSE;
     if (output != NULL && output->poisoned)
-      poison (self, i);
+      fl_worker_fill_with (self->source.worker, i, fl_buffer_size (buffer), buffer->element,
+                           fl_element_poison (buffer->element));
     else if (self->stale[i] && self->known[i] != NULL &&
              !fl_worker_write (self->source.worker, i, 0, self->known[i], error))
       return FALSE;
@@ -146,18 +133,22 @@ read_back (Stepper *self, Flight *flight, GError **error)
 }
 
 static void
-launch_plant (Stepper *self, const Flight *flight)
+plan_plant (Stepper *self, Flight *flight)
 {
-  if (flight->plant != FL_PLANT_RACE) {
-    fl_plant_plan (flight->plant, self->source.simulation, flight->step, self->planted_launch);
-    fl_worker_launch (self->source.worker, self->planted_launch);
-    return;
-  }
-  for (guint i = 0; i < flight->step->n_launches; i++) {
-    FlLaunch twin = *fl_step_launch (flight->step, i);
+  const FlSimulation *simulation = self->source.simulation;
 
-    twin.kernel = self->source.simulation->config.scenario->racy_kernel;
-    fl_worker_launch (self->source.worker, &twin);
+  g_ptr_array_set_size (flight->planted, 0);
+  if (flight->plant == FL_PLANT_NONE || !flight->step->ends_frame)
+    return;
+  for (guint i = 0; i < (flight->plant == FL_PLANT_RACE ? flight->step->n_launches : 1); i++) {
+    FlLaunch *launch = fl_launch_copy (fl_step_launch (flight->step, i));
+
+    if (flight->plant == FL_PLANT_RACE)
+      launch->kernel = simulation->config.scenario->racy_kernel;
+    else
+      fl_plant_plan (flight->plant, simulation, flight->step, launch);
+    launch->planted = TRUE;
+    g_ptr_array_add (flight->planted, launch);
   }
 }
 
@@ -175,8 +166,9 @@ submit_step (Stepper *self, GError **error)
     return FALSE;
   for (guint i = 0; i < flight->step->n_launches; i++)
     fl_worker_launch (self->source.worker, fl_step_launch (flight->step, i));
-  if (flight->plant != FL_PLANT_NONE && flight->step->ends_frame)
-    launch_plant (self, flight);
+  plan_plant (self, flight);
+  for (guint i = 0; i < flight->planted->len; i++)
+    fl_worker_launch (self->source.worker, g_ptr_array_index (flight->planted, i));
   if (!end_stage (self, FL_STAGE_DEVICE, error) || !read_back (self, flight, error))
     return FALSE;
   flight->ticket = fl_worker_submit (self->source.worker);
@@ -322,12 +314,41 @@ record_check (Stepper *self, Flight *flight, guint index, FlFrame *frame)
   fl_frame_add_check (frame, &check);
 }
 
+/* Only references are taken, so keeping this costs no copy of any buffer. */
+static FlCase *
+note_step (const Stepper *self, const Flight *flight)
+{
+  FlCase *work = fl_case_copy (self->work);
+
+  for (guint i = 0; i < work->buffers->len; i++) {
+    const FlOutput *output = fl_step_find_output (flight->step, i);
+    FlBuffer *buffer = fl_case_buffer (work, i);
+    gboolean defined =
+        fl_step_uses_buffer (flight->step, i) && (output == NULL || !output->poisoned);
+
+    fl_buffer_set_plane (buffer, FL_PLANE_CONTENTS,
+                         !defined           ? NULL
+                         : buffer->supplied ? flight->diffs[i].expected
+                                            : self->known[i]);
+    buffer->use = output != NULL ? FL_USE_OUTPUT : FL_USE_INPUT;
+  }
+  for (guint i = 0; i < flight->step->n_launches; i++)
+    g_ptr_array_add (work->launches, fl_launch_copy (fl_step_launch (flight->step, i)));
+  for (guint i = 0; i < flight->planted->len; i++)
+    g_ptr_array_add (work->launches, fl_launch_copy (g_ptr_array_index (flight->planted, i)));
+  return work;
+}
+
 static gboolean
 judge_oldest (Stepper *self, FlFrame *frame, GError **error)
 {
   Flight *flight = flight_at (self, 0);
   guint64 wrong_before = frame->cells_wrong;
 
+  if (wrong_before == 0) {
+    g_clear_pointer (&frame->work, fl_case_unref);
+    frame->work = note_step (self, flight);
+  }
   if (!compare_oldest (self, error))
     return FALSE;
   for (guint i = 0; i < self->work->buffers->len; i++)
@@ -396,10 +417,11 @@ stepper_free (FlSource *source)
   for (guint i = 0; i < FLIGHTS; i++) {
     drop_results (&self->flights[i]);
     fl_step_free (self->flights[i].step);
+    g_ptr_array_unref (self->flights[i].planted);
   }
   for (guint i = 0; i < FL_MAX_BUFFERS; i++)
     g_clear_pointer (&self->known[i], g_bytes_unref);
-  fl_launch_free (self->planted_launch);
+
   g_free (self);
 }
 
@@ -412,10 +434,12 @@ fl_stepper_new (const FlSource *base, GError **error)
   self->source.advance = advance;
   self->source.free = stepper_free;
   self->work = base->simulation->work;
-  self->planted_launch = fl_launch_new ();
+
   self->next_frame = 1;
-  for (guint i = 0; i < FLIGHTS; i++)
+  for (guint i = 0; i < FLIGHTS; i++) {
     self->flights[i].step = fl_step_new ();
+    self->flights[i].planted = g_ptr_array_new_with_free_func ((GDestroyNotify) fl_launch_free);
+  }
 
   for (guint i = 0; i < self->work->buffers->len; i++) {
     const FlBuffer *buffer = fl_case_buffer (self->work, i);

@@ -12,6 +12,7 @@ fl_tally_add (FlTally *self, const FlTally *other)
   self->cells_checked += other->cells_checked;
   self->cells_wrong += other->cells_wrong;
   self->cells_rounding += other->cells_rounding;
+  self->cells_slight += other->cells_slight;
   self->seconds += other->seconds;
   self->plant = MAX (self->plant, other->plant);
   if (self->first_bad_frame == 0)
@@ -29,10 +30,12 @@ fl_tally_get_status (const FlTally *self, const GError *error)
     return FL_STATUS_UNSUPPORTED;
   if (error != NULL)
     return FL_STATUS_ERROR;
+  if (self->cells_wrong > 0 && self->cells_wrong == self->cells_slight)
+    return FL_STATUS_DIFFERS;
   if (self->cells_wrong > 0)
     return self->relaxed_maths && self->plant == FL_PLANT_NONE ? FL_STATUS_DIFFERS
                                                                : FL_STATUS_MISMATCH;
-  if (self->cells_checked == 0)
+  if (self->cells_checked == 0 || self->basis.doubt != NULL)
     return FL_STATUS_UNVERIFIED;
   return self->cells_rounding > 0 ? FL_STATUS_ROUNDING : FL_STATUS_MATCH;
 }
@@ -46,14 +49,45 @@ fl_status_id (FlStatus status)
   return ids[status];
 }
 
+FlStatus
+fl_status_worst (FlStatus a, FlStatus b)
+{
+  static const FlStatus worst_first[] = { FL_STATUS_MISMATCH,   FL_STATUS_DIFFERS,
+                                          FL_STATUS_CRASH,      FL_STATUS_TIMEOUT,
+                                          FL_STATUS_ERROR,      FL_STATUS_UNSUPPORTED,
+                                          FL_STATUS_UNVERIFIED, FL_STATUS_ROUNDING,
+                                          FL_STATUS_MATCH };
+  const FlStatus *status = worst_first;
+
+  while (*status != a && *status != b)
+    status++;
+  return *status;
+}
+
+static char *
+describe_repeats (const FlTally *self, FlStatus status)
+{
+  g_autofree char *wrong = fl_format_count (self->frames_wrong),
+                  *runs = fl_format_count (self->frames_checked);
+
+  return g_strdup_printf (status == FL_STATUS_DIFFERS ? _ ("Differs slightly in %s of %s runs")
+                                                      : _ ("Wrong in %s of %s runs"),
+                          wrong, runs);
+}
+
 char *
 fl_tally_describe_result (const FlTally *self)
 {
   g_autofree char *wrong = fl_format_count (self->cells_wrong);
   g_autofree char *frame = fl_format_count (self->first_bad_frame);
+  FlStatus status = fl_tally_get_status (self, NULL);
 
-  switch (fl_tally_get_status (self, NULL)) {
+  if (self->basis.repeats && self->cells_wrong > 0)
+    return describe_repeats (self, status);
+  switch (status) {
   case FL_STATUS_MATCH:
+    if (self->basis.source != NULL && !self->basis.from_witnesses)
+      return g_strdup (_ ("Identical to the reference"));
     return g_strdup (self->bytes_moved > 0 ? _ ("No memory errors") : _ ("Identical to the CPU"));
   case FL_STATUS_ROUNDING:
     return g_strdup (_ ("Within permitted rounding"));
@@ -68,7 +102,9 @@ fl_tally_describe_result (const FlTally *self)
                                       fl_plural (self->cells_wrong)),
                             wrong, frame);
   default:
-    return g_strdup (_ ("Nothing checked yet"));
+    return g_strdup (self->frames_checked == 0  ? _ ("Nothing checked yet")
+                     : self->cells_checked == 0 ? _ ("Nothing was written")
+                                                : _ ("Not verified"));
   }
 }
 
@@ -86,25 +122,57 @@ fl_tally_headline (const FlTally *self)
 }
 
 char *
+fl_tally_describe_basis (const FlTally *self)
+{
+  const FlBasis *basis = &self->basis;
+  g_autofree char *unwritten = fl_format_count (basis->cells_unwritten);
+  GString *text = g_string_new (NULL);
+
+  if (basis->source != NULL && *basis->source != '\0')
+    g_string_printf (text, _ ("Compared with %s."), basis->source);
+  if (basis->doubt != NULL)
+    g_string_append_printf (text, " %s", basis->doubt);
+  if (basis->cells_unwritten > 0) {
+    g_string_append_c (text, ' ');
+    g_string_append_printf (text,
+                            ngettext ("It leaves %s cell of the output unwritten.",
+                                      "It leaves %s cells of the output unwritten.",
+                                      fl_plural (basis->cells_unwritten)),
+                            unwritten);
+  }
+  if (basis->recording != FL_RECORDING_NONE)
+    g_string_append_printf (text, " %s",
+                            basis->recording == FL_RECORDING_MATCHED
+                                ? _ ("The outputs are those that were recorded.")
+                                : _ ("The outputs differ from those that were recorded."));
+  if (self->cells_wrong > 0 && self->cells_wrong == self->cells_slight)
+    g_string_append_printf (text, " %s",
+                            _ ("Rounding may explain the difference; a diagnosis will tell."));
+  return g_strchug (g_string_free (text, FALSE));
+}
+
+char *
 fl_tally_describe (const FlTally *self, const GError *error)
 {
   g_autofree char *headline = fl_tally_headline (self);
   g_autofree char *cells = fl_format_count (self->cells_checked);
   g_autofree char *frames = fl_format_count (self->frames_checked);
   g_autofree char *covered = fl_format_bytes (self->bytes_tested);
-  g_autofree char *checked = NULL;
+  g_autofree char *basis = fl_tally_describe_basis (self), *checked = NULL;
 
   if (error != NULL && self->cells_wrong > 0)
     return g_strdup_printf (_ ("%s Before that: %s."), error->message, headline);
   if (error != NULL)
     return g_strdup (error->message);
-  if (self->cells_checked == 0)
+  if (self->frames_checked == 0 && self->cells_checked == 0)
     return g_strdup (_ ("The run was stopped before anything was checked."));
 
   checked =
       g_strdup_printf (ngettext ("%s cells checked in %s frame", "%s cells checked in %s frames",
                                  fl_plural (self->frames_checked)),
                        cells, frames);
+  if (self->basis.source != NULL)
+    return g_strdup_printf ("%s; %s. %s", headline, checked, basis);
   if (self->bytes_moved > 0)
     return g_strdup_printf (_ ("%s; %s, covering %s."), headline, checked, covered);
   if (fl_tally_get_status (self, NULL) == FL_STATUS_DIFFERS)

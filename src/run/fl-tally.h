@@ -3,12 +3,29 @@
 
 #include "fl-plant.h"
 
+typedef enum {
+  FL_RECORDING_NONE,
+  FL_RECORDING_MATCHED,
+  FL_RECORDING_DIFFERED,
+} FlRecording;
+
+/* What a user's case was compared with; all zeros for a scenario. The strings are interned. */
+typedef struct {
+  const char *source;
+  const char *doubt; /* Why agreement proves nothing, or NULL. */
+  gboolean from_witnesses;
+  gboolean repeats;        /* Every frame is the same run. */
+  guint64 cells_unwritten; /* In one frame, by the reference. */
+  FlRecording recording;
+} FlBasis;
+
 typedef struct {
   guint64 frames_checked;
   guint64 frames_wrong;
   guint64 cells_checked;
   guint64 cells_wrong;
   guint64 cells_rounding;
+  guint64 cells_slight;    /* Of the wrong ones: floats that rounding might explain. */
   guint64 first_bad_frame; /* 0 if there is none. */
   double seconds;          /* Spent running, not starting or paused. */
   guint64 bytes_tested;    /* By the memory test, like the next. */
@@ -16,6 +33,7 @@ typedef struct {
   FlPlant plant;
   const char *mistake;    /* The id of a deliberate one in the kernel, or NULL. */
   gboolean relaxed_maths; /* The user's build options let the device compute other values. */
+  FlBasis basis;
 } FlTally;
 
 typedef enum {
@@ -36,12 +54,17 @@ void fl_tally_add (FlTally *self, const FlTally *other);
 /* @error is what ended the run, or NULL. */
 FlStatus fl_tally_get_status (const FlTally *self, const GError *error);
 const char *fl_status_id (FlStatus status);
+/* Of two results, the one that a summary must report. */
+FlStatus fl_status_worst (FlStatus a, FlStatus b);
 
 /* "3,072 cells wrong since frame 412" */
 char *fl_tally_describe_result (const FlTally *self);
 
 /* That, and whether a fault was made on purpose. */
 char *fl_tally_headline (const FlTally *self);
+
+/* What a case was compared with, and what to keep in mind about that. */
+char *fl_tally_describe_basis (const FlTally *self);
 
 /* One sentence, with how much was checked. */
 char *fl_tally_describe (const FlTally *self, const GError *error);

@@ -6,6 +6,14 @@ run_sources = files(
   'fl-frame.c',
   'fl-heatmap.c',
   'fl-history.c',
+  'fl-inspect.c',
+  'fl-judge.c',
+  'fl-launch-check.c',
+  'fl-open.c',
+  'fl-oracle.c',
+  'fl-panel.c',
+  'fl-repeater.c',
+  'fl-rig.c',
   'fl-run.c',
   'fl-session.c',
   'fl-snapshot.c',
@@ -16,10 +24,11 @@ run_sources = files(
   'fl-soak-report.c',
   'fl-soak.c',
   'fl-stepper.c',
+  'fl-strict.c',
   'fl-tally.c',
 )
 
-run_uses = [compare_dep, scenarios_dep, device_dep]
+run_uses = [compare_dep, formats_dep, scenarios_dep, device_dep]
 run_dep = declare_dependency(
   link_with: static_library('fl-run', run_sources, dependencies: run_uses),
   include_directories: '.',

@@ -35,6 +35,17 @@ fl_plant_parse (const char *text, const FlScenario *scenario, FlPlant *plant, GE
   return TRUE;
 }
 
+FlPlant
+fl_plant_of_case (const FlCase *work)
+{
+  int named = work->planted != NULL ? fl_choices_find (fl_plant_choices, work->planted) : -1;
+
+  for (guint i = 0; i < work->launches->len; i++)
+    if (fl_case_launch (work, i)->planted)
+      return named > FL_PLANT_NONE ? named : FL_PLANT_NOISE;
+  return FL_PLANT_NONE;
+}
+
 /* A bit that shows in the picture and lies beyond any allowance, yet keeps a float finite. */
 static guint64
 visible_bit (FlElement element)
@@ -109,6 +120,7 @@ fl_damage_plan (const FlDamage *self, const FlBuffer *buffer, guint buffer_numbe
   fl_launch_reset (launch, "planted_fault", (guint64) self->region[2] * self->region[3],
                    group_size);
   launch->program = FL_PROGRAM_PLANTED;
+  launch->planted = TRUE;
   fl_launch_add_output (launch, buffer_number);
   fl_launch_add_uint (launch, buffer->width);
   fl_launch_add_uint (launch, fl_buffer_cell_size (buffer));

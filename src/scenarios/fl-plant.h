@@ -22,6 +22,9 @@ gboolean fl_plant_parse (const char *text, const FlScenario *scenario, FlPlant *
                          GError **error);
 gboolean fl_plant_suits (FlPlant plant, const FlScenario *scenario);
 
+/* The fault that a frozen case brings with it. One that is not named is taken for noise. */
+FlPlant fl_plant_of_case (const FlCase *work);
+
 /* Makes @launch damage the first shown output of @step. The seed picks the place. */
 void fl_plant_plan (FlPlant plant, const FlSimulation *simulation, const FlStep *step,
                     FlLaunch *launch);

@@ -9,6 +9,9 @@
 /* Steps in flight, the CPU's values and frames on show each hold a copy of the device's buffers. */
 #define HOST_COPIES 6
 
+#define MAX_UNFOLDED_CELLS 16
+#define MAX_PICTURE_SIDE 16384
+
 extern const FlScenario fl_explosion_scenario, fl_heat_scenario, fl_memory_scenario,
     fl_vram_scenario, fl_branches_scenario, fl_matmul_scenario, fl_precision_scenario;
 
@@ -142,6 +145,14 @@ check_fits (guint64 needed_bytes, guint64 limit_bytes, const char *format, GErro
 }
 
 static gboolean
+check_host (guint64 size_bytes, const FlDeviceInfo *device, GError **error)
+{
+  return check_fits (
+      size_bytes * (HOST_COPIES + device->shares_host_memory), fl_host_available_bytes (),
+      _ ("Checking this size takes about %s of the computer’s memory, and %s is free."), error);
+}
+
+static gboolean
 check_device (const FlConfig *config, const FlDeviceInfo *device, GError **error)
 {
   guint64 size_bytes =
@@ -153,9 +164,7 @@ check_device (const FlConfig *config, const FlDeviceInfo *device, GError **error
   if (!device->little_endian || G_BYTE_ORDER != G_LITTLE_ENDIAN)
     return fl_fail (error, FL_ERROR_UNSUPPORTED,
                     _ ("Only little-endian devices and computers are supported."));
-  return check_fits (
-      size_bytes * (HOST_COPIES + device->shares_host_memory), fl_host_available_bytes (),
-      _ ("Checking this size takes about %s of the computer’s memory, and %s is free."), error);
+  return check_host (size_bytes, device, error);
 }
 
 static gboolean
@@ -199,7 +208,8 @@ simulation_clear (gpointer data)
 
   if (self->config.scenario->clear != NULL)
     self->config.scenario->clear (self);
-  fl_case_free (self->work);
+  fl_case_unref (self->work);
+  g_free (self->build_log);
 }
 
 void
@@ -231,4 +241,25 @@ fl_simulation_add_label (FlSimulation *self, FlPixel pixel, const char *text)
   g_return_if_fail (self->n_labels < FL_MAX_LABELS);
 
   self->labels[self->n_labels++] = (FlLabel){ pixel, text };
+}
+
+gboolean
+fl_simulation_check_room (const FlCase *work, const FlDeviceInfo *device, GError **error)
+{
+  return check_buffers (work, device, error) && check_host (fl_case_get_size (work), device, error);
+}
+
+FlSize
+fl_simulation_get_grid (const FlSimulation *self, const FlBuffer *buffer)
+{
+  gsize cells = fl_buffer_cells (buffer), width = 1;
+
+  if (self->config.scenario->paint_buffer == NULL ||
+      (MAX (buffer->width, buffer->height) <=
+       (buffer->height > 1 ? MAX_PICTURE_SIDE : MAX_UNFOLDED_CELLS)))
+    return (FlSize){ buffer->width, buffer->height };
+  /* A power of two, so that whatever repeats with the work-groups lines up. */
+  while (width * width < cells && width < MAX_PICTURE_SIDE)
+    width *= 2;
+  return (FlSize){ width, (cells + width - 1) / width };
 }

@@ -47,6 +47,7 @@ typedef struct {
   double seconds_per_frame; /* In a window, if it is meant to be read frame by frame. */
   FlLabel labels[FL_MAX_LABELS];
   guint n_labels;
+  char *build_log;
 } FlSimulation;
 
 /* One buffer, as a reference sees it. */
@@ -114,6 +115,10 @@ struct _FlScenario {
 
   void (*paint) (const FlSimulation *self, const FlShown *shown, guint32 *pixels);
 
+  /* Instead of that, for any one buffer, on the scale of its expected values. */
+  void (*paint_buffer) (const FlSimulation *self, const FlBuffer *buffer, const void *values,
+                        const void *expected, guint32 *pixels);
+
   /* Where a cell belongs in the picture. Without it, or where it returns FALSE, the buffer is
    * stretched over the picture. */
   gboolean (*locate) (const FlSimulation *self, const FlShown *shown, guint buffer, gsize cell,
@@ -153,6 +158,13 @@ FlSimulation *fl_simulation_new (const FlConfig *config, const FlDeviceInfo *dev
                                  GError **error);
 FlSimulation *fl_simulation_ref (FlSimulation *self);
 void fl_simulation_unref (FlSimulation *self);
+
+/* Whether the device and this computer have the memory for a case. */
+gboolean fl_simulation_check_room (const FlCase *work, const FlDeviceInfo *device, GError **error);
+
+/* How a buffer's cells are laid out for the eye: as they are, or a long line folded into rows. */
+FlSize fl_simulation_get_grid (const FlSimulation *self, const FlBuffer *buffer);
+
 void fl_simulation_add_label (FlSimulation *self, FlPixel pixel, const char *text);
 
 /* A number that the launches of one step leave behind as proof that they ran. */

@@ -9,6 +9,7 @@ scenarios_sources = files(
   'fl-heat.c',
   'fl-matmul.c',
   'fl-memory.c',
+  'fl-own-kernel.c',
   'fl-plant.c',
   'fl-precision.c',
   'fl-scenario.c',

@@ -9,6 +9,7 @@
 typedef struct {
   cl_mem memory;
   guint64 size_bytes;
+  GHashTable *parts; /* GBytes of a cl_buffer_region → cl_mem */
 } Buffer;
 
 static struct {
@@ -24,6 +25,23 @@ static struct {
   GHashTable *kernels;  /* "program/name" → cl_kernel */
   GHashTable *buffers;  /* Number → Buffer */
 } device;
+
+static void
+release_part (gpointer memory)
+{
+  clReleaseMemObject (memory);
+}
+
+static void
+buffer_free (gpointer data)
+{
+  Buffer *buffer = data;
+
+  fl_cl_enter ("clReleaseMemObject");
+  g_hash_table_unref (buffer->parts);
+  clReleaseMemObject (buffer->memory);
+  g_free (buffer);
+}
 
 static void
 list_devices (GVariant *body, FlPending *pending)
@@ -48,7 +66,7 @@ open_device (GVariant *body, FlPending *pending)
   device.simulated = info->type == FL_DEVICE_SIMULATOR;
   device.programs = g_hash_table_new (NULL, NULL);
   device.kernels = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
-  device.buffers = g_hash_table_new_full (NULL, NULL, NULL, g_free);
+  device.buffers = g_hash_table_new_full (NULL, NULL, NULL, buffer_free);
 
   device.context = FL_CL_CREATE (outcome, clCreateContext, NULL, 1, &device.id, NULL, NULL);
   if (outcome->status != CL_SUCCESS)
@@ -133,23 +151,21 @@ allocate (GVariant *body, FlPending *pending)
   g_variant_get (body, "(ut)", &number, &buffer.size_bytes);
   buffer.memory = FL_CL_CREATE (&pending->outcome, clCreateBuffer, device.context,
                                 CL_MEM_READ_WRITE, buffer.size_bytes, NULL);
-  if (pending->outcome.status == CL_SUCCESS)
-    g_hash_table_insert (device.buffers, GUINT_TO_POINTER (number),
-                         g_memdup2 (&buffer, sizeof buffer));
+  if (pending->outcome.status != CL_SUCCESS)
+    return;
+  buffer.parts = g_hash_table_new_full (g_bytes_hash, g_bytes_equal, (GDestroyNotify) g_bytes_unref,
+                                        release_part);
+  g_hash_table_insert (device.buffers, GUINT_TO_POINTER (number),
+                       g_memdup2 (&buffer, sizeof buffer));
 }
 
 static void
 release (GVariant *body, FlPending *pending)
 {
-  Buffer *buffer;
   guint number;
 
   g_variant_get (body, "(u)", &number);
-  buffer = g_hash_table_lookup (device.buffers, GUINT_TO_POINTER (number));
-  if (buffer == NULL)
-    return;
   fl_pending_settle_all ();
-  FL_CL (&pending->outcome, clReleaseMemObject, buffer->memory);
   g_hash_table_remove (device.buffers, GUINT_TO_POINTER (number));
 }
 
@@ -250,6 +266,24 @@ find_kernel (guint program_number, const char *name, FlOutcome *outcome)
   return kernel;
 }
 
+static cl_mem
+find_part (Buffer *buffer, const guint8 *bounds, FlOutcome *outcome)
+{
+  cl_buffer_region region = { fl_element_load (FL_ELEMENT_ULONG, bounds, 0),
+                              fl_element_load (FL_ELEMENT_ULONG, bounds, 1) };
+  g_autoptr (GBytes) key = g_bytes_new (&region, sizeof region);
+  cl_mem part = g_hash_table_lookup (buffer->parts, key);
+
+  if (part != NULL)
+    return part;
+  part = FL_CL_CREATE (outcome, clCreateSubBuffer, buffer->memory, CL_MEM_READ_WRITE,
+                       CL_BUFFER_CREATE_TYPE_REGION, &region);
+  if (outcome->status != CL_SUCCESS)
+    return NULL;
+  g_hash_table_insert (buffer->parts, g_steal_pointer (&key), part);
+  return part;
+}
+
 static gboolean
 set_argument (cl_kernel kernel, guint index, GVariant *arguments, FlOutcome *outcome)
 {
@@ -257,6 +291,7 @@ set_argument (cl_kernel kernel, guint index, GVariant *arguments, FlOutcome *out
   const void *value;
   gsize size_bytes;
   Buffer *buffer;
+  cl_mem memory = NULL;
   guint number;
   guint8 kind;
 
@@ -267,10 +302,15 @@ set_argument (cl_kernel kernel, guint index, GVariant *arguments, FlOutcome *out
   if (kind == FL_ARGUMENT_LOCAL)
     return FL_CL (outcome, clSetKernelArg, kernel, index, number, NULL);
 
-  buffer = kind == FL_ARGUMENT_INPUT ? find_buffer (number, outcome)
-                                     : find_buffer_to_write (number, outcome);
-  return buffer != NULL &&
-         FL_CL (outcome, clSetKernelArg, kernel, index, sizeof (cl_mem), &buffer->memory);
+  if (kind != FL_ARGUMENT_NULL) {
+    buffer = kind == FL_ARGUMENT_INPUT ? find_buffer (number, outcome)
+                                       : find_buffer_to_write (number, outcome);
+    if (buffer == NULL ||
+        (memory = size_bytes == 2 * sizeof (guint64) ? find_part (buffer, value, outcome)
+                                                     : buffer->memory) == NULL)
+      return FALSE;
+  }
+  return FL_CL (outcome, clSetKernelArg, kernel, index, sizeof (cl_mem), &memory);
 }
 
 static guint
@@ -311,6 +351,19 @@ launch (GVariant *body, FlPending *pending)
          global_size, local_size[0] > 0 ? local_size : NULL, 0, NULL, &pending->event);
 }
 
+static void
+describe (GVariant *body, FlPending *pending)
+{
+  cl_program program;
+  guint number;
+
+  g_variant_get (body, "(u)", &number);
+  if ((program = g_hash_table_lookup (device.programs, GUINT_TO_POINTER (number))) == NULL)
+    fl_cl_refuse (&pending->outcome, "no such program");
+  else
+    fl_cl_describe_kernels (program, device.id, &pending->outcome);
+}
+
 void
 fl_execute (FlRequest request, guint32 serial, GVariant *body)
 {
@@ -320,6 +373,7 @@ fl_execute (FlRequest request, guint32 serial, GVariant *body)
     [FL_REQUEST_RELEASE] = release,   [FL_REQUEST_WRITE] = transfer,
     [FL_REQUEST_READ] = transfer,     [FL_REQUEST_FILL] = fill,
     [FL_REQUEST_COPY] = copy,         [FL_REQUEST_LAUNCH] = launch,
+    [FL_REQUEST_DESCRIBE] = describe,
   };
   FlPending pending = { .request = request, .serial = serial };
 

@@ -1,6 +1,7 @@
 #include "fl-cl-pending.h"
 
 #include <errno.h>
+#include <stdio.h>
 #include <unistd.h>
 
 static GQueue queue = G_QUEUE_INIT;
@@ -23,6 +24,9 @@ reply (const FlPending *pending)
 {
   const FlOutcome *outcome = &pending->outcome;
   g_autoptr (GByteArray) message = g_byte_array_new ();
+
+  /* What a kernel printed must be on its way before its launch is called finished. */
+  fflush (stdout);
 
   fl_message_append (message, pending->request, pending->serial,
                      g_variant_new ("(isv)", outcome->status,

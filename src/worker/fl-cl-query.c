@@ -5,6 +5,7 @@
 #define MAX_PLATFORMS 64
 #define MAX_DEVICES 256
 #define MAX_TEXT_BYTES 65536
+#define MAX_NAME_BYTES 1024
 
 static const struct {
   const char *key;
@@ -151,4 +152,76 @@ fl_cl_find_device (guint platform_index, guint device_index, const char *name, F
   }
   fl_cl_check (outcome, CL_DEVICE_NOT_FOUND);
   return NULL;
+}
+
+static GVariant *
+describe_argument (cl_kernel kernel, cl_uint index)
+{
+  char name[MAX_NAME_BYTES + 1] = "", type[MAX_NAME_BYTES + 1] = "";
+  cl_kernel_arg_address_qualifier address = 0;
+  cl_kernel_arg_access_qualifier access = 0;
+  cl_kernel_arg_type_qualifier qualifiers = 0;
+
+  fl_cl_enter ("clGetKernelArgInfo");
+  clGetKernelArgInfo (kernel, index, CL_KERNEL_ARG_NAME, MAX_NAME_BYTES, name, NULL);
+  clGetKernelArgInfo (kernel, index, CL_KERNEL_ARG_TYPE_NAME, MAX_NAME_BYTES, type, NULL);
+  clGetKernelArgInfo (kernel, index, CL_KERNEL_ARG_ADDRESS_QUALIFIER, sizeof address, &address,
+                      NULL);
+  clGetKernelArgInfo (kernel, index, CL_KERNEL_ARG_ACCESS_QUALIFIER, sizeof access, &access, NULL);
+  clGetKernelArgInfo (kernel, index, CL_KERNEL_ARG_TYPE_QUALIFIER, sizeof qualifiers, &qualifiers,
+                      NULL);
+  return g_variant_new ("(@s@suut)", g_variant_new_take_string (fl_text_to_line (name)),
+                        g_variant_new_take_string (fl_text_to_line (type)), address, access,
+                        (guint64) qualifiers);
+}
+
+static GVariant *
+describe_kernel (cl_kernel kernel, const char *name, cl_device_id device)
+{
+  size_t required[3] = { 0 }, largest = 0;
+  GVariantBuilder arguments;
+  cl_ulong local_bytes = 0;
+  cl_uint count = 0;
+
+  fl_cl_enter ("clGetKernelWorkGroupInfo");
+  clGetKernelInfo (kernel, CL_KERNEL_NUM_ARGS, sizeof count, &count, NULL);
+  clGetKernelWorkGroupInfo (kernel, device, CL_KERNEL_COMPILE_WORK_GROUP_SIZE, sizeof required,
+                            required, NULL);
+  clGetKernelWorkGroupInfo (kernel, device, CL_KERNEL_WORK_GROUP_SIZE, sizeof largest, &largest,
+                            NULL);
+  clGetKernelWorkGroupInfo (kernel, device, CL_KERNEL_LOCAL_MEM_SIZE, sizeof local_bytes,
+                            &local_bytes, NULL);
+  g_variant_builder_init (&arguments, G_VARIANT_TYPE ("a(ssuut)"));
+  for (cl_uint i = 0; i < count; i++)
+    g_variant_builder_add_value (&arguments, describe_argument (kernel, i));
+  return g_variant_new ("(@s(ttt)tta(ssuut))", g_variant_new_take_string (fl_text_to_line (name)),
+                        (guint64) required[0], (guint64) required[1], (guint64) required[2],
+                        (guint64) largest, (guint64) local_bytes, &arguments);
+}
+
+void
+fl_cl_describe_kernels (cl_program program, cl_device_id device, FlOutcome *outcome)
+{
+  g_autofree char *text = NULL;
+  g_auto (GStrv) names = NULL;
+  size_t size_bytes = 0;
+  GVariantBuilder list;
+
+  if (!FL_CL (outcome, clGetProgramInfo, program, CL_PROGRAM_KERNEL_NAMES, 0, NULL, &size_bytes))
+    return;
+  text = g_malloc0 (size_bytes + 1);
+  clGetProgramInfo (program, CL_PROGRAM_KERNEL_NAMES, size_bytes, text, NULL);
+  names = g_strsplit (text, ";", -1);
+
+  g_variant_builder_init (&list, FL_KERNELS_TYPE);
+  for (guint i = 0; names[i] != NULL; i++) {
+    FlOutcome own = { 0 };
+    cl_kernel kernel = FL_CL_CREATE (&own, clCreateKernel, program, names[i]);
+
+    if (own.status != CL_SUCCESS)
+      continue;
+    g_variant_builder_add_value (&list, describe_kernel (kernel, names[i], device));
+    clReleaseKernel (kernel);
+  }
+  outcome->answer = g_variant_builder_end (&list);
 }

@@ -283,6 +283,6 @@ main (int argc, char **argv)
   g_test_add_func ("/run/memory-exercises-every-bit", test_memory_exercises_every_bit);
   g_test_add_func ("/run/history", test_history_keeps_the_first_and_the_latest);
   status = g_test_run ();
-  g_clear_pointer (&devices, fl_device_list_free);
+  g_clear_pointer (&devices, fl_device_list_unref);
   return status;
 }

@@ -1,0 +1,116 @@
+#include "fl-code.h"
+
+static gsize
+measure_quote (const char *text)
+{
+  gsize length = 1;
+
+  while (text[length] != '\0' && text[length] != '\n' && text[length] != text[0])
+    length += text[length] == '\\' && text[length + 1] != '\0' ? 2 : 1;
+  return length;
+}
+
+char *
+fl_code_blank (const char *source)
+{
+  char *code = g_strdup (source);
+
+  for (char *at = code, *end; *at != '\0'; at = end) {
+    gboolean is_quote = *at == '"' || *at == '\'';
+
+    if (is_quote) {
+      end = at + measure_quote (at);
+    } else if (at[0] == '/' && at[1] == '/') {
+      end = at + strcspn (at, "\n");
+    } else if (at[0] == '/' && at[1] == '*') {
+      end = strstr (at + 2, "*/");
+      end = end != NULL ? end + 2 : at + strlen (at);
+    } else {
+      end = at + 1;
+      continue;
+    }
+    for (at += is_quote; at < end; at++)
+      *at = *at == '\n' ? '\n' : ' ';
+    end += is_quote && *end != '\0';
+  }
+  return code;
+}
+
+static GRegex *
+compile (const char *pattern)
+{
+  return g_regex_new (pattern, G_REGEX_RAW | G_REGEX_MULTILINE, 0, NULL);
+}
+
+guint
+fl_code_count (const char *code, const char *pattern)
+{
+  g_autoptr (GRegex) regex = compile (pattern);
+  g_autoptr (GMatchInfo) match = NULL;
+  guint count = 0;
+
+  /* A pattern is made from a name, which may be too long for one. */
+  for (gboolean found = regex != NULL && g_regex_match (regex, code, 0, &match); found;
+       found = g_match_info_next (match, NULL))
+    count++;
+  return count;
+}
+
+gboolean
+fl_code_matches (const char *code, const char *pattern)
+{
+  g_autoptr (GRegex) regex = compile (pattern);
+
+  return regex != NULL && g_regex_match (regex, code, 0, NULL);
+}
+
+char *
+fl_code_find (const char *code, const char *pattern)
+{
+  g_autoptr (GRegex) regex = compile (pattern);
+  g_autoptr (GMatchInfo) match = NULL;
+
+  return regex != NULL && g_regex_match (regex, code, 0, &match) ? g_match_info_fetch (match, 1)
+                                                                 : NULL;
+}
+
+char *
+fl_code_replace (const char *code, const char *pattern, const char *replacement)
+{
+  g_autoptr (GRegex) regex = compile (pattern);
+  char *replaced =
+      regex != NULL ? g_regex_replace (regex, code, -1, 0, replacement, 0, NULL) : NULL;
+
+  return replaced != NULL ? replaced : g_strdup (code);
+}
+
+char *
+fl_code_find_body (const char *code, const char *function)
+{
+  g_autofree char *escaped = g_regex_escape_string (function, -1);
+  g_autofree char *pattern =
+      g_strdup_printf ("\\b%s\\s*\\([^{};]*(\\{(?:[^{}]++|(?1))*+\\})", escaped);
+  char *body = fl_code_find (code, pattern);
+
+  return body != NULL ? body : g_strdup (code);
+}
+
+char *
+fl_code_name_file (const char *name)
+{
+  char *plain = g_strdup (name);
+
+  /* Compilers print anything else as escapes, or take it for the end of the name. */
+  for (char *at = plain; *at != '\0'; at++)
+    if (!g_ascii_isprint (*at) || strchr ("\"\\:?", *at) != NULL)
+      *at = '_';
+  return plain;
+}
+
+void
+fl_code_append_place (GString *code, const char *name, gsize line)
+{
+  g_autofree char *plain = fl_code_name_file (name);
+
+  g_string_append_printf (code, "#line %zu \"%s\"\n", line, plain);
+}

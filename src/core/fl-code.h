@@ -1,0 +1,25 @@
+/* Looking at and rewriting OpenCL C as text. Patterns are Perl-compatible, and match bytes. */
+#pragma once
+
+#include <glib.h>
+
+/* The same length and lines, with spaces for comments and for the insides of strings. */
+char *fl_code_blank (const char *source);
+
+gboolean fl_code_matches (const char *code, const char *pattern);
+guint fl_code_count (const char *code, const char *pattern);
+
+/* The first group of the first match, or NULL. */
+char *fl_code_find (const char *code, const char *pattern);
+
+/* @replacement may refer to groups, as \1. */
+char *fl_code_replace (const char *code, const char *pattern, const char *replacement);
+
+/* A function's body in blanked code; all the code if a macro hides it. */
+char *fl_code_find_body (const char *code, const char *function);
+
+/* Appends a #line directive. */
+void fl_code_append_place (GString *code, const char *name, gsize line);
+
+/* The name as such a directive gives it to the compiler. */
+char *fl_code_name_file (const char *name);

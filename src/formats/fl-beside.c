@@ -1,0 +1,59 @@
+#include "fl-beside.h"
+
+#include "fl-file.h"
+#include "fl-text-file.h"
+
+#include <glib/gi18n.h>
+
+char *
+fl_beside_find (const FlCase *work, const char *name)
+{
+  g_autofree char *path = NULL;
+
+  if (work->bundled != NULL)
+    return NULL;
+  if (g_path_is_absolute (name))
+    return g_strdup (name);
+  if (work->folder == NULL)
+    return NULL;
+  path = g_build_filename (work->folder, name, NULL);
+  /* A path typed on Windows. */
+  if (!g_file_test (path, G_FILE_TEST_EXISTS))
+    g_strdelimit (path + strlen (work->folder), "\\", '/');
+  return g_steal_pointer (&path);
+}
+
+GBytes *
+fl_beside_read (const FlCase *work, const char *name, gsize limit_bytes, GError **error)
+{
+  g_autofree char *path = fl_beside_find (work, name);
+  GBytes *bundled = work->bundled != NULL ? g_hash_table_lookup (work->bundled, name) : NULL;
+
+  if (path != NULL)
+    return fl_file_read (path, limit_bytes, error);
+  if (bundled != NULL && g_bytes_get_size (bundled) <= limit_bytes)
+    return g_bytes_ref (bundled);
+  fl_fail (error, FL_ERROR_INPUT, _ ("The file “%s” did not come with this case."), name);
+  return NULL;
+}
+
+gboolean
+fl_beside_read_source (FlCase *work, const char *name, GError **error)
+{
+  g_autoptr (GBytes) bytes = fl_beside_read (work, name, FL_MAX_SOURCE_BYTES, error);
+  g_autofree char *base = g_filename_display_basename (name);
+  char *text;
+
+  if (bytes == NULL)
+    return FALSE;
+  if (g_bytes_get_size (bytes) >= 4 &&
+      memcmp (g_bytes_get_data (bytes, NULL), "BC\xc0\xde", 4) == 0)
+    return fl_fail (error, FL_ERROR_UNSUPPORTED,
+                    _ ("“%s” is LLVM bitcode; only OpenCL C source can be run."), base);
+  if ((text = fl_text_decode (bytes, name, NULL, error)) == NULL)
+    return FALSE;
+  fl_text_take (&work->source, text);
+  fl_text_take (&work->source_name, g_steal_pointer (&base));
+  fl_text_take (&work->source_path, fl_beside_find (work, name));
+  return TRUE;
+}

@@ -1,0 +1,13 @@
+/* The files that a case names: beside it on disk, or with it in an archive. */
+#pragma once
+
+#include "fl-case.h"
+#include "fl-error.h"
+
+/* Where @name would be on disk; NULL for a case that has no folder. */
+char *fl_beside_find (const FlCase *work, const char *name);
+
+GBytes *fl_beside_read (const FlCase *work, const char *name, gsize limit_bytes, GError **error);
+
+/* Makes that file the case's source. */
+gboolean fl_beside_read_source (FlCase *work, const char *name, GError **error);

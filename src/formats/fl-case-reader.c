@@ -1,0 +1,218 @@
+#include "fl-beside.h"
+#include "fl-case-file.h"
+#include "fl-case-keys.h"
+#include "fl-lines.h"
+
+#include <glib/gi18n.h>
+
+#define MAX_NAME_LENGTH 64
+
+typedef struct {
+  FlCase *work;
+  FlLines lines;
+  char *section; /* As comments are filed under it. */
+  FlBuffer *buffer;
+  FlLaunch *launch;
+  GHashTable *keys_seen;
+} Reader;
+
+gboolean
+fl_case_text_is (const char *text)
+{
+  g_auto (FlLines) lines = { text };
+
+  return fl_lines_next (&lines) == FL_LINE_OTHER &&
+         g_ascii_strncasecmp (lines.value, FL_CASE_MAGIC, strlen (FL_CASE_MAGIC)) == 0;
+}
+
+static void
+keep_comments (Reader *self, const char *section, const char *key)
+{
+  if (self->lines.comments->len > 0)
+    g_hash_table_insert (self->work->comments, g_strconcat (section, "/", key, NULL),
+                         g_strdup (self->lines.comments->str));
+}
+
+static gboolean
+read_version (Reader *self, GError **error)
+{
+  guint64 version = 0;
+
+  if (!fl_case_text_is (self->lines.rest))
+    return fl_fail (error, FL_ERROR_INPUT, _ ("A case file begins with the line “%s %d”."),
+                    FL_CASE_MAGIC, FL_CASE_VERSION);
+  fl_lines_next (&self->lines);
+  keep_comments (self, "", "");
+  if (!fl_option_parse_count (FL_CASE_MAGIC,
+                              g_strstrip (self->lines.value + strlen (FL_CASE_MAGIC)), 1, G_MAXINT,
+                              &version, error))
+    return FALSE;
+  return version <= FL_CASE_VERSION ||
+         fl_fail (error, FL_ERROR_INPUT,
+                  _ ("This case has format version %u, and this Faultline reads up to %d. Install "
+                     "a newer one."),
+                  (guint) version, FL_CASE_VERSION);
+}
+
+static gboolean
+declare_buffer (Reader *self, const char *name, GError **error)
+{
+  FlBuffer *buffer;
+
+  if (*name == '\0' || strlen (name) > MAX_NAME_LENGTH || strpbrk (name, " \t\v\f,/\\\"#") != NULL)
+    return fl_fail (error, FL_ERROR_INPUT,
+                    _ ("A buffer needs a name of one word, as in “[buffer pixels]”."));
+  if (fl_case_find_buffer (self->work, name) >= 0)
+    return fl_fail (error, FL_ERROR_INPUT, _ ("There are two buffers named “%s”."), name);
+  if (self->work->buffers->len == FL_MAX_BUFFERS)
+    return fl_fail (error, FL_ERROR_INPUT, _ ("A case may have up to %d buffers."), FL_MAX_BUFFERS);
+  buffer = fl_case_add_buffer (self->work, name, FL_ELEMENT_UCHAR, 0, 0, 1);
+  buffer->line = self->lines.line;
+  buffer->use = FL_USE_OUTPUT;
+  return TRUE;
+}
+
+/* A first pass, so that a launch may stand above the buffers that it uses. */
+static gboolean
+declare_buffers (Reader *self, GError **error)
+{
+  FlLineKind kind;
+
+  while ((kind = fl_lines_next (&self->lines)) != FL_LINE_END) {
+    if (kind == FL_LINE_SECTION && g_str_equal (self->lines.key, "source"))
+      break;
+    if (kind == FL_LINE_SECTION && g_str_equal (self->lines.key, "buffer") &&
+        !declare_buffer (self, self->lines.value, error))
+      return FALSE;
+  }
+  return TRUE;
+}
+
+static gboolean
+read_source (Reader *self, GError **error)
+{
+  g_autofree char *base = g_filename_display_basename (self->work->path);
+
+  if (*self->work->source != '\0')
+    return fl_fail (error, FL_ERROR_INPUT,
+                    _ ("The case has both a source file and a [source] section."));
+  fl_text_take (&self->work->source, g_strdup (self->lines.rest));
+  if (!g_hash_table_contains (self->keys_seen, "case/source-name"))
+    fl_text_take (&self->work->source_name, g_strconcat (base, "[source]", NULL));
+  self->lines.rest = "";
+  return TRUE;
+}
+
+static gboolean
+begin_section (Reader *self, GError **error)
+{
+  const char *name = self->lines.key;
+
+  self->buffer = NULL;
+  self->launch = NULL;
+  fl_text_take (&self->section, g_strdup (name));
+  if (g_str_equal (name, "buffer")) {
+    self->buffer = fl_case_buffer (self->work, fl_case_find_buffer (self->work, self->lines.value));
+    fl_text_take (&self->section, g_strconcat ("buffer ", self->buffer->name, NULL));
+  } else if (g_str_equal (name, "launch")) {
+    if (self->work->launches->len == FL_MAX_LAUNCHES)
+      return fl_fail (error, FL_ERROR_INPUT, _ ("A case may have up to %d launches."),
+                      FL_MAX_LAUNCHES);
+    self->launch = fl_case_add_launch (self->work, "");
+    self->launch->line = self->lines.line;
+    fl_text_take (&self->section, g_strdup_printf ("launch %u", self->work->launches->len));
+  } else if (!g_str_equal (name, "case") && !g_str_equal (name, "source")) {
+    return fl_fail (error, FL_ERROR_INPUT,
+                    _ ("There is no section “%s”. The sections are: case, buffer, launch, source."),
+                    name);
+  }
+  keep_comments (self, self->section, "");
+  return !g_str_equal (name, "source") || read_source (self, error);
+}
+
+static gboolean
+set_case_key (FlCase *work, const char *key, const char *value, GError **error)
+{
+  if (g_str_equal (key, "source"))
+    return fl_beside_read_source (work, value, error);
+  if (g_str_equal (key, "options"))
+    g_string_assign (work->options, value);
+  else if (g_str_equal (key, "name"))
+    fl_text_take (&work->title, fl_text_to_line (value));
+  else if (g_str_equal (key, "source-name"))
+    fl_text_take (&work->source_name, fl_text_to_line (value));
+  else if (g_str_equal (key, "planted"))
+    fl_text_take (&work->planted, fl_text_to_line (value));
+  else if (g_str_equal (key, "extensions"))
+    fl_text_take (&work->needs.extensions, g_strdup (value));
+  else
+    return fl_fail (error, FL_ERROR_INPUT, _ ("There is no key “%s” here. The keys are: %s, %s."),
+                    key, "name, source, options", "extensions");
+  return TRUE;
+}
+
+static gboolean
+read_entry (Reader *self, GError **error)
+{
+  const char *key = self->lines.key, *value = self->lines.value;
+  g_autofree char *numbered = NULL;
+
+  if (self->launch != NULL && g_str_equal (key, "argument")) {
+    keep_comments (self, self->section,
+                   numbered = g_strdup_printf ("%u", self->launch->arguments->len));
+    return fl_launch_parse_argument (self->launch, self->work, value, error);
+  }
+  if (!g_hash_table_add (self->keys_seen, g_strconcat (self->section, "/", key, NULL)))
+    return fl_fail (error, FL_ERROR_INPUT, _ ("“%s” is given twice."), key);
+  keep_comments (self, self->section, key);
+  if (self->launch != NULL)
+    return fl_launch_set_key (self->launch, key, value, error);
+  if (self->buffer == NULL)
+    return set_case_key (self->work, key, value, error);
+
+  for (FlPlane plane = 0; plane < FL_N_PLANES; plane++)
+    if (g_str_equal (key, fl_plane_keys[plane]))
+      self->buffer->recipes[plane].line = self->lines.line;
+  return fl_buffer_set_key (self->buffer, key, value, error);
+}
+
+static gboolean
+read_lines (Reader *self, GError **error)
+{
+  FlLineKind kind;
+
+  while ((kind = fl_lines_next (&self->lines)) != FL_LINE_END) {
+    if (kind == FL_LINE_OTHER)
+      return fl_fail (error, FL_ERROR_INPUT,
+                      _ ("This line is neither a [section] nor “key: value”."));
+    if (!(kind == FL_LINE_SECTION ? begin_section : read_entry) (self, error))
+      return FALSE;
+  }
+  keep_comments (self, "end", "");
+  return TRUE;
+}
+
+gboolean
+fl_case_parse (FlCase *work, const char *text, GError **error)
+{
+  g_autoptr (GHashTable) keys_seen = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
+  Reader self = { work, { text }, g_strdup ("case"), .keys_seen = keys_seen };
+  gboolean read = read_version (&self, error);
+  const char *body = self.lines.rest;
+  guint lines_read = self.lines.lines_read;
+
+  if (read && (read = declare_buffers (&self, error))) {
+    self.lines.rest = body;
+    self.lines.lines_read = lines_read;
+    read = read_lines (&self, error);
+  }
+  if (!read)
+    fl_error_add_place (error, work->path, MAX (self.lines.line, 1));
+
+  fl_lines_clear (&self.lines);
+  g_free (self.section);
+  if (read && *work->source == '\0')
+    return fl_fail_at (error, work->path, 0,
+                       _ ("The case has no source: add “source: FILE” or a [source] section."));
+  return read;
+}

@@ -1,0 +1,215 @@
+#include "fl-array.h"
+#include "fl-case-file.h"
+#include "fl-case-keys.h"
+#include "fl-file.h"
+#include "fl-includes.h"
+#include "fl-lines.h"
+#include "fl-load.h"
+#include "fl-recipe.h"
+
+#define MAX_LISTED_VALUES 256
+#define WRAP_COLUMN 90
+
+typedef struct {
+  const FlCase *work;
+  GString *text;
+  char *section;
+  gboolean stays;
+  const char *stem;
+  GHashTable *files;
+} Writer;
+
+GHashTable *
+fl_files_new (void)
+{
+  return g_hash_table_new_full (g_str_hash, g_str_equal, g_free, (GDestroyNotify) g_bytes_unref);
+}
+
+const char *
+fl_files_add_array (GHashTable *files, const char *stem, const FlBuffer *buffer, GBytes *values)
+{
+  GBytes *file = fl_npy_write (buffer, values);
+  g_autofree char *digest = g_compute_checksum_for_bytes (G_CHECKSUM_SHA1, file);
+  char *name = g_strdup_printf ("%s%s-%.10s.npy", stem, buffer->name, digest);
+  gpointer kept;
+
+  if (!g_hash_table_lookup_extended (files, name, &kept, NULL)) {
+    g_hash_table_insert (files, name, file);
+    return name;
+  }
+  g_free (name);
+  g_bytes_unref (file);
+  return kept;
+}
+
+static void
+write_comments (Writer *self, const char *key)
+{
+  g_autofree char *place = g_strconcat (self->section, "/", key, NULL);
+  const char *comments = g_hash_table_lookup (self->work->comments, place);
+
+  if (comments != NULL)
+    g_string_append (self->text, comments);
+}
+
+/* Takes @section. */
+static void
+begin_section (Writer *self, char *section, const char *heading)
+{
+  fl_text_take (&self->section, section);
+  g_string_append_c (self->text, '\n');
+  write_comments (self, "");
+  g_string_append_printf (self->text, "[%s]\n", heading != NULL ? heading : section);
+}
+
+/* Takes @value, which may be NULL. */
+static void
+write_key (Writer *self, const char *key, char *value)
+{
+  g_autofree char *quoted = value != NULL && *value != '\0' ? fl_lines_quote (value) : NULL;
+  const char *rest = quoted, *space;
+
+  g_free (value);
+  write_comments (self, key);
+  if (quoted == NULL)
+    return;
+  g_string_append_printf (self->text, "%s: ", key);
+  while (g_str_has_prefix (quoted, "values ") && strnlen (rest, WRAP_COLUMN + 1) > WRAP_COLUMN &&
+         (space = strchr (rest + WRAP_COLUMN, ' ')) != NULL) {
+    g_string_append_printf (self->text, "%.*s \\\n  ", (int) (space - rest), rest);
+    rest = space + 1;
+  }
+  g_string_append_printf (self->text, "%s\n", rest);
+}
+
+static char *
+describe_plane (Writer *self, const FlBuffer *buffer, FlPlane plane)
+{
+  const char *recipe = buffer->recipes[plane].text, *details;
+  GBytes *values = buffer->planes[plane];
+  g_autofree char *list = NULL;
+
+  if (recipe != NULL && (self->stays || fl_recipe_split (recipe, &details) != FL_RECIPE_FILE))
+    return g_strdup (recipe);
+  if (values == NULL)
+    return plane == FL_PLANE_CONTENTS ? g_strdup ("unwritten") : NULL;
+  /* A list leaves the padding out, which a kernel may yet read. */
+  if (fl_buffer_elements (buffer) > MAX_LISTED_VALUES || buffer->padded)
+    return g_strconcat ("file ", fl_files_add_array (self->files, self->stem, buffer, values),
+                        NULL);
+  list = fl_values_format (fl_buffer_get_type (buffer), g_bytes_get_data (values, NULL),
+                           fl_buffer_cells (buffer));
+  return g_strconcat ("values ", list, NULL);
+}
+
+static void
+write_buffer (Writer *self, const FlBuffer *buffer)
+{
+  begin_section (self, g_strconcat ("buffer ", buffer->name, NULL), NULL);
+  for (guint i = 0; fl_buffer_keys[i] != NULL; i++)
+    write_key (self, fl_buffer_keys[i], fl_buffer_get_key (buffer, fl_buffer_keys[i]));
+  for (FlPlane plane = 0; plane < FL_N_PLANES; plane++)
+    write_key (self, fl_plane_keys[plane], describe_plane (self, buffer, plane));
+}
+
+static void
+write_launch (Writer *self, guint index)
+{
+  const FlLaunch *launch = fl_case_launch (self->work, index);
+
+  begin_section (self, g_strdup_printf ("launch %u", index + 1), "launch");
+  write_comments (self, "dimensions");
+  for (guint i = 0; fl_launch_keys[i] != NULL; i++)
+    write_key (self, fl_launch_keys[i], fl_launch_get_key (launch, fl_launch_keys[i]));
+  for (guint i = 0; i < launch->arguments->len; i++) {
+    g_autofree char *number = g_strdup_printf ("%u", i);
+
+    write_comments (self, number);
+    write_key (self, "argument", fl_launch_format_argument (launch, self->work, i));
+  }
+}
+
+/* Relative to the case's folder, or NULL if the source has to be written into the case. */
+static char *
+dup_source_file (const Writer *self)
+{
+  g_autoptr (GFile) folder = NULL, file = NULL;
+
+  if (!self->stays || self->work->source_path == NULL)
+    return NULL;
+  folder = g_file_new_for_path (self->work->folder);
+  file = g_file_new_for_path (self->work->source_path);
+  return g_file_get_relative_path (folder, file);
+}
+
+static void
+write_case (Writer *self)
+{
+  const FlCase *work = self->work;
+  char *source_file = dup_source_file (self);
+  gboolean embeds = source_file == NULL;
+
+  write_comments (self, "");
+  g_string_append_printf (self->text, "%s %d\n", FL_CASE_MAGIC, FL_CASE_VERSION);
+  begin_section (self, g_strdup ("case"), NULL);
+  write_key (self, "name", g_strdup (work->title));
+  write_key (self, "source", source_file);
+  write_key (self, "source-name",
+             embeds && !g_str_has_suffix (work->source_name, "[source]")
+                 ? g_strdup (work->source_name)
+                 : NULL);
+  write_key (self, "options", g_strdup (work->options->str));
+  write_key (self, "extensions", g_strdup (work->needs.extensions));
+  write_key (self, "planted", g_strdup (work->planted));
+  for (guint i = 0; i < work->buffers->len; i++)
+    write_buffer (self, fl_case_buffer (work, i));
+  for (guint i = 0; i < work->launches->len; i++)
+    write_launch (self, i);
+  fl_text_take (&self->section, g_strdup ("end"));
+  write_comments (self, "");
+  if (embeds) {
+    begin_section (self, g_strdup ("source"), NULL);
+    g_string_append (self->text, work->source);
+  }
+}
+
+char *
+fl_case_format (const FlCase *work, gboolean stays, const char *stem, GHashTable *files,
+                GError **error)
+{
+  g_autoptr (FlCase) whole = stays ? NULL : fl_case_realise (work, error);
+  Writer self = { stays ? work : whole, NULL, NULL, stays, stem, files };
+
+  if (self.work == NULL)
+    return NULL;
+  self.text = g_string_new (NULL);
+  self.section = g_strdup ("");
+  write_case (&self);
+  g_free (self.section);
+  return g_string_free (self.text, FALSE);
+}
+
+gboolean
+fl_case_save (const FlCase *work, const char *path, GError **error)
+{
+  g_autofree char *whole_path = g_canonicalize_filename (path, NULL);
+  g_autofree char *folder = g_path_get_dirname (whole_path),
+                  *base = g_filename_display_basename (path);
+  g_autofree char *stem = g_strdup_printf ("%.*s.", (int) strcspn (base, "."), base), *text = NULL;
+  g_autoptr (GHashTable) files = fl_files_new ();
+  g_autoptr (GBytes) bytes = NULL;
+  gpointer name, contents;
+  GHashTableIter iter;
+
+  if ((text = fl_case_format (work, work->bundled == NULL && g_strcmp0 (folder, work->folder) == 0,
+                              g_strchug (stem), files, error)) == NULL)
+    return FALSE;
+  for (g_hash_table_iter_init (&iter, files); g_hash_table_iter_next (&iter, &name, &contents);) {
+    g_autofree char *data_path = g_build_filename (folder, name, NULL);
+
+    if (!fl_file_replace (data_path, contents, error))
+      return FALSE;
+  }
+  bytes = g_bytes_new (text, strlen (text));
+  return fl_file_replace (path, bytes, error);
+}

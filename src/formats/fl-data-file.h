@@ -1,0 +1,9 @@
+/* Fits a data file to a buffer. */
+#pragma once
+
+#include "fl-case.h"
+#include "fl-error.h"
+
+/* A buffer with no type or no shape takes the file's. Numbers are converted to the buffer's type;
+ * a file that is no .npy, BMP or PNG is taken as raw bytes. */
+GBytes *fl_data_file_fit (GBytes *file, const char *name, FlBuffer *buffer, GError **error);

@@ -1,0 +1,152 @@
+#include "fl-includes.h"
+
+#include "fl-code.h"
+#include "fl-text-file.h"
+
+#include <glib/gi18n.h>
+#include <stdlib.h>
+
+#define MAX_DEPTH 32
+#define MAX_INCLUDES 4096
+
+typedef struct {
+  GString *text;
+  GPtrArray *folders; /* To look in, after that of the including file. */
+  GPtrArray *open;    /* The files being expanded. */
+  GPtrArray *paths;
+  guint count;
+} Expansion;
+
+static gboolean expand (Expansion *self, const char *source, const char *name, const char *folder,
+                        GError **error);
+
+static void
+add_folders (Expansion *self, const FlCase *work)
+{
+  g_auto (GStrv) words = NULL;
+
+  g_ptr_array_add (self->folders, g_strdup (work->folder));
+  g_shell_parse_argv (work->options->str, NULL, &words, NULL);
+  for (guint i = 0; words != NULL && words[i] != NULL; i++) {
+    const char *folder = g_str_equal (words[i], "-I")        ? words[i + 1]
+                         : g_str_has_prefix (words[i], "-I") ? words[i] + 2
+                                                             : NULL;
+
+    if (folder == NULL)
+      continue;
+    g_ptr_array_add (self->folders, g_canonicalize_filename (folder, work->folder));
+    g_ptr_array_add (self->folders, g_canonicalize_filename (folder, NULL));
+  }
+}
+
+static char *
+find_file (const Expansion *self, const char *folder, const char *name)
+{
+  for (guint i = 0; i <= self->folders->len; i++) {
+    g_autofree char *path =
+        g_canonicalize_filename (name, i == 0 ? folder : g_ptr_array_index (self->folders, i - 1));
+
+    if (g_file_test (path, G_FILE_TEST_IS_REGULAR))
+      return g_steal_pointer (&path);
+  }
+  return NULL;
+}
+
+/* The name in an #include line, or NULL. @code is the same line with its comments blanked. */
+static char *
+dup_included_name (const char *line, const char *code)
+{
+  gsize at = strspn (code, " \t"), length;
+
+  if (code[at++] != '#')
+    return NULL;
+  at += strspn (code + at, " \t");
+  if (!g_str_has_prefix (code + at, "include"))
+    return NULL;
+  at += strlen ("include");
+  at += strspn (code + at, " \t");
+  if (line[at] != '"' && line[at] != '<')
+    return NULL;
+  length = strcspn (line + ++at, "\">\n");
+  return length > 0 ? g_strdelimit (g_strndup (line + at, length), "\\", '/') : NULL;
+}
+
+static gboolean
+include (Expansion *self, const char *path, GError **error)
+{
+  g_autofree char *source = NULL, *folder = g_path_get_dirname (path);
+  g_autofree char *name = g_filename_display_basename (path), *guarded = NULL;
+  gboolean once, expanded;
+
+  /* A file that includes itself has a guard, and would add nothing. */
+  if (g_ptr_array_find_with_equal_func (self->open, path, g_str_equal, NULL))
+    return TRUE;
+  if (self->open->len == MAX_DEPTH || ++self->count > MAX_INCLUDES ||
+      self->text->len > FL_MAX_SOURCE_BYTES)
+    return fl_fail_at (
+        error, path, 0,
+        _ ("There is too much to include: the limits are %d files, %d deep, and %d MiB."),
+        MAX_INCLUDES, MAX_DEPTH, (int) (FL_MAX_SOURCE_BYTES >> 20));
+  if ((source = fl_text_file_read (path, NULL, error)) == NULL)
+    return FALSE;
+  if (self->paths != NULL)
+    g_ptr_array_add (self->paths, g_strdup (path));
+
+  guarded = fl_code_replace (source, "#[ \\t]*pragma[ \\t]+once\\b", "");
+  if ((once = strlen (guarded) != strlen (source)))
+    g_string_append_printf (self->text, "#ifndef ONCE_%1$08x\n#define ONCE_%1$08x\n",
+                            g_str_hash (source));
+  fl_code_append_place (self->text, name, 1);
+  g_ptr_array_add (self->open, (gpointer) path);
+  expanded = expand (self, guarded, name, folder, error);
+  g_ptr_array_remove_index (self->open, self->open->len - 1);
+  g_string_append (self->text, once ? "\n#endif\n" : "\n");
+  return expanded;
+}
+
+static gboolean
+expand (Expansion *self, const char *source, const char *name, const char *folder, GError **error)
+{
+  g_autofree char *code = fl_code_blank (source);
+  gboolean has_included = FALSE;
+
+  for (gsize at = 0, line = 1, length; source[at] != '\0'; at += length, line++) {
+    g_autofree char *wanted = dup_included_name (source + at, code + at);
+    g_autofree char *path = wanted != NULL ? find_file (self, folder, wanted) : NULL;
+    gboolean is_directive = code[at + strspn (code + at, " \t")] == '#';
+
+    length = strcspn (source + at, "\n");
+    length += source[at + length] == '\n';
+    if (path == NULL)
+      g_string_append_len (self->text, source + at, (gssize) length);
+    else if (!include (self, path, error))
+      return FALSE;
+    has_included |= path != NULL;
+    /* In a skipped branch the #line after an include is skipped too, so each directive renews it.
+     */
+    if (path != NULL ||
+        (has_included && is_directive && length >= 2 && source[at + length - 1] == '\n' &&
+         source[at + length - 2] != '\\' && strstr (code + at, "#e") == code + at))
+      fl_code_append_place (self->text, name, line + 1);
+  }
+  return TRUE;
+}
+
+char *
+fl_includes_expand (const FlCase *work, GPtrArray *paths, GError **error)
+{
+  g_autoptr (GPtrArray) folders = g_ptr_array_new_with_free_func (g_free);
+  g_autoptr (GPtrArray) open = g_ptr_array_new ();
+  g_autoptr (GString) text = g_string_new (NULL);
+  g_autofree char *folder = NULL;
+  Expansion self = { text, folders, open, paths };
+
+  if (work->folder == NULL || work->bundled != NULL)
+    return g_strdup (work->source);
+  add_folders (&self, work);
+  folder =
+      work->source_path != NULL ? g_path_get_dirname (work->source_path) : g_strdup (work->folder);
+  if (!expand (&self, work->source, work->source_name, folder, error))
+    return NULL;
+  return g_string_free (g_steal_pointer (&text), FALSE);
+}

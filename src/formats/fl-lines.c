@@ -1,0 +1,150 @@
+#include "fl-lines.h"
+
+#include "fl-text.h"
+
+#define NO_BREAK_SPACE "\xc2\xa0"
+
+static gsize
+find_comment (const FlLines *self, const char *line, gsize length)
+{
+  gboolean quoted = FALSE;
+
+  for (gsize i = 0; i < length; i++) {
+    if (quoted && line[i] == '\\')
+      i++;
+    else if (line[i] == '"' && !self->bare_comments)
+      quoted = !quoted;
+    else if (line[i] == '#' && !quoted &&
+             (self->bare_comments || i == 0 || g_ascii_isspace (line[i - 1])))
+      return i;
+  }
+  return length;
+}
+
+/* Returns whether the line is continued. */
+static gboolean
+append_line (FlLines *self, GString *text)
+{
+  gsize length = strcspn (self->rest, "\n"), end = find_comment (self, self->rest, length);
+  gboolean continued;
+
+  if (end < length)
+    g_string_append_c (
+        g_string_append_len (self->comments, self->rest + end, (gssize) (length - end)), '\n');
+  while (end > 0 && g_ascii_isspace (self->rest[end - 1]))
+    end--;
+  continued = end > 0 && self->rest[end - 1] == '\\';
+  g_string_append_len (text, self->rest, (gssize) end - continued);
+  self->rest += length + (self->rest[length] == '\n');
+  self->lines_read++;
+  return continued;
+}
+
+static char *
+dup_value (const FlLines *self, char *text)
+{
+  gsize length = strlen (g_strstrip (text));
+  GString *value;
+
+  if (self->bare_comments || length < 2 || text[0] != '"' || text[length - 1] != '"')
+    return g_strdup (text);
+  value = g_string_new (NULL);
+  for (gsize i = 1; i + 1 < length; i++) {
+    gboolean escaped = text[i] == '\\' && i + 2 < length && strchr ("\\\"n", text[i + 1]) != NULL;
+
+    i += escaped;
+    g_string_append_c (value, escaped && text[i] == 'n' ? '\n' : text[i]);
+  }
+  return g_string_free (value, FALSE);
+}
+
+static FlLineKind
+split (FlLines *self, char *text)
+{
+  gsize length = strlen (text), key_length;
+
+  if (text[0] == '[' && text[length - 1] == ']') {
+    text[length - 1] = '\0';
+    text = g_strstrip (text + 1);
+    key_length = strcspn (text, " \t");
+    self->key = g_ascii_strdown (text, (gssize) key_length);
+    self->value = g_strstrip (g_strdup (text + key_length));
+    return FL_LINE_SECTION;
+  }
+  key_length = strcspn (text, ":=");
+  if (key_length == length) {
+    self->value = g_strdup (text);
+    return FL_LINE_OTHER;
+  }
+  self->key = g_strstrip (g_ascii_strdown (text, (gssize) key_length));
+  self->value = dup_value (self, text + key_length + 1);
+  return FL_LINE_ENTRY;
+}
+
+FlLineKind
+fl_lines_next (FlLines *self)
+{
+  g_autoptr (GString) text = g_string_new (NULL);
+
+  fl_lines_clear (self);
+  self->comments = g_string_new (NULL);
+  while (*self->rest != '\0') {
+    self->line = self->lines_read + 1;
+    g_string_truncate (text, 0);
+    while (append_line (self, text) && *self->rest != '\0')
+      g_string_append_c (text, ' ');
+    /* Text pasted from a web page is indented with these. */
+    for (char *space = text->str;
+         strchr (text->str, '"') == NULL && (space = strstr (space, NO_BREAK_SPACE)) != NULL;)
+      space[0] = space[1] = ' ';
+    if (*g_strstrip (text->str) != '\0')
+      return split (self, text->str);
+  }
+  return FL_LINE_END;
+}
+
+void
+fl_lines_clear (FlLines *self)
+{
+  g_clear_pointer (&self->key, g_free);
+  g_clear_pointer (&self->value, g_free);
+  if (self->comments != NULL)
+    g_string_free (g_steal_pointer (&self->comments), TRUE);
+}
+
+char *
+fl_lines_quote (const char *value)
+{
+  gsize length = strlen (value);
+  GString *text;
+
+  if (length == 0 || (strpbrk (value, "#\"\\\n" NO_BREAK_SPACE) == NULL &&
+                      !g_ascii_isspace (value[0]) && !g_ascii_isspace (value[length - 1])))
+    return g_strdup (value);
+  text = g_string_new ("\"");
+  for (; *value != '\0'; value++) {
+    if (strchr ("\\\"\n", *value) != NULL)
+      g_string_append_c (text, '\\');
+    g_string_append_c (text, *value == '\n' ? 'n' : *value);
+  }
+  return g_string_free (g_string_append_c (text, '"'), FALSE);
+}
+
+char *
+fl_next_word (char **text)
+{
+  char *word = *text + strspn (*text, " \t\n\v\f");
+  gsize length = strcspn (word, " \t\n\v\f");
+
+  *text = word + length + (word[length] != '\0');
+  if (length == 0)
+    return NULL;
+  word[length - (length > 1 && word[length - 1] == ',')] = '\0';
+  return word;
+}
+
+gboolean
+fl_word_is (const char *word, const char *keyword)
+{
+  return word != NULL && g_ascii_strcasecmp (word, keyword) == 0;
+}

@@ -1,0 +1,241 @@
+#include "fl-beside.h"
+#include "fl-lines.h"
+#include "fl-parameter.h"
+#include "fl-piglit-private.h"
+
+#include <glib/gi18n.h>
+
+#define MAX_TESTS 4096
+
+typedef struct {
+  FlLines lines;
+  FlCase *config; /* Each test begins as a copy of it. */
+  FlCase *current;
+  GPtrArray *tests;
+} Reader;
+
+/* Returns the end of the configuration, and stores its start. */
+static const char *
+find_config (const char *source, const char **start)
+{
+  const char *end =
+      (*start = strstr (source, "/*!")) != NULL ? g_strrstr (*start + 3, "!*/") : NULL;
+
+  if (end != NULL)
+    *start += 3;
+  return end;
+}
+
+gboolean
+fl_piglit_is_in (const char *source)
+{
+  const char *start, *end = find_config (source, &start);
+  g_autofree char *lower = end != NULL ? g_ascii_strdown (start, end - start) : NULL;
+
+  return lower != NULL && strstr (lower, "[config]") != NULL && strstr (lower, "[test]") != NULL;
+}
+
+static gboolean
+read_sizes (const char *key, char *value, guint64 sizes[3], GError **error)
+{
+  const char *word;
+  guint count = 0;
+
+  memset (sizes, 0, 3 * sizeof *sizes);
+  if (fl_word_is (value, "null"))
+    return TRUE;
+  while ((word = fl_next_word (&value)) != NULL && count < 3)
+    if (!fl_element_parse (FL_ELEMENT_ULONG, word, &sizes[count++], error))
+      return FALSE;
+  return (count > 0 && word == NULL) ||
+         fl_fail (error, FL_ERROR_INPUT, _ ("%s takes three numbers."), key);
+}
+
+static gboolean
+read_number (const char *key, const char *value, guint most, guint *number, GError **error)
+{
+  guint64 found = 0;
+
+  if (!fl_option_parse_count (key, value, 1, most, &found, error))
+    return FALSE;
+  *number = found;
+  return TRUE;
+}
+
+static gboolean
+read_config_key (FlCase *config, const char *key, const char *value, GError **error)
+{
+  if (g_str_equal (key, "clc_version_min"))
+    return read_number (key, value, 99, &config->needs.least_version, error);
+  if (g_str_equal (key, "clc_version_max"))
+    return read_number (key, value, 99, &config->needs.greatest_version, error);
+  if (g_str_equal (key, "program_source_file"))
+    return fl_beside_read_source (config, value, error);
+  if (g_str_equal (key, "program_binary_file"))
+    return fl_fail (error, FL_ERROR_UNSUPPORTED,
+                    _ ("The program is a binary; only OpenCL C source can be run."));
+
+  if (g_str_equal (key, "build_options"))
+    fl_case_add_option (config, "%s", value);
+  else if (g_str_equal (key, "require_device_extensions") ||
+           g_str_equal (key, "require_platform_extensions"))
+    fl_text_take (&config->needs.extensions,
+                  g_strconcat (value, config->needs.extensions != NULL ? " " : "",
+                               config->needs.extensions, NULL));
+  else if (g_str_equal (key, "device_regex"))
+    fl_text_take (&config->needs.device_pattern, g_strdup (value));
+  else if (g_str_equal (key, "platform_regex"))
+    fl_text_take (&config->needs.platform_pattern, g_strdup (value));
+  else if (!g_str_equal (key, "need_image_support"))
+    return fl_fail (error, FL_ERROR_INPUT, _ ("piglit has no key “%s” in this section."), key);
+  return TRUE;
+}
+
+static gboolean
+read_entry (Reader *self, GError **error)
+{
+  const char *key = self->lines.key;
+  char *value = self->lines.value;
+  FlCase *work = self->current;
+  FlLaunch *launch = fl_case_launch (work, 0);
+
+  if (g_str_equal (key, "dimensions"))
+    return read_number (key, value, 3, &launch->dimensions, error);
+  if (g_str_equal (key, "global_size"))
+    return read_sizes (key, value, launch->global_size, error);
+  if (g_str_equal (key, "local_size"))
+    return read_sizes (key, value, launch->local_size, error);
+  if (g_str_equal (key, "global_offset"))
+    return read_sizes (key, value, launch->global_offset, error);
+
+  if (g_str_equal (key, "name")) {
+    fl_text_take (&work->title, fl_text_to_line (value));
+  } else if (g_str_equal (key, "kernel_name")) {
+    launch->kernel = g_intern_string (value);
+  } else if (g_str_equal (key, "expect_test_fail") || g_str_equal (key, "expect_build_fail")) {
+    if (fl_word_is (value, "true") || fl_word_is (value, "1"))
+      fl_text_take (
+          &work->refusal,
+          g_strdup_printf (_ ("The test sets %s, and Faultline runs only tests that should pass."),
+                           key));
+  } else if (work == self->config) {
+    return read_config_key (work, key, value, error);
+  } else if (g_str_equal (key, "arg_in") || g_str_equal (key, "arg_out")) {
+    return fl_piglit_read_argument (work, g_str_equal (key, "arg_out"), value, self->lines.line,
+                                    error);
+  } else {
+    return fl_fail (error, FL_ERROR_INPUT, _ ("piglit has no key “%s” in this section."), key);
+  }
+  return TRUE;
+}
+
+/* The program ends at the next section, or with the file. */
+static void
+read_program (Reader *self)
+{
+  const char *start = self->lines.rest, *end = start;
+
+  while (*end != '\0' && g_ascii_strncasecmp (end, "[test]", 6) != 0) {
+    end += strcspn (end, "\n");
+    end += *end == '\n';
+    self->lines.lines_read++;
+  }
+  fl_text_take (&self->config->source, g_strndup (start, end - start));
+  self->lines.rest = end;
+}
+
+static gboolean
+begin_section (Reader *self, GError **error)
+{
+  const char *name = self->lines.key;
+
+  if (g_str_equal (name, "config") && self->current == NULL) {
+    self->current = self->config;
+  } else if (g_str_equal (name, "test") && self->current != NULL) {
+    if (self->tests->len == MAX_TESTS)
+      return fl_fail (error, FL_ERROR_INPUT, _ ("A file may have up to %d tests."), MAX_TESTS);
+    g_ptr_array_add (self->tests, self->current = fl_case_copy (self->config));
+    fl_case_launch (self->current, 0)->line = self->lines.line;
+  } else if (g_str_equal (name, "program") && fl_word_is (self->lines.value, "source")) {
+    read_program (self);
+  } else if (g_str_equal (name, "program")) {
+    return read_config_key (self->config, "program_binary_file", "", error);
+  } else {
+    return fl_fail (error, FL_ERROR_INPUT,
+                    _ ("A piglit test has one [config], then any number of [test]."));
+  }
+  return TRUE;
+}
+
+static gboolean
+read_lines (Reader *self, GError **error)
+{
+  FlLineKind kind;
+
+  while ((kind = fl_lines_next (&self->lines)) != FL_LINE_END) {
+    if (kind == FL_LINE_OTHER || (kind == FL_LINE_ENTRY && self->current == NULL))
+      return fl_fail (error, FL_ERROR_INPUT,
+                      _ ("This line is neither a [section] nor “key: value”."));
+    if (!(kind == FL_LINE_SECTION ? begin_section : read_entry) (self, error))
+      return FALSE;
+  }
+  return self->tests->len > 0 ||
+         fl_fail (error, FL_ERROR_UNSUPPORTED,
+                  _ ("The file has no [test], so there is nothing to run."));
+}
+
+static gboolean
+finish_test (FlCase *test, const FlCase *config, GError **error)
+{
+  FlLaunch *launch = fl_case_launch (test, 0);
+
+  if (*test->source == '\0')
+    fl_text_take (&test->source, g_strdup (config->source));
+  for (guint i = launch->dimensions; i < 3; i++)
+    launch->global_size[i] = launch->local_size[i] = launch->global_offset[i] = 0;
+  /* piglit asks for the version that a test needs, since drivers default to 1.2. */
+  if (test->needs.least_version >= 20 && strstr (test->options->str, "-cl-std") == NULL)
+    fl_case_add_option (test, "-cl-std=CL%u.%u", test->needs.least_version / 10,
+                        test->needs.least_version % 10);
+  for (guint i = 0; i < launch->arguments->len; i++) {
+    if (fl_launch_argument (launch, i)->kind != FL_ARGUMENT_MISSING)
+      continue;
+    if (test->refusal == NULL)
+      return fl_fail_at (error, test->path, launch->line, _ ("The test gives no argument %u."), i);
+    fl_launch_argument (launch, i)->kind = FL_ARGUMENT_NULL;
+  }
+  for (guint i = 0; i < test->buffers->len; i++)
+    fl_buffer_shape_like (fl_case_buffer (test, i), launch);
+  return TRUE;
+}
+
+GPtrArray *
+fl_piglit_parse (const FlCase *blank, const char *text, GError **error)
+{
+  g_autoptr (GPtrArray) tests = fl_cases_new ();
+  g_autoptr (FlCase) config = fl_case_copy (blank);
+  g_autofree char *inner = NULL;
+  Reader self = { { text, .bare_comments = TRUE }, config, NULL, tests };
+  FlLaunch *launch = fl_case_add_launch (config, "");
+  const char *start;
+  gboolean read;
+
+  launch->dimensions = 1;
+  for (guint i = 0; i < 3; i++)
+    launch->global_size[i] = launch->local_size[i] = 1;
+  if (fl_piglit_is_in (text)) {
+    const char *end = find_config (text, &start);
+
+    self.lines.rest = inner = g_strndup (start, end - start);
+    for (const char *at = text; at < start; at++)
+      self.lines.lines_read += *at == '\n';
+    fl_text_take (&config->source, g_strdup (text));
+    fl_text_take (&config->source_path, g_canonicalize_filename (blank->path, NULL));
+  }
+
+  read = read_lines (&self, error) || fl_error_add_place (error, blank->path, self.lines.line);
+  fl_lines_clear (&self.lines);
+  for (guint i = 0; read && i < tests->len; i++)
+    read = finish_test (g_ptr_array_index (tests, i), config, error);
+  return read ? g_steal_pointer (&tests) : NULL;
+}

@@ -1,0 +1,29 @@
+/* A recipe is a line of text that says what a buffer holds, such as "ramp 0 1". */
+#pragma once
+
+#include "fl-case.h"
+#include "fl-parameter.h"
+
+typedef enum {
+  FL_RECIPE_UNWRITTEN,
+  FL_RECIPE_CONSTANT, /* One or more values, repeated. */
+  FL_RECIPE_RAMP,
+  FL_RECIPE_RANDOM,
+  FL_RECIPE_VALUES,
+  FL_RECIPE_FILE,
+} FlRecipeKind;
+
+/* Indexed by FlRecipeKind. */
+extern const FlChoice fl_recipe_kinds[];
+
+/* @details is set to what follows the keyword. Bare numbers are values. */
+FlRecipeKind fl_recipe_split (const char *recipe, const char **details);
+
+/* Sets the buffer's plane from its recipe. A file may also give the buffer its type and shape. */
+gboolean fl_recipe_follow (const FlCase *work, FlBuffer *buffer, FlPlane plane, GError **error);
+
+/* Appends the elements that @text lists. */
+gboolean fl_values_parse (FlElement element, const char *text, GByteArray *values, GError **error);
+
+/* Lists @cells cells, without the padding of three-element vectors. */
+char *fl_values_format (FlType type, const void *values, gsize cells);

@@ -1,0 +1,27 @@
+formats_sources = files(
+  'fl-beside.c',
+  'fl-case-arguments.c',
+  'fl-case-keys.c',
+  'fl-case-reader.c',
+  'fl-case-writer.c',
+  'fl-data-file.c',
+  'fl-guess.c',
+  'fl-image-reader.c',
+  'fl-includes.c',
+  'fl-lines.c',
+  'fl-load.c',
+  'fl-npy.c',
+  'fl-piglit-arguments.c',
+  'fl-piglit-reader.c',
+  'fl-recipe.c',
+  'fl-settings.c',
+  'fl-sim-reader.c',
+  'fl-text-file.c',
+)
+
+formats_uses = [core_dep, png_dep]
+formats_dep = declare_dependency(
+  link_with: static_library('fl-formats', formats_sources, dependencies: formats_uses),
+  include_directories: '.',
+  dependencies: formats_uses,
+)

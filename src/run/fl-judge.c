@@ -1,0 +1,155 @@
+#include "fl-judge.h"
+
+#include "fl-own-kernel.h"
+
+/* What a vector of three holds in its fourth place is undefined. */
+static GBytes *
+take_over_padding (const FlBuffer *buffer, GBytes *expected, GBytes *actual)
+{
+  void *values;
+
+  if (!buffer->padded)
+    return g_bytes_ref (expected);
+  values = g_memdup2 (fl_block_data (expected), fl_buffer_size (buffer));
+  for (gsize i = 3; i < fl_buffer_elements (buffer); i += 4)
+    fl_element_store (buffer->element, values, i,
+                      fl_element_load (buffer->element, fl_block_data (actual), i));
+  return g_bytes_new_take (values, fl_buffer_size (buffer));
+}
+
+/* Permitted values stand around the buffer's own expected ones, and say nothing about others. */
+static FlDiff
+compare (const FlBuffer *buffer, GBytes *actual, GBytes *expected, FlPool *pool)
+{
+  FlDiff diff = { buffer, g_bytes_ref (actual), take_over_padding (buffer, expected, actual) };
+
+  if (buffer->use == FL_USE_OUTPUT &&
+      (buffer->allowance == FL_ALLOWANCE_TOLERANCE || expected == buffer->expected)) {
+    diff.allowance = buffer->allowance;
+    diff.permitted[0] = fl_bytes_ref (buffer->permitted[0]);
+    diff.permitted[1] = fl_bytes_ref (buffer->permitted[1]);
+  }
+  fl_diff_compute (&diff, pool);
+  return diff;
+}
+
+/* Someone who has set a tolerance has said what is slight. */
+static guint64
+count_slight (const FlDiff *diff)
+{
+  const FlTolerance *tolerance = &diff->buffer->tolerance;
+  gboolean is_exact = diff->allowance == FL_ALLOWANCE_NONE ||
+                      (diff->allowance == FL_ALLOWANCE_TOLERANCE && tolerance->ulp == 0 &&
+                       tolerance->absolute == 0 && tolerance->relative == 0);
+
+  return is_exact ? fl_diff_count_slight (diff) : 0;
+}
+
+void
+fl_frame_judge (FlFrame *frame, FlCase *work, const FlYield *yield, FlPool *pool)
+{
+  guint64 output_cells = 0;
+
+  frame->work = fl_case_ref (work);
+  for (guint i = 0; i < work->buffers->len; i++) {
+    const FlBuffer *buffer = fl_case_buffer (work, i);
+    gboolean is_output = buffer->use == FL_USE_OUTPUT;
+    FlCheck check = { .buffer = i,
+                      .shown = is_output && output_cells == 0,
+                      .is_input = !is_output,
+                      .owners = buffer->owners };
+
+    if (!is_output && (buffer->use == FL_USE_SCRATCH || buffer->contents == NULL))
+      continue;
+    check.diff =
+        compare (buffer, yield->values[i], is_output ? buffer->expected : buffer->contents, pool);
+    frame->cells_slight += is_output ? count_slight (&check.diff) : 0;
+    output_cells += is_output ? fl_buffer_cells (buffer) : 0;
+    fl_frame_add_check (frame, &check);
+  }
+  for (guint i = 0; i < 2 * work->buffers->len && yield->guards[i / 2][i % 2] != NULL; i++) {
+    const FlBuffer *guard = fl_own_simulation_get_guard (frame->simulation, i / 2, i % 2 == 1);
+    FlCheck check = { compare (guard, yield->guards[i / 2][i % 2], guard->contents, pool), i / 2,
+                      .is_input = TRUE, .guard = i % 2 == 1 ? FL_GUARD_AFTER : FL_GUARD_BEFORE };
+
+    fl_frame_add_check (frame, &check);
+  }
+  frame->cells_checked = output_cells;
+}
+
+FlAgreement
+fl_outputs_compare (const FlCase *work, GBytes *const *actual, GBytes *const *expected)
+{
+  g_autoptr (FlPool) pool = fl_pool_new ();
+  FlAgreement worst = FL_AGREE_EXACTLY;
+
+  for (guint i = 0; i < work->buffers->len; i++) {
+    g_auto (FlDiff) diff = { 0 };
+    FlAgreement found;
+
+    if (fl_case_buffer (work, i)->use != FL_USE_OUTPUT || actual[i] == NULL || expected[i] == NULL)
+      continue;
+    diff = compare (fl_case_buffer (work, i), actual[i], expected[i], pool);
+    found = diff.cells_wrong == 0                              ? diff.cells_rounding > 0
+            : fl_diff_count_slight (&diff) == diff.cells_wrong ? FL_AGREE_ROUGHLY
+                                                               : FL_DISAGREE;
+    worst = MAX (worst, found);
+  }
+  return worst;
+}
+
+gboolean
+fl_outputs_match_recording (const FlCase *work, GBytes *const *actual)
+{
+  g_autoptr (FlPool) pool = fl_pool_new ();
+
+  for (guint i = 0; i < work->buffers->len; i++) {
+    const FlBuffer *buffer = fl_case_buffer (work, i);
+    g_auto (FlDiff) diff = { 0 };
+
+    if (buffer->use != FL_USE_OUTPUT || buffer->recorded == NULL)
+      continue;
+    diff = compare (buffer, actual[i], buffer->recorded, pool);
+    FL_DIFF_FOREACH (cell, &diff, FL_GRADE_WRONG)
+      if (buffer->contents != NULL ||
+          fl_diff_load (&diff, diff.actual,
+                        cell * buffer->channels + fl_diff_worst_channel (&diff, cell)) !=
+              fl_element_poison (buffer->element))
+        return FALSE;
+  }
+  return TRUE;
+}
+
+void
+fl_case_list_plane (const FlCase *work, FlPlane plane, GBytes *values[FL_MAX_BUFFERS])
+{
+  for (guint i = 0; i < FL_MAX_BUFFERS; i++)
+    values[i] = i < work->buffers->len ? fl_case_buffer (work, i)->planes[plane] : NULL;
+}
+
+FlCase *
+fl_case_expecting (const FlCase *work, GBytes *const *values, gboolean all)
+{
+  FlCase *copy = fl_case_copy (work);
+
+  for (guint i = 0; i < copy->buffers->len; i++) {
+    FlBuffer *buffer = fl_case_buffer (copy, i);
+
+    if (buffer->use != FL_USE_OUTPUT || values[i] == NULL || (buffer->expected != NULL && !all))
+      continue;
+    if (values[i] != buffer->expected && buffer->allowance != FL_ALLOWANCE_TOLERANCE)
+      buffer->allowance = FL_ALLOWANCE_NONE;
+    fl_buffer_set_plane (buffer, FL_PLANE_EXPECTED, values[i]);
+  }
+  return copy;
+}
+
+gboolean
+fl_case_has_plane (const FlCase *work, FlPlane plane)
+{
+  for (guint i = 0; i < work->buffers->len; i++)
+    if (fl_case_buffer (work, i)->use == FL_USE_OUTPUT &&
+        fl_case_buffer (work, i)->planes[plane] == NULL)
+      return FALSE;
+  return TRUE;
+}

@@ -1,0 +1,33 @@
+/* Compares what a run of a case left behind with what it should have. */
+#pragma once
+
+#include "fl-frame.h"
+#include "fl-rig.h"
+
+/* Adds a check for each output, input and guard. @work has its expected values, and becomes the
+ * frame's own. */
+void fl_frame_judge (FlFrame *frame, FlCase *work, const FlYield *yield, FlPool *pool);
+
+/* How far apart two runs' outputs are. */
+typedef enum {
+  FL_AGREE_EXACTLY,
+  FL_AGREE_WITHIN_ALLOWANCE,
+  FL_AGREE_ROUGHLY, /* Rounding might explain it. */
+  FL_DISAGREE,
+} FlAgreement;
+
+/* Both are indexed like the case's buffers. */
+FlAgreement fl_outputs_compare (const FlCase *work, GBytes *const *actual, GBytes *const *expected);
+
+/* Whether the outputs are those that were recorded, apart from cells that this run left unwritten.
+ */
+gboolean fl_outputs_match_recording (const FlCase *work, GBytes *const *actual);
+
+/* Lists one plane of each buffer. */
+void fl_case_list_plane (const FlCase *work, FlPlane plane, GBytes *values[FL_MAX_BUFFERS]);
+
+/* A copy whose outputs expect @values: all of them, or only those that expect nothing yet. */
+FlCase *fl_case_expecting (const FlCase *work, GBytes *const *values, gboolean all);
+
+/* Whether every output has values in that plane. */
+gboolean fl_case_has_plane (const FlCase *work, FlPlane plane);

@@ -1,0 +1,136 @@
+#include "fl-open.h"
+
+#include "fl-guess.h"
+#include "fl-load.h"
+#include "fl-parameter.h"
+#include "fl-settings.h"
+
+#include <glib/gi18n.h>
+
+static gboolean
+suits (const FlLaunch *launch, const FlSignature *signature, const FlSignature *before)
+{
+  for (guint i = 0; before != NULL && i < MIN (before->slots->len, signature->slots->len); i++)
+    if (!fl_slot_equal (fl_signature_slot (before, i), fl_signature_slot (signature, i)))
+      return FALSE;
+  return launch->arguments->len == signature->slots->len &&
+         g_str_equal (launch->kernel, signature->name);
+}
+
+GPtrArray *
+fl_draft_complete (FlCase *draft, const char *kernel, gboolean refit, GPtrArray *before,
+                   const FlBuilder *builder, GError **error)
+{
+  g_autoptr (GPtrArray) signatures = fl_inspect (draft, (gpointer) builder, error);
+  const FlLaunch *launch = draft->launches->len > 0 ? fl_case_launch (draft, 0) : NULL;
+  const FlSignature *signature = NULL, *old;
+
+  if (signatures == NULL || (launch != NULL && (!refit || draft->launches->len > 1)))
+    return g_steal_pointer (&signatures);
+  if (launch != NULL && kernel == NULL)
+    signature = fl_signatures_find (signatures, launch->kernel, NULL);
+  old = launch != NULL && before != NULL ? fl_signatures_find (before, launch->kernel, NULL) : NULL;
+  if ((signature == NULL && (signature = fl_signatures_find (signatures, kernel, error)) == NULL) ||
+      ((launch == NULL || !suits (launch, signature, old)) &&
+       !fl_guess_launch (draft, 0, signature, old, error))) {
+    fl_error_add_place (error, draft->path, 0);
+    return NULL;
+  }
+  return g_steal_pointer (&signatures);
+}
+
+static gboolean
+set_up (FlCase *draft, GStrv settings, const FlBuilder *builder, GError **error)
+{
+  g_autoptr (GPtrArray) signatures = NULL;
+  const FlSignature *signature;
+  const char *kernel = NULL;
+
+  if (draft->launches->len > 0 && (settings == NULL || draft->refusal != NULL))
+    return TRUE;
+  for (guint i = 0; settings != NULL && settings[i] != NULL; i++)
+    if (g_str_has_prefix (settings[i], "kernel="))
+      kernel = settings[i] + strlen ("kernel=");
+  if ((signatures = fl_draft_complete (draft, kernel, kernel != NULL, NULL, builder, error)) ==
+          NULL ||
+      (signature = fl_signatures_find (signatures, fl_case_launch (draft, 0)->kernel, error)) ==
+          NULL)
+    return FALSE;
+  for (guint i = 0; settings != NULL && settings[i] != NULL; i++)
+    if (!g_str_has_prefix (settings[i], "kernel=") && !g_str_has_prefix (settings[i], "test=") &&
+        !fl_case_apply_setting (draft, signature, settings[i], error))
+      return FALSE;
+  return TRUE;
+}
+
+static gboolean
+choose_test (GPtrArray *drafts, GStrv settings, GError **error)
+{
+  guint64 number = 0;
+
+  for (; settings != NULL && *settings != NULL; settings++)
+    if (g_str_has_prefix (*settings, "test=") &&
+        !fl_option_parse_count ("test", *settings + strlen ("test="), 1, drafts->len, &number,
+                                error))
+      return FALSE;
+  if (number > 0) {
+    g_ptr_array_set_size (drafts, (int) number);
+    g_ptr_array_remove_range (drafts, 0, number - 1);
+  }
+  return TRUE;
+}
+
+GPtrArray *
+fl_open (const char *path, const char *options, GStrv settings, const FlBuilder *builder,
+         GError **error)
+{
+  g_autoptr (GPtrArray) drafts = fl_load (path, options, fl_inspect, (gpointer) builder, error);
+
+  if (drafts == NULL || !choose_test (drafts, settings, error))
+    return NULL;
+  for (guint i = 0; i < drafts->len; i++)
+    if (!set_up (g_ptr_array_index (drafts, i), settings, builder, error))
+      return NULL;
+  return g_steal_pointer (&drafts);
+}
+
+static gboolean
+borrow_launch (FlCase *twin, const FlCase *draft, const FlBuilder *builder, GError **error)
+{
+  g_autoptr (FlCase) whole = fl_case_realise (draft, error);
+  g_autoptr (GPtrArray) before =
+      whole != NULL ? fl_inspect (draft, (gpointer) builder, error) : NULL;
+  g_autoptr (GPtrArray) signatures = NULL;
+
+  if (before == NULL)
+    return FALSE;
+  for (guint i = 0; i < whole->buffers->len; i++) {
+    FlBuffer *buffer = fl_buffer_copy (fl_case_buffer (whole, i));
+
+    fl_buffer_set_plane (buffer, FL_PLANE_CONTENTS, buffer->contents);
+    for (FlPlane plane = FL_PLANE_EXPECTED; plane < FL_N_PLANES; plane++)
+      fl_buffer_set_plane (buffer, plane, NULL);
+    g_ptr_array_add (twin->buffers, buffer);
+  }
+  for (guint i = 0; i < whole->launches->len; i++)
+    g_ptr_array_add (twin->launches, fl_launch_copy (fl_case_launch (whole, i)));
+  g_string_assign (twin->options, draft->options->str);
+  return (signatures = fl_draft_complete (twin, NULL, TRUE, before, builder, error)) != NULL;
+}
+
+FlCase *
+fl_open_twin (const char *path, const FlCase *draft, const FlBuilder *builder, GError **error)
+{
+  g_autoptr (GPtrArray) drafts = fl_load (path, NULL, fl_inspect, (gpointer) builder, error);
+  FlCase *twin = drafts != NULL ? g_ptr_array_index (drafts, 0) : NULL;
+
+  if (twin == NULL)
+    return NULL;
+  if (drafts->len > 1) {
+    fl_fail_at (error, path, 0, _ ("A reference must be a single case, and this file has %u."),
+                drafts->len);
+    return NULL;
+  }
+  return twin->launches->len > 0 || borrow_launch (twin, draft, builder, error) ? fl_case_ref (twin)
+                                                                                : NULL;
+}

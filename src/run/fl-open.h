@@ -1,0 +1,19 @@
+/* From a user's file or text to drafts that have launches. Everything here waits for a worker. */
+#pragma once
+
+#include "fl-inspect.h"
+
+/* Gives a draft that has no launch one for @kernel, or for its first kernel if that is NULL. With
+ * @refit, a single launch that no longer suits its kernel is made anew; @before, which may be NULL,
+ * has the signatures from before the source changed. Returns the new ones. */
+GPtrArray *fl_draft_complete (FlCase *draft, const char *kernel, gboolean refit, GPtrArray *before,
+                              const FlBuilder *builder, GError **error);
+
+/* A draft for each case in a file. @settings are as for fl_case_apply_setting(), kernel=NAME or
+ * test=NUMBER; they and @options may be NULL. */
+GPtrArray *fl_open (const char *path, const char *options, GStrv settings, const FlBuilder *builder,
+                    GError **error);
+
+/* A twin for @draft. Plain OpenCL C takes over the launch and the buffers whose names it shares. */
+FlCase *fl_open_twin (const char *path, const FlCase *draft, const FlBuilder *builder,
+                      GError **error);

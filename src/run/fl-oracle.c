@@ -1,0 +1,185 @@
+#include "fl-oracle.h"
+
+#include "fl-load.h"
+
+#include <glib/gi18n.h>
+
+/* Someone is waiting for a picture. */
+#define SIMULATOR_SHARE 0.4
+
+struct _FlOracle {
+  FlReference reference;
+  FlPatience patience;
+  FlPanel *panel;
+  FlCase *twin;
+  FlRig *rig; /* On the second device. */
+  FlYield *yield;
+  FlAnswer answer;
+};
+
+FlOracle *
+fl_oracle_new (const FlReference *reference, const FlDeviceInfo *suspect,
+               const FlPatience *patience)
+{
+  FlOracle *self = g_new0 (FlOracle, 1);
+
+  self->reference = *reference;
+  self->patience = *patience;
+  self->panel = fl_panel_new (reference->devices, suspect, patience, SIMULATOR_SHARE);
+  if (reference->device != NULL && g_strcmp0 (reference->device->id, suspect->id) == 0 &&
+      reference->twin == NULL)
+    self->answer.doubt = g_strdup (_ ("The reference is the device under test."));
+  return self;
+}
+
+void
+fl_oracle_free (FlOracle *self)
+{
+  fl_panel_free (self->panel);
+  g_clear_pointer (&self->twin, fl_case_unref);
+  g_clear_pointer (&self->rig, fl_rig_free);
+  g_clear_pointer (&self->yield, fl_yield_free);
+  g_clear_pointer (&self->answer.work, fl_case_unref);
+  g_free (self->answer.source);
+  g_free (self->answer.doubt);
+  g_free (self);
+}
+
+static int
+find_output (const FlCase *work, guint rank)
+{
+  for (guint i = 0; i < work->buffers->len; i++)
+    if (fl_case_buffer (work, i)->use == FL_USE_OUTPUT && rank-- == 0)
+      return (int) i;
+  return -1;
+}
+
+gboolean
+fl_twin_match_outputs (const FlCase *work, const FlCase *twin, const FlYield *twins,
+                       GBytes *values[FL_MAX_BUFFERS], GError **error)
+{
+  guint matched = 0;
+  int own;
+
+  memset (values, 0, FL_MAX_BUFFERS * sizeof (gpointer));
+  for (guint rank = 0; (own = find_output (work, rank)) >= 0; rank++) {
+    const FlBuffer *buffer = fl_case_buffer (work, own);
+    int other = fl_case_find_buffer (twin, buffer->name);
+
+    if (other < 0 || fl_case_buffer (twin, other)->use != FL_USE_OUTPUT)
+      other = find_output (twin, rank);
+    if (other < 0 || fl_buffer_size (fl_case_buffer (twin, other)) != fl_buffer_size (buffer))
+      return fl_fail_at (error, twin->path, 0,
+                         _ ("The reference has no output to match “%s”, of %zu bytes."),
+                         buffer->name, fl_buffer_size (buffer));
+    values[own] = twins->values[other];
+    matched++;
+  }
+  return matched > 0;
+}
+
+/* The twin of a simulation goes on from the same state. */
+static gboolean
+prepare_twin (FlOracle *self, const FlCase *work, GError **error)
+{
+  if (self->twin == NULL && (self->twin = fl_case_realise (self->reference.twin, error)) == NULL)
+    return FALSE;
+  for (guint i = 0; i < work->buffers->len; i++) {
+    const char *name = fl_case_buffer (work, i)->feeds;
+    GBytes *state =
+        name != NULL ? fl_case_buffer (work, fl_case_find_buffer (work, name))->contents : NULL;
+    int index = state != NULL ? fl_case_find_buffer (self->twin, name) : -1;
+
+    if (index >= 0 &&
+        fl_buffer_size (fl_case_buffer (self->twin, index)) == g_bytes_get_size (state))
+      fl_buffer_set_plane (fl_case_buffer (self->twin, index), FL_PLANE_CONTENTS, state);
+  }
+  return TRUE;
+}
+
+static const FlYield *
+ask_device (FlOracle *self, const FlCase *asked, GError **error)
+{
+  const FlDeviceInfo *device = self->reference.device;
+
+  g_clear_pointer (&self->yield, fl_yield_free);
+  if ((self->rig == NULL &&
+       (self->rig = fl_rig_new (device, asked, FL_RIG_WITNESS, &self->patience, error)) == NULL) ||
+      (self->yield = fl_rig_run (self->rig, asked, error)) == NULL)
+    g_prefix_error (error, "%s: ", device->name);
+  fl_text_take (&self->answer.source, g_strdup (device->name));
+  return self->yield;
+}
+
+/* Without an answer, the error is set only if the twin itself is at fault. */
+static const FlYield *
+ask_panel (FlOracle *self, const FlCase *asked, const FlYield *suspect, gboolean is_live,
+           GError **error)
+{
+  FlPanel *panel = self->panel;
+
+  fl_panel_hear (panel, asked, self->twin == NULL ? suspect : NULL, is_live);
+  if (g_cancellable_set_error_if_cancelled (self->patience.cancellable, error))
+    return NULL;
+  if (self->answer.doubt == NULL)
+    self->answer.doubt = fl_panel_explain_doubt (panel);
+  if (panel->spokesman != NULL && is_live && panel->count > 1)
+    fl_panel_keep_quickest (panel, asked);
+  fl_text_take (&self->answer.source, fl_panel_name_voices (panel, asked));
+  self->answer.from_witnesses = self->twin == NULL;
+  for (guint i = 0; panel->spokesman == NULL && self->twin != NULL && i < panel->count; i++)
+    if (g_error_matches (panel->witnesses[i].error, FL_ERROR, FL_ERROR_INPUT)) {
+      g_propagate_error (error, g_error_copy (panel->witnesses[i].error));
+      break;
+    }
+  return panel->spokesman != NULL ? panel->spokesman->yield : NULL;
+}
+
+static gboolean
+consult (FlOracle *self, const FlCase *work, const FlYield *suspect, GBytes *values[FL_MAX_BUFFERS],
+         GError **error)
+{
+  g_autoptr (GError) cause = NULL;
+  g_autofree char *twin_name = NULL;
+  const FlYield *yield;
+  const FlCase *asked;
+
+  if (self->reference.twin != NULL && !prepare_twin (self, work, error))
+    return FALSE;
+  asked = self->twin != NULL ? self->twin : work;
+  yield = self->reference.device != NULL
+              ? ask_device (self, asked, &cause)
+              : ask_panel (self, asked, suspect, fl_case_feeds_back (work), &cause);
+  if (cause != NULL) {
+    g_propagate_error (error, g_steal_pointer (&cause));
+    return FALSE;
+  }
+
+  memcpy (values, (yield != NULL ? yield : suspect)->values, sizeof suspect->values);
+  for (guint i = 0; yield != NULL && i < asked->buffers->len; i++)
+    self->answer.cells_unwritten +=
+        fl_case_buffer (asked, i)->expected == NULL ? yield->unwritten[i] : 0;
+  if (yield == NULL || self->twin == NULL)
+    return TRUE;
+  fl_text_take (&self->answer.source,
+                g_strdup_printf (_ ("%s on %s"), twin_name = fl_case_get_name (self->twin),
+                                 self->answer.source));
+  return fl_twin_match_outputs (work, self->twin, yield, values, error);
+}
+
+const FlAnswer *
+fl_oracle_ask (FlOracle *self, const FlCase *work, const FlYield *suspect, GError **error)
+{
+  GBytes *values[FL_MAX_BUFFERS] = { 0 };
+
+  g_clear_pointer (&self->answer.work, fl_case_unref);
+  self->answer.cells_unwritten = 0;
+  if (fl_case_has_plane (work, FL_PLANE_EXPECTED)) {
+    fl_text_take (&self->answer.source, g_strdup (_ ("the file’s values")));
+    g_clear_pointer (&self->answer.doubt, g_free);
+  } else if (!consult (self, work, suspect, values, error)) {
+    return NULL;
+  }
+  self->answer.work = fl_case_expecting (work, values, FALSE);
+  return &self->answer;
+}
