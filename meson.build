@@ -43,6 +43,7 @@ math_dep = cc.find_library('m')
 subdir('kernels')
 if get_option('window')
   adwaita_dep = dependency('libadwaita-1', version: '>= 1.2', include_type: 'system')
+  sourceview_dep = dependency('gtksourceview-5', include_type: 'system')
   subdir('ui')
 endif
 subdir('src')

@@ -8,7 +8,8 @@ build=${FAULTLINE_BUILD:-$root/build}
 # shellcheck disable=SC2034
 run_packages=(
   gcc libc6-dev meson ninja-build pkg-config gettext
-  libgtk-4-dev libadwaita-1-dev libjson-glib-dev zlib1g-dev ocl-icd-opencl-dev pocl-opencl-icd
+  libgtk-4-dev libadwaita-1-dev libjson-glib-dev libgtksourceview-5-dev libarchive-dev libpng-dev
+  zlib1g-dev ocl-icd-opencl-dev pocl-opencl-icd oclgrind
   adwaita-icon-theme librsvg2-common fonts-cantarell
 )
 

@@ -21,7 +21,7 @@ programs = [worker, cli]
 if get_option('window')
   subdir('app')
   programs += executable('faultline', app_sources, ui_resources,
-    dependencies: [report_dep, adwaita_dep],
+    dependencies: [report_dep, adwaita_dep, sourceview_dep],
     install: true,
   )
 endif

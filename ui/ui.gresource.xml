@@ -18,6 +18,8 @@
     <file>fl-status-strip.ui</file>
     <file>fl-timeline-bar.ui</file>
     <file>fl-viewer.ui</file>
+    <file>fl-case-form.ui</file>
+    <file>fl-editor.ui</file>
     <file>fl-window.ui</file>
   </gresource>
   <gresource prefix="/org/faultline/Faultline/icons/scalable/actions">
@@ -35,9 +37,18 @@
     <file alias="fl-trouble-symbolic.svg">icons/fl-trouble-symbolic.svg</file>
     <file alias="fl-vram-symbolic.svg">icons/fl-vram-symbolic.svg</file>
     <file alias="fl-waiting-symbolic.svg">icons/fl-waiting-symbolic.svg</file>
+    <file alias="fl-case-symbolic.svg">icons/fl-case-symbolic.svg</file>
     <file alias="fl-wrong-symbolic.svg">icons/fl-wrong-symbolic.svg</file>
   </gresource>
   <gresource prefix="/org/faultline/Faultline/icons/scalable/apps">
     <file>org.faultline.Faultline.svg</file>
+  </gresource>
+  <gresource prefix="/org/faultline/Faultline">
+    <file>examples/life.case</file>
+    <file>examples/life-in-place.case</file>
+    <file>examples/missing-barrier.case</file>
+    <file>examples/other-digits.case</file>
+    <file>examples/past-the-end.case</file>
+    <file>examples/unwritten-input.case</file>
   </gresource>
 </gresources>

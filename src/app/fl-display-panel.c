@@ -1,5 +1,7 @@
 #include "fl-display-panel.h"
 
+#include "fl-text.h"
+#include "fl-vram.h"
 #include "fl-widgets.h"
 
 #include <glib/gi18n.h>
@@ -8,6 +10,7 @@ struct _FlDisplayPanel {
   AdwBin parent_instance;
 
   const FlScenario *scenario;
+  char *roles;     /* Tells one case from another. */
   GArray *outputs; /* FlBuffer: one of each role, with no name or contents. */
   gboolean filling;
 
@@ -74,12 +77,17 @@ fl_display_panel_set_simulation (FlDisplayPanel *self, const FlSimulation *simul
   const FlScenario *scenario = simulation->config.scenario;
   g_autoptr (GtkStringList) names = NULL;
 
-  if (scenario == self->scenario)
+  g_autoptr (GString) roles = g_string_new (NULL);
+
+  for (guint i = 0; scenario->paint_buffer != NULL && i < simulation->work->buffers->len; i++)
+    g_string_append_printf (roles, "%s ", fl_case_buffer (simulation->work, i)->role);
+  if (scenario == self->scenario && g_strcmp0 (roles->str, self->roles) == 0)
     return;
+  fl_text_take (&self->roles, g_strdup (roles->str));
   self->scenario = scenario;
   names = gtk_string_list_new ((const char *[]){ _ ("All"), NULL });
   g_array_set_size (self->outputs, 0);
-  for (guint i = 0; scenario->plan != NULL && i < simulation->work->buffers->len; i++) {
+  for (guint i = 0; scenario != &fl_vram_scenario && i < simulation->work->buffers->len; i++) {
     const FlBuffer *buffer = fl_case_buffer (simulation->work, i);
     FlBuffer copy = { .role = g_intern_string (buffer->role),
                       .channels = buffer->channels,
@@ -125,7 +133,7 @@ fl_display_panel_get_options (FlDisplayPanel *self, FlHeatmapOptions *heatmap,
   *heatmap =
       (FlHeatmapOptions){ .low = read_end (self->low_entry), .high = read_end (self->high_entry) };
   /* The memory map has only counts, and this panel is hidden beside it. */
-  if (self->scenario != NULL && self->scenario->plan == NULL)
+  if (self->scenario == &fl_vram_scenario)
     *heatmap = (FlHeatmapOptions){ 0 };
   else
     heatmap->scale = adw_combo_row_get_selected (self->scale_row);
@@ -152,6 +160,7 @@ fl_display_panel_dispose (GObject *object)
 static void
 fl_display_panel_finalize (GObject *object)
 {
+  g_free (FL_DISPLAY_PANEL (object)->roles);
   g_array_unref (FL_DISPLAY_PANEL (object)->outputs);
 
   G_OBJECT_CLASS (fl_display_panel_parent_class)->finalize (object);

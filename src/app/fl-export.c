@@ -1,5 +1,6 @@
 #include "fl-export.h"
 
+#include "fl-choose.h"
 #include "fl-file.h"
 #include "fl-widgets.h"
 
@@ -16,8 +17,6 @@ typedef struct {
   char *path;
   GdkTexture *texture;
 } Export;
-
-static GFile *last_folder;
 
 static void
 export_free (Export *self)
@@ -41,11 +40,7 @@ get_window (GtkWidget *anchor)
 void
 fl_export_report_failure (GtkWidget *anchor, const GError *error)
 {
-  GtkWidget *dialog =
-      adw_message_dialog_new (get_window (anchor), _ ("Could Not Export"), error->message);
-
-  adw_message_dialog_add_response (ADW_MESSAGE_DIALOG (dialog), "close", _ ("_Close"));
-  gtk_window_present (GTK_WINDOW (dialog));
+  fl_alert (anchor, _ ("Could Not Export"), error->message);
 }
 
 /* A folder that does not exist yet, so that nothing is overwritten unasked. */
@@ -119,38 +114,14 @@ start_writing (Export *self)
   g_task_run_in_thread (task, write_in_thread);
 }
 
-/* The chooser has asked about overwriting the name as typed, and about no other. */
-static char *
-dup_with_ending (const char *path, FlExportKind kind)
-{
-  g_autofree char *name = g_path_get_basename (path);
-  g_autofree char *longer = g_strconcat (path, kind == FL_EXPORT_PNG ? ".png" : ".bmp", NULL);
-
-  if (strchr (name, '.') != NULL || g_file_test (longer, G_FILE_TEST_EXISTS))
-    return g_strdup (path);
-  return g_steal_pointer (&longer);
-}
-
 static void
-on_place_chosen (GtkNativeDialog *dialog, int response, gpointer data)
+on_place_chosen (const char *path, gpointer data)
 {
-  g_autoptr (GtkFileChooserNative) chooser = GTK_FILE_CHOOSER_NATIVE (dialog);
   g_autoptr (Export) self = data;
-  g_autoptr (GFile) file = NULL;
-  const char *path;
 
-  if (response != GTK_RESPONSE_ACCEPT || get_window (self->anchor) == NULL)
+  if (path == NULL)
     return;
-  file = gtk_file_chooser_get_file (GTK_FILE_CHOOSER (chooser));
-  if (file == NULL || (path = g_file_peek_path (file)) == NULL) {
-    fl_toast (self->anchor, _ ("Pictures can be saved only to local files"));
-    return;
-  }
-
-  g_clear_object (&last_folder);
-  last_folder = self->kind <= FL_EXPORT_PNG ? g_file_get_parent (file) : g_object_ref (file);
-  self->path = self->kind <= FL_EXPORT_PNG ? dup_with_ending (path, self->kind)
-                                           : dup_fresh_folder (path, self->frame);
+  self->path = self->kind <= FL_EXPORT_PNG ? g_strdup (path) : dup_fresh_folder (path, self->frame);
   if (self->kind == FL_EXPORT_SEQUENCE)
     fl_session_record (self->session, self->count, &self->options, self->path);
   else
@@ -160,26 +131,16 @@ on_place_chosen (GtkNativeDialog *dialog, int response, gpointer data)
 static void
 choose_place (Export *self)
 {
-  gboolean one_file = self->kind <= FL_EXPORT_PNG;
-  GtkFileChooserNative *chooser = gtk_file_chooser_native_new (
-      one_file ? _ ("Export Picture") : _ ("Export into a New Folder Here"),
-      get_window (self->anchor),
-      one_file ? GTK_FILE_CHOOSER_ACTION_SAVE : GTK_FILE_CHOOSER_ACTION_SELECT_FOLDER, _ ("_Save"),
-      NULL);
+  g_autofree char *stem = fl_snapshot_name (self->frame);
+  g_autofree char *name = g_strdup_printf ("%s-%s.%s", stem, fl_view_choices[self->options.view].id,
+                                           self->kind == FL_EXPORT_PNG ? "png" : "bmp");
 
-  if (last_folder != NULL)
-    gtk_file_chooser_set_current_folder (GTK_FILE_CHOOSER (chooser), last_folder, NULL);
-  if (one_file) {
-    g_autofree char *stem = fl_snapshot_name (self->frame);
-    g_autofree char *name =
-        g_strdup_printf ("%s-%s.%s", stem, fl_view_choices[self->options.view].id,
-                         self->kind == FL_EXPORT_PNG ? "png" : "bmp");
-
-    gtk_file_chooser_set_current_name (GTK_FILE_CHOOSER (chooser), name);
-  }
-  gtk_native_dialog_set_modal (GTK_NATIVE_DIALOG (chooser), TRUE);
-  g_signal_connect (chooser, "response", G_CALLBACK (on_place_chosen), self);
-  gtk_native_dialog_show (GTK_NATIVE_DIALOG (chooser));
+  if (self->kind <= FL_EXPORT_PNG)
+    fl_choose (self->anchor, _ ("Export Picture"), GTK_FILE_CHOOSER_ACTION_SAVE, name,
+               on_place_chosen, self);
+  else
+    fl_choose (self->anchor, _ ("Export into a New Folder Here"),
+               GTK_FILE_CHOOSER_ACTION_SELECT_FOLDER, NULL, on_place_chosen, self);
 }
 
 static void

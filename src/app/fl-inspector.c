@@ -40,6 +40,7 @@ static void
 show_findings (FlInspector *self, const FlFrame *frame, const FlFindings *findings)
 {
   const char *title = _ ("No wrong cells"), *text = findings->explanation;
+  g_autofree char *basis = fl_tally_describe_basis (&frame->tally);
 
   if (findings->description != NULL) {
     title = _ (fl_pattern_kinds[findings->kind].label);
@@ -47,6 +48,8 @@ show_findings (FlInspector *self, const FlFrame *frame, const FlFindings *findin
   } else if (frame->tally.cells_wrong > 0) {
     title = _ ("None in this frame");
     text = _ ("Click the timeline to go back to a frame that had wrong cells.");
+  } else if (*basis != '\0') {
+    text = "";
   } else if (text == NULL) {
     text = frame->cells_rounding > 0
                ? _ ("Some cells differ, but by no more than OpenCL permits.")
@@ -55,7 +58,7 @@ show_findings (FlInspector *self, const FlFrame *frame, const FlFindings *findin
     title = _ ("Permitted rounding");
   }
   fl_label_update (self->pattern_title, title);
-  fl_label_update (self->pattern_text, text);
+  fl_label_take (self->pattern_text, g_strstrip (g_strconcat (text, "\n\n", basis, NULL)));
 }
 
 static gboolean

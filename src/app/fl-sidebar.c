@@ -1,5 +1,6 @@
 #include "fl-sidebar.h"
 
+#include "fl-own-kernel.h"
 #include "fl-parameter-rows.h"
 #include "fl-widgets.h"
 
@@ -16,7 +17,7 @@ typedef struct {
 struct _FlSidebar {
   AdwBin parent_instance;
 
-  GArray *entries; /* In the order of fl_scenarios. */
+  GArray *entries; /* In the order of fl_scenarios, and then the user's own. */
   guint current;
   guint settle_source;
   gboolean selecting;
@@ -24,6 +25,7 @@ struct _FlSidebar {
   GtkListBox *scenario_list;
   GtkLabel *summary_label;
   GtkListBox *parameter_list;
+  FlCaseForm *form;
   AdwComboRow *plant_row;
   GtkAdjustment *strength;
 };
@@ -43,7 +45,7 @@ index_of (const FlScenario *scenario)
 {
   guint index = 0;
 
-  while (fl_scenarios[index] != scenario)
+  while (fl_scenarios[index] != NULL && fl_scenarios[index] != scenario)
     index++;
   return index;
 }
@@ -85,9 +87,14 @@ offer_plants (FlSidebar *self, const FlScenario *scenario)
 static void
 show_scenario (FlSidebar *self, guint index)
 {
+  const FlScenario *scenario = entry_at (self, index)->config.scenario;
+
   self->current = index;
-  offer_plants (self, fl_scenarios[index]);
-  gtk_label_set_label (self->summary_label, _ (fl_scenarios[index]->summary));
+  offer_plants (self, scenario);
+  gtk_label_set_label (self->summary_label, _ (scenario->summary));
+  gtk_widget_set_visible (GTK_WIDGET (self->summary_label), scenario != &fl_own_scenario);
+  gtk_widget_set_visible (GTK_WIDGET (self->parameter_list), scenario != &fl_own_scenario);
+  gtk_widget_set_visible (GTK_WIDGET (self->form), scenario == &fl_own_scenario);
   fl_parameter_rows_fill (self->parameter_list, &entry_at (self, index)->config, on_config_edited,
                           self);
   g_clear_handle_id (&self->settle_source, g_source_remove);
@@ -159,10 +166,12 @@ fl_sidebar_class_init (FlSidebarClass *klass)
   plant_changed_signal = g_signal_new ("plant-changed", FL_TYPE_SIDEBAR, G_SIGNAL_RUN_LAST, 0, NULL,
                                        NULL, NULL, G_TYPE_NONE, 0);
 
+  g_type_ensure (FL_TYPE_CASE_FORM);
   gtk_widget_class_set_template_from_resource (widget_class, FL_UI_RESOURCE ("fl-sidebar"));
   gtk_widget_class_bind_template_child (widget_class, FlSidebar, scenario_list);
   gtk_widget_class_bind_template_child (widget_class, FlSidebar, summary_label);
   gtk_widget_class_bind_template_child (widget_class, FlSidebar, parameter_list);
+  gtk_widget_class_bind_template_child (widget_class, FlSidebar, form);
   gtk_widget_class_bind_template_child (widget_class, FlSidebar, plant_row);
   gtk_widget_class_bind_template_child (widget_class, FlSidebar, strength);
   gtk_widget_class_bind_template_callback (widget_class, on_scenario_selected);
@@ -179,6 +188,7 @@ fl_sidebar_init (FlSidebar *self)
   self->entries = g_array_new (FALSE, FALSE, sizeof (Entry));
   for (guint i = 0; fl_scenarios[i] != NULL; i++)
     add_scenario (self, fl_scenarios[i]);
+  add_scenario (self, &fl_own_scenario);
   adw_combo_row_set_model (self->plant_row, plants);
   self->selecting = FALSE;
 }
@@ -209,6 +219,12 @@ fl_sidebar_get_plant (FlSidebar *self)
   return adw_combo_row_get_selected (self->plant_row);
 }
 
+FlCaseForm *
+fl_sidebar_get_form (FlSidebar *self)
+{
+  return self->form;
+}
+
 GtkAdjustment *
 fl_sidebar_get_strength (FlSidebar *self)
 {
@@ -227,6 +243,6 @@ fl_sidebar_show_status (FlSidebar *self, const FlScenario *scenario, FlStatus st
 void
 fl_sidebar_clear_statuses (FlSidebar *self)
 {
-  for (guint i = 0; fl_scenarios[i] != NULL; i++)
-    fl_sidebar_show_status (self, fl_scenarios[i], FL_STATUS_UNVERIFIED);
+  for (guint i = 0; i < self->entries->len; i++)
+    fl_sidebar_show_status (self, entry_at (self, i)->config.scenario, FL_STATUS_UNVERIFIED);
 }

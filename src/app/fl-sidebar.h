@@ -3,6 +3,7 @@
  * Signals, for the user's changes only: "config-changed" and "plant-changed". */
 #pragma once
 
+#include "fl-case-form.h"
 #include "fl-tally.h"
 
 #include <adwaita.h>
@@ -13,6 +14,7 @@ G_DECLARE_FINAL_TYPE (FlSidebar, fl_sidebar, FL, SIDEBAR, AdwBin)
 void fl_sidebar_select (FlSidebar *self, const FlConfig *config, FlPlant plant);
 const FlConfig *fl_sidebar_get_config (FlSidebar *self);
 FlPlant fl_sidebar_get_plant (FlSidebar *self);
+FlCaseForm *fl_sidebar_get_form (FlSidebar *self);
 
 /* The overlay's strength, from 0 to 1. */
 GtkAdjustment *fl_sidebar_get_strength (FlSidebar *self);

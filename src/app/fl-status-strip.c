@@ -15,6 +15,7 @@ struct _FlStatusStrip {
   GtkLabel *details;
   GtkLabel *purpose;
   GtkWidget *live_button;
+  GtkWidget *stop_button;
   GtkWidget *clear_button;
   GtkWidget *restart_button;
   GtkWidget *recording_button;
@@ -50,6 +51,8 @@ describe_progress (const FlSessionReport *report)
 
   g_string_printf (
       text, report->state == FL_SESSION_PAUSED ? _ ("Paused at frame %s") : _ ("Frame %s"), number);
+  if (report->slow_request != NULL)
+    g_string_printf (text, _ ("Still %s"), report->slow_request);
   if (report->seconds_waiting >= LONG_WAIT_SECONDS) {
     g_string_append (text, " · ");
     g_string_append_printf (text, _ ("waiting for the device, %.0f s"), report->seconds_waiting);
@@ -101,9 +104,12 @@ fl_status_strip_update (FlStatusStrip *self, const FlSessionReport *report,
   g_autofree char *details = past_frame != NULL ? describe_past (past_frame)
                              : failed           ? fl_tally_describe (tally, report->error)
                                                 : describe_progress (report);
-  const char *style = status == FL_STATUS_MISMATCH ? "wrong" : failed ? "trouble" : "calm";
+  const char *style = status == FL_STATUS_MISMATCH ? "wrong"
+                      : failed || status == FL_STATUS_DIFFERS || status == FL_STATUS_UNVERIFIED
+                          ? "trouble"
+                          : "calm";
 
-  fl_image_show_status (self->icon, status);
+  fl_image_show_status (self->icon, status == FL_STATUS_UNVERIFIED ? FL_STATUS_ERROR : status);
   fl_label_update (self->headline, headline);
   fl_label_update (self->details, details);
   show_purpose (self, tally);
@@ -115,6 +121,7 @@ fl_status_strip_update (FlStatusStrip *self, const FlSessionReport *report,
   gtk_widget_set_visible (self->live_button, !failed && past_frame != NULL);
   gtk_widget_set_visible (self->clear_button,
                           !failed && past_frame == NULL && tally->cells_wrong > 0);
+  gtk_widget_set_visible (self->stop_button, report->slow_request != NULL);
   gtk_widget_set_visible (self->restart_button, failed);
   gtk_widget_set_visible (self->recording_button, report->frames_to_record > 0);
 }
@@ -141,6 +148,7 @@ fl_status_strip_class_init (FlStatusStripClass *klass)
   gtk_widget_class_bind_template_child (widget_class, FlStatusStrip, purpose);
   gtk_widget_class_bind_template_child (widget_class, FlStatusStrip, clear_button);
   gtk_widget_class_bind_template_child (widget_class, FlStatusStrip, live_button);
+  gtk_widget_class_bind_template_child (widget_class, FlStatusStrip, stop_button);
   gtk_widget_class_bind_template_child (widget_class, FlStatusStrip, restart_button);
   gtk_widget_class_bind_template_child (widget_class, FlStatusStrip, recording_button);
 }

@@ -122,3 +122,22 @@ fl_bin_keep_narrow (gpointer bin)
   gtk_widget_set_layout_manager (
       bin, gtk_custom_layout_new (height_for_width, measure_narrow, allocate_child));
 }
+
+void
+fl_alert (GtkWidget *widget_in_window, const char *heading, const char *text)
+{
+  GtkWidget *dialog =
+      adw_message_dialog_new (GTK_WINDOW (gtk_widget_get_root (widget_in_window)), heading, text);
+
+  adw_message_dialog_add_response (ADW_MESSAGE_DIALOG (dialog), "close", _ ("_Close"));
+  gtk_window_present (GTK_WINDOW (dialog));
+}
+
+char *
+fl_escape_mnemonics (const char *text)
+{
+  GString *escaped = g_string_new (text);
+
+  g_string_replace (escaped, "_", "__", 0);
+  return g_string_free (escaped, FALSE);
+}

@@ -33,3 +33,8 @@ void fl_list_box_empty (GtkListBox *list);
 /* Asked how wide it must be at some height, a column of wrapping labels wants room to fit it. This
  * makes a bin with one child take the width that it is given. */
 void fl_bin_keep_narrow (gpointer bin);
+
+/* A dialog with one button. @text is plain. */
+void fl_alert (GtkWidget *widget_in_window, const char *heading, const char *text);
+/* For a name in a menu. */
+char *fl_escape_mnemonics (const char *text);

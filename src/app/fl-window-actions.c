@@ -1,5 +1,6 @@
 #include "fl-device-window.h"
 #include "fl-export.h"
+#include "fl-own-kernel.h"
 #include "fl-widgets.h"
 #include "fl-window-private.h"
 
@@ -41,6 +42,20 @@ static void
 on_reset (GSimpleAction *action, GVariant *parameter, gpointer data)
 {
   fl_window_restart (data);
+}
+
+static void
+on_stop (GSimpleAction *action, GVariant *parameter, gpointer data)
+{
+  FlWindow *self = data;
+  g_autofree char *text =
+      self->report.slow_request != NULL
+          ? g_strdup_printf (_ ("The device was still %s."), self->report.slow_request)
+          : g_strdup ("");
+
+  fl_window_stop (self);
+  fl_window_show_notice (self, "media-playback-stop-symbolic", _ ("Stopped"), text, _ ("Restart"),
+                         "win.restart");
 }
 
 static void
@@ -109,6 +124,20 @@ on_export (GSimpleAction *action, GVariant *parameter, gpointer data)
              &self->look, self->session);
 }
 
+/* Ctrl+S saves what the user is working on. */
+static void
+on_save_or_export (GSimpleAction *action, GVariant *parameter, gpointer data)
+{
+  GtkWidget *focus = gtk_window_get_focus (data);
+
+  g_action_group_activate_action (
+      data,
+      focus != NULL && gtk_widget_is_ancestor (focus, GTK_WIDGET (FL_WINDOW (data)->editor))
+          ? "save"
+          : "export",
+      NULL);
+}
+
 static void
 on_stop_recording (GSimpleAction *action, GVariant *parameter, gpointer data)
 {
@@ -156,6 +185,8 @@ fl_window_add_actions (FlWindow *self)
     { "play", on_play },
     { "step", on_step },
     { "reset", on_reset },
+    { "stop", on_stop },
+    { "save-or-export", on_save_or_export },
     { "restart", on_restart },
     { "clear", on_clear },
     { "checkup", on_checkup },
@@ -206,6 +237,9 @@ fl_window_update_actions (FlWindow *self)
   enable (self, "next-wrong-cell", has_wrong_cell);
   enable (self, "previous-wrong-cell", has_wrong_cell);
   enable (self, "step", alive);
+  enable (self, "stop", alive);
+  enable (self, "save-as", fl_document_get_state (self->document)->draft != NULL);
+  enable (self, "build", fl_sidebar_get_config (self->sidebar)->scenario == &fl_own_scenario);
   enable (self, "clear", alive);
   enable (self, "reset", self->device != NULL);
   enable (self, "restart", self->device != NULL);

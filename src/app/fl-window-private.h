@@ -3,6 +3,7 @@
 
 #include "fl-checkup-window.h"
 #include "fl-device-chooser.h"
+#include "fl-editor.h"
 #include "fl-inspector.h"
 #include "fl-meter.h"
 #include "fl-sidebar.h"
@@ -30,6 +31,7 @@ struct _FlWindow {
   char *device_query;
   gboolean must_ask_to_start;
   gboolean vram_allowed; /* The user has asked for it on this device. */
+  FlDocument *document;
   FlCheckupWindow *checkup;
   gboolean resume_after_checkup;
 
@@ -39,6 +41,9 @@ struct _FlWindow {
   GtkStack *pages;
   GtkSpinner *spinner;
   GtkLabel *busy_label;
+  GtkWidget *stop_button;
+  GtkPaned *paned;
+  FlEditor *editor;
   AdwStatusPage *notice_page;
   GtkButton *notice_button;
   FlStatusStrip *status_strip;
@@ -55,6 +60,14 @@ void fl_window_find_devices (FlWindow *self);
 
 /* Shows @frame until the run goes on; NULL returns to the latest. */
 void fl_window_look_back (FlWindow *self, FlFrame *frame);
+
+void fl_window_show_notice (FlWindow *self, const char *icon, const char *title, const char *text,
+                            const char *button_label, const char *action);
+
+void fl_window_set_up_files (FlWindow *self);
+void fl_window_show_own_kernel (FlWindow *self);
+/* As fl_document_open(), with no question about edits. */
+void fl_window_load (FlWindow *self, const char *path, const char *text, GStrv settings);
 
 void fl_window_open_checkup (FlWindow *self);
 

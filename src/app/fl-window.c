@@ -1,5 +1,7 @@
 /* Joins the session to the widgets, and chooses which page is in the middle. */
 #include "fl-export.h"
+#include "fl-own-kernel.h"
+#include "fl-remark.h"
 #include "fl-wake.h"
 #include "fl-widgets.h"
 #include "fl-window-private.h"
@@ -9,6 +11,7 @@
 /* Numbers that change faster than this cannot be read, and each change costs a layout. */
 #define WORDS_PERIOD_US 125000
 
+#define EDITOR_SHARE 0.36
 #define MAX_NOTICE_CHARACTERS 2000
 
 G_DEFINE_FINAL_TYPE (FlWindow, fl_window, ADW_TYPE_APPLICATION_WINDOW)
@@ -24,12 +27,13 @@ static void
 show_busy (FlWindow *self, const char *text)
 {
   fl_label_update (self->busy_label, text);
+  gtk_widget_set_visible (self->stop_button, self->report.slow_request != NULL);
   show_page (self, "busy");
 }
 
-static void
-show_notice (FlWindow *self, const char *icon, const char *title, const char *text,
-             const char *button_label, const char *action)
+void
+fl_window_show_notice (FlWindow *self, const char *icon, const char *title, const char *text,
+                       const char *button_label, const char *action)
 {
   g_autofree char *beginning =
       g_utf8_substring (text, 0, MIN (g_utf8_strlen (text, -1), MAX_NOTICE_CHARACTERS));
@@ -60,12 +64,16 @@ update_words (FlWindow *self)
     /* A badge has no room to say that a fault was made on purpose. */
     if (tally->plant == FL_PLANT_NONE && tally->mistake == NULL)
       fl_sidebar_show_status (self->sidebar, scenario, fl_tally_get_status (tally, report->error));
+    if (scenario == &fl_own_scenario && report->frame != NULL)
+      fl_editor_show_output (self->editor, report->frame->printed);
     show_page (self, "run");
   } else if (report->error != NULL) {
-    show_notice (self, "dialog-warning-symbolic", fl_failure_title (report->error),
-                 report->error->message, _ ("Restart"), "win.restart");
+    fl_window_show_notice (self, "dialog-warning-symbolic", fl_failure_title (report->error),
+                           report->error->message, _ ("Restart"), "win.restart");
   } else if (report->state == FL_SESSION_STARTING) {
-    g_autofree char *text = g_strdup_printf (_ ("Starting %s…"), _ (scenario->title));
+    g_autofree char *text = report->slow_request != NULL
+                                ? g_strdup_printf (_ ("Still %s"), report->slow_request)
+                                : g_strdup_printf (_ ("Starting %s…"), _ (scenario->title));
 
     show_busy (self, text);
   }
@@ -138,12 +146,68 @@ fl_window_stop (FlWindow *self)
   gtk_spinner_stop (self->spinner);
 }
 
+static void
+show_editor (FlWindow *self, gboolean shown)
+{
+  int height = gtk_widget_get_height (GTK_WIDGET (self->paned));
+
+  if (shown && !gtk_widget_get_visible (GTK_WIDGET (self->editor))) {
+    if (height == 0)
+      gtk_window_get_default_size (GTK_WINDOW (self), NULL, &height);
+    gtk_paned_set_position (self->paned, (int) ((1 - EDITOR_SHARE) * height));
+  }
+  gtk_widget_set_visible (GTK_WIDGET (self->editor), shown);
+  (shown ? gtk_widget_add_css_class : gtk_widget_remove_css_class) (GTK_WIDGET (self->notice_page),
+                                                                    "compact");
+}
+
+static void
+show_document_error (FlWindow *self, const FlDocumentState *state)
+{
+  g_autoptr (GArray) remarks = fl_remarks_from_log (
+      state->error->message, state->draft != NULL ? state->draft->source_name : "");
+  g_autofree char *first = NULL;
+
+  for (guint i = 0; i < remarks->len && first == NULL; i++)
+    if (g_array_index (remarks, FlRemark, i).is_error)
+      first = g_strdup_printf (_ ("Line %u: %s"), g_array_index (remarks, FlRemark, i).line,
+                               g_array_index (remarks, FlRemark, i).text);
+  fl_window_show_notice (
+      self, "dialog-warning-symbolic",
+      first != NULL ? _ ("The Kernel Did Not Compile") : _ ("This Case Cannot Run"),
+      first != NULL ? first : state->error->message, _ ("Try Again"), "win.build");
+}
+
+/* Otherwise it shows why not. */
+static gboolean
+take_document (FlWindow *self, FlRunOptions *options)
+{
+  const FlDocumentState *state = fl_document_get_state (self->document);
+
+  if (state->is_working)
+    show_busy (self, _ ("Building…"));
+  else if (state->error != NULL)
+    show_document_error (self, state);
+  else if (state->draft == NULL)
+    fl_window_show_notice (self, "fl-case-symbolic", _ ("Your Kernel"),
+                           _ ("Open, drop or paste OpenCL C. It runs with no host code, and is "
+                              "checked against the CPU."),
+                           _ ("Open…"), "win.open");
+  else
+    options->draft = state->draft;
+  options->reference = state->reference;
+  return options->draft != NULL;
+}
+
 void
 fl_window_restart (FlWindow *self)
 {
   FlRunOptions options = { *fl_sidebar_get_config (self->sidebar),
                            fl_sidebar_get_plant (self->sidebar), NULL, self->timeout_seconds };
   gboolean is_vram = options.config.scenario == &fl_vram_scenario;
+  gboolean is_own = options.config.scenario == &fl_own_scenario;
+
+  show_editor (self, is_own);
 
   if (self->device == NULL)
     return;
@@ -151,7 +215,7 @@ fl_window_restart (FlWindow *self)
   self->must_ask_to_start = FALSE;
   self->vram_allowed &= is_vram;
   if (is_vram && !self->vram_allowed) {
-    show_notice (
+    fl_window_show_notice (
         self, "fl-vram-symbolic", _ ("Test the Device’s Memory"),
         _ ("This takes most of a card’s memory and keeps its bus fully busy. Other programs "
            "may slow down or run out of memory, so save your work first."),
@@ -159,6 +223,9 @@ fl_window_restart (FlWindow *self)
     return;
   }
   fl_sidebar_show_status (self->sidebar, options.config.scenario, FL_STATUS_UNVERIFIED);
+  options.reference.devices = self->devices;
+  if (is_own && !take_document (self, &options))
+    return;
   fl_session_start (self->session, self->device, &options);
   on_session_changed (self);
 }
@@ -175,6 +242,7 @@ fl_window_use_device (FlWindow *self, FlDeviceInfo *device)
     g_free (self->device_query);
     self->device_query = g_strdup (device->id);
   }
+  fl_document_set_device (self->document, self->devices, device, self->timeout_seconds);
   fl_device_chooser_show (self->device_chooser, self->devices, device);
   fl_window_update_actions (self);
 }
@@ -206,17 +274,18 @@ on_devices_found (GObject *source, GAsyncResult *result, gpointer data)
   fl_window_use_device (self, fl_device_list_choose (devices, self->device_query, &error));
 
   if (devices->devices->len == 0)
-    show_notice (self, "fl-gpu-symbolic", _ ("No OpenCL Device"),
-                 explanation = fl_device_list_explain_empty (devices), _ ("Look Again"),
-                 "win.find-devices");
+    fl_window_show_notice (self, "fl-gpu-symbolic", _ ("No OpenCL Device"),
+                           explanation = fl_device_list_explain_empty (devices), _ ("Look Again"),
+                           "win.find-devices");
   else if (self->device == NULL)
-    show_notice (self, "fl-gpu-symbolic", _ ("Choose a Device"), error->message, _ ("Look Again"),
-                 "win.find-devices");
+    fl_window_show_notice (self, "fl-gpu-symbolic", _ ("Choose a Device"), error->message,
+                           _ ("Look Again"), "win.find-devices");
   else if (self->must_ask_to_start)
-    show_notice (self, "dialog-warning-symbolic", _ ("Faultline Did Not Close Cleanly"),
-                 _ ("Nothing has been started, in case the last run caused that. Check the device "
-                    "and the scenario first."),
-                 _ ("Start"), "win.restart");
+    fl_window_show_notice (
+        self, "dialog-warning-symbolic", _ ("Faultline Did Not Close Cleanly"),
+        _ ("Nothing has been started, in case the last run caused that. Check the device "
+           "and the scenario first."),
+        _ ("Start"), "win.restart");
   else
     fl_window_restart (self);
 }
@@ -307,6 +376,8 @@ fl_window_dispose (GObject *object)
   g_cancellable_cancel (self->probing);
   g_clear_object (&self->probing);
   g_clear_pointer (&self->meter, fl_meter_free);
+  if (self->document != NULL)
+    g_object_run_dispose (G_OBJECT (self->document));
   if (self->checkup != NULL)
     gtk_window_destroy (GTK_WINDOW (g_steal_pointer (&self->checkup)));
   g_clear_pointer (&self->past_frame, fl_frame_unref);
@@ -314,6 +385,7 @@ fl_window_dispose (GObject *object)
   g_clear_handle_id (&self->heartbeat_source, g_source_remove);
   gtk_widget_dispose_template (GTK_WIDGET (object), FL_TYPE_WINDOW);
   g_clear_pointer (&self->session, fl_session_free);
+  g_clear_object (&self->document);
   g_clear_pointer (&self->session_changed, fl_wake_free);
   fl_session_report_clear (&self->report);
   g_clear_pointer (&self->devices, fl_device_list_unref);
@@ -330,6 +402,7 @@ fl_window_class_init (FlWindowClass *klass)
   G_OBJECT_CLASS (klass)->dispose = fl_window_dispose;
 
   g_type_ensure (FL_TYPE_DEVICE_CHOOSER);
+  g_type_ensure (FL_TYPE_EDITOR);
   g_type_ensure (FL_TYPE_INSPECTOR);
   g_type_ensure (FL_TYPE_SIDEBAR);
   g_type_ensure (FL_TYPE_STATUS_STRIP);
@@ -341,6 +414,9 @@ fl_window_class_init (FlWindowClass *klass)
   gtk_widget_class_bind_template_child (widget_class, FlWindow, pages);
   gtk_widget_class_bind_template_child (widget_class, FlWindow, spinner);
   gtk_widget_class_bind_template_child (widget_class, FlWindow, busy_label);
+  gtk_widget_class_bind_template_child (widget_class, FlWindow, stop_button);
+  gtk_widget_class_bind_template_child (widget_class, FlWindow, paned);
+  gtk_widget_class_bind_template_child (widget_class, FlWindow, editor);
   gtk_widget_class_bind_template_child (widget_class, FlWindow, notice_page);
   gtk_widget_class_bind_template_child (widget_class, FlWindow, notice_button);
   gtk_widget_class_bind_template_child (widget_class, FlWindow, status_strip);
@@ -357,11 +433,13 @@ fl_window_init (FlWindow *self)
   GtkAdjustment *strength;
 
   gtk_widget_init_template (GTK_WIDGET (self));
+
   self->canvas = fl_viewer_get_canvas (self->viewer);
   self->session_changed = fl_wake_new (on_session_changed, self);
   self->session = fl_session_new (self->session_changed);
   self->heartbeat_source = g_timeout_add_seconds (1, on_session_changed, self);
   fl_window_add_actions (self);
+  fl_window_set_up_files (self);
 
   strength = fl_sidebar_get_strength (self->sidebar);
   g_signal_connect_swapped (strength, "value-changed", G_CALLBACK (on_strength_changed), self);
@@ -387,6 +465,8 @@ fl_window_new (GtkApplication *application, const FlLaunchOptions *options)
     self->meter = fl_meter_new (self->canvas);
   g_action_group_change_action_state (G_ACTION_GROUP (self), "full-speed",
                                       g_variant_new_boolean (options->full_speed));
+  if (options->path != NULL)
+    fl_window_load (self, options->path, NULL, options->settings);
   fl_sidebar_select (self->sidebar, &options->run.config, options->run.plant);
   fl_window_find_devices (self);
   return self;

@@ -9,6 +9,8 @@ G_DECLARE_FINAL_TYPE (FlWindow, fl_window, FL, WINDOW, AdwApplicationWindow)
 
 typedef struct {
   FlRunOptions run;
+  char *path;         /* Of a file to open, or NULL. */
+  GStrv settings;     /* For that. */
   char *device_query; /* NULL for the best device. */
   gboolean after_unclean_exit;
   gboolean full_speed;

@@ -1,6 +1,8 @@
 /* faultline: the window. */
 #include "fl-exit-guard.h"
 #include "fl-host.h"
+#include "fl-own-kernel.h"
+#include "fl-settings.h"
 #include "fl-window.h"
 
 #include <glib-unix.h>
@@ -33,9 +35,17 @@ close_windows (gpointer application)
 }
 
 static void
+close_politely (gpointer window, gpointer unused)
+{
+  gtk_window_close (window);
+}
+
+static void
 on_quit (GSimpleAction *action, GVariant *parameter, gpointer application)
 {
-  close_windows (application);
+  g_autoptr (GList) windows = g_list_copy (gtk_application_get_windows (application));
+
+  g_list_foreach (windows, close_politely, NULL);
 }
 
 static void
@@ -54,7 +64,10 @@ add_actions (GtkApplication *application)
     { "win.next-wrong-cell", { "<Control>g" } },
     { "win.previous-wrong-cell", { "<Control><Shift>g" } },
     { "win.reset", { "<Control>r" } },
-    { "win.export", { "<Control>s" } },
+    { "win.save-or-export", { "<Control>s" } },
+    { "win.save-as", { "<Control><Shift>s" } },
+    { "win.open", { "<Control>o" } },
+    { "win.build", { "<Control>Return", "<Control>KP_Enter" } },
     { "win.copy-picture", { "<Control><Shift>c" } },
     { "win.zoom-in", { "<Control>plus", "<Control>equal", "<Control>KP_Add" } },
     { "win.zoom-out", { "<Control>minus", "<Control>KP_Subtract" } },
@@ -88,7 +101,7 @@ on_activate (GtkApplication *application, FlLaunchOptions *options)
 static gboolean
 parse_options (int argc, char **argv, FlLaunchOptions *options, gboolean *version, GError **error)
 {
-  g_autoptr (GOptionContext) context = g_option_context_new (NULL);
+  g_autoptr (GOptionContext) context = g_option_context_new (_ ("[FILE]"));
   g_autofree char *scenario = NULL, *size = NULL, *plant = NULL, *timeout = NULL;
   g_auto (GStrv) settings = NULL;
   const GOptionEntry entries[] = {
@@ -112,11 +125,17 @@ parse_options (int argc, char **argv, FlLaunchOptions *options, gboolean *versio
   g_option_context_add_main_entries (context, entries, GETTEXT_PACKAGE);
   if (!g_option_context_parse (context, &argc, &argv, error))
     return FALSE;
-  if (argc > 1)
+  if (argc > (scenario != NULL ? 1 : 2))
     return fl_fail (error, FL_ERROR_INPUT, _ ("%s does not expect the argument “%s”."), "faultline",
-                    argv[1]);
-  return fl_config_parse (&options->run.config, scenario != NULL ? scenario : fl_scenarios[0]->id,
-                          size, settings, error) &&
+                    argv[argc - 1]);
+  if (argc == 2) {
+    options->path = g_strdup (argv[1]);
+    options->settings = fl_settings_join (size, NULL, settings);
+    fl_config_init (&options->run.config, &fl_own_scenario);
+  }
+  return (options->path != NULL ||
+          fl_config_parse (&options->run.config, scenario != NULL ? scenario : fl_scenarios[0]->id,
+                           size, settings, error)) &&
          (plant == NULL ||
           fl_plant_parse (plant, options->run.config.scenario, &options->run.plant, error)) &&
          fl_option_parse_seconds ("--timeout", timeout, &options->run.timeout_seconds, error);
@@ -165,5 +184,7 @@ main (int argc, char **argv)
   status = g_application_run (G_APPLICATION (application), 1, argv);
   fl_exit_guard_disarm ();
   g_free (options.device_query);
+  g_free (options.path);
+  g_strfreev (options.settings);
   return status;
 }

@@ -12,6 +12,7 @@ core_sources = files(
   'fl-parameter.c',
   'fl-pool.c',
   'fl-protocol.c',
+  'fl-remark.c',
   'fl-signature.c',
   'fl-step.c',
   'fl-text.c',

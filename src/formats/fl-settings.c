@@ -50,6 +50,32 @@ set_seed (FlCase *work, const char *value, GError **error)
   return TRUE;
 }
 
+/* A file is named as the user's shell would find it, and a launch grows or shrinks to fit it. */
+static gboolean
+set_buffer_key (FlCase *work, const FlSignature *signature, FlBuffer *buffer, const char *key,
+                const char *value, GError **error)
+{
+  g_autofree char *path = NULL, *recipe = NULL, *size = NULL;
+  g_autoptr (FlBuffer) shapeless = NULL;
+  const char *name;
+
+  if (fl_recipe_split (value, &name) != FL_RECIPE_FILE)
+    return fl_buffer_set_key (buffer, key, value, error);
+  recipe = g_strconcat ("file ", path = g_canonicalize_filename (name, NULL), NULL);
+  if (!fl_buffer_set_key (buffer, key, recipe, error))
+    return FALSE;
+  shapeless = fl_buffer_copy (buffer);
+  shapeless->width = 0;
+  if (!g_str_equal (key, "contents") || work->launches->len > 1 ||
+      !fl_recipe_follow (work, shapeless, FL_PLANE_CONTENTS, NULL) ||
+      fl_buffer_cells (shapeless) == fl_buffer_cells (buffer) ||
+      fl_buffer_cells (buffer) != fl_buffer_cells (fl_case_buffer (work, 0)))
+    return TRUE;
+  return fl_guess_resize (work, signature,
+                          size = g_strdup_printf ("%ux%u", shapeless->width, shapeless->height),
+                          error);
+}
+
 GStrv
 fl_settings_join (const char *size, const char *seed, GStrv settings)
 {
@@ -85,8 +111,8 @@ fl_case_apply_setting (FlCase *work, const FlSignature *signature, const char *s
   if (*key == '\0' && g_strcmp0 (part, "seed") == 0)
     return set_seed (work, value, error);
   if ((buffer = fl_case_find_buffer (work, key)) >= 0)
-    return fl_buffer_set_key (fl_case_buffer (work, buffer), part != NULL ? part : "contents",
-                              value, error);
+    return set_buffer_key (work, signature, fl_case_buffer (work, buffer),
+                           part != NULL ? part : "contents", value, error);
   for (guint i = 0; part == NULL && i < MIN (signature->slots->len, launch->arguments->len); i++)
     if (g_str_equal (fl_signature_slot (signature, i)->name, key))
       return fl_case_set_argument (work, launch, i, value, error);

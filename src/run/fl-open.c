@@ -17,9 +17,9 @@ suits (const FlLaunch *launch, const FlSignature *signature, const FlSignature *
          g_str_equal (launch->kernel, signature->name);
 }
 
-GPtrArray *
-fl_draft_complete (FlCase *draft, const char *kernel, gboolean refit, GPtrArray *before,
-                   const FlBuilder *builder, GError **error)
+static GPtrArray *
+complete (FlCase *draft, const char *kernel, gboolean refit, GPtrArray *before,
+          const FlBuilder *builder, GError **error)
 {
   g_autoptr (GPtrArray) signatures = fl_inspect (draft, (gpointer) builder, error);
   const FlLaunch *launch = draft->launches->len > 0 ? fl_case_launch (draft, 0) : NULL;
@@ -39,40 +39,44 @@ fl_draft_complete (FlCase *draft, const char *kernel, gboolean refit, GPtrArray 
   return g_steal_pointer (&signatures);
 }
 
-static gboolean
-set_up (FlCase *draft, GStrv settings, const FlBuilder *builder, GError **error)
+static const char *
+find_setting (GStrv settings, const char *prefix)
 {
-  g_autoptr (GPtrArray) signatures = NULL;
-  const FlSignature *signature;
-  const char *kernel = NULL;
+  const char *value = NULL;
 
-  if (draft->launches->len > 0 && (settings == NULL || draft->refusal != NULL))
-    return TRUE;
-  for (guint i = 0; settings != NULL && settings[i] != NULL; i++)
-    if (g_str_has_prefix (settings[i], "kernel="))
-      kernel = settings[i] + strlen ("kernel=");
-  if ((signatures = fl_draft_complete (draft, kernel, kernel != NULL, NULL, builder, error)) ==
-          NULL ||
-      (signature = fl_signatures_find (signatures, fl_case_launch (draft, 0)->kernel, error)) ==
-          NULL)
-    return FALSE;
-  for (guint i = 0; settings != NULL && settings[i] != NULL; i++)
-    if (!g_str_has_prefix (settings[i], "kernel=") && !g_str_has_prefix (settings[i], "test=") &&
-        !fl_case_apply_setting (draft, signature, settings[i], error))
-      return FALSE;
-  return TRUE;
+  for (; settings != NULL && *settings != NULL; settings++)
+    value = g_str_has_prefix (*settings, prefix) ? *settings + strlen (prefix) : value;
+  return value;
 }
 
-static gboolean
-choose_test (GPtrArray *drafts, GStrv settings, GError **error)
+GPtrArray *
+fl_draft_set_up (FlCase *draft, GStrv settings, gboolean refit, GPtrArray *before,
+                 const FlBuilder *builder, GError **error)
+{
+  const char *kernel = find_setting (settings, "kernel=");
+  g_autoptr (GPtrArray) signatures =
+      complete (draft, kernel, refit || kernel != NULL, before, builder, error);
+
+  for (; signatures != NULL && settings != NULL && *settings != NULL; settings++) {
+    const FlSignature *signature =
+        fl_signatures_find (signatures, fl_case_launch (draft, 0)->kernel, error);
+
+    if (signature == NULL ||
+        (!g_str_has_prefix (*settings, "kernel=") && !g_str_has_prefix (*settings, "test=") &&
+         !fl_case_apply_setting (draft, signature, *settings, error)))
+      return NULL;
+  }
+  return g_steal_pointer (&signatures);
+}
+
+gboolean
+fl_drafts_choose (GPtrArray *drafts, GStrv settings, GError **error)
 {
   guint64 number = 0;
 
-  for (; settings != NULL && *settings != NULL; settings++)
-    if (g_str_has_prefix (*settings, "test=") &&
-        !fl_option_parse_count ("test", *settings + strlen ("test="), 1, drafts->len, &number,
-                                error))
-      return FALSE;
+  if (!fl_option_parse_count ("test", find_setting (settings, "test="), 1, drafts->len, &number,
+                              error))
+    return FALSE;
   if (number > 0) {
     g_ptr_array_set_size (drafts, (int) number);
     g_ptr_array_remove_range (drafts, 0, number - 1);
@@ -86,11 +90,16 @@ fl_open (const char *path, const char *options, GStrv settings, const FlBuilder 
 {
   g_autoptr (GPtrArray) drafts = fl_load (path, options, fl_inspect, (gpointer) builder, error);
 
-  if (drafts == NULL || !choose_test (drafts, settings, error))
+  if (drafts == NULL || !fl_drafts_choose (drafts, settings, error))
     return NULL;
-  for (guint i = 0; i < drafts->len; i++)
-    if (!set_up (g_ptr_array_index (drafts, i), settings, builder, error))
+  for (guint i = 0; i < drafts->len; i++) {
+    FlCase *draft = g_ptr_array_index (drafts, i);
+    g_autoptr (GPtrArray) signatures = NULL;
+
+    if (draft->refusal == NULL && (draft->launches->len == 0 || settings != NULL) &&
+        (signatures = fl_draft_set_up (draft, settings, FALSE, NULL, builder, error)) == NULL)
       return NULL;
+  }
   return g_steal_pointer (&drafts);
 }
 
@@ -115,7 +124,7 @@ borrow_launch (FlCase *twin, const FlCase *draft, const FlBuilder *builder, GErr
   for (guint i = 0; i < whole->launches->len; i++)
     g_ptr_array_add (twin->launches, fl_launch_copy (fl_case_launch (whole, i)));
   g_string_assign (twin->options, draft->options->str);
-  return (signatures = fl_draft_complete (twin, NULL, TRUE, before, builder, error)) != NULL;
+  return (signatures = complete (twin, NULL, TRUE, before, builder, error)) != NULL;
 }
 
 FlCase *

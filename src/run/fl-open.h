@@ -3,11 +3,13 @@
 
 #include "fl-inspect.h"
 
-/* Gives a draft that has no launch one for @kernel, or for its first kernel if that is NULL. With
- * @refit, a single launch that no longer suits its kernel is made anew; @before, which may be NULL,
- * has the signatures from before the source changed. Returns the new ones. */
-GPtrArray *fl_draft_complete (FlCase *draft, const char *kernel, gboolean refit, GPtrArray *before,
-                              const FlBuilder *builder, GError **error);
+/* Gives a draft that has no launch one, and applies @settings, as in fl_open(). With @refit, a
+ * single launch that no longer suits its kernel is made anew; @before, which may be NULL, has the
+ * signatures from before the source changed. Returns the new ones. */
+GPtrArray *fl_draft_set_up (FlCase *draft, GStrv settings, gboolean refit, GPtrArray *before,
+                            const FlBuilder *builder, GError **error);
+/* Leaves only the test that the settings name, if they name one. */
+gboolean fl_drafts_choose (GPtrArray *drafts, GStrv settings, GError **error);
 
 /* A draft for each case in a file. @settings are as for fl_case_apply_setting(), kernel=NAME or
  * test=NUMBER; they and @options may be NULL. */

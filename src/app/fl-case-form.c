@@ -1,0 +1,298 @@
+#include "fl-case-form.h"
+
+#include "fl-case-rows.h"
+#include "fl-choose.h"
+#include "fl-guess.h"
+#include "fl-widgets.h"
+
+#include <glib/gi18n.h>
+
+struct _FlCaseForm {
+  AdwBin parent_instance;
+
+  FlDocument *document;
+  guint launch; /* The one on show. */
+  guint fill_source;
+
+  GtkWidget *rows;
+  GtkListBox *launch_list;
+  GtkListBox *buffer_list;
+  GtkListBox *reference_list;
+  GtkMenuButton *add_button;
+  GtkWidget *remove_button;
+};
+
+G_DEFINE_FINAL_TYPE (FlCaseForm, fl_case_form, ADW_TYPE_BIN)
+
+static void fill_soon (FlCaseForm *self);
+
+static void
+add_combo (FlCaseForm *self, GtkListBox *list, const char *title, GtkStringList *labels,
+           guint selected, void (*chosen) (FlCaseForm *, GParamSpec *, AdwComboRow *))
+{
+  GtkWidget *row = fl_combo_row_new (title, G_LIST_MODEL (labels), selected);
+
+  /* Names are too long to stand beside the title. */
+  adw_combo_row_set_use_subtitle (ADW_COMBO_ROW (row), TRUE);
+  g_signal_connect_object (row, "notify::selected", G_CALLBACK (chosen), self, G_CONNECT_SWAPPED);
+  gtk_list_box_append (list, row);
+  g_object_unref (labels);
+}
+
+static void
+on_test_chosen (FlCaseForm *self, GParamSpec *pspec, AdwComboRow *row)
+{
+  fl_document_choose_test (self->document, adw_combo_row_get_selected (row));
+}
+
+static void
+on_launch_chosen (FlCaseForm *self, GParamSpec *pspec, AdwComboRow *row)
+{
+  self->launch = adw_combo_row_get_selected (row);
+  fill_soon (self);
+}
+
+static void
+on_kernel_chosen (FlCaseForm *self, GParamSpec *pspec, AdwComboRow *row)
+{
+  g_autofree char *setting = g_strconcat (
+      "kernel=", gtk_string_object_get_string (adw_combo_row_get_selected_item (row)), NULL);
+
+  fl_document_build (self->document, setting);
+}
+
+static void
+add_choosers (FlCaseForm *self, const FlDocumentState *state)
+{
+  const FlCase *draft = state->draft;
+  GtkStringList *labels;
+  guint kernel = 0;
+
+  if (state->drafts->len > 1) {
+    labels = gtk_string_list_new (NULL);
+    for (guint i = 0; i < state->drafts->len; i++)
+      gtk_string_list_take (labels, fl_case_get_name (g_ptr_array_index (state->drafts, i)));
+    add_combo (self, self->launch_list, _ ("Test"), labels, state->current, on_test_chosen);
+  }
+  if (draft->launches->len > 1) {
+    labels = gtk_string_list_new (NULL);
+    for (guint i = 0; i < draft->launches->len; i++)
+      gtk_string_list_take (labels,
+                            g_strdup_printf ("%u. %s", i + 1, fl_case_launch (draft, i)->kernel));
+    add_combo (self, self->launch_list, _ ("Launch"), labels, self->launch, on_launch_chosen);
+  } else if (draft->launches->len == 1 && state->signatures != NULL && state->signatures->len > 1) {
+    labels = gtk_string_list_new (NULL);
+    for (guint i = 0; i < state->signatures->len; i++) {
+      const FlSignature *signature = g_ptr_array_index (state->signatures, i);
+
+      gtk_string_list_append (labels, signature->name);
+      kernel = g_str_equal (signature->name, fl_case_launch (draft, 0)->kernel) ? i : kernel;
+    }
+    add_combo (self, self->launch_list, _ ("Kernel"), labels, kernel, on_kernel_chosen);
+  }
+}
+
+static void
+add_field (FlCaseForm *self, FlFieldKind kind, guint index, const char *key, const char *title)
+{
+  gtk_list_box_append (self->launch_list,
+                       fl_case_row_new (self->document, kind, self->launch, index, key, title));
+}
+
+static void
+add_launch (FlCaseForm *self, const FlDocumentState *state)
+{
+  const FlLaunch *launch = fl_case_launch (state->draft, self->launch);
+  const FlSignature *signature = state->signatures != NULL
+                                     ? fl_signatures_find (state->signatures, launch->kernel, NULL)
+                                     : NULL;
+
+  if (state->draft->launches->len == 1 && state->draft->buffers->len > 0 && launch->line == 0 &&
+      launch->dimensions <= 2)
+    add_field (self, FL_FIELD_SIZE, 0, NULL, _ ("Size of the data"));
+  add_field (self, FL_FIELD_LAUNCH, 0, "global", _ ("Global size"));
+  add_field (self, FL_FIELD_LAUNCH, 0, "local", _ ("Local size"));
+  for (guint i = 0; i < launch->arguments->len; i++) {
+    const FlSlot *slot = signature != NULL && signature->described && i < signature->slots->len
+                             ? fl_signature_slot (signature, i)
+                             : NULL;
+    const FlArgument *argument = fl_launch_argument (launch, i);
+    g_autofree char *title = slot == NULL ? g_strdup_printf (_ ("Argument %u"), i)
+                             : argument->kind == FL_ARGUMENT_LOCAL
+                                 ? g_strdup_printf (_ ("%s (bytes of local memory)"), slot->name)
+                                 : g_strdup_printf ("%s (%s%s)", slot->name, slot->type_name,
+                                                    slot->kind == FL_SLOT_BUFFER ? " *" : "");
+
+    /* With one launch, the list of buffers says it all. */
+    if (argument->kind != FL_ARGUMENT_NULL &&
+        (!fl_argument_is_buffer (argument) || state->draft->launches->len > 1))
+      add_field (self, FL_FIELD_ARGUMENT, i, NULL, title);
+  }
+}
+
+static void
+on_twin_chosen (const char *path, gpointer data)
+{
+  FlCaseForm *self = data;
+
+  if (path != NULL)
+    fl_document_set_reference (self->document, path, NULL);
+  else if (self->rows != NULL)
+    fill_soon (self);
+}
+
+/* The list is: automatic, each device, a file to choose, and the one that was chosen. */
+static void
+on_reference_chosen (FlCaseForm *self, GParamSpec *pspec, AdwComboRow *row)
+{
+  GPtrArray *devices = fl_document_get_state (self->document)->reference.devices->devices;
+  guint index = adw_combo_row_get_selected (row);
+
+  if (index <= devices->len)
+    fl_document_set_reference (self->document, NULL,
+                               index > 0 ? g_ptr_array_index (devices, index - 1) : NULL);
+  else
+    fl_choose (GTK_WIDGET (self), _ ("Choose a Kernel That Should Give the Same Outputs"),
+               GTK_FILE_CHOOSER_ACTION_OPEN, NULL, on_twin_chosen, self);
+}
+
+static void
+add_reference (FlCaseForm *self, const FlDocumentState *state)
+{
+  GtkStringList *labels =
+      gtk_string_list_new ((const char *[]){ _ ("Expected values, or else the CPU"), NULL });
+  GPtrArray *devices = state->reference.devices->devices;
+  guint selected = 0;
+
+  for (guint i = 0; i < devices->len; i++) {
+    gtk_string_list_append (labels, ((FlDeviceInfo *) g_ptr_array_index (devices, i))->name);
+    selected = g_ptr_array_index (devices, i) == state->reference.device ? i + 1 : selected;
+  }
+  gtk_string_list_append (labels, _ ("Another kernel…"));
+  if (state->twin_path != NULL) {
+    gtk_string_list_take (labels, g_filename_display_basename (state->twin_path));
+    selected = devices->len + 2;
+  }
+  add_combo (self, self->reference_list, _ ("Compare with"), labels, selected, on_reference_chosen);
+}
+
+static void
+offer_kernels (FlCaseForm *self, GPtrArray *signatures)
+{
+  g_autoptr (GMenu) menu = g_menu_new ();
+
+  for (guint i = 0; signatures != NULL && i < signatures->len; i++) {
+    const char *name = ((FlSignature *) g_ptr_array_index (signatures, i))->name;
+    g_autofree char *label = fl_escape_mnemonics (name);
+    g_autoptr (GMenuItem) item = g_menu_item_new (label, NULL);
+
+    g_menu_item_set_action_and_target (item, "form.add-launch", "s", name);
+    g_menu_append_item (menu, item);
+  }
+  gtk_menu_button_set_menu_model (self->add_button, G_MENU_MODEL (menu));
+}
+
+static gboolean
+fill (gpointer data)
+{
+  FlCaseForm *self = data;
+  const FlDocumentState *state = fl_document_get_state (self->document);
+
+  self->fill_source = 0;
+  fl_list_box_empty (self->launch_list);
+  fl_list_box_empty (self->buffer_list);
+  fl_list_box_empty (self->reference_list);
+  gtk_widget_set_visible (self->rows, state->drafts != NULL);
+  gtk_widget_set_sensitive (self->rows, !state->is_working);
+  if (state->drafts == NULL)
+    return G_SOURCE_REMOVE;
+
+  self->launch = self->launch < state->draft->launches->len ? self->launch : 0;
+  add_choosers (self, state);
+  if (state->draft->launches->len > 0)
+    add_launch (self, state);
+  add_field (self, FL_FIELD_OPTIONS, 0, NULL, _ ("Build options"));
+  for (guint i = 0; i < state->draft->buffers->len; i++)
+    gtk_list_box_append (self->buffer_list, fl_buffer_row_new (self->document, i));
+  gtk_widget_set_visible (gtk_widget_get_parent (GTK_WIDGET (self->buffer_list)),
+                          state->draft->buffers->len > 0);
+  gtk_widget_set_visible (self->remove_button, state->draft->launches->len > 1);
+  add_reference (self, state);
+  offer_kernels (self, state->signatures);
+  return G_SOURCE_REMOVE;
+}
+
+/* Not at once: the row that asks for it is still in use. Until then the rows are out of date. */
+static void
+fill_soon (FlCaseForm *self)
+{
+  if (self->fill_source == 0)
+    self->fill_source = g_idle_add_full (G_PRIORITY_HIGH, fill, self, NULL);
+}
+
+static void
+on_working (FlCaseForm *self)
+{
+  gtk_widget_set_sensitive (self->rows, FALSE);
+}
+
+void
+fl_case_form_set_document (FlCaseForm *self, FlDocument *document)
+{
+  self->document = document;
+  g_signal_connect_object (document, "working", G_CALLBACK (on_working), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (document, "built", G_CALLBACK (fill_soon), self, G_CONNECT_SWAPPED);
+}
+
+static void
+on_add_launch (GtkWidget *widget, const char *name, GVariant *kernel)
+{
+  FlCaseForm *self = FL_CASE_FORM (widget);
+
+  self->launch = fl_document_get_state (self->document)->draft->launches->len;
+  fl_document_add_launch (self->document, g_variant_get_string (kernel, NULL));
+}
+
+static void
+on_remove_launch (FlCaseForm *self)
+{
+  FlCase *draft = fl_case_copy (fl_document_get_state (self->document)->draft);
+
+  g_ptr_array_remove_index (draft->launches, self->launch);
+  fl_case_drop_unused_buffers (draft);
+  fl_document_edit (self->document, draft);
+  fill_soon (self);
+}
+
+static void
+fl_case_form_dispose (GObject *object)
+{
+  g_clear_handle_id (&FL_CASE_FORM (object)->fill_source, g_source_remove);
+  gtk_widget_dispose_template (GTK_WIDGET (object), FL_TYPE_CASE_FORM);
+
+  G_OBJECT_CLASS (fl_case_form_parent_class)->dispose (object);
+}
+
+static void
+fl_case_form_class_init (FlCaseFormClass *klass)
+{
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
+
+  G_OBJECT_CLASS (klass)->dispose = fl_case_form_dispose;
+
+  gtk_widget_class_install_action (widget_class, "form.add-launch", "s", on_add_launch);
+  gtk_widget_class_set_template_from_resource (widget_class, FL_UI_RESOURCE ("fl-case-form"));
+  gtk_widget_class_bind_template_child (widget_class, FlCaseForm, rows);
+  gtk_widget_class_bind_template_child (widget_class, FlCaseForm, launch_list);
+  gtk_widget_class_bind_template_child (widget_class, FlCaseForm, buffer_list);
+  gtk_widget_class_bind_template_child (widget_class, FlCaseForm, reference_list);
+  gtk_widget_class_bind_template_child (widget_class, FlCaseForm, add_button);
+  gtk_widget_class_bind_template_child (widget_class, FlCaseForm, remove_button);
+  gtk_widget_class_bind_template_callback (widget_class, on_remove_launch);
+}
+
+static void
+fl_case_form_init (FlCaseForm *self)
+{
+  gtk_widget_init_template (GTK_WIDGET (self));
+}

@@ -1,0 +1,243 @@
+#include "fl-editor.h"
+
+#include "fl-remark.h"
+#include "fl-widgets.h"
+
+#include <glib/gi18n.h>
+#include <gtksourceview/gtksource.h>
+
+/* More than this would hold up the main loop while it is laid out. */
+#define MAX_CONSOLE_BYTES 4000
+#define MAX_EDITED_BYTES (1 << 20)
+#define MAX_MARKS 100
+
+struct _FlEditor {
+  AdwBin parent_instance;
+
+  FlDocument *document;
+  guint serial;
+  gboolean filling;
+
+  GtkLabel *name_label;
+  GtkWidget *unsaved_mark;
+  GtkWidget *placeholder;
+  GtkSourceView *view;
+  GtkSourceBuffer *buffer;
+  GtkWidget *console;
+  GtkLabel *console_title;
+  GtkLabel *console_text;
+};
+
+G_DEFINE_FINAL_TYPE (FlEditor, fl_editor, ADW_TYPE_BIN)
+
+static const char *const categories[] = { "warning", "error" };
+
+static char *
+dup_text (FlEditor *self)
+{
+  char *text;
+
+  g_object_get (self->buffer, "text", &text, NULL);
+  return text;
+}
+
+static void
+show_title (FlEditor *self)
+{
+  const FlDocumentState *state = fl_document_get_state (self->document);
+
+  fl_label_take (self->name_label, state->path != NULL ? g_filename_display_basename (state->path)
+                                                       : g_strdup (_ ("New kernel")));
+  gtk_widget_set_visible (self->unsaved_mark, state->source_edited || state->form_edited);
+  gtk_widget_set_visible (self->placeholder,
+                          gtk_text_buffer_get_char_count (GTK_TEXT_BUFFER (self->buffer)) == 0);
+}
+
+static void
+show_console (FlEditor *self, const char *title, const char *text)
+{
+  gtk_widget_set_visible (self->console, text != NULL && *text != '\0');
+  fl_label_update (self->console_title, title);
+  if (text != NULL)
+    fl_label_take (self->console_text, g_strchomp (g_utf8_make_valid (
+                                           text, (gssize) strnlen (text, MAX_CONSOLE_BYTES))));
+}
+
+void
+fl_editor_show_output (FlEditor *self, const char *printed)
+{
+  if (fl_document_get_state (self->document)->error == NULL)
+    show_console (self, _ ("The kernel printed"), printed);
+}
+
+void
+fl_editor_mark (FlEditor *self, GArray *remarks)
+{
+  GtkTextBuffer *buffer = GTK_TEXT_BUFFER (self->buffer);
+  GtkTextIter start, end;
+
+  gtk_text_buffer_get_bounds (buffer, &start, &end);
+  gtk_source_buffer_remove_source_marks (self->buffer, &start, &end, NULL);
+  for (guint i = MIN (remarks->len, MAX_MARKS); i-- > 0;) {
+    const FlRemark *remark = &g_array_index (remarks, FlRemark, i);
+    GtkSourceMark *mark;
+
+    gtk_text_buffer_get_iter_at_line (buffer, &start, (int) MAX (remark->line, 1) - 1);
+    mark = gtk_source_buffer_create_source_mark (self->buffer, NULL, categories[remark->is_error],
+                                                 &start);
+    g_object_set_data_full (G_OBJECT (mark), "remark", g_strdup (remark->text), g_free);
+    if (i == 0)
+      gtk_text_view_scroll_to_mark (GTK_TEXT_VIEW (self->view), GTK_TEXT_MARK (mark), 0.2, FALSE, 0,
+                                    0);
+  }
+}
+
+static void
+fill (FlEditor *self, const char *source, gboolean undoable)
+{
+  GtkTextBuffer *buffer = GTK_TEXT_BUFFER (self->buffer);
+  gboolean fits = strlen (source) <= MAX_EDITED_BYTES;
+  g_autofree char *before = dup_text (self);
+  GtkTextIter start, end;
+
+  gtk_text_view_set_editable (GTK_TEXT_VIEW (self->view), fits);
+  if (g_str_equal (before, source))
+    return;
+  self->filling = TRUE;
+  (undoable ? gtk_text_buffer_begin_user_action
+            : gtk_text_buffer_begin_irreversible_action) (buffer);
+  gtk_text_buffer_get_bounds (buffer, &start, &end);
+  gtk_text_buffer_delete (buffer, &start, &end);
+  gtk_text_buffer_insert (buffer, &start,
+                          fits ? source
+                               : _ ("/* The source is too long to edit here. It runs again "
+                                    "whenever its file changes. */"),
+                          -1);
+  (undoable ? gtk_text_buffer_end_user_action : gtk_text_buffer_end_irreversible_action) (buffer);
+  gtk_text_buffer_get_start_iter (buffer, &start);
+  gtk_text_buffer_place_cursor (buffer, &start);
+  self->filling = FALSE;
+}
+
+static void
+on_built (FlEditor *self)
+{
+  const FlDocumentState *state = fl_document_get_state (self->document);
+  const char *log = state->error != NULL ? state->error->message : "";
+  g_autoptr (GArray) remarks =
+      fl_remarks_from_log (log, state->draft != NULL ? state->draft->source_name : "");
+
+  if (!state->source_edited)
+    fill (self, state->draft != NULL ? state->draft->source : "", state->serial == self->serial);
+  self->serial = state->serial;
+  show_title (self);
+  fl_editor_mark (self, remarks);
+  show_console (self, _ ("Build log"),
+                remarks->len > 0 ? log + strcspn (log, "\n") + (strchr (log, '\n') != NULL) : NULL);
+}
+
+static void
+on_text_changed (FlEditor *self)
+{
+  g_autofree char *text = NULL;
+
+  if (self->filling)
+    return;
+  fl_document_set_source (self->document, text = dup_text (self));
+  show_title (self);
+}
+
+void
+fl_editor_set_document (FlEditor *self, FlDocument *document)
+{
+  self->document = document;
+  g_signal_connect_object (document, "built", G_CALLBACK (on_built), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (document, "edited", G_CALLBACK (show_title), self, G_CONNECT_SWAPPED);
+  show_title (self);
+}
+
+static char *
+on_query_tooltip (GtkSourceMarkAttributes *attributes, GObject *mark)
+{
+  return g_strdup (g_object_get_data (mark, "remark"));
+}
+
+static void
+add_category (FlEditor *self, gboolean is_error)
+{
+  g_autoptr (GtkSourceMarkAttributes) attributes = gtk_source_mark_attributes_new ();
+
+  gtk_source_mark_attributes_set_background (attributes,
+                                             is_error ? &(GdkRGBA){ 0.84f, 0.09f, 0.71f, 0.2f }
+                                                      : &(GdkRGBA){ 0.9f, 0.65f, 0.04f, 0.2f });
+  gtk_source_mark_attributes_set_icon_name (attributes,
+                                            is_error ? "fl-wrong-symbolic" : "fl-trouble-symbolic");
+  g_signal_connect (attributes, "query-tooltip-text", G_CALLBACK (on_query_tooltip), NULL);
+  gtk_source_view_set_mark_attributes (self->view, categories[is_error], attributes, is_error);
+}
+
+static void
+follow_theme (FlEditor *self)
+{
+  gtk_source_buffer_set_style_scheme (
+      self->buffer,
+      gtk_source_style_scheme_manager_get_scheme (
+          gtk_source_style_scheme_manager_get_default (),
+          adw_style_manager_get_dark (adw_style_manager_get_default ()) ? "Adwaita-dark"
+                                                                        : "Adwaita"));
+}
+
+/* Reading the language's definition is slow, and many people never open the editor. */
+static void
+fl_editor_map (GtkWidget *widget)
+{
+  FlEditor *self = FL_EDITOR (widget);
+
+  if (gtk_source_buffer_get_language (self->buffer) == NULL) {
+    gtk_source_buffer_set_language (self->buffer,
+                                    gtk_source_language_manager_get_language (
+                                        gtk_source_language_manager_get_default (), "opencl"));
+    follow_theme (self);
+  }
+  GTK_WIDGET_CLASS (fl_editor_parent_class)->map (widget);
+}
+
+static void
+fl_editor_dispose (GObject *object)
+{
+  FL_EDITOR (object)->filling = TRUE;
+  gtk_widget_dispose_template (GTK_WIDGET (object), FL_TYPE_EDITOR);
+
+  G_OBJECT_CLASS (fl_editor_parent_class)->dispose (object);
+}
+
+static void
+fl_editor_class_init (FlEditorClass *klass)
+{
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
+
+  G_OBJECT_CLASS (klass)->dispose = fl_editor_dispose;
+  widget_class->map = fl_editor_map;
+
+  gtk_source_init ();
+  gtk_widget_class_set_template_from_resource (widget_class, FL_UI_RESOURCE ("fl-editor"));
+  gtk_widget_class_bind_template_child (widget_class, FlEditor, name_label);
+  gtk_widget_class_bind_template_child (widget_class, FlEditor, unsaved_mark);
+  gtk_widget_class_bind_template_child (widget_class, FlEditor, placeholder);
+  gtk_widget_class_bind_template_child (widget_class, FlEditor, view);
+  gtk_widget_class_bind_template_child (widget_class, FlEditor, buffer);
+  gtk_widget_class_bind_template_child (widget_class, FlEditor, console);
+  gtk_widget_class_bind_template_child (widget_class, FlEditor, console_title);
+  gtk_widget_class_bind_template_child (widget_class, FlEditor, console_text);
+  gtk_widget_class_bind_template_callback (widget_class, on_text_changed);
+}
+
+static void
+fl_editor_init (FlEditor *self)
+{
+  gtk_widget_init_template (GTK_WIDGET (self));
+  add_category (self, FALSE);
+  add_category (self, TRUE);
+  g_signal_connect_object (adw_style_manager_get_default (), "notify::dark",
+                           G_CALLBACK (follow_theme), self, G_CONNECT_SWAPPED);
+}
