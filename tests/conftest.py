@@ -1,6 +1,8 @@
 import os
+import subprocess
 from pathlib import Path
 
+import pytest
 from product import BUILD
 
 
@@ -20,3 +22,18 @@ def pytest_unconfigure(config):
     summary = f"{count('passed')} passed, {count('failed', 'error', 'skipped')} failed"
     Path(BUILD, "test-summary").write_text(summary + "\n")
     print(summary)
+
+
+def make_locale(name):
+    """The environment of a user with that locale, which the machine need not have."""
+    folder = BUILD / "locales"
+    if not (folder / f"{name}.UTF-8").exists():
+        folder.mkdir(exist_ok=True)
+        subprocess.run(["localedef", "-i", name, "-f", "UTF-8", folder / f"{name}.UTF-8"],
+                       check=True)
+    return {"LOCPATH": str(folder), "LC_ALL": f"{name}.UTF-8", "LANGUAGE": ""}
+
+
+@pytest.fixture
+def german():
+    return make_locale("de_DE")

@@ -1,5 +1,6 @@
 # pytest runs these too, one case at a time; see test_unit.py.
 unit_tests = [
+  'case-file',
   'core',
   'diff',
   'explosion',
@@ -25,3 +26,13 @@ shared_module('sabotage', 'support/sabotage.c',
   ],
   override_options: ['b_sanitize=none'],
 )
+
+# Without libFuzzer they are only compiled, so that the linters and warnings reach them.
+foreach name : ['case', 'image', 'npy', 'piglit', 'sim', 'source']
+  sources = ['fuzz' / 'fuzz-' + name + '.c', 'fuzz/fuzzing.c']
+  if get_option('fuzz')
+    executable('fuzz-' + name, sources, dependencies: report_dep, link_args: '-fsanitize=fuzzer')
+  else
+    static_library('fuzz-' + name, sources, dependencies: report_dep)
+  endif
+endforeach

@@ -30,7 +30,7 @@ fl_load_text (const FlCase *blank, const char *text, const char *options, FlInsp
     if (!fl_sim_parse (work, text, inspect, data, error))
       return NULL;
   } else if (g_str_has_suffix (name, ".program_test") || fl_piglit_is_in (text)) {
-    return fl_piglit_parse (work, text, error);
+    return fl_piglit_parse (work, text, inspect, data, error);
   } else {
     fl_text_take (&work->source, g_strdup (text));
     work->source_path = work->folder != NULL ? g_canonicalize_filename (work->path, NULL) : NULL;

@@ -69,6 +69,20 @@ read_data (FlBuffer *buffer, FlPlane plane, char *word, char *rest, GError **err
          fl_buffer_set_key (buffer, fl_plane_keys[plane], recipe->str, error);
 }
 
+/* Only the kernel can tell whether this is a null pointer or so much local memory. */
+static gboolean
+read_null (FlArgument *argument, const char *type_name, const char *count, GError **error)
+{
+  guint64 cells = 0;
+  FlType type;
+
+  if (!fl_type_parse (type_name, &type, error) ||
+      !fl_option_parse_count ("buffer", count, 1, G_MAXINT / fl_type_size (type), &cells, error))
+    return FALSE;
+  *argument = (FlArgument){ FL_ARGUMENT_NULL, .size_bytes = cells * fl_type_size (type) };
+  return TRUE;
+}
+
 static gboolean
 read_buffer (FlCase *test, guint index, FlPlane plane, char *rest, guint line, GError **error)
 {
@@ -81,10 +95,8 @@ read_buffer (FlCase *test, guint index, FlPlane plane, char *rest, guint line, G
   *count++ = '\0';
   count[strlen (count) - 1] = '\0';
   word = fl_next_word (&rest);
-  if (fl_word_is (word, "null") && plane == FL_PLANE_CONTENTS) {
-    *fl_launch_argument (fl_case_launch (test, 0), index) = (FlArgument){ FL_ARGUMENT_NULL };
-    return TRUE;
-  }
+  if (fl_word_is (word, "null") && plane == FL_PLANE_CONTENTS)
+    return read_null (fl_launch_argument (fl_case_launch (test, 0), index), type, count, error);
 
   buffer = find_or_add_buffer (test, index, line);
   size_bytes = fl_buffer_size (buffer);

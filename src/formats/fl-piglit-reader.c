@@ -209,8 +209,35 @@ finish_test (FlCase *test, const FlCase *config, GError **error)
   return TRUE;
 }
 
+/* A program that does not build is left as it is, and says so when it is run. */
+static void
+find_local_memory (GPtrArray *tests, FlInspectFunc inspect, gpointer data)
+{
+  g_autoptr (GPtrArray) signatures = NULL;
+
+  for (guint i = 0; i < tests->len; i++) {
+    const FlCase *test = g_ptr_array_index (tests, i);
+    const FlLaunch *launch = fl_case_launch (test, 0);
+
+    for (guint j = 0; j < launch->arguments->len; j++) {
+      FlArgument *argument = fl_launch_argument (launch, j);
+      const FlSignature *signature;
+
+      if (argument->kind != FL_ARGUMENT_NULL || argument->size_bytes == 0)
+        continue;
+      if (signatures == NULL && (signatures = inspect (test, data, NULL)) == NULL)
+        return;
+      signature = fl_signatures_find (signatures, launch->kernel, NULL);
+      if (signature != NULL && j < signature->slots->len &&
+          fl_signature_slot (signature, j)->kind == FL_SLOT_LOCAL)
+        argument->kind = FL_ARGUMENT_LOCAL;
+    }
+  }
+}
+
 GPtrArray *
-fl_piglit_parse (const FlCase *blank, const char *text, GError **error)
+fl_piglit_parse (const FlCase *blank, const char *text, FlInspectFunc inspect, gpointer data,
+                 GError **error)
 {
   g_autoptr (GPtrArray) tests = fl_cases_new ();
   g_autoptr (FlCase) config = fl_case_copy (blank);
@@ -237,5 +264,8 @@ fl_piglit_parse (const FlCase *blank, const char *text, GError **error)
   fl_lines_clear (&self.lines);
   for (guint i = 0; read && i < tests->len; i++)
     read = finish_test (g_ptr_array_index (tests, i), config, error);
-  return read ? g_steal_pointer (&tests) : NULL;
+  if (!read)
+    return NULL;
+  find_local_memory (tests, inspect, data);
+  return g_steal_pointer (&tests);
 }

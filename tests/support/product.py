@@ -10,6 +10,7 @@ from PIL import Image
 
 ROOT = Path(__file__).resolve().parents[2]
 BUILD = Path(os.environ.get("FAULTLINE_BUILD", ROOT / "build")).resolve()
+CASES = ROOT / "tests" / "cases"
 CLI = BUILD / "src" / "faultline-cli"
 WORKER = BUILD / "src" / "faultline-worker"
 WINDOW = BUILD / "src" / "faultline"

@@ -46,6 +46,12 @@ class Window:
     def press(self, name):
         ui.press(self.named(name, "push button", "toggle button", "check box", "menu item"))
 
+    def answer(self, name):
+        """Presses a button of the topmost dialog."""
+        dialog = self.application[self.application.childCount - 1]
+        ui.press(next(node for node in ui.walk(dialog)
+                      if node.getRoleName() == "push button" and node.name.endswith(name)))
+
     def activate(self, action):
         actions = self.frame.queryAction()
         names = [actions.getName(index) for index in range(actions.nActions)]

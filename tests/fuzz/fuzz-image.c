@@ -1,0 +1,8 @@
+#include "fuzzing.h"
+
+int
+LLVMFuzzerTestOneInput (const uint8_t *data, size_t size)
+{
+  fuzz_fit ("f.bmp", data, size);
+  return 0;
+}

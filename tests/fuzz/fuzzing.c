@@ -1,0 +1,118 @@
+#include "fuzzing.h"
+
+#include "fl-case-file.h"
+#include "fl-data-file.h"
+#include "fl-guess.h"
+#include "fl-load.h"
+#include "fl-text-file.h"
+
+/* Filling a legal gigabyte would be all that the fuzzer ever did. */
+#define MAX_FILLED_BYTES 65536
+
+static GPtrArray *
+pretend_to_inspect (const FlCase *work, gpointer data, GError **error)
+{
+  static const FlSlot slots[] = {
+    { "src", "float", FL_SLOT_BUFFER, { FL_ELEMENT_FLOAT, 1 }, .read_only = TRUE },
+    { "dst", "int3", FL_SLOT_BUFFER, { FL_ELEMENT_INT, 4, TRUE } },
+    { "tile", "uchar", FL_SLOT_LOCAL, { FL_ELEMENT_UCHAR, 1 } },
+    { "width", "uint", FL_SLOT_VALUE, { FL_ELEMENT_UINT, 1 } },
+  };
+  GPtrArray *signatures = fl_signatures_new ();
+  FlSignature *signature = fl_signatures_add (signatures, "k");
+
+  for (guint i = 0; i < G_N_ELEMENTS (slots); i++) {
+    FlSlot slot = slots[i];
+
+    slot.name = g_strdup (slot.name);
+    slot.type_name = g_strdup (slot.type_name);
+    g_array_append_val (signature->slots, slot);
+  }
+  return signatures;
+}
+
+static void
+check_round_trip (const FlCase *whole)
+{
+  g_autoptr (GHashTable) files = fl_files_new ();
+  g_autofree char *text = fl_case_format (whole, FALSE, "", files, NULL);
+  g_autoptr (FlCase) draft = fl_case_new ("");
+  g_autoptr (FlCase) again = NULL;
+  g_autoptr (GError) error = NULL;
+
+  if (text == NULL || *whole->source == '\0')
+    return;
+  draft->path = g_strdup ("again.case");
+  draft->bundled = g_hash_table_ref (files);
+  if (fl_case_parse (draft, text, &error))
+    again = fl_case_realise (draft, &error);
+  if (again == NULL)
+    g_error ("%s\n%s", error->message, text);
+
+  g_assert_cmpuint (again->buffers->len, ==, whole->buffers->len);
+  g_assert_cmpuint (again->launches->len, ==, whole->launches->len);
+  for (guint i = 0; i < whole->buffers->len; i++) {
+    GBytes *before = fl_case_buffer (whole, i)->contents,
+           *after = fl_case_buffer (again, i)->contents;
+
+    g_assert_true (before == NULL || after == NULL ? before == after
+                                                   : g_bytes_equal (before, after));
+  }
+}
+
+static void
+use_draft (FlCase *draft)
+{
+  g_autoptr (GPtrArray) signatures = pretend_to_inspect (draft, NULL, NULL);
+  g_autoptr (FlCase) whole = NULL;
+
+  if (draft->launches->len == 0)
+    fl_guess_launch (draft, 0, g_ptr_array_index (signatures, 0), NULL, NULL);
+  for (guint i = 0; i < draft->buffers->len; i++)
+    if (fl_buffer_cells (fl_case_buffer (draft, i)) > MAX_FILLED_BYTES)
+      return;
+  if (fl_case_get_size (draft) <= (guint64) 2 * MAX_FILLED_BYTES && draft->refusal == NULL &&
+      (whole = fl_case_realise (draft, NULL)) != NULL)
+    check_round_trip (whole);
+}
+
+void
+fuzz_load (const char *name, const uint8_t *data, size_t size)
+{
+  g_autoptr (GBytes) bytes = g_bytes_new (data, size);
+  g_autoptr (FlCase) blank = fl_case_new ("");
+  g_autoptr (GPtrArray) drafts = NULL;
+  g_autoptr (GError) error = NULL;
+  g_autofree char *text = fl_text_decode (bytes, name, NULL, &error);
+
+  blank->path = g_strdup (name);
+  blank->bundled = fl_files_new ();
+  g_hash_table_insert (blank->bundled, g_strdup ("k.cl"), g_bytes_new ("kernel void k () {}", 19));
+  g_hash_table_insert (blank->bundled, g_strdup ("self"), g_bytes_ref (bytes));
+  if (text != NULL)
+    drafts = fl_load_text (blank, text, NULL, pretend_to_inspect, NULL, &error);
+  g_assert_true ((drafts == NULL) != (error == NULL));
+  for (guint i = 0; drafts != NULL && i < drafts->len; i++)
+    use_draft (g_ptr_array_index (drafts, i));
+}
+
+void
+fuzz_fit (const char *name, const uint8_t *data, size_t size)
+{
+  static const FlType types[] = { { FL_ELEMENT_UCHAR, 0 },
+                                  { FL_ELEMENT_FLOAT, 1 },
+                                  { FL_ELEMENT_SHORT, 4, TRUE } };
+  g_autoptr (GBytes) file = g_bytes_new (data, size);
+
+  for (guint i = 0; i < G_N_ELEMENTS (types); i++) {
+    g_autoptr (FlBuffer) buffer =
+        fl_buffer_new ("b", types[i].element, types[i].channels, i == 1 ? 4 : 0, i == 1 ? 3 : 1);
+    g_autoptr (GError) error = NULL;
+    g_autoptr (GBytes) values = NULL;
+
+    buffer->padded = types[i].padded;
+    values = fl_data_file_fit (file, name, buffer, &error);
+    g_assert_true (values != NULL ? g_bytes_get_size (values) == fl_buffer_size (buffer)
+                                  : error != NULL);
+  }
+}
