@@ -1,3 +1,5 @@
+#include "fl-diagnosis-printer.h"
+#include "fl-error.h"
 #include "fl-json.h"
 #include "fl-trial.h"
 
@@ -9,6 +11,7 @@ typedef struct {
   FlStatus status;
   int exit_status;
   guint passed;
+  JsonObject *worst; /* The result that gave the exit status. */
 } Total;
 
 static void
@@ -40,35 +43,66 @@ conclude (FlCommand *command, const FlRunRequest *request, const FlDeviceInfo *d
   return exit_status;
 }
 
+static gboolean
+is_diagnosing (const FlCommand *command)
+{
+  return g_str_equal (command->name, "diagnose");
+}
+
+/* Returns NULL if the run never began, or on Ctrl+C. */
+static FlDiagnosis *
+diagnose (FlCommand *command, const FlRunRequest *request, FlDeviceInfo *device,
+          const FlTrial *trial, int *exit_status)
+{
+  FlComplaint complaint = { device, request->run, fl_trial_get_frame (trial), trial->error };
+  g_autoptr (GError) error = NULL;
+  FlDiagnosis *diagnosis;
+
+  if (trial->error != NULL && !fl_error_is_symptom (trial->error))
+    return NULL;
+  if ((diagnosis = fl_command_diagnose (command, &complaint, &error)) != NULL)
+    *exit_status = fl_command_conclude_diagnosis (command, diagnosis);
+  else
+    *exit_status = fl_command_fail (command, error);
+  return diagnosis;
+}
+
 /* @draft is NULL for a scenario. */
 static void
 try_one (FlCommand *command, FlRunRequest *request, FlDeviceInfo *device, FlCase *draft,
          Total *total)
 {
   g_auto (FlTrial) trial = { .tally.plant = request->run.plant };
+  g_autoptr (FlDiagnosis) diagnosis = NULL;
   int exit_status;
   FlStatus status;
 
   if (draft == NULL || fl_run_request_use (request, draft, device, &trial.error)) {
     introduce (command, request, device);
-    fl_trial_run (&trial, device, request, FALSE);
+    fl_trial_run (&trial, device, request, is_diagnosing (command));
     fl_trial_save_pictures (&trial, request);
   }
   exit_status = conclude (command, request, device, &trial);
+  if (is_diagnosing (command))
+    diagnosis = diagnose (command, request, device, &trial, &exit_status);
 
   status = fl_tally_get_status (&trial.tally, trial.error);
   fl_tally_add (&total->tally, &trial.tally);
   total->passed += exit_status == FL_EXIT_PASS;
   total->status = fl_status_worst (total->status, status);
-  if (exit_status != FL_EXIT_PASS &&
-      (total->status == status || total->exit_status == FL_EXIT_PASS))
+  /* A fault outweighs bad input, and that outweighs not having run. */
+  if (total->worst == NULL || (exit_status != FL_EXIT_PASS && (total->exit_status == FL_EXIT_PASS ||
+                                                               exit_status < total->exit_status))) {
     total->exit_status = exit_status;
+    total->worst = command->result;
+  }
 }
 
 static void
 try_all (FlCommand *command, FlRunRequest *request, FlDeviceInfo *device, GPtrArray *drafts,
          Total *total)
 {
+  static const char *const lifted[] = { "pattern", "verdict", "causes", "experiments" };
   JsonObject *result = command->result;
   JsonArray *tests = json_array_new ();
   g_autofree char *message = NULL;
@@ -88,6 +122,9 @@ try_all (FlCommand *command, FlRunRequest *request, FlDeviceInfo *device, GPtrAr
   fl_json_set_run (result, device, NULL, &total->tally);
   fl_json_set_findings (result, NULL, NULL);
   json_object_set_array_member (result, "tests", tests);
+  for (guint i = 0; total->worst != NULL && i < G_N_ELEMENTS (lifted); i++)
+    if (json_object_has_member (total->worst, lifted[i]))
+      json_object_set_member (result, lifted[i], json_object_dup_member (total->worst, lifted[i]));
 }
 
 int

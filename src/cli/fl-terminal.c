@@ -44,6 +44,27 @@ fl_interrupt_is_requested (void)
   return interrupted;
 }
 
+/* A signal handler may not take the locks that cancelling does. */
+static gpointer
+pass_on_interrupt (gpointer cancellable)
+{
+  while (!interrupted)
+    g_usleep (REDRAW_US);
+  g_cancellable_cancel (cancellable);
+  return NULL;
+}
+
+GCancellable *
+fl_interrupt_get_cancellable (void)
+{
+  static GCancellable *cancellable;
+
+  if (cancellable == NULL)
+    g_thread_unref (
+        g_thread_new ("interrupt", pass_on_interrupt, cancellable = g_cancellable_new ()));
+  return cancellable;
+}
+
 gboolean
 fl_progress_is_due (void)
 {
@@ -59,10 +80,11 @@ fl_progress_show (double fraction, const char *text)
   last_drawn_us = g_get_monotonic_time ();
   if (!isatty (STDERR_FILENO))
     return;
-  fraction = CLAMP (fraction, 0, 1);
-  for (int i = 0; i < BAR_CELLS; i++)
+  for (int i = 0; fraction >= 0 && i < BAR_CELLS; i++)
     g_string_append (line, i < (int) (fraction * BAR_CELLS) ? "█" : "░");
-  g_string_append_printf (line, " %3d%%  %s", (int) (100 * fraction), text);
+  if (fraction >= 0)
+    g_string_append_printf (line, " %3d%%", (int) (100 * MIN (fraction, 1)));
+  g_string_append_printf (line, "  %s", text);
 
   /* A line that wrapped could not be drawn over. */
   ioctl (STDERR_FILENO, TIOCGWINSZ, &terminal);

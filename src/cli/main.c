@@ -13,6 +13,8 @@ static const struct {
   { "devices", fl_devices_command, N_ ("List the OpenCL devices, or describe one") },
   { "scenarios", fl_scenarios_command, N_ ("List the scenarios and their parameters") },
   { "run", fl_run_command, N_ ("Run a scenario or a file, and check every frame against the CPU") },
+  { "diagnose", fl_run_command,
+    N_ ("Find out whether the kernel, the compiler, the hardware or rounding is to blame") },
   { "checkup", fl_checkup_command, N_ ("Run every scenario briefly on one device, or on all") },
   { "bench", fl_bench_command, N_ ("Measure the device’s limits and the speed of checking") },
 };

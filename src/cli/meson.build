@@ -2,6 +2,7 @@ cli_sources = files(
   'fl-bench-command.c',
   'fl-checkup-command.c',
   'fl-command.c',
+  'fl-diagnosis-printer.c',
   'fl-list-commands.c',
   'fl-run-command.c',
   'fl-run-request.c',

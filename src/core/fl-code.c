@@ -114,3 +114,28 @@ fl_code_append_place (GString *code, const char *name, gsize line)
 
   g_string_append_printf (code, "#line %zu \"%s\"\n", line, plain);
 }
+
+char *
+fl_code_find_line (const char *code, const char *file, const char *name, guint line)
+{
+  g_autofree char *own = fl_code_name_file (name), *current = g_strdup (own), *found = NULL;
+  guint64 number = 1;
+
+  for (; *code != '\0'; code += *code == '\n') {
+    gsize length = strcspn (code, "\n");
+
+    if (g_str_has_prefix (code, "#line ")) {
+      g_autofree char *directive = g_strndup (code, length);
+
+      number = g_ascii_strtoull (directive + strlen ("#line "), NULL, 10);
+      g_free (current);
+      current = fl_code_find (directive, "\"(.*)\"");
+    } else if (number++ == line && g_strcmp0 (current, file != NULL ? file : own) == 0) {
+      /* A prelude comes before the line that counts. */
+      g_free (found);
+      found = g_strndup (code, length);
+    }
+    code += length;
+  }
+  return g_steal_pointer (&found);
+}

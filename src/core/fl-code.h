@@ -23,3 +23,6 @@ void fl_code_append_place (GString *code, const char *name, gsize line);
 
 /* The name as such a directive gives it to the compiler. */
 char *fl_code_name_file (const char *name);
+/* The text of a line as such directives number it, or NULL. A NULL @file is the source itself,
+ * whose name is @name. */
+char *fl_code_find_line (const char *code, const char *file, const char *name, guint line);

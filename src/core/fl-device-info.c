@@ -75,6 +75,7 @@ fl_device_info_new (GVariant *properties)
                              self->type == FL_DEVICE_SIMULATOR;
   self->rounds_to_nearest = (float_config & FP_ROUND_TO_NEAREST) != 0;
   self->divides_exactly = (float_config & FP_CORRECTLY_ROUNDED_DIVIDE_SQRT) != 0;
+  self->has_denormals = (float_config & FP_DENORM) != 0;
   self->has_double = strstr (fl_device_info_get_text (self, "extensions"), "cl_khr_fp64") != NULL;
   self->has_long = !g_str_equal (fl_device_info_get_text (self, "profile"), "EMBEDDED_PROFILE") ||
                    strstr (fl_device_info_get_text (self, "extensions"), "cles_khr_int64") != NULL;
@@ -86,6 +87,19 @@ FlDeviceInfo *
 fl_device_info_ref (FlDeviceInfo *self)
 {
   return g_atomic_rc_box_acquire (self);
+}
+
+FlDeviceInfo *
+fl_device_info_with_setting (const FlDeviceInfo *self, const char *setting)
+{
+  FlDeviceInfo *copy = fl_device_info_new (self->properties);
+
+  copy->id = g_strdup (self->id);
+  copy->icd_library = g_strdup (self->icd_library);
+  copy->setting = g_strconcat (setting, self->setting != NULL ? "\n" : NULL, self->setting, NULL);
+  copy->platform_index = self->platform_index;
+  copy->device_index = self->device_index;
+  return copy;
 }
 
 static void

@@ -28,6 +28,7 @@ typedef struct {
   gboolean rounds_to_nearest;
   gboolean divides_exactly; /* With -cl-fp32-correctly-rounded-divide-sqrt. */
   gboolean has_double;
+  gboolean has_denormals;
   gboolean has_long;
   gboolean little_endian;
 
@@ -43,6 +44,8 @@ typedef struct {
 FlDeviceInfo *fl_device_info_new (GVariant *properties);
 FlDeviceInfo *fl_device_info_ref (FlDeviceInfo *self);
 void fl_device_info_unref (FlDeviceInfo *self);
+/* A copy whose driver gets these lines of NAME=VALUE too. */
+FlDeviceInfo *fl_device_info_with_setting (const FlDeviceInfo *self, const char *setting);
 
 /* A text that the worker sent, such as "extensions"; empty if there is none. */
 const char *fl_device_info_get_text (const FlDeviceInfo *self, const char *key);

@@ -191,6 +191,13 @@ finish_test (FlCase *test, const FlCase *config, GError **error)
 
   if (*test->source == '\0')
     fl_text_take (&test->source, g_strdup (config->source));
+  for (guint i = 0; i < launch->dimensions; i++)
+    if (launch->global_size[i] - 1 >= FL_MAX_WORK_ITEMS ||
+        MAX (launch->local_size[i], launch->global_offset[i]) > FL_MAX_WORK_ITEMS ||
+        (launch->local_size[i] == 0) != (launch->local_size[0] == 0))
+      return fl_fail_at (error, test->path, launch->line,
+                         _ ("Each of the test’s %u dimensions needs sizes from 1 to 2⁴⁰."),
+                         launch->dimensions);
   for (guint i = launch->dimensions; i < 3; i++)
     launch->global_size[i] = launch->local_size[i] = launch->global_offset[i] = 0;
   /* piglit asks for the version that a test needs, since drivers default to 1.2. */

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "fl-device-list.h"
+#include "fl-diagnosis.h"
 #include "fl-findings.h"
 #include "fl-run.h"
 
@@ -21,5 +22,8 @@ void fl_json_set_run (JsonObject *object, const FlDeviceInfo *device, const FlCo
 /* Sets what a frame shows: its pattern, and its first wrong cells or memory errors. Both arguments
  * may be NULL. */
 void fl_json_set_findings (JsonObject *object, const FlFrame *frame, const FlFindings *findings);
+
+/* Sets `verdict` and what goes with it, and makes the headline the `message`. */
+void fl_json_set_diagnosis (JsonObject *object, const FlDiagnosis *diagnosis);
 
 char *fl_json_to_text (JsonObject *object);

@@ -162,31 +162,10 @@ fl_panel_hear (FlPanel *self, const FlCase *work, const FlYield *suspect, gboole
   deliberate (self, work, suspect);
 }
 
-void
-fl_panel_hear_rest (FlPanel *self, const FlCase *work)
-{
-  if (self->count > FIRST_ASKED && self->witnesses[FIRST_ASKED].yield == NULL)
-    summon (self, work, FIRST_ASKED, self->count);
-  deliberate (self, work, NULL);
-}
-
 gboolean
 fl_panel_agrees_with (const FlPanel *self, const FlCase *work, const FlWitness *witness)
 {
   return self->spokesman != NULL && agree (work, self->spokesman->yield, witness->yield);
-}
-
-const FlWitness *
-fl_panel_find_quickest (const FlPanel *self)
-{
-  const FlWitness *quickest = NULL;
-
-  for (const FlWitness *witness = self->witnesses; witness < self->witnesses + self->count;
-       witness++)
-    if (witness->yield != NULL &&
-        (quickest == NULL || witness->yield->seconds < quickest->yield->seconds))
-      quickest = witness;
-  return quickest;
 }
 
 void

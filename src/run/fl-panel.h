@@ -38,16 +38,10 @@ void fl_panel_free (FlPanel *self);
  * may be NULL, gets the benefit of the doubt. */
 void fl_panel_hear (FlPanel *self, const FlCase *work, const FlYield *suspect, gboolean all);
 
-/* Hears the third, if it has not been asked. */
-void fl_panel_hear_rest (FlPanel *self, const FlCase *work);
-
 /* Dismisses all but the quickest witness that can vouch for a result. */
 void fl_panel_keep_quickest (FlPanel *self, const FlCase *work);
 
 gboolean fl_panel_agrees_with (const FlPanel *self, const FlCase *work, const FlWitness *witness);
-
-/* Of those that answered, or NULL. */
-const FlWitness *fl_panel_find_quickest (const FlPanel *self);
 
 /* "Oclgrind and PoCL": those that agree with the spokesman. */
 char *fl_panel_name_voices (const FlPanel *self, const FlCase *work);

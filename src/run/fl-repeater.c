@@ -16,17 +16,8 @@ static FlCase *
 add_plant (const Repeater *self, const FlCase *work)
 {
   FlCase *damaged = fl_case_copy (work);
-  g_autoptr (FlStep) step = fl_step_new ();
-  FlLaunch *launch = fl_case_add_launch (damaged, "");
-  FlOutput output = { .shown = TRUE };
 
-  while (fl_case_buffer (work, output.buffer)->use != FL_USE_OUTPUT)
-    output.buffer++;
-  output.allowance = fl_case_buffer (work, output.buffer)->allowance;
-  fl_step_reset (step, self->frames_run + 1, 0);
-  fl_step_add_launch (step, "", 1, 0);
-  fl_step_add_output (step, output);
-  fl_plant_plan (self->source.plant, self->source.simulation, step, launch);
+  fl_case_plant (damaged, self->source.plant, 0, self->frames_run + 1);
   return damaged;
 }
 

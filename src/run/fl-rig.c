@@ -215,12 +215,12 @@ exchange_poison (const FlBuffer *buffer, guint8 *values, const guint8 *again)
 }
 
 FlYield *
-fl_rig_run (FlRig *self, const FlCase *work, GError **error)
+fl_rig_run_with_other_poison (FlRig *self, const FlCase *work, GError **error)
 {
-  g_autoptr (FlYield) yield = run_once (self, work, self->mode == FL_RIG_WITNESS, error);
+  g_autoptr (FlYield) yield = run_once (self, work, TRUE, error);
   g_autoptr (FlYield) again = NULL;
 
-  for (guint i = 0; yield != NULL && self->mode == FL_RIG_WITNESS && i < work->buffers->len; i++) {
+  for (guint i = 0; yield != NULL && i < work->buffers->len; i++) {
     const FlBuffer *buffer = fl_case_buffer (work, i);
 
     if (buffer->contents != NULL || buffer->use != FL_USE_OUTPUT)
@@ -232,4 +232,11 @@ fl_rig_run (FlRig *self, const FlCase *work, GError **error)
                                            again != NULL ? fl_block_data (again->values[i]) : NULL);
   }
   return g_steal_pointer (&yield);
+}
+
+FlYield *
+fl_rig_run (FlRig *self, const FlCase *work, GError **error)
+{
+  return self->mode == FL_RIG_WITNESS ? fl_rig_run_with_other_poison (self, work, error)
+                                      : run_once (self, work, FALSE, error);
 }

@@ -34,6 +34,8 @@ void fl_rig_free (FlRig *self);
 /* @work is the rig's case, or a copy with other contents or launches. Only a suspect runs the
  * planted ones. */
 FlYield *fl_rig_run (FlRig *self, const FlCase *work, GError **error);
+/* As a witness always does. */
+FlYield *fl_rig_run_with_other_poison (FlRig *self, const FlCase *work, GError **error);
 
 /* Replaces the buffers by new ones, which lie elsewhere in the device's memory. */
 gboolean fl_rig_move (FlRig *self, const FlCase *work, GError **error);

@@ -4,6 +4,7 @@ run_sources = files(
   'fl-checkup.c',
   'fl-findings.c',
   'fl-frame.c',
+  'fl-freeze.c',
   'fl-heatmap.c',
   'fl-history.c',
   'fl-inspect.c',

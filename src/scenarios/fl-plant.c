@@ -114,6 +114,20 @@ fl_plant_plan (FlPlant plant, const FlSimulation *simulation, const FlStep *step
 }
 
 void
+fl_case_plant (FlCase *work, FlPlant plant, guint32 seed, guint64 frame)
+{
+  FlOutput output = { 0 };
+  FlDamage damage;
+
+  while (fl_case_buffer (work, output.buffer)->use != FL_USE_OUTPUT)
+    output.buffer++;
+  output.allowance = fl_case_buffer (work, output.buffer)->allowance;
+  damage = choose_damage (plant, fl_case_buffer (work, output.buffer), &output, seed, frame);
+  fl_damage_plan (&damage, fl_case_buffer (work, output.buffer), output.buffer, 0,
+                  fl_case_add_launch (work, ""));
+}
+
+void
 fl_damage_plan (const FlDamage *self, const FlBuffer *buffer, guint buffer_number, guint group_size,
                 FlLaunch *launch)
 {

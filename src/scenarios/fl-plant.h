@@ -29,6 +29,9 @@ FlPlant fl_plant_of_case (const FlCase *work);
 void fl_plant_plan (FlPlant plant, const FlSimulation *simulation, const FlStep *step,
                     FlLaunch *launch);
 
+/* Adds a launch that damages the first output of a case. */
+void fl_case_plant (FlCase *work, FlPlant plant, guint32 seed, guint64 frame);
+
 /* The arguments of the kernel in plant.cl, which explains them. */
 typedef struct {
   guint32 region[4];

@@ -5,9 +5,22 @@
 #include "fl-guess.h"
 #include "fl-load.h"
 #include "fl-text-file.h"
+#include <sanitizer/lsan_interface.h>
 
 /* Filling a legal gigabyte would be all that the fuzzer ever did. */
 #define MAX_FILLED_BYTES 65536
+
+/* GLib leaks its table of strings on purpose whenever that grows. */
+const char *
+g_intern_string (const char *string)
+{
+  GQuark quark;
+
+  __lsan_disable ();
+  quark = g_quark_from_string (string);
+  __lsan_enable ();
+  return g_quark_to_string (quark);
+}
 
 static GPtrArray *
 pretend_to_inspect (const FlCase *work, gpointer data, GError **error)

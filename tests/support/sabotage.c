@@ -6,6 +6,7 @@
  *   SABOTAGE_KERNEL   only launches of this kernel are chances
  *   SABOTAGE_ARGUMENT, SABOTAGE_BYTE   where "flip" strikes; a negative byte counts from the end
  *   SABOTAGE_LIMIT    bytes that may be allocated, for "limit" and "lazy-limit"
+ *   SABOTAGE_ONE_IN   of how many launches "flip-at-random" strikes after one (1)
  *   PRETEND_GPU       the device claims to be a GPU with memory of its own
  *   PRETEND_CPU       it claims to be a processor
  *   PRETEND_MAX_BUFFER   the largest buffer that it admits to, in bytes
@@ -104,6 +105,36 @@ flip_bit (cl_command_queue queue, cl_mem memory)
   REAL (clEnqueueWriteBuffer) (queue, memory, CL_TRUE, offset, 1, &value, 0, NULL, NULL);
 }
 
+/* As failing memory does: now and then, any bit of any buffer of one platform's device. */
+static void
+flip_at_random (cl_command_queue queue)
+{
+  static unsigned short dice[3];
+  size_t index = 0, offset;
+  cl_platform_id platform = NULL;
+  cl_device_id device = NULL;
+  unsigned char value = 0;
+  char name[256] = "";
+
+  dice[0] ^= (unsigned short) getpid ();
+  REAL (clGetCommandQueueInfo) (queue, CL_QUEUE_DEVICE, sizeof device, &device, NULL);
+  REAL (clGetDeviceInfo) (device, CL_DEVICE_PLATFORM, sizeof platform, &platform, NULL);
+  REAL (clGetPlatformInfo) (platform, CL_PLATFORM_NAME, sizeof name, name, NULL);
+  for (size_t i = 0, seen = 0; i < n_buffers; i++)
+    if (buffers[i].size_bytes > 0 &&
+        nrand48 (dice) % (seen += buffers[i].size_bytes) < buffers[i].size_bytes)
+      index = i;
+  if (strstr (name, "Portable") == NULL || buffers[index].size_bytes == 0 ||
+      nrand48 (dice) % setting ("SABOTAGE_ONE_IN", 1) != 0)
+    return;
+  offset = nrand48 (dice) % buffers[index].size_bytes;
+  REAL (clEnqueueReadBuffer)
+  (queue, buffers[index].memory, CL_TRUE, offset, 1, &value, 0, NULL, NULL);
+  value ^= 1 << nrand48 (dice) % 8;
+  REAL (clEnqueueWriteBuffer)
+  (queue, buffers[index].memory, CL_TRUE, offset, 1, &value, 0, NULL, NULL);
+}
+
 cl_int
 clGetDeviceIDs (cl_platform_id platform, cl_device_type type, cl_uint room, cl_device_id *devices,
                 cl_uint *count)
@@ -182,8 +213,12 @@ clCreateBuffer (cl_context context, cl_mem_flags flags, size_t size, void *host,
 cl_int
 clReleaseMemObject (cl_mem memory)
 {
-  if (!buffers[index_of (memory)].hollow)
-    allocated_bytes -= buffers[index_of (memory)].size_bytes;
+  size_t index = index_of (memory);
+
+  if (buffers[index].memory == memory) {
+    allocated_bytes -= buffers[index].hollow ? 0 : buffers[index].size_bytes;
+    buffers[index].size_bytes = 0;
+  }
   return REAL (clReleaseMemObject) (memory);
 }
 
@@ -229,6 +264,8 @@ clEnqueueNDRangeKernel (cl_command_queue queue, cl_kernel kernel, cl_uint dimens
                                           waits, event);
   if (chosen && is_due ("flip"))
     flip_bit (queue, target);
+  if (chosen && is_due ("flip-at-random"))
+    flip_at_random (queue);
   return status;
 }
 

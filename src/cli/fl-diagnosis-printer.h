@@ -1,0 +1,10 @@
+/* A diagnosis on the command line. */
+#pragma once
+
+#include "fl-command.h"
+#include "fl-diagnosis.h"
+
+/* Prints each experiment as it ends. Ctrl+C cancels it. */
+FlDiagnosis *fl_command_diagnose (FlCommand *command, const FlComplaint *complaint, GError **error);
+/* Returns the exit status. */
+int fl_command_conclude_diagnosis (FlCommand *command, const FlDiagnosis *diagnosis);

@@ -1,0 +1,173 @@
+/* Is the device sound? Kernels that are known to be right must not fail on it at random. */
+#include "fl-lab.h"
+#include "fl-vram.h"
+
+#include <glib/gi18n.h>
+
+#define SHARED_MEMORY_BYTES (128 << 20)
+#define OWN_MEMORY_PERCENT 25
+#define MEMORY_SECONDS 1.0
+#define SCENARIO_SECONDS 0.25
+/* When the case itself fails at random, a rare fault is worth waiting for. */
+#define PATIENT_FACTOR 6
+#define ERRATIC_SCENARIOS_NEEDED 2
+
+typedef struct {
+  FlTally tally;
+  FlFrame *frame;      /* The last bad one, or else the last. */
+  guint64 fingerprint; /* Of the wrong cells. */
+  GError *error;
+} Trial;
+
+static void
+trial_clear (Trial *self)
+{
+  g_clear_pointer (&self->frame, fl_frame_unref);
+  g_clear_error (&self->error);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Trial, trial_clear)
+
+/* For @frames frames, or if that is 0 for @seconds. */
+static void
+run_trial (FlLab *self, const FlConfig *config, guint64 frames, double seconds, Trial *trial)
+{
+  FlRunOptions options = { *config,
+                           self->diagnosis->plant != FL_PLANT_RACE ? self->diagnosis->plant
+                                                                   : FL_PLANT_NONE,
+                           NULL, self->patience.timeout_seconds };
+  g_autoptr (FlRun) run =
+      fl_run_new (self->complaint->device, &options, self->patience.cancellable, &trial->error);
+  gboolean done = run == NULL;
+
+  while (!done) {
+    g_autoptr (FlFrame) frame = fl_run_advance (run, FL_PACE_STEADY, &trial->error);
+
+    trial->tally = *fl_run_get_tally (run);
+    if (frame == NULL)
+      return;
+    for (guint i = 0; i < frame->checks->len; i++) {
+      const FlDiff *diff = &fl_frame_check (frame, i)->diff;
+
+      if (diff->cells_wrong > 0)
+        trial->fingerprint = (trial->fingerprint * 31 + frame->number) * 31 +
+                             diff->cells_wrong * 65537 + diff->first_wrong_cell;
+    }
+    /* The first frame includes compiling. */
+    seconds += frame->number == 1 ? trial->tally.seconds : 0;
+    done = frames > 0 ? frame->number >= frames
+                      : trial->tally.seconds >= seconds &&
+                            (frame->soak == NULL || frame->soak->passes > 0);
+    if (frame->cells_wrong > 0 || trial->tally.cells_wrong == 0 || frame->soak != NULL) {
+      g_clear_pointer (&trial->frame, fl_frame_unref);
+      trial->frame = g_steal_pointer (&frame);
+    }
+  }
+}
+
+/* A driver that drops launches or miscompiles the test fails it wholesale. */
+static gboolean
+fails_like_memory (const FlFrame *frame)
+{
+  const FlSoakReport *soak = frame->soak;
+  guint64 wrong = soak->wrong_words + soak->words_missed;
+
+  return wrong > 0 && wrong < frame->tally.cells_checked / 4 &&
+         soak->launches_lost < frame->number / 2 + 1;
+}
+
+static void
+test_memory (FlLab *self, double patience)
+{
+  const FlConfig *asked = &self->complaint->options.config;
+  g_auto (Trial) trial = { 0 };
+  g_autofree char *detail = NULL;
+  FlConfig config;
+
+  fl_config_init (&config, &fl_vram_scenario);
+  config.values[FL_VRAM_AMOUNT] =
+      self->device->shares_host_memory ? SHARED_MEMORY_BYTES : -OWN_MEMORY_PERCENT;
+  fl_lab_begin (self, "memory-test", _ ("Test the device’s memory"));
+  run_trial (self, asked->scenario == &fl_vram_scenario ? asked : &config, 0,
+             patience * MEMORY_SECONDS, &trial);
+
+  if (trial.frame != NULL && fails_like_memory (trial.frame))
+    self->evidence->broken_hardware |= FL_CAUSES (FL_CAUSE_MEMORY);
+  if (trial.error == NULL)
+    self->evidence->health = trial.tally.cells_wrong > 0 ? FL_HEALTH_ODD : FL_HEALTH_GOOD;
+  if (asked->scenario == &fl_vram_scenario && trial.error == NULL)
+    self->evidence->result = trial.tally.cells_wrong > 0 ? FL_RESULT_WRONG : FL_RESULT_IDENTICAL;
+  fl_lab_end_with_frame (self,
+                         trial.tally.cells_wrong > 0 ? FL_OUTCOME_FAULTY
+                         : trial.error != NULL       ? FL_OUTCOME_SKIPPED
+                                                     : FL_OUTCOME_CLEAN,
+                         trial.frame, detail = fl_tally_describe (&trial.tally, trial.error));
+  if (self->evidence->health == FL_HEALTH_GOOD)
+    fl_lab_admit (
+        self,
+        _ ("Rare faults of the hardware: its test was brief, and covered part of the memory."));
+}
+
+static void
+test_scenarios (FlLab *self, double patience)
+{
+  static const char *const ids[] = { "heat", "memory", "matmul" };
+  g_autoptr (GString) detail = g_string_new (NULL);
+  g_autoptr (FlFrame) shown = NULL;
+  guint erratic = 0, failed = 0, passed = 0;
+
+  fl_lab_begin (self, "scenarios", _ ("Run kernels that are known to be right"));
+  for (guint i = 0; i < G_N_ELEMENTS (ids); i++) {
+    g_auto (Trial) first = { 0 }, second = { 0 };
+    const char *format = _ ("%s passes.");
+    FlConfig config;
+
+    fl_config_init (&config, fl_scenario_find (ids[i], NULL));
+    run_trial (self, &config, 0, patience * SCENARIO_SECONDS, &first);
+    if (first.error == NULL && first.tally.cells_wrong > 0)
+      run_trial (self, &config, first.tally.frames_checked, 0, &second);
+
+    if (first.error != NULL || second.error != NULL) {
+      format = _ ("%s could not run.");
+    } else if (first.tally.cells_wrong > 0) {
+      format = first.fingerprint != second.fingerprint ? _ ("%s fails at random.")
+                                                       : _ ("%s fails, the same way each time.");
+      erratic += first.fingerprint != second.fingerprint;
+      failed++;
+    } else {
+      passed++;
+    }
+    g_string_append_printf (detail, format, _ (config.scenario->title));
+    g_string_append_c (detail, ' ');
+    if (shown == NULL || shown->cells_wrong == 0) {
+      g_clear_pointer (&shown, fl_frame_unref);
+      shown = g_steal_pointer (&first.frame);
+    }
+  }
+  if (erratic >= ERRATIC_SCENARIOS_NEEDED)
+    self->evidence->broken_hardware |= FL_CAUSES (FL_CAUSE_COMPUTE);
+  if (failed > 0 && self->evidence->health == FL_HEALTH_GOOD)
+    self->evidence->health = FL_HEALTH_ODD;
+  fl_lab_end_with_frame (self,
+                         failed > 0   ? FL_OUTCOME_FAULTY
+                         : passed > 0 ? FL_OUTCOME_CLEAN
+                                      : FL_OUTCOME_SKIPPED,
+                         shown, detail->str);
+}
+
+void
+fl_lab_check_health (FlLab *self)
+{
+  const FlEvidence *evidence = self->evidence;
+  double patience =
+      (evidence->result == FL_RESULT_WRONG ? !evidence->repeatable : evidence->was_wrong)
+          ? PATIENT_FACTOR
+          : 1;
+
+  /* A simulator has no hardware of its own, and would take hours. */
+  if (self->device->type == FL_DEVICE_SIMULATOR)
+    return;
+  test_memory (self, patience);
+  if (evidence->broken_hardware == 0)
+    test_scenarios (self, patience);
+}

@@ -1,0 +1,164 @@
+/* How does the case behave on the device: always alike, inside its buffers, whatever the poison? */
+#include "fl-lab.h"
+#include "fl-own-kernel.h"
+
+#include <glib/gi18n.h>
+
+#define MIN_RUNS 4
+#define MAX_RUNS 100
+#define SECONDS 1.0
+#define RUNS_BETWEEN_MOVES 2
+
+static gboolean
+are_same (GBytes *one, GBytes *other)
+{
+  return one == NULL || other == NULL ? one == other : g_bytes_equal (one, other);
+}
+
+static gboolean
+have_same_outputs (const FlLab *self, const FlYield *one, const FlYield *other)
+{
+  return fl_outputs_compare (self->work, one->values, other->values) == FL_AGREE_EXACTLY;
+}
+
+static gboolean
+have_same_guards (const FlYield *one, const FlYield *other)
+{
+  for (guint i = 0; i < 2 * FL_MAX_BUFFERS; i++)
+    if (!are_same (one->guards[i / 2][i % 2], other->guards[i / 2][i % 2]))
+      return FALSE;
+  return TRUE;
+}
+
+static const FlBuffer *
+find_overrun (const FlLab *self, const FlYield *yield)
+{
+  g_autoptr (FlSimulation) simulation = fl_own_simulation_new (self->work, NULL, NULL);
+
+  for (guint i = 0; i < 2 * self->work->buffers->len && yield->guards[i / 2][i % 2] != NULL; i++)
+    if (!are_same (yield->guards[i / 2][i % 2],
+                   fl_own_simulation_get_guard (simulation, i / 2, i % 2 == 1)->contents))
+      return fl_case_buffer (self->work, i / 2);
+  return NULL;
+}
+
+/* Returns whether the guards were alike each time. */
+static gboolean
+run_many (FlLab *self, FlRig *rig)
+{
+  FlDiagnosis *diagnosis = self->diagnosis;
+  g_autoptr (GTimer) timer = g_timer_new ();
+  gboolean guards_alike = TRUE;
+
+  self->evidence->repeatable = TRUE;
+  while (diagnosis->runs < MIN_RUNS ||
+         (diagnosis->runs < MAX_RUNS && g_timer_elapsed (timer, NULL) < SECONDS)) {
+    g_autoptr (FlYield) yield = NULL;
+    FlResult result;
+
+    if (diagnosis->runs % RUNS_BETWEEN_MOVES == 1 && !fl_rig_move (rig, self->work, &self->failure))
+      break;
+    diagnosis->runs++;
+    if ((yield = fl_rig_run (rig, self->work, &self->failure)) == NULL)
+      break;
+    result = self->truth != NULL ? fl_lab_grade (self, yield) : FL_RESULT_UNKNOWN;
+    diagnosis->failed_runs += result == FL_RESULT_WRONG;
+    if (self->yield != NULL) {
+      guards_alike &= have_same_guards (self->yield, yield);
+      self->evidence->repeatable &= guards_alike && have_same_outputs (self, self->yield, yield) &&
+                                    result == self->evidence->result;
+    }
+    if (self->yield == NULL || result > self->evidence->result) {
+      g_clear_pointer (&self->yield, fl_yield_free);
+      self->yield = g_steal_pointer (&yield);
+      self->evidence->result = result;
+    }
+  }
+  return guards_alike;
+}
+
+static gboolean
+depends_on_poison (FlLab *self, FlRig *rig, const FlCase *work)
+{
+  g_autoptr (FlYield) usual = fl_rig_run (rig, work, NULL);
+  g_autoptr (FlYield) other = fl_rig_run_with_other_poison (rig, work, NULL);
+  g_autoptr (FlYield) again = fl_rig_run_with_other_poison (rig, work, NULL);
+
+  return usual != NULL && other != NULL && again != NULL &&
+         have_same_outputs (self, other, again) && !have_same_outputs (self, usual, other);
+}
+
+static void
+look_for_symptoms (FlLab *self, FlRig *rig, gboolean guards_alike)
+{
+  const FlBuffer *overrun = guards_alike ? find_overrun (self, self->yield) : NULL;
+  g_autoptr (FlCase) defined = fl_case_copy (self->work);
+
+  for (guint i = 0; i < defined->buffers->len; i++)
+    if (fl_case_buffer (defined, i)->contents == NULL)
+      fl_buffer_define (fl_case_buffer (defined, i));
+
+  fl_lab_begin (self, "guards", _ ("Guard the buffers and vary the poison"));
+  if (overrun != NULL) {
+    self->evidence->symptoms = FL_CAUSES (FL_CAUSE_OUT_OF_BOUNDS);
+    fl_lab_end (self, FL_OUTCOME_FAULTY, self->yield,
+                _ ("Every run writes outside “%s”, at the same places."), overrun->name);
+  } else if (!self->evidence->repeatable || !depends_on_poison (self, rig, self->work)) {
+    fl_lab_end (self, FL_OUTCOME_CLEAN, NULL,
+                _ ("No stray write or dependence on unwritten memory that repeats."));
+  } else if (depends_on_poison (self, rig, defined)) {
+    self->evidence->symptoms = FL_CAUSES (FL_CAUSE_OUT_OF_BOUNDS);
+    fl_lab_end (self, FL_OUTCOME_FAULTY, self->yield,
+                _ ("The result depends on what lies outside the buffers."));
+  } else {
+    self->evidence->symptoms = FL_CAUSES (FL_CAUSE_UNINITIALISED);
+    fl_lab_end (self, FL_OUTCOME_FAULTY, self->yield,
+                _ ("The result depends on what an unwritten buffer happens to hold."));
+  }
+}
+
+static void
+report_failure (FlLab *self)
+{
+  const GError *before = self->complaint->error;
+
+  self->evidence->repeatable =
+      self->yield == NULL && g_error_matches (before, self->failure->domain, self->failure->code);
+  self->diagnosis->runs = MAX (self->diagnosis->runs, 1);
+  self->diagnosis->failed_runs++;
+  /* Running out of memory, say, is no wrong result. */
+  if (self->truth != NULL && fl_error_is_symptom (self->failure))
+    self->evidence->result = FL_RESULT_WRONG;
+  fl_lab_end (self, fl_error_is_symptom (self->failure) ? FL_OUTCOME_FAULTY : FL_OUTCOME_SKIPPED,
+              NULL, "%s", self->failure->message);
+}
+
+void
+fl_lab_repeat (FlLab *self)
+{
+  const FlDiagnosis *diagnosis = self->diagnosis;
+  g_autoptr (FlRig) rig = NULL;
+  gboolean guards_alike = FALSE;
+
+  fl_lab_begin (self, "repeat", _ ("Repeat it on the device, in fresh memory"));
+  if ((rig = fl_rig_new (self->device, self->work, FL_RIG_SUSPECT, &self->patience,
+                         &self->failure)) != NULL)
+    guards_alike = run_many (self, rig);
+  if (self->failure != NULL) {
+    report_failure (self);
+    return;
+  }
+  if (self->truth == NULL)
+    fl_lab_end (self, FL_OUTCOME_SKIPPED, NULL,
+                self->evidence->repeatable ? _ ("All runs gave the same result.")
+                                           : _ ("The result changes from run to run."));
+  else
+    fl_lab_end (self, diagnosis->failed_runs > 0 ? FL_OUTCOME_FAULTY : FL_OUTCOME_CLEAN,
+                self->yield,
+                diagnosis->failed_runs == 0  ? _ ("%u of %u runs differ from the expected values.")
+                : self->evidence->repeatable ? _ ("%u of %u runs differ, all in the same way.")
+                                             : _ ("%u of %u runs differ, not all in the same way."),
+                diagnosis->failed_runs, diagnosis->runs);
+  if (!self->is_scenario && self->diagnosis->plant == FL_PLANT_NONE)
+    look_for_symptoms (self, rig, guards_alike);
+}

@@ -1,0 +1,117 @@
+/* What should the kernel give, and who says so? */
+#include "fl-error.h"
+#include "fl-lab.h"
+#include "fl-oracle.h"
+#include "fl-text.h"
+
+#include <glib/gi18n.h>
+
+/* A scenario has its C reference, and is seldom small enough for Oclgrind. */
+#define SIMULATOR_SHARE 0.5
+#define SIMULATOR_SHARE_FOR_SCENARIO 0.1
+
+static void
+ask_twin (FlLab *self)
+{
+  FlReference reference = { self->devices, self->complaint->options.reference.twin };
+  g_autoptr (FlOracle) oracle = fl_oracle_new (&reference, self->device, &self->patience);
+  g_autoptr (GError) error = NULL;
+  const FlAnswer *answer;
+
+  fl_lab_begin (self, "twin", _ ("Run the reference kernel"));
+  if ((answer = fl_oracle_ask (oracle, self->work, &(FlYield){ 0 }, &error)) == NULL ||
+      answer->doubt != NULL) {
+    fl_lab_end (self, FL_OUTCOME_SKIPPED, NULL, "%s",
+                answer != NULL ? answer->doubt : error->message);
+    return;
+  }
+  self->truth = fl_case_ref (answer->work);
+  fl_lab_end (self, FL_OUTCOME_CLEAN, NULL, _ ("The expected values come from %s."),
+              answer->source);
+}
+
+static gboolean
+bears_out (FlLab *self, const FlWitness *witness)
+{
+  g_autoptr (FlFrame) frame = fl_lab_judge (self, witness->yield);
+
+  return frame->cells_wrong == frame->cells_slight;
+}
+
+static void
+count_voices (FlLab *self)
+{
+  const FlPanel *panel = self->panel;
+  guint voices = 0;
+
+  for (const FlWitness *witness = panel->witnesses; witness < panel->witnesses + panel->count;
+       witness++) {
+    if (witness->yield == NULL)
+      continue;
+    voices += witness->independent && bears_out (self, witness);
+    if (fl_panel_agrees_with (panel, self->work, witness) &&
+        (self->witness == NULL || witness->yield->seconds < self->witness->yield->seconds))
+      self->witness = witness;
+  }
+  voices = MAX (voices, self->small_run <= FL_STATUS_ROUNDING);
+  /* Given values are a voice only once a witness has shown that the kernel does compute them. */
+  self->evidence->voices = voices + (self->truth_is_given && voices > 0);
+}
+
+static void
+report (FlLab *self)
+{
+  const FlPanel *panel = self->panel;
+  g_autoptr (GString) text = g_string_new (NULL);
+
+  for (const FlWitness *witness = panel->witnesses; witness < panel->witnesses + panel->count;
+       witness++) {
+    const char *name = fl_device_info_get_driver_name (witness->device);
+
+    if (witness->yield == NULL)
+      g_string_append_printf (text,
+                              g_error_matches (witness->error, FL_ERROR, FL_ERROR_TIMEOUT)
+                                  ? _ ("%s did not end in time.")
+                                  : _ ("%s could not run it."),
+                              name);
+    else if (self->truth == NULL)
+      g_string_append_printf (text, _ ("%s is the driver under test."), name);
+    else
+      g_string_append_printf (text,
+                              !bears_out (self, witness) ? _ ("%s gives other values.")
+                              : fl_lab_grade (self, witness->yield) == FL_RESULT_WRONG
+                                  ? _ ("%s nearly agrees.")
+                                  : _ ("%s gives the expected values."),
+                              name);
+    g_string_append_c (text, ' ');
+  }
+  fl_lab_end (self,
+              panel->spokesman == NULL || self->truth == NULL ? FL_OUTCOME_SKIPPED
+              : self->evidence->voices > 0                    ? FL_OUTCOME_CLEAN
+                                                              : FL_OUTCOME_FAULTY,
+              panel->spokesman != NULL ? panel->spokesman->yield : NULL, "%s",
+              panel->count > 0 ? text->str : _ ("No witness is installed."));
+}
+
+void
+fl_lab_find_truth (FlLab *self)
+{
+  if (fl_case_has_plane (self->work, FL_PLANE_EXPECTED))
+    self->truth = fl_case_ref (self->work);
+  else if (self->complaint->options.reference.twin != NULL)
+    ask_twin (self);
+  self->truth_is_given = self->truth != NULL;
+  if (self->is_scenario && !self->evidence->was_wrong)
+    return;
+
+  fl_lab_begin (self, "witnesses", _ ("Run it on the CPU, unoptimised and with strict maths"));
+  self->panel = fl_panel_new (self->devices, self->device, &self->patience,
+                              self->is_scenario ? SIMULATOR_SHARE_FOR_SCENARIO : SIMULATOR_SHARE);
+  fl_panel_hear (self->panel, self->work, NULL, TRUE);
+  if (self->truth == NULL && self->panel->independent_voices > 0 &&
+      self->complaint->options.reference.twin == NULL)
+    self->truth = fl_case_expecting (self->work, self->panel->spokesman->yield->values, FALSE);
+  if (self->truth != NULL)
+    count_voices (self);
+  report (self);
+}

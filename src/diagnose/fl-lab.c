@@ -1,0 +1,132 @@
+#include "fl-lab.h"
+
+#include "fl-own-kernel.h"
+#include "fl-strict.h"
+#include "fl-text.h"
+
+#include <glib/gi18n.h>
+
+const char *const fl_outcome_ids[] = { "running", "clean", "faulty", "skipped" };
+
+void
+fl_lab_begin (FlLab *self, const char *id, const char *title)
+{
+  FlExperiment *experiment = g_new (FlExperiment, 1);
+
+  *experiment = (FlExperiment){ id, title, FL_OUTCOME_RUNNING, g_strdup ("") };
+  g_ptr_array_add (self->diagnosis->experiments, experiment);
+  if (self->on_experiment != NULL)
+    self->on_experiment (experiment, NULL, self->data);
+}
+
+void
+fl_lab_end_with_frame (FlLab *self, FlOutcome outcome, FlFrame *frame, const char *detail)
+{
+  GPtrArray *experiments = self->diagnosis->experiments;
+  FlExperiment *experiment = g_ptr_array_index (experiments, experiments->len - 1);
+
+  experiment->outcome = outcome;
+  fl_text_take (&experiment->detail, fl_text_to_line (detail));
+  if (self->on_experiment != NULL && !g_cancellable_is_cancelled (self->patience.cancellable))
+    self->on_experiment (experiment, frame, self->data);
+}
+
+void
+fl_lab_end (FlLab *self, FlOutcome outcome, const FlYield *yield, const char *format, ...)
+{
+  g_autoptr (FlFrame) frame =
+      yield != NULL && self->truth != NULL ? fl_lab_judge (self, yield) : NULL;
+  g_autofree char *detail = NULL;
+  va_list arguments;
+
+  va_start (arguments, format);
+  detail = g_strdup_vprintf (format, arguments);
+  va_end (arguments);
+  fl_lab_end_with_frame (self, outcome, frame, detail);
+}
+
+void
+fl_lab_admit (FlLab *self, const char *format, ...)
+{
+  va_list arguments;
+
+  va_start (arguments, format);
+  g_ptr_array_add (self->diagnosis->unchecked, g_strdup_vprintf (format, arguments));
+  va_end (arguments);
+}
+
+static FlYield *
+run_once (FlLab *self, const FlDeviceInfo *device, const FlCase *work, FlRigMode mode,
+          GError **error)
+{
+  g_autoptr (FlRig) rig = fl_rig_new (device, work, mode, &self->patience, error);
+
+  return rig != NULL ? fl_rig_run (rig, work, error) : NULL;
+}
+
+FlYield *
+fl_lab_run_on_device (FlLab *self, FlCase *variant, GError **error)
+{
+  g_autoptr (FlCase) work = variant;
+
+  return run_once (self, self->device, work, FL_RIG_SUSPECT, error);
+}
+
+FlYield *
+fl_lab_run_on_witness (FlLab *self, const FlDeviceInfo *witness, FlCase *variant, GError **error)
+{
+  g_autoptr (FlCase) taken = variant;
+  g_autoptr (FlCase) work = fl_case_make_witness (taken, witness);
+
+  return run_once (self, witness, work, FL_RIG_WITNESS, error);
+}
+
+FlFrame *
+fl_lab_judge (FlLab *self, const FlYield *yield)
+{
+  FlFrame *frame;
+
+  if (self->simulation == NULL)
+    self->simulation = fl_own_simulation_new (self->truth, NULL, NULL);
+  frame = fl_frame_new (self->simulation, self->complaint->device);
+  fl_frame_judge (frame, self->truth, yield, self->pool);
+  return frame;
+}
+
+FlResult
+fl_lab_grade (FlLab *self, const FlYield *yield)
+{
+  g_autoptr (FlFrame) frame = yield != NULL ? fl_lab_judge (self, yield) : NULL;
+
+  return frame == NULL || frame->cells_wrong > 0 ? FL_RESULT_WRONG
+         : frame->cells_rounding > 0             ? FL_RESULT_ALLOWED
+                                                 : FL_RESULT_IDENTICAL;
+}
+
+gboolean
+fl_lab_try_cure (FlLab *self, const char *id, const char *title, FlCase *variant, FlYield **yield)
+{
+  g_autoptr (GError) error = NULL;
+  g_autoptr (FlYield) result = NULL;
+  g_autoptr (FlFrame) frame = NULL;
+  g_autofree char *count = NULL, *detail = NULL;
+  guint64 differing;
+
+  fl_lab_begin (self, id, title);
+  if ((result = fl_lab_run_on_device (self, variant, &error)) == NULL) {
+    fl_lab_end (self, fl_error_is_symptom (error) ? FL_OUTCOME_FAULTY : FL_OUTCOME_SKIPPED, NULL,
+                "%s", error->message);
+    return FALSE;
+  }
+  frame = fl_lab_judge (self, result);
+  differing = frame->cells_wrong +
+              (self->evidence->result == FL_RESULT_ALLOWED ? frame->cells_rounding : 0);
+  detail = g_strdup_printf (
+      ngettext ("%s cell still differs.", "%s cells still differ.", fl_plural (differing)),
+      count = fl_format_count (differing));
+  fl_lab_end_with_frame (self, differing > 0 ? FL_OUTCOME_FAULTY : FL_OUTCOME_CLEAN, frame,
+                         differing > 0 ? detail : _ ("That cures it."));
+  if (yield != NULL)
+    *yield = g_steal_pointer (&result);
+  return differing == 0;
+}

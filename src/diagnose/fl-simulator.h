@@ -1,0 +1,17 @@
+/* Runs work on Oclgrind with its checks on. */
+#pragma once
+
+#include "fl-defect.h"
+#include "fl-run.h"
+
+typedef struct {
+  const FlDeviceInfo *simulator;
+  FlPatience patience;
+  gboolean for_uninitialised;
+} FlSimulatorCheck;
+
+/* Each returns what was found, in words, even if the run then failed; the log says so. */
+FlDefectLog *fl_simulator_check_case (const FlSimulatorCheck *self, const FlCase *work);
+/* @tally is set to that of the run. */
+FlDefectLog *fl_simulator_check_scenario (const FlSimulatorCheck *self, const FlRunOptions *options,
+                                          FlTally *tally);

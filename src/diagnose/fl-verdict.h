@@ -1,0 +1,132 @@
+/* What the experiments found, and the verdict that follows from that alone. */
+#pragma once
+
+#include "fl-parameter.h"
+
+typedef enum {
+  FL_VERDICT_NONE,
+  FL_VERDICT_ROUNDING,
+  FL_VERDICT_KERNEL,
+  FL_VERDICT_COMPILER,
+  FL_VERDICT_HARDWARE,
+  FL_VERDICT_INCONCLUSIVE,
+} FlVerdictKind;
+
+/* Within a verdict, a cause comes before those that may be its side effects. */
+typedef enum {
+  FL_CAUSE_BARRIER_DIVERGENCE,
+  FL_CAUSE_OUT_OF_BOUNDS,
+  FL_CAUSE_RACE,
+  FL_CAUSE_UNINITIALISED,
+  FL_CAUSE_HANG,
+  FL_CAUSE_LOGIC,
+  FL_CAUSE_IMPLEMENTATION_DEFINED,
+  FL_CAUSE_MEMORY,
+  FL_CAUSE_COMPUTE,
+  FL_CAUSE_FAST_MATH,
+  FL_CAUSE_DENORMALS,
+  FL_CAUSE_CONTRACTION,
+  FL_CAUSE_DIVISION,
+  FL_CAUSE_LIBRARY,
+  FL_CAUSE_ORDER,
+  FL_CAUSE_OPTIMISER,
+  FL_CAUSE_DRIVER,
+  FL_N_CAUSES,
+} FlCause;
+
+/* A set of FlCause. */
+typedef guint FlCauses;
+#define FL_CAUSES(cause) (1u << (cause))
+
+/* Indexed by FlVerdictKind and FlCause. */
+extern const FlChoice fl_verdict_kinds[];
+extern const char *const fl_cause_ids[FL_N_CAUSES];
+
+/* Why there is no verdict. */
+typedef enum {
+  FL_DOUBT_NONE,
+  FL_DOUBT_UNCHECKED,
+  FL_DOUBT_NO_REFERENCE,
+  FL_DOUBT_SLOW,
+  FL_DOUBT_GONE,
+  FL_DOUBT_ERRATIC,
+  FL_DOUBT_UNHEALTHY,
+  FL_DOUBT_ONE_WITNESS,
+  FL_DOUBT_EXPECTATION,
+  /* From here on, freedoms of a kernel that Oclgrind does not object to. */
+  FL_DOUBT_OVERFLOW,
+  FL_DOUBT_CONVERSION,
+  FL_DOUBT_ATOMICS,
+  FL_DOUBT_GROUP_SIZE,
+  FL_DOUBT_ROUNDING,
+  FL_DOUBT_UNDEFINED_UNTESTED,
+  FL_N_DOUBTS,
+} FlDoubt;
+
+/* How much of the kernel's work Oclgrind checked. */
+typedef enum {
+  FL_COVERED_NOTHING,
+  FL_COVERED_PART,
+  FL_COVERED_ENOUGH, /* A part that still fails on the device, or a scenario at a small size. */
+  FL_COVERED_ALL,
+} FlCoverage;
+
+typedef enum {
+  FL_RESULT_UNKNOWN, /* There is nothing trustworthy to compare it with. */
+  FL_RESULT_IDENTICAL,
+  FL_RESULT_ALLOWED,
+  FL_RESULT_WRONG, /* In any run; a crash and a hang count. */
+} FlResult;
+
+/* Between the expected values and what the kernel gives everywhere. */
+typedef enum {
+  FL_GAP_NONE,
+  FL_GAP_ROUNDING,
+  FL_GAP_UNCLEAR,
+  FL_GAP_REAL,
+} FlGap;
+
+typedef enum {
+  FL_HEALTH_UNKNOWN,
+  FL_HEALTH_GOOD,
+  FL_HEALTH_ODD, /* Something failed, but not as hardware does. */
+} FlHealth;
+
+/* All zeros knows nothing. */
+typedef struct {
+  FlCoverage coverage;
+  FlCauses defects;  /* Found by Oclgrind. */
+  FlCauses symptoms; /* From guards and poison on the device, at the same cells each time. */
+
+  gboolean ends_nowhere;
+  gboolean group_hangs; /* A single work-group did not end. */
+
+  FlHealth health;
+  FlCauses broken_hardware;
+
+  FlResult result;
+  gboolean was_wrong;  /* In the run or the recording that is being diagnosed. */
+  gboolean repeatable; /* Every run gave the same, in fresh allocations too. */
+  guint voices;        /* Independent of the device, that agree on the expected values. */
+  FlGap gap;
+
+  FlCauses rounding; /* Which explain the difference. */
+  gboolean full_forms_cure;
+  gboolean unoptimised_cures;
+  FlDoubt freedom; /* One of the kernel's that may explain the difference. */
+} FlEvidence;
+
+typedef struct {
+  FlVerdictKind kind;
+  FlCauses causes;
+  FlDoubt doubt;
+} FlVerdict;
+
+FlVerdict fl_verdict_draw (const FlEvidence *evidence);
+
+/* The set is not empty. */
+static inline FlCause
+fl_causes_first (FlCauses causes)
+{
+  return g_bit_nth_lsf (causes, -1);
+}
