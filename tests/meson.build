@@ -8,10 +8,11 @@ unit_tests = [
   'pattern',
   'references',
   'run',
+  'verdict',
   'view',
 ]
 foreach name : unit_tests
-  test(name, executable('test-' + name, 'unit' / 'test-' + name + '.c', dependencies: run_dep),
+  test(name, executable('test-' + name, 'unit' / 'test-' + name + '.c', dependencies: report_dep),
     env: {'FAULTLINE_WORKER': worker.full_path()},
     depends: worker,
     protocol: 'tap',

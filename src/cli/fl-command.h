@@ -52,5 +52,6 @@ void fl_progress_clear (void);
 int fl_devices_command (FlCommand *command);
 int fl_scenarios_command (FlCommand *command);
 int fl_run_command (FlCommand *command);
+int fl_show_command (FlCommand *command);
 int fl_bench_command (FlCommand *command);
 int fl_checkup_command (FlCommand *command);

@@ -1,6 +1,8 @@
 #include "fl-diagnosis-printer.h"
 #include "fl-error.h"
+#include "fl-file.h"
 #include "fl-json.h"
+#include "fl-report.h"
 #include "fl-trial.h"
 
 #include <glib/gi18n.h>
@@ -67,6 +69,29 @@ diagnose (FlCommand *command, const FlRunRequest *request, FlDeviceInfo *device,
   return diagnosis;
 }
 
+static void
+save_report (FlCommand *command, const FlRunRequest *request, FlDeviceInfo *device,
+             const FlTrial *trial, FlDiagnosis *diagnosis, int *exit_status)
+{
+  FlComplaint complaint = { device, request->run, fl_trial_get_frame (trial), trial->error };
+  g_autofree char *name = g_filename_display_name (request->report_path);
+  g_autoptr (FlReport) report = NULL;
+  g_autoptr (GError) error = NULL;
+
+  fl_progress_show (-1, _ ("Writing the bug report…"));
+  /* Ctrl+C may have ended a long run, and its result is still wanted. */
+  report = fl_report_compose (&complaint, diagnosis,
+                              fl_interrupt_is_requested () ? NULL : fl_interrupt_get_cancellable (),
+                              &error);
+  if (report == NULL || !fl_file_replace (request->report_path, report->archive, &error)) {
+    *exit_status = fl_command_conclude (command, &trial->tally, error);
+    return;
+  }
+  json_object_set_string_member (command->result, "report", name);
+  fl_command_print (command, _ ("Saved “%s”. %s\n"), name,
+                    report->shrunk != NULL ? report->shrunk : "");
+}
+
 /* @draft is NULL for a scenario. */
 static void
 try_one (FlCommand *command, FlRunRequest *request, FlDeviceInfo *device, FlCase *draft,
@@ -85,6 +110,10 @@ try_one (FlCommand *command, FlRunRequest *request, FlDeviceInfo *device, FlCase
   exit_status = conclude (command, request, device, &trial);
   if (is_diagnosing (command))
     diagnosis = diagnose (command, request, device, &trial, &exit_status);
+  if (request->report_path != NULL &&
+      (is_diagnosing (command) ? diagnosis != NULL
+                               : trial.error == NULL || fl_error_is_symptom (trial.error)))
+    save_report (command, request, device, &trial, diagnosis, &exit_status);
 
   status = fl_tally_get_status (&trial.tally, trial.error);
   fl_tally_add (&total->tally, &trial.tally);

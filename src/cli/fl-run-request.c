@@ -5,6 +5,7 @@
 #include "fl-file.h"
 #include "fl-open.h"
 #include "fl-own-kernel.h"
+#include "fl-report.h"
 #include "fl-settings.h"
 
 #include <glib/gi18n.h>
@@ -40,6 +41,7 @@ check_outputs (const FlRunRequest *self, GError **error)
   return (self->snapshot_folder == NULL || fl_file_make_folder (self->snapshot_folder, error)) &&
          (self->sequence_folder == NULL || fl_file_make_folder (self->sequence_folder, error)) &&
          (self->snapshot_path == NULL || fl_file_check_writable (self->snapshot_path, error)) &&
+         (self->report_path == NULL || fl_file_check_writable (self->report_path, error)) &&
          (self->save_path == NULL || fl_file_check_writable (self->save_path, error));
 }
 
@@ -100,6 +102,8 @@ fl_run_request_parse (FlRunRequest *self, FlCommand *command, GError **error)
       N_ ("Take the expected values from this device"), "D" },
     { "save", 0, 0, G_OPTION_ARG_FILENAME, &self->save_path, N_ ("Save the case as a .case file"),
       N_ ("FILE") },
+    { "report", 0, 0, G_OPTION_ARG_FILENAME, &self->report_path,
+      N_ ("Diagnose, and save a bug report"), N_ ("FILE.zip") },
     { "snapshot", 0, 0, G_OPTION_ARG_FILENAME, &self->snapshot_path,
       N_ ("Save the last bad frame, or else the last, as BMP or PNG"), N_ ("FILE") },
     { "snapshot-dir", 0, 0, G_OPTION_ARG_FILENAME, &self->snapshot_folder,
@@ -140,7 +144,27 @@ fl_run_request_clear (FlRunRequest *self)
   g_free (self->reference_path);
   g_free (self->reference_device);
   g_free (self->save_path);
+  g_free (self->report_path);
   g_clear_pointer (&self->run.reference.twin, fl_case_unref);
+}
+
+static GPtrArray *
+open_report (const FlRunRequest *self, const FlBuilder *builder, GError **error)
+{
+  g_autoptr (FlOpenedReport) report = fl_report_open (self->path, error);
+  g_autoptr (GPtrArray) drafts = fl_cases_new ();
+  g_autoptr (GPtrArray) signatures = NULL;
+  FlCase *draft;
+
+  if (report == NULL)
+    return NULL;
+  g_ptr_array_add (drafts, draft = fl_case_copy (report->work));
+  if (self->build_options != NULL)
+    fl_case_add_option (draft, "%s", self->build_options);
+  return self->settings == NULL || (signatures = fl_draft_set_up (draft, self->settings, FALSE,
+                                                                  NULL, builder, error)) != NULL
+             ? g_steal_pointer (&drafts)
+             : NULL;
 }
 
 GPtrArray *
@@ -152,13 +176,15 @@ fl_run_request_open (FlRunRequest *self, FlCommand *command, FlDeviceInfo *devic
   if ((self->reference_device != NULL &&
        (self->run.reference.device = fl_device_list_choose (
             fl_command_get_devices (command), self->reference_device, error)) == NULL) ||
-      (drafts = fl_open (self->path, self->build_options, self->settings, &builder, error)) == NULL)
+      (drafts = fl_path_is_report (self->path) ? open_report (self, &builder, error)
+                                               : fl_open (self->path, self->build_options,
+                                                          self->settings, &builder, error)) == NULL)
     return NULL;
-  if (drafts->len > 1 && self->save_path != NULL) {
-    fl_fail_at (
-        error, self->path, 0,
-        _ ("--save takes one case, and this file has %u. Choose one with --set test=NUMBER."),
-        drafts->len);
+  if (drafts->len > 1 && (self->save_path != NULL || self->report_path != NULL)) {
+    fl_fail_at (error, self->path, 0,
+                _ ("--save and --report take one case, and this file has %u. Choose one with --set "
+                   "test=NUMBER."),
+                drafts->len);
     return NULL;
   }
   return g_steal_pointer (&drafts);

@@ -14,6 +14,7 @@ typedef struct {
   char *snapshot_folder;
   char *sequence_folder;
   char *build_options;
+  char *report_path;
 
   /* For a user's file; otherwise NULL. */
   const char *path;

@@ -15,6 +15,7 @@ static const struct {
   { "run", fl_run_command, N_ ("Run a scenario or a file, and check every frame against the CPU") },
   { "diagnose", fl_run_command,
     N_ ("Find out whether the kernel, the compiler, the hardware or rounding is to blame") },
+  { "show", fl_show_command, N_ ("Show what a bug report recorded, without running it") },
   { "checkup", fl_checkup_command, N_ ("Run every scenario briefly on one device, or on all") },
   { "bench", fl_bench_command, N_ ("Measure the device’s limits and the speed of checking") },
 };

@@ -6,6 +6,7 @@ cli_sources = files(
   'fl-list-commands.c',
   'fl-run-command.c',
   'fl-run-request.c',
+  'fl-show-command.c',
   'fl-terminal.c',
   'fl-trial.c',
   'main.c',

@@ -60,3 +60,34 @@ fl_host_resident_bytes (void)
 {
   return read_number ("/proc/self/status", "VmRSS:", 0) << 10;
 }
+
+gboolean
+fl_host_translates (void)
+{
+  static const char header[] = "";
+
+  /* A catalogue's header is its translation of the empty text. */
+  return *dgettext (GETTEXT_PACKAGE, header) != '\0' || *localeconv ()->decimal_point != '.';
+}
+
+struct _FlPlainLocale {
+  locale_t before;
+};
+
+FlPlainLocale *
+fl_plain_locale_enter (void)
+{
+  FlPlainLocale *self = g_new (FlPlainLocale, 1);
+
+  /* Characters stay as they were, since file names are converted by them. */
+  self->before =
+      uselocale (newlocale (LC_MESSAGES_MASK | LC_NUMERIC_MASK, "C", duplocale (LC_GLOBAL_LOCALE)));
+  return self;
+}
+
+void
+fl_plain_locale_leave (FlPlainLocale *self)
+{
+  freelocale (uselocale (self->before));
+  g_free (self);
+}

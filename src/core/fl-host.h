@@ -13,3 +13,13 @@ char *fl_host_find_beside_program (const char *relative_path);
 guint64 fl_host_available_bytes (void);
 
 guint64 fl_host_resident_bytes (void);
+
+/* Whether messages are in a language other than English. */
+gboolean fl_host_translates (void);
+
+/* Until it is left, this thread's messages and numbers ignore the locale. */
+typedef struct _FlPlainLocale FlPlainLocale;
+FlPlainLocale *fl_plain_locale_enter (void);
+void fl_plain_locale_leave (FlPlainLocale *self);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (FlPlainLocale, fl_plain_locale_leave)

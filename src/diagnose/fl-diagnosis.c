@@ -37,6 +37,7 @@ diagnosis_clear (gpointer data)
 {
   FlDiagnosis *self = data;
 
+  g_clear_pointer (&self->truth, fl_case_unref);
   g_free (self->headline);
   g_ptr_array_unref (self->experiments);
   g_ptr_array_unref (self->defects);
@@ -182,6 +183,7 @@ fl_diagnose (const FlComplaint *complaint, GCancellable *cancellable,
     return NULL;
 
   self->verdict = fl_verdict_draw (&self->evidence);
+  self->truth = g_steal_pointer (&lab.truth);
   fl_diagnosis_explain (self, lab.work);
   return g_steal_pointer (&self);
 }

@@ -32,6 +32,7 @@ typedef struct {
   FlEvidence evidence;
   FlVerdict verdict;
   FlPlant plant;
+  FlCase *truth; /* The case with its expected values, or NULL. */
   char *headline;
   GPtrArray *experiments; /* FlExperiment */
   GPtrArray *defects;     /* FlDefect, from Oclgrind. */

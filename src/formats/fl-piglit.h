@@ -12,6 +12,6 @@ gboolean fl_piglit_is_in (const char *source);
 GPtrArray *fl_piglit_parse (const FlCase *blank, const char *text, FlInspectFunc inspect,
                             gpointer data, GError **error);
 
-/* For a whole case with one launch and expected values. NULL, with the reason, if the format cannot
+/* For a whole case with one launch and expected values. NULL if the format cannot
  * hold it. */
-char *fl_piglit_format (const FlCase *work, GError **error);
+char *fl_piglit_format (const FlCase *work);

@@ -13,9 +13,12 @@ formats_sources = files(
   'fl-npy.c',
   'fl-piglit-arguments.c',
   'fl-piglit-reader.c',
+  'fl-piglit-writer.c',
+  'fl-plain-values.c',
   'fl-recipe.c',
   'fl-settings.c',
   'fl-sim-reader.c',
+  'fl-sim-writer.c',
   'fl-text-file.c',
 )
 

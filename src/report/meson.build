@@ -1,11 +1,20 @@
 report_sources = files(
+  'fl-archive.c',
   'fl-json-diagnosis.c',
   'fl-json.c',
+  'fl-markdown.c',
+  'fl-recording.c',
+  'fl-report-reader.c',
+  'fl-report-writer.c',
+  'fl-repro.c',
+  'fl-shrink.c',
 )
 
-report_uses = [diagnose_dep, json_dep]
+report_uses = [diagnose_dep, json_dep, archive_dep]
 report_dep = declare_dependency(
-  link_with: static_library('fl-report', report_sources, dependencies: report_uses),
+  link_with: static_library('fl-report', report_sources, report_resources,
+    dependencies: report_uses,
+  ),
   include_directories: '.',
   dependencies: report_uses,
 )

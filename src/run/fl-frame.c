@@ -24,6 +24,23 @@ fl_frame_ref (FlFrame *self)
   return g_atomic_rc_box_acquire (self);
 }
 
+FlFrame *
+fl_frame_copy (const FlFrame *self)
+{
+  FlFrame *copy = g_atomic_rc_box_new (FlFrame);
+
+  *copy = *self;
+  fl_simulation_ref (copy->simulation);
+  fl_device_info_ref (copy->device);
+  g_array_ref (copy->checks);
+  copy->work = self->work != NULL ? fl_case_ref (self->work) : NULL;
+  copy->given = self->given != NULL ? fl_case_ref (self->given) : NULL;
+  copy->printed = g_strdup (self->printed);
+  copy->scars = fl_bytes_ref (self->scars);
+  copy->soak = self->soak != NULL ? fl_soak_report_copy (self->soak) : NULL;
+  return copy;
+}
+
 static void
 frame_clear (gpointer data)
 {

@@ -52,6 +52,8 @@ typedef struct {
 
 FlFrame *fl_frame_new (FlSimulation *simulation, FlDeviceInfo *device);
 FlFrame *fl_frame_ref (FlFrame *self);
+/* Shares the values, and may be changed until it is handed out. */
+FlFrame *fl_frame_copy (const FlFrame *self);
 void fl_frame_unref (FlFrame *self);
 
 /* On another thread: the last frame of a run takes long to unmap. @self may be NULL. */

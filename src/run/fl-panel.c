@@ -3,6 +3,7 @@
 #include "fl-strict.h"
 
 #include <glib/gi18n.h>
+#include <locale.h>
 
 /* With its checks on, Oclgrind runs at best 170,000 work-items a second, and needs 50 bytes of
  * memory for each byte of a buffer. */
@@ -15,6 +16,7 @@ typedef struct {
   FlWitness *witness;
   const FlCase *work;
   GThread *thread;
+  locale_t locale; /* Of the thread that asks. */
 } Summons;
 
 gboolean
@@ -80,6 +82,8 @@ testify (gpointer data)
   const Summons *summons = data;
   FlWitness *witness = summons->witness;
 
+  uselocale (summons->locale);
+
   g_clear_pointer (&witness->yield, fl_yield_free);
   if (witness->error != NULL)
     return NULL;
@@ -105,7 +109,7 @@ summon (FlPanel *self, const FlCase *work, guint first, guint end)
 
   end = MIN (end, self->count);
   for (guint i = first; i < end; i++) {
-    summonses[i] = (Summons){ &self->witnesses[i], work };
+    summonses[i] = (Summons){ &self->witnesses[i], work, .locale = uselocale ((locale_t) 0) };
     summonses[i].thread = g_thread_new ("witness", testify, &summonses[i]);
   }
   for (guint i = first; i < end; i++)

@@ -17,6 +17,7 @@ WINDOW = BUILD / "src" / "faultline"
 
 EXIT_STATUSES = {"match": {0}, "rounding": {0}, "differs": {1}, "mismatch": {1}, "error": {2, 3},
                  "unverified": {3}, "timeout": {3}, "crash": {3}, "unsupported": {3}}
+VERDICT_STATUSES = {"none": {0}, "rounding": {0}, "inconclusive": {1, 3}}
 
 
 def environment(extra=None):
@@ -32,14 +33,20 @@ def cli_json(*arguments, **options):
     """The printed object, with the exit status added as "exit"."""
     process = cli(*arguments, "--json", **options)
     result = {**json.loads(process.stdout), "exit": process.returncode}
-    if "status" in result:
+    if "verdict" in result:
+        assert process.returncode in VERDICT_STATUSES.get(result["verdict"], {1}), result
+    elif "status" in result:
         assert process.returncode in EXIT_STATUSES[result["status"]], result
     return result
 
 
-def run(scenario, *arguments, device="pocl", settings=(), **options):
+def run(scenario, *arguments, device="pocl", settings=(), command="run", **options):
     sets = [word for setting in settings for word in ("--set", setting)]
-    return cli_json("run", scenario, "--device", device, *sets, *arguments, **options)
+    return cli_json(command, scenario, "--device", device, *sets, *arguments, **options)
+
+
+def diagnose(*arguments, **options):
+    return run(*arguments, command="diagnose", **options)
 
 
 def sabotage(mode, **settings):

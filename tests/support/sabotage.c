@@ -6,6 +6,7 @@
  *   SABOTAGE_KERNEL   only launches of this kernel are chances
  *   SABOTAGE_ARGUMENT, SABOTAGE_BYTE   where "flip" strikes; a negative byte counts from the end
  *   SABOTAGE_LIMIT    bytes that may be allocated, for "limit" and "lazy-limit"
+ *   SABOTAGE_PLATFORM only a platform with this in its name is sabotaged
  *   SABOTAGE_ONE_IN   of how many launches "flip-at-random" strikes after one (1)
  *   PRETEND_GPU       the device claims to be a GPU with memory of its own
  *   PRETEND_CPU       it claims to be a processor
@@ -40,12 +41,14 @@ setting (const char *name, long fallback)
   return text != NULL ? strtol (text, NULL, 10) : fallback;
 }
 
+static bool is_spared;
+
 static bool
 is_mode (const char *mode)
 {
   const char *chosen = getenv ("SABOTAGE");
 
-  return chosen != NULL && strcmp (chosen, mode) == 0;
+  return !is_spared && chosen != NULL && strcmp (chosen, mode) == 0;
 }
 
 static bool
@@ -105,27 +108,21 @@ flip_bit (cl_command_queue queue, cl_mem memory)
   REAL (clEnqueueWriteBuffer) (queue, memory, CL_TRUE, offset, 1, &value, 0, NULL, NULL);
 }
 
-/* As failing memory does: now and then, any bit of any buffer of one platform's device. */
+/* As failing memory does: now and then, any bit of any buffer . */
 static void
 flip_at_random (cl_command_queue queue)
 {
   static unsigned short dice[3];
   size_t index = 0, offset;
-  cl_platform_id platform = NULL;
-  cl_device_id device = NULL;
   unsigned char value = 0;
-  char name[256] = "";
 
   dice[0] ^= (unsigned short) getpid ();
-  REAL (clGetCommandQueueInfo) (queue, CL_QUEUE_DEVICE, sizeof device, &device, NULL);
-  REAL (clGetDeviceInfo) (device, CL_DEVICE_PLATFORM, sizeof platform, &platform, NULL);
-  REAL (clGetPlatformInfo) (platform, CL_PLATFORM_NAME, sizeof name, name, NULL);
+
   for (size_t i = 0, seen = 0; i < n_buffers; i++)
     if (buffers[i].size_bytes > 0 &&
         nrand48 (dice) % (seen += buffers[i].size_bytes) < buffers[i].size_bytes)
       index = i;
-  if (strstr (name, "Portable") == NULL || buffers[index].size_bytes == 0 ||
-      nrand48 (dice) % setting ("SABOTAGE_ONE_IN", 1) != 0)
+  if (buffers[index].size_bytes == 0 || nrand48 (dice) % setting ("SABOTAGE_ONE_IN", 1) != 0)
     return;
   offset = nrand48 (dice) % buffers[index].size_bytes;
   REAL (clEnqueueReadBuffer)
@@ -142,6 +139,8 @@ clGetDeviceIDs (cl_platform_id platform, cl_device_type type, cl_uint room, cl_d
   char name[256] = "";
 
   REAL (clGetPlatformInfo) (platform, CL_PLATFORM_NAME, sizeof name, name, NULL);
+  is_spared =
+      getenv ("SABOTAGE_PLATFORM") != NULL && strstr (name, getenv ("SABOTAGE_PLATFORM")) == NULL;
   if (strcmp (name, "rusticl") == 0 && is_due ("hang-rusticl"))
     hang ();
   if (strcmp (name, "rusticl") == 0 && is_due ("abort-rusticl"))
@@ -179,7 +178,7 @@ clCreateProgramWithSource (cl_context context, cl_uint count, const char **strin
   const char *found = old_text != NULL && new_text != NULL ? strstr (strings[0], old_text) : NULL;
 
   /* With SABOTAGE_OLD_TEXT and SABOTAGE_NEW_TEXT, it plays a compiler that changes the program. */
-  if (found != NULL) {
+  if (found != NULL && !is_spared) {
     const char *parts[] = { strings[0], new_text, found + strlen (old_text) };
     size_t sizes[] = { found - strings[0], strlen (new_text), strlen (parts[2]) };
 

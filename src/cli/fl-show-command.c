@@ -1,0 +1,41 @@
+#include "fl-error.h"
+#include "fl-json.h"
+#include "fl-report.h"
+#include "fl-trial.h"
+
+#include <glib/gi18n.h>
+
+int
+fl_show_command (FlCommand *command)
+{
+  g_auto (FlRunRequest) request = { .snapshot.strength = FL_DEFAULT_STRENGTH };
+  const GOptionEntry entries[] = {
+    { "snapshot", 0, 0, G_OPTION_ARG_FILENAME, &request.snapshot_path,
+      N_ ("Save the recorded picture as BMP or PNG"), N_ ("FILE") },
+    { "snapshot-dir", 0, 0, G_OPTION_ARG_FILENAME, &request.snapshot_folder,
+      N_ ("Save every view of that frame"), N_ ("DIR") },
+    { NULL },
+  };
+  g_autoptr (FlOpenedReport) report = NULL;
+  g_auto (FlTrial) trial = { 0 };
+  int exit_status;
+
+  if (!fl_command_parse (command, "REPORT.zip", 1, entries, &trial.error) ||
+      (report = fl_report_open (command->arguments[1], &trial.error)) == NULL)
+    return fl_command_fail (command, trial.error);
+
+  fl_command_print (command, _ ("Recorded on %s\n%s\n"), report->device_name, report->headline);
+  json_object_set_string_member (command->result, "recorded_verdict", report->verdict);
+  if (report->frame == NULL) {
+    fl_json_set_outcome (command->result, FL_STATUS_UNVERIFIED, report->headline);
+    return FL_EXIT_COULD_NOT_RUN;
+  }
+  trial.tally = report->frame->tally;
+  fl_trial_keep_frame (&trial, report->frame);
+  fl_trial_save_pictures (&trial, &request);
+  exit_status = fl_command_conclude (command, &trial.tally, trial.error);
+  fl_json_set_run (command->result, report->frame->device, &report->frame->simulation->config,
+                   &trial.tally);
+  fl_trial_print_findings (&trial, command);
+  return exit_status;
+}

@@ -1,0 +1,75 @@
+#include "fl-plain-values.h"
+#include "fl-sim.h"
+#include "fl-text.h"
+
+static void
+write_values (GString *text, FlElement element, const void *values, gsize size_bytes,
+              const char *flags)
+{
+  element = fl_plain_element (element, values, size_bytes);
+  g_string_append_printf (text, "<size=%zu %s%s", size_bytes, fl_element_name (element), flags);
+  if (size_bytes > fl_element_size (element) &&
+      fl_plain_is_constant (element, values, size_bytes)) {
+    g_autofree char *value = fl_element_format (element, fl_element_load (element, values, 0));
+
+    g_string_append_printf (text, " fill=%s>\n", value);
+    return;
+  }
+  g_string_append_c (text, '>');
+  fl_plain_append (text, element, values, size_bytes, "\n");
+  g_string_append_c (text, '\n');
+}
+
+static void
+write_argument (GString *text, const FlCase *work, const FlLaunch *launch,
+                const FlArgument *argument)
+{
+  const FlBuffer *buffer =
+      fl_argument_is_buffer (argument) ? fl_case_buffer (work, argument->buffer) : NULL;
+  const char *flags = buffer != NULL && buffer->use == FL_USE_OUTPUT ? " dump" : "";
+
+  if (argument->kind == FL_ARGUMENT_VALUE)
+    write_values (text,
+                  argument->type.channels > 0     ? argument->type.element
+                  : argument->size_bytes % 4 == 0 ? FL_ELEMENT_UINT
+                                                  : FL_ELEMENT_UCHAR,
+                  launch->values->data + argument->value_offset, argument->size_bytes, "");
+  else if (argument->kind == FL_ARGUMENT_LOCAL)
+    g_string_append_printf (text, "<size=%u uchar>\n", argument->size_bytes);
+  else if (buffer == NULL)
+    g_string_append (text, "<null uchar>\n");
+  else if (buffer->contents == NULL)
+    g_string_append_printf (
+        text, "<size=%zu %s noinit%s>\n", fl_buffer_size (buffer),
+        fl_element_name (buffer->element == FL_ELEMENT_HALF ? FL_ELEMENT_USHORT : buffer->element),
+        flags);
+  else
+    write_values (text, buffer->element, g_bytes_get_data (buffer->contents, NULL),
+                  fl_buffer_size (buffer), flags);
+}
+
+char *
+fl_sim_format (const FlCase *work, const char *source_file)
+{
+  const FlLaunch *launch = fl_case_get_plain_launch (work);
+  g_autofree char *options = fl_text_to_line (work->options->str);
+  GString *text;
+
+  if (launch == NULL ||
+      (launch->global_offset[0] | launch->global_offset[1] | launch->global_offset[2]) != 0)
+    return NULL;
+
+  text = g_string_new (NULL);
+  if (*options != '\0')
+    g_string_printf (text, "# Give oclgrind-kernel these --build-options: %s\n", options);
+  g_string_append_printf (text, "%s\n%s\n", source_file, launch->kernel);
+  for (guint i = 0; i < 6; i++)
+    g_string_append_printf (text, "%" G_GUINT64_FORMAT "%c",
+                            i % 3 < launch->dimensions
+                                ? MAX ((i < 3 ? launch->global_size : launch->local_size)[i % 3], 1)
+                                : 1,
+                            i % 3 == 2 ? '\n' : ' ');
+  for (guint i = 0; i < launch->arguments->len; i++)
+    write_argument (text, work, launch, fl_launch_argument (launch, i));
+  return g_string_free (text, FALSE);
+}

@@ -1,0 +1,171 @@
+#include "fl-archive.h"
+
+#include "fl-case-file.h"
+#include "fl-code.h"
+#include "fl-error.h"
+#include "fl-host.h"
+#include "fl-text.h"
+
+#include <archive.h>
+#include <archive_entry.h>
+#include <glib/gi18n.h>
+
+typedef struct archive Reader;
+typedef struct archive Writer;
+typedef struct archive_entry Entry;
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (Reader, archive_read_free)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (Writer, archive_write_free)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (Entry, archive_entry_free)
+
+static int
+compare_names (gconstpointer a, gconstpointer b)
+{
+  const char *one = *(char *const *) a, *other = *(char *const *) b;
+  int by_kind = (strchr (one, '/') != NULL) - (strchr (other, '/') != NULL);
+
+  return by_kind != 0 ? by_kind : strcmp (one, other);
+}
+
+GPtrArray *
+fl_archive_list (GHashTable *files)
+{
+  GPtrArray *names = g_ptr_array_new ();
+  GHashTableIter iter;
+  gpointer name;
+
+  for (g_hash_table_iter_init (&iter, files); g_hash_table_iter_next (&iter, &name, NULL);)
+    g_ptr_array_add (names, name);
+  g_ptr_array_sort (names, compare_names);
+  return names;
+}
+
+static la_ssize_t
+append (struct archive *archive, void *packed, const void *bytes, size_t size_bytes)
+{
+  if (((GByteArray *) packed)->len + size_bytes > FL_MAX_ARCHIVE_BYTES)
+    return -1;
+  g_byte_array_append (packed, bytes, size_bytes);
+  return (la_ssize_t) size_bytes;
+}
+
+static gboolean
+pack_file (Writer *writer, const char *name, GBytes *contents)
+{
+  g_autoptr (Entry) entry = archive_entry_new ();
+  gsize size_bytes = g_bytes_get_size (contents);
+
+  archive_entry_set_pathname_utf8 (entry, name);
+  archive_entry_set_mode (entry, AE_IFREG | 0644);
+  archive_entry_set_size (entry, (la_int64_t) size_bytes);
+  archive_entry_set_mtime (entry, g_get_real_time () / G_USEC_PER_SEC, 0);
+  return archive_write_header (writer, entry) >= ARCHIVE_WARN &&
+         archive_write_data (writer, g_bytes_get_data (contents, NULL), size_bytes) ==
+             (la_ssize_t) size_bytes;
+}
+
+GBytes *
+fl_archive_pack (GHashTable *files, GError **error)
+{
+  g_autoptr (GByteArray) packed = g_byte_array_new ();
+  g_autoptr (GPtrArray) names = fl_archive_list (files);
+  g_autoptr (Writer) writer = archive_write_new ();
+  gboolean written = archive_write_set_format_zip (writer) == ARCHIVE_OK &&
+                     archive_write_set_bytes_in_last_block (writer, 1) == ARCHIVE_OK &&
+                     archive_write_open (writer, packed, NULL, append, NULL) == ARCHIVE_OK;
+  guint64 total_bytes = 0;
+
+  for (guint i = 0; written && i < names->len; i++) {
+    GBytes *contents = g_hash_table_lookup (files, g_ptr_array_index (names, i));
+
+    written = (total_bytes += g_bytes_get_size (contents)) <= FL_MAX_UNPACKED_BYTES &&
+              i < FL_MAX_ARCHIVE_ENTRIES &&
+              pack_file (writer, g_ptr_array_index (names, i), contents);
+  }
+  if (archive_write_close (writer) == ARCHIVE_OK && written)
+    return g_byte_array_free_to_bytes (g_steal_pointer (&packed));
+  fl_fail (error, FL_ERROR_OUTPUT, _ ("The case is too large for a report. Try a smaller size."));
+  return NULL;
+}
+
+static gboolean
+fail_as_damaged (Reader *reader, GError **error)
+{
+  g_autofree char *cause =
+      fl_text_to_line (archive_error_string (reader) != NULL ? archive_error_string (reader) : "");
+
+  return fl_fail (error, FL_ERROR_INPUT,
+                  _ ("The archive is truncated, damaged or no ZIP file (%s)."), cause);
+}
+
+static gboolean
+check_entry (Entry *entry, const char *name, GHashTable *files, guint64 room_bytes, GError **error)
+{
+  g_autofree char *limit =
+      fl_format_bytes (MIN (FL_MAX_UNPACKED_BYTES, fl_host_available_bytes () / 2));
+
+  if (*name == '\0' || fl_code_matches (name, "^[/\\\\]|^\\w:|(^|[/\\\\])\\.\\.([/\\\\]|$)"))
+    return fl_fail (error, FL_ERROR_INPUT, _ ("The entry “%s” points outside the archive."), name);
+  if (archive_entry_hardlink (entry) != NULL ||
+      (archive_entry_filetype (entry) != AE_IFREG && archive_entry_filetype (entry) != AE_IFDIR))
+    return fl_fail (error, FL_ERROR_INPUT, _ ("The entry “%s” is a link or another special file."),
+                    name);
+  if (g_hash_table_contains (files, name))
+    return fl_fail (error, FL_ERROR_INPUT, _ ("The entry “%s” is there twice."), name);
+  return (guint64) archive_entry_size (entry) <= MIN (room_bytes, FL_MAX_ARCHIVE_BYTES) ||
+         fl_fail (error, FL_ERROR_INPUT,
+                  _ ("With “%s”, the contents are larger than the limit of %s."), name, limit);
+}
+
+/* An entry may hold more or less than it claims. */
+static GBytes *
+unpack_entry (Reader *reader, gsize size_bytes, GError **error)
+{
+  g_autoptr (GByteArray) contents = g_byte_array_new ();
+  guint8 chunk[65536];
+  la_ssize_t count;
+
+  while ((count = archive_read_data (reader, chunk, sizeof chunk)) > 0 &&
+         contents->len + (gsize) count <= size_bytes)
+    g_byte_array_append (contents, chunk, count);
+  if (count == 0 && contents->len == size_bytes)
+    return g_byte_array_free_to_bytes (g_steal_pointer (&contents));
+  fail_as_damaged (reader, error);
+  return NULL;
+}
+
+GHashTable *
+fl_archive_unpack (GBytes *archive, GError **error)
+{
+  g_autoptr (GHashTable) files = fl_files_new ();
+  g_autoptr (Reader) reader = archive_read_new ();
+  guint64 room_bytes = MIN (FL_MAX_UNPACKED_BYTES, fl_host_available_bytes () / 2);
+  guint count = 0;
+  Entry *entry;
+  int status;
+
+  /* Read from its end, an archive that has been cut short is noticed at once. */
+  archive_read_support_format_zip_seekable (reader);
+  status = archive_read_open_memory (reader, g_bytes_get_data (archive, NULL),
+                                     g_bytes_get_size (archive));
+  while (status >= ARCHIVE_WARN &&
+         (status = archive_read_next_header (reader, &entry)) != ARCHIVE_EOF &&
+         status >= ARCHIVE_WARN) {
+    const char *raw = archive_entry_pathname_utf8 (entry) != NULL
+                          ? archive_entry_pathname_utf8 (entry)
+                          : archive_entry_pathname (entry);
+    g_autofree char *name = fl_text_to_line (raw != NULL ? raw : "");
+    GBytes *contents;
+
+    if (++count > 2 * FL_MAX_ARCHIVE_ENTRIES) {
+      fl_fail (error, FL_ERROR_INPUT, _ ("The archive has more entries than the limit of %d."),
+               2 * FL_MAX_ARCHIVE_ENTRIES);
+      return NULL;
+    }
+    if (!check_entry (entry, name, files, room_bytes, error) ||
+        (contents = unpack_entry (reader, archive_entry_size (entry), error)) == NULL)
+      return NULL;
+    room_bytes -= g_bytes_get_size (contents);
+    g_hash_table_insert (files, g_steal_pointer (&name), contents);
+  }
+  return status == ARCHIVE_EOF || fail_as_damaged (reader, error) ? g_steal_pointer (&files) : NULL;
+}

@@ -1,0 +1,172 @@
+#include "fl-markdown.h"
+
+#include "fl-case-keys.h"
+#include "fl-recording.h"
+#include "fl-text.h"
+
+#define LISTED_CELLS 8
+/* Trackers take about 64 kB a comment. */
+#define MAX_QUOTED_BYTES 20000
+
+static void
+append_text (GString *text, const char *before, const char *plain, const char *after)
+{
+  g_autofree char *line = fl_text_to_line (plain);
+
+  g_string_append (text, before);
+  for (const char *at = line; *at != '\0'; at++)
+    g_string_append_printf (text,
+                            strchr ("\\`*_[]<>|&~#$@!", *at) != NULL ||
+                                    (at == line && strchr ("-+=", *at) != NULL)
+                                ? "\\%c"
+                                : "%c",
+                            *at);
+  g_string_append (text, after);
+}
+
+/* The fence is longer than any run of backticks in the code. */
+static void
+append_code (GString *text, const char *title, const char *language, const char *code)
+{
+  g_autofree char *quoted = g_strchomp (
+                      g_utf8_make_valid (code, (gssize) strnlen (code, MAX_QUOTED_BYTES))),
+                  *fence = NULL;
+  gsize longest = 2;
+
+  if (*quoted == '\0')
+    return;
+  for (const char *at = quoted; (at = strchr (at, '`')) != NULL; at += strspn (at, "`"))
+    longest = MAX (longest, strspn (at, "`"));
+  fence = g_strnfill (longest + 1, '`');
+  g_string_append_printf (
+      text, "\n## %s\n\n%s%s\n%s\n%s\n%s", title, fence, language, quoted, fence,
+      strlen (code) > MAX_QUOTED_BYTES ? "\nThe rest is in the archive.\n" : "");
+}
+
+static void
+append_row (GString *text, const char *label, const char *value)
+{
+  if (*value == '\0')
+    return;
+  g_string_append_printf (text, "| %s | ", label);
+  append_text (text, "", value, " |\n");
+}
+
+static void
+append_facts (GString *text, JsonObject *report, const FlCase *work)
+{
+  JsonObject *device = fl_json_get_object (report, "device");
+  g_autofree char *cells =
+      g_strdup_printf ("%lld of %lld cells", (long long) fl_json_get_number (report, "cells_wrong"),
+                       (long long) fl_json_get_number (report, "cells_checked"));
+  g_autofree char *runs =
+      g_strdup_printf ("%lld of %lld runs", (long long) fl_json_get_number (report, "runs_failed"),
+                       (long long) fl_json_get_number (report, "runs"));
+
+  g_string_append (text, "\n| | |\n|---|---|\n");
+  append_row (text, "Case", fl_json_get_text (report, "name"));
+  append_row (text, "Planted fault", work->planted != NULL ? work->planted : "none");
+  append_row (text, "Deliberate mistake", fl_json_get_text (report, "deliberate_mistake"));
+  append_row (text, "Failure", fl_json_get_text (report, "failure"));
+  append_row (text, "Wrong", fl_json_get_number (report, "cells_checked") > 0 ? cells : "");
+  append_row (text, "Failed in", runs);
+  append_row (text, "Pattern",
+              fl_json_get_text (fl_json_get_object (report, "pattern"), "description"));
+  append_row (text, "Memory errors",
+              fl_json_get_text (fl_json_get_object (report, "memory"), "reading"));
+  append_row (text, "Compared with", fl_json_get_text (report, "reference"));
+  append_row (text, "Size", fl_json_get_text (report, "shrunk"));
+  append_row (text, "Device", fl_json_get_text (device, "name"));
+  append_row (text, "Platform", fl_json_get_text (report, "platform_version"));
+  append_row (text, "Driver", fl_json_get_text (device, "driver"));
+  append_row (text, "System", fl_json_get_text (report, "system"));
+  append_row (text, "Build options", *work->options->str != '\0' ? work->options->str : "none");
+  append_row (text, "Faultline", fl_json_get_text (report, "faultline_version"));
+}
+
+static void
+append_evidence (GString *text, JsonObject *report)
+{
+  JsonArray *findings = json_object_get_array_member (report, "findings"),
+            *experiments = json_object_get_array_member (report, "experiments"),
+            *unchecked = json_object_get_array_member (report, "not_checked");
+
+  g_string_append (text, "\n## Evidence\n\n");
+  for (guint i = 0; i < json_array_get_length (findings); i++)
+    append_text (text, "- ",
+                 fl_json_get_text (json_array_get_object_element (findings, i), "description"),
+                 "\n");
+  for (guint i = 0; i < json_array_get_length (experiments); i++) {
+    append_text (text, "- **",
+                 fl_json_get_text (json_array_get_object_element (experiments, i), "name"), ":** ");
+    append_text (text, "",
+                 fl_json_get_text (json_array_get_object_element (experiments, i), "detail"), "\n");
+  }
+  for (guint i = 0; i < json_array_get_length (unchecked); i++)
+    append_text (text, "- **Not checked:** ", json_array_get_string_element (unchecked, i), "\n");
+}
+
+static void
+append_cells (GString *text, JsonArray *cells)
+{
+  for (guint i = 0; cells != NULL && i < MIN (json_array_get_length (cells), LISTED_CELLS); i++) {
+    JsonObject *cell = json_array_get_object_element (cells, i);
+
+    if (i == 0)
+      g_string_append (text, "\n## First wrong cells\n\n| Buffer | x | y | Channel | Device | "
+                             "Expected |\n|---|---|---|---|---|---|\n");
+    append_text (text, "| ", fl_json_get_text (cell, "buffer"), "");
+    g_string_append_printf (
+        text, " | %lld | %lld | %lld | %s (`%s`) | %s (`%s`) |\n",
+        (long long) fl_json_get_number (cell, "x"), (long long) fl_json_get_number (cell, "y"),
+        (long long) fl_json_get_number (cell, "channel"), fl_json_get_text (cell, "actual"),
+        fl_json_get_text (cell, "actual_hex"), fl_json_get_text (cell, "expected"),
+        fl_json_get_text (cell, "expected_hex"));
+  }
+}
+
+static void
+append_launches (GString *text, const FlCase *work)
+{
+  g_autoptr (GString) list = g_string_new (NULL);
+
+  for (guint i = 0; i < work->launches->len; i++) {
+    const FlLaunch *launch = fl_case_launch (work, i);
+    g_autofree char *global = fl_launch_get_key (launch, "global"),
+                    *local = fl_launch_get_key (launch, "local");
+
+    g_string_append_printf (list, "%s: global %s, local %s%s\n", launch->kernel, global,
+                            local != NULL ? local : "NULL", launch->planted ? " (planted)" : "");
+    for (guint j = 0; j < launch->arguments->len; j++) {
+      g_autofree char *argument = fl_launch_format_argument (launch, work, j);
+
+      g_string_append_printf (list, "  %s\n", argument);
+    }
+  }
+  append_code (text, "Launches", "", list->str);
+}
+
+char *
+fl_markdown_format (JsonObject *report, const FlCase *work)
+{
+  JsonArray *causes = json_object_get_array_member (report, "causes");
+  GString *text = g_string_new (NULL);
+
+  append_text (text, "# ", fl_json_get_text (report, "message"), "\n\n");
+  g_string_append_printf (text, "Verdict: **%s**", fl_json_get_text (report, "verdict"));
+  for (guint i = 0; i < json_array_get_length (causes); i++)
+    g_string_append_printf (text, ", `%s`", json_array_get_string_element (causes, i));
+  g_string_append_c (text, '\n');
+  append_facts (text, report, work);
+  append_evidence (text, report);
+  append_cells (text, json_object_has_member (report, "wrong_cells")
+                          ? json_object_get_array_member (report, "wrong_cells")
+                          : NULL);
+  g_string_append (
+      text, "\n## To reproduce\n\nUnpack the archive. The program exits with 1 if the fault shows, "
+            "and with 0 if it does not.\n\n```sh\ncc repro.c -o repro -lOpenCL && ./repro\n```\n");
+  append_launches (text, work);
+  append_code (text, "Kernel", "c", work->source);
+  append_code (text, "Build log", "", fl_json_get_text (report, "build_log"));
+  return g_string_free (text, FALSE);
+}

@@ -1,0 +1,18 @@
+/* A frame as JSON and arrays, from which it can be shown again with no device. */
+#pragma once
+
+#include "fl-frame.h"
+
+#include <json-glib/json-glib.h>
+
+#define FL_DATA_STEM "data/"
+
+/* The arrays are added to @files. */
+JsonObject *fl_recording_write (const FlFrame *frame, GHashTable *files);
+/* @recording may hold anything. @work is the frozen case, whole, with the files bundled. */
+FlFrame *fl_recording_read (JsonObject *recording, FlCase *work, GError **error);
+
+/* A member of that type, or else NULL, an empty text or 0. @object may be NULL. */
+JsonObject *fl_json_get_object (JsonObject *object, const char *key);
+const char *fl_json_get_text (JsonObject *object, const char *key);
+gint64 fl_json_get_number (JsonObject *object, const char *key);

@@ -1,0 +1,156 @@
+#include "fl-archive.h"
+#include "fl-case-file.h"
+#include "fl-error.h"
+#include "fl-file.h"
+#include "fl-load.h"
+#include "fl-recording.h"
+#include "fl-report.h"
+#include "fl-text-file.h"
+#include "fl-text.h"
+
+#include <glib/gi18n.h>
+
+#define MAX_JSON_BYTES (16 << 20)
+#define MAX_JSON_DEPTH 32
+
+gboolean
+fl_path_is_report (const char *path)
+{
+  return strlen (path) >= 4 && g_ascii_strcasecmp (path + strlen (path) - 4, ".zip") == 0;
+}
+
+void
+fl_opened_report_free (FlOpenedReport *self)
+{
+  g_clear_pointer (&self->work, fl_case_unref);
+  g_clear_pointer (&self->frame, fl_frame_unref);
+  g_free (self->headline);
+  g_free (self->verdict);
+  g_free (self->device_name);
+  g_free (self);
+}
+
+/* Someone who unpacks a report and packs it again puts a folder round it. */
+static GHashTable *
+leave_folder (GHashTable *files)
+{
+  g_autoptr (GPtrArray) names = fl_archive_list (files);
+  GHashTable *inner = fl_files_new ();
+  const char *marker = NULL;
+  gsize length;
+
+  for (guint i = 0; i < names->len && marker == NULL; i++)
+    if (g_str_equal (g_ptr_array_index (names, i), "report.json") ||
+        g_str_has_suffix (g_ptr_array_index (names, i), "/report.json"))
+      marker = g_ptr_array_index (names, i);
+  length = marker != NULL ? strlen (marker) - strlen ("report.json") : 0;
+  for (guint i = 0; marker != NULL && i < names->len; i++)
+    if (strncmp (g_ptr_array_index (names, i), marker, length) == 0)
+      g_hash_table_insert (inner, g_strdup ((char *) g_ptr_array_index (names, i) + length),
+                           g_bytes_ref (g_hash_table_lookup (files, g_ptr_array_index (names, i))));
+  return inner;
+}
+
+static char *
+read_text (GHashTable *files, const char *name, gsize limit_bytes, GError **error)
+{
+  GBytes *bytes = g_hash_table_lookup (files, name);
+
+  if (bytes != NULL && g_bytes_get_size (bytes) <= limit_bytes)
+    return fl_text_decode (bytes, name, NULL, error);
+  fl_fail (error, FL_ERROR_INPUT,
+           bytes == NULL ? _ ("This is no Faultline report: it has no %s.")
+                         : _ ("Its %s is larger than any report’s."),
+           name);
+  return NULL;
+}
+
+/* The parser recurses without a limit. */
+static gboolean
+is_shallow (const char *json)
+{
+  char quote = '\0';
+  int depth = 0;
+
+  for (; *json != '\0' && depth <= MAX_JSON_DEPTH; json++) {
+    if (quote != '\0' && *json == '\\' && json[1] != '\0')
+      json++;
+    else if (quote != '\0' ? *json == quote : *json == '"')
+      quote = quote != '\0' ? '\0' : '"';
+    else if (quote == '\0' && strchr ("'/#", *json) != NULL)
+      return FALSE;
+    else if (quote == '\0')
+      depth += (*json == '[' || *json == '{') - (*json == ']' || *json == '}');
+  }
+  return depth <= MAX_JSON_DEPTH;
+}
+
+static JsonObject *
+read_json (GHashTable *files, GError **error)
+{
+  g_autofree char *text = read_text (files, "report.json", MAX_JSON_BYTES, error);
+  g_autoptr (JsonNode) root =
+      text != NULL && is_shallow (text) ? json_from_string (text, NULL) : NULL;
+  JsonObject *object =
+      root != NULL && JSON_NODE_HOLDS_OBJECT (root) ? json_node_get_object (root) : NULL;
+  gint64 version = fl_json_get_number (object, "report_version");
+
+  if (version >= 1 && version <= FL_REPORT_VERSION)
+    return json_object_ref (object);
+  if (version > 0)
+    fl_fail (error, FL_ERROR_INPUT,
+             _ ("This report has format version %lld, and this Faultline reads up to %d. Install a "
+                "newer one."),
+             (long long) version, FL_REPORT_VERSION);
+  else if (text != NULL)
+    fl_fail (error, FL_ERROR_INPUT, _ ("Its report.json is damaged."));
+  return NULL;
+}
+
+static FlCase *
+read_case (GHashTable *files, GError **error)
+{
+  g_autofree char *text = read_text (files, "case.case", FL_MAX_TEXT_BYTES, error);
+  g_autoptr (FlCase) draft = fl_case_new ("");
+
+  draft->path = g_strdup ("case.case");
+  draft->bundled = g_hash_table_ref (files);
+  if (text == NULL || !fl_case_parse (draft, text, error))
+    return NULL;
+  if (draft->launches->len > 0)
+    return fl_case_realise (draft, error);
+  fl_fail (error, FL_ERROR_INPUT, _ ("Its case has no launch."));
+  return NULL;
+}
+
+FlOpenedReport *
+fl_report_read (GHashTable *files, const char *name, GError **error)
+{
+  g_autoptr (GHashTable) inner = leave_folder (files);
+  g_autoptr (JsonObject) json = read_json (inner, error);
+  g_autoptr (FlOpenedReport) self = g_new0 (FlOpenedReport, 1);
+  JsonObject *recording = fl_json_get_object (json, "recording");
+
+  if (json == NULL || (self->work = read_case (inner, error)) == NULL ||
+      (recording != NULL &&
+       (self->frame = fl_recording_read (recording, self->work, error)) == NULL)) {
+    fl_error_add_place (error, name, 0);
+    return NULL;
+  }
+  self->headline = fl_text_to_line (fl_json_get_text (json, "message"));
+  self->verdict = fl_text_to_line (fl_json_get_text (json, "verdict"));
+  self->device_name =
+      fl_text_to_line (fl_json_get_text (fl_json_get_object (json, "device"), "name"));
+  return g_steal_pointer (&self);
+}
+
+FlOpenedReport *
+fl_report_open (const char *path, GError **error)
+{
+  g_autoptr (GBytes) archive = fl_file_read (path, FL_MAX_ARCHIVE_BYTES, error);
+  g_autoptr (GHashTable) files = archive != NULL ? fl_archive_unpack (archive, error) : NULL;
+
+  if (archive != NULL && files == NULL)
+    fl_error_add_place (error, path, 0);
+  return files != NULL ? fl_report_read (files, path, error) : NULL;
+}

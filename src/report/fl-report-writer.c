@@ -1,0 +1,307 @@
+#include "fl-archive.h"
+#include "fl-case-file.h"
+#include "fl-code.h"
+#include "fl-error.h"
+#include "fl-freeze.h"
+#include "fl-host.h"
+#include "fl-image-file.h"
+#include "fl-json.h"
+#include "fl-load.h"
+#include "fl-markdown.h"
+#include "fl-piglit.h"
+#include "fl-recording.h"
+#include "fl-report.h"
+#include "fl-repro.h"
+#include "fl-shrink.h"
+#include "fl-sim.h"
+#include "fl-snapshot.h"
+#include "fl-text.h"
+
+#include <glib/gi18n.h>
+#include <sys/utsname.h>
+
+#define SHRINKING_SECONDS 10
+#define ATTEMPTS_AT_A_RARE_FAULT 200
+/* As text, more would be of no use to anyone. */
+#define MAX_LISTED_BYTES (8 << 20)
+
+typedef struct {
+  const FlComplaint *complaint;
+  const FlDiagnosis *diagnosis;
+  const FlFrame *frame; /* Shrunk; may be NULL. */
+  FlCase *work;
+  FlReport *report;
+} Writer;
+
+void
+fl_report_free (FlReport *self)
+{
+  g_hash_table_unref (self->files);
+  g_clear_pointer (&self->archive, g_bytes_unref);
+  g_free (self->markdown);
+  g_free (self->shrunk);
+  g_free (self);
+}
+
+static void
+replace_folder (GString *text, const char *folder, const char *by)
+{
+  g_autofree char *escaped =
+      folder != NULL && strlen (folder) > 1 ? g_regex_escape_string (folder, -1) : NULL;
+  g_autofree char *pattern = g_strdup_printf ("(?:(?<![\\w.-])|(?<=-I))%s(?![\\w.-])",
+                                              escaped != NULL ? escaped : "(?!)"),
+                  *replaced = NULL;
+
+  g_string_assign (text, replaced = fl_code_replace (text->str, pattern, by));
+}
+
+/* Names reach a report through paths: in options, includes, logs and messages. */
+static char *
+dup_anonymous (const Writer *self, const char *text)
+{
+  const FlCase *draft = self->complaint->options.draft;
+  g_autofree char *valid = g_utf8_make_valid (text != NULL ? text : "", -1);
+  g_autoptr (GString) copy = g_string_new (valid);
+
+  replace_folder (copy, draft != NULL ? draft->folder : NULL, ".");
+  replace_folder (copy, g_get_user_cache_dir (), "~/.cache");
+  replace_folder (copy, g_get_home_dir (), "~");
+  return fl_code_replace (
+      copy->str, "(?:(?<![\\w.])|(?<=-I))/(?:home|Users|media|run/media)/[^/\\s\"']+", "~");
+}
+
+static void
+add_text (Writer *self, const char *name, char *text)
+{
+  if (text != NULL)
+    g_hash_table_insert (self->report->files, g_strdup (name),
+                         g_bytes_new_take (text, strlen (text)));
+}
+
+static gboolean
+take_case (Writer *self, GError **error)
+{
+  g_autofree char *options = NULL;
+  FlCase *work;
+
+  if (self->frame != NULL)
+    work = fl_frame_freeze (self->frame);
+  else if (self->diagnosis->truth != NULL)
+    work = fl_case_copy (self->diagnosis->truth);
+  else if (self->complaint->options.draft == NULL)
+    return fl_fail (
+        error, FL_ERROR_UNSUPPORTED,
+        _ ("The scenario ended before its first frame, so there is no case to report."));
+  else if ((work = fl_case_realise (self->complaint->options.draft, error)) == NULL)
+    return FALSE;
+
+  for (guint i = 0; i < work->buffers->len * FL_N_PLANES; i++)
+    g_clear_pointer (&fl_case_buffer (work, i / FL_N_PLANES)->recipes[i % FL_N_PLANES].text,
+                     g_free);
+  fl_text_take (&work->title, fl_case_get_name (work));
+  fl_text_take (&work->title, dup_anonymous (self, work->title));
+  fl_text_take (&work->source, dup_anonymous (self, work->source));
+  g_string_assign (work->options, options = dup_anonymous (self, work->options->str));
+  g_clear_pointer (&work->comments, g_hash_table_unref);
+  work->comments = g_hash_table_new (g_str_hash, g_str_equal);
+  self->work = work;
+  return TRUE;
+}
+
+static char *
+describe_system (void)
+{
+  g_autofree char *name = g_get_os_info (G_OS_INFO_KEY_PRETTY_NAME);
+  struct utsname system = { 0 };
+
+  uname (&system);
+  return g_strdup_printf ("%s, %s %s, %s", name != NULL ? name : "?", system.sysname,
+                          system.release, system.machine);
+}
+
+static void
+make_anonymous (const Writer *self, JsonNode *node)
+{
+  g_autoptr (GList) children =
+      JSON_NODE_HOLDS_OBJECT (node)  ? json_object_get_values (json_node_get_object (node))
+      : JSON_NODE_HOLDS_ARRAY (node) ? json_array_get_elements (json_node_get_array (node))
+                                     : NULL;
+  g_autofree char *text = json_node_get_value_type (node) == G_TYPE_STRING
+                              ? dup_anonymous (self, json_node_get_string (node))
+                              : NULL;
+
+  if (text != NULL)
+    json_node_set_string (node, text);
+  for (GList *child = children; child != NULL; child = child->next)
+    make_anonymous (self, child->data);
+}
+
+static JsonObject *
+write_json (Writer *self)
+{
+  const FlComplaint *complaint = self->complaint;
+  const FlFrame *frame = self->frame;
+  g_autoptr (FlFindings) findings = frame != NULL ? fl_findings_new (frame) : NULL;
+  g_autofree char *system = describe_system ();
+  g_autoptr (JsonObject) json = json_object_new ();
+  g_autoptr (JsonNode) root = json_node_init_object (json_node_alloc (), json);
+  FlTally tally = frame != NULL ? frame->tally : (FlTally){ 0 };
+
+  /* The totals are those of the frame that the report holds. */
+  if (frame != NULL && frame->soak == NULL) {
+    tally.frames_checked = 1;
+    tally.frames_wrong = frame->cells_wrong > 0;
+    tally.cells_checked = frame->cells_checked;
+    tally.cells_wrong = frame->cells_wrong;
+    tally.cells_rounding = frame->cells_rounding;
+    tally.cells_slight = frame->cells_slight;
+  }
+  json_object_set_int_member (json, "report_version", FL_REPORT_VERSION);
+  json_object_set_string_member (json, "faultline_version", FL_VERSION);
+  json_object_set_string_member (json, "name", self->work->title);
+  fl_json_set_outcome (json, fl_tally_get_status (&tally, complaint->error), "");
+  fl_json_set_diagnosis (json, self->diagnosis);
+  if (self->diagnosis->runs == 0) {
+    json_object_set_int_member (
+        json, "runs",
+        complaint->frame != NULL ? (gint64) complaint->frame->tally.frames_checked : 1);
+    json_object_set_int_member (
+        json, "runs_failed",
+        complaint->frame != NULL ? (gint64) complaint->frame->tally.frames_wrong : 1);
+  }
+  fl_json_set_run (json, complaint->device, frame != NULL ? &frame->simulation->config : NULL,
+                   &tally);
+  fl_json_set_findings (json, frame, findings);
+  json_object_set_string_member (json, "platform_version", complaint->device->platform_version);
+  json_object_set_string_member (json, "system", system);
+  json_object_set_string_member (json, "shrunk", self->report->shrunk);
+  json_object_set_string_member (json, "failure",
+                                 complaint->error != NULL ? complaint->error->message : NULL);
+  json_object_set_string_member (json, "build_log",
+                                 frame != NULL ? frame->simulation->build_log : NULL);
+  json_object_set_object_member (
+      json, "recording", frame != NULL ? fl_recording_write (frame, self->report->files) : NULL);
+  make_anonymous (self, root);
+  return g_steal_pointer (&json);
+}
+
+/* From the report itself, so that opening it shows exactly these. */
+static gboolean
+add_pictures (Writer *self, GError **error)
+{
+  g_autoptr (FlOpenedReport) opened = fl_report_read (self->report->files, "report", error);
+  g_autofree char *comment =
+      self->work->planted != NULL
+          ? g_strconcat ("Faultline: planted fault: ", self->work->planted, NULL)
+          : NULL;
+
+  for (FlView view = 0; opened != NULL && opened->frame != NULL && view < FL_VIEW_SPLIT; view++) {
+    g_autoptr (cairo_surface_t) image =
+        fl_snapshot_render (opened->frame, &(FlSnapshotOptions){ view, FL_DEFAULT_STRENGTH });
+
+    g_hash_table_insert (self->report->files, g_strconcat (fl_view_choices[view].id, ".bmp", NULL),
+                         fl_encode_bmp (image, comment));
+  }
+  return opened != NULL;
+}
+
+/* Guards change where buffers lie, so they are left out unless the fault needs them. */
+static gboolean
+needs_guards (const Writer *self)
+{
+  for (guint i = 0; self->frame != NULL && i < self->frame->checks->len; i++)
+    if (fl_frame_check (self->frame, i)->guard != FL_GUARD_NONE)
+      return TRUE;
+  return (self->diagnosis->verdict.causes & FL_CAUSES (FL_CAUSE_OUT_OF_BOUNDS)) != 0;
+}
+
+static gboolean
+write_files (Writer *self, GError **error)
+{
+  const FlEvidence *evidence = &self->diagnosis->evidence;
+  FlReproOptions repro = { self->complaint->device, needs_guards (self),
+                           evidence->repeatable && evidence->result == FL_RESULT_WRONG
+                               ? 1
+                               : ATTEMPTS_AT_A_RARE_FAULT,
+                           self->complaint->options.timeout_seconds };
+  g_autoptr (JsonObject) json = write_json (self);
+  GHashTable *files = self->report->files;
+  char *case_text = fl_case_format (self->work, FALSE, FL_DATA_STEM, files, error);
+
+  if (case_text == NULL)
+    return FALSE;
+  add_text (self, "case.case", case_text);
+  add_text (self, "kernel.cl", g_strdup (self->work->source));
+  add_text (self, "repro.c", fl_repro_format (self->work, &repro, files));
+  if (fl_case_get_size (self->work) <= MAX_LISTED_BYTES) {
+    add_text (self, "case.sim", fl_sim_format (self->work, "kernel.cl"));
+    add_text (self, "piglit.cl", fl_piglit_format (self->work));
+  }
+  add_text (self, "report.json", fl_json_to_text (json));
+  add_text (self, "report.md",
+            g_strdup (self->report->markdown = fl_markdown_format (json, self->work)));
+  return add_pictures (self, error) &&
+         (self->report->archive = fl_archive_pack (files, error)) != NULL;
+}
+
+static FlReport *
+compose (const FlComplaint *complaint, FlDiagnosis *given, GCancellable *cancellable,
+         GError **error)
+{
+  g_autoptr (FlDiagnosis) diagnosis = given != NULL
+                                          ? fl_diagnosis_ref (given)
+                                          : fl_diagnose (complaint, cancellable, NULL, NULL, error);
+  g_autoptr (FlReport) report = g_new0 (FlReport, 1);
+  g_autoptr (FlFrame) shrunk = NULL;
+  Writer self = { complaint, diagnosis, complaint->frame, NULL, report };
+  gboolean written;
+
+  report->files = fl_files_new ();
+  if (diagnosis == NULL)
+    return NULL;
+  if ((shrunk = fl_shrink (complaint, diagnosis, SHRINKING_SECONDS, cancellable,
+                           &report->shrunk)) != NULL)
+    self.frame = shrunk;
+  if (g_cancellable_set_error_if_cancelled (cancellable, error) || !take_case (&self, error))
+    return NULL;
+  written = write_files (&self, error);
+  fl_case_unref (self.work);
+  return written ? g_steal_pointer (&report) : NULL;
+}
+
+/* In another language, the complaint's own words are of no use; the diagnosis says the same. */
+static FlReport *
+compose_in_english (const FlComplaint *complaint, GCancellable *cancellable, GError **error)
+{
+  FlComplaint plain = *complaint;
+  g_autoptr (FlFrame) frame = complaint->frame != NULL ? fl_frame_copy (complaint->frame) : NULL;
+  g_autoptr (GError) failure =
+      complaint->error != NULL
+          ? g_error_new_literal (
+                complaint->error->domain, complaint->error->code,
+                fl_status_id (fl_tally_get_status (&(FlTally){ 0 }, complaint->error)))
+          : NULL;
+
+  if (frame != NULL && frame->basis.source != NULL) {
+    frame->basis.source =
+        frame->basis.from_witnesses ? "the CPU’s witnesses" : "the given reference";
+    frame->basis.doubt = frame->basis.doubt != NULL
+                             ? "No independent witness vouches for the expected values."
+                             : NULL;
+    frame->tally.basis = frame->basis;
+  }
+  plain.frame = frame;
+  plain.error = failure;
+  return compose (&plain, NULL, cancellable, error);
+}
+
+FlReport *
+fl_report_compose (const FlComplaint *complaint, FlDiagnosis *diagnosis, GCancellable *cancellable,
+                   GError **error)
+{
+  gboolean translated = fl_host_translates ();
+  g_autoptr (FlPlainLocale) plain = fl_plain_locale_enter ();
+
+  return translated ? compose_in_english (complaint, cancellable, error)
+                    : compose (complaint, diagnosis, cancellable, error);
+}

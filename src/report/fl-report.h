@@ -1,0 +1,36 @@
+/* A bug report: one archive with all that a driver's maintainer asks for. */
+#pragma once
+
+#include "fl-diagnosis.h"
+
+#define FL_REPORT_VERSION 1
+
+typedef struct {
+  GHashTable *files; /* Name → GBytes. */
+  GBytes *archive;
+  char *markdown;
+  char *shrunk; /* What was cut, or NULL. */
+} FlReport;
+
+/* Diagnoses, unless @diagnosis is given and is in English; shrinks; and packs. Takes seconds. */
+FlReport *fl_report_compose (const FlComplaint *complaint, FlDiagnosis *diagnosis,
+                             GCancellable *cancellable, GError **error);
+void fl_report_free (FlReport *self);
+
+/* What a report from anywhere holds. Opening one runs nothing. */
+typedef struct {
+  FlCase *work;
+  FlFrame *frame; /* NULL if the run gave none. */
+  char *headline;
+  char *verdict;
+  char *device_name;
+} FlOpenedReport;
+
+gboolean fl_path_is_report (const char *path);
+FlOpenedReport *fl_report_open (const char *path, GError **error);
+/* @files are as from fl_archive_unpack(), and @name is for messages. */
+FlOpenedReport *fl_report_read (GHashTable *files, const char *name, GError **error);
+void fl_opened_report_free (FlOpenedReport *self);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (FlReport, fl_report_free)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (FlOpenedReport, fl_opened_report_free)

@@ -1,0 +1,15 @@
+/* A standalone C program that runs a frozen case, from data/repro-template.c. */
+#pragma once
+
+#include "fl-case.h"
+#include "fl-device-info.h"
+
+typedef struct {
+  const FlDeviceInfo *device;
+  gboolean guarded; /* Stray writes are part of the fault. */
+  guint attempts;
+  double timeout_seconds;
+} FlReproOptions;
+
+/* The arrays that it reads are added to @files. It reads the source from kernel.cl. */
+char *fl_repro_format (const FlCase *work, const FlReproOptions *options, GHashTable *files);
