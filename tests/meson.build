@@ -29,7 +29,7 @@ shared_module('sabotage', 'support/sabotage.c',
 )
 
 # Without libFuzzer they are only compiled, so that the linters and warnings reach them.
-foreach name : ['case', 'image', 'npy', 'oclgrind-log', 'piglit', 'sim', 'source']
+foreach name : ['archive', 'case', 'image', 'npy', 'oclgrind-log', 'piglit', 'report', 'sim', 'source']
   sources = ['fuzz' / 'fuzz-' + name + '.c', 'fuzz/fuzzing.c']
   if get_option('fuzz')
     executable('fuzz-' + name, sources, dependencies: report_dep, link_args: '-fsanitize=fuzzer')

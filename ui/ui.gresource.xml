@@ -20,6 +20,8 @@
     <file>fl-viewer.ui</file>
     <file>fl-case-form.ui</file>
     <file>fl-editor.ui</file>
+    <file>fl-diagnosis-window.ui</file>
+    <file>fl-report-window.ui</file>
     <file>fl-window.ui</file>
   </gresource>
   <gresource prefix="/org/faultline/Faultline/icons/scalable/actions">

@@ -203,7 +203,7 @@ fill (gpointer data)
   fl_list_box_empty (self->buffer_list);
   fl_list_box_empty (self->reference_list);
   gtk_widget_set_visible (self->rows, state->drafts != NULL);
-  gtk_widget_set_sensitive (self->rows, !state->is_working);
+  gtk_widget_set_sensitive (self->rows, !state->is_working && state->report == NULL);
   if (state->drafts == NULL)
     return G_SOURCE_REMOVE;
 
@@ -217,7 +217,10 @@ fill (gpointer data)
   gtk_widget_set_visible (gtk_widget_get_parent (GTK_WIDGET (self->buffer_list)),
                           state->draft->buffers->len > 0);
   gtk_widget_set_visible (self->remove_button, state->draft->launches->len > 1);
-  add_reference (self, state);
+  gtk_widget_set_visible (gtk_widget_get_parent (GTK_WIDGET (self->reference_list)),
+                          state->report == NULL);
+  if (state->report == NULL)
+    add_reference (self, state);
   offer_kernels (self, state->signatures);
   return G_SOURCE_REMOVE;
 }

@@ -1,7 +1,5 @@
 #include "fl-checkup-job.h"
 
-#include "fl-camera.h"
-#include "fl-heatmap.h"
 #include "fl-widgets.h"
 
 /* Twice the size at which it is shown, for screens with a scale factor. */
@@ -43,20 +41,6 @@ job_clear (gpointer data)
   g_async_queue_unref (self->finished);
 }
 
-static GdkTexture *
-draw_thumbnail (const FlFrame *frame)
-{
-  g_autoptr (FlPool) pool = fl_pool_new ();
-  g_autoptr (FlPicture) picture = fl_heatmap_paint (frame, &(FlHeatmapOptions){ 0 }, FALSE, pool);
-  g_autoptr (cairo_surface_t) image =
-      cairo_image_surface_create (CAIRO_FORMAT_RGB24, THUMBNAIL_SIDE, THUMBNAIL_SIDE);
-  FlViewport viewport = fl_camera_get_viewport (
-      &(FlCamera){ picture->width, picture->height, THUMBNAIL_SIDE, THUMBNAIL_SIDE });
-
-  fl_view_draw (image, picture, FL_VIEW_OVERLAY, FL_DEFAULT_STRENGTH, &viewport, TRUE);
-  return fl_texture_from_image (image);
-}
-
 static gboolean
 on_progress (double fraction, gpointer data)
 {
@@ -82,7 +66,8 @@ work (gpointer data)
                         self->timeout_seconds, self->cancellable, on_progress, self);
 
     finished->result = result;
-    finished->thumbnail = result->frame != NULL ? draw_thumbnail (result->frame) : NULL;
+    finished->thumbnail =
+        result->frame != NULL ? fl_thumbnail_draw (result->frame, THUMBNAIL_SIDE) : NULL;
     /* A good run can be repeated; a bad one may not recur, so its frame is kept. */
     if (result->tally.cells_wrong == 0)
       g_clear_pointer (&result->frame, fl_frame_unref);

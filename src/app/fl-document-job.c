@@ -98,12 +98,23 @@ complete (FlDocumentJob *self, FlCase *draft, const FlBuilder *builder)
     self->twin = fl_open_twin (self->twin_path, draft, builder, &self->error);
 }
 
+gboolean
+fl_document_job_needs_device (const FlDocumentJob *self)
+{
+  return self->drafts != NULL || self->text != NULL || !fl_path_is_report (self->path);
+}
+
 void
 fl_document_job_run (FlDocumentJob *self, GCancellable *cancellable)
 {
   FlBuilder builder = { self->device, { self->timeout_seconds, cancellable } };
 
   self->paths = g_ptr_array_new_with_free_func (g_free);
+  if (!fl_document_job_needs_device (self)) {
+    if ((self->report = fl_report_open (self->path, &self->error)) != NULL)
+      g_ptr_array_add (self->drafts = fl_cases_new (), fl_case_copy (self->report->work));
+    return;
+  }
   if ((self->drafts != NULL || read_drafts (self, &builder)) && replace_sources (self))
     complete (self, g_ptr_array_index (self->drafts, self->current), &builder);
   if (self->drafts != NULL || self->unbuilt != NULL)
@@ -124,6 +135,7 @@ fl_document_job_free (FlDocumentJob *self)
   g_clear_pointer (&self->drafts, g_ptr_array_unref);
   g_clear_pointer (&self->signatures, g_ptr_array_unref);
   g_clear_pointer (&self->unbuilt, fl_case_unref);
+  g_clear_pointer (&self->report, fl_opened_report_free);
   g_clear_pointer (&self->twin, fl_case_unref);
   g_clear_pointer (&self->paths, g_ptr_array_unref);
   g_clear_error (&self->error);

@@ -2,11 +2,12 @@
 #pragma once
 
 #include "fl-inspect.h"
+#include "fl-report.h"
 #include "fl-text-file.h"
 
 /* All zeros asks for nothing. The job owns every field. */
 typedef struct {
-  FlDeviceInfo *device;
+  FlDeviceInfo *device; /* May be NULL for a report. */
   double timeout_seconds;
 
   char *path;   /* To be read, if there are no drafts; or else the name of the next. */
@@ -23,11 +24,13 @@ typedef struct {
   gboolean guessed; /* The launch follows the kernel when that changes. */
   GPtrArray *signatures;
 
-  FlCase *unbuilt; /* Has the source of a file that could not be read because of it. */
+  FlOpenedReport *report; /* If the file is one; it is then not built. */
+  FlCase *unbuilt;        /* Has the source of a file that could not be read because of it. */
   FlCase *twin;
   GPtrArray *paths; /* Every file that the case is made from. */
   GError *error;
 } FlDocumentJob;
 
 void fl_document_job_run (FlDocumentJob *self, GCancellable *cancellable);
+gboolean fl_document_job_needs_device (const FlDocumentJob *self);
 void fl_document_job_free (FlDocumentJob *self);

@@ -77,6 +77,7 @@ on_job_done (GObject *source, GAsyncResult *result, gpointer unused)
   TAKE_OVER (state->draft, job->unbuilt, fl_case_unref);
   TAKE_OVER (state->signatures, job->signatures, g_ptr_array_unref);
   TAKE_OVER (state->reference.twin, job->twin, fl_case_unref);
+  TAKE_OVER (state->report, job->report, fl_opened_report_free);
   TAKE_OVER (state->error, job->error, g_error_free);
   if (state->drafts != NULL) {
     g_clear_pointer (&state->draft, fl_case_unref);
@@ -115,11 +116,11 @@ start_job (FlDocument *self, FlDocumentJob *job)
 
   stop_working (self);
   self->state.is_working = TRUE;
-  if (self->device == NULL) {
+  if (self->device == NULL && fl_document_job_needs_device (job)) {
     self->waiting = job;
     return;
   }
-  job->device = fl_device_info_ref (self->device);
+  job->device = self->device != NULL ? fl_device_info_ref (self->device) : NULL;
   job->timeout_seconds = self->timeout_seconds;
   self->working = g_cancellable_new ();
   task = g_task_new (self, self->working, on_job_done, NULL);
@@ -176,6 +177,7 @@ close_file (FlDocument *self)
   g_clear_pointer (&state->draft, fl_case_unref);
   g_clear_pointer (&state->signatures, g_ptr_array_unref);
   g_clear_pointer (&state->reference.twin, fl_case_unref);
+  g_clear_pointer (&state->report, fl_opened_report_free);
   g_clear_error (&state->error);
   *state = (FlDocumentState){ .serial = state->serial + 1, .reference = state->reference };
   self->guessed = self->case_file_changed = FALSE;
@@ -194,15 +196,6 @@ fl_document_open (FlDocument *self, const char *path, const char *text, GStrv se
   job = job_new (self);
   job->settings = g_strdupv (settings);
   start_job (self, job);
-}
-
-void
-fl_document_adopt (FlDocument *self, FlCase *draft)
-{
-  close_file (self);
-  self->state.path = fl_case_get_name (draft);
-  g_ptr_array_add (self->state.drafts = fl_cases_new (), draft);
-  start_job (self, job_new (self));
 }
 
 void
@@ -278,7 +271,8 @@ fl_document_edit (FlDocument *self, FlCase *draft)
   TAKE_OVER (state->draft, draft, fl_case_unref);
   state->form_edited = TRUE;
   /* Options may mend a build, and a twin may have borrowed the launch. */
-  if (state->error != NULL || state->twin_path != NULL || state->is_working)
+  if (state->error != NULL || state->report != NULL || state->twin_path != NULL ||
+      state->is_working)
     fl_document_build (self, NULL);
   else
     g_signal_emit_by_name (self, "edited");

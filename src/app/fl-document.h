@@ -6,6 +6,7 @@
 #pragma once
 
 #include "fl-oracle.h"
+#include "fl-report.h"
 #include "fl-signature.h"
 
 #define FL_TYPE_DOCUMENT (fl_document_get_type ())
@@ -20,6 +21,7 @@ typedef struct {
   guint current;
   FlCase *draft; /* That one, or what there is of it; may be NULL. */
   GPtrArray *signatures;
+  FlOpenedReport *report; /* Until the user has it built. */
   GError *error;
   gboolean is_working;
   gboolean source_edited;
@@ -35,8 +37,7 @@ void fl_document_set_device (FlDocument *self, FlDeviceList *devices, FlDeviceIn
 
 /* With @text, @path is only a name. @settings are as for fl_open(), or NULL. */
 void fl_document_open (FlDocument *self, const char *path, const char *text, GStrv settings);
-/* Takes over a case that is whole. */
-void fl_document_adopt (FlDocument *self, FlCase *draft);
+
 /* Forgets the edits that the files on disk overrule. */
 void fl_document_reload (FlDocument *self);
 /* Keeps what the editor holds, without building it. */

@@ -17,11 +17,14 @@ struct _FlEditor {
   FlDocument *document;
   guint serial;
   gboolean filling;
+  guint scroll_source;
 
   GtkLabel *name_label;
   GtkWidget *unsaved_mark;
   GtkWidget *placeholder;
   GtkSourceView *view;
+  GtkWidget *scroll_bar;
+  GtkAdjustment *scrolled; /* The bar's. */
   GtkSourceBuffer *buffer;
   GtkWidget *console;
   GtkLabel *console_title;
@@ -187,6 +190,36 @@ follow_theme (FlEditor *self)
                                                                         : "Adwaita"));
 }
 
+static gboolean
+move_scroll_bar (gpointer data)
+{
+  FlEditor *self = data;
+  GtkAdjustment *view = gtk_scrollable_get_vadjustment (GTK_SCROLLABLE (self->view));
+  double upper = gtk_adjustment_get_upper (view), page = gtk_adjustment_get_page_size (view);
+
+  gtk_adjustment_configure (self->scrolled, gtk_adjustment_get_value (view), 0, upper, page / 10,
+                            page, page);
+  gtk_widget_set_opacity (self->scroll_bar, upper > page);
+  self->scroll_source = 0;
+  return G_SOURCE_REMOVE;
+}
+
+/* A text view changes its adjustment in the middle of a frame, which a bar that shared it would
+ * warn about. */
+static void
+on_view_scrolled (FlEditor *self)
+{
+  if (self->scroll_source == 0)
+    self->scroll_source = g_idle_add (move_scroll_bar, self);
+}
+
+static void
+on_bar_scrolled (FlEditor *self)
+{
+  gtk_adjustment_set_value (gtk_scrollable_get_vadjustment (GTK_SCROLLABLE (self->view)),
+                            gtk_adjustment_get_value (self->scrolled));
+}
+
 /* Reading the language's definition is slow, and many people never open the editor. */
 static void
 fl_editor_map (GtkWidget *widget)
@@ -207,6 +240,7 @@ fl_editor_dispose (GObject *object)
 {
   FL_EDITOR (object)->filling = TRUE;
   gtk_widget_dispose_template (GTK_WIDGET (object), FL_TYPE_EDITOR);
+  g_clear_handle_id (&FL_EDITOR (object)->scroll_source, g_source_remove);
 
   G_OBJECT_CLASS (fl_editor_parent_class)->dispose (object);
 }
@@ -225,6 +259,8 @@ fl_editor_class_init (FlEditorClass *klass)
   gtk_widget_class_bind_template_child (widget_class, FlEditor, unsaved_mark);
   gtk_widget_class_bind_template_child (widget_class, FlEditor, placeholder);
   gtk_widget_class_bind_template_child (widget_class, FlEditor, view);
+  gtk_widget_class_bind_template_child (widget_class, FlEditor, scroll_bar);
+  gtk_widget_class_bind_template_child (widget_class, FlEditor, scrolled);
   gtk_widget_class_bind_template_child (widget_class, FlEditor, buffer);
   gtk_widget_class_bind_template_child (widget_class, FlEditor, console);
   gtk_widget_class_bind_template_child (widget_class, FlEditor, console_title);
@@ -236,6 +272,10 @@ static void
 fl_editor_init (FlEditor *self)
 {
   gtk_widget_init_template (GTK_WIDGET (self));
+  g_signal_connect_object (gtk_scrollable_get_vadjustment (GTK_SCROLLABLE (self->view)), "notify",
+                           G_CALLBACK (on_view_scrolled), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (self->scrolled, "value-changed", G_CALLBACK (on_bar_scrolled), self,
+                           G_CONNECT_SWAPPED);
   add_category (self, FALSE);
   add_category (self, TRUE);
   g_signal_connect_object (adw_style_manager_get_default (), "notify::dark",

@@ -15,6 +15,8 @@ struct _FlStatusStrip {
   GtkLabel *details;
   GtkLabel *purpose;
   GtkWidget *live_button;
+  GtkWidget *run_here_button;
+  GtkWidget *diagnose_button;
   GtkWidget *stop_button;
   GtkWidget *clear_button;
   GtkWidget *restart_button;
@@ -94,16 +96,19 @@ describe_past (const FlFrame *frame)
 
 void
 fl_status_strip_update (FlStatusStrip *self, const FlSessionReport *report,
-                        const FlFrame *past_frame)
+                        const FlFrame *past_frame, const FlOpenedReport *recorded)
 {
   const FlTally *tally = &(report->frame != NULL ? report->frame : past_frame)->tally;
   FlStatus status = fl_tally_get_status (tally, report->error);
   gboolean failed = report->error != NULL;
   g_autofree char *headline =
       failed ? g_strdup (fl_failure_title (report->error)) : fl_tally_describe_result (tally);
-  g_autofree char *details = past_frame != NULL ? describe_past (past_frame)
-                             : failed           ? fl_tally_describe (tally, report->error)
-                                                : describe_progress (report);
+  g_autofree char *details =
+      recorded != NULL     ? g_strdup_printf (_ ("Recorded on %s; nothing has been run here. %s"),
+                                              recorded->device_name, recorded->headline)
+      : past_frame != NULL ? describe_past (past_frame)
+      : failed             ? fl_tally_describe (tally, report->error)
+                           : describe_progress (report);
   const char *style = status == FL_STATUS_MISMATCH ? "wrong"
                       : failed || status == FL_STATUS_DIFFERS || status == FL_STATUS_UNVERIFIED
                           ? "trouble"
@@ -113,12 +118,16 @@ fl_status_strip_update (FlStatusStrip *self, const FlSessionReport *report,
   fl_label_update (self->headline, headline);
   fl_label_update (self->details, details);
   show_purpose (self, tally);
-  gtk_label_set_wrap (self->details, failed);
+  gtk_label_set_wrap (self->details, failed || recorded != NULL);
   gtk_label_set_selectable (self->details, failed);
   if (!gtk_widget_has_css_class (GTK_WIDGET (self), style))
     gtk_widget_set_css_classes (GTK_WIDGET (self), (const char *[]){ "strip", style, NULL });
 
-  gtk_widget_set_visible (self->live_button, !failed && past_frame != NULL);
+  gtk_widget_set_visible (self->live_button, !failed && past_frame != NULL && recorded == NULL);
+  gtk_widget_set_visible (self->run_here_button, recorded != NULL);
+  gtk_widget_set_visible (self->diagnose_button, recorded == NULL);
+  (!failed && tally->cells_wrong > 0 ? gtk_widget_add_css_class : gtk_widget_remove_css_class) (
+      self->diagnose_button, "suggested-action");
   gtk_widget_set_visible (self->clear_button,
                           !failed && past_frame == NULL && tally->cells_wrong > 0);
   gtk_widget_set_visible (self->stop_button, report->slow_request != NULL);
@@ -148,6 +157,8 @@ fl_status_strip_class_init (FlStatusStripClass *klass)
   gtk_widget_class_bind_template_child (widget_class, FlStatusStrip, purpose);
   gtk_widget_class_bind_template_child (widget_class, FlStatusStrip, clear_button);
   gtk_widget_class_bind_template_child (widget_class, FlStatusStrip, live_button);
+  gtk_widget_class_bind_template_child (widget_class, FlStatusStrip, run_here_button);
+  gtk_widget_class_bind_template_child (widget_class, FlStatusStrip, diagnose_button);
   gtk_widget_class_bind_template_child (widget_class, FlStatusStrip, stop_button);
   gtk_widget_class_bind_template_child (widget_class, FlStatusStrip, restart_button);
   gtk_widget_class_bind_template_child (widget_class, FlStatusStrip, recording_button);

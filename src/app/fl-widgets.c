@@ -1,6 +1,9 @@
 #include "fl-widgets.h"
 
+#include "fl-camera.h"
+#include "fl-heatmap.h"
 #include "fl-palette.h"
+#include "fl-view.h"
 
 #include <glib/gi18n.h>
 
@@ -140,4 +143,17 @@ fl_escape_mnemonics (const char *text)
 
   g_string_replace (escaped, "_", "__", 0);
   return g_string_free (escaped, FALSE);
+}
+
+GdkTexture *
+fl_thumbnail_draw (const FlFrame *frame, int side)
+{
+  g_autoptr (FlPool) pool = fl_pool_new ();
+  g_autoptr (FlPicture) picture = fl_heatmap_paint (frame, &(FlHeatmapOptions){ 0 }, FALSE, pool);
+  g_autoptr (cairo_surface_t) image = cairo_image_surface_create (CAIRO_FORMAT_RGB24, side, side);
+  FlViewport viewport =
+      fl_camera_get_viewport (&(FlCamera){ picture->width, picture->height, side, side });
+
+  fl_view_draw (image, picture, FL_VIEW_OVERLAY, FL_DEFAULT_STRENGTH, &viewport, TRUE);
+  return fl_texture_from_image (image);
 }

@@ -1,6 +1,7 @@
 /* Small things that several widgets need. */
 #pragma once
 
+#include "fl-frame.h"
 #include "fl-parameter.h"
 #include "fl-tally.h"
 
@@ -38,3 +39,6 @@ void fl_bin_keep_narrow (gpointer bin);
 void fl_alert (GtkWidget *widget_in_window, const char *heading, const char *text);
 /* For a name in a menu. */
 char *fl_escape_mnemonics (const char *text);
+
+/* Its overlay, @side pixels square. Any thread may call this. */
+GdkTexture *fl_thumbnail_draw (const FlFrame *frame, int side);

@@ -23,6 +23,10 @@ on_play (GSimpleAction *action, GVariant *parameter, gpointer data)
 {
   FlWindow *self = data;
 
+  if (fl_window_get_report (self) != NULL) {
+    g_action_group_activate_action (data, "build", NULL);
+    return;
+  }
   if (self->report.state == FL_SESSION_IDLE) {
     on_restart (action, parameter, self);
     return;
@@ -56,12 +60,25 @@ on_stop (GSimpleAction *action, GVariant *parameter, gpointer data)
   fl_window_stop (self);
   fl_window_show_notice (self, "media-playback-stop-symbolic", _ ("Stopped"), text, _ ("Restart"),
                          "win.restart");
+  gtk_widget_set_visible (self->notice_diagnose_button, TRUE);
 }
 
 static void
 on_checkup (GSimpleAction *action, GVariant *parameter, gpointer data)
 {
   fl_window_open_checkup (data);
+}
+
+static void
+on_diagnose (GSimpleAction *action, GVariant *parameter, gpointer data)
+{
+  fl_window_diagnose (data);
+}
+
+static void
+on_report (GSimpleAction *action, GVariant *parameter, gpointer data)
+{
+  fl_window_report (data);
 }
 
 static void
@@ -190,6 +207,8 @@ fl_window_add_actions (FlWindow *self)
     { "restart", on_restart },
     { "clear", on_clear },
     { "checkup", on_checkup },
+    { "diagnose", on_diagnose },
+    { "report", on_report },
     { "next-wrong-cell", on_wrong_cell },
     { "previous-wrong-cell", on_wrong_cell },
     { "find-devices", on_find_devices },
@@ -221,6 +240,20 @@ enable (FlWindow *self, const char *name, gboolean enabled)
       G_SIMPLE_ACTION (g_action_map_lookup_action (G_ACTION_MAP (self), name)), enabled);
 }
 
+static gboolean
+can_diagnose (FlWindow *self)
+{
+  const FlDocumentState *state = fl_document_get_state (self->document);
+
+  if (self->device == NULL ||
+      (self->report.error != NULL && !fl_error_is_symptom (self->report.error)))
+    return FALSE;
+  if (fl_sidebar_get_config (self->sidebar)->scenario == &fl_own_scenario)
+    return state->draft != NULL && state->error == NULL && state->report == NULL &&
+           !state->is_working;
+  return self->report.frame != NULL || self->past_frame != NULL || self->report.error != NULL;
+}
+
 void
 fl_window_update_actions (FlWindow *self)
 {
@@ -233,13 +266,17 @@ fl_window_update_actions (FlWindow *self)
   const char *icon = running ? "media-playback-pause-symbolic" : "media-playback-start-symbolic";
 
   enable (self, "play", self->device != NULL && report->state != FL_SESSION_FAILED);
+  enable (self, "diagnose", can_diagnose (self));
+  enable (self, "report", can_diagnose (self));
   enable (self, "checkup", self->device != NULL);
   enable (self, "next-wrong-cell", has_wrong_cell);
   enable (self, "previous-wrong-cell", has_wrong_cell);
   enable (self, "step", alive);
   enable (self, "stop", alive);
   enable (self, "save-as", fl_document_get_state (self->document)->draft != NULL);
-  enable (self, "build", fl_sidebar_get_config (self->sidebar)->scenario == &fl_own_scenario);
+  enable (self, "build",
+          self->device != NULL &&
+              fl_sidebar_get_config (self->sidebar)->scenario == &fl_own_scenario);
   enable (self, "clear", alive);
   enable (self, "reset", self->device != NULL);
   enable (self, "restart", self->device != NULL);

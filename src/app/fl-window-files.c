@@ -281,7 +281,7 @@ static void
 on_document_changed (FlWindow *self)
 {
   if (fl_sidebar_get_config (self->sidebar)->scenario == &fl_own_scenario &&
-      !self->must_ask_to_start)
+      (!self->must_ask_to_start || fl_window_get_report (self) != NULL))
     fl_window_restart (self);
 }
 

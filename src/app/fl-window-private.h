@@ -32,6 +32,9 @@ struct _FlWindow {
   gboolean must_ask_to_start;
   gboolean vram_allowed; /* The user has asked for it on this device. */
   FlDocument *document;
+  GtkWindow *diagnosis; /* Weak. */
+  gconstpointer diagnosed_draft;
+
   FlCheckupWindow *checkup;
   gboolean resume_after_checkup;
 
@@ -46,6 +49,7 @@ struct _FlWindow {
   FlEditor *editor;
   AdwStatusPage *notice_page;
   GtkButton *notice_button;
+  GtkWidget *notice_diagnose_button;
   FlStatusStrip *status_strip;
   FlInspector *inspector;
   FlViewer *viewer;
@@ -69,6 +73,11 @@ void fl_window_show_own_kernel (FlWindow *self);
 /* As fl_document_open(), with no question about edits. */
 void fl_window_load (FlWindow *self, const char *path, const char *text, GStrv settings);
 
+/* The report that is on show and has not been run, or NULL. */
+const FlOpenedReport *fl_window_get_report (FlWindow *self);
+
+void fl_window_diagnose (FlWindow *self);
+void fl_window_report (FlWindow *self);
 void fl_window_open_checkup (FlWindow *self);
 
 void fl_window_add_actions (FlWindow *self);

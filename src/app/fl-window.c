@@ -44,7 +44,18 @@ fl_window_show_notice (FlWindow *self, const char *icon, const char *title, cons
   adw_status_page_set_description (self->notice_page, markup);
   gtk_button_set_label (self->notice_button, button_label);
   gtk_actionable_set_action_name (GTK_ACTIONABLE (self->notice_button), action);
+  gtk_widget_set_visible (self->notice_diagnose_button, FALSE);
   show_page (self, "notice");
+}
+
+const FlOpenedReport *
+fl_window_get_report (FlWindow *self)
+{
+  const FlDocumentState *state = fl_document_get_state (self->document);
+
+  return fl_sidebar_get_config (self->sidebar)->scenario == &fl_own_scenario && !state->is_working
+             ? state->report
+             : NULL;
 }
 
 static void
@@ -58,11 +69,13 @@ update_words (FlWindow *self)
   if (report->frame != NULL || self->past_frame != NULL) {
     const FlTally *tally = &(report->frame != NULL ? report->frame : self->past_frame)->tally;
 
-    fl_status_strip_update (self->status_strip, report, self->past_frame);
+    fl_status_strip_update (self->status_strip, report, self->past_frame,
+                            fl_window_get_report (self));
     fl_timeline_bar_update (fl_viewer_get_timeline_bar (self->viewer), &report->timeline,
                             (self->past_frame != NULL ? self->past_frame : report->frame)->number);
     /* A badge has no room to say that a fault was made on purpose. */
-    if (tally->plant == FL_PLANT_NONE && tally->mistake == NULL)
+    if (tally->plant == FL_PLANT_NONE && tally->mistake == NULL &&
+        fl_window_get_report (self) == NULL)
       fl_sidebar_show_status (self->sidebar, scenario, fl_tally_get_status (tally, report->error));
     if (scenario == &fl_own_scenario && report->frame != NULL)
       fl_editor_show_output (self->editor, report->frame->printed);
@@ -70,6 +83,7 @@ update_words (FlWindow *self)
   } else if (report->error != NULL) {
     fl_window_show_notice (self, "dialog-warning-symbolic", fl_failure_title (report->error),
                            report->error->message, _ ("Restart"), "win.restart");
+    gtk_widget_set_visible (self->notice_diagnose_button, fl_error_is_symptom (report->error));
   } else if (report->state == FL_SESSION_STARTING) {
     g_autofree char *text = report->slow_request != NULL
                                 ? g_strdup_printf (_ ("Still %s"), report->slow_request)
@@ -153,7 +167,7 @@ show_editor (FlWindow *self, gboolean shown)
 
   if (shown && !gtk_widget_get_visible (GTK_WIDGET (self->editor))) {
     if (height == 0)
-      gtk_window_get_default_size (GTK_WINDOW (self), NULL, &height);
+      g_object_get (self, "default-height", &height, NULL);
     gtk_paned_set_position (self->paned, (int) ((1 - EDITOR_SHARE) * height));
   }
   gtk_widget_set_visible (GTK_WIDGET (self->editor), shown);
@@ -188,6 +202,11 @@ take_document (FlWindow *self, FlRunOptions *options)
     show_busy (self, _ ("Building…"));
   else if (state->error != NULL)
     show_document_error (self, state);
+  else if (state->report != NULL && state->report->frame != NULL)
+    fl_window_look_back (self, state->report->frame);
+  else if (state->report != NULL)
+    fl_window_show_notice (self, "fl-case-symbolic", _ ("A Report with No Picture"),
+                           state->report->headline, _ ("Run Here"), "win.build");
   else if (state->draft == NULL)
     fl_window_show_notice (self, "fl-case-symbolic", _ ("Your Kernel"),
                            _ ("Open, drop or paste OpenCL C. It runs with no host code, and is "
@@ -209,7 +228,8 @@ fl_window_restart (FlWindow *self)
 
   show_editor (self, is_own);
 
-  if (self->device == NULL)
+  if (self->device == NULL && fl_window_get_report (self) == NULL &&
+      !(is_own && fl_document_get_state (self->document)->error != NULL))
     return;
   fl_window_stop (self);
   self->must_ask_to_start = FALSE;
@@ -273,7 +293,9 @@ on_devices_found (GObject *source, GAsyncResult *result, gpointer data)
   self->devices = devices;
   fl_window_use_device (self, fl_device_list_choose (devices, self->device_query, &error));
 
-  if (devices->devices->len == 0)
+  if (fl_window_get_report (self) != NULL)
+    fl_window_restart (self);
+  else if (devices->devices->len == 0)
     fl_window_show_notice (self, "fl-gpu-symbolic", _ ("No OpenCL Device"),
                            explanation = fl_device_list_explain_empty (devices), _ ("Look Again"),
                            "win.find-devices");
@@ -376,6 +398,7 @@ fl_window_dispose (GObject *object)
   g_cancellable_cancel (self->probing);
   g_clear_object (&self->probing);
   g_clear_pointer (&self->meter, fl_meter_free);
+  g_clear_weak_pointer (&self->diagnosis);
   if (self->document != NULL)
     g_object_run_dispose (G_OBJECT (self->document));
   if (self->checkup != NULL)
@@ -419,6 +442,7 @@ fl_window_class_init (FlWindowClass *klass)
   gtk_widget_class_bind_template_child (widget_class, FlWindow, editor);
   gtk_widget_class_bind_template_child (widget_class, FlWindow, notice_page);
   gtk_widget_class_bind_template_child (widget_class, FlWindow, notice_button);
+  gtk_widget_class_bind_template_child (widget_class, FlWindow, notice_diagnose_button);
   gtk_widget_class_bind_template_child (widget_class, FlWindow, status_strip);
   gtk_widget_class_bind_template_child (widget_class, FlWindow, viewer);
   gtk_widget_class_bind_template_child (widget_class, FlWindow, inspector);

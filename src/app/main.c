@@ -61,6 +61,8 @@ add_actions (GtkApplication *application)
     { "win.play", { "<Control>space", "F5" } },
     { "win.step", { "<Control>period", "F6" } },
     { "win.inspector", { "F9" } },
+    { "win.diagnose", { "<Control>d" } },
+    { "win.report", { "<Control>b" } },
     { "win.next-wrong-cell", { "<Control>g" } },
     { "win.previous-wrong-cell", { "<Control><Shift>g" } },
     { "win.reset", { "<Control>r" } },

@@ -6,6 +6,28 @@
 #include "fl-load.h"
 #include "fl-remark.h"
 
+FlComplaint *
+fl_complaint_copy (const FlComplaint *self)
+{
+  FlComplaint *copy = g_memdup2 (self, sizeof *self);
+
+  fl_device_info_ref (copy->device);
+  fl_run_options_hold (&copy->options);
+  copy->frame = self->frame != NULL ? fl_frame_ref (self->frame) : NULL;
+  copy->error = self->error != NULL ? g_error_copy (self->error) : NULL;
+  return copy;
+}
+
+void
+fl_complaint_free (FlComplaint *self)
+{
+  fl_device_info_unref (self->device);
+  fl_run_options_release (&self->options);
+  fl_frame_unref_later (self->frame);
+  g_clear_error (&self->error);
+  g_free (self);
+}
+
 static void
 experiment_free (gpointer data)
 {

@@ -25,8 +25,12 @@ typedef struct {
   FlDeviceInfo *device;
   FlRunOptions options; /* Its reference must list the devices. */
   FlFrame *frame;       /* NULL if it gave none. */
-  const GError *error;  /* What ended it, or NULL. */
+  GError *error;        /* What ended it, or NULL. */
 } FlComplaint;
+
+/* The copy keeps all that it names. */
+FlComplaint *fl_complaint_copy (const FlComplaint *self);
+void fl_complaint_free (FlComplaint *self);
 
 typedef struct {
   FlEvidence evidence;

@@ -206,6 +206,6 @@ fl_lab_check_compiler (FlLab *self)
       fl_part_is_possible (self->work) && fl_part_count_groups (self->work) > 1)
     try_one_group (self);
   /* The built-in kernels keep to what OpenCL defines. */
-  if (!self->is_scenario)
+  if (!self->is_scenario && self->evidence->freedom == FL_DOUBT_NONE)
     self->evidence->freedom = find_freedom (self);
 }

@@ -12,6 +12,7 @@
 
 #define SHARE_OF_TIMEOUT 0.5
 #define CHECKER_BYTES_PER_BYTE 50
+#define FLOOD_MESSAGES 100000
 #define PART_ITEMS 2048
 /* Odd, and more than two tiles, so that edges and partial groups are met. */
 #define SMALL_WIDTH 37
@@ -67,39 +68,56 @@ is_false_alarm (const FlSimulatorCheck *check, const FlCase *work)
   return log->defects->len > 0;
 }
 
+static gboolean
+is_harmful (const FlLab *self, const FlDefectLog *log)
+{
+  for (guint i = 0; i < log->defects->len; i++)
+    if (!is_harmless (self, g_ptr_array_index (log->defects, i)))
+      return TRUE;
+  return FALSE;
+}
+
+/* A flood of messages about uninitialised values may hide their cause, and following those values
+ * is also what Oclgrind most often breaks down on. */
+static gboolean
+needs_second_look (const FlDefectLog *log)
+{
+  return is_only_uninitialised (log)
+             ? log->is_cut_short || log->failure != NULL
+             : log->defects->len == 0 && log->failure != NULL && !log->timed_out;
+}
+
 static FlDefectLog *
 check_case (FlLab *self, const FlCase *work)
 {
-  FlSimulatorCheck check = plan_check (self);
+  FlSimulatorCheck check = plan_check (self), plain = check;
   g_autoptr (FlDefectLog) log = fl_simulator_check_case (&check, work);
   g_autoptr (FlDefectLog) rest = NULL;
-  gboolean broke_down = log->failure != NULL && !log->timed_out && log->defects->len == 0,
-           harmful = FALSE;
+  gboolean harmful;
 
   g_clear_pointer (&self->checked, fl_case_unref);
   self->checked = fl_case_copy (work);
-  if (!is_only_uninitialised (log) && !broke_down)
+  plain.for_uninitialised = FALSE;
+  if (needs_second_look (log) &&
+      ((rest = fl_simulator_check_case (&plain, work))->defects->len > 0 ||
+       (rest->failure != NULL && !is_harmful (self, log))))
+    return g_steal_pointer (&rest);
+  if (rest == NULL && !is_only_uninitialised (log))
     return g_steal_pointer (&log);
 
-  for (guint i = 0; i < log->defects->len; i++)
-    harmful |= !is_harmless (self, g_ptr_array_index (log->defects, i));
-  if (harmful && is_false_alarm (&check, work)) {
-    harmful = FALSE;
-    broke_down = TRUE;
+  if (log->is_cut_short && !is_harmful (self, log)) {
+    check.most_messages = FLOOD_MESSAGES;
+    fl_defect_log_free (log);
+    log = fl_simulator_check_case (&check, work);
   }
-  /* A flood of these messages may have hidden their cause. */
-  check.for_uninitialised = FALSE;
-  if (log->is_cut_short || log->failure != NULL)
-    rest = fl_simulator_check_case (&check, work);
-  if (rest != NULL && (rest->defects->len > 0 || (!harmful && rest->failure != NULL)))
-    return g_steal_pointer (&rest);
-
-  if (!harmful) {
-    g_ptr_array_set_size (log->defects, 0);
-    g_clear_pointer (&log->failure, g_free);
-  }
-  if (!harmful && (broke_down || log->is_cut_short))
+  if ((harmful = is_harmful (self, log)) && !is_false_alarm (&check, work))
+    return g_steal_pointer (&log);
+  if (harmful || log->is_cut_short || log->failure != NULL) {
+    self->evidence->freedom = FL_DOUBT_UNCHECKED;
     fl_lab_admit (self, _ ("Oclgrind could not follow uninitialised values through this kernel."));
+  }
+  g_ptr_array_set_size (log->defects, 0);
+  g_clear_pointer (&log->failure, g_free);
   return g_steal_pointer (&log);
 }
 
@@ -230,6 +248,7 @@ check_scenario (FlLab *self)
   FlSimulatorCheck check = plan_check (self);
   FlRunOptions options = self->complaint->options;
   g_autoptr (FlDefectLog) log = NULL;
+  g_autoptr (FlDefectLog) rest = NULL;
   g_autofree char *settings = NULL;
   FlTally tally = { 0 };
 
@@ -242,8 +261,11 @@ check_scenario (FlLab *self)
   options.tuned_for = self->device;
   options.on_slow = NULL;
 
-  if (take_defects (self, log = fl_simulator_check_scenario (&check, &options, &tally),
-                    FL_COVERED_ENOUGH))
+  log = fl_simulator_check_scenario (&check, &options, &tally);
+  check.for_uninitialised = FALSE;
+  if (needs_second_look (log))
+    rest = fl_simulator_check_scenario (&check, &options, &tally);
+  if (take_defects (self, rest != NULL && rest->defects->len > 0 ? rest : log, FL_COVERED_ENOUGH))
     return;
   if (log->failure != NULL) {
     fl_lab_end (self, FL_OUTCOME_SKIPPED, NULL, "%s", log->failure);

@@ -10,7 +10,8 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#define MAX_LOG_BYTES (64 << 20)
+#define MAX_LOG_BYTES (256 << 20)
+#define USUAL_MESSAGES 1000
 #define SCENARIO_FRAMES 2
 
 /* The log is a memory file, so that nothing is left behind however this process ends. */
@@ -28,10 +29,10 @@ begin (Session *self, const FlSimulatorCheck *check)
 
   self->fd = memfd_create ("oclgrind-log", MFD_CLOEXEC);
   self->path = g_strdup_printf ("/proc/%d/fd/%d", getpid (), self->fd);
-  setting =
-      g_strdup_printf ("OCLGRIND_DATA_RACES=1\nOCLGRIND_UNINITIALIZED=%d\nOCLGRIND_QUICK="
-                       "0\nOCLGRIND_UNIFORM_WRITES=0\nOCLGRIND_MAX_ERRORS=1000\nOCLGRIND_LOG=%s",
-                       check->for_uninitialised, self->path);
+  setting = g_strdup_printf (
+      "OCLGRIND_DATA_RACES=1\nOCLGRIND_UNINITIALIZED=%d\nOCLGRIND_QUICK="
+      "0\nOCLGRIND_UNIFORM_WRITES=0\nOCLGRIND_MAX_ERRORS=%u\nOCLGRIND_LOG=%s",
+      check->for_uninitialised, MAX (check->most_messages, USUAL_MESSAGES), self->path);
   self->device = fl_device_info_with_setting (check->simulator, setting);
 
   /* Oclgrind empties the file when it opens it; otherwise silence would prove nothing. */

@@ -8,6 +8,7 @@ typedef struct {
   const FlDeviceInfo *simulator;
   FlPatience patience;
   gboolean for_uninitialised;
+  guint most_messages;
 } FlSimulatorCheck;
 
 /* Each returns what was found, in words, even if the run then failed; the log says so. */

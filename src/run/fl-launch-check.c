@@ -67,8 +67,18 @@ check_dimensions (const FlLaunch *launch, GError **error)
 }
 
 static gboolean
+check_group_size (const FlLaunch *launch, guint64 most, GError **error)
+{
+  return fl_launch_count_group (launch) <= most ||
+         fl_fail (error, FL_ERROR_INPUT,
+                  _ ("A work-group of %llu is too large: this device runs this kernel in groups of "
+                     "up to %llu."),
+                  (unsigned long long) fl_launch_count_group (launch), (unsigned long long) most);
+}
+
+static gboolean
 check_groups (const FlCase *work, const FlLaunch *launch, const FlSignature *signature,
-              GError **error)
+              const FlDeviceInfo *device, GError **error)
 {
   g_autofree char *required = fl_format_sizes (signature->required_group, 3, "×");
   gboolean uneven_allowed = fl_code_matches (work->options->str, "-cl-std=CL[23]");
@@ -87,12 +97,7 @@ check_groups (const FlCase *work, const FlLaunch *launch, const FlSignature *sig
              "global size up to %llu, and test the bounds in the kernel."),
           local, global, i, (global / local + 1) * local);
   }
-  return fl_launch_count_group (launch) <= signature->max_group ||
-         fl_fail (error, FL_ERROR_INPUT,
-                  _ ("A work-group of %llu is too large: this device runs this kernel in groups of "
-                     "up to %llu."),
-                  (unsigned long long) fl_launch_count_group (launch),
-                  (unsigned long long) signature->max_group);
+  return check_group_size (launch, device->max_group_size, error);
 }
 
 static gboolean
@@ -157,7 +162,20 @@ fl_case_check_launches (const FlCase *work, GPtrArray *signatures, const FlDevic
     const FlSignature *signature = fl_signatures_find (signatures, launch->kernel, error);
 
     if (signature == NULL || !check_arguments (work, launch, signature, device, error) ||
-        !check_dimensions (launch, error) || !check_groups (work, launch, signature, error))
+        !check_dimensions (launch, error) || !check_groups (work, launch, signature, device, error))
+      return fl_error_add_place (error, work->path, launch->line);
+  }
+  return TRUE;
+}
+
+gboolean
+fl_case_check_kernel_limits (const FlCase *work, GPtrArray *signatures, GError **error)
+{
+  for (guint i = 0; i < work->launches->len; i++) {
+    const FlLaunch *launch = fl_case_launch (work, i);
+    const FlSignature *signature = fl_signatures_find (signatures, launch->kernel, NULL);
+
+    if (signature != NULL && !check_group_size (launch, signature->max_group, error))
       return fl_error_add_place (error, work->path, launch->line);
   }
   return TRUE;

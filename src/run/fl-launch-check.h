@@ -9,3 +9,6 @@ gboolean fl_case_check_needs (const FlCase *work, const FlDeviceInfo *device, GE
 
 gboolean fl_case_check_launches (const FlCase *work, GPtrArray *signatures,
                                  const FlDeviceInfo *device, GError **error);
+
+/* For a launch that the driver has refused. Some state a lower limit than they keep to. */
+gboolean fl_case_check_kernel_limits (const FlCase *work, GPtrArray *signatures, GError **error);

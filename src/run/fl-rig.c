@@ -1,5 +1,6 @@
 #include "fl-rig.h"
 
+#include "fl-error.h"
 #include "fl-inspect.h"
 #include "fl-launch-check.h"
 #include "fl-own-kernel.h"
@@ -162,14 +163,22 @@ run_once (FlRig *self, const FlCase *work, gboolean witness_poison, GError **err
 {
   g_autoptr (FlYield) yield = g_new0 (FlYield, 1);
   gint64 start_us = g_get_monotonic_time ();
+  g_autoptr (GError) cause = NULL;
 
   if (!write_buffers (self, work, witness_poison, error))
     return NULL;
   for (guint i = 0; i < work->launches->len; i++)
     if (self->mode == FL_RIG_SUSPECT || !fl_case_launch (work, i)->planted)
       launch (self, work, fl_case_launch (work, i));
-  if (!read_buffers (self, work, yield, error) || !fl_worker_finish (self->worker, error))
+  if (!read_buffers (self, work, yield, error))
     return NULL;
+  if (!fl_worker_finish (self->worker, &cause)) {
+    if ((!g_error_matches (cause, FL_ERROR, FL_ERROR_DRIVER) &&
+         !g_error_matches (cause, FL_ERROR, FL_ERROR_MEMORY)) ||
+        fl_case_check_kernel_limits (work, self->signatures, error))
+      g_propagate_error (error, g_steal_pointer (&cause));
+    return NULL;
+  }
   yield->printed = fl_worker_take_output (self->worker);
   yield->seconds = (double) (g_get_monotonic_time () - start_us) / G_USEC_PER_SEC;
   return g_steal_pointer (&yield);

@@ -38,6 +38,15 @@ def test_known_causes(name, expected, words):
     assert verdict(result) == expected and words in result["message"]
 
 
+def test_a_flood_of_side_effects_hides_no_cause():
+    """With many threads, Oclgrind's first thousand messages are all of one kind."""
+    many = {"OCLGRIND_NUM_THREADS": "16"}
+    assert verdict(diagnose_case("local-accumulate", "case", env=many)) == \
+        ("kernel", "uninitialised")
+    assert verdict(diagnose("matmul", settings=["variant=no-barrier"], env=many)) == \
+        ("kernel", "race")
+
+
 @pytest.mark.parametrize("name", ["row-pitch", "swapped-grid"])
 def test_logic_needs_a_reference(name):
     twin = CASES / name / "fixed.sim"

@@ -108,7 +108,7 @@ def test_unwritten_cells_are_neither_wrong_nor_checked(write):
 @pytest.mark.parametrize("device", ["pocl", "rusticl"])
 def test_a_stray_write_shows(device, tmp_path):
     result = once(CASES / "padded-launch" / "case.sim", "--view", "diff", "--snapshot",
-                  tmp_path / "diff.bmp", device=device, settings=["local=32"])
+                  tmp_path / "diff.bmp", device=device)
     assert (result["status"], result["cells_wrong"]) == ("mismatch", 24)
     assert "index 1000" in result["pattern"]["description"]
     assert marked(tmp_path / "diff.bmp")[-1].sum() == 24

@@ -110,3 +110,8 @@ def wait_until(probe, what, timeout=60):
         assert time.monotonic() < deadline, f"gave up waiting for {what}"
         time.sleep(0.05)
     return result
+
+
+def clipboard(target):
+    return subprocess.run(["xclip", "-o", "-selection", "clipboard", "-t", target],
+                          capture_output=True, timeout=60, check=False).stdout

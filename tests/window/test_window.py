@@ -1,18 +1,13 @@
 import os
 import signal
-import subprocess
 
 import atspi_driver as ui
 import pytest
 from PIL import Image
-from product import fault_coloured, is_alive, marked, pixels, sabotage, wait_until, workers_of
+from product import (clipboard, fault_coloured, is_alive, marked, pixels, sabotage, wait_until,
+                     workers_of)
 
 MEMORY = ("--device", "pocl", "--scenario", "memory")
-
-
-def clipboard(target):
-    return subprocess.run(["xclip", "-o", "-selection", "clipboard", "-t", target],
-                          capture_output=True, timeout=60, check=False).stdout
 
 
 def test_the_main_job(launch, tmp_path):

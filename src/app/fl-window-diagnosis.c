@@ -1,0 +1,82 @@
+/* Hands what is on show to a diagnosis or a bug report. */
+#include "fl-diagnosis-window.h"
+#include "fl-own-kernel.h"
+#include "fl-report-window.h"
+#include "fl-window-private.h"
+
+/* The frame on show, unless that is right and an earlier one was not. */
+static FlFrame *
+ref_telling_frame (FlWindow *self)
+{
+  FlFrame *shown = self->past_frame != NULL ? self->past_frame : self->report.frame,
+          *first_bad = NULL;
+
+  if (shown != NULL && shown->cells_wrong == 0 && shown->soak == NULL &&
+      shown->tally.cells_wrong > 0)
+    first_bad = fl_session_ref_kept_frame (self->session, shown->tally.first_bad_frame);
+  return first_bad != NULL ? first_bad : shown != NULL ? fl_frame_ref (shown) : NULL;
+}
+
+static FlComplaint *
+take_complaint (FlWindow *self)
+{
+  g_autoptr (FlFrame) frame = ref_telling_frame (self);
+  FlComplaint plain = { self->device,
+                        { .timeout_seconds = self->timeout_seconds },
+                        frame,
+                        self->report.error },
+              *complaint;
+
+  plain.options.config =
+      frame != NULL ? frame->simulation->config : *fl_sidebar_get_config (self->sidebar);
+  if (plain.options.config.scenario == &fl_own_scenario) {
+    plain.options.draft = fl_document_get_state (self->document)->draft;
+    plain.options.reference = fl_document_get_state (self->document)->reference;
+  }
+  plain.options.reference.devices = self->devices;
+  complaint = fl_complaint_copy (&plain);
+
+  /* The experiments need the device, and its memory, to themselves. */
+  if (self->report.slow_request != NULL || self->report.state == FL_SESSION_STARTING) {
+    g_action_group_activate_action (G_ACTION_GROUP (self), "stop", NULL);
+    return complaint;
+  }
+  if (frame != NULL && frame->soak != NULL)
+    fl_window_stop (self);
+  else
+    fl_session_set_paused (self->session, TRUE);
+  if (frame != NULL && frame != self->report.frame)
+    fl_window_look_back (self, frame);
+  return complaint;
+}
+
+static void
+on_finished (FlWindow *self, const FlDiagnosis *diagnosis)
+{
+  const FlCase *draft = fl_document_get_state (self->document)->draft;
+
+  /* The lines may have moved since. */
+  if (draft != NULL && draft == self->diagnosed_draft)
+    fl_editor_mark (self->editor, diagnosis->remarks);
+}
+
+void
+fl_window_diagnose (FlWindow *self)
+{
+  FlComplaint *complaint = take_complaint (self);
+
+  if (self->diagnosis != NULL)
+    gtk_window_destroy (self->diagnosis);
+  self->diagnosed_draft = complaint->options.draft;
+  g_set_weak_pointer (&self->diagnosis,
+                      GTK_WINDOW (fl_diagnosis_window_new (GTK_WINDOW (self), complaint)));
+  g_signal_connect_object (self->diagnosis, "finished", G_CALLBACK (on_finished), self,
+                           G_CONNECT_SWAPPED);
+  gtk_window_present (self->diagnosis);
+}
+
+void
+fl_window_report (FlWindow *self)
+{
+  fl_report_window_present (GTK_WINDOW (self), take_complaint (self), NULL);
+}

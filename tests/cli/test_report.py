@@ -1,0 +1,162 @@
+"""Bug reports, as their readers use them."""
+import getpass
+import json
+import resource
+import socket
+import stat
+import subprocess
+import zipfile
+from pathlib import Path
+
+import pytest
+from product import CASES, ROOT, cli, cli_json, pixels, run, sabotage, stepped_scenarios
+
+NO_DRIVER = {"OCL_ICD_VENDORS": "/none", "FAULTLINE_OCLGRIND_ICD": "/none"}
+RELEASED = ROOT / "tests" / "released"
+
+
+def report(folder, subject, *arguments, **options):
+    """Makes a report, unpacks it, builds its program and returns its JSON."""
+    result = run(subject, "--frames", 2, "--report", folder / "r.zip", *arguments, **options)
+    assert "report" in result, result["message"]
+    with zipfile.ZipFile(folder / "r.zip") as archive:
+        archive.extractall(folder)
+    subprocess.run(["cc", "-Wall", "-Wextra", "-Werror", "repro.c", "-o", "repro", "-lOpenCL"],
+                   cwd=folder, check=True)
+    return json.loads((folder / "report.json").read_text())
+
+
+def repro(folder, *arguments):
+    return subprocess.run(["./repro", *arguments], cwd=folder, capture_output=True, text=True,
+                          timeout=120, check=False)
+
+
+def test_a_driver_bug_reaches_its_maintainer(tmp_path):
+    folder = CASES / "pocl-tree-reduce"
+    facts = report(tmp_path, folder / "case.sim")
+    is_buggy = facts["status"] == "mismatch"
+    assert facts["verdict"] == ("compiler" if is_buggy else "none")
+    assert repro(tmp_path).returncode == is_buggy and repro(tmp_path, "RUSTICL").returncode == 0
+    assert repro(tmp_path, "no such device").returncode == 2
+    if is_buggy:
+        assert "to 128 work-items" in facts["shrunk"]
+        assert "dst[0] is 126, and should be 246" in repro(tmp_path).stdout
+        text = (tmp_path / "report.md").read_text()
+        assert all(words in text for words in ("optimiser", "126", "3.1", "row_peak", "Planted"))
+
+    simulated = subprocess.run(["oclgrind-kernel", "case.sim"], cwd=tmp_path, check=True,
+                               capture_output=True, text=True)
+    assert "dst[0] = 246" in simulated.stdout and simulated.stderr == ""
+    for name in "r.zip", "case.case", "piglit.cl":
+        assert run(tmp_path / name, "--frames", 1)["exit"] == is_buggy
+        assert run(tmp_path / name, "--frames", 1, device="rusticl")["exit"] == 0
+
+
+@pytest.mark.parametrize("scenario", [*stepped_scenarios(), "vram"])
+def test_every_scenario_reopens_without_a_device(scenario, tmp_path):
+    settings = ["amount=32M"] if scenario == "vram" else []
+    facts = report(tmp_path, scenario, "--plant", "stripe", settings=settings)
+    shown = cli_json("show", tmp_path / "r.zip", "--snapshot-dir", tmp_path / "again", env=NO_DRIVER)
+    assert (shown["status"], shown["planted"], shown["scenario"]) == ("mismatch", "stripe", scenario)
+    for view in "overlay", "device", "cpu", "diff":
+        assert (pixels(tmp_path / f"{view}.bmp") == pixels(tmp_path / "again" / f"{view}.bmp")).all()
+    assert "Planted" in (tmp_path / "report.md").read_text().splitlines()[0]
+    assert repro(tmp_path).returncode == 1
+
+    again = run(tmp_path / "r.zip", "--frames", 1)
+    assert (again["status"], again["planted"]) == ("mismatch", "stripe")
+    if scenario != "vram":
+        assert facts["cells_wrong"] == shown["cells_wrong"] == again["cells_wrong"]
+        run(scenario, "--size", f"{facts['width']}x{facts['height']}", "--plant", "stripe",
+            "--frames", 1, "--view", "diff", "--snapshot", tmp_path / "live.bmp")
+        assert (pixels(tmp_path / "live.bmp") == pixels(tmp_path / "diff.bmp")).all()
+
+
+@pytest.mark.parametrize("subject, status", [
+    ("precision", 0), (CASES / "padded-launch" / "case.sim", 1),
+    (RELEASED / "case-1" / "blend.case", 0)], ids=["allowances", "stray write", "every argument"])
+def test_the_reproducer_judges_as_faultline_does(subject, status, tmp_path):
+    report(tmp_path, subject)
+    assert repro(tmp_path).returncode == status
+
+
+def test_text_stays_text_and_names_stay_private(tmp_path):
+    home = tmp_path / "home" / "ada"
+    home.mkdir(parents=True)
+    (home / "k.h").write_text("#warning ``` <img src=x>\n")
+    (home / "a|b.cl").write_text(f'#include "{home}/k.h"\n/* ``` !*/ */\n'
+                                 "kernel void k(global int *o) { o[get_global_id(0) + 1] = 1; }")
+    env = {**sabotage("odd-name"), "HOME": str(home)}
+    report(tmp_path, home / "a|b.cl", f"--build-options=-I{home} -DQ=a??/b", env=env)
+    text = (tmp_path / "report.md").read_text()
+    assert r"\<b\>R\&D\</b\>" in text and r"a\|b.cl" in text and "\n````c\n" in text
+    with zipfile.ZipFile(tmp_path / "r.zip") as archive:
+        everything = b"".join(map(archive.read, archive.namelist())).decode("latin-1")
+    for secret in str(tmp_path), "/ada", f"{getpass.getuser()}@", f" {socket.gethostname()} ":
+        assert secret not in everything
+
+
+def test_a_full_disk_loses_nothing(tmp_path):
+    (tmp_path / "r.zip").write_text("earlier")
+    process = cli("run", CASES / "shared-sum" / "case.sim", "--device", "pocl",
+                  "--report", "/dev/full")
+    assert process.returncode == 2 and "No space" in process.stderr
+    process = cli("show", RELEASED / "report-1-gpu.zip", "--snapshot", tmp_path / "r.zip",
+                  preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (100, 100)))
+    assert process.returncode == 2 and (tmp_path / "r.zip").read_text() == "earlier"
+
+
+def test_version_1_reports_open():
+    shown = cli_json("show", RELEASED / "report-1-pocl.zip", env=NO_DRIVER)
+    assert (shown["cells_wrong"], shown["recorded_verdict"]) == (4, "compiler")
+    assert run(RELEASED / "report-1-pocl.zip", "--frames", 1, device="rusticl")["status"] == "match"
+    shown = cli_json("show", RELEASED / "report-1-gpu.zip", env=NO_DRIVER)
+    assert "NVIDIA" in shown["device"]["name"] and shown["status"] == "mismatch"
+
+
+def rewrite(path: Path, change=lambda name, data: (name, data), extra=None):
+    with zipfile.ZipFile(RELEASED / "report-1-pocl.zip") as old, \
+            zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as new:
+        for name in old.namelist():
+            new.writestr(*change(name, old.read(name)))
+        if extra is not None:
+            new.writestr(extra, "x")
+    return path
+
+
+def link(name):
+    info = zipfile.ZipInfo(name)
+    info.external_attr = (stat.S_IFLNK | 0o777) << 16
+    return info
+
+
+def replacing(old, new):
+    return {"change": lambda name, data: (name, data.replace(old, new))}
+
+
+@pytest.mark.parametrize("how, words", [
+    ({"extra": "../evil"}, "points outside"),
+    ({"extra": "/etc/evil"}, "points outside"),
+    ({"extra": link("kernel.h")}, "link"),
+    (replacing(b'"report_version" : 1', b'"report_version" : 2'), "newer"),
+    (replacing(b"faultline-case 1", b"faultline-case 2"), "newer"),
+    (replacing(b"file data/src", b"file /etc/passwd #"), "did not come with"),
+    (replacing(b'"recording" : ', b'"recording" : ' + b"[" * 100000), "damaged"),
+    ({"change": lambda name, data: (name, data[:200] if "dst" in name else data)}, "do not fit"),
+    ({"change": lambda name, data: (name + "x", data)}, "no Faultline report"),
+])
+def test_strangers_archives_are_refused(how, words, tmp_path):
+    result = cli_json("show", rewrite(tmp_path / "r.zip", **how))
+    assert result["exit"] == 2 and words in result["message"]
+
+
+def test_truncated_oversized_and_repacked(tmp_path):
+    path = rewrite(tmp_path / "r.zip", lambda name, data: ("folder/" + name, data))
+    assert cli_json("show", path)["cells_wrong"] == 4
+    whole = path.read_bytes()
+    path.write_bytes(whole[:len(whole) // 2])
+    assert "truncated" in cli_json("show", path)["message"]
+    with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("bomb", "x")
+        archive.filelist[0].file_size = 1 << 40
+    assert cli_json("show", path)["exit"] == 2

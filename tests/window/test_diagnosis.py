@@ -1,0 +1,47 @@
+import zipfile
+
+import atspi_driver as ui
+from product import CASES, ROOT, clipboard, fault_coloured, wait_until, workers_of
+
+
+def test_diagnose_and_report(launch, tmp_path):
+    window = launch("--device", "pocl", CASES / "tile-no-barrier" / "case.sim")
+    window.text("Wrong in")
+    window.press("Diagnose")
+    window.text("Your kernel has a race: line 7")
+    window.text("Put barrier(CLK_LOCAL_MEM_FENCE)")
+    window.answer("Bug Report…")
+    window.text("packed")
+    window.text("repro.c")
+    window.answer("Markdown")
+    wait_until(lambda: b"Verdict: **kernel**" in clipboard("UTF8_STRING"), "the Markdown")
+    window.answer("Save…")
+    window.save_as(tmp_path / "race")
+    window.text("Saved", "race.zip")
+    assert "overlay.bmp" in zipfile.ZipFile(tmp_path / "race.zip").namelist()
+
+
+def test_a_diagnosis_can_be_cancelled(launch):
+    window = launch("--device", "pocl", "--scenario", "heat")
+    window.text("Identical")
+    window.press("Diagnose")
+    window.text("Check the kernel in Oclgrind")
+    window.answer("Cancel")
+    window.text("was cancelled")
+    wait_until(lambda: len(workers_of(window.process.pid)) == 1, "the experiments to end")
+
+
+def test_a_report_shows_with_no_device_and_runs_only_when_asked(launch):
+    path = ROOT / "tests" / "released" / "report-1-pocl.zip"
+    window = launch(path, env={"OCL_ICD_VENDORS": "/none"})
+    window.text("Recorded on", "nothing has been run")
+    wait_until(lambda: fault_coloured(window.canvas()).any(), "the recorded picture")
+    window.close()
+
+    window = launch("--device", "rusticl", path)
+    window.text("Recorded on")
+    ui.wait(lambda: window.named("Run Here", "push button").getState().contains(
+        ui.pyatspi.STATE_SENSITIVE), "the devices")
+    assert workers_of(window.process.pid) == []
+    window.press("Run Here")
+    window.text("Identical to the reference")
