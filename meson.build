@@ -9,8 +9,16 @@ gnome = import('gnome')
 i18n = import('i18n')
 cc = meson.get_compiler('c')
 
+# Programs find the capture library relative to themselves, so that an installation can be moved.
+capture_library_dir = get_option('libdir') / 'faultline'
+bin_to_prefix = []
+foreach _part : get_option('bindir').split('/')
+  bin_to_prefix += '..'
+endforeach
+
 add_project_arguments(
   '-D_GNU_SOURCE',
+  '-DFL_CAPTURE_LIBRARY_FOLDER="@0@"'.format('/'.join(bin_to_prefix) / capture_library_dir),
   '-DFL_VERSION="@0@"'.format(meson.project_version()),
   '-DGETTEXT_PACKAGE="faultline"',
   '-DGLIB_VERSION_MIN_REQUIRED=GLIB_VERSION_2_74', '-DGLIB_VERSION_MAX_ALLOWED=GLIB_VERSION_2_74',

@@ -9,6 +9,7 @@ subdir('run')
 subdir('diagnose')
 subdir('report')
 subdir('worker')
+subdir('capture')
 subdir('cli')
 
 # The programs are built side by side, since they look for the worker beside themselves.
@@ -18,6 +19,18 @@ worker = executable('faultline-worker', worker_sources,
 )
 cli = executable('faultline-cli', cli_sources, dependencies: report_dep, install: true)
 programs = [worker, cli]
+
+if cc.sizeof('void *') == 8
+  # It is loaded into other people's programs, so it shows them no symbol but its entry points, and
+  # stays when a loader lets go of it.
+  shared_library('faultline-capture', capture_sources,
+    dependencies: [formats_dep, opencl_dep.partial_dependency(compile_args: true, includes: true)],
+    gnu_symbol_visibility: 'hidden',
+    link_args: ['-Wl,--exclude-libs,ALL', '-Wl,-z,nodelete'],
+    install: true,
+    install_dir: capture_library_dir,
+  )
+endif
 
 if get_option('window')
   subdir('app')

@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pytest
 from product import BUILD
+from sshd import Server
 
 
 def pytest_configure(config):
@@ -37,3 +38,10 @@ def make_locale(name):
 @pytest.fixture
 def german():
     return make_locale("de_DE")
+
+
+@pytest.fixture(scope="session")
+def sshd(tmp_path_factory):
+    server = Server(tmp_path_factory.mktemp("sshd"))
+    yield server
+    server.stop()

@@ -37,3 +37,7 @@ foreach name : ['archive', 'case', 'image', 'npy', 'oclgrind-log', 'piglit', 're
     static_library('fuzz-' + name, sources, dependencies: report_dep)
   endif
 endforeach
+
+executable('host-program', 'support/host-program.c',
+  dependencies: [opencl_dep, dependency('threads')],
+)

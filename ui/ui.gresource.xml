@@ -22,6 +22,8 @@
     <file>fl-editor.ui</file>
     <file>fl-diagnosis-window.ui</file>
     <file>fl-report-window.ui</file>
+    <file>fl-capture-window.ui</file>
+    <file>fl-connect-dialog.ui</file>
     <file>fl-window.ui</file>
   </gresource>
   <gresource prefix="/org/faultline/Faultline/icons/scalable/actions">

@@ -1,3 +1,4 @@
+#include "fl-capture-window.h"
 #include "fl-device-window.h"
 #include "fl-export.h"
 #include "fl-own-kernel.h"
@@ -99,6 +100,21 @@ static void
 on_find_devices (GSimpleAction *action, GVariant *parameter, gpointer data)
 {
   fl_window_find_devices (data);
+}
+
+static void
+on_connect (GSimpleAction *action, GVariant *parameter, gpointer data)
+{
+  fl_window_ask_for_remote (data);
+}
+
+static void
+on_capture (GSimpleAction *action, GVariant *parameter, gpointer data)
+{
+  FlWindow *self = data;
+
+  fl_session_set_paused (self->session, TRUE);
+  fl_capture_window_present (data, self->devices, self->timeout_seconds);
 }
 
 static void
@@ -207,6 +223,8 @@ fl_window_add_actions (FlWindow *self)
     { "restart", on_restart },
     { "clear", on_clear },
     { "checkup", on_checkup },
+    { "connect", on_connect },
+    { "capture", on_capture },
     { "diagnose", on_diagnose },
     { "report", on_report },
     { "next-wrong-cell", on_wrong_cell },
@@ -281,6 +299,8 @@ fl_window_update_actions (FlWindow *self)
   enable (self, "reset", self->device != NULL);
   enable (self, "restart", self->device != NULL);
   enable (self, "device-details", self->device != NULL);
+  enable (self, "connect", self->probing == NULL);
+  enable (self, "capture", self->devices != NULL);
   enable (self, "find-devices", self->probing == NULL);
   for (guint i = 0; i < G_N_ELEMENTS (export_actions); i++)
     enable (self, export_actions[i], shown != NULL && (alive || i != FL_EXPORT_SEQUENCE));

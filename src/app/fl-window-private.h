@@ -29,6 +29,7 @@ struct _FlWindow {
   FlDeviceList *devices;
   FlDeviceInfo *device; /* One of those, or NULL. */
   char *device_query;
+  char *remote; /* The machine whose devices are listed too, or NULL. */
   gboolean must_ask_to_start;
   gboolean vram_allowed; /* The user has asked for it on this device. */
   FlDocument *document;
@@ -60,11 +61,13 @@ struct _FlWindow {
 void fl_window_restart (FlWindow *self);
 void fl_window_stop (FlWindow *self);
 void fl_window_use_device (FlWindow *self, FlDeviceInfo *device);
+void fl_window_choose_device (FlWindow *self, guint index);
 void fl_window_find_devices (FlWindow *self);
 
 /* Shows @frame until the run goes on; NULL returns to the latest. */
 void fl_window_look_back (FlWindow *self, FlFrame *frame);
 
+void fl_window_show_busy (FlWindow *self, const char *text);
 void fl_window_show_notice (FlWindow *self, const char *icon, const char *title, const char *text,
                             const char *button_label, const char *action);
 
@@ -78,6 +81,7 @@ const FlOpenedReport *fl_window_get_report (FlWindow *self);
 
 void fl_window_diagnose (FlWindow *self);
 void fl_window_report (FlWindow *self);
+void fl_window_ask_for_remote (FlWindow *self);
 void fl_window_open_checkup (FlWindow *self);
 
 void fl_window_add_actions (FlWindow *self);

@@ -23,8 +23,8 @@ show_page (FlWindow *self, const char *name)
   gtk_spinner_set_spinning (self->spinner, g_str_equal (name, "busy"));
 }
 
-static void
-show_busy (FlWindow *self, const char *text)
+void
+fl_window_show_busy (FlWindow *self, const char *text)
 {
   fl_label_update (self->busy_label, text);
   gtk_widget_set_visible (self->stop_button, self->report.slow_request != NULL);
@@ -89,7 +89,7 @@ update_words (FlWindow *self)
                                 ? g_strdup_printf (_ ("Still %s"), report->slow_request)
                                 : g_strdup_printf (_ ("Starting %s…"), _ (scenario->title));
 
-    show_busy (self, text);
+    fl_window_show_busy (self, text);
   }
 }
 
@@ -156,7 +156,7 @@ fl_window_stop (FlWindow *self)
   fl_session_start (self->session, NULL, NULL);
   fl_inspector_reset (self->inspector);
   fl_window_look_back (self, NULL);
-  show_busy (self, "");
+  fl_window_show_busy (self, "");
   gtk_spinner_stop (self->spinner);
 }
 
@@ -199,7 +199,7 @@ take_document (FlWindow *self, FlRunOptions *options)
   const FlDocumentState *state = fl_document_get_state (self->document);
 
   if (state->is_working)
-    show_busy (self, _ ("Building…"));
+    fl_window_show_busy (self, _ ("Building…"));
   else if (state->error != NULL)
     show_document_error (self, state);
   else if (state->report != NULL && state->report->frame != NULL)
@@ -248,91 +248,6 @@ fl_window_restart (FlWindow *self)
     return;
   fl_session_start (self->session, self->device, &options);
   on_session_changed (self);
-}
-
-void
-fl_window_use_device (FlWindow *self, FlDeviceInfo *device)
-{
-  if (device != self->device)
-    fl_sidebar_clear_statuses (self->sidebar);
-  /* The first device is the one that the command line meant. */
-  self->vram_allowed &= self->device == NULL || device == self->device;
-  self->device = device;
-  if (device != NULL) {
-    g_free (self->device_query);
-    self->device_query = g_strdup (device->id);
-  }
-  fl_document_set_device (self->document, self->devices, device, self->timeout_seconds);
-  fl_device_chooser_show (self->device_chooser, self->devices, device);
-  fl_window_update_actions (self);
-}
-
-static void
-on_device_chosen (FlWindow *self, guint index)
-{
-  FlDeviceInfo *device = g_ptr_array_index (self->devices->devices, index);
-
-  if (device == self->device || self->probing != NULL)
-    return;
-  fl_window_use_device (self, device);
-  fl_window_restart (self);
-}
-
-static void
-on_devices_found (GObject *source, GAsyncResult *result, gpointer data)
-{
-  FlDeviceList *devices = g_task_propagate_pointer (G_TASK (result), NULL);
-  g_autoptr (GError) error = NULL;
-  g_autofree char *explanation = NULL;
-  FlWindow *self = data;
-
-  if (devices == NULL)
-    return; /* The window is gone. */
-  g_clear_object (&self->probing);
-  g_clear_pointer (&self->devices, fl_device_list_unref);
-  self->devices = devices;
-  fl_window_use_device (self, fl_device_list_choose (devices, self->device_query, &error));
-
-  if (fl_window_get_report (self) != NULL)
-    fl_window_restart (self);
-  else if (devices->devices->len == 0)
-    fl_window_show_notice (self, "fl-gpu-symbolic", _ ("No OpenCL Device"),
-                           explanation = fl_device_list_explain_empty (devices), _ ("Look Again"),
-                           "win.find-devices");
-  else if (self->device == NULL)
-    fl_window_show_notice (self, "fl-gpu-symbolic", _ ("Choose a Device"), error->message,
-                           _ ("Look Again"), "win.find-devices");
-  else if (self->must_ask_to_start)
-    fl_window_show_notice (
-        self, "dialog-warning-symbolic", _ ("Faultline Did Not Close Cleanly"),
-        _ ("Nothing has been started, in case the last run caused that. Check the device "
-           "and the scenario first."),
-        _ ("Start"), "win.restart");
-  else
-    fl_window_restart (self);
-}
-
-static void
-probe_in_thread (GTask *task, gpointer source, gpointer timeout_seconds, GCancellable *cancellable)
-{
-  g_task_return_pointer (task, fl_device_list_probe (*(double *) timeout_seconds, cancellable),
-                         (GDestroyNotify) fl_device_list_unref);
-}
-
-void
-fl_window_find_devices (FlWindow *self)
-{
-  g_autoptr (GTask) task = NULL;
-
-  self->probing = g_cancellable_new ();
-  self->vram_allowed &= self->devices == NULL;
-  self->device = NULL;
-  fl_window_stop (self);
-  show_busy (self, _ ("Looking for OpenCL devices…"));
-
-  task = g_task_new (NULL, self->probing, on_devices_found, self);
-  g_task_set_task_data (task, g_memdup2 (&self->timeout_seconds, sizeof (double)), g_free);
-  g_task_run_in_thread (task, probe_in_thread);
 }
 
 static void
@@ -413,6 +328,7 @@ fl_window_dispose (GObject *object)
   fl_session_report_clear (&self->report);
   g_clear_pointer (&self->devices, fl_device_list_unref);
   g_clear_pointer (&self->device_query, g_free);
+  g_clear_pointer (&self->remote, g_free);
 
   G_OBJECT_CLASS (fl_window_parent_class)->dispose (object);
 }
@@ -446,7 +362,7 @@ fl_window_class_init (FlWindowClass *klass)
   gtk_widget_class_bind_template_child (widget_class, FlWindow, status_strip);
   gtk_widget_class_bind_template_child (widget_class, FlWindow, viewer);
   gtk_widget_class_bind_template_child (widget_class, FlWindow, inspector);
-  gtk_widget_class_bind_template_callback (widget_class, on_device_chosen);
+  gtk_widget_class_bind_template_callback (widget_class, fl_window_choose_device);
   gtk_widget_class_bind_template_callback (widget_class, on_plant_changed);
   gtk_widget_class_bind_template_callback (widget_class, fl_window_restart);
 }
@@ -483,6 +399,7 @@ fl_window_new (GtkApplication *application, const FlLaunchOptions *options)
 
   self->timeout_seconds = options->run.timeout_seconds;
   self->device_query = g_strdup (options->device_query);
+  self->remote = g_strdup (options->remote);
   self->vram_allowed = options->run.config.scenario == &fl_vram_scenario;
   self->must_ask_to_start = options->after_unclean_exit;
   if (options->print_stats)

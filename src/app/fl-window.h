@@ -12,6 +12,7 @@ typedef struct {
   char *path;         /* Of a file to open, or NULL. */
   GStrv settings;     /* For that. */
   char *device_query; /* NULL for the best device. */
+  char *remote;
   gboolean after_unclean_exit;
   gboolean full_speed;
   gboolean print_stats;

@@ -116,6 +116,8 @@ parse_options (int argc, char **argv, FlLaunchOptions *options, gboolean *versio
     { "plant", 0, 0, G_OPTION_ARG_FILENAME, &plant, N_ ("Plant a fault"), N_ ("FAULT") },
     { "timeout", 0, 0, G_OPTION_ARG_FILENAME, &timeout,
       N_ ("The deadline of one request to the device (20)"), N_ ("SECONDS") },
+    { "remote", 0, 0, G_OPTION_ARG_FILENAME, &options->remote,
+      N_ ("Use the devices of another machine, through ssh"), N_ ("DESTINATION") },
     { "full-speed", 0, 0, G_OPTION_ARG_NONE, &options->full_speed,
       N_ ("Run faster than the screen can show") },
     { "stats", 0, 0, G_OPTION_ARG_NONE, &options->print_stats,
@@ -187,6 +189,7 @@ main (int argc, char **argv)
   fl_exit_guard_disarm ();
   g_free (options.device_query);
   g_free (options.path);
+  g_free (options.remote);
   g_strfreev (options.settings);
   return status;
 }

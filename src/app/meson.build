@@ -1,6 +1,7 @@
 app_sources = files(
   'fl-annotate.c',
   'fl-canvas.c',
+  'fl-capture-window.c',
   'fl-case-form.c',
   'fl-case-rows.c',
   'fl-cell-panel.c',
@@ -32,6 +33,7 @@ app_sources = files(
   'fl-widgets.c',
   'fl-window-actions.c',
   'fl-window-checkup.c',
+  'fl-window-devices.c',
   'fl-window-diagnosis.c',
   'fl-window-files.c',
   'fl-window.c',

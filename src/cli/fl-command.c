@@ -1,5 +1,6 @@
 #include "fl-command.h"
 
+#include "fl-ssh.h"
 #include "fl-text.h"
 
 #include <glib/gi18n.h>
@@ -34,6 +35,8 @@ fl_command_parse (FlCommand *self, const char *operands, guint n_operands,
       N_ ("An index, an id, or part of a device’s or platform’s name"), "D" },
     { "timeout", 0, 0, G_OPTION_ARG_FILENAME, &timeout,
       N_ ("The deadline of one request to the device (20)"), N_ ("SECONDS") },
+    { "remote", 0, 0, G_OPTION_ARG_FILENAME, &self->remote,
+      N_ ("Use the devices of another machine, through ssh"), N_ ("DESTINATION") },
     { "json", 0, 0, G_OPTION_ARG_NONE, &self->json, N_ ("Print one JSON object") },
     { NULL },
   };
@@ -46,6 +49,7 @@ fl_command_parse (FlCommand *self, const char *operands, guint n_operands,
     return fl_fail (error, FL_ERROR_INPUT, _ ("%s. See faultline-cli %s --help."), cause->message,
                     self->name);
   return check_operands (self, operands, n_operands, error) &&
+         (self->remote == NULL || fl_ssh_check_destination (self->remote, error)) &&
          fl_option_parse_seconds ("--timeout", timeout, &self->timeout_seconds, error);
 }
 
@@ -53,14 +57,21 @@ FlDeviceList *
 fl_command_get_devices (FlCommand *self)
 {
   if (self->devices == NULL)
-    self->devices = fl_device_list_probe (self->timeout_seconds, NULL);
+    self->devices = fl_device_list_probe (self->remote, self->timeout_seconds, NULL);
   return self->devices;
 }
 
 FlDeviceInfo *
 fl_command_choose_device (FlCommand *self, GError **error)
 {
-  return fl_device_list_choose (fl_command_get_devices (self), self->device_query, error);
+  const FlDeviceList *list = fl_command_get_devices (self);
+
+  /* Testing a local device instead would be a false pass. */
+  if (list->remote_error != NULL) {
+    g_propagate_error (error, g_error_copy (list->remote_error));
+    return NULL;
+  }
+  return fl_device_list_choose (list, self->device_query, error);
 }
 
 void

@@ -19,6 +19,7 @@ typedef struct {
   gboolean json;
   JsonObject *result; /* Printed at the end if @json is set. */
   char *device_query;
+  char *remote;
   double timeout_seconds;
   FlDeviceList *devices; /* Probed on first use. */
 } FlCommand;
@@ -53,5 +54,6 @@ int fl_devices_command (FlCommand *command);
 int fl_scenarios_command (FlCommand *command);
 int fl_run_command (FlCommand *command);
 int fl_show_command (FlCommand *command);
+int fl_capture_command (FlCommand *command);
 int fl_bench_command (FlCommand *command);
 int fl_checkup_command (FlCommand *command);

@@ -16,6 +16,7 @@ static const struct {
   { "diagnose", fl_run_command,
     N_ ("Find out whether the kernel, the compiler, the hardware or rounding is to blame") },
   { "show", fl_show_command, N_ ("Show what a bug report recorded, without running it") },
+  { "capture", fl_capture_command, N_ ("Save the launches of an OpenCL program as cases") },
   { "checkup", fl_checkup_command, N_ ("Run every scenario briefly on one device, or on all") },
   { "bench", fl_bench_command, N_ ("Measure the device’s limits and the speed of checking") },
 };
@@ -40,7 +41,9 @@ find_command_word (int argc, char **argv)
 
   while (index < argc && argv[index][0] == '-')
     index +=
-        g_str_equal (argv[index], "--device") || g_str_equal (argv[index], "--timeout") ? 2 : 1;
+        g_strv_contains ((const char *[]){ "--device", "--timeout", "--remote", NULL }, argv[index])
+            ? 2
+            : 1;
   return index;
 }
 
@@ -72,11 +75,20 @@ dispatch (FlCommand *command, int argc, char **argv)
   return fl_command_fail (command, error);
 }
 
+/* What follows "--" is another program's. */
+static gboolean
+wants_json (char **argv)
+{
+  while (*argv != NULL && !g_str_equal (*argv, "--") && !g_str_equal (*argv, "--json"))
+    argv++;
+  return g_strcmp0 (*argv, "--json") == 0;
+}
+
 int
 main (int argc, char **argv)
 {
   /* Known before parsing, so that a mistake in the options is reported as JSON too. */
-  gboolean json = g_strv_contains ((const char *const *) argv, "--json");
+  gboolean json = wants_json (argv);
   g_autoptr (JsonObject) result = json_object_new ();
   FlCommand command = { .json = json,
                         .result = result,
@@ -99,6 +111,7 @@ main (int argc, char **argv)
     puts (text = fl_json_to_text (result));
   g_strfreev (command.arguments);
   g_free (command.device_query);
+  g_free (command.remote);
   g_clear_pointer (&command.devices, fl_device_list_unref);
 
   if (fflush (stdout) != 0 || ferror (stdout)) {

@@ -1,5 +1,6 @@
 cli_sources = files(
   'fl-bench-command.c',
+  'fl-capture-command.c',
   'fl-checkup-command.c',
   'fl-command.c',
   'fl-diagnosis-printer.c',

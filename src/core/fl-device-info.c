@@ -95,6 +95,7 @@ fl_device_info_with_setting (const FlDeviceInfo *self, const char *setting)
   FlDeviceInfo *copy = fl_device_info_new (self->properties);
 
   copy->id = g_strdup (self->id);
+  copy->remote = g_strdup (self->remote);
   copy->icd_library = g_strdup (self->icd_library);
   copy->setting = g_strconcat (setting, self->setting != NULL ? "\n" : NULL, self->setting, NULL);
   copy->platform_index = self->platform_index;
@@ -108,6 +109,7 @@ clear (gpointer data)
   FlDeviceInfo *self = data;
 
   g_free (self->id);
+  g_free (self->remote);
   g_free (self->icd_library);
   g_free (self->setting);
   g_variant_unref (self->properties);
@@ -122,7 +124,8 @@ fl_device_info_unref (FlDeviceInfo *self)
 gboolean
 fl_device_info_is_like (const FlDeviceInfo *self, const FlDeviceInfo *other)
 {
-  return g_str_equal (self->name, other->name) && g_str_equal (self->driver, other->driver) &&
+  return g_strcmp0 (self->remote, other->remote) == 0 && g_str_equal (self->name, other->name) &&
+         g_str_equal (self->driver, other->driver) &&
          g_str_equal (self->platform, other->platform) &&
          g_str_equal (self->platform_version, other->platform_version);
 }
@@ -155,8 +158,9 @@ fl_device_info_summarise (const FlDeviceInfo *self)
 {
   g_autofree char *memory = fl_format_bytes (self->memory_bytes);
 
-  return g_strdup_printf ("%s · %s %s · %s", fl_device_type_label (self->type), self->platform,
-                          self->driver, memory);
+  return g_strdup_printf ("%s%s%s · %s %s · %s", self->remote != NULL ? self->remote : "",
+                          self->remote != NULL ? " · " : "", fl_device_type_label (self->type),
+                          self->platform, self->driver, memory);
 }
 
 typedef enum {

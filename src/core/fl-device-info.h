@@ -33,6 +33,7 @@ typedef struct {
   gboolean little_endian;
 
   /* How a worker finds it again. */
+  char *remote;      /* A destination for ssh, or NULL. */
   char *icd_library; /* NULL leaves the choice to the loader. */
   char *setting;     /* Lines of NAME=VALUE for its driver's environment, or NULL. */
   guint platform_index;

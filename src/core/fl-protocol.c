@@ -17,6 +17,10 @@ fl_request_type (FlRequest request)
      * part of a buffer is the offset and the size. */
     [FL_REQUEST_LAUNCH] = "(usatatata(yuay))",
     [FL_REQUEST_DESCRIBE] = "(u)",
+    [FL_REQUEST_SEND] = "(utay)",
+    [FL_REQUEST_FETCH] = "(utt)",
+    [FL_REQUEST_DRIVERS] = "()",
+    [FL_REQUEST_SET_UP] = "(aay)",
   };
 
   return G_VARIANT_TYPE (types[request]);

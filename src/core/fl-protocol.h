@@ -1,7 +1,8 @@
 /* What a front end and its worker say to each other.
  *
  * A message is an FlMessageHeader and a serialised GVariant. The worker answers every request, in
- * order. Bulk data lies in a shared pool, which the worker inherits as FL_POOL_FD. */
+ * order. Bulk data lies in a shared pool, which the worker inherits as FL_POOL_FD; for a worker on
+ * another machine it travels in the messages. */
 #pragma once
 
 #include <glib.h>
@@ -9,6 +10,7 @@
 #define FL_PROTOCOL_MAGIC 0x544c4146u /* "FALT" */
 #define FL_PROTOCOL_VERSION 1
 #define FL_MAX_MESSAGE_BYTES (64u << 20)
+#define FL_MAX_PIECE_BYTES (2u << 20) /* Of a buffer, in one message. */
 #define FL_POOL_FD 3
 
 typedef enum {
@@ -23,6 +25,10 @@ typedef enum {
   FL_REQUEST_COPY,     /* From buffer, to buffer. */
   FL_REQUEST_LAUNCH,   /* Program, kernel, offset, global size, local size, arguments. */
   FL_REQUEST_DESCRIBE, /* Program. Answered with FL_KERNELS_TYPE. */
+  FL_REQUEST_SEND,     /* Buffer, offset in it, bytes. */
+  FL_REQUEST_FETCH,    /* Buffer, offset in it, size. Answered with the bytes. */
+  FL_REQUEST_DRIVERS,  /* Answered with the libraries of those that are installed. */
+  FL_REQUEST_SET_UP,   /* NAME=VALUE strings for the environment, before any driver is loaded. */
   FL_N_REQUESTS,
 } FlRequest;
 

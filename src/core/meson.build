@@ -7,6 +7,7 @@ core_sources = files(
   'fl-error.c',
   'fl-file.c',
   'fl-host.c',
+  'fl-icd.c',
   'fl-launch.c',
   'fl-parallel.c',
   'fl-parameter.c',

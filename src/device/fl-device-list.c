@@ -1,12 +1,18 @@
 #include "fl-device-list.h"
 
 #include "fl-icd.h"
+#include "fl-ssh.h"
 #include "fl-text.h"
 #include "fl-worker.h"
 
 #include <glib/gi18n.h>
 
+/* A worker may name any number. */
+#define MAX_REMOTE_DRIVERS 8
+#define MAX_DEVICES_OF_A_DRIVER 256
+
 typedef struct {
+  const char *remote;
   const char *library;
   const FlPatience *patience;
   GThread *thread;
@@ -19,7 +25,7 @@ static void
 ask_driver (Probe *probe, const char *setting)
 {
   g_autoptr (FlWorker) worker =
-      fl_worker_start (probe->library, setting, probe->patience, &probe->error);
+      fl_worker_start (probe->remote, probe->library, setting, probe->patience, &probe->error);
   g_autoptr (GVariant) platforms = worker != NULL ? fl_worker_list (worker, &probe->error) : NULL;
 
   for (guint i = 0; platforms != NULL && i < g_variant_n_children (platforms); i++) {
@@ -27,11 +33,13 @@ ask_driver (Probe *probe, const char *setting)
 
     g_free (probe->platform);
     g_variant_get_child (platforms, i, "(s@aa{sv})", &probe->platform, &devices);
-    for (guint j = 0; j < g_variant_n_children (devices); j++) {
+    for (guint j = 0;
+         j < g_variant_n_children (devices) && probe->devices->len < MAX_DEVICES_OF_A_DRIVER; j++) {
       g_autoptr (GVariant) properties = g_variant_get_child_value (devices, j);
       FlDeviceInfo *device = fl_device_info_new (properties);
 
       device->icd_library = g_strdup (probe->library);
+      device->remote = g_strdup (probe->remote);
       device->setting = g_strdup (setting);
       device->platform_index = i;
       device->device_index = j;
@@ -48,7 +56,7 @@ run_probe (gpointer data)
   ask_driver (probe, NULL);
   /* Rusticl hides its CPU device unless asked. Asking at once would hide its GPUs instead. */
   if (probe->devices->len == 0 && g_strcmp0 (probe->platform, "rusticl") == 0 &&
-      g_getenv ("RUSTICL_ENABLE") == NULL)
+      (probe->remote != NULL || g_getenv ("RUSTICL_ENABLE") == NULL))
     ask_driver (probe, "RUSTICL_ENABLE=llvmpipe");
   return NULL;
 }
@@ -82,7 +90,7 @@ find_by_id (const FlDeviceList *self, const char *id)
 static void
 add_device (FlDeviceList *self, FlDeviceInfo *device)
 {
-  GString *id = g_string_new (NULL);
+  GString *id = g_string_new (device->remote != NULL ? "remote/" : NULL);
   gsize stem;
 
   append_slug (id, device->platform);
@@ -126,10 +134,10 @@ explain_probe (const Probe *probe)
 }
 
 static void
-start_probe (Probe *probe, const char *library, const FlPatience *patience)
+start_probe (Probe *probe, const char *remote, const char *library, const FlPatience *patience)
 {
   *probe =
-      (Probe){ library, patience,
+      (Probe){ remote, library, patience,
                .devices = g_ptr_array_new_with_free_func ((GDestroyNotify) fl_device_info_unref) };
   probe->thread = g_thread_new ("probe", run_probe, probe);
 }
@@ -158,34 +166,68 @@ finish_simulator_probe (Probe *probe)
   return found;
 }
 
-FlDeviceList *
-fl_device_list_probe (double timeout_seconds, GCancellable *cancellable)
+/* With no library, the loader may still know of a place that we do not. */
+static void
+probe_drivers (FlDeviceList *self, const char *remote, GStrv libraries, const FlPatience *patience)
 {
-  g_auto (GStrv) libraries = fl_icd_list_libraries ();
-  g_autofree char *oclgrind = fl_icd_find_oclgrind ();
-  /* With none found, the loader may still know of a place that we do not. */
-  guint count = MAX (g_strv_length (libraries), 1);
-  g_autofree Probe *probes = g_new0 (Probe, count + 1);
-  FlDeviceList *self = g_atomic_rc_box_new0 (FlDeviceList);
-  FlPatience patience = { timeout_seconds, cancellable };
+  guint count =
+      CLAMP (g_strv_length (libraries), 1, remote != NULL ? MAX_REMOTE_DRIVERS : G_MAXUINT);
+  g_autofree Probe *probes = g_new0 (Probe, count);
 
-  self->devices = g_ptr_array_new_with_free_func ((GDestroyNotify) fl_device_info_unref);
-  self->problems = g_ptr_array_new_with_free_func (g_free);
   for (guint i = 0; i < count; i++)
-    start_probe (&probes[i], libraries[i], &patience);
-  if (oclgrind != NULL)
-    start_probe (&probes[count], oclgrind, &patience);
+    start_probe (&probes[i], remote, libraries[i], patience);
   for (guint i = 0; i < count; i++) {
+    g_autofree char *problem = NULL;
+
     g_thread_join (probes[i].thread);
     for (guint j = 0; j < probes[i].devices->len && !repeats_earlier_probe (probes, i); j++)
       add_device (self, fl_device_info_ref (g_ptr_array_index (probes[i].devices, j)));
     if (probes[i].devices->len == 0)
-      g_ptr_array_add (self->problems, explain_probe (&probes[i]));
+      g_ptr_array_add (self->problems,
+                       g_strconcat (remote != NULL ? remote : "", remote != NULL ? ": " : "",
+                                    problem = explain_probe (&probes[i]), NULL));
   }
   for (guint i = 0; i < count; i++)
     probe_clear (&probes[i]);
+}
+
+static void
+probe_remote (FlDeviceList *self, const char *remote, const FlPatience *patience)
+{
+  guint local_devices = self->devices->len, local_problems = self->problems->len;
+  g_autoptr (FlWorker) worker =
+      fl_ssh_check_destination (remote, &self->remote_error)
+          ? fl_worker_start (remote, NULL, NULL, patience, &self->remote_error)
+          : NULL;
+  g_auto (GStrv) libraries =
+      worker != NULL ? fl_worker_list_drivers (worker, &self->remote_error) : NULL;
+
+  if (libraries == NULL)
+    return;
+  probe_drivers (self, remote, libraries, patience);
+  if (self->devices->len == local_devices)
+    fl_fail (&self->remote_error, FL_ERROR_NO_DEVICE, _ ("There is no OpenCL device. %s"),
+             (char *) g_ptr_array_index (self->problems, local_problems));
+}
+
+FlDeviceList *
+fl_device_list_probe (const char *remote, double timeout_seconds, GCancellable *cancellable)
+{
+  g_auto (GStrv) libraries = fl_icd_list_libraries ();
+  g_autofree char *oclgrind = fl_icd_find_oclgrind ();
+  FlDeviceList *self = g_atomic_rc_box_new0 (FlDeviceList);
+  FlPatience patience = { timeout_seconds, cancellable };
+  Probe simulator;
+
+  self->devices = g_ptr_array_new_with_free_func ((GDestroyNotify) fl_device_info_unref);
+  self->problems = g_ptr_array_new_with_free_func (g_free);
   if (oclgrind != NULL)
-    self->simulator = finish_simulator_probe (&probes[count]);
+    start_probe (&simulator, NULL, oclgrind, &patience);
+  probe_drivers (self, NULL, libraries, &patience);
+  if (oclgrind != NULL)
+    self->simulator = finish_simulator_probe (&simulator);
+  if (remote != NULL)
+    probe_remote (self, remote, &patience);
   return self;
 }
 
@@ -202,6 +244,7 @@ list_clear (gpointer data)
 
   g_ptr_array_unref (self->devices);
   g_ptr_array_unref (self->problems);
+  g_clear_error (&self->remote_error);
   g_clear_pointer (&self->simulator, fl_device_info_unref);
 }
 
@@ -214,6 +257,9 @@ fl_device_list_unref (FlDeviceList *self)
 static gboolean
 is_better (const FlDeviceInfo *device, const FlDeviceInfo *than)
 {
+  /* Whoever names a machine means its devices. */
+  if (than != NULL && (device->remote == NULL) != (than->remote == NULL))
+    return device->remote != NULL;
   if (than == NULL || device->type != than->type)
     return than == NULL || device->type < than->type;
   if (device->shares_host_memory != than->shares_host_memory)
@@ -238,7 +284,8 @@ fl_device_list_rank (const FlDeviceList *self, FlDeviceType type)
   GPtrArray *ranked = g_ptr_array_new ();
 
   for (guint i = 0; i < self->devices->len; i++)
-    if (((FlDeviceInfo *) g_ptr_array_index (self->devices, i))->type == type)
+    if (((FlDeviceInfo *) g_ptr_array_index (self->devices, i))->type == type &&
+        ((FlDeviceInfo *) g_ptr_array_index (self->devices, i))->remote == NULL)
       g_ptr_array_add (ranked, g_ptr_array_index (self->devices, i));
   g_ptr_array_sort (ranked, compare_devices);
   return ranked;

@@ -8,15 +8,17 @@ typedef struct {
   GPtrArray *devices;      /* FlDeviceInfo */
   GPtrArray *problems;     /* A sentence for each driver that offered none. */
   FlDeviceInfo *simulator; /* Oclgrind, registered as a driver or not; NULL if it is missing. */
+  GError *remote_error;    /* Why the other machine added no device, or NULL. */
 } FlDeviceList;
 
 /* Asks each driver in a worker of its own, so that a broken one hides no other. Blocks for up to
- * twice the timeout. */
-FlDeviceList *fl_device_list_probe (double timeout_seconds, GCancellable *cancellable);
+ * twice the timeout on each machine. @remote, a destination for ssh, may be NULL. */
+FlDeviceList *fl_device_list_probe (const char *remote, double timeout_seconds,
+                                    GCancellable *cancellable);
 FlDeviceList *fl_device_list_ref (FlDeviceList *self);
 void fl_device_list_unref (FlDeviceList *self);
 
-/* Those of one type, the best first. The list owns them. */
+/* This machine's of one type, the best first. The list owns them. */
 GPtrArray *fl_device_list_rank (const FlDeviceList *self, FlDeviceType type);
 
 /* @query is an index, an id, or part of a device's or platform's name in any letter case. Of

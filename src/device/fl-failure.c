@@ -33,6 +33,8 @@ fl_activity_describe (const FlActivity *activity)
 
   switch (activity->request) {
   case FL_REQUEST_LIST:
+  case FL_REQUEST_DRIVERS:
+  case FL_REQUEST_SET_UP:
     return g_strdup (_ ("listing its devices"));
   case FL_REQUEST_OPEN:
     return g_strdup (_ ("opening the device"));
@@ -44,6 +46,7 @@ fl_activity_describe (const FlActivity *activity)
   case FL_REQUEST_RELEASE:
     return g_strdup_printf (_ ("releasing buffer “%s”"), activity->subject);
   case FL_REQUEST_READ:
+  case FL_REQUEST_FETCH:
     return g_strdup_printf (_ ("reading buffer “%s”"), activity->subject);
   case FL_REQUEST_LAUNCH:
     return describe_launch (activity);
@@ -108,7 +111,10 @@ fl_failure_from_link (const FlActivity *activity, const FlActivity *last_launch,
   g_autofree char *place =
       *call != '\0' ? g_strdup_printf (_ ("%s, in %s"), doing, call) : g_strdup (doing);
   g_autofree char *end = NULL;
+  GError *remote = fl_link_explain_remote_failure (link, result);
 
+  if (remote != NULL)
+    return remote;
   switch (result) {
   case FL_LINK_CANCELLED:
     return g_error_new_literal (G_IO_ERROR, G_IO_ERROR_CANCELLED, _ ("The run was stopped."));

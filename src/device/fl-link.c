@@ -1,6 +1,7 @@
 #include "fl-link.h"
 
 #include "fl-host.h"
+#include "fl-ssh.h"
 #include "fl-text.h"
 
 #include <errno.h>
@@ -19,11 +20,14 @@
 
 struct _FlLink {
   GSubprocess *process;
+  char *remote; /* The destination, or NULL. */
+  gboolean has_answered;
   GCancellable *cancellable;
   GPollFD cancelled;
   int stream_fd;
   int output_fd; /* The worker's standard output and error; -1 once they are closed. */
   GByteArray *unsent;
+  guint sent; /* How much of that has gone; moving the rest each time would be slow. */
   GByteArray *received;
   GString *output;
 };
@@ -48,6 +52,8 @@ start_process (FlLink *self, const char *const *settings, int pool_fd, GError **
 {
   g_autoptr (GSubprocessLauncher) launcher = g_subprocess_launcher_new (G_SUBPROCESS_FLAGS_NONE);
   g_autofree char *path = dup_worker_path ();
+  g_auto (GStrv) command = self->remote != NULL ? fl_ssh_make_command (self->remote)
+                                                : g_strdupv ((char *[]){ path, NULL });
   g_autoptr (GError) cause = NULL;
   int stream[2], output[2];
 
@@ -58,7 +64,8 @@ start_process (FlLink *self, const char *const *settings, int pool_fd, GError **
   self->stream_fd = stream[0];
   g_subprocess_launcher_take_stdin_fd (launcher, stream[1]);
   g_subprocess_launcher_take_stdout_fd (launcher, fcntl (stream[1], F_DUPFD_CLOEXEC, 0));
-  g_subprocess_launcher_take_fd (launcher, fcntl (pool_fd, F_DUPFD_CLOEXEC, 0), FL_POOL_FD);
+  if (self->remote == NULL)
+    g_subprocess_launcher_take_fd (launcher, fcntl (pool_fd, F_DUPFD_CLOEXEC, 0), FL_POOL_FD);
   if (pipe2 (output, O_CLOEXEC) == 0) {
     self->output_fd = output[0];
     fcntl (self->output_fd, F_SETFL, O_NONBLOCK);
@@ -71,18 +78,22 @@ start_process (FlLink *self, const char *const *settings, int pool_fd, GError **
     g_subprocess_launcher_setenv (launcher, parts[0], parts[1], TRUE);
   }
 
-  self->process = g_subprocess_launcher_spawn (launcher, &cause, path, NULL);
+  self->process = g_subprocess_launcher_spawnv (launcher, (const char *const *) command, &cause);
   return self->process != NULL ||
-         fl_fail (error, FL_ERROR_PROTOCOL, _ ("Faultline’s worker program did not start: %s."),
+         fl_fail (error, FL_ERROR_PROTOCOL,
+                  self->remote != NULL ? _ ("Could not run ssh: %s.")
+                                       : _ ("Faultline’s worker program did not start: %s."),
                   cause->message);
 }
 
 FlLink *
-fl_link_new (const char *const *settings, int pool_fd, GCancellable *cancellable, GError **error)
+fl_link_new (const char *remote, const char *const *settings, int pool_fd,
+             GCancellable *cancellable, GError **error)
 {
   FlLink *self = g_new0 (FlLink, 1);
 
   self->stream_fd = self->output_fd = self->cancelled.fd = -1;
+  self->remote = g_strdup (remote);
   self->unsent = g_byte_array_new ();
   self->received = g_byte_array_new ();
   self->output = g_string_new (NULL);
@@ -126,6 +137,7 @@ fl_link_free (FlLink *self)
     close (self->output_fd);
   g_cancellable_release_fd (self->cancellable);
   g_clear_object (&self->cancellable);
+  g_free (self->remote);
   g_byte_array_unref (self->unsent);
   g_byte_array_unref (self->received);
   g_string_free (self->output, TRUE);
@@ -145,12 +157,12 @@ fl_link_flush (FlLink *self)
 
   if (self->unsent->len == 0)
     return;
-  count =
-      send (self->stream_fd, self->unsent->data, self->unsent->len, MSG_DONTWAIT | MSG_NOSIGNAL);
-  if (count > 0)
-    g_byte_array_remove_range (self->unsent, 0, count);
-  else if (errno != EAGAIN && errno != EINTR)
-    g_byte_array_set_size (self->unsent, 0); /* Receiving will find the stream closed. */
+  count = send (self->stream_fd, self->unsent->data + self->sent, self->unsent->len - self->sent,
+                MSG_DONTWAIT | MSG_NOSIGNAL);
+  self->sent += MAX (count, 0);
+  /* After a failure, receiving will find the stream closed. */
+  if (self->sent == self->unsent->len || (count < 0 && errno != EAGAIN && errno != EINTR))
+    g_byte_array_set_size (self->unsent, self->sent = 0);
 }
 
 static void
@@ -179,7 +191,7 @@ exchange (FlLink *self, gint64 deadline_us)
     { .fd = self->output_fd, .events = POLLIN },
     { .fd = self->cancelled.fd, .events = POLLIN },
   };
-  guint8 chunk[16384];
+  guint8 chunk[65536];
   gssize count;
 
   fl_link_flush (self);
@@ -223,6 +235,7 @@ fl_link_receive (FlLink *self, guint32 serial, gint64 deadline_us, GVariant **re
     *reply =
         fl_message_parse (FL_REPLY_TYPE, self->received->data + sizeof header, header.size_bytes);
     g_byte_array_remove_range (self->received, 0, sizeof header + header.size_bytes);
+    self->has_answered = TRUE;
     break;
   }
   return result;
@@ -260,6 +273,33 @@ fl_link_describe_end (FlLink *self)
   if (*line != '\0')
     g_string_append_printf (text, _ ("; its last words were “%s”"), line);
   return g_string_free (text, FALSE);
+}
+
+GError *
+fl_link_explain_remote_failure (FlLink *self, FlLinkResult result)
+{
+  g_autofree char *line = NULL;
+  int exit_status;
+
+  if (self->remote == NULL || result == FL_LINK_CANCELLED ||
+      (self->has_answered && result != FL_LINK_CLOSED))
+    return NULL;
+  if (result == FL_LINK_OTHER_VERSION)
+    return g_error_new (FL_ERROR, FL_ERROR_PROTOCOL,
+                        _ ("The worker on %s speaks another version of the protocol. Install the "
+                           "same version of Faultline on both machines."),
+                        self->remote);
+  if (result == FL_LINK_GARBLED)
+    return g_error_new (FL_ERROR, FL_ERROR_PROTOCOL,
+                        _ ("%s answered with something other than a worker. Do its shell’s "
+                           "start-up files print anything?"),
+                        self->remote);
+  exit_status =
+      result == FL_LINK_CLOSED && wait_for_exit (self) && g_subprocess_get_if_exited (self->process)
+          ? g_subprocess_get_exit_status (self->process)
+          : -1;
+  line = result == FL_LINK_CLOSED ? dup_last_line (self) : g_strdup (_ ("no answer"));
+  return fl_ssh_explain_end (self->remote, exit_status, line, self->has_answered);
 }
 
 char *

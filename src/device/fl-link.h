@@ -15,9 +15,10 @@ typedef enum {
   FL_LINK_OTHER_VERSION,
 } FlLinkResult;
 
-/* @settings are NAME=VALUE strings to add to the worker's environment. */
-FlLink *fl_link_new (const char *const *settings, int pool_fd, GCancellable *cancellable,
-                     GError **error);
+/* @remote is a destination for ssh, or NULL. @settings are NAME=VALUE strings to add to a local
+ * worker's environment. */
+FlLink *fl_link_new (const char *remote, const char *const *settings, int pool_fd,
+                     GCancellable *cancellable, GError **error);
 
 /* Kills the worker. */
 void fl_link_free (FlLink *self);
@@ -32,6 +33,8 @@ FlLinkResult fl_link_receive (FlLink *self, guint32 serial, gint64 deadline_us, 
 
 /* After FL_LINK_CLOSED: the signal or exit status, and the last thing that the driver printed. */
 char *fl_link_describe_end (FlLink *self);
+/* NULL unless the fault is in reaching the other machine. */
+GError *fl_link_explain_remote_failure (FlLink *self, FlLinkResult result);
 
 /* The end of what the worker has printed since the last call. */
 char *fl_link_take_output (FlLink *self);

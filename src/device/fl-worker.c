@@ -11,10 +11,12 @@ typedef struct {
   guint64 ticket;
   FlActivity activity;
   GBytes *block; /* Kept out of the pool while the worker may touch it. */
+  gsize offset;  /* In that, of a piece that is fetched. */
 } Request;
 
 struct _FlWorker {
   FlLink *link;
+  gboolean is_remote;
   FlPool *pool;
   FlPatience patience;
   GArray *unanswered;       /* Request, oldest first. */
@@ -32,9 +34,18 @@ request_clear (gpointer data)
   g_clear_pointer (&((Request *) data)->block, g_bytes_unref);
 }
 
+static void
+queue (FlWorker *self, FlActivity activity, GBytes *block, GVariant *body)
+{
+  Request request = { ++self->last_ticket, activity, block != NULL ? g_bytes_ref (block) : NULL };
+
+  g_array_append_val (self->unanswered, request);
+  fl_link_send (self->link, activity.request, (guint32) request.ticket, body);
+}
+
 FlWorker *
-fl_worker_start (const char *icd_library, const char *setting, const FlPatience *patience,
-                 GError **error)
+fl_worker_start (const char *remote, const char *icd_library, const char *setting,
+                 const FlPatience *patience, GError **error)
 {
   g_autoptr (GPtrArray) settings = g_ptr_array_new_null_terminated (3, g_free, TRUE);
   g_autoptr (FlWorker) self = g_new0 (FlWorker, 1);
@@ -54,9 +65,16 @@ fl_worker_start (const char *icd_library, const char *setting, const FlPatience 
   g_array_set_clear_func (self->unanswered, request_clear);
   if ((self->pool = fl_pool_new_shared (sizeof (FlBreadcrumb), error)) == NULL)
     return NULL;
-  self->link = fl_link_new ((const char *const *) settings->pdata, fl_pool_get_fd (self->pool),
-                            patience->cancellable, error);
-  return self->link != NULL ? g_steal_pointer (&self) : NULL;
+  self->is_remote = remote != NULL;
+  if ((self->link =
+           fl_link_new (remote, remote == NULL ? (const char *const *) settings->pdata : NULL,
+                        fl_pool_get_fd (self->pool), patience->cancellable, error)) == NULL)
+    return NULL;
+  if (remote != NULL)
+    queue (self, (FlActivity){ FL_REQUEST_SET_UP }, NULL,
+           g_variant_new ("(@aay)", g_variant_new_bytestring_array (
+                                        (const char *const *) settings->pdata, settings->len)));
+  return g_steal_pointer (&self);
 }
 
 void
@@ -78,15 +96,6 @@ fl_worker_get_pool (FlWorker *self)
   return self->pool;
 }
 
-static void
-queue (FlWorker *self, FlActivity activity, GBytes *block, GVariant *body)
-{
-  Request request = { ++self->last_ticket, activity, block != NULL ? g_bytes_ref (block) : NULL };
-
-  g_array_append_val (self->unanswered, request);
-  fl_link_send (self->link, activity.request, (guint32) request.ticket, body);
-}
-
 static FlActivity
 on_buffer (FlWorker *self, FlRequest request, guint buffer, guint64 size_bytes)
 {
@@ -104,7 +113,8 @@ end_worker (FlWorker *self, FlLinkResult result)
   g_autofree char *call = NULL;
   guint32 ahead;
 
-  if (pread (fl_pool_get_fd (self->pool), &breadcrumb, sizeof breadcrumb - 1, 0) < 0)
+  if (self->is_remote ||
+      pread (fl_pool_get_fd (self->pool), &breadcrumb, sizeof breadcrumb - 1, 0) < 0)
     breadcrumb.serial = blamed->ticket;
   ahead = breadcrumb.serial - (guint32) blamed->ticket;
   if (ahead < self->unanswered->len)
@@ -134,6 +144,23 @@ await_reply (FlWorker *self, const Request *request, GVariant **reply)
   return result;
 }
 
+/* A refusal brings no bytes; anything else must bring exactly those that were asked for. */
+static gboolean
+take_piece (const Request *request, GVariant *reply)
+{
+  g_autoptr (GVariant) answer = NULL;
+  int status;
+
+  g_variant_get (reply, "(i&sv)", &status, NULL, &answer);
+  if (status != 0)
+    return TRUE;
+  if (!g_variant_is_of_type (answer, G_VARIANT_TYPE_BYTESTRING) ||
+      g_variant_get_size (answer) != request->activity.size_bytes)
+    return FALSE;
+  g_variant_store (answer, (guint8 *) fl_block_data (request->block) + request->offset);
+  return TRUE;
+}
+
 static gboolean
 receive_oldest (FlWorker *self, GError **error)
 {
@@ -147,6 +174,9 @@ receive_oldest (FlWorker *self, GError **error)
   if (self->end == NULL) {
     FlLinkResult result = await_reply (self, &request, &reply);
 
+    if (result == FL_LINK_OK && request.activity.request == FL_REQUEST_FETCH &&
+        !take_piece (&request, reply))
+      result = FL_LINK_GARBLED;
     if (result != FL_LINK_OK)
       end_worker (self, result);
   }
@@ -203,7 +233,7 @@ FlWorker *
 fl_worker_open (const FlDeviceInfo *device, const FlPatience *patience, GError **error)
 {
   g_autoptr (FlWorker) self =
-      fl_worker_start (device->icd_library, device->setting, patience, error);
+      fl_worker_start (device->remote, device->icd_library, device->setting, patience, error);
 
   if (self == NULL)
     return NULL;
@@ -231,6 +261,15 @@ GVariant *
 fl_worker_list (FlWorker *self, GError **error)
 {
   return ask (self, FL_REQUEST_LIST, g_variant_new ("()"), FL_LIST_TYPE, error);
+}
+
+GStrv
+fl_worker_list_drivers (FlWorker *self, GError **error)
+{
+  g_autoptr (GVariant) libraries =
+      ask (self, FL_REQUEST_DRIVERS, g_variant_new ("()"), G_VARIANT_TYPE_BYTESTRING_ARRAY, error);
+
+  return libraries != NULL ? g_variant_dup_bytestring_array (libraries, NULL) : NULL;
 }
 
 GVariant *
@@ -358,11 +397,33 @@ fl_worker_launch (FlWorker *self, const FlLaunch *launch)
 }
 
 static void
+transfer_in_pieces (FlWorker *self, FlRequest request, guint buffer, guint64 offset, GBytes *block)
+{
+  for (gsize at = 0, size_bytes; at < g_bytes_get_size (block); at += size_bytes) {
+    size_bytes = MIN (g_bytes_get_size (block) - at, FL_MAX_PIECE_BYTES);
+    if (request == FL_REQUEST_WRITE) {
+      queue (self, on_buffer (self, FL_REQUEST_SEND, buffer, size_bytes), NULL,
+             g_variant_new ("(ut@ay)", buffer, offset + at,
+                            byte_array ((guint8 *) fl_block_data (block) + at, size_bytes)));
+
+    } else {
+      queue (self, on_buffer (self, FL_REQUEST_FETCH, buffer, size_bytes), block,
+             g_variant_new ("(utt)", buffer, offset + at, (guint64) size_bytes));
+      g_array_index (self->unanswered, Request, self->unanswered->len - 1).offset = at;
+    }
+  }
+}
+
+static void
 transfer (FlWorker *self, FlRequest request, guint buffer, guint64 offset, GBytes *block)
 {
   guint64 size_bytes = g_bytes_get_size (block);
   guint64 pool_offset = 0;
 
+  if (self->is_remote) {
+    transfer_in_pieces (self, request, buffer, offset, block);
+    return;
+  }
   fl_pool_find (self->pool, block, &pool_offset);
   queue (self, on_buffer (self, request, buffer, size_bytes), block,
          g_variant_new ("(uttt)", buffer, offset, size_bytes, pool_offset));
@@ -374,7 +435,7 @@ fl_worker_write (FlWorker *self, guint buffer, guint64 offset, GBytes *contents,
   g_autoptr (GBytes) block = NULL;
   guint64 pool_offset;
 
-  if (fl_pool_find (self->pool, contents, &pool_offset)) {
+  if (self->is_remote || fl_pool_find (self->pool, contents, &pool_offset)) {
     block = g_bytes_ref (contents);
   } else {
     if ((block = fl_pool_take (self->pool, g_bytes_get_size (contents), error)) == NULL)

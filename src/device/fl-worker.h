@@ -23,10 +23,10 @@ typedef struct {
   gpointer data;
 } FlPatience;
 
-/* Starts a worker that sees only @icd_library, or every driver for NULL. @setting may be NULL; see
- * FlDeviceInfo. */
-FlWorker *fl_worker_start (const char *icd_library, const char *setting, const FlPatience *patience,
-                           GError **error);
+/* Starts a worker that sees only @icd_library, or every driver for NULL. @remote and @setting may
+ * be NULL; see FlDeviceInfo. */
+FlWorker *fl_worker_start (const char *remote, const char *icd_library, const char *setting,
+                           const FlPatience *patience, GError **error);
 
 /* Starts a worker and opens @device in it. */
 FlWorker *fl_worker_open (const FlDeviceInfo *device, const FlPatience *patience, GError **error);
@@ -39,6 +39,7 @@ FlPool *fl_worker_get_pool (FlWorker *self);
 /* These wait for their answers. The list has FL_LIST_TYPE, and the kernels FL_KERNELS_TYPE. */
 GVariant *fl_worker_describe (FlWorker *self, FlProgram program, GError **error);
 GVariant *fl_worker_list (FlWorker *self, GError **error);
+GStrv fl_worker_list_drivers (FlWorker *self, GError **error);
 gboolean fl_worker_build (FlWorker *self, FlProgram program, const char *source,
                           const char *options, GError **error);
 

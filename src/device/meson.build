@@ -1,8 +1,8 @@
 device_sources = files(
   'fl-device-list.c',
   'fl-failure.c',
-  'fl-icd.c',
   'fl-link.c',
+  'fl-ssh.c',
   'fl-worker.c',
 )
 

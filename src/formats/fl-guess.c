@@ -135,6 +135,29 @@ count_matches (const Guess *self, const char *format, const char *name)
   return fl_code_count (self->body, pattern);
 }
 
+static gboolean
+is_only_read (const Guess *self, const FlSlot *slot)
+{
+  guint reads = count_matches (
+      self,
+      "\\b%s\\s*(\\[(?:[^\\[\\]]|(?1))*\\])(?!\\s*(\\.|\\[|=[^=]|[-+*/|&^%%]=|<<=|>>=|\\+\\+|--))",
+      slot->name);
+
+  return slot->read_only ||
+         (reads > 0 && reads == count_matches (self, "\\b%s\\b", slot->name) &&
+          count_matches (self, "(&|\\+\\+|--)\\s*%s\\b", slot->name) == 0 &&
+          count_matches (self, "\\b[A-Z_]{2,}\\s*\\([^;]*\\b%s\\b", slot->name) == 0);
+}
+
+gboolean
+fl_guess_is_only_read (const FlCase *work, const FlSignature *signature, const FlSlot *slot)
+{
+  g_autofree char *code = fl_code_blank (work->source),
+                  *body = fl_code_find_body (code, signature->name);
+
+  return is_only_read (&(Guess){ .code = code, .body = body }, slot);
+}
+
 /* Only a buffer that is plainly never read is left unwritten: poison in one that is read would
  * accuse the kernel of what was our guess. */
 static void
@@ -145,19 +168,15 @@ guess_contents (const Guess *self, const FlSlot *slot, FlBuffer *buffer)
       count_matches (self, "\\b%s\\s*(\\[(?:[^\\[\\]]|(?1))*\\])(\\s*\\.\\s*\\w+)?\\s*=[^=]",
                      slot->name) +
       count_matches (self, "\\bvstore\\w*\\s*\\([^;]*,\\s*%s\\b[^,;]*\\)\\s*;", slot->name);
-  guint reads = count_matches (
-      self,
-      "\\b%s\\s*(\\[(?:[^\\[\\]]|(?1))*\\])(?!\\s*(\\.|\\[|=[^=]|[-+*/|&^%%]=|<<=|>>=|\\+\\+|--))",
-      slot->name);
+
   gboolean is_counter =
       count_matches (self, "\\batom(ic)?_\\w+\\s*\\([\\s&]*%s\\b", slot->name) > 0;
-  gboolean only_read =
-      reads == uses && count_matches (self, "(&|\\+\\+|--)\\s*%s\\b", slot->name) == 0;
+
   guint most = fl_element_is_float (buffer->element)                     ? 1
                : buffer->element == FL_ELEMENT_UCHAR && !slot->is_struct ? 255
                                                                          : SIDE - 1;
 
-  buffer->use = slot->read_only || only_read ? FL_USE_INPUT : FL_USE_OUTPUT;
+  buffer->use = is_only_read (self, slot) ? FL_USE_INPUT : FL_USE_OUTPUT;
   if (is_counter)
     buffer->recipes[FL_PLANE_CONTENTS].text = g_strdup ("constant 0");
   else if (buffer->use == FL_USE_INPUT || stores < uses)

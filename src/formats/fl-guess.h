@@ -11,6 +11,9 @@ gboolean fl_guess_launch (FlCase *work, guint index, const FlSignature *signatur
                           const FlSignature *before, GError **error);
 
 void fl_case_drop_unused_buffers (FlCase *work);
+/* Whether the kernel plainly never writes that buffer. */
+gboolean fl_guess_is_only_read (const FlCase *work, const FlSignature *signature,
+                                const FlSlot *slot);
 /* Gives a single launch, its buffers and the arguments that state their sizes another size, WxH. */
 gboolean fl_guess_resize (FlCase *work, const FlSignature *signature, const char *size,
                           GError **error);

@@ -17,6 +17,7 @@ fl_json_from_device (const FlDeviceInfo *device)
   json_object_set_string_member (object, "type", fl_device_type_id (device->type));
   json_object_set_int_member (object, "memory_bytes", (gint64) device->memory_bytes);
   json_object_set_int_member (object, "compute_units", device->compute_units);
+  json_object_set_boolean_member (object, "remote", device->remote != NULL);
   return object;
 }
 

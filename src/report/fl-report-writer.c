@@ -44,10 +44,10 @@ fl_report_free (FlReport *self)
 }
 
 static void
-replace_folder (GString *text, const char *folder, const char *by)
+replace_name (GString *text, const char *name, const char *by)
 {
   g_autofree char *escaped =
-      folder != NULL && strlen (folder) > 1 ? g_regex_escape_string (folder, -1) : NULL;
+      name != NULL && strlen (name) > 1 ? g_regex_escape_string (name, -1) : NULL;
   g_autofree char *pattern = g_strdup_printf ("(?:(?<![\\w.-])|(?<=-I))%s(?![\\w.-])",
                                               escaped != NULL ? escaped : "(?!)"),
                   *replaced = NULL;
@@ -63,9 +63,9 @@ dup_anonymous (const Writer *self, const char *text)
   g_autofree char *valid = g_utf8_make_valid (text != NULL ? text : "", -1);
   g_autoptr (GString) copy = g_string_new (valid);
 
-  replace_folder (copy, draft != NULL ? draft->folder : NULL, ".");
-  replace_folder (copy, g_get_user_cache_dir (), "~/.cache");
-  replace_folder (copy, g_get_home_dir (), "~");
+  replace_name (copy, draft != NULL ? draft->folder : NULL, ".");
+  replace_name (copy, g_get_user_cache_dir (), "~/.cache");
+  replace_name (copy, g_get_home_dir (), "~");
   return fl_code_replace (
       copy->str, "(?:(?<![\\w.])|(?<=-I))/(?:home|Users|media|run/media)/[^/\\s\"']+", "~");
 }
@@ -130,8 +130,12 @@ make_anonymous (const Writer *self, JsonNode *node)
                               ? dup_anonymous (self, json_node_get_string (node))
                               : NULL;
 
-  if (text != NULL)
-    json_node_set_string (node, text);
+  g_autoptr (GString) hidden = text != NULL ? g_string_new (text) : NULL;
+
+  if (hidden != NULL) {
+    replace_name (hidden, self->complaint->device->remote, "(remote)");
+    json_node_set_string (node, hidden->str);
+  }
   for (GList *child = children; child != NULL; child = child->next)
     make_anonymous (self, child->data);
 }
@@ -173,7 +177,8 @@ write_json (Writer *self)
                    &tally);
   fl_json_set_findings (json, frame, findings);
   json_object_set_string_member (json, "platform_version", complaint->device->platform_version);
-  json_object_set_string_member (json, "system", system);
+  json_object_set_string_member (
+      json, "system", complaint->device->remote == NULL ? system : "another machine, over ssh");
   json_object_set_string_member (json, "shrunk", self->report->shrunk);
   json_object_set_string_member (json, "failure",
                                  complaint->error != NULL ? complaint->error->message : NULL);

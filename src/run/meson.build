@@ -1,5 +1,7 @@
 run_sources = files(
   'fl-bench.c',
+  'fl-capture-types.c',
+  'fl-capture.c',
   'fl-cell.c',
   'fl-checkup.c',
   'fl-findings.c',

@@ -5,6 +5,7 @@
 #include "fl-cl-pending.h"
 #include "fl-cl-query.h"
 #include "fl-device-info.h"
+#include "fl-icd.h"
 
 typedef struct {
   cl_mem memory;
@@ -47,6 +48,28 @@ static void
 list_devices (GVariant *body, FlPending *pending)
 {
   fl_cl_list_devices (&pending->outcome);
+}
+
+static void
+list_drivers (GVariant *body, FlPending *pending)
+{
+  g_auto (GStrv) libraries = fl_icd_list_libraries ();
+
+  pending->outcome.answer = g_variant_new_bytestring_array ((const char *const *) libraries, -1);
+}
+
+static void
+set_up (GVariant *body, FlPending *pending)
+{
+  g_auto (GStrv) settings = NULL;
+
+  g_variant_get (body, "(^aay)", &settings);
+  for (guint i = 0; settings[i] != NULL; i++) {
+    g_auto (GStrv) parts = g_strsplit (settings[i], "=", 2);
+
+    if (g_strv_length (parts) == 2)
+      g_setenv (parts[0], parts[1], TRUE);
+  }
 }
 
 static void
@@ -198,6 +221,38 @@ transfer (GVariant *body, FlPending *pending)
            size_bytes, block->memory, last_write != NULL, last_write != NULL ? &last_write : NULL,
            &pending->event);
   }
+}
+
+static void
+receive_piece (GVariant *body, FlPending *pending)
+{
+  g_autoptr (GVariant) bytes = NULL;
+  guint64 offset;
+  Buffer *buffer;
+  guint number;
+
+  g_variant_get (body, "(ut@ay)", &number, &offset, &bytes);
+  if ((buffer = find_buffer_to_write (number, &pending->outcome)) != NULL)
+    FL_CL (&pending->outcome, clEnqueueWriteBuffer, device.queue, buffer->memory, CL_TRUE, offset,
+           g_variant_get_size (bytes), g_variant_get_data (bytes), 0, NULL, NULL);
+}
+
+static void
+send_piece (GVariant *body, FlPending *pending)
+{
+  g_autofree void *bytes = NULL;
+  guint64 offset, size_bytes;
+  Buffer *buffer;
+  guint number;
+
+  /* So that a kernel which hangs is blamed, and not this read. */
+  fl_pending_settle_all ();
+  g_variant_get (body, "(utt)", &number, &offset, &size_bytes);
+  size_bytes = MIN (size_bytes, FL_MAX_PIECE_BYTES);
+  if ((buffer = find_buffer (number, &pending->outcome)) != NULL &&
+      FL_CL (&pending->outcome, clEnqueueReadBuffer, device.queue, buffer->memory, CL_TRUE, offset,
+             size_bytes, bytes = g_malloc0 (size_bytes), 0, NULL, NULL))
+    pending->outcome.answer = g_variant_new_fixed_array (G_VARIANT_TYPE_BYTE, bytes, size_bytes, 1);
 }
 
 /* After a fill, Oclgrind takes all but a few bytes of the buffer for uninitialised for ever. */
@@ -373,12 +428,14 @@ fl_execute (FlRequest request, guint32 serial, GVariant *body)
     [FL_REQUEST_RELEASE] = release,   [FL_REQUEST_WRITE] = transfer,
     [FL_REQUEST_READ] = transfer,     [FL_REQUEST_FILL] = fill,
     [FL_REQUEST_COPY] = copy,         [FL_REQUEST_LAUNCH] = launch,
-    [FL_REQUEST_DESCRIBE] = describe,
+    [FL_REQUEST_DESCRIBE] = describe, [FL_REQUEST_SEND] = receive_piece,
+    [FL_REQUEST_FETCH] = send_piece,  [FL_REQUEST_DRIVERS] = list_drivers,
+    [FL_REQUEST_SET_UP] = set_up,
   };
   FlPending pending = { .request = request, .serial = serial };
 
   fl_cl_serve (serial);
-  if (request > FL_REQUEST_OPEN && device.read_queue == NULL)
+  if (request > FL_REQUEST_OPEN && request < FL_REQUEST_DRIVERS && device.read_queue == NULL)
     fl_cl_refuse (&pending.outcome, "no open device");
   else
     handlers[request](body, &pending);

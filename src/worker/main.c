@@ -77,17 +77,19 @@ serve_request (void)
 int
 main (int argc, char **argv)
 {
+  gboolean is_remote = argc == 2 && g_str_equal (argv[1], "--remote");
   void *breadcrumb;
 
-  if (argc > 1 || isatty (STDIN_FILENO)) {
+  if ((argc > 1 && !is_remote) || isatty (STDIN_FILENO)) {
     printf ("faultline-worker %s, protocol %d\nfaultline and faultline-cli start it themselves.\n",
             FL_VERSION, FL_PROTOCOL_VERSION);
     return argc == 2 && (g_str_equal (argv[1], "--version") || g_str_equal (argv[1], "--help")) ? 0
                                                                                                 : 2;
   }
 
-  breadcrumb =
-      mmap (NULL, sizeof (FlBreadcrumb), PROT_READ | PROT_WRITE, MAP_SHARED, FL_POOL_FD, 0);
+  breadcrumb = is_remote ? MAP_FAILED
+                         : mmap (NULL, sizeof (FlBreadcrumb), PROT_READ | PROT_WRITE, MAP_SHARED,
+                                 FL_POOL_FD, 0);
   if (breadcrumb != MAP_FAILED) {
     fl_cl_set_breadcrumb (breadcrumb);
     fcntl (FL_POOL_FD, F_SETFD, FD_CLOEXEC);

@@ -84,7 +84,7 @@ def test_text_stays_text_and_names_stay_private(tmp_path):
     home = tmp_path / "home" / "ada"
     home.mkdir(parents=True)
     (home / "k.h").write_text("#warning ``` <img src=x>\n")
-    (home / "a|b.cl").write_text(f'#include "{home}/k.h"\n/* ``` !*/ */\n'
+    (home / "a|b.cl").write_text(f'#include "{home}/k.h"\n/* ``` !*/\n'
                                  "kernel void k(global int *o) { o[get_global_id(0) + 1] = 1; }")
     env = {**sabotage("odd-name"), "HOME": str(home)}
     report(tmp_path, home / "a|b.cl", f"--build-options=-I{home} -DQ=a??/b", env=env)

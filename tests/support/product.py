@@ -13,6 +13,7 @@ BUILD = Path(os.environ.get("FAULTLINE_BUILD", ROOT / "build")).resolve()
 CASES = ROOT / "tests" / "cases"
 CLI = BUILD / "src" / "faultline-cli"
 WORKER = BUILD / "src" / "faultline-worker"
+HOST_PROGRAM = BUILD / "tests" / "host-program"
 WINDOW = BUILD / "src" / "faultline"
 
 EXIT_STATUSES = {"match": {0}, "rounding": {0}, "differs": {1}, "mismatch": {1}, "error": {2, 3},

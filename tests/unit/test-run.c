@@ -15,7 +15,7 @@ start (const char *id, const char *size, FlPlant plant)
   FlRun *run;
 
   if (devices == NULL)
-    devices = fl_device_list_probe (options.timeout_seconds, NULL);
+    devices = fl_device_list_probe (NULL, options.timeout_seconds, NULL);
   device = fl_device_list_choose (devices, "pocl", &error);
   g_assert_no_error (error);
   g_assert_true (fl_config_parse (&options.config, id, size, NULL, NULL));

@@ -1,0 +1,145 @@
+/* How the library gets in. A loader with layers takes it as one. Any other loads it as a driver,
+ * which then offers no platform, but hooks the tables that the real drivers are called through.
+ * Neither way minds how the program found its loader. */
+#include "fl-events.h"
+#include "fl-hooks.h"
+#include "fl-icd.h"
+
+#include <dlfcn.h>
+#include <stdint.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#define EXPORTED __attribute__ ((visibility ("default")))
+#define MAX_DRIVERS 32
+
+/* From cl_layer.h, which older headers lack. */
+#define LAYER_API_VERSION 0x4240
+#define LAYER_API_VERSION_100 100
+
+static FlDispatch beneath_layer;
+static gboolean is_layer;
+static struct {
+  const FlDispatch *hooked;
+  FlDispatch original;
+} drivers[MAX_DRIVERS];
+static guint n_drivers;
+
+const FlDispatch *
+fl_dispatch_for (const void *object)
+{
+  for (guint i = 1; i < n_drivers; i++)
+    if (object != NULL && drivers[i].hooked == *(const FlDispatch *const *) object)
+      return &drivers[i].original;
+  return is_layer ? &beneath_layer : &drivers[0].original;
+}
+
+EXPORTED cl_int clGetLayerInfo (cl_uint name, size_t room, void *value, size_t *size);
+EXPORTED cl_int clInitLayer (cl_uint count, const FlDispatch *target, cl_uint *count_out,
+                             const FlDispatch **table_out);
+
+cl_int
+clGetLayerInfo (cl_uint name, size_t room, void *value, size_t *size)
+{
+  if (name != LAYER_API_VERSION || (value != NULL && room < sizeof (cl_uint)))
+    return CL_INVALID_VALUE;
+  if (value != NULL)
+    *(cl_uint *) value = LAYER_API_VERSION_100;
+  if (size != NULL)
+    *size = sizeof (cl_uint);
+  return CL_SUCCESS;
+}
+
+cl_int
+clInitLayer (cl_uint count, const FlDispatch *target, cl_uint *count_out,
+             const FlDispatch **table_out)
+{
+  static FlDispatch table;
+  gsize size_bytes = MIN (count * sizeof (gpointer), sizeof table);
+
+  if (is_layer || n_drivers > 0 || !fl_events_open ())
+    return CL_INVALID_OPERATION;
+  memcpy (&beneath_layer, target, size_bytes);
+  table = beneath_layer;
+  is_layer = TRUE;
+  fl_hooks_install (&table, size_bytes);
+  *count_out = size_bytes / sizeof (gpointer);
+  *table_out = &table;
+  return CL_SUCCESS;
+}
+
+/* A driver's table ends with the functions of its own version. */
+static gsize
+measure_table (cl_platform_id platform, const FlDispatch *table)
+{
+  char version[256] = "";
+
+  table->clGetPlatformInfo (platform, CL_PLATFORM_VERSION, sizeof version - 1, version, NULL);
+  if (strcmp (version, "OpenCL 3") >= 0)
+    return offsetof (FlDispatch, clCreateImageWithProperties) + sizeof (gpointer);
+  if (strcmp (version, "OpenCL 2.1") >= 0)
+    return offsetof (FlDispatch, clEnqueueSVMMigrateMem);
+  return strcmp (version, "OpenCL 2") >= 0
+             ? offsetof (FlDispatch, clGetKernelSubGroupInfoKHR)
+             : offsetof (FlDispatch, clEnqueueBarrierWithWaitList) + sizeof (gpointer);
+}
+
+static void
+hook_platform (cl_platform_id platform)
+{
+  FlDispatch *table = *(FlDispatch **) platform;
+  gsize size_bytes = measure_table (platform, table),
+        into_page = (uintptr_t) table % (gsize) getpagesize ();
+
+  for (guint i = 0; i < n_drivers; i++)
+    if (drivers[i].hooked == table)
+      return;
+  if (n_drivers == MAX_DRIVERS ||
+      mprotect ((char *) table - into_page, into_page + size_bytes, PROT_READ | PROT_WRITE) < 0)
+    return;
+  drivers[n_drivers].hooked = table;
+  memcpy (&drivers[n_drivers++].original, table, size_bytes);
+  fl_hooks_install (table, size_bytes);
+}
+
+static cl_int
+list_no_platform (cl_uint room, cl_platform_id *platforms, cl_uint *count)
+{
+  if (count != NULL)
+    *count = 0;
+  return CL_PLATFORM_NOT_FOUND_KHR;
+}
+
+static void
+hook_drivers (void)
+{
+  g_auto (GStrv) libraries = fl_icd_list_libraries ();
+
+  for (guint i = 0; libraries[i] != NULL; i++) {
+    void *library = dlopen (libraries[i], RTLD_NOW);
+    void *(*find) (const char *) =
+        library != NULL ? dlsym (library, "clGetExtensionFunctionAddress") : NULL;
+    clIcdGetPlatformIDsKHR_fn list = find != NULL ? find ("clIcdGetPlatformIDsKHR") : NULL;
+    cl_platform_id platforms[MAX_DRIVERS];
+    cl_uint count = 0;
+
+    if (list != NULL && list (MAX_DRIVERS, platforms, &count) == CL_SUCCESS)
+      for (guint j = 0; j < MIN (count, MAX_DRIVERS); j++)
+        hook_platform (platforms[j]);
+  }
+}
+
+EXPORTED void *
+clGetExtensionFunctionAddress (const char *name)
+{
+  static gboolean begun;
+
+  if (strcmp (name, "clIcdGetPlatformIDsKHR") != 0)
+    return NULL;
+  if (!begun && !is_layer) {
+    begun = TRUE;
+    if (fl_events_open ())
+      hook_drivers ();
+  }
+  return list_no_platform;
+}

@@ -1,0 +1,8 @@
+capture_sources = files(
+  'fl-entry.c',
+  'fl-events.c',
+  'fl-hooks.c',
+  'fl-launch-hook.c',
+  'fl-objects.c',
+  'fl-saver.c',
+)

@@ -1,0 +1,91 @@
+#include "fl-capture-types.h"
+
+#include "fl-case-file.h"
+#include "fl-guess.h"
+#include "fl-load.h"
+#include "fl-recipe.h"
+#include "fl-text.h"
+
+#define MAX_NAME_LENGTH 64
+
+static void
+type_buffer (FlCase *work, FlBuffer *buffer, const FlSlot *slot, const FlLaunch *launch)
+{
+  gsize size_bytes = fl_buffer_size (buffer);
+  FlType type = slot->type.channels > 0 && size_bytes % fl_type_size (slot->type) == 0
+                    ? slot->type
+                    : (FlType){ FL_ELEMENT_UCHAR, 1 };
+
+  fl_buffer_set_type (buffer, type);
+  buffer->width = size_bytes / fl_type_size (type);
+  fl_buffer_shape_like (buffer, launch);
+  if (fl_case_find_buffer (work, slot->name) < 0 && *slot->name != '\0' &&
+      strlen (slot->name) <= MAX_NAME_LENGTH) {
+    fl_text_take (&buffer->name, g_strdup (slot->name));
+    buffer->role = buffer->name;
+  }
+}
+
+/* A program sets a null buffer as it would eight bytes of zeros, or of local memory. */
+static void
+type_argument (FlArgument *argument, const FlSlot *slot)
+{
+  if (slot->kind == FL_SLOT_BUFFER && !fl_argument_is_buffer (argument))
+    *argument = (FlArgument){ FL_ARGUMENT_NULL };
+  else if (argument->kind == FL_ARGUMENT_VALUE && !slot->is_struct &&
+           fl_type_size (slot->type) == argument->size_bytes)
+    argument->type = slot->type;
+}
+
+static GStrv
+add_types (FlCase *work, const FlSignature *signature)
+{
+  g_autoptr (GStrvBuilder) unwritten = g_strv_builder_new ();
+  gboolean typed[FL_MAX_BUFFERS] = { 0 }, may_change[FL_MAX_BUFFERS] = { 0 };
+  FlLaunch *launch = fl_case_launch (work, 0);
+
+  for (guint i = 0; i < launch->arguments->len; i++) {
+    FlArgument *argument = fl_launch_argument (launch, i);
+    const FlSlot *slot = fl_signature_slot (signature, i);
+
+    type_argument (argument, slot);
+    if (!fl_argument_is_buffer (argument))
+      continue;
+    may_change[argument->buffer] |= !fl_guess_is_only_read (work, signature, slot);
+    if (!typed[argument->buffer]++)
+      type_buffer (work, fl_case_buffer (work, argument->buffer), slot, launch);
+  }
+  for (guint i = 0; i < work->buffers->len; i++) {
+    FlBuffer *buffer = fl_case_buffer (work, i);
+    const char *details;
+
+    if (!may_change[i]) {
+      buffer->use = FL_USE_INPUT;
+      fl_buffer_set_plane (buffer, FL_PLANE_RECORDED, NULL);
+    }
+    if (buffer->use == FL_USE_INPUT &&
+        fl_recipe_split (buffer->recipes[FL_PLANE_CONTENTS].text, &details) == FL_RECIPE_UNWRITTEN)
+      g_strv_builder_add (unwritten, buffer->name);
+  }
+  return g_strv_builder_end (unwritten);
+}
+
+GStrv
+fl_captured_case_add_types (const char *path, const FlBuilder *builder)
+{
+  g_autoptr (GPtrArray) drafts = fl_load (path, NULL, fl_inspect, (gpointer) builder, NULL);
+  FlCase *work = drafts != NULL ? g_ptr_array_index (drafts, 0) : NULL;
+  g_autoptr (GPtrArray) signatures =
+      work != NULL && work->launches->len == 1 ? fl_inspect (work, (gpointer) builder, NULL) : NULL;
+  const FlSignature *signature =
+      signatures != NULL ? fl_signatures_find (signatures, fl_case_launch (work, 0)->kernel, NULL)
+                         : NULL;
+  GStrv unwritten;
+
+  if (signature == NULL || !signature->described ||
+      signature->slots->len != fl_case_launch (work, 0)->arguments->len)
+    return NULL;
+  unwritten = add_types (work, signature);
+  fl_case_save (work, path, NULL);
+  return unwritten;
+}

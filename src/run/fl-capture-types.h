@@ -1,0 +1,8 @@
+/* A captured case is plain bytes, until the compiler has been asked what its kernel declares. */
+#pragma once
+
+#include "fl-inspect.h"
+
+/* Rewrites the file, and returns the names of the inputs that were never written. If that fails the
+ * case stays as it is, and the result is NULL. */
+GStrv fl_captured_case_add_types (const char *path, const FlBuilder *builder);
