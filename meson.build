@@ -49,7 +49,6 @@ archive_dep = dependency('libarchive', include_type: 'system')
 opencl_dep = dependency('OpenCL', include_type: 'system')
 math_dep = cc.find_library('m')
 
-subdir('kernels')
 subdir('data')
 if get_option('window')
   adwaita_dep = dependency('libadwaita-1', version: '>= 1.2', include_type: 'system')

@@ -34,8 +34,11 @@ endif
 
 if get_option('window')
   subdir('app')
-  programs += executable('faultline', app_sources, ui_resources,
-    dependencies: [report_dep, adwaita_dep, sourceview_dep],
-    install: true,
+  app_uses = [report_dep, adwaita_dep, sourceview_dep]
+  app_dep = declare_dependency(
+    link_whole: static_library('fl-app', app_sources, ui_resources, dependencies: app_uses),
+    include_directories: 'app',
+    dependencies: app_uses,
   )
+  programs += executable('faultline', 'app/main.c', dependencies: app_dep, install: true)
 endif

@@ -1,5 +1,4 @@
 import os
-import subprocess
 from pathlib import Path
 
 import pytest
@@ -14,7 +13,18 @@ def pytest_configure(config):
         os.environ.pop(name, None)
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """There is one screen, so the window's tests take turns; they begin first, being many."""
+    for item in items:
+        if item.path.parent.name == "window":
+            item.add_marker(pytest.mark.xdist_group("window"))
+    items.sort(key=lambda item: item.path.parent.name != "window")
+
+
 def pytest_unconfigure(config):
+    if hasattr(config, "workerinput"):
+        return
     reporter = config.pluginmanager.get_plugin("terminalreporter")
 
     def count(*outcomes):
@@ -23,21 +33,6 @@ def pytest_unconfigure(config):
     summary = f"{count('passed')} passed, {count('failed', 'error', 'skipped')} failed"
     Path(BUILD, "test-summary").write_text(summary + "\n")
     print(summary)
-
-
-def make_locale(name):
-    """The environment of a user with that locale, which the machine need not have."""
-    folder = BUILD / "locales"
-    if not (folder / f"{name}.UTF-8").exists():
-        folder.mkdir(exist_ok=True)
-        subprocess.run(["localedef", "-i", name, "-f", "UTF-8", folder / f"{name}.UTF-8"],
-                       check=True)
-    return {"LOCPATH": str(folder), "LC_ALL": f"{name}.UTF-8", "LANGUAGE": ""}
-
-
-@pytest.fixture
-def german():
-    return make_locale("de_DE")
 
 
 @pytest.fixture(scope="session")

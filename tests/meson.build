@@ -41,3 +41,7 @@ endforeach
 executable('host-program', 'support/host-program.c',
   dependencies: [opencl_dep, dependency('threads')],
 )
+
+if get_option('window')
+  executable('stress-window', 'stress/stress-window.c', dependencies: app_dep)
+endif

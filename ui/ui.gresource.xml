@@ -1,7 +1,9 @@
 <?xml version="1.0" encoding="UTF-8"?>
 <gresources>
   <gresource prefix="/org/faultline/Faultline">
+    <file alias="gtk/help-overlay.ui">fl-shortcuts.ui</file>
     <file>style-dark.css</file>
+    <file>style-hc.css</file>
     <file>style.css</file>
   </gresource>
   <gresource prefix="/org/faultline/Faultline/ui">

@@ -40,7 +40,7 @@ G_DEFINE_FINAL_TYPE (FlCaptureWindow, fl_capture_window, ADW_TYPE_WINDOW)
 static void
 show_state (FlCaptureWindow *self, gboolean busy, const char *text)
 {
-  gtk_widget_set_sensitive (self->form, !busy);
+  fl_widget_set_usable (self->form, !busy);
   gtk_widget_set_visible (self->start_button, !busy);
   gtk_widget_set_visible (self->stop_button, self->poll_source != 0);
   gtk_widget_set_visible (GTK_WIDGET (self->spinner), busy);

@@ -203,7 +203,7 @@ fill (gpointer data)
   fl_list_box_empty (self->buffer_list);
   fl_list_box_empty (self->reference_list);
   gtk_widget_set_visible (self->rows, state->drafts != NULL);
-  gtk_widget_set_sensitive (self->rows, !state->is_working && state->report == NULL);
+  fl_widget_set_usable (self->rows, !state->is_working && state->report == NULL);
   if (state->drafts == NULL)
     return G_SOURCE_REMOVE;
 
@@ -236,7 +236,7 @@ fill_soon (FlCaseForm *self)
 static void
 on_working (FlCaseForm *self)
 {
-  gtk_widget_set_sensitive (self->rows, FALSE);
+  fl_widget_set_usable (self->rows, FALSE);
 }
 
 void

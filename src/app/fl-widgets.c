@@ -157,3 +157,14 @@ fl_thumbnail_draw (const FlFrame *frame, int side)
   fl_view_draw (image, picture, FL_VIEW_OVERLAY, FL_DEFAULT_STRENGTH, &viewport, TRUE);
   return fl_texture_from_image (image);
 }
+
+void
+fl_widget_set_usable (GtkWidget *widget, gboolean usable)
+{
+  GtkRoot *root = gtk_widget_get_root (widget);
+  GtkWidget *focus = root != NULL ? gtk_root_get_focus (root) : NULL;
+
+  if (!usable && focus != NULL && gtk_widget_is_ancestor (focus, widget))
+    gtk_root_set_focus (root, NULL);
+  gtk_widget_set_sensitive (widget, usable);
+}

@@ -42,3 +42,7 @@ char *fl_escape_mnemonics (const char *text);
 
 /* Its overlay, @side pixels square. Any thread may call this. */
 GdkTexture *fl_thumbnail_draw (const FlFrame *frame, int side);
+
+/* Like gtk_widget_set_sensitive(), but an entry in it gives up the focus first, or GTK would warn.
+ */
+void fl_widget_set_usable (GtkWidget *widget, gboolean usable);

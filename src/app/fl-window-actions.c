@@ -103,6 +103,12 @@ on_find_devices (GSimpleAction *action, GVariant *parameter, gpointer data)
 }
 
 static void
+on_about (GSimpleAction *action, GVariant *parameter, gpointer data)
+{
+  fl_window_show_about (data);
+}
+
+static void
 on_connect (GSimpleAction *action, GVariant *parameter, gpointer data)
 {
   fl_window_ask_for_remote (data);
@@ -187,6 +193,8 @@ change_view (GSimpleAction *action, GVariant *state, gpointer data)
     return;
   g_simple_action_set_state (action, state);
   self->look.view = view;
+  if (self->device != NULL)
+    fl_window_remember (self);
   fl_canvas_set_look (self->canvas, &self->look);
 }
 
@@ -223,6 +231,7 @@ fl_window_add_actions (FlWindow *self)
     { "restart", on_restart },
     { "clear", on_clear },
     { "checkup", on_checkup },
+    { "about", on_about },
     { "connect", on_connect },
     { "capture", on_capture },
     { "diagnose", on_diagnose },

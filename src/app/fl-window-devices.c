@@ -52,6 +52,9 @@ on_devices_found (GObject *source, GAsyncResult *result, gpointer data)
   g_clear_object (&self->probing);
   g_clear_pointer (&self->devices, fl_device_list_unref);
   self->devices = devices;
+  if (self->device_query == NULL && self->remote == NULL &&
+      fl_device_list_choose (devices, self->remembered_device, NULL) != NULL)
+    self->device_query = g_strdup (self->remembered_device);
   fl_window_use_device (self, devices->remote_error == NULL
                                   ? fl_device_list_choose (devices, self->device_query, &error)
                                   : NULL);

@@ -1,6 +1,7 @@
 /* Opening, pasting, dropping and saving a user's case. Edits are never lost without a question. */
 #include "fl-choose.h"
 #include "fl-own-kernel.h"
+#include "fl-preferences.h"
 #include "fl-text-file.h"
 #include "fl-text.h"
 #include "fl-widgets.h"
@@ -183,6 +184,8 @@ fl_window_load (FlWindow *self, const char *path, const char *text, GStrv settin
 {
   fl_window_show_own_kernel (self);
   fl_document_open (self->document, path, text, settings);
+  if (text == NULL && self->settings != NULL)
+    fl_recent_files_add (self->settings, path);
 }
 
 static void

@@ -36,11 +36,18 @@ struct _FlWindow {
   GtkWindow *diagnosis; /* Weak. */
   gconstpointer diagnosed_draft;
 
+  GSettings *settings; /* May be NULL. */
+  char *remembered_device;
+  gboolean had_fault;
+  gboolean keeps_awake;
+  guint inhibit_cookie;
+
   FlCheckupWindow *checkup;
   gboolean resume_after_checkup;
 
   FlDeviceChooser *device_chooser;
   GtkButton *play_button;
+  GMenu *recent_menu;
   FlSidebar *sidebar;
   GtkStack *pages;
   GtkSpinner *spinner;
@@ -83,6 +90,12 @@ void fl_window_diagnose (FlWindow *self);
 void fl_window_report (FlWindow *self);
 void fl_window_ask_for_remote (FlWindow *self);
 void fl_window_open_checkup (FlWindow *self);
+
+/* Changes @options to what was last used, where they leave that open. */
+void fl_window_recall (FlWindow *self, FlLaunchOptions *options);
+void fl_window_remember (FlWindow *self);
+void fl_window_tend_soak (FlWindow *self);
+void fl_window_show_about (FlWindow *self);
 
 void fl_window_add_actions (FlWindow *self);
 void fl_window_update_actions (FlWindow *self);

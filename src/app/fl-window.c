@@ -65,6 +65,7 @@ update_words (FlWindow *self)
   const FlScenario *scenario = fl_sidebar_get_config (self->sidebar)->scenario;
 
   self->words_updated_us = g_get_monotonic_time ();
+  fl_window_tend_soak (self);
   fl_window_update_actions (self);
   if (report->frame != NULL || self->past_frame != NULL) {
     const FlTally *tally = &(report->frame != NULL ? report->frame : self->past_frame)->tally;
@@ -227,6 +228,8 @@ fl_window_restart (FlWindow *self)
   gboolean is_own = options.config.scenario == &fl_own_scenario;
 
   show_editor (self, is_own);
+  if (self->device != NULL)
+    fl_window_remember (self);
 
   if (self->device == NULL && fl_window_get_report (self) == NULL &&
       !(is_own && fl_document_get_state (self->document)->error != NULL))
@@ -329,6 +332,8 @@ fl_window_dispose (GObject *object)
   g_clear_pointer (&self->devices, fl_device_list_unref);
   g_clear_pointer (&self->device_query, g_free);
   g_clear_pointer (&self->remote, g_free);
+  g_clear_pointer (&self->remembered_device, g_free);
+  g_clear_object (&self->settings);
 
   G_OBJECT_CLASS (fl_window_parent_class)->dispose (object);
 }
@@ -349,6 +354,7 @@ fl_window_class_init (FlWindowClass *klass)
   gtk_widget_class_set_template_from_resource (widget_class, FL_UI_RESOURCE ("fl-window"));
   gtk_widget_class_bind_template_child (widget_class, FlWindow, device_chooser);
   gtk_widget_class_bind_template_child (widget_class, FlWindow, play_button);
+  gtk_widget_class_bind_template_child (widget_class, FlWindow, recent_menu);
   gtk_widget_class_bind_template_child (widget_class, FlWindow, sidebar);
   gtk_widget_class_bind_template_child (widget_class, FlWindow, pages);
   gtk_widget_class_bind_template_child (widget_class, FlWindow, spinner);
@@ -393,7 +399,7 @@ fl_window_init (FlWindow *self)
 }
 
 FlWindow *
-fl_window_new (GtkApplication *application, const FlLaunchOptions *options)
+fl_window_new (GtkApplication *application, FlLaunchOptions *options)
 {
   FlWindow *self = g_object_new (FL_TYPE_WINDOW, "application", application, NULL);
 
@@ -401,6 +407,7 @@ fl_window_new (GtkApplication *application, const FlLaunchOptions *options)
   self->device_query = g_strdup (options->device_query);
   self->remote = g_strdup (options->remote);
   self->vram_allowed = options->run.config.scenario == &fl_vram_scenario;
+  fl_window_recall (self, options);
   self->must_ask_to_start = options->after_unclean_exit;
   if (options->print_stats)
     self->meter = fl_meter_new (self->canvas);

@@ -9,20 +9,8 @@
 #include <glib/gi18n.h>
 #include <stdio.h>
 
-#define APPLICATION_ID "org.faultline.Faultline"
 #define EXIT_USAGE 2
 #define EXIT_COULD_NOT_RUN 3
-
-static void
-on_about (GSimpleAction *action, GVariant *parameter, gpointer application)
-{
-  adw_show_about_window (gtk_application_get_active_window (application), "application-name",
-                         "Faultline", "application-icon", APPLICATION_ID, "version", FL_VERSION,
-                         "comments",
-                         _ ("Runs OpenCL work live, computes the same on the CPU, and shows where "
-                            "they differ."),
-                         "license-type", GTK_LICENSE_MIT_X11, NULL);
-}
 
 static gboolean
 close_windows (gpointer application)
@@ -51,7 +39,7 @@ on_quit (GSimpleAction *action, GVariant *parameter, gpointer application)
 static void
 add_actions (GtkApplication *application)
 {
-  static const GActionEntry entries[] = { { "about", on_about }, { "quit", on_quit } };
+  static const GActionEntry entries[] = { { "quit", on_quit } };
   static const struct {
     const char *action;
     const char *keys[4];
@@ -95,7 +83,7 @@ on_activate (GtkApplication *application, FlLaunchOptions *options)
   for (guint i = 0; i < G_N_ELEMENTS (endings); i++)
     g_unix_signal_add (endings[i], close_windows, application);
   add_actions (application);
-  gtk_window_set_default_icon_name (APPLICATION_ID);
+  gtk_window_set_default_icon_name (FL_APPLICATION_ID);
   options->after_unclean_exit = fl_exit_guard_arm ();
   gtk_window_present (GTK_WINDOW (fl_window_new (application, options)));
 }
@@ -132,6 +120,8 @@ parse_options (int argc, char **argv, FlLaunchOptions *options, gboolean *versio
   if (argc > (scenario != NULL ? 1 : 2))
     return fl_fail (error, FL_ERROR_INPUT, _ ("%s does not expect the argument “%s”."), "faultline",
                     argv[argc - 1]);
+  options->names_scenario =
+      argc == 2 || scenario != NULL || size != NULL || settings != NULL || plant != NULL;
   if (argc == 2) {
     options->path = g_strdup (argv[1]);
     options->settings = fl_settings_join (size, NULL, settings);
@@ -183,10 +173,11 @@ main (int argc, char **argv)
   }
 
   /* Each instance is a process of its own, so that two cards can be tested side by side. */
-  application = adw_application_new (APPLICATION_ID, G_APPLICATION_NON_UNIQUE);
+  application = adw_application_new (FL_APPLICATION_ID, G_APPLICATION_NON_UNIQUE);
   g_signal_connect (application, "activate", G_CALLBACK (on_activate), &options);
   status = g_application_run (G_APPLICATION (application), 1, argv);
   fl_exit_guard_disarm ();
+  g_settings_sync ();
   g_free (options.device_query);
   g_free (options.path);
   g_free (options.remote);

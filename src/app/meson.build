@@ -21,6 +21,7 @@ app_sources = files(
   'fl-inspector.c',
   'fl-meter.c',
   'fl-parameter-rows.c',
+  'fl-preferences.c',
   'fl-presenter.c',
   'fl-report-window.c',
   'fl-sidebar.c',
@@ -33,9 +34,9 @@ app_sources = files(
   'fl-widgets.c',
   'fl-window-actions.c',
   'fl-window-checkup.c',
+  'fl-window-desktop.c',
   'fl-window-devices.c',
   'fl-window-diagnosis.c',
   'fl-window-files.c',
   'fl-window.c',
-  'main.c',
 )

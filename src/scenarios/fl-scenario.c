@@ -12,13 +12,13 @@
 #define MAX_UNFOLDED_CELLS 16
 #define MAX_PICTURE_SIDE 16384
 
-extern const FlScenario fl_explosion_scenario, fl_heat_scenario, fl_memory_scenario,
-    fl_vram_scenario, fl_branches_scenario, fl_matmul_scenario, fl_precision_scenario;
+/* The rows come from meson.build. */
+#define FL_ROW(id) extern const FlScenario fl_##id##_scenario;
+FL_SCENARIO_ROWS
+#undef FL_ROW
 
-const FlScenario *const fl_scenarios[] = {
-  &fl_explosion_scenario, &fl_heat_scenario,   &fl_memory_scenario,    &fl_vram_scenario,
-  &fl_branches_scenario,  &fl_matmul_scenario, &fl_precision_scenario, NULL,
-};
+#define FL_ROW(id) &fl_##id##_scenario,
+const FlScenario *const fl_scenarios[] = { FL_SCENARIO_ROWS NULL };
 
 guint
 fl_scenarios_count (void)

@@ -5,7 +5,7 @@ import subprocess
 import numpy
 import pytest
 from PIL import Image
-from product import CASES, ROOT, cli, marked, run
+from product import CASES, ROOT, cli, make_locale, marked, run
 
 DOUBLE = """// Удваивает каждое число
 __kernel void twice(__global const float *src, __global float *dst, int n)
@@ -209,10 +209,10 @@ def test_files_as_people_save_them(write, form):
         assert (result["cells_checked"], result["cells_wrong"]) == (4, wrong), result["message"]
 
 
-def test_letter_case_and_a_decimal_comma_locale(write, german):
+def test_letter_case_and_a_decimal_comma_locale(write):
     shouted = CASE.replace("[buffer", "[Buffer").replace("type: float", "TYPE: Float")
     assert cli("run", write("A.CASE", shouted.replace("ramp", "RAMP")), "--device", "pocl",
-               "--save", saved := write("b.case", ""), env=german).returncode == 0
+               "--save", saved := write("b.case", ""), env=make_locale("de_DE")).returncode == 0
     assert once(saved)["status"] == "match"
 
 

@@ -5,7 +5,6 @@
 #include "fl-guess.h"
 #include "fl-load.h"
 #include "fl-text-file.h"
-#include <sanitizer/lsan_interface.h>
 
 /* Filling a legal gigabyte would be all that the fuzzer ever did. */
 #define MAX_FILLED_BYTES 65536
@@ -14,12 +13,11 @@
 const char *
 g_intern_string (const char *string)
 {
-  GQuark quark;
+  static GStringChunk *strings;
 
-  __lsan_disable ();
-  quark = g_quark_from_string (string);
-  __lsan_enable ();
-  return g_quark_to_string (quark);
+  if (strings == NULL)
+    strings = g_string_chunk_new (4096);
+  return string != NULL ? g_string_chunk_insert_const (strings, string) : NULL;
 }
 
 static GPtrArray *

@@ -116,3 +116,13 @@ def wait_until(probe, what, timeout=60):
 def clipboard(target):
     return subprocess.run(["xclip", "-o", "-selection", "clipboard", "-t", target],
                           capture_output=True, timeout=60, check=False).stdout
+
+
+def make_locale(name):
+    """The environment of a user with that locale, which the machine need not have."""
+    folder = BUILD / "locales" / os.environ.get("PYTEST_XDIST_WORKER", "main")
+    if not (folder / f"{name}.UTF-8").exists():
+        folder.mkdir(parents=True, exist_ok=True)
+        subprocess.run(["localedef", "-i", name, "-f", "UTF-8", folder / f"{name}.UTF-8"],
+                       check=True)
+    return {"LOCPATH": str(folder), "LC_ALL": f"{name}.UTF-8", "LANGUAGE": ""}

@@ -6,6 +6,7 @@
  *   SABOTAGE_KERNEL   only launches of this kernel are chances
  *   SABOTAGE_ARGUMENT, SABOTAGE_BYTE   where "flip" strikes; a negative byte counts from the end
  *   SABOTAGE_LIMIT    bytes that may be allocated, for "limit" and "lazy-limit"
+ *   SABOTAGE_WHEN_EXISTS   there are no chances until this file exists
  *   SABOTAGE_PLATFORM only a platform with this in its name is sabotaged
  *   SABOTAGE_ONE_IN   of how many launches "flip-at-random" strikes after one (1)
  *   PRETEND_GPU       the device claims to be a GPU with memory of its own
@@ -55,9 +56,10 @@ static bool
 is_due (const char *mode)
 {
   static long chances;
+  const char *trigger = getenv ("SABOTAGE_WHEN_EXISTS");
   long taken;
 
-  if (!is_mode (mode))
+  if (!is_mode (mode) || (trigger != NULL && access (trigger, F_OK) < 0))
     return false;
   taken = chances++ - setting ("SABOTAGE_AFTER", 0);
   return taken >= 0 && taken < setting ("SABOTAGE_TIMES", taken + 1);

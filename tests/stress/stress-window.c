@@ -1,0 +1,166 @@
+/* Changes everything about the real window at random, while its workers are killed under it. */
+#include "fl-own-kernel.h"
+#include "fl-vram.h"
+#include "fl-window-private.h"
+
+#include <signal.h>
+#include <stdlib.h>
+
+#define CHANGES 500
+/* Far beyond any slowness: a main loop that takes this long is waiting for something. */
+#define STALL_US (10 * G_USEC_PER_SEC)
+#define PATIENCE_US (120 * G_USEC_PER_SEC)
+
+static void
+iterate (void)
+{
+  gint64 start_us = g_get_monotonic_time ();
+
+  if (!g_main_context_iteration (NULL, FALSE))
+    g_usleep (1000);
+  g_assert_cmpint (g_get_monotonic_time () - start_us, <, STALL_US);
+}
+
+#define WAIT_UNTIL(condition)                                                                      \
+  for (gint64 end_us = g_get_monotonic_time () + PATIENCE_US; !(condition); iterate ())            \
+  g_assert_cmpint (g_get_monotonic_time (), <, end_us)
+
+static GArray *
+list_children (void)
+{
+  g_autoptr (GDir) tasks = g_dir_open ("/proc/self/task", 0, NULL);
+  GArray *children = g_array_new (FALSE, FALSE, sizeof (pid_t));
+  const char *task;
+
+  while ((task = g_dir_read_name (tasks)) != NULL) {
+    g_autofree char *path = g_strdup_printf ("/proc/self/task/%s/children", task), *text = NULL;
+    char *rest;
+    pid_t child;
+
+    g_file_get_contents (path, &text, NULL, NULL);
+    for (rest = text; rest != NULL && (child = (pid_t) strtol (rest, &rest, 10)) > 0;)
+      g_array_append_val (children, child);
+  }
+  return children;
+}
+
+static guint
+signal_children (int number)
+{
+  g_autoptr (GArray) children = list_children ();
+
+  for (guint i = 0; i < children->len; i++)
+    kill (g_array_index (children, pid_t, i), number);
+  return children->len;
+}
+
+static guint
+count_pool_files (void)
+{
+  g_autoptr (GDir) descriptors = g_dir_open ("/proc/self/fd", 0, NULL);
+  const char *name;
+  guint count = 0;
+
+  while ((name = g_dir_read_name (descriptors)) != NULL) {
+    g_autofree char *path = g_strconcat ("/proc/self/fd/", name, NULL),
+                    *target = g_file_read_link (path, NULL);
+
+    count += target != NULL && strstr (target, "memfd:faultline") != NULL;
+  }
+  return count;
+}
+
+static void
+run_scenario (FlWindow *window, GRand *dice, const FlScenario *scenario, FlPlant plant)
+{
+  FlConfig config;
+
+  fl_config_init (&config, scenario);
+  config.width = MIN (scenario->max_side, (guint) g_rand_int_range (dice, 1, 130));
+  config.height = MIN (scenario->max_side, (guint) g_rand_int_range (dice, 1, 130));
+  if (scenario == &fl_vram_scenario)
+    config.values[FL_VRAM_AMOUNT] = 8 << 20;
+  fl_sidebar_select (window->sidebar, &config, plant);
+  g_action_group_activate_action (G_ACTION_GROUP (window), "restart", NULL);
+}
+
+static void
+change (FlWindow *window, GRand *dice)
+{
+  static const char *const actions[] = { "play",    "step",     "reset",           "clear",
+                                         "zoom-in", "zoom-fit", "next-wrong-cell", "inspector" };
+  GActionGroup *group = G_ACTION_GROUP (window);
+  int kind = g_rand_int_range (dice, 0, 20);
+
+  if (kind < 6)
+    run_scenario (window, dice,
+                  fl_scenarios[g_rand_int_range (dice, 0, (int) fl_scenarios_count ())],
+                  g_rand_int_range (dice, 0, FL_PLANT_RACE));
+  else if (kind < 8)
+    fl_window_choose_device (window,
+                             g_rand_int_range (dice, 0, (int) window->devices->devices->len));
+  else if (kind < 9)
+    g_action_group_activate_action (group, "example", g_variant_new_string ("past-the-end"));
+  else if (kind < 13)
+    g_action_group_activate_action (
+        group, "view",
+        g_variant_new_string (fl_view_choices[g_rand_int_range (dice, 0, FL_N_VIEWS)].id));
+  else if (kind < 17)
+    g_action_group_activate_action (
+        group, actions[g_rand_int_range (dice, 0, G_N_ELEMENTS (actions))], NULL);
+  else
+    signal_children (SIGKILL);
+}
+
+static gboolean
+is_settled (FlWindow *window)
+{
+  return window->report.state != FL_SESSION_STARTING &&
+         !fl_document_get_state (window->document)->is_working;
+}
+
+static void
+test_random_changes (void)
+{
+  g_autoptr (AdwApplication) application =
+      adw_application_new (FL_APPLICATION_ID, G_APPLICATION_NON_UNIQUE);
+  g_autoptr (GRand) dice = g_rand_new_with_seed (9);
+  FlLaunchOptions options = { .run.timeout_seconds = 60, .names_scenario = TRUE };
+  guint with_frame = 0, with_failure = 0;
+  FlWindow *window;
+
+  g_assert_true (g_application_register (G_APPLICATION (application), NULL, NULL));
+  fl_config_init (&options.run.config, fl_scenario_find ("memory", NULL));
+  window = fl_window_new (GTK_APPLICATION (application), &options);
+  g_object_add_weak_pointer (G_OBJECT (window), (gpointer *) &window);
+  gtk_window_present (GTK_WINDOW (window));
+  WAIT_UNTIL (window->report.frame != NULL);
+
+  for (int i = 0; i < CHANGES; i++) {
+    gint64 pause_end_us = g_get_monotonic_time () + g_rand_int_range (dice, 0, 30000);
+
+    change (window, dice);
+    WAIT_UNTIL (g_get_monotonic_time () >= pause_end_us && (i % 12 != 0 || is_settled (window)));
+    with_frame += window->report.frame != NULL;
+    with_failure += window->report.error != NULL;
+    /* No change may make a sound device look wrong. */
+    if (window->report.frame != NULL && window->report.frame->given == NULL &&
+        window->report.frame->tally.plant == FL_PLANT_NONE)
+      g_assert_cmpuint (window->report.frame->tally.cells_wrong, ==, 0);
+  }
+  g_assert_true (with_frame > 0 && with_failure > 0);
+
+  run_scenario (window, dice, fl_scenario_find ("heat", NULL), FL_PLANT_NONE);
+  WAIT_UNTIL (window->report.frame != NULL && window->report.frame->number > 3);
+  gtk_window_destroy (GTK_WINDOW (window));
+  WAIT_UNTIL (window == NULL && signal_children (0) == 0 && count_pool_files () == 0);
+}
+
+int
+main (int argc, char **argv)
+{
+  g_test_init (&argc, &argv, NULL);
+  gtk_init ();
+  g_test_add_func ("/window/random-changes", test_random_changes);
+  return g_test_run ();
+}

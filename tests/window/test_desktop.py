@@ -1,0 +1,119 @@
+"""Being a good citizen of the desktop."""
+import subprocess
+import threading
+
+import atspi_driver as ui
+import pytest
+from gi.repository import Gio, GLib
+from product import BUILD, CASES, WORKER, environment, make_locale, sabotage, wait_until
+
+CONTROLS = {"push button", "toggle button", "check box", "combo box", "spin button", "slider", "text"}
+SERVICES = """<node>
+  <interface name="org.freedesktop.Notifications"><method name="Notify">
+    <arg type="s"/><arg type="u"/><arg type="s"/><arg type="s"/><arg type="s"/><arg type="as"/>
+    <arg type="a{sv}"/><arg type="i"/><arg type="u" direction="out"/></method></interface>
+  <interface name="org.gnome.SessionManager"><method name="Inhibit">
+    <arg type="s"/><arg type="u"/><arg type="s"/><arg type="u"/><arg type="u" direction="out"/>
+    </method><method name="Uninhibit"><arg type="u"/></method>
+    <method name="RegisterClient"><arg type="s"/><arg type="s"/><arg type="o" direction="out"/>
+    </method></interface></node>"""
+
+
+@pytest.mark.sanitized
+def test_random_changes_while_workers_are_killed(tmp_path):
+    process = subprocess.run(
+        [BUILD / "tests" / "stress-window"], capture_output=True, text=True, check=False,
+        env=environment({"FAULTLINE_WORKER": str(WORKER), "GSETTINGS_BACKEND": "memory",
+                         "GSK_RENDERER": "cairo", "GDK_DEBUG": "gl-disable", "GTK_A11Y": "none",
+                         "ADW_DISABLE_PORTAL": "1", "GIO_USE_VFS": "local", "HOME": str(tmp_path)}))
+    assert process.returncode == 0, process.stdout + process.stderr
+
+
+def test_it_remembers(launch):
+    stored = {"GSETTINGS_BACKEND": "keyfile"}
+    window = launch("--device", "rusticl", CASES / "fma-cancel" / "case.sim", env=stored)
+    window.text("Differs slightly")
+    window.select_scenario("Branches")
+    window.press("Split")
+    window.text("Identical")
+    window.select_scenario("Card memory")
+    window.text("Test the Device’s Memory")
+    window.close()
+
+    window = launch(env=stored)
+    window.text("Test the Device’s Memory")
+    window.text("llvmpipe")
+    assert window.named("Split", "toggle button").getState().contains(ui.pyatspi.STATE_PRESSED)
+    window.press("Main Menu")
+    window.press("fma-cancel/case.sim")
+    window.text("Compared with")
+
+
+def test_every_control_has_a_name_and_all_fits_a_small_screen(launch):
+    window = launch("--device", "pocl", CASES / "padded-launch" / "case.sim")
+    window.text("Wrong in")
+    for node in ui.walk(window.frame):
+        if node.getRoleName() in CONTROLS and ui.box(node).width > 0:
+            names = [node.name, node.parent.name, node.parent.parent.name]
+            assert any(name and not name.startswith(("Gtk", "Adw")) for name in names), names
+    ui.xdo("windowsize", ui.window_of(window.frame), 100, 100)
+    wait_until(lambda: ui.box(window.frame).width < 1200, "the window to shrink")
+    assert ui.box(window.frame).width <= 1024 and ui.box(window.frame).height <= 600
+
+
+def test_shortcuts_and_about(launch):
+    window = launch("--device", "pocl", "--scenario", "memory")
+    window.text("Identical")
+    window.activate("about")
+    window.text("Troubleshooting")
+    window.activate("show-help-overlay")
+    window.text("Next wrong cell")
+
+
+@pytest.mark.parametrize("locale, words", [("de_DE", "Identisch"), ("ru_RU", "Совпадает")])
+def test_languages(launch, locale, words):
+    launch("--device", "pocl", "--scenario", "heat", env=make_locale(locale)).text(words)
+
+
+@pytest.fixture
+def desktop_calls():
+    """Plays a notification server and a session manager, and lists the calls that they get."""
+    calls, context = [], GLib.MainContext()
+    loop = GLib.MainLoop(context)
+    bus = Gio.DBusConnection.new_for_address_sync(
+        Gio.dbus_address_get_for_bus_sync(Gio.BusType.SESSION),
+        Gio.DBusConnectionFlags.AUTHENTICATION_CLIENT |
+        Gio.DBusConnectionFlags.MESSAGE_BUS_CONNECTION)
+
+    def answer(_bus, _sender, _path, _interface, method, arguments, invocation):
+        calls.append((method, *arguments.unpack()))
+        invocation.return_value({"Uninhibit": None, "RegisterClient": GLib.Variant(
+            "(o)", ("/client",))}.get(method, GLib.Variant("(u)", (1,))))
+
+    context.push_thread_default()
+    for interface in Gio.DBusNodeInfo.new_for_xml(SERVICES).interfaces:
+        bus.register_object("/" + interface.name.replace(".", "/"), interface, answer)
+        bus.call_sync("org.freedesktop.DBus", "/", "org.freedesktop.DBus", "RequestName",
+                      GLib.Variant("(su)", (interface.name, 0)), None, 0, -1)
+    context.pop_thread_default()
+    threading.Thread(target=loop.run, daemon=True).start()
+    yield calls
+    bus.close_sync()
+    loop.quit()
+
+
+def test_a_soak_keeps_the_machine_awake_and_tells_of_its_first_fault(desktop_calls, launch, tmp_path):
+    window = launch("--device", "pocl", "--scenario", "memory", "--full-speed",
+                    env=sabotage("flip", when_exists=tmp_path / "now"))
+    suspend = 4
+    wait_until(lambda: any(call[0] == "Inhibit" and call[4] == suspend for call in desktop_calls),
+               "suspend to be inhibited")
+    window.keys("F9")
+    ui.wait(lambda: window.frame_number() > 0, "frames")
+    GLib.usleep(6_000_000)  # A fault in the first seconds is taken as seen.
+    (tmp_path / "now").touch()
+    window.text("wrong since frame")
+    window.press("Pause")
+    wait_until(lambda: desktop_calls[-1][0] == "Uninhibit", "suspend to be allowed again")
+    [notification] = [call for call in desktop_calls if call[0] == "Notify"]
+    assert "wrong since frame" in notification[4]
