@@ -49,6 +49,9 @@ archive_dep = dependency('libarchive', include_type: 'system')
 opencl_dep = dependency('OpenCL', include_type: 'system')
 math_dep = cc.find_library('m')
 
+# Only the folders that read outside input guide the fuzzers; the rest would merely be slow.
+reader_args = get_option('fuzz') ? ['-fsanitize=fuzzer-no-link'] : []
+
 subdir('data')
 if get_option('window')
   adwaita_dep = dependency('libadwaita-1', version: '>= 1.2', include_type: 'system')

@@ -13,6 +13,9 @@ run_packages=(
   adwaita-icon-theme librsvg2-common fonts-cantarell shared-mime-info
 )
 
+# shellcheck disable=SC2034
+sanitizer_packages=(clang libclang-rt-dev llvm)
+
 install_packages() {
   local package missing=() as_root=()
 
@@ -47,4 +50,15 @@ build_project() {
     meson setup "$build" "$root" "$@" >&2
   fi
   meson compile -C "$build" >&2
+}
+
+# Changes to a build with ASan, UBSan and the fuzzers, and sets their options.
+build_sanitized() {
+  build=$root/build-sanitized
+  [[ -f $build/build.ninja ]] ||
+    CC=clang meson setup "$build" "$root" -Dfuzz=true -Doptimization=1 -Db_lundef=false \
+      -Db_sanitize=address,undefined -Dc_args=-fno-sanitize-recover=all >&2
+  meson compile -C "$build" >&2
+  export G_SLICE=always-malloc ASAN_OPTIONS=exitcode=70 UBSAN_OPTIONS=exitcode=70
+  export LSAN_OPTIONS=suppressions=$root/tests/support/leaks.supp:print_suppressions=0
 }

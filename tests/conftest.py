@@ -1,14 +1,20 @@
 import os
-from pathlib import Path
 
 import pytest
-from product import BUILD
+from product import ROOT
 from sshd import Server
+
+# A cross-section of every part; all the tests twice over would not fit in CI's time.
+SANITIZED = (
+    "test_unit.py", "test_command_line.py", "test_own_kernel.py", "test_remote.py",
+    "test_known_causes", "test_real_driver_bugs", "test_a_driver_bug_reaches", "test_strangers",
+    "test_version_1", "test_random_changes", "test_paste_fail", "test_diagnose_and_report",
+)
 
 
 def pytest_configure(config):
     # Drivers keep their compiled kernels with the build, not in the user's home.
-    os.environ["XDG_CACHE_HOME"] = str(BUILD / "cache")
+    os.environ["XDG_CACHE_HOME"] = str(ROOT / "build" / "cache")
     for name in ("OCL_ICD_VENDORS", "OCL_ICD_FILENAMES", "RUSTICL_ENABLE", "FAULTLINE_WORKER"):
         os.environ.pop(name, None)
 
@@ -17,6 +23,8 @@ def pytest_configure(config):
 def pytest_collection_modifyitems(items):
     """There is one screen, so the window's tests take turns; they begin first, being many."""
     for item in items:
+        if any(part in item.nodeid for part in SANITIZED):
+            item.add_marker(pytest.mark.sanitized)
         if item.path.parent.name == "window":
             item.add_marker(pytest.mark.xdist_group("window"))
     items.sort(key=lambda item: item.path.parent.name != "window")
@@ -30,9 +38,9 @@ def pytest_unconfigure(config):
     def count(*outcomes):
         return sum(len(reporter.stats.get(outcome, [])) for outcome in outcomes)
 
-    summary = f"{count('passed')} passed, {count('failed', 'error', 'skipped')} failed"
-    Path(BUILD, "test-summary").write_text(summary + "\n")
-    print(summary)
+    if summary := os.environ.get("FAULTLINE_TEST_SUMMARY"):
+        with open(summary, "a", encoding="ascii") as file:
+            print(count("passed"), count("failed", "error", "skipped"), file=file)
 
 
 @pytest.fixture(scope="session")

@@ -40,6 +40,7 @@ endforeach
 
 executable('host-program', 'support/host-program.c',
   dependencies: [opencl_dep, dependency('threads')],
+  override_options: ['b_sanitize=none'],
 )
 
 if get_option('window')

@@ -47,6 +47,7 @@ struct _FlWindow {
 
   FlDeviceChooser *device_chooser;
   GtkButton *play_button;
+  GtkWidget *export_button;
   GMenu *recent_menu;
   FlSidebar *sidebar;
   GtkStack *pages;

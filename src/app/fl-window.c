@@ -354,6 +354,7 @@ fl_window_class_init (FlWindowClass *klass)
   gtk_widget_class_set_template_from_resource (widget_class, FL_UI_RESOURCE ("fl-window"));
   gtk_widget_class_bind_template_child (widget_class, FlWindow, device_chooser);
   gtk_widget_class_bind_template_child (widget_class, FlWindow, play_button);
+  gtk_widget_class_bind_template_child (widget_class, FlWindow, export_button);
   gtk_widget_class_bind_template_child (widget_class, FlWindow, recent_menu);
   gtk_widget_class_bind_template_child (widget_class, FlWindow, sidebar);
   gtk_widget_class_bind_template_child (widget_class, FlWindow, pages);
@@ -379,6 +380,8 @@ fl_window_init (FlWindow *self)
   GtkAdjustment *strength;
 
   gtk_widget_init_template (GTK_WIDGET (self));
+  fl_widget_set_accessible_label (gtk_widget_get_last_child (self->export_button),
+                                  _ ("More Ways to Export"));
 
   self->canvas = fl_viewer_get_canvas (self->viewer);
   self->session_changed = fl_wake_new (on_session_changed, self);

@@ -113,7 +113,7 @@ list_no_platform (cl_uint room, cl_platform_id *platforms, cl_uint *count)
 static void
 hook_drivers (void)
 {
-  g_auto (GStrv) libraries = fl_icd_list_libraries ();
+  g_auto (GStrv) libraries = fl_icd_list_libraries_with (g_getenv (FL_CAPTURE_DRIVERS));
 
   for (guint i = 0; libraries[i] != NULL; i++) {
     void *library = dlopen (libraries[i], RTLD_NOW);

@@ -10,6 +10,8 @@
 #define FL_CAPTURE_KERNELS "FAULTLINE_CAPTURE_KERNELS"
 #define FL_CAPTURE_LAUNCHES "FAULTLINE_CAPTURE_LAUNCHES"
 #define FL_CAPTURE_MAX_BYTES "FAULTLINE_CAPTURE_MAX_BYTES"
+/* A copy of OCL_ICD_FILENAMES, which CUDA's loader cuts at the first colon as it reads it. */
+#define FL_CAPTURE_DRIVERS "FAULTLINE_CAPTURE_DRIVERS"
 
 /* The subject is a kernel and the number its launch, unless it says otherwise. */
 typedef enum {

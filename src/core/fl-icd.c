@@ -53,12 +53,12 @@ get_setting (const char *name, const char *fallback)
 
 /* The variables are those of ocl-icd and of Khronos's loader together. */
 GStrv
-fl_icd_list_libraries (void)
+fl_icd_list_libraries_with (const char *file_names)
 {
   GPtrArray *libraries = g_ptr_array_new ();
   const char *home = get_setting ("OPENCL_VENDOR_PATH", SYSTEM_VENDORS);
   const char *vendors = get_setting ("OCL_ICD_VENDORS", home);
-  g_auto (GStrv) named = g_strsplit (get_setting ("OCL_ICD_FILENAMES", ""), ":", -1);
+  g_auto (GStrv) named = g_strsplit (file_names != NULL ? file_names : "", ":", -1);
 
   for (guint i = 0; named[i] != NULL; i++)
     add_library (libraries, named[i]);
@@ -75,6 +75,12 @@ fl_icd_list_libraries (void)
 
   g_ptr_array_add (libraries, NULL);
   return (GStrv) g_ptr_array_free (libraries, FALSE);
+}
+
+GStrv
+fl_icd_list_libraries (void)
+{
+  return fl_icd_list_libraries_with (g_getenv ("OCL_ICD_FILENAMES"));
 }
 
 char *

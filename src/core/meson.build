@@ -22,7 +22,10 @@ core_sources = files(
 
 core_uses = [gio_dep, math_dep]
 core_dep = declare_dependency(
-  link_with: static_library('fl-core', core_sources, dependencies: core_uses),
+  link_with: static_library('fl-core', core_sources,
+    c_args: reader_args,
+    dependencies: core_uses,
+  ),
   include_directories: '.',
   dependencies: core_uses,
 )

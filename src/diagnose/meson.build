@@ -19,7 +19,10 @@ diagnose_sources = files(
 )
 
 diagnose_dep = declare_dependency(
-  link_with: static_library('fl-diagnose', diagnose_sources, dependencies: run_dep),
+  link_with: static_library('fl-diagnose', diagnose_sources,
+    c_args: reader_args,
+    dependencies: run_dep,
+  ),
   include_directories: '.',
   dependencies: run_dep,
 )

@@ -24,7 +24,10 @@ formats_sources = files(
 
 formats_uses = [core_dep, png_dep]
 formats_dep = declare_dependency(
-  link_with: static_library('fl-formats', formats_sources, dependencies: formats_uses),
+  link_with: static_library('fl-formats', formats_sources,
+    c_args: reader_args,
+    dependencies: formats_uses,
+  ),
   include_directories: '.',
   dependencies: formats_uses,
 )

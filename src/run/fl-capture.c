@@ -234,6 +234,8 @@ spawn (FlCapture *self, const FlCaptureOptions *options, const char *library, GE
 
   add_to_path (launcher, "OPENCL_LAYERS", library);
   add_to_path (launcher, "OCL_ICD_FILENAMES", library);
+  g_subprocess_launcher_setenv (launcher, FL_CAPTURE_DRIVERS,
+                                g_subprocess_launcher_getenv (launcher, "OCL_ICD_FILENAMES"), TRUE);
   set_list (launcher, FL_CAPTURE_KERNELS, options->kernels);
   set_list (launcher, FL_CAPTURE_LAUNCHES, options->launches);
   g_subprocess_launcher_setenv (launcher, FL_CAPTURE_EVENTS, self->events_path, TRUE);

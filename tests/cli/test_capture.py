@@ -2,11 +2,13 @@
 import json
 import signal
 import subprocess
+from pathlib import Path
 
 import pytest
 from product import CLI, HOST_PROGRAM, cli, diagnose, environment, run
 
 PYTHON = "/usr/bin/python3"
+VENDORS = Path("/etc/OpenCL/vendors")
 SCRIPT = """
 import numpy, pyopencl as cl, pyopencl.array
 platform = next(each for each in cl.get_platforms() if "Portable" in each.name)
@@ -25,12 +27,16 @@ copy = cl.Program(context, context.devices, program.binaries).build()
 copy.binary(queue, (2,), None, values.data)
 queue.finish()
 """
-# Does what a loader with no layers does, and then lets the real one find the drivers.
+# Does what CUDA's loader, which has no layers, does; then lets the real one find the drivers.
 WITHOUT_LAYERS = """
 import ctypes, os, sys
 del os.environ["OPENCL_LAYERS"]
-for name in os.environ["OCL_ICD_FILENAMES"].split(":"):
+names = os.environ["OCL_ICD_FILENAMES"].split(":")
+os.environ["OCL_ICD_FILENAMES"] = names[0]
+os.environ["OCL_ICD_VENDORS"] = "/none"
+for name in names:
     ctypes.CDLL(name).clGetExtensionFunctionAddress(b"clIcdGetPlatformIDsKHR")
+del os.environ["OCL_ICD_VENDORS"]
 """
 
 
@@ -73,7 +79,9 @@ def test_threads_and_queues(tmp_path):
 
 @pytest.mark.parametrize("prelude", ["", WITHOUT_LAYERS], ids=["layer", "no layers"])
 def test_python(prelude, tmp_path):
-    result = capture(tmp_path, "--", PYTHON, "-c", prelude + SCRIPT)
+    drivers = ":".join(path.read_text().strip() for path in sorted(VENDORS.iterdir(), reverse=True))
+    result = capture(tmp_path, "--", PYTHON, "-c", prelude + SCRIPT,
+                     env={"OCL_ICD_FILENAMES": drivers} if prelude else {})
     assert result["exit"] == 0 and "1497.0" in result["printed"]
     assert kinds(result["skipped"]) == {"image", "svm", "no-source"}
     assert_replays(result, 2)

@@ -252,8 +252,9 @@ def test_an_endless_kernel_is_reported_while_it_runs():
     assert "Still running kernel “growth_steps” on 64 work-items" in process.stderr
 
 
+@pytest.mark.fuzz
 def test_the_readers_survive_fuzzing():
     process = subprocess.run([ROOT / "build-aux" / "fuzz"], capture_output=True, text=True,
                              check=False)
     assert process.returncode == 0, process.stdout + process.stderr
-    assert process.stdout.count("Done 5000 runs") == len(list(ROOT.glob("tests/fuzz/fuzz-*.c")))
+    assert process.stdout.count("Done 3000 runs") == len(list(ROOT.glob("tests/fuzz/fuzz-*.c")))

@@ -6,7 +6,7 @@ import socket
 import subprocess
 from pathlib import Path
 
-from product import BUILD, WORKER, read_or_empty, wait_until
+from product import ROOT, WORKER, read_or_empty, wait_until
 
 
 class Server:
@@ -35,7 +35,7 @@ class Server:
             Path("/run/sshd").mkdir(exist_ok=True)
 
         self.env = {"PATH": f"{folder}:{os.environ['PATH']}", "FAULTLINE_REMOTE_WORKER": str(WORKER)}
-        program = shutil.which("sshd", path=f"/usr/sbin:{BUILD}/openssh/usr/sbin")
+        program = shutil.which("sshd", path=f"/usr/sbin:{ROOT}/build/openssh/usr/sbin")
         self.process = subprocess.Popen(
             [program,  "-D", "-E", folder / "log", "-f", folder / "sshd_config"])
         wait_until(lambda: (folder / "log").exists() and "listening" in (folder / "log").read_text(),

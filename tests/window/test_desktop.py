@@ -19,7 +19,6 @@ SERVICES = """<node>
     </method></interface></node>"""
 
 
-@pytest.mark.sanitized
 def test_random_changes_while_workers_are_killed(tmp_path):
     process = subprocess.run(
         [BUILD / "tests" / "stress-window"], capture_output=True, text=True, check=False,
@@ -32,7 +31,7 @@ def test_random_changes_while_workers_are_killed(tmp_path):
 def test_it_remembers(launch):
     stored = {"GSETTINGS_BACKEND": "keyfile"}
     window = launch("--device", "rusticl", CASES / "fma-cancel" / "case.sim", env=stored)
-    window.text("Differs slightly")
+    window.text("Compared with")
     window.select_scenario("Branches")
     window.press("Split")
     window.text("Identical")
