@@ -218,7 +218,7 @@ fl_cell_describe_distance (const FlCell *self)
   g_autofree char *flips = g_strdup_printf (ngettext ("%u bit", "%u bits", bits), bits);
 
   if (actual == expected)
-    return g_strdup (_ ("None"));
+    return g_strdup (C_ ("difference", "None"));
   if (actual == fl_element_poison (element))
     return g_strdup (_ ("Never written"));
   if (!fl_element_is_float (element))

@@ -4,6 +4,15 @@
 #include "fl-report.h"
 #include "fuzzing.h"
 
+#include <sanitizer/lsan_interface.h>
+
+/* json-glib 1.6 leaks the second of two documents in one text, which is then refused. */
+const char *
+__lsan_default_suppressions (void)
+{
+  return "leak:libjson-glib\n";
+}
+
 static void
 add_file (GHashTable *files, const char *name, const void *contents, gsize size_bytes)
 {
