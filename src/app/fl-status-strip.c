@@ -1,11 +1,13 @@
 #include "fl-status-strip.h"
 
+#include "fl-fold.h"
 #include "fl-text.h"
 #include "fl-widgets.h"
 
 #include <glib/gi18n.h>
 
 #define LONG_WAIT_SECONDS 2
+#define MAX_DETAIL_LINES 5
 
 struct _FlStatusStrip {
   AdwBin parent_instance;
@@ -119,6 +121,8 @@ fl_status_strip_update (FlStatusStrip *self, const FlSessionReport *report,
   fl_label_update (self->details, details);
   show_purpose (self, tally);
   gtk_label_set_wrap (self->details, failed || recorded != NULL);
+  /* A label with a number of lines wraps, whatever it is told. */
+  gtk_label_set_lines (self->details, gtk_label_get_wrap (self->details) ? MAX_DETAIL_LINES : -1);
   gtk_label_set_selectable (self->details, failed);
   if (!gtk_widget_has_css_class (GTK_WIDGET (self), style))
     gtk_widget_set_css_classes (GTK_WIDGET (self), (const char *[]){ "strip", style, NULL });
@@ -150,6 +154,7 @@ fl_status_strip_class_init (FlStatusStripClass *klass)
 
   G_OBJECT_CLASS (klass)->dispose = fl_status_strip_dispose;
 
+  g_type_ensure (FL_TYPE_FOLD);
   gtk_widget_class_set_template_from_resource (widget_class, FL_UI_RESOURCE ("fl-status-strip"));
   gtk_widget_class_bind_template_child (widget_class, FlStatusStrip, icon);
   gtk_widget_class_bind_template_child (widget_class, FlStatusStrip, headline);

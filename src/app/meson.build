@@ -18,6 +18,7 @@ app_sources = files(
   'fl-editor.c',
   'fl-exit-guard.c',
   'fl-export.c',
+  'fl-fold.c',
   'fl-inspector.c',
   'fl-meter.c',
   'fl-parameter-rows.c',
