@@ -2,11 +2,9 @@
 <schemalist>
   <schema id="org.faultline.Faultline" path="/org/faultline/Faultline/">
     <key name="window-width" type="i">
-      <range min="320" max="16384"/>
       <default>1280</default>
     </key>
     <key name="window-height" type="i">
-      <range min="240" max="16384"/>
       <default>820</default>
     </key>
     <key name="maximized" type="b">

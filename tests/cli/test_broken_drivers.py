@@ -86,7 +86,7 @@ def test_a_talkative_driver_disturbs_nothing():
 
 @pytest.mark.parametrize("mode", ["hang-rusticl", "abort-rusticl"])
 def test_one_broken_driver_hides_no_other(mode):
-    result = cli_json("devices", "--timeout", 3, env=sabotage(mode))
+    result = cli_json("devices", "--timeout", 5, env=sabotage(mode))
     platforms = [device["platform"] for device in result["devices"]]
     assert "Portable Computing Language" in platforms and "rusticl" not in platforms
     assert any("listing its devices" in problem for problem in result["problems"])

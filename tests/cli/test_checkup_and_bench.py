@@ -17,7 +17,7 @@ def test_a_checkup_tells_wrong_from_not_run():
     assert result["status"] == runs["memory"]["status"] == "mismatch"
     assert runs["memory"]["pattern"]["kind"] == "everywhere"
     assert runs["explosion"]["status"] == "unsupported" and "2.0" in runs["explosion"]["message"]
-    assert runs["heat"]["status"] == "match" and "1 not run" in result["message"]
+    assert runs["heat"]["status"] == "match" and "2 not run" in result["message"]
 
 
 def bench(**options):

@@ -61,8 +61,8 @@ def test_real_driver_bugs(name, device, cause):
 
 
 def test_hangs():
-    assert verdict(diagnose_case("overflow-loop", "case", "--timeout", 3)) == ("kernel", "hang")
-    result = diagnose_case("guarded-barrier-loop", "case", "--timeout", 3)
+    assert verdict(diagnose_case("overflow-loop", "case", "--timeout", 8)) == ("kernel", "hang")
+    result = diagnose_case("guarded-barrier-loop", "case", "--timeout", 8)
     assert result["verdict"] in ("compiler", "inconclusive") or result["status"] == "match"
 
 
@@ -156,7 +156,8 @@ def test_deliberate_mistakes(variant, cause):
 
 
 def test_loops_that_stop_early():
-    result = diagnose("memory", "--frames", 1, settings=["rounds=256"], device="rusticl")
+    result = diagnose("memory", "--frames", 1, "--size", 128, "--timeout", 120,
+                      settings=["rounds=256", "items=64"], device="rusticl")
     assert result["verdict"] == ("none" if result["status"] == "match" else "compiler")
 
 

@@ -4,6 +4,7 @@ import subprocess
 import atspi_driver as ui
 import numpy
 import pytest
+from atspi_survey import survey
 from PIL import ImageGrab
 from product import WINDOW, environment, is_alive, wait_until, workers_of
 
@@ -26,8 +27,7 @@ class Window:
         ui.focus(self.frame)
 
     def labels(self):
-        return [node.name for node in ui.walk(self.application)
-                if node.getRoleName() == "label" and ui.box(node).width > 0]
+        return [seen.name for seen in survey(self.application) if seen.role == "label"]
 
     def text(self, *words):
         """Waits for a label that holds all the words, and returns it."""
@@ -39,9 +39,9 @@ class Window:
 
     def named(self, name, *roles):
         """GTK repeats a button's label in its name."""
-        return ui.wait(lambda: next((node for node in ui.walk(self.application)
-                                     if node.getRoleName() in roles and node.name.endswith(name)
-                                     and ui.box(node).width > 0), None), name)
+        return ui.wait(lambda: next(
+            (seen.resolve(self.application) for seen in survey(self.application)
+             if seen.role in roles and seen.name.endswith(name)), None), name)
 
     def press(self, name):
         ui.press(self.named(name, "push button", "toggle button", "check box", "menu item"))

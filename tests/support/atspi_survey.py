@@ -1,0 +1,75 @@
+"""Reads a program's whole accessible tree at once.
+
+pyatspi asks one question at a time, and each waits for the program to paint a frame. Here all the
+questions about one level of the tree are sent together.
+"""
+import functools
+from typing import NamedTuple
+
+from gi.repository import Atspi, Gio, GLib
+
+ACCESSIBLE = "org.a11y.atspi.Accessible"
+QUESTIONS = (
+    (ACCESSIBLE, "GetChildren", None),
+    (ACCESSIBLE, "GetRole", None),
+    ("org.freedesktop.DBus.Properties", "Get", GLib.Variant("(ss)", (ACCESSIBLE, "Name"))),
+    ("org.a11y.atspi.Component", "GetExtents", GLib.Variant("(u)", (Atspi.CoordType.WINDOW,))),
+)
+
+
+class Sighting(NamedTuple):
+    role: str
+    name: str
+    path: str
+    indexes: tuple
+
+    def resolve(self, root):
+        """The pyatspi node, or None if the tree has changed since."""
+        for index in self.indexes:
+            root.clearCache()
+            if (root := root.getChildAtIndex(index)) is None:
+                return None
+        return root if root.path == self.path else None
+
+
+@functools.cache
+def bus():
+    address, = Gio.bus_get_sync(Gio.BusType.SESSION).call_sync(
+        "org.a11y.Bus", "/org/a11y/bus", "org.a11y.Bus", "GetAddress", None, None, 0, -1)
+    return Gio.DBusConnection.new_for_address_sync(
+        address, Gio.DBusConnectionFlags.AUTHENTICATION_CLIENT |
+        Gio.DBusConnectionFlags.MESSAGE_BUS_CONNECTION)
+
+
+def ask(program, paths):
+    """Maps each path and method to its answer, or to None if there is none."""
+    answers = {}
+
+    def note(connection, result, key):
+        try:
+            answers[key] = connection.call_finish(result)[0]
+        except GLib.Error:
+            answers[key] = None
+
+    for path in paths:
+        for interface, method, arguments in QUESTIONS:
+            bus().call(program, path, interface, method, arguments, None, 0, -1, None, note,
+                       (path, method))
+    while len(answers) < len(paths) * len(QUESTIONS):
+        GLib.MainContext.default().iteration(True)
+    return answers
+
+
+def survey(root):
+    """Every widget below root that has a width, in the tree's order."""
+    seen, level = [], {root.path: ()}
+    while level:
+        answers, below = ask(root.app.bus_name, level), {}
+        for path, indexes in level.items():
+            children, role, name, box = (answers[path, method] for _, method, _ in QUESTIONS)
+            if role is not None and name is not None and box and box[2] > 0:
+                seen.append(Sighting(Atspi.role_get_name(Atspi.Role(role)), name, path, indexes))
+            for index, (_, child) in enumerate(children or ()):
+                below[child] = (*indexes, index)
+        level = below
+    return sorted(seen, key=lambda sighting: sighting.indexes)
