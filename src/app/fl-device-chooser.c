@@ -51,9 +51,11 @@ fl_device_chooser_show (FlDeviceChooser *self, const FlDeviceList *list,
   gtk_widget_set_sensitive (GTK_WIDGET (self->button), TRUE);
 
   fl_list_box_empty (self->list);
-  for (guint i = 0; i < list->devices->len; i++)
-    gtk_list_box_append (self->list, make_row (g_ptr_array_index (list->devices, i),
-                                               g_ptr_array_index (list->devices, i) == current));
+  for (guint i = 0; i < list->devices->len; i++) {
+    FlDeviceInfo *device = g_ptr_array_index (list->devices, i);
+
+    gtk_list_box_append (self->list, make_row (device, current != NULL && device == current));
+  }
   for (guint i = 0; i < list->problems->len; i++)
     g_string_append_printf (problems, "%s%s", i > 0 ? "\n" : "",
                             (char *) g_ptr_array_index (list->problems, i));

@@ -170,7 +170,7 @@ fl_presenter_free (FlPresenter *self)
 void
 fl_presenter_order (FlPresenter *self, const FlPaintOrder *order)
 {
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
 
   fl_frame_unref_later (self->order.frame);
   self->order = *order;
@@ -183,7 +183,7 @@ fl_presenter_order (FlPresenter *self, const FlPaintOrder *order)
 FlPainting *
 fl_presenter_take (FlPresenter *self)
 {
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
 
   return g_steal_pointer (&self->painting);
 }

@@ -96,11 +96,20 @@ describe_past (const FlFrame *frame)
   return g_strdup_printf (_ ("Looking back at frame %s · wrong in it: %s"), number, wrong);
 }
 
+static const FlTally *
+choose_tally (const FlSessionReport *report, const FlFrame *past_frame)
+{
+  const FlFrame *frame = report->frame != NULL ? report->frame : past_frame;
+
+  g_assert (frame != NULL);
+  return &frame->tally;
+}
+
 void
 fl_status_strip_update (FlStatusStrip *self, const FlSessionReport *report,
                         const FlFrame *past_frame, const FlOpenedReport *recorded)
 {
-  const FlTally *tally = &(report->frame != NULL ? report->frame : past_frame)->tally;
+  const FlTally *tally = choose_tally (report, past_frame);
   FlStatus status = fl_tally_get_status (tally, report->error);
   gboolean failed = report->error != NULL;
   g_autofree char *headline =

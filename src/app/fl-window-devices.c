@@ -59,9 +59,12 @@ on_devices_found (GObject *source, GAsyncResult *result, gpointer data)
                                   ? fl_device_list_choose (devices, self->device_query, &error)
                                   : NULL);
 
-  if (fl_window_get_report (self) != NULL)
+  /* A report is on show whatever the devices are. */
+  if (fl_window_get_report (self) != NULL) {
     fl_window_restart (self);
-  else if (devices->remote_error != NULL)
+    return;
+  }
+  if (devices->remote_error != NULL)
     fl_window_show_notice (self, "network-offline-symbolic", _ ("Could Not Connect"),
                            devices->remote_error->message, _ ("Connect to a Machine…"),
                            "win.connect");
@@ -69,7 +72,7 @@ on_devices_found (GObject *source, GAsyncResult *result, gpointer data)
     fl_window_show_notice (self, "fl-gpu-symbolic", _ ("No OpenCL Device"),
                            explanation = fl_device_list_explain_empty (devices), _ ("Look Again"),
                            "win.find-devices");
-  else if (self->device == NULL)
+  else if (error != NULL)
     fl_window_show_notice (self, "fl-gpu-symbolic", _ ("Choose a Device"), error->message,
                            _ ("Look Again"), "win.find-devices");
   else if (self->must_ask_to_start)

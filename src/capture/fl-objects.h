@@ -34,15 +34,15 @@ void fl_objects_add_memory (cl_mem memory, cl_mem parent_or_null, gboolean writt
 void fl_objects_write (cl_mem memory);
 void fl_objects_add_sampler (cl_sampler sampler);
 /* @original is the kernel that it was cloned from, or NULL. */
-void fl_objects_add_kernel (cl_kernel kernel, cl_kernel original);
-void fl_objects_set_argument (cl_kernel kernel, guint index, FlGivenKind kind, gsize size_bytes,
+void fl_objects_add_kernel (cl_kernel handle, cl_kernel original);
+void fl_objects_set_argument (cl_kernel handle, guint index, FlGivenKind kind, gsize size_bytes,
                               const void *value);
 
 /* Counts a launch, whose buffers may be written from now on, and stores its number. Returns NULL
  * for a kernel that is not known. */
-FlKernelHistory *fl_objects_launch (cl_kernel kernel, guint64 *number);
+FlKernelHistory *fl_objects_launch (cl_kernel handle, guint64 *number);
 /* A copy of its FlGivens, as they were for its last launch. */
-GArray *fl_objects_dup_arguments (cl_kernel kernel);
+GArray *fl_objects_dup_arguments (cl_kernel handle);
 
 /* User events that have not been set hold commands back, perhaps until the program goes on. */
 void fl_objects_count_user_events (int change);

@@ -174,7 +174,7 @@ reserve_room (const FlSaver *self)
     size_bytes += (region->end - region->start) * (!region->unwritten + region->may_change);
     fits &= region->end - region->start <= FL_MAX_BUFFER_BYTES;
   }
-  if ((used_bytes += size_bytes) <= cap_bytes && fits)
+  if (atomic_fetch_add (&used_bytes, size_bytes) + size_bytes <= cap_bytes && fits)
     return TRUE;
   used_bytes -= size_bytes;
   return tell_number (self, FL_EVENT_TOO_LARGE, size_bytes);

@@ -47,7 +47,7 @@ fl_buffer_free (FlBuffer *self)
 void
 fl_buffer_set_plane (FlBuffer *self, FlPlane plane, GBytes *values)
 {
-  g_autoptr (GBytes) before = self->planes[plane];
+  G_GNUC_UNUSED g_autoptr (GBytes) before = self->planes[plane];
 
   self->planes[plane] = fl_bytes_ref (values);
   g_clear_pointer (&self->recipes[plane].text, g_free);

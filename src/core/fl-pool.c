@@ -146,7 +146,7 @@ add_block (FlPool *self, gsize size_bytes, GError **error)
 GBytes *
 fl_pool_take (FlPool *self, gsize size_bytes, GError **error)
 {
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
   Block *block = NULL;
 
   g_return_val_if_fail (size_bytes > 0, NULL);
@@ -174,7 +174,7 @@ fl_pool_get_fd (FlPool *self)
 gboolean
 fl_pool_find (FlPool *self, GBytes *block, guint64 *offset)
 {
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
 
   for (guint i = 0; i < self->blocks->len; i++) {
     Block *candidate = g_ptr_array_index (self->blocks, i);
@@ -191,7 +191,7 @@ fl_pool_find (FlPool *self, GBytes *block, guint64 *offset)
 gsize
 fl_pool_get_size (FlPool *self)
 {
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
 
   return self->size_bytes;
 }

@@ -5,7 +5,7 @@
 
 #include <unistd.h>
 
-#define SLOW_US (2 * G_USEC_PER_SEC)
+#define SLOW_US (2 * G_TIME_SPAN_SECOND)
 
 typedef struct {
   guint64 ticket;

@@ -123,7 +123,7 @@ fl_simulator_check_scenario (const FlSimulatorCheck *self, const FlRunOptions *o
   if (session.error == NULL)
     run = fl_run_new (session.device, options, self->patience.cancellable, &session.error);
   for (guint i = 0; i < SCENARIO_FRAMES && session.error == NULL; i++) {
-    g_autoptr (FlFrame) frame = fl_run_advance (run, FL_PACE_LAST, &session.error);
+    G_GNUC_UNUSED g_autoptr (FlFrame) frame = fl_run_advance (run, FL_PACE_LAST, &session.error);
 
     *tally = *fl_run_get_tally (run);
   }

@@ -91,6 +91,7 @@ guess_sizes (Guess *self, const FlSignature *signature)
     while (signature->required_group[0] == 0 && launch->local_size[i] > 1 &&
            fl_launch_count_group (launch) > signature->max_group)
       launch->local_size[i] /= 2;
+    g_assert (launch->local_size[i] > 0);
     launch->global_size[i] =
         MAX (launch->global_size[i] / launch->local_size[i], 1) * launch->local_size[i];
   }

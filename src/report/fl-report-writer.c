@@ -305,7 +305,7 @@ fl_report_compose (const FlComplaint *complaint, FlDiagnosis *diagnosis, GCancel
                    GError **error)
 {
   gboolean translated = fl_host_translates ();
-  g_autoptr (FlPlainLocale) plain = fl_plain_locale_enter ();
+  G_GNUC_UNUSED g_autoptr (FlPlainLocale) plain = fl_plain_locale_enter ();
 
   return translated ? compose_in_english (complaint, cancellable, error)
                     : compose (complaint, diagnosis, cancellable, error);

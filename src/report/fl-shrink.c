@@ -102,7 +102,7 @@ has_same_defects (const Shrinker *self, const FlCase *work)
 static gboolean
 try_case (Shrinker *self, FlCase *draft)
 {
-  g_autoptr (FlCase) taken = draft;
+  G_GNUC_UNUSED g_autoptr (FlCase) taken = draft;
   FlRunOptions options = { .timeout_seconds = self->complaint->options.timeout_seconds,
                            .draft = draft,
                            .reference.devices = self->complaint->options.reference.devices };

@@ -161,10 +161,12 @@ static gboolean
 sample_stages (Trial *trial, FlPool *pool, double stages[FL_N_STAGES], double *paint)
 {
   g_autoptr (GTimer) timer = NULL;
-  /* These two use up the steps that the device has run ahead. */
-  gboolean sound = run_frame (trial, FL_PACE_LAST) && run_frame (trial, FL_PACE_LAST);
+  gboolean sound = TRUE;
   guint count = 0;
 
+  /* These two use up the steps that the device has run ahead. */
+  for (int i = 0; i < 2 && sound; i++)
+    sound = run_frame (trial, FL_PACE_LAST);
   timer = g_timer_new ();
   fl_run_time_stages (trial->run, stages);
   for (;

@@ -56,7 +56,6 @@ add_memory_test (FlCase *work, const FlFrame *frame)
   FlBuffer *memory =
       fl_case_add_buffer (work, "memory", FL_ELEMENT_UINT, 1, MEMORY_ROW_WORDS, MEMORY_ROW_WORDS);
   FlLaunch *launch = fl_case_add_launch (work, "");
-  g_autoptr (FlStep) step = fl_step_new ();
 
   fl_word_pattern_fill (pattern, 0, fl_buffer_cells (memory), fl_buffer_define (memory));
   memory->expected = g_steal_pointer (&memory->contents);

@@ -38,7 +38,8 @@ struct _FlSession {
   FlSessionReport report;
 };
 
-#define LOCK(self) g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&(self)->lock)
+#define LOCK(self)                                                                                 \
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&(self)->lock)
 
 static void
 announce (FlSession *self)

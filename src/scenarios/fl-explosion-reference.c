@@ -260,7 +260,7 @@ move_particles (gsize begin, gsize end, gpointer data)
   for (gsize first = begin; first < end; first += BATCH) {
     gsize count = MIN (BATCH, end - first);
     int sites[BATCH];
-    guint8 busy[BATCH];
+    guint8 busy[BATCH] = { 0 };
     gsize n_busy = 0;
     int any = 0;
 

@@ -226,7 +226,7 @@ fl_sweep_solve (const FlSweep *self, const float *pivots, const FlHeating *heati
 {
   Job job = { *self, pivots, heating, before, after };
   /* Wide strips stream from memory best, so there is about one for each core. */
-  gsize strip = (self->width / g_get_num_processors () + 15) / 16 * 16;
+  gsize strip = ((gsize) self->width / g_get_num_processors () + 15) / 16 * 16;
 
   if (self->along_rows)
     fl_parallel_for (self->height, (gsize) 4 * LANES, solve_rows, &job);

@@ -10,7 +10,7 @@
 
 /* A sub-buffer must begin at a multiple of the device's alignment, which is far below this. */
 #define GUARD_STEP_BYTES 16384
-#define MAX_GUARD_BYTES (16 * GUARD_STEP_BYTES)
+#define MAX_GUARD_BYTES ((gsize) 16 * GUARD_STEP_BYTES)
 
 typedef struct {
   FlSimulation simulation;

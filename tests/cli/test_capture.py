@@ -115,7 +115,8 @@ def test_a_launch_that_never_ends_leaves_its_case(what, words, name, tmp_path):
 def test_choices_and_the_cap(tmp_path):
     result = capture(tmp_path, "--kernel", "nope", "--", HOST_PROGRAM, "buffers")
     assert result["cases"] == [] and "launched: add" in result["message"]
-    result = capture(tmp_path, "--max-size", "1M", "--", PYTHON, "-c", SCRIPT.replace("500", "500000"))
+    result = capture(tmp_path, "--max-size", "1M", "--", PYTHON, "-c",
+                     SCRIPT.replace("500", "500000"))
     assert result["cases"] == [] and "too-large" in kinds(result["skipped"])
     assert "did not use OpenCL" in capture(tmp_path, "--", "true")["message"]
     assert capture(tmp_path, "--", "no-such-program")["exit"] == 2

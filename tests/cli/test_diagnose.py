@@ -106,7 +106,8 @@ OTHER_KERNELS = {
     "padding is no garbage": (
         "typedef struct { char c; int n; } pair;\n" + kernel(
             "float3 v = (float3)(src[i], 1, 2); dst[i] = v * 2; pair p = { 1, 2 }; p.n = i;\n"
-            "pairs[i] = p.n + p.c;", "global const float *src, global float3 *dst, global int *pairs"
+            "pairs[i] = p.n + p.c;",
+            "global const float *src, global float3 *dst, global int *pairs"
         ), [], ("none",), "No fault"),
     "commutative atomics": (
         kernel("atomic_add(&dst[src[i]], 1);", INTS), [], ("none",), "No fault"),

@@ -35,7 +35,8 @@ argument: buffer src
 argument: buffer dst
 argument: int 4
 """
-SIM = "twice.cl\ntwice\n4 1 1\n2 1 1\n<size=16 range=0.5:1:3.5>\n<size=16 fill=0 dump>\n<size=4> 4\n"
+SIM = ("twice.cl\ntwice\n4 1 1\n2 1 1\n"
+       "<size=16 range=0.5:1:3.5>\n<size=16 fill=0 dump>\n<size=4> 4\n")
 PIGLIT = """/*!
 [config]
 kernel_name: twice
@@ -52,7 +53,6 @@ arg_out: 1 buffer float[2] 2 5 tolerance 0.001
 arg_in: 2 int 2
 !*/
 """ + DOUBLE
-
 
 
 @pytest.fixture
@@ -95,7 +95,7 @@ def test_typedefs_structs_vectors_and_includes(write):
 
 
 def test_images_are_refused_by_name(write):
-    result = once(write("k.cl", "kernel void k(read_only image2d_t photo, global int *o) {*o = 1;}"))
+    result = once(write("k.cl", "kernel void k(read_only image2d_t photo, global int *o) {}"))
     assert result["status"] == "unsupported" and "photo" in result["message"]
 
 

@@ -56,10 +56,13 @@ def test_a_driver_bug_reaches_its_maintainer(tmp_path):
 def test_every_scenario_reopens_without_a_device(scenario, tmp_path):
     settings = ["amount=32M"] if scenario == "vram" else []
     facts = report(tmp_path, scenario, "--plant", "stripe", settings=settings)
-    shown = cli_json("show", tmp_path / "r.zip", "--snapshot-dir", tmp_path / "again", env=NO_DRIVER)
-    assert (shown["status"], shown["planted"], shown["scenario"]) == ("mismatch", "stripe", scenario)
+    shown = cli_json("show", tmp_path / "r.zip", "--snapshot-dir", tmp_path / "again",
+                     env=NO_DRIVER)
+    assert (shown["status"], shown["planted"]) == ("mismatch", "stripe")
+    assert shown["scenario"] == scenario
     for view in "overlay", "device", "cpu", "diff":
-        assert (pixels(tmp_path / f"{view}.bmp") == pixels(tmp_path / "again" / f"{view}.bmp")).all()
+        name = f"{view}.bmp"
+        assert (pixels(tmp_path / name) == pixels(tmp_path / "again" / name)).all()
     assert "Planted" in (tmp_path / "report.md").read_text().splitlines()[0]
     assert repro(tmp_path).returncode == 1
 

@@ -16,7 +16,8 @@ def vram(*arguments, amount="32M", pattern="address", **options):
 
 
 @pytest.mark.parametrize("pattern", PATTERNS)
-@pytest.mark.parametrize("device, env", [("pocl", None), ("pocl", pretend_gpu()), ("rusticl", None)])
+@pytest.mark.parametrize("device, env",
+                         [("pocl", None), ("pocl", pretend_gpu()), ("rusticl", None)])
 def test_sound_memory_passes(pattern, device, env):
     result = vram(amount="8M", pattern=pattern, device=device, env=env)
     assert result["status"] == "match", result["message"]

@@ -8,8 +8,8 @@
 
 #define CHANGES 500
 /* Far beyond any slowness: a main loop that takes this long is waiting for something. */
-#define STALL_US (10 * G_USEC_PER_SEC)
-#define PATIENCE_US (120 * G_USEC_PER_SEC)
+#define STALL_US (10 * G_TIME_SPAN_SECOND)
+#define PATIENCE_US (120 * G_TIME_SPAN_SECOND)
 
 static void
 iterate (void)

@@ -138,11 +138,11 @@ cl_int
 clGetDeviceIDs (cl_platform_id platform, cl_device_type type, cl_uint room, cl_device_id *devices,
                 cl_uint *count)
 {
+  const char *victim = getenv ("SABOTAGE_PLATFORM");
   char name[256] = "";
 
   REAL (clGetPlatformInfo) (platform, CL_PLATFORM_NAME, sizeof name, name, NULL);
-  is_spared =
-      getenv ("SABOTAGE_PLATFORM") != NULL && strstr (name, getenv ("SABOTAGE_PLATFORM")) == NULL;
+  is_spared = victim != NULL && strstr (name, victim) == NULL;
   if (strcmp (name, "rusticl") == 0 && is_due ("hang-rusticl"))
     hang ();
   if (strcmp (name, "rusticl") == 0 && is_due ("abort-rusticl"))

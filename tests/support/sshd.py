@@ -22,7 +22,8 @@ class Server:
             f"ListenAddress 127.0.0.1:{port}\nHostKey {folder}/host\nPidFile none\nUsePAM no\n"
             f"AuthorizedKeysFile {folder}/user.pub\nStrictModes no\nPasswordAuthentication no\n"
             f"SetEnv XDG_CACHE_HOME={os.environ['XDG_CACHE_HOME']} HOME={folder}\n")
-        (folder / "known_hosts").write_text(f"[127.0.0.1]:{port} {(folder / 'host.pub').read_text()}")
+        (folder / "known_hosts").write_text(
+            f"[127.0.0.1]:{port} {(folder / 'host.pub').read_text()}")
         (folder / "ssh_config").write_text(
             f"Host box\nIdentityFile {folder}/user\nHost locked\nIdentityFile {folder}/stranger\n"
             f"Host *\nHostName 127.0.0.1\nPort {port}\nUser {getpass.getuser()}\n"
@@ -34,11 +35,13 @@ class Server:
         if os.geteuid() == 0:
             Path("/run/sshd").mkdir(exist_ok=True)
 
-        self.env = {"PATH": f"{folder}:{os.environ['PATH']}", "FAULTLINE_REMOTE_WORKER": str(WORKER)}
+        self.env = {"PATH": f"{folder}:{os.environ['PATH']}",
+                    "FAULTLINE_REMOTE_WORKER": str(WORKER)}
         program = shutil.which("sshd", path=f"/usr/sbin:{ROOT}/build/openssh/usr/sbin")
         self.process = subprocess.Popen(
             [program,  "-D", "-E", folder / "log", "-f", folder / "sshd_config"])
-        wait_until(lambda: (folder / "log").exists() and "listening" in (folder / "log").read_text(),
+        log = folder / "log"
+        wait_until(lambda: log.exists() and "listening" in log.read_text(),
                    "sshd")
 
     def descendants(self, name, pid=None):

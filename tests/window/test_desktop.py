@@ -7,7 +7,8 @@ import pytest
 from gi.repository import Gio, GLib
 from product import BUILD, CASES, WORKER, environment, make_locale, sabotage, wait_until
 
-CONTROLS = {"push button", "toggle button", "check box", "combo box", "spin button", "slider", "text"}
+CONTROLS = {"push button", "toggle button", "check box", "combo box", "spin button",
+            "slider", "text"}
 SERVICES = """<node>
   <interface name="org.freedesktop.Notifications"><method name="Notify">
     <arg type="s"/><arg type="u"/><arg type="s"/><arg type="s"/><arg type="s"/><arg type="as"/>
@@ -45,7 +46,7 @@ def test_it_remembers(launch):
     state = window.named("Split", "toggle button", "push button").getState()
     assert state.contains(ui.pyatspi.STATE_PRESSED)
     window.press("Main Menu")
-    window.press("fma-cancel/case.sim")
+    ui.press(ui.ancestor(window.named("fma-cancel/case.sim", "label"), "menu item"))
     window.text("Compared with")
 
 
@@ -102,7 +103,7 @@ def desktop_calls():
     loop.quit()
 
 
-def test_a_soak_keeps_the_machine_awake_and_tells_of_its_first_fault(desktop_calls, launch, tmp_path):
+def test_a_soak_keeps_the_machine_awake_and_tells_of_a_fault(desktop_calls, launch, tmp_path):
     window = launch("--device", "pocl", "--scenario", "memory", "--full-speed",
                     env=sabotage("flip", when_exists=tmp_path / "now"))
     suspend = 4

@@ -9,7 +9,8 @@ def test_capture_and_open(launch):
     window.text("Identical")
     window.activate("capture")
     ui.focus(ui.find(window.application, "frame", "Capture from a Program"))
-    window.named("Command", "text").queryEditableText().setTextContents(f"'{HOST_PROGRAM}' mistakes")
+    window.named("Command", "text").queryEditableText().setTextContents(
+        f"'{HOST_PROGRAM}' mistakes")
     window.answer("Start")
     window.text("Saved 2 launches", "exit status was 7")
     window.text("never written")
