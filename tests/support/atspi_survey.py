@@ -9,16 +9,14 @@ from typing import NamedTuple
 from gi.repository import Atspi, Gio, GLib
 
 ACCESSIBLE = "org.a11y.atspi.Accessible"
-QUESTIONS = (
-    (ACCESSIBLE, "GetChildren", None),
-    (ACCESSIBLE, "GetRole", None),
+STRUCTURE = ((ACCESSIBLE, "GetChildren", None), (ACCESSIBLE, "GetRole", None))
+LOOKS = (
     ("org.freedesktop.DBus.Properties", "Get", GLib.Variant("(ss)", (ACCESSIBLE, "Name"))),
     ("org.a11y.atspi.Component", "GetExtents", GLib.Variant("(u)", (Atspi.CoordType.WINDOW,))),
 )
 
 
 class Sighting(NamedTuple):
-    role: str
     name: str
     path: str
     indexes: tuple
@@ -41,7 +39,7 @@ def bus():
         Gio.DBusConnectionFlags.MESSAGE_BUS_CONNECTION)
 
 
-def ask(program, paths):
+def ask(program, paths, questions):
     """Maps each path and method to its answer, or to None if there is none."""
     answers = {}
 
@@ -52,24 +50,27 @@ def ask(program, paths):
             answers[key] = None
 
     for path in paths:
-        for interface, method, arguments in QUESTIONS:
+        for interface, method, arguments in questions:
             bus().call(program, path, interface, method, arguments, None, 0, -1, None, note,
                        (path, method))
-    while len(answers) < len(paths) * len(QUESTIONS):
+    while len(answers) < len(paths) * len(questions):
         GLib.MainContext.default().iteration(True)
     return answers
 
 
-def survey(root):
-    """Every widget below root that has a width, in the tree's order."""
-    seen, level = [], {root.path: ()}
+def survey(root, roles):
+    """Every widget below root that has one of the roles and a width, in the tree's order."""
+    program, wanted, level = root.app.bus_name, {}, {root.path: ()}
     while level:
-        answers, below = ask(root.app.bus_name, level), {}
+        answers, below = ask(program, level, STRUCTURE), {}
         for path, indexes in level.items():
-            children, role, name, box = (answers[path, method] for _, method, _ in QUESTIONS)
-            if role is not None and name is not None and box and box[2] > 0:
-                seen.append(Sighting(Atspi.role_get_name(Atspi.Role(role)), name, path, indexes))
-            for index, (_, child) in enumerate(children or ()):
+            if Atspi.role_get_name(Atspi.Role(answers[path, "GetRole"] or 0)) in roles:
+                wanted[path] = indexes
+            for index, (_, child) in enumerate(answers[path, "GetChildren"] or ()):
                 below[child] = (*indexes, index)
         level = below
-    return sorted(seen, key=lambda sighting: sighting.indexes)
+
+    answers = ask(program, wanted, LOOKS)
+    return [Sighting(answers[path, "Get"] or "", path, wanted[path])
+            for path in sorted(wanted, key=wanted.get)
+            if (box := answers[path, "GetExtents"]) and box[2] > 0]

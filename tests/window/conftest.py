@@ -27,7 +27,7 @@ class Window:
         ui.focus(self.frame)
 
     def labels(self):
-        return [seen.name for seen in survey(self.application) if seen.role == "label"]
+        return [seen.name for seen in survey(self.application, ["label"])]
 
     def text(self, *words):
         """Waits for a label that holds all the words, and returns it."""
@@ -40,8 +40,8 @@ class Window:
     def named(self, name, *roles):
         """GTK repeats a button's label in its name."""
         return ui.wait(lambda: next(
-            (seen.resolve(self.application) for seen in survey(self.application)
-             if seen.role in roles and seen.name.endswith(name)), None), name)
+            (seen.resolve(self.application) for seen in survey(self.application, roles)
+             if seen.name.endswith(name)), None), name)
 
     def press(self, name):
         ui.press(self.named(name, "push button", "toggle button", "check box", "menu item"))
