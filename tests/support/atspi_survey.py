@@ -18,16 +18,19 @@ LOOKS = (
 
 class Sighting(NamedTuple):
     name: str
-    path: str
-    indexes: tuple
+    route: tuple  # The index and the path of each node on the way down.
 
-    def resolve(self, root):
+    def resolve(self, node):
         """The pyatspi node, or None if the tree has changed since."""
-        for index in self.indexes:
-            root.clearCache()
-            if (root := root.getChildAtIndex(index)) is None:
+        for index, path in self.route:
+            node.clearCache()
+            node = node.getChildAtIndex(index)
+            # A stack lists its widgets as its children, but by index gives the pages around them.
+            if node is not None and node.path != path:
+                node = node.getChildAtIndex(0)
+            if node is None or node.path != path:
                 return None
-        return root if root.path == self.path else None
+        return node
 
 
 @functools.cache
@@ -63,14 +66,14 @@ def survey(root, roles):
     program, wanted, level = root.app.bus_name, {}, {root.path: ()}
     while level:
         answers, below = ask(program, level, STRUCTURE), {}
-        for path, indexes in level.items():
+        for path, route in level.items():
             if Atspi.role_get_name(Atspi.Role(answers[path, "GetRole"] or 0)) in roles:
-                wanted[path] = indexes
+                wanted[path] = route
             for index, (_, child) in enumerate(answers[path, "GetChildren"] or ()):
-                below[child] = (*indexes, index)
+                below[child] = (*route, (index, child))
         level = below
 
     answers = ask(program, wanted, LOOKS)
-    return [Sighting(answers[path, "Get"] or "", path, wanted[path])
+    return [Sighting(answers[path, "Get"] or "", wanted[path])
             for path in sorted(wanted, key=wanted.get)
             if (box := answers[path, "GetExtents"]) and box[2] > 0]
