@@ -4,9 +4,10 @@ import pytest
 from product import ROOT
 from sshd import Server
 
-# A cross-section of every part; all the tests twice over would not fit in CI's time.
+# A cross-section of every part runs under the sanitizers instead; all the tests twice over would
+# not fit in CI's time. The C tests are quick, and run in both builds.
 SANITIZED = (
-    "test_unit.py", "test_command_line.py", "test_own_kernel.py", "test_remote.py",
+    "test_command_line.py", "test_own_kernel.py", "test_remote.py",
     "test_known_causes", "test_real_driver_bugs", "test_a_driver_bug_reaches", "test_strangers",
     "test_version_1", "test_random_changes", "test_paste_fail", "test_diagnose_and_report",
 )
@@ -25,6 +26,8 @@ def pytest_collection_modifyitems(items):
     for item in items:
         if any(part in item.nodeid for part in SANITIZED):
             item.add_marker(pytest.mark.sanitized)
+        if item.path.name == "test_unit.py":
+            item.add_marker(pytest.mark.both)
         if item.path.parent.name == "window":
             item.add_marker(pytest.mark.xdist_group("window"))
     items.sort(key=lambda item: item.path.parent.name != "window")

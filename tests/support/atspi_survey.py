@@ -23,7 +23,6 @@ class Sighting(NamedTuple):
     def resolve(self, node):
         """The pyatspi node, or None if the tree has changed since."""
         for index, path in self.route:
-            node.clearCache()
             node = node.getChildAtIndex(index)
             # A stack lists its widgets as its children, but by index gives the pages around them.
             if node is not None and node.path != path:
