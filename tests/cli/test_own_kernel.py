@@ -137,10 +137,15 @@ def test_a_twin_or_a_second_device_is_the_reference():
 
 
 @pytest.mark.parametrize("name, status", [
-    ("life", "match"), ("life-in-place", "mismatch"), ("missing-barrier", "mismatch"),
+    ("life", "match"), ("missing-barrier", "mismatch"),
     ("other-digits", "differs"), ("past-the-end", "mismatch"), ("unwritten-input", "mismatch")])
 def test_the_examples_are_what_they_say(name, status):
     assert run(ROOT / "data" / "examples" / f"{name}.case", "--frames", 3)["status"] == status
+
+
+def test_the_example_whose_race_need_not_show():
+    result = run(ROOT / "data" / "examples" / "life-in-place.case", command="diagnose")
+    assert (result["verdict"], result["causes"][0]) == ("kernel", "race")
 
 
 def test_a_simulation_moves_on(tmp_path):

@@ -87,6 +87,14 @@ def fault_coloured(picture):
     return (picture[..., 0] > 240) & (picture[..., 1] < 140) & (picture[..., 2] > 100)
 
 
+def assert_clean_exit(status, errors):
+    """GLib drops its first table of quarks on purpose when it outgrows it. That leak has no stack
+    to suppress it by, so it is known by its size."""
+    quarks = ["SUMMARY: AddressSanitizer: 16384 byte(s) leaked in 1 allocation(s)."]
+    summaries = [line for line in errors.splitlines() if line.startswith("SUMMARY:")]
+    assert status == 0 or (status == 70 and summaries == quarks), errors
+
+
 def workers_of(pid):
     return [int(child) for task in Path(f"/proc/{pid}/task").glob("*/children")
             for child in read_or_empty(task).split()

@@ -13,12 +13,15 @@ class Window:
     def __init__(self, home, arguments, env):
         self.errors = home / "errors"
         folders = {f"XDG_{kind}_HOME": str(home / kind) for kind in ("CONFIG", "DATA", "STATE")}
+        # With the accessibility bus and file choosers, about 2 KB leak through GLib's allocator,
+        # with no stack to tell whose they are. The stress test checks the window for leaks.
+        env = {"ASAN_OPTIONS": "exitcode=70:detect_leaks=0", **(env or {})}
         with self.errors.open("w") as errors:
             self.process = subprocess.Popen(
                 [WINDOW, *map(str, arguments)], stderr=errors, cwd=home,
                 env=environment({**folders, "GSETTINGS_BACKEND": "memory", "GDK_BACKEND": "x11",
                                  "GIO_USE_VFS": "local", "GTK_USE_PORTAL": "0",
-                                 "ADW_DISABLE_PORTAL": "1", **(env or {})}))
+                                 "ADW_DISABLE_PORTAL": "1", **env}))
 
     def attach(self):
         self.application = ui.attach(self.process.pid)

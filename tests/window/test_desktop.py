@@ -5,7 +5,8 @@ import threading
 import atspi_driver as ui
 import pytest
 from gi.repository import Gio, GLib
-from product import BUILD, CASES, WORKER, environment, make_locale, sabotage, wait_until
+from product import (BUILD, CASES, WORKER, assert_clean_exit, environment, make_locale, sabotage,
+                     wait_until)
 
 CONTROLS = {"push button", "toggle button", "check box", "combo box", "spin button",
             "slider", "text"}
@@ -26,7 +27,7 @@ def test_random_changes_while_workers_are_killed(tmp_path):
         env=environment({"FAULTLINE_WORKER": str(WORKER), "GSETTINGS_BACKEND": "memory",
                          "GSK_RENDERER": "cairo", "GDK_DEBUG": "gl-disable", "GTK_A11Y": "none",
                          "ADW_DISABLE_PORTAL": "1", "GIO_USE_VFS": "local", "HOME": str(tmp_path)}))
-    assert process.returncode == 0, process.stdout + process.stderr
+    assert_clean_exit(process.returncode, process.stdout + process.stderr)
 
 
 def test_it_remembers(launch):
