@@ -1,7 +1,7 @@
 import subprocess
 
 import atspi_driver as ui
-from product import CASES, fault_coloured, wait_until, workers_of
+from product import CASES, wait_until, workers_of
 
 FAULTY = """__kernel void mirror(__global const int *src, __global int *dst)
 {
@@ -28,12 +28,17 @@ def edit(window, line, text):
     window.keys("ctrl+Return")
 
 
+def glows(picture):
+    """Anywhere on the ramp of faults, since a race may leave any values."""
+    return ((picture[..., 0] > 240) & (picture[..., 1:3].min(axis=2) < 150)).any()
+
+
 def test_paste_fail_repair_and_save(launch, tmp_path):
     window = launch("--device", "pocl", "--scenario", "memory")
     window.text("Identical")
     paste(window, FAULTY)
     window.text("Wrong in", "runs")
-    wait_until(lambda: fault_coloured(window.canvas()).any(), "wrong cells on the screen")
+    wait_until(lambda: glows(window.canvas()), "wrong cells on the screen")
 
     edit(window, 4, " barrier(CLK_LOCAL_MEM_FENCE)")
     window.text("Line 4", "expected ';'")

@@ -112,7 +112,9 @@ def test_other_exports(launch, tmp_path):
     window = launch(*MEMORY)
     window.text("frames/s")
     window.activate("copy-picture")
-    (tmp_path / "copied.png").write_bytes(wait_until(lambda: clipboard("image/png"), "a picture"))
+    # Until then, an earlier test's xclip answers every request with its text.
+    wait_until(lambda: clipboard("image/png").startswith(b"\x89PNG"), "a picture")
+    (tmp_path / "copied.png").write_bytes(clipboard("image/png"))
     assert Image.open(tmp_path / "copied.png").size == (256, 256)
 
     window.activate("caption")
