@@ -1,6 +1,6 @@
 #include "fl-fold.h"
 
-#define ROOM_FOR_FIRST 340
+#define ROOM_FOR_FIRST 300
 #define COLUMN_GAP 12
 #define ROW_GAP 6
 
