@@ -46,6 +46,7 @@ pangocairo_dep = dependency('pangocairo', include_type: 'system')
 zlib_dep = dependency('zlib', include_type: 'system')
 png_dep = dependency('libpng', include_type: 'system')
 archive_dep = dependency('libarchive', include_type: 'system')
+uchardet_dep = dependency('uchardet', include_type: 'system')
 opencl_dep = dependency('OpenCL', include_type: 'system')
 math_dep = cc.find_library('m')
 

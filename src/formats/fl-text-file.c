@@ -1,23 +1,72 @@
 #include "fl-text-file.h"
 
+#include "fl-charset.h"
 #include "fl-file.h"
 
 #include <glib/gi18n.h>
 
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
+/* Every byte is a character of Latin-1, and comes back when the file is saved. */
+#define UNKNOWN_CHARSET "ISO-8859-1"
 
+/* uchardet does not report the byte order, and misses UTF-16 that has no mark. A file that begins
+ * with a mark or with ASCII shows both in its first character. NULL for any other file. */
 static const char *
-guess_charset (const guint8 *data, gsize size_bytes)
+find_wide_charset (const char *data, gsize size_bytes)
 {
-  if (size_bytes >= 4 && memcmp (data, "\xff\xfe\0\0", 4) == 0)
-    return "UTF-32LE";
-  /* Without a mark, a file that begins in ASCII gives itself away by its zeros. */
-  if (size_bytes >= 2 && (memcmp (data, "\xff\xfe", 2) == 0 || (data[0] != 0 && data[1] == 0)))
-    return "UTF-16LE";
-  if (size_bytes >= 2 && (memcmp (data, "\xfe\xff", 2) == 0 || (data[0] == 0 && data[1] != 0)))
-    return "UTF-16BE";
-  /* Some 8-bit code page. Latin-1 gives every byte back when the file is saved. */
-  return g_utf8_validate_len ((const char *) data, size_bytes, NULL) ? NULL : "ISO-8859-1";
+  static const struct {
+    const char *charset;
+    gsize unit_bytes;
+  } forms[] = { { "UTF-32LE", 4 }, { "UTF-32BE", 4 }, { "UTF-16LE", 2 }, { "UTF-16BE", 2 } };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (forms); i++) {
+    gssize first_bytes = (gssize) MIN (forms[i].unit_bytes, size_bytes);
+    g_autofree char *first =
+        g_convert (data, first_bytes, "UTF-8", forms[i].charset, NULL, NULL, NULL);
+    gunichar character = first != NULL ? g_utf8_get_char (first) : 0;
+
+    if (character == 0xfeff || (character > 0 && character <= 0xff))
+      return forms[i].charset;
+  }
+  return NULL;
+}
+
+/* Returns NULL if @data is not text in @charset. */
+static char *
+convert_to_utf8 (const char *data, gsize size_bytes, const char *charset)
+{
+  gsize length = 0;
+  g_autofree char *text =
+      g_convert (data, (gssize) size_bytes, "UTF-8", charset, NULL, &length, NULL);
+
+  if (text == NULL || strlen (text) != length)
+    return NULL;
+  return g_steal_pointer (&text);
+}
+
+/* Returns NULL if @data is not text. */
+static char *
+decode (const char *data, gsize size_bytes, const char **charset)
+{
+  char *text;
+
+  if (size_bytes == 0)
+    return g_strdup ("");
+  if (g_utf8_validate_len (data, size_bytes, NULL))
+    return g_strndup (data, size_bytes);
+
+  *charset = find_wide_charset (data, size_bytes);
+  if (*charset != NULL)
+    return convert_to_utf8 (data, size_bytes, *charset);
+
+  *charset = fl_charset_detect (data, size_bytes);
+  text = *charset != NULL ? convert_to_utf8 (data, size_bytes, *charset) : NULL;
+  if (text != NULL)
+    return text;
+
+  g_debug ("No encoding fits the text; reading it as %s", UNKNOWN_CHARSET);
+  *charset = UNKNOWN_CHARSET;
+  return convert_to_utf8 (data, size_bytes, *charset);
 }
 
 /* Returns whether there was a CRLF. */
@@ -37,25 +86,19 @@ unify_line_ends (char *text)
 char *
 fl_text_decode (GBytes *bytes, const char *name, FlTextForm *form, GError **error)
 {
-  gsize size_bytes, length;
-  const guint8 *data = g_bytes_get_data (bytes, &size_bytes);
-  g_autofree char *text = NULL;
+  gsize size_bytes;
+  const char *data = g_bytes_get_data (bytes, &size_bytes);
   FlTextForm found = { 0 };
+  g_autofree char *text = decode (data, size_bytes, &found.charset);
 
-  if ((length = size_bytes) == 0)
-    text = g_strdup ("");
-  else if ((found.charset = guess_charset (data, size_bytes)) == NULL)
-    text = g_strndup ((const char *) data, size_bytes);
-  else
-    text = g_convert ((const char *) data, (gssize) size_bytes, "UTF-8", found.charset, NULL,
-                      &length, NULL);
-  if (text == NULL || strlen (text) != length) {
+  if (text == NULL) {
     fl_fail_at (error, name, 0, _ ("This is not a text file."));
     return NULL;
   }
 
-  if ((found.has_mark = g_str_has_prefix (text, BYTE_ORDER_MARK)))
-    memmove (text, text + 3, length - 2);
+  found.has_mark = g_str_has_prefix (text, BYTE_ORDER_MARK);
+  if (found.has_mark)
+    memmove (text, text + 3, strlen (text) - 2);
   found.crlf = unify_line_ends (text);
   if (form != NULL)
     *form = found;

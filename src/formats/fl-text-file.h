@@ -7,7 +7,7 @@
 
 /* How a file was written, so that it can be saved the same way. All zeros is plain UTF-8. */
 typedef struct {
-  const char *charset; /* Static; NULL for UTF-8. */
+  const char *charset; /* A static iconv name; NULL for UTF-8. */
   gboolean has_mark;
   gboolean crlf;
 } FlTextForm;

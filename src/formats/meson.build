@@ -4,6 +4,7 @@ formats_sources = files(
   'fl-case-keys.c',
   'fl-case-reader.c',
   'fl-case-writer.c',
+  'fl-charset.c',
   'fl-data-file.c',
   'fl-guess.c',
   'fl-image-reader.c',
@@ -23,10 +24,11 @@ formats_sources = files(
 )
 
 formats_uses = [core_dep, png_dep]
+formats_decoders = [uchardet_dep]
 formats_dep = declare_dependency(
   link_with: static_library('fl-formats', formats_sources,
     c_args: reader_args,
-    dependencies: formats_uses,
+    dependencies: formats_uses + formats_decoders,
   ),
   include_directories: '.',
   dependencies: formats_uses,
