@@ -98,11 +98,11 @@ fail_as_damaged (Reader *reader, GError **error)
 }
 
 static gboolean
-check_entry (Entry *entry, const char *name, GHashTable *files, guint64 room_bytes, GError **error)
+check_entry (Entry *entry, const char *name, GHashTable *files, GError **error)
 {
-  g_autofree char *limit =
-      fl_format_bytes (MIN (FL_MAX_UNPACKED_BYTES, fl_host_available_bytes () / 2));
-
+  if (g_hash_table_size (files) == FL_MAX_ARCHIVE_ENTRIES)
+    return fl_fail (error, FL_ERROR_INPUT, _ ("The archive has more entries than the limit of %d."),
+                    FL_MAX_ARCHIVE_ENTRIES);
   if (*name == '\0' || fl_code_matches (name, "^[/\\\\]|^\\w:|(^|[/\\\\])\\.\\.([/\\\\]|$)"))
     return fl_fail (error, FL_ERROR_INPUT, _ ("The entry “%s” points outside the archive."), name);
   if (archive_entry_hardlink (entry) != NULL ||
@@ -111,9 +111,43 @@ check_entry (Entry *entry, const char *name, GHashTable *files, guint64 room_byt
                     name);
   if (g_hash_table_contains (files, name))
     return fl_fail (error, FL_ERROR_INPUT, _ ("The entry “%s” is there twice."), name);
-  return (guint64) archive_entry_size (entry) <= MIN (room_bytes, FL_MAX_ARCHIVE_BYTES) ||
-         fl_fail (error, FL_ERROR_INPUT,
+  return TRUE;
+}
+
+static gboolean
+fail_as_too_large (const char *name, guint64 limit_bytes, GError **error)
+{
+  g_autofree char *limit = fl_format_bytes (limit_bytes);
+
+  return fl_fail (error, FL_ERROR_INPUT,
                   _ ("With “%s”, the contents are larger than the limit of %s."), name, limit);
+}
+
+/* Adds the size that the entry claims to @total_bytes. */
+static gboolean
+check_size (Entry *entry, const char *name, guint64 *total_bytes, GError **error)
+{
+  guint64 size_bytes = archive_entry_size (entry);
+
+  if (size_bytes > FL_MAX_UNPACKED_BYTES - *total_bytes)
+    return fail_as_too_large (name, FL_MAX_UNPACKED_BYTES, error);
+  if (size_bytes > FL_MAX_ARCHIVE_BYTES)
+    return fail_as_too_large (name, FL_MAX_ARCHIVE_BYTES, error);
+  *total_bytes += size_bytes;
+  return TRUE;
+}
+
+static gboolean
+check_memory (guint64 total_bytes, GError **error)
+{
+  g_autofree char *size = fl_format_bytes (total_bytes);
+
+  /* The case that is read from the files takes as much again. */
+  if (total_bytes <= fl_host_available_bytes () / 2)
+    return TRUE;
+  return fl_fail (error, FL_ERROR_INPUT,
+                  _ ("The archive unpacks to %s, which is more than half of the free memory."),
+                  size);
 }
 
 /* An entry may hold more or less than it claims. */
@@ -133,39 +167,60 @@ unpack_entry (Reader *reader, gsize size_bytes, GError **error)
   return NULL;
 }
 
+static char *
+dup_entry_name (Entry *entry)
+{
+  const char *name = archive_entry_pathname_utf8 (entry);
+
+  if (name == NULL)
+    name = archive_entry_pathname (entry);
+  return fl_text_to_line (name != NULL ? name : "");
+}
+
+/* Checks each entry and adds it to @files; it stays empty there unless @unpacks. */
+static gboolean
+read_entries (GBytes *archive, gboolean unpacks, GHashTable *files, GError **error)
+{
+  g_autoptr (Reader) reader = archive_read_new ();
+  guint64 total_bytes = 0;
+  Entry *entry;
+
+  /* Read from its end, an archive that has been cut short is noticed at once. */
+  archive_read_support_format_zip_seekable (reader);
+  if (archive_read_open_memory (reader, g_bytes_get_data (archive, NULL),
+                                g_bytes_get_size (archive)) < ARCHIVE_WARN)
+    return fail_as_damaged (reader, error);
+
+  for (;;) {
+    int status = archive_read_next_header (reader, &entry);
+    g_autofree char *name = NULL;
+    GBytes *contents;
+
+    if (status == ARCHIVE_EOF)
+      return unpacks || check_memory (total_bytes, error);
+    if (status < ARCHIVE_WARN)
+      return fail_as_damaged (reader, error);
+    name = dup_entry_name (entry);
+    if (!check_entry (entry, name, files, error) || !check_size (entry, name, &total_bytes, error))
+      return FALSE;
+    contents =
+        unpacks ? unpack_entry (reader, archive_entry_size (entry), error) : g_bytes_new (NULL, 0);
+    if (contents == NULL)
+      return FALSE;
+    g_hash_table_insert (files, g_steal_pointer (&name), contents);
+  }
+}
+
 GHashTable *
 fl_archive_unpack (GBytes *archive, GError **error)
 {
   g_autoptr (GHashTable) files = fl_files_new ();
-  g_autoptr (Reader) reader = archive_read_new ();
-  guint64 room_bytes = MIN (FL_MAX_UNPACKED_BYTES, fl_host_available_bytes () / 2);
-  guint count = 0;
-  Entry *entry;
-  int status;
 
-  /* Read from its end, an archive that has been cut short is noticed at once. */
-  archive_read_support_format_zip_seekable (reader);
-  status = archive_read_open_memory (reader, g_bytes_get_data (archive, NULL),
-                                     g_bytes_get_size (archive));
-  while (status >= ARCHIVE_WARN &&
-         (status = archive_read_next_header (reader, &entry)) != ARCHIVE_EOF &&
-         status >= ARCHIVE_WARN) {
-    const char *raw = archive_entry_pathname_utf8 (entry) != NULL
-                          ? archive_entry_pathname_utf8 (entry)
-                          : archive_entry_pathname (entry);
-    g_autofree char *name = fl_text_to_line (raw != NULL ? raw : "");
-    GBytes *contents;
-
-    if (++count > 2 * FL_MAX_ARCHIVE_ENTRIES) {
-      fl_fail (error, FL_ERROR_INPUT, _ ("The archive has more entries than the limit of %d."),
-               2 * FL_MAX_ARCHIVE_ENTRIES);
-      return NULL;
-    }
-    if (!check_entry (entry, name, files, room_bytes, error) ||
-        (contents = unpack_entry (reader, archive_entry_size (entry), error)) == NULL)
-      return NULL;
-    room_bytes -= g_bytes_get_size (contents);
-    g_hash_table_insert (files, g_steal_pointer (&name), contents);
-  }
-  return status == ARCHIVE_EOF || fail_as_damaged (reader, error) ? g_steal_pointer (&files) : NULL;
+  /* An archive that is past a limit is refused before any of it is inflated. */
+  if (!read_entries (archive, FALSE, files, error))
+    return NULL;
+  g_hash_table_remove_all (files);
+  if (!read_entries (archive, TRUE, files, error))
+    return NULL;
+  return g_steal_pointer (&files);
 }
