@@ -29,7 +29,19 @@ shared_module('sabotage', 'support/sabotage.c',
 )
 
 # Without libFuzzer they are only compiled, so that the linters and warnings reach them.
-foreach name : ['archive', 'case', 'image', 'npy', 'oclgrind-log', 'piglit', 'report', 'sim', 'source']
+fuzzers = [
+  'archive',
+  'case',
+  'data-file',
+  'image',
+  'npy',
+  'oclgrind-log',
+  'piglit',
+  'report',
+  'sim',
+  'source',
+]
+foreach name : fuzzers
   sources = ['fuzz' / 'fuzz-' + name + '.c', 'fuzz/fuzzing.c']
   if get_option('fuzz')
     executable('fuzz-' + name, sources, dependencies: report_dep, link_args: '-fsanitize=fuzzer')

@@ -3,7 +3,7 @@ capture_sources = files(
   'fl-events.c',
   'fl-hooks.c',
   'fl-launch-hook.c',
-  'fl-no-charset.c',
+  'fl-no-decoders.c',
   'fl-objects.c',
   'fl-saver.c',
 )

@@ -1,24 +1,49 @@
-/* Arrays from files: NumPy's .npy, BMP and PNG. */
+/* Arrays from files: NumPy's .npy and .npz, and BMP, JPEG and PNG pictures. Any thread may read
+ * one. A reader checks the size that a file claims before it decodes anything. The caller clears
+ * the array, whether or not the reader succeeded. */
 #pragma once
 
 #include "fl-case.h"
 #include "fl-error.h"
+
+/* Room for a header, and for doubles that become floats. */
+#define FL_MAX_DATA_FILE_BYTES (2 * FL_MAX_BUFFER_BYTES + 65536)
 
 typedef struct {
   FlType type;
   guint width;
   guint height;
   GBytes *values; /* Little-endian, row after row from the top. */
+
+  /* A picture's samples are uchar or ushort. Its one to four channels are grey; grey and alpha;
+   * red, green and blue; or those and alpha. */
+  gboolean is_picture;
+
+  /* The lengths of a NumPy array's outer axes; 0 unless it has two or more. */
+  guint first_axis;
+  guint last_axis;
 } FlArray;
+
+typedef gboolean (*FlArrayReadFunc) (GBytes *file, FlArray *array, GError **error);
 
 void fl_array_clear (FlArray *self);
 
-gboolean fl_npy_is (GBytes *file);
 gboolean fl_npy_read (GBytes *file, FlArray *array, GError **error);
+/* Finds the size of a whole .npy file from its beginning, which must hold the header. */
+gboolean fl_npy_measure (GBytes *beginning, gsize *size_bytes, GError **error);
 GBytes *fl_npy_write (const FlBuffer *buffer, GBytes *values);
 
-/* Pictures become uchar4: red, green, blue and alpha. */
+gboolean fl_npz_read (GBytes *file, FlArray *array, GError **error);
 gboolean fl_bmp_read (GBytes *file, FlArray *array, GError **error);
+gboolean fl_jpeg_read (GBytes *file, FlArray *array, GError **error);
 gboolean fl_png_read (GBytes *file, FlArray *array, GError **error);
+
+/* Makes @picture a black one and returns its samples, which it owns. NULL if it is too large. */
+guint8 *fl_image_allocate (FlArray *picture, FlType type, guint32 width, guint32 height,
+                           GError **error);
+
+/* These return the contents of @buffer, and give it the type and the shape that it lacks. */
+GBytes *fl_image_fit (const FlArray *picture, FlBuffer *buffer, GError **error);
+GBytes *fl_numbers_fit (const FlArray *array, FlBuffer *buffer, GError **error);
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (FlArray, fl_array_clear)

@@ -5,5 +5,5 @@
 #include "fl-error.h"
 
 /* A buffer with no type or no shape takes the file's. Numbers are converted to the buffer's type;
- * a file that is no .npy, BMP or PNG is taken as raw bytes. */
+ * a file in no known format is taken as raw bytes. See docs/data-files.md. */
 GBytes *fl_data_file_fit (GBytes *file, const char *name, FlBuffer *buffer, GError **error);

@@ -1,135 +1,154 @@
-/* gdk-pixbuf no longer builds its BMP loader by default, so that one is read here. */
+/* Reads a picture's samples into a buffer, whatever format they came from. */
 #include "fl-array.h"
 
 #include <glib/gi18n.h>
-#include <png.h>
 
-#define FILE_HEADER_BYTES 14
-#define INFO_HEADER_BYTES 40
+/* An 8-bit sample times this is the 16-bit sample of the same brightness. */
+#define WIDENING 257
 
-enum {
-  UNCOMPRESSED = 0,
-  BIT_FIELDS = 3,
-};
-
-typedef struct {
-  guint depth;
-  guint32 masks[4];
-  const guint8 *palette;
-  guint palette_size;
-} Layout;
-
-static guint8 *
-begin_picture (FlArray *array, guint64 width, guint64 height, GError **error)
+guint8 *
+fl_image_allocate (FlArray *picture, FlType type, guint32 width, guint32 height, GError **error)
 {
-  guint8 *pixels;
+  guint64 pixels = MIN ((guint64) width * height, G_MAXUINT64 / 8);
+  guint8 *samples;
 
-  if (!fl_check_buffer_size (MIN (width * height, G_MAXUINT32) * 4, error))
+  /* A buffer without a type takes four bytes for each pixel, even of a grey picture. */
+  if (!fl_check_buffer_size (pixels * MAX (fl_type_size (type), 4), error))
     return NULL;
-  pixels = g_malloc0 (width * height * 4);
-  *array = (FlArray){
-    { FL_ELEMENT_UCHAR, 4 }, width, height, g_bytes_new_take (pixels, width * height * 4)
+  samples = g_malloc0 (pixels * fl_type_size (type));
+  *picture = (FlArray){
+    .type = type,
+    .width = width,
+    .height = height,
+    .values = g_bytes_new_take (samples, pixels * fl_type_size (type)),
+    .is_picture = TRUE,
   };
-  return pixels;
+  return samples;
 }
 
-static guint32
-field (const guint8 *data, gsize offset)
+static guint
+get_white (const FlArray *picture)
 {
-  return fl_element_load (FL_ELEMENT_UINT, data + offset, 0);
+  return picture->type.element == FL_ELEMENT_USHORT ? G_MAXUINT16 : G_MAXUINT8;
 }
 
-static void
-read_pixel (const Layout *layout, const guint8 *row, gsize x, guint8 *rgba)
-{
-  guint32 bits = 0;
-
-  if (layout->depth <= 8) {
-    gsize index = row[x * layout->depth / 8] >> (8 - layout->depth - x * layout->depth % 8) &
-                  ((1u << layout->depth) - 1);
-
-    bits = index < layout->palette_size ? field (layout->palette, 4 * index) : 0;
-  } else {
-    memcpy (&bits, row + x * layout->depth / 8, layout->depth / 8);
-  }
-  for (int i = 0; i < 4; i++) {
-    guint64 mask = layout->masks[i];
-
-    rgba[i] = mask != 0 ? ((bits & mask) * 255 + mask / 2) / mask : 255;
-  }
-}
-
-/* @data has at least the two headers. */
 static gboolean
-read_layout (const guint8 *data, gsize size_bytes, Layout *layout)
-{
-  gsize header_bytes = field (data, 14), after = FILE_HEADER_BYTES + header_bytes;
-
-  *layout =
-      (Layout){ fl_element_load (FL_ELEMENT_USHORT, data + 28, 0), { 0xff0000, 0xff00, 0xff } };
-  if (header_bytes < INFO_HEADER_BYTES || after > size_bytes)
-    return FALSE;
-  if (layout->depth == 16)
-    memcpy (layout->masks, (guint32[]){ 0x7c00, 0x3e0, 0x1f }, 3 * sizeof (guint32));
-  if (field (data, 30) == BIT_FIELDS && size_bytes >= 70)
-    memcpy (layout->masks, data + 54, (header_bytes >= 56 ? 4 : 3) * sizeof (guint32));
-  layout->palette = data + after;
-  layout->palette_size = MIN ((size_bytes - after) / 4, 256);
-  return layout->depth == 24 || (layout->depth <= 32 && __builtin_popcount (layout->depth) == 1);
-}
-
-gboolean
-fl_bmp_read (GBytes *file, FlArray *array, GError **error)
+needs_16_bits (const FlArray *picture)
 {
   gsize size_bytes;
-  const guint8 *data = g_bytes_get_data (file, &size_bytes);
-  guint64 width = 0, height = 0, stride = 1, start = 0;
-  gboolean top_first = FALSE;
-  guint8 *pixels;
-  Layout layout;
+  const guint16 *samples = g_bytes_get_data (picture->values, &size_bytes);
 
-  if (size_bytes >= FILE_HEADER_BYTES + INFO_HEADER_BYTES &&
-      read_layout (data, size_bytes, &layout)) {
-    if (field (data, 30) != UNCOMPRESSED && field (data, 30) != BIT_FIELDS)
-      return fl_fail (error, FL_ERROR_INPUT,
-                      _ ("The BMP is compressed. Save it without compression, or as PNG."));
-    width = field (data, 18);
-    top_first = (gint32) field (data, 22) < 0;
-    height = top_first ? -field (data, 22) : field (data, 22);
-    stride = (width * layout.depth + 31) / 32 * 4;
-    start = field (data, 10);
-  }
-  if (width == 0 || height == 0 || start > size_bytes || height > (size_bytes - start) / stride)
-    return fl_fail (error, FL_ERROR_INPUT, _ ("The BMP is damaged or cut short."));
-
-  if ((pixels = begin_picture (array, width, height, error)) == NULL)
+  if (picture->type.element != FL_ELEMENT_USHORT)
     return FALSE;
-  for (gsize y = 0; y < height; y++)
-    for (gsize x = 0; x < width; x++)
-      read_pixel (&layout, data + start + (top_first ? y : height - 1 - y) * stride, x,
-                  pixels + 4 * (y * width + x));
-  return TRUE;
+  for (gsize i = 0; i < size_bytes / 2; i++)
+    if (samples[i] % WIDENING != 0)
+      return TRUE;
+  return FALSE;
 }
 
-gboolean
-fl_png_read (GBytes *file, FlArray *array, GError **error)
+/* Returns, for each value that a sample can have, the bits of the element that it becomes. */
+static guint64 *
+tabulate_levels (guint white, FlElement element)
 {
-  png_image image = { .version = PNG_IMAGE_VERSION };
-  g_autofree char *cause = NULL;
-  guint8 *pixels;
+  guint64 *levels = g_new (guint64, white + 1);
 
-  if (png_image_begin_read_from_memory (&image, g_bytes_get_data (file, NULL),
-                                        g_bytes_get_size (file))) {
-    image.format = PNG_FORMAT_RGBA;
-    /* Sixteen-bit samples are scaled, not taken for linear light. */
-    image.flags |= PNG_IMAGE_FLAG_16BIT_sRGB;
-    if ((pixels = begin_picture (array, image.width, image.height, error)) == NULL) {
-      png_image_free (&image);
-      return FALSE;
-    }
-    if (png_image_finish_read (&image, NULL, pixels, 0, NULL))
-      return TRUE;
+  for (guint level = 0; level <= white; level++) {
+    if (fl_element_is_float (element))
+      levels[level] = fl_element_from_double (element, (double) level / white);
+    else if (white == G_MAXUINT16 && fl_element_size (element) == 1)
+      levels[level] = (level + WIDENING / 2) / WIDENING;
+    else
+      levels[level] = level;
   }
-  cause = fl_text_to_line (image.message);
-  return fl_fail (error, FL_ERROR_INPUT, _ ("The PNG is damaged or cut short: %s."), cause);
+  return levels;
+}
+
+/* Gives @channels samples, in the order that FlArray describes. */
+static void
+read_pixel (const FlArray *picture, const void *samples, gsize index, guint channels,
+            guint pixel[4])
+{
+  guint stored = picture->type.channels;
+  gboolean is_grey = stored <= 2;
+  gboolean has_alpha = stored % 2 == 0;
+  guint from[4] = { 0 };
+
+  for (guint i = 0; i < stored; i++)
+    from[i] = fl_element_load (picture->type.element, samples, index * stored + i);
+  for (guint i = 0; i < 3; i++)
+    pixel[i] = from[is_grey ? 0 : i];
+  pixel[3] = has_alpha ? from[stored - 1] : get_white (picture);
+
+  if (channels <= 2) {
+    /* The brightness, by the weights of ITU-R BT.601. */
+    pixel[0] = (299 * pixel[0] + 587 * pixel[1] + 114 * pixel[2] + 500) / 1000;
+    pixel[1] = pixel[3];
+  }
+}
+
+static GBytes *
+convert (const FlArray *picture, const FlBuffer *buffer, guint channels)
+{
+  g_autofree guint64 *levels = tabulate_levels (get_white (picture), buffer->element);
+  const void *samples = g_bytes_get_data (picture->values, NULL);
+  gsize pixels = (gsize) picture->width * picture->height;
+  void *values = g_malloc (fl_buffer_size (buffer));
+
+  for (gsize i = 0; i < pixels; i++) {
+    guint pixel[4];
+
+    read_pixel (picture, samples, i, channels, pixel);
+    for (guint channel = 0; channel < channels; channel++)
+      fl_element_store (buffer->element, values, i * channels + channel, levels[pixel[channel]]);
+  }
+  return g_bytes_new_take (values, fl_buffer_size (buffer));
+}
+
+/* Returns how many numbers @buffer has for each pixel, or 0 if the picture does not fit it. */
+static guint
+count_channels (const FlArray *picture, const FlBuffer *buffer, GError **error)
+{
+  gsize pixels = (gsize) picture->width * picture->height;
+  gsize count = fl_buffer_elements (buffer);
+  gsize channels = count % pixels == 0 ? count / pixels : 0;
+  gboolean is_grey_and_alpha = channels == 2 && picture->type.channels == 2;
+
+  if (buffer->padded && channels != 4) {
+    fl_fail (error, FL_ERROR_INPUT,
+             _ ("The picture is %u×%u, so the buffer needs %zu vectors of three; it has %zu."),
+             picture->width, picture->height, pixels, fl_buffer_cells (buffer));
+    return 0;
+  }
+  if (channels == 1 || channels == 3 || channels == 4 || is_grey_and_alpha)
+    return channels;
+  fl_fail (error, FL_ERROR_INPUT,
+           _ ("The picture is %u×%u, so the buffer needs 1, 3 or 4 numbers for each of %zu "
+              "pixels; it has %zu in all."),
+           picture->width, picture->height, pixels, count);
+  return 0;
+}
+
+GBytes *
+fl_image_fit (const FlArray *picture, FlBuffer *buffer, GError **error)
+{
+  guint channels;
+
+  if (buffer->channels == 0 && needs_16_bits (picture)) {
+    fl_fail (error, FL_ERROR_INPUT,
+             _ ("The picture has 16-bit samples, which uchar4 would round. Give the buffer a type, "
+                "such as ushort, ushort4 or float4."));
+    return NULL;
+  }
+  if (buffer->channels == 0)
+    fl_buffer_set_type (buffer, (FlType){ .element = FL_ELEMENT_UCHAR, .channels = 4 });
+  if (buffer->width == 0) {
+    /* A single column is a flat list. */
+    buffer->width = picture->width == 1 ? picture->height : picture->width;
+    buffer->height = picture->width == 1 ? 1 : picture->height;
+  }
+  if (!fl_check_buffer_size (fl_buffer_size (buffer), error))
+    return NULL;
+
+  channels = count_channels (picture, buffer, error);
+  return channels != 0 ? convert (picture, buffer, channels) : NULL;
 }

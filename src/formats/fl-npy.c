@@ -16,23 +16,20 @@ static const char *const codes[FL_N_ELEMENTS] = {
 
 typedef struct {
   FlElement element;
+  guint parts; /* The elements in one number: two if it is complex. */
   gboolean big_endian;
   gboolean by_columns;
   guint n_axes;
-  guint64 axes[MAX_AXES];
-  guint64 count;
+  guint64 axes[MAX_AXES + 1]; /* With room for an axis of the parts. */
+  guint64 count;              /* Of numbers. */
+  gsize values_offset;
+  gsize values_bytes;
 } Header;
 
 void
 fl_array_clear (FlArray *self)
 {
   g_clear_pointer (&self->values, g_bytes_unref);
-}
-
-gboolean
-fl_npy_is (GBytes *file)
-{
-  return g_bytes_get_size (file) >= 6 && memcmp (g_bytes_get_data (file, NULL), MAGIC, 6) == 0;
 }
 
 static gboolean
@@ -57,94 +54,161 @@ parse_type (const char *text, Header *header, GError **error)
   g_autofree char *printable = fl_text_to_line (code);
   const char *bare = code + (code[0] != '\0' && strchr ("<>|=", code[0]) != NULL);
 
+  if (code[0] == '[')
+    return fl_fail (error, FL_ERROR_INPUT,
+                    _ ("The NumPy array is structured. Save a view of it as plain numbers."));
   header->big_endian = code[0] == '>';
-  /* A complex number is two floats, and a boolean one byte. */
-  if (g_str_equal (bare, "c8") || g_str_equal (bare, "c16")) {
-    header->axes[header->n_axes++] = 2;
-    header->count *= 2;
-    bare = g_str_equal (bare, "c8") ? "f4" : "f8";
-    if (header->by_columns)
-      bare = "";
-  }
+  header->parts = bare[0] == 'c' ? 2 : 1;
+  if (g_str_equal (bare, "c8"))
+    bare = "f4";
+  else if (g_str_equal (bare, "c16"))
+    bare = "f8";
+  else if (g_str_equal (bare, "b1"))
+    bare = "u1";
   for (header->element = 0; header->element < FL_N_ELEMENTS; header->element++)
-    if (g_str_equal (g_str_equal (bare, "b1") ? "u1" : bare, codes[header->element]))
+    if (g_str_equal (bare, codes[header->element]))
       return TRUE;
   return fl_fail (error, FL_ERROR_INPUT, _ ("The NumPy type “%s” is not one of OpenCL’s numbers."),
                   printable);
 }
 
 static gboolean
-parse_header (const char *text, Header *header, GError **error)
+parse_shape (const char *text, Header *header, GError **error)
 {
-  const char *shape = find_value (text, "shape");
+  /* Python 2 wrote an L after each length. */
+  const char *separators = " ,L";
 
-  header->count = 1;
-  header->by_columns = g_str_has_prefix (find_value (text, "fortran_order"), "True");
-  if (*shape++ != '(')
+  if (*text != '(')
     return fail_as_damaged (error);
-  while (g_ascii_isdigit (*(shape += strspn (shape, " ,L"))) && header->n_axes < MAX_AXES - 1) {
-    guint64 length = g_ascii_strtoull (shape, (char **) &shape, 10);
+  text += 1 + strspn (text + 1, separators);
+  header->count = 1;
+  while (g_ascii_isdigit (*text) && header->n_axes < MAX_AXES) {
+    guint64 length = g_ascii_strtoull (text, (char **) &text, 10);
 
     if (length == 0)
       return fl_fail (error, FL_ERROR_INPUT, _ ("The NumPy array is empty."));
-    if (!fl_check_buffer_size (length, error) ||
-        !fl_check_buffer_size (header->count *= length, error))
+    if (!fl_check_buffer_size (length, error))
+      return FALSE;
+    header->count *= length;
+    if (!fl_check_buffer_size (header->count * header->parts, error))
       return FALSE;
     header->axes[header->n_axes++] = length;
+    text += strspn (text, separators);
   }
-  return (*shape == ')' || fail_as_damaged (error)) &&
-         parse_type (find_value (text, "descr"), header, error);
+  return *text == ')' || fail_as_damaged (error);
 }
 
-static GBytes *
-rearrange (const Header *header, const guint8 *from)
+static gboolean
+read_header (GBytes *file, Header *header, GError **error)
 {
-  gsize size = fl_element_size (header->element);
-  guint8 *to = g_malloc (header->count * size);
+  gsize size_bytes;
+  const guint8 *data = g_bytes_get_data (file, &size_bytes);
+  g_autofree char *text = NULL;
+  gsize text_offset, text_bytes;
+  guint64 values_bytes;
+
+  if (size_bytes < 12 || memcmp (data, MAGIC, strlen (MAGIC)) != 0)
+    return fl_fail (error, FL_ERROR_INPUT, _ ("This is not a NumPy file."));
+  text_offset = data[6] == 1 ? 10 : 12;
+  text_bytes = fl_element_load (data[6] == 1 ? FL_ELEMENT_USHORT : FL_ELEMENT_UINT, data + 8, 0);
+  if (text_bytes > size_bytes - text_offset)
+    return fail_as_damaged (error);
+
+  text = g_strndup ((const char *) data + text_offset, text_bytes);
+  header->by_columns = g_str_has_prefix (find_value (text, "fortran_order"), "True");
+  if (!parse_type (find_value (text, "descr"), header, error) ||
+      !parse_shape (find_value (text, "shape"), header, error))
+    return FALSE;
+
+  values_bytes = header->count * header->parts * fl_element_size (header->element);
+  if (values_bytes > FL_MAX_DATA_FILE_BYTES)
+    return fl_check_buffer_size (values_bytes, error);
+  header->values_offset = text_offset + text_bytes;
+  header->values_bytes = values_bytes;
+  return TRUE;
+}
+
+/* Where a Fortran-ordered file has the number that C order has at @index. */
+static guint64
+find_by_columns (const Header *header, guint64 index)
+{
+  guint64 place = 0;
+
+  for (guint axis = header->n_axes; axis-- > 0;) {
+    place = place * header->axes[axis] + index % header->axes[axis];
+    index /= header->axes[axis];
+  }
+  return place;
+}
+
+/* Returns the values in C order, little-endian. */
+static GBytes *
+rearrange (const Header *header, const guint8 *values)
+{
+  gsize element_bytes = fl_element_size (header->element);
+  gsize number_bytes = element_bytes * header->parts;
+  /* Flipping these bits of an offset reverses the bytes of each element. */
+  gsize reversal = header->big_endian ? element_bytes - 1 : 0;
+  guint8 *to = g_malloc (header->values_bytes);
 
   for (guint64 i = 0; i < header->count; i++) {
-    guint64 source = header->by_columns ? 0 : i, rest = i;
+    guint64 place = header->by_columns ? find_by_columns (header, i) : i;
 
-    for (guint axis = header->n_axes; header->by_columns && axis-- > 0; rest /= header->axes[axis])
-      source = source * header->axes[axis] + rest % header->axes[axis];
-    for (gsize byte = 0; byte < size; byte++)
-      to[i * size + byte] = from[source * size + (header->big_endian ? size - 1 - byte : byte)];
+    for (gsize byte = 0; byte < number_bytes; byte++)
+      to[i * number_bytes + byte] = values[place * number_bytes + (byte ^ reversal)];
   }
-  return g_bytes_new_take (to, header->count * size);
+  return g_bytes_new_take (to, header->values_bytes);
+}
+
+static void
+take_shape (Header header, FlArray *array)
+{
+  guint n_axes = header.n_axes;
+
+  if (header.parts > 1)
+    header.axes[n_axes++] = header.parts;
+  if (n_axes >= 2) {
+    array->first_axis = header.axes[0];
+    array->last_axis = header.axes[n_axes - 1];
+  }
+  array->type = (FlType){ .element = header.element, .channels = 1 };
+  if (n_axes >= 3 && array->last_axis <= 4) {
+    array->type.channels = array->last_axis;
+    n_axes--;
+  }
+  array->width = n_axes > 0 ? header.axes[n_axes - 1] : 1;
+  array->height = header.count * header.parts / array->type.channels / array->width;
+}
+
+gboolean
+fl_npy_measure (GBytes *beginning, gsize *size_bytes, GError **error)
+{
+  Header header = { 0 };
+
+  if (!read_header (beginning, &header, error))
+    return FALSE;
+  *size_bytes = header.values_offset + header.values_bytes;
+  return TRUE;
 }
 
 gboolean
 fl_npy_read (GBytes *file, FlArray *array, GError **error)
 {
-  gsize size_bytes, start, length;
-  const guint8 *data = g_bytes_get_data (file, &size_bytes);
-  g_autofree char *text = NULL;
   Header header = { 0 };
-  guint axes;
+  const guint8 *values;
 
-  if (size_bytes < 12)
-    return fail_as_damaged (error);
-  start = data[6] == 1 ? 10 : 12;
-  length = fl_element_load (data[6] == 1 ? FL_ELEMENT_USHORT : FL_ELEMENT_UINT, data + 8, 0);
-  if (length > size_bytes - start)
-    return fail_as_damaged (error);
-  text = g_strndup ((const char *) data + start, length);
-  if (!parse_header (text, &header, error))
+  if (!read_header (file, &header, error))
     return FALSE;
-  start += length;
-  length = header.count * fl_element_size (header.element);
-  if (length > size_bytes - start)
+  values = g_bytes_get_region (file, 1, header.values_offset, header.values_bytes);
+  if (values == NULL)
     return fail_as_damaged (error);
 
-  axes = header.n_axes;
-  *array = (FlArray){ { header.element, 1 } };
-  if (axes >= 3 && header.axes[axes - 1] <= 4)
-    array->type.channels = header.axes[--axes];
-  array->width = axes > 0 ? header.axes[axes - 1] : 1;
-  array->height = header.count / array->type.channels / array->width;
-  /* A copy, since the values need not be aligned in the file. */
-  array->values = header.big_endian || header.by_columns ? rearrange (&header, data + start)
-                                                         : g_bytes_new (data + start, length);
+  take_shape (header, array);
+  /* A copy either way, since the values need not be aligned in the file. */
+  if (header.big_endian || header.by_columns)
+    array->values = rearrange (&header, values);
+  else
+    array->values = g_bytes_new (values, header.values_bytes);
   return TRUE;
 }
 

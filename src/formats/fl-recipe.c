@@ -1,5 +1,6 @@
 #include "fl-recipe.h"
 
+#include "fl-array.h"
 #include "fl-beside.h"
 #include "fl-data-file.h"
 #include "fl-hash.h"
@@ -7,9 +8,6 @@
 
 #include <glib/gi18n.h>
 #include <math.h>
-
-/* Room for a header, and for doubles that become floats. */
-#define MAX_DATA_FILE_BYTES (2 * FL_MAX_BUFFER_BYTES + 65536)
 
 const FlChoice fl_recipe_kinds[] = {
   [FL_RECIPE_UNWRITTEN] = { "unwritten", N_ ("Unwritten") },
@@ -160,7 +158,7 @@ compute (FlRecipeKind kind, const char *details, FlBuffer *buffer, GError **erro
 static GBytes *
 read_file (const FlCase *work, const char *name, FlBuffer *buffer, GError **error)
 {
-  g_autoptr (GBytes) file = fl_beside_read (work, name, MAX_DATA_FILE_BYTES, error);
+  g_autoptr (GBytes) file = fl_beside_read (work, name, FL_MAX_DATA_FILE_BYTES, error);
   GBytes *contents = file != NULL ? fl_data_file_fit (file, name, buffer, error) : NULL;
 
   if (file != NULL && contents == NULL)

@@ -1,21 +1,27 @@
 formats_sources = files(
   'fl-beside.c',
+  'fl-bmp-reader.c',
   'fl-case-arguments.c',
   'fl-case-keys.c',
   'fl-case-reader.c',
   'fl-case-writer.c',
   'fl-charset.c',
   'fl-data-file.c',
+  'fl-file-format.c',
   'fl-guess.c',
   'fl-image-reader.c',
   'fl-includes.c',
+  'fl-jpeg-reader.c',
   'fl-lines.c',
   'fl-load.c',
   'fl-npy.c',
+  'fl-npz-reader.c',
+  'fl-numbers.c',
   'fl-piglit-arguments.c',
   'fl-piglit-reader.c',
   'fl-piglit-writer.c',
   'fl-plain-values.c',
+  'fl-png-reader.c',
   'fl-recipe.c',
   'fl-settings.c',
   'fl-sim-reader.c',
@@ -23,11 +29,13 @@ formats_sources = files(
   'fl-text-file.c',
 )
 
-formats_uses = [core_dep, png_dep]
-formats_decoders = [uchardet_dep]
+formats_args = get_option('b_sanitize').contains('address') ? ['-DFL_HAS_LEAK_SANITIZER'] : []
+formats_uses = [core_dep]
+# The capture library links none of these; see capture/fl-no-decoders.c.
+formats_decoders = [archive_dep, jpeg_dep, pixbuf_dep, png_dep, uchardet_dep]
 formats_dep = declare_dependency(
   link_with: static_library('fl-formats', formats_sources,
-    c_args: reader_args,
+    c_args: reader_args + formats_args,
     dependencies: formats_uses + formats_decoders,
   ),
   include_directories: '.',

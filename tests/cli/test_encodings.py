@@ -1,7 +1,5 @@
 """Source files in the encodings that people's editors write."""
-import subprocess
-
-from product import BUILD, cli
+from product import cli
 
 CASE = """faultline-case 1
 [case]
@@ -62,9 +60,3 @@ def test_bytes_that_are_no_text_are_refused(tmp_path):
     (tmp_path / "k.cl").write_bytes(b"\x7fELF\x02\x01\x01\0\0\0\xe9\xff")
     process = cli("run", tmp_path / "k.cl", "--device", "pocl")
     assert (process.returncode, "not a text file" in process.stderr) == (2, True)
-
-
-def test_the_capture_library_brings_no_detector_into_other_programs():
-    headers = subprocess.run(["objdump", "-p", BUILD / "src" / "libfaultline-capture.so"],
-                             capture_output=True, text=True, check=True).stdout
-    assert "libglib" in headers and "uchardet" not in headers

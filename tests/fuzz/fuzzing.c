@@ -107,6 +107,21 @@ fuzz_load (const char *name, const uint8_t *data, size_t size)
     use_draft (g_ptr_array_index (drafts, i));
 }
 
+/* A few bytes of a run-length BMP can be a legal gigabyte. */
+static gboolean
+is_large_bmp (const uint8_t *data, size_t size)
+{
+  gint64 width, height, pixels;
+
+  if (size < 34 || memcmp (data, "BM", 2) != 0 ||
+      fl_element_load (FL_ELEMENT_UINT, data + 14, 0) < 40)
+    return FALSE;
+  width = (gint32) fl_element_load (FL_ELEMENT_UINT, data + 18, 0);
+  height = (gint32) fl_element_load (FL_ELEMENT_UINT, data + 22, 0);
+  pixels = ABS (width * height);
+  return pixels > MAX_FILLED_BYTES && pixels <= (gint64) FL_MAX_BUFFER_BYTES / 4;
+}
+
 void
 fuzz_fit (const char *name, const uint8_t *data, size_t size)
 {
@@ -115,6 +130,8 @@ fuzz_fit (const char *name, const uint8_t *data, size_t size)
                                   { FL_ELEMENT_SHORT, 4, TRUE } };
   g_autoptr (GBytes) file = g_bytes_new (data, size);
 
+  if (is_large_bmp (data, size))
+    return;
   for (guint i = 0; i < G_N_ELEMENTS (types); i++) {
     g_autoptr (FlBuffer) buffer =
         fl_buffer_new ("b", types[i].element, types[i].channels, i == 1 ? 4 : 0, i == 1 ? 3 : 1);
