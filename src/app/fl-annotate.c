@@ -40,8 +40,7 @@ get_numbers (guint x, guint y, char value[FL_NUMBER_SIZE], char other[FL_NUMBER_
 
   format_briefly (value, "", buffer->element,
                   (self->view == FL_VIEW_CPU ? fl_cell_get_expected : fl_cell_get_actual) (&cell));
-  if (fl_cell_get_grade (&cell) == FL_GRADE_WRONG &&
-      (self->view == FL_VIEW_OVERLAY || self->view == FL_VIEW_DIFF))
+  if (fl_cell_get_grade (&cell) == FL_GRADE_WRONG && fl_view_shows_marks (self->view))
     format_briefly (other, "≠ ", buffer->element, fl_cell_get_expected (&cell));
 }
 
@@ -107,7 +106,7 @@ annotate_pane (const FlPainting *painting, FlView view, int left)
     draw_title (&guides, _ (fl_view_choices[view].label));
   else if (view == FL_VIEW_DIFF && painting->picture->marks == NULL)
     draw_title (&guides, _ ("No difference"));
-  else if (order->guides.profiles && (view == FL_VIEW_OVERLAY || view == FL_VIEW_DIFF))
+  else if (order->guides.profiles && fl_view_shows_marks (view))
     fl_guides_draw_profiles (&guides);
 }
 

@@ -284,8 +284,7 @@ on_drag_end (FlCanvas *self, double dx, double dy, GtkGestureDrag *gesture)
 static void
 select_cell (FlCanvas *self, const FlCell *cell)
 {
-  FlShown expected = fl_frame_get_shown (self->frame, FALSE);
-  FlPixel pixel = fl_frame_locate (self->frame, &expected, cell->check, cell->index);
+  FlPixel pixel = fl_cell_locate (cell, self->frame);
 
   self->selection =
       (FlSelection){ self->selection.serial + 1, .address = fl_cell_get_address (cell) };

@@ -104,7 +104,7 @@ fl_cell_panel_update (FlCellPanel *self, const FlFrame *frame, const FlCell *cel
   gtk_stack_set_visible_child_name (self->stack, cell->check != NULL ? "cell" : "empty");
   if (cell->check == NULL)
     return;
-  fl_label_take (self->name, fl_cell_get_name (cell));
+  fl_label_take (self->name, fl_cell_get_name (cell, frame));
   fl_image_show_status (self->grade_icon, statuses[fl_cell_get_grade (cell)]);
   show_values (self, cell);
   show_place (self, cell);

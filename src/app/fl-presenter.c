@@ -62,14 +62,13 @@ static void
 find_selection (FlPainting *painting)
 {
   const FlPaintOrder *order = &painting->order;
-  FlShown expected = fl_frame_get_shown (order->frame, FALSE);
   FlCell cell = order->selection.by_pixel
                     ? fl_cell_at_pixel (order->frame, &order->heatmap, order->selection.pixel)
                     : fl_cell_find (order->frame, &order->heatmap, &order->selection.address);
 
   painting->selected_cell = cell;
   if (cell.check != NULL)
-    painting->selected_pixel = fl_frame_locate (order->frame, &expected, cell.check, cell.index);
+    painting->selected_pixel = fl_cell_locate (&cell, order->frame);
 }
 
 static FlPainting *

@@ -23,10 +23,10 @@ struct _FlViewer {
 G_DEFINE_FINAL_TYPE (FlViewer, fl_viewer, ADW_TYPE_BIN)
 
 static char *
-describe_cell (const FlCell *cell)
+describe_cell (const FlCell *cell, const FlFrame *frame)
 {
   FlElement element = cell->check->diff.buffer->element;
-  g_autofree char *name = fl_cell_get_name (cell);
+  g_autofree char *name = fl_cell_get_name (cell, frame);
   g_autofree char *actual = fl_element_format (element, fl_cell_get_actual (cell));
   g_autofree char *expected = fl_element_format (element, fl_cell_get_expected (cell));
 
@@ -44,7 +44,7 @@ update_readout (FlViewer *self, const FlPainting *painting)
   if (painting->order.hovering && painting->order.frame->soak != NULL)
     text = fl_soak_report_describe_tile (painting->order.frame->soak, painting->hovered_cell.index);
   else if (painting->order.hovering)
-    text = describe_cell (&painting->hovered_cell);
+    text = describe_cell (&painting->hovered_cell, painting->order.frame);
   else if (hint != NULL)
     text = g_strdup_printf (_ ("%s · Scroll to zoom"), _ (hint));
   fl_label_update (self->readout, text != NULL ? text : _ ("Scroll to zoom · Drag to pan"));
@@ -104,7 +104,7 @@ on_painted (FlViewer *self)
   update_legend (self, painting->picture);
   gtk_widget_set_visible (
       GTK_WIDGET (self->legend_area),
-      (painting->order.view == FL_VIEW_OVERLAY || painting->order.view == FL_VIEW_DIFF) &&
+      fl_view_shows_marks (painting->order.view) &&
           (!painting->order.hovering ||
            gtk_widget_get_width (GTK_WIDGET (self)) >= WIDTH_FOR_READOUT_AND_LEGEND));
 }

@@ -206,6 +206,13 @@ change_caption (GSimpleAction *action, GVariant *state, gpointer data)
 }
 
 static void
+change_enlarge (GSimpleAction *action, GVariant *state, gpointer data)
+{
+  g_simple_action_set_state (action, state);
+  FL_WINDOW (data)->look.enlarged = g_variant_get_boolean (state);
+}
+
+static void
 change_pause_at_fault (GSimpleAction *action, GVariant *state, gpointer data)
 {
   g_simple_action_set_state (action, state);
@@ -245,7 +252,8 @@ fl_window_add_actions (FlWindow *self)
     { "zoom-fit", on_zoom },
     { "stop-recording", on_stop_recording },
     { "view", NULL, "s", "'overlay'", change_view },
-    { "caption", NULL, NULL, "false", change_caption },
+    { "caption", NULL, NULL, "true", change_caption },
+    { "enlarge", NULL, NULL, "true", change_enlarge },
     { "pause-at-fault", NULL, NULL, "false", change_pause_at_fault },
     { "full-speed", NULL, NULL, "false", change_full_speed },
   };

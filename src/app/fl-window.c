@@ -383,6 +383,7 @@ fl_window_init (FlWindow *self)
   fl_widget_set_accessible_label (gtk_widget_get_last_child (self->export_button),
                                   _ ("More Ways to Export"));
 
+  self->look = (FlSnapshotOptions){ .caption = TRUE, .labelled = TRUE, .enlarged = TRUE };
   self->canvas = fl_viewer_get_canvas (self->viewer);
   self->session_changed = fl_wake_new (on_session_changed, self);
   self->session = fl_session_new (self->session_changed);

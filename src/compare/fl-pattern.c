@@ -64,13 +64,21 @@ fl_pattern_read (const FlDiff *diff)
   return self;
 }
 
+/* Whether the stripes repeat with the cells' order in memory. */
+static gboolean
+repeats_in_memory (const FlShape *shape, const FlBuffer *buffer)
+{
+  if (shape->direction == FL_STRIPES_DIAGONAL)
+    return TRUE;
+  return shape->direction == FL_STRIPES_COLUMNS && shape->period > 0 &&
+         (buffer->width % shape->period == 0 || buffer->height == 1);
+}
+
 /* Whether a line's number, or a cell's, is congruent to its work-item's id modulo @period. */
 static const char *
 name_id (const FlShape *shape, const FlBuffer *buffer, const FlOwners *owners)
 {
-  gboolean linear = shape->direction == FL_STRIPES_DIAGONAL ||
-                    (shape->direction == FL_STRIPES_COLUMNS && shape->period > 0 &&
-                     (buffer->width % shape->period == 0 || buffer->height == 1));
+  gboolean linear = repeats_in_memory (shape, buffer);
 
   switch (owners->kind) {
   case FL_OWNER_ROW:
@@ -92,8 +100,22 @@ name_id (const FlShape *shape, const FlBuffer *buffer, const FlOwners *owners)
   }
 }
 
+/* The lines of one stripe, such as "3" or "3–5"; NULL if they are not one range. */
+static char *
+format_range (const FlShape *shape)
+{
+  gboolean one_range = shape->period > 0 ? shape->lines == 1 : shape->thickness > 0;
+  guint last = shape->offset + shape->thickness - 1;
+
+  if (!one_range)
+    return NULL;
+  if (shape->thickness <= 1)
+    return g_strdup_printf ("%u", shape->offset);
+  return g_strdup_printf ("%u–%u", shape->offset, shape->period > 0 ? last % shape->period : last);
+}
+
 static void
-describe_stripes (GString *text, const FlShape *shape, const char *id)
+describe_stripes (GString *text, const FlShape *shape)
 {
   static const char *const periodic[] = {
     [FL_STRIPES_COLUMNS] = N_ ("Vertical stripes every %u columns"),
@@ -101,16 +123,11 @@ describe_stripes (GString *text, const FlShape *shape, const char *id)
     [FL_STRIPES_DIAGONAL] = N_ ("Diagonal stripes, every %u cells in memory"),
   };
   gboolean columns = shape->direction == FL_STRIPES_COLUMNS;
-  gboolean one_range = shape->period > 0 ? shape->lines == 1 : shape->thickness > 0;
-  guint last = shape->offset + shape->thickness - 1;
-  g_autofree char *range = shape->thickness > 1
-                               ? g_strdup_printf ("%u–%u", shape->offset,
-                                                  shape->period > 0 ? last % shape->period : last)
-                               : g_strdup_printf ("%u", shape->offset);
+  g_autofree char *range = format_range (shape);
 
   if (shape->period > 0)
     g_string_append_printf (text, _ (periodic[shape->direction]), shape->period);
-  else if (one_range)
+  else if (range != NULL)
     g_string_append_printf (text,
                             columns ? _ ("One vertical stripe, at x = %s")
                                     : _ ("One horizontal stripe, at y = %s"),
@@ -120,12 +137,33 @@ describe_stripes (GString *text, const FlShape *shape, const char *id)
                             columns ? _ ("%u whole columns, at no regular distance")
                                     : _ ("%u whole rows, at no regular distance"),
                             shape->lines);
+}
 
-  if (one_range && id != NULL && shape->period > 0)
+/* The buffer's columns and rows are not the picture's, so they are not named. */
+static void
+describe_placed_stripes (GString *text, const FlShape *shape, const FlBuffer *buffer,
+                         const FlPlacement *placement, const char *region)
+{
+  if (!repeats_in_memory (shape, buffer))
+    g_string_append_printf (text, _ ("Whole lines of the buffer, %s"), region);
+  else if (placement->cells_per_row > 0 && placement->cells_per_row % shape->period == 0)
+    g_string_append_printf (text, _ ("Vertical stripes every %u columns"), shape->period);
+  else
+    g_string_append_printf (text, _ ("Stripes every %u cells in memory"), shape->period);
+}
+
+static void
+name_stripe_owners (GString *text, const FlShape *shape, const char *id, gboolean offset_shows)
+{
+  g_autofree char *range = format_range (shape);
+
+  if (range == NULL)
+    return;
+  if (id != NULL && shape->period > 0)
     g_string_append_printf (text, _ (": work-items with %s %% %u = %s"), id, shape->period, range);
-  else if (one_range && id != NULL)
+  else if (id != NULL)
     g_string_append_printf (text, _ (": work-items with %s = %s"), id, range);
-  else if (one_range && shape->period > 0)
+  else if (shape->period > 0 && offset_shows)
     g_string_append_printf (text, _ (", at offset %s"), range);
 }
 
@@ -163,17 +201,24 @@ describe_edges (GString *text, const FlShape *shape)
 }
 
 static void
-describe_shape (GString *text, const FlShape *shape, const FlBuffer *buffer, const FlOwners *owners)
+describe_shape (GString *text, const FlShape *shape, const FlBuffer *buffer, const FlOwners *owners,
+                const FlPlacement *placement)
 {
+  const FlPlacement in_buffer = { shape->left, shape->right, shape->top, shape->bottom };
+  const FlPlacement *box = placement != NULL ? placement : &in_buffer;
   double area = (shape->right - shape->left + 1.0) * (shape->bottom - shape->top + 1.0);
   g_autofree char *count = fl_format_count (shape->count);
   g_autofree char *region = area >= MOSTLY * (double) fl_buffer_cells (buffer)
                                 ? g_strdup (_ ("all over the buffer"))
-                                : g_strdup_printf (_ ("from (%u, %u) to (%u, %u)"), shape->left,
-                                                   shape->top, shape->right, shape->bottom);
+                                : g_strdup_printf (_ ("from (%u, %u) to (%u, %u)"), box->left,
+                                                   box->top, box->right, box->bottom);
 
-  if (shape->kind == FL_PATTERN_STRIPES)
-    describe_stripes (text, shape, name_id (shape, buffer, owners));
+  if (shape->kind == FL_PATTERN_STRIPES && placement != NULL)
+    describe_placed_stripes (text, shape, buffer, placement, region);
+  else if (shape->kind == FL_PATTERN_STRIPES)
+    describe_stripes (text, shape);
+  else if (shape->kind == FL_PATTERN_EDGE && placement != NULL)
+    g_string_append_printf (text, _ ("Only the edge of the buffer is wrong, %s"), region);
   else if (shape->kind == FL_PATTERN_EDGE)
     describe_edges (text, shape);
   else if (shape->kind == FL_PATTERN_EVERYWHERE)
@@ -181,7 +226,7 @@ describe_shape (GString *text, const FlShape *shape, const FlBuffer *buffer, con
                                ? _ ("Every cell is wrong")
                                : _ ("Nearly every cell is wrong"));
   else if (shape->count == 1)
-    g_string_append_printf (text, _ ("One cell, at (%u, %u)"), shape->left, shape->top);
+    g_string_append_printf (text, _ ("One cell, at (%u, %u)"), box->left, box->top);
   else if (shape->kind == FL_PATTERN_ISOLATED)
     g_string_append_printf (text, _ ("%s lone cells, %s"), count, region);
   else if (shape->kind == FL_PATTERN_NOISE)
@@ -195,10 +240,15 @@ describe_shape (GString *text, const FlShape *shape, const FlBuffer *buffer, con
                                 ? _ ("Solid blocks aligned to work-groups, %s")
                                 : _ ("Solid blocks not aligned to work-groups, %s"),
                             region);
+
+  if (shape->kind == FL_PATTERN_STRIPES)
+    name_stripe_owners (text, shape, name_id (shape, buffer, owners),
+                        placement == NULL || repeats_in_memory (shape, buffer));
 }
 
 char *
-fl_pattern_describe (const FlPattern *self, const FlBuffer *buffer, const FlOwners *owners)
+fl_pattern_describe (const FlPattern *self, const FlBuffer *buffer, const FlOwners *owners,
+                     const FlPlacement *placement)
 {
   GString *text = g_string_new (NULL);
 
@@ -211,7 +261,7 @@ fl_pattern_describe (const FlPattern *self, const FlBuffer *buffer, const FlOwne
   if (text->len > 0)
     g_string_append_c (text, ' ');
 
-  describe_shape (text, &self->shape, buffer, owners);
+  describe_shape (text, &self->shape, buffer, owners, placement);
   g_string_append_c (text, '.');
   if (self->bit >= 0 && self->kind == self->shape.kind) {
     g_string_append_c (text, ' ');

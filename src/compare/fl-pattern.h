@@ -64,5 +64,13 @@ typedef struct {
 FlShape fl_shape_find (const FlDiff *diff);
 FlPattern fl_pattern_read (const FlDiff *diff);
 
-/* Names work-items only as far as @owners knows them. */
-char *fl_pattern_describe (const FlPattern *self, const FlBuffer *buffer, const FlOwners *owners);
+/* Where the wrong cells are in a picture whose pixels are not their buffer's columns and rows. */
+typedef struct {
+  guint left, right, top, bottom; /* Of the box around them, inclusive. */
+  guint cells_per_row;            /* If cells fill the picture in their order in memory, or 0. */
+} FlPlacement;
+
+/* Names work-items only as far as @owners knows them. Positions are the picture's; @placement is
+ * NULL where those are the buffer's own. */
+char *fl_pattern_describe (const FlPattern *self, const FlBuffer *buffer, const FlOwners *owners,
+                           const FlPlacement *placement);

@@ -5,12 +5,8 @@
 
 #include <glib/gi18n.h>
 
-#define TEXT_COLOUR 0xe6e7ec
-#define DIM_TEXT_COLOUR 0xa5a8b5
 #define RAMP_WIDTH 84
 #define SWATCH 10
-#define MARGIN 12
-#define MIN_CAPTION_WIDTH 480
 
 PangoLayout *
 fl_label_new (cairo_t *cr, const char *text, int size_px, gboolean bold)
@@ -57,7 +53,7 @@ draw_swatch (cairo_t *cr, double x, guint32 colour, const char *text)
   fl_rounded_rectangle (cr, x, (FL_LEGEND_HEIGHT - SWATCH) / 2.0, SWATCH, SWATCH, 3);
   fl_colour_set_source (cr, colour, 1);
   cairo_fill (cr);
-  return draw_word (cr, x + SWATCH + 6, text, TEXT_COLOUR);
+  return draw_word (cr, x + SWATCH + 6, text, FL_TEXT_COLOUR);
 }
 
 static double
@@ -65,8 +61,8 @@ draw_ramp (cairo_t *cr, double x, const FlPicture *picture)
 {
   const guint32 *colours = fl_picture_get_mark_colours (picture);
 
-  x = draw_word (cr, x, picture->ramp_title, TEXT_COLOUR);
-  x = draw_word (cr, x, picture->ramp_low, DIM_TEXT_COLOUR);
+  x = draw_word (cr, x, picture->ramp_title, FL_TEXT_COLOUR);
+  x = draw_word (cr, x, picture->ramp_low, FL_DIM_TEXT_COLOUR);
   cairo_save (cr);
   fl_rounded_rectangle (cr, x, (FL_LEGEND_HEIGHT - SWATCH) / 2.0, RAMP_WIDTH, SWATCH, 3);
   cairo_clip (cr);
@@ -80,7 +76,7 @@ draw_ramp (cairo_t *cr, double x, const FlPicture *picture)
     cairo_fill (cr);
   }
   cairo_restore (cr);
-  return draw_word (cr, x + RAMP_WIDTH + 6, picture->ramp_high, DIM_TEXT_COLOUR);
+  return draw_word (cr, x + RAMP_WIDTH + 6, picture->ramp_high, FL_DIM_TEXT_COLOUR);
 }
 
 double
@@ -111,55 +107,4 @@ fl_tag_draw (cairo_t *cr, const char *text, guint32 colour, guint32 plate_colour
   cairo_move_to (cr, 7, (FL_LEGEND_HEIGHT - height) / 2.0);
   pango_cairo_show_layout (cr, layout);
   return width + 14;
-}
-
-/* Returns the height. */
-static int
-draw_paragraph (cairo_t *cr, const char *text, int width, gboolean is_headline)
-{
-  g_autoptr (PangoLayout) layout = fl_label_new (cr, text, is_headline ? 14 : 12, is_headline);
-  int height;
-
-  pango_layout_set_width (layout, width * PANGO_SCALE);
-  pango_layout_set_wrap (layout, PANGO_WRAP_WORD_CHAR);
-  pango_layout_get_pixel_size (layout, NULL, &height);
-  fl_colour_set_source (cr, is_headline ? TEXT_COLOUR : DIM_TEXT_COLOUR, 1);
-  cairo_move_to (cr, 0, 0);
-  pango_cairo_show_layout (cr, layout);
-  cairo_translate (cr, 0, height + 4);
-  return height + 4;
-}
-
-static int
-draw_strip (cairo_t *cr, const FlPicture *picture, const char *headline, const char *details,
-            int width)
-{
-  int height = 2 * MARGIN + FL_LEGEND_HEIGHT;
-
-  cairo_translate (cr, MARGIN, MARGIN);
-  height += draw_paragraph (cr, headline, width - 2 * MARGIN, TRUE);
-  height += draw_paragraph (cr, details, width - 2 * MARGIN, FALSE);
-  fl_legend_draw (cr, picture);
-  return height;
-}
-
-cairo_surface_t *
-fl_caption_add (cairo_surface_t *image, const FlPicture *picture, const char *headline,
-                const char *details)
-{
-  int width = MAX (cairo_image_surface_get_width (image), MIN_CAPTION_WIDTH);
-  int top = cairo_image_surface_get_height (image);
-  g_autoptr (cairo_surface_t) nowhere = cairo_image_surface_create (CAIRO_FORMAT_RGB24, 1, 1);
-  g_autoptr (cairo_t) measuring = cairo_create (nowhere);
-  cairo_surface_t *captioned = cairo_image_surface_create (
-      CAIRO_FORMAT_RGB24, width, top + draw_strip (measuring, picture, headline, details, width));
-  g_autoptr (cairo_t) cr = cairo_create (captioned);
-
-  fl_colour_set_source (cr, FL_BACKDROP_COLOUR, 1);
-  cairo_paint (cr);
-  cairo_set_source_surface (cr, image, 0, 0);
-  cairo_paint (cr);
-  cairo_translate (cr, 0, top);
-  draw_strip (cr, picture, headline, details, width);
-  return captioned;
 }

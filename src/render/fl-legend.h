@@ -1,4 +1,4 @@
-/* Words on a picture: its legend, tags and caption. They are light, for a dark ground. */
+/* Words on a picture: its legend and tags. They are light, for a dark ground. */
 #pragma once
 
 #include "fl-picture.h"
@@ -6,6 +6,8 @@
 #include <pango/pangocairo.h>
 
 #define FL_LEGEND_HEIGHT 18
+#define FL_TEXT_COLOUR 0xe6e7ec
+#define FL_DIM_TEXT_COLOUR 0xa5a8b5
 
 /* Plain text, never markup. */
 PangoLayout *fl_label_new (cairo_t *cr, const char *text, int size_px, gboolean bold);
@@ -18,7 +20,3 @@ double fl_tag_draw (cairo_t *cr, const char *text, guint32 colour, guint32 plate
 
 void fl_rounded_rectangle (cairo_t *cr, double x, double y, double width, double height,
                            double radius);
-
-/* A new image with @image at its top left, above a strip with the texts and the legend. */
-cairo_surface_t *fl_caption_add (cairo_surface_t *image, const FlPicture *picture,
-                                 const char *headline, const char *details);

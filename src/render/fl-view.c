@@ -272,7 +272,7 @@ draw_pane (cairo_surface_t *target, const FlPicture *picture, FlView view, doubl
     marking.opacities[FL_MARK_ROUNDING] = picture->paints_rounding ? 0 : opacity / 5;
     marking.greying = picture->has_wrong || picture->has_earlier ? (guint) (256 * strength) : 0;
   }
-  if (picture->marks != NULL && (view == FL_VIEW_OVERLAY || view == FL_VIEW_DIFF))
+  if (picture->marks != NULL && fl_view_shows_marks (view))
     draw_marks (target, &marking, with_markers);
 }
 

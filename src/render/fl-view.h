@@ -21,6 +21,13 @@ typedef enum {
 /* Indexed by FlView. */
 extern const FlChoice fl_view_choices[];
 
+/* Whether wrong cells are marked in it, so that the legend applies. */
+static inline gboolean
+fl_view_shows_marks (FlView view)
+{
+  return view == FL_VIEW_OVERLAY || view == FL_VIEW_DIFF;
+}
+
 /* In pixels of the target. In the split view it describes each half. */
 typedef struct {
   double zoom;

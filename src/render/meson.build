@@ -1,5 +1,6 @@
 render_sources = files(
   'fl-camera.c',
+  'fl-caption.c',
   'fl-guides.c',
   'fl-image-file.c',
   'fl-legend.c',

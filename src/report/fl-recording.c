@@ -316,7 +316,8 @@ count_frame (FlFrame *frame, JsonObject *recording, FlCase *work)
                             frame->cells_wrong > 0 ? frame->number : 0,
                             .plant = fl_plant_of_case (work),
                             .mistake = frame->simulation->mistake,
-                            .basis = frame->basis };
+                            .basis = frame->basis,
+                            .most_cells_wrong = frame->cells_wrong };
 }
 
 FlFrame *

@@ -64,22 +64,34 @@ fl_cell_at_pixel (const FlFrame *frame, const FlHeatmapOptions *options, FlPixel
   return make_cell (chosen, options, index);
 }
 
+FlPixel
+fl_cell_locate (const FlCell *self, const FlFrame *frame)
+{
+  FlShown expected = fl_frame_get_shown (frame, FALSE);
+
+  return fl_frame_locate (frame, &expected, self->check, self->index);
+}
+
 char *
-fl_cell_get_name (const FlCell *self)
+fl_cell_get_name (const FlCell *self, const FlFrame *frame)
 {
   const FlBuffer *buffer = self->check->diff.buffer;
-  GString *name = g_string_new (buffer->role);
+  g_autoptr (GString) name = g_string_new (buffer->role);
+  gboolean is_pixel = fl_frame_shows_cell_for_pixel (frame, self->check);
+  FlPixel pixel = fl_cell_locate (self, frame);
 
   if (buffer->channel_names != NULL)
     g_string_append_printf (name, ".%s", buffer->channel_names[self->channel]);
   else if (buffer->channels > 1)
     g_string_append_printf (name, ".s%x", self->channel);
-  if (buffer->height == 1)
-    g_string_append_printf (name, "[%zu]", self->index);
-  else
-    g_string_append_printf (name, " (%zu, %zu)", self->index % buffer->width,
-                            self->index / buffer->width);
-  return g_string_free (name, FALSE);
+
+  /* A cell beyond its buffer is only hinted at, on the picture's edge. */
+  if (self->check->guard != FL_GUARD_NONE || (is_pixel && buffer->height == 1))
+    return g_strdup_printf ("%s[%zu]", name->str, self->index);
+  if (is_pixel)
+    return g_strdup_printf ("%s (%u, %u)", name->str, pixel.x, pixel.y);
+  /* Translators: an element of a buffer, and where it is in the picture. */
+  return g_strdup_printf (_ ("%s[%zu] at (%u, %u)"), name->str, self->index, pixel.x, pixel.y);
 }
 
 gsize

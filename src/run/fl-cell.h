@@ -13,8 +13,12 @@ typedef struct {
 /* The cell at a pixel of the picture: a wrong one if there is any. */
 FlCell fl_cell_at_pixel (const FlFrame *frame, const FlHeatmapOptions *options, FlPixel pixel);
 
-/* "motion.x (117, 40)" */
-char *fl_cell_get_name (const FlCell *self);
+/* Where it is in the picture. */
+FlPixel fl_cell_locate (const FlCell *self, const FlFrame *frame);
+
+/* "heat (117, 40)"; or where cells are not pixels, "motion.x[80234] at (117, 40)". A pair of
+ * numbers is always a position in the picture. */
+char *fl_cell_get_name (const FlCell *self, const FlFrame *frame);
 
 gsize fl_cell_get_element (const FlCell *self);
 FlGrade fl_cell_get_grade (const FlCell *self);

@@ -1,6 +1,41 @@
 #include "fl-findings.h"
 
+#include "fl-text.h"
+
 #include <glib/gi18n.h>
+
+char *
+fl_frame_describe (const FlFrame *frame)
+{
+  const FlTally *tally = &frame->tally;
+  gboolean differs = fl_tally_get_status (tally, NULL) == FL_STATUS_DIFFERS;
+  gulong plural = fl_plural (frame->cells_wrong);
+  g_autofree char *count = fl_format_count (frame->cells_wrong);
+
+  /* The memory map shows every error so far, so its picture is that of the whole run. */
+  if (tally->cells_wrong == 0 || frame->soak != NULL)
+    return fl_tally_describe_result (tally);
+  /* A report keeps only the map, whose cells are tiles. */
+  if (frame->simulation->config.scenario == &fl_vram_scenario)
+    return g_strdup_printf (
+        ngettext ("Memory errors in %s tile", "Memory errors in %s tiles", plural), count);
+
+  if (frame->cells_wrong == 0 && tally->basis.repeats)
+    return g_strdup (_ ("This run is right, but an earlier one was not"));
+  if (frame->cells_wrong == 0)
+    return g_strdup (_ ("This frame is right, but an earlier one was not"));
+  if (differs && tally->basis.repeats)
+    return g_strdup_printf (
+        ngettext ("%s cell differs in this run", "%s cells differ in this run", plural), count);
+  if (differs)
+    return g_strdup_printf (
+        ngettext ("%s cell differs in this frame", "%s cells differ in this frame", plural), count);
+  if (tally->basis.repeats)
+    return g_strdup_printf (
+        ngettext ("%s cell wrong in this run", "%s cells wrong in this run", plural), count);
+  return g_strdup_printf (
+      ngettext ("%s cell wrong in this frame", "%s cells wrong in this frame", plural), count);
+}
 
 /* What is painted, if that is wrong at all; otherwise what is wrong the most. */
 static const FlCheck *
@@ -27,7 +62,7 @@ read_memory_map (FlFindings *self, const FlFrame *frame, const FlDiff *map)
   if (frame->soak->bits.many_addresses &&
       (pattern.bit = fl_bit_stats_find_lone_bit (&frame->soak->bits)) >= 0)
     pattern.kind = FL_PATTERN_BIT;
-  shape = fl_pattern_describe (&pattern, map->buffer, &(FlOwners){ 0 });
+  shape = fl_pattern_describe (&pattern, map->buffer, &(FlOwners){ 0 }, NULL);
   self->kind = pattern.kind;
   self->description = g_strdup_printf (_ ("On the map: %s"), shape);
 }
@@ -46,11 +81,43 @@ describe_stray_writes (const FlFrame *frame, const FlCheck *check)
                           (unsigned long long) check->diff.cells_wrong, (long long) first);
 }
 
+static FlPlacement
+place_wrong_cells (const FlFrame *frame, const FlCheck *check)
+{
+  const FlSimulation *simulation = frame->simulation;
+  FlSize grid = fl_simulation_get_grid (simulation, check->diff.buffer);
+  FlShown expected = fl_frame_get_shown (frame, FALSE);
+  FlPlacement placement = { .left = G_MAXUINT, .top = G_MAXUINT };
+
+  FL_DIFF_FOREACH (cell, &check->diff, FL_GRADE_WRONG) {
+    FlPixel pixel = fl_frame_locate (frame, &expected, check, cell);
+
+    placement.left = MIN (placement.left, pixel.x);
+    placement.right = MAX (placement.right, pixel.x);
+    placement.top = MIN (placement.top, pixel.y);
+    placement.bottom = MAX (placement.bottom, pixel.y);
+  }
+  if (simulation->config.scenario->pick == NULL && grid.width == simulation->picture_width)
+    placement.cells_per_row = grid.width;
+  return placement;
+}
+
+static char *
+describe_pattern (const FlFrame *frame, const FlCheck *check, const FlPattern *pattern)
+{
+  FlPlacement placement;
+
+  if (fl_frame_shows_cell_for_pixel (frame, check))
+    return fl_pattern_describe (pattern, check->diff.buffer, &check->owners, NULL);
+  placement = place_wrong_cells (frame, check);
+  return fl_pattern_describe (pattern, check->diff.buffer, &check->owners, &placement);
+}
+
 static void
 read_check (FlFindings *self, const FlFrame *frame, const FlCheck *check)
 {
   FlPattern pattern = fl_pattern_read (&check->diff);
-  g_autofree char *text = fl_pattern_describe (&pattern, check->diff.buffer, &check->owners);
+  g_autofree char *text = describe_pattern (frame, check, &pattern);
 
   self->kind = check->guard != FL_GUARD_NONE ? FL_PATTERN_EDGE : pattern.kind;
   if (check->guard != FL_GUARD_NONE)

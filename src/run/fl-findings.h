@@ -10,6 +10,9 @@ typedef struct {
   char *explanation; /* The scenario's own, or NULL. */
 } FlFindings;
 
+/* What the frame's own picture shows: "3,072 cells wrong in this frame". This one is quick. */
+char *fl_frame_describe (const FlFrame *frame);
+
 FlFindings *fl_findings_new (const FlFrame *frame);
 void fl_findings_free (FlFindings *self);
 

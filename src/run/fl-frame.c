@@ -122,6 +122,17 @@ fl_frame_get_main_check (const FlFrame *self)
   return check;
 }
 
+gboolean
+fl_frame_shows_cell_for_pixel (const FlFrame *self, const FlCheck *check)
+{
+  const FlSimulation *simulation = self->simulation;
+  const FlBuffer *buffer = check->diff.buffer;
+  gboolean cells_move = simulation->config.scenario->pick != NULL;
+
+  return !cells_move && check->guard == FL_GUARD_NONE &&
+         buffer->width == simulation->picture_width && buffer->height == simulation->picture_height;
+}
+
 FlPixel
 fl_frame_locate (const FlFrame *self, const FlShown *expected, const FlCheck *check, gsize cell)
 {

@@ -73,6 +73,9 @@ FlShown fl_frame_get_shown (const FlFrame *self, gboolean from_device);
 /* The first shown output of the shown step. */
 const FlCheck *fl_frame_get_main_check (const FlFrame *self);
 
+/* Whether column x and row y of the check's buffer are pixel (x, y) of the picture. */
+gboolean fl_frame_shows_cell_for_pixel (const FlFrame *self, const FlCheck *check);
+
 /* @expected is fl_frame_get_shown (self, FALSE). */
 FlPixel fl_frame_locate (const FlFrame *self, const FlShown *expected, const FlCheck *check,
                          gsize cell);

@@ -206,6 +206,7 @@ count_frame (FlRun *self, FlFrame *frame)
   if (frame->cells_wrong == 0)
     return;
   tally->frames_wrong++;
+  tally->most_cells_wrong = MAX (tally->most_cells_wrong, frame->cells_wrong);
   if (tally->first_bad_frame == 0)
     tally->first_bad_frame = frame->number;
 }

@@ -13,6 +13,7 @@ fl_tally_add (FlTally *self, const FlTally *other)
   self->cells_wrong += other->cells_wrong;
   self->cells_rounding += other->cells_rounding;
   self->cells_slight += other->cells_slight;
+  self->most_cells_wrong = MAX (self->most_cells_wrong, other->most_cells_wrong);
   self->seconds += other->seconds;
   self->plant = MAX (self->plant, other->plant);
   if (self->first_bad_frame == 0)
@@ -64,48 +65,104 @@ fl_status_worst (FlStatus a, FlStatus b)
   return *status;
 }
 
-static char *
-describe_repeats (const FlTally *self, FlStatus status)
+/* A frame in which the driver failed may have wrong cells, though it was never finished. */
+static guint64
+count_frames (const FlTally *self)
 {
-  g_autofree char *wrong = fl_format_count (self->frames_wrong),
-                  *runs = fl_format_count (self->frames_checked);
+  return MAX (self->frames_checked, self->frames_wrong);
+}
 
-  return g_strdup_printf (status == FL_STATUS_DIFFERS ? _ ("Differs slightly in %s of %s runs")
-                                                      : _ ("Wrong in %s of %s runs"),
-                          wrong, runs);
+char *
+fl_tally_describe_frames (const FlTally *self)
+{
+  g_autofree char *wrong = fl_format_count (self->frames_wrong);
+  g_autofree char *all = fl_format_count (count_frames (self));
+  g_autofree char *first = fl_format_count (self->first_bad_frame);
+  gboolean differs = fl_tally_get_status (self, NULL) == FL_STATUS_DIFFERS;
+
+  if (self->cells_wrong == 0)
+    return NULL;
+  if (self->basis.repeats && differs)
+    return g_strdup_printf (_ ("Differs slightly in %s of %s runs"), wrong, all);
+  if (self->basis.repeats)
+    return g_strdup_printf (_ ("Wrong in %s of %s runs"), wrong, all);
+  if (self->frames_wrong == 1 && differs)
+    return g_strdup_printf (_ ("Differs only in frame %s"), first);
+  if (self->frames_wrong == 1)
+    return g_strdup_printf (_ ("Wrong only in frame %s"), first);
+  if (differs)
+    return g_strdup_printf (_ ("Differs in %s of %s frames, from frame %s"), wrong, all, first);
+  return g_strdup_printf (_ ("Wrong in %s of %s frames, from frame %s"), wrong, all, first);
+}
+
+char *
+fl_tally_describe_purpose (const FlTally *self)
+{
+  if (self->plant != FL_PLANT_NONE)
+    return g_strdup_printf (_ ("Planted fault: %s"), fl_plant_choices[self->plant].id);
+  if (self->mistake != NULL)
+    return g_strdup_printf (_ ("Deliberate mistake: %s"), self->mistake);
+  return NULL;
+}
+
+/* Each frame of the memory test reads other words, so its errors do add up. */
+static char *
+describe_memory_errors (const FlTally *self)
+{
+  g_autofree char *errors = fl_format_count (self->cells_wrong);
+
+  return g_strdup_printf (
+      ngettext ("%s memory error", "%s memory errors", fl_plural (self->cells_wrong)), errors);
+}
+
+static char *
+describe_wrong_cells (const FlTally *self, gboolean differs)
+{
+  gulong plural = fl_plural (self->most_cells_wrong);
+  g_autofree char *cells = fl_format_count (self->most_cells_wrong);
+  g_autofree char *wrong = fl_format_count (self->frames_wrong);
+  g_autofree char *all = fl_format_count (count_frames (self));
+  g_autofree char *first = fl_format_count (self->first_bad_frame);
+
+  if (self->frames_wrong == 1 && differs)
+    return g_strdup_printf (
+        ngettext ("%s cell differs in frame %s", "%s cells differ in frame %s", plural), cells,
+        first);
+  if (self->frames_wrong == 1)
+    return g_strdup_printf (
+        ngettext ("%s cell wrong in frame %s", "%s cells wrong in frame %s", plural), cells, first);
+  if (differs)
+    return g_strdup_printf (
+        ngettext ("%s cell differs in a frame, in %s of %s frames from frame %s",
+                  "Up to %s cells differ in a frame, in %s of %s frames from frame %s", plural),
+        cells, wrong, all, first);
+  return g_strdup_printf (
+      ngettext ("%s cell wrong in a frame, in %s of %s frames from frame %s",
+                "Up to %s cells wrong in a frame, in %s of %s frames from frame %s", plural),
+      cells, wrong, all, first);
 }
 
 char *
 fl_tally_describe_result (const FlTally *self)
 {
-  g_autofree char *wrong = fl_format_count (self->cells_wrong);
-  g_autofree char *frame = fl_format_count (self->first_bad_frame);
   FlStatus status = fl_tally_get_status (self, NULL);
 
-  if (self->basis.repeats && self->cells_wrong > 0)
-    return describe_repeats (self, status);
-  switch (status) {
-  case FL_STATUS_MATCH:
-    if (self->basis.source != NULL && !self->basis.from_witnesses)
-      return g_strdup (_ ("Identical to the reference"));
+  if (self->cells_wrong > 0 && self->basis.repeats)
+    return fl_tally_describe_frames (self);
+  if (self->cells_wrong > 0 && self->bytes_moved > 0)
+    return describe_memory_errors (self);
+  if (self->cells_wrong > 0)
+    return describe_wrong_cells (self, status == FL_STATUS_DIFFERS);
+
+  if (status == FL_STATUS_MATCH && self->basis.source != NULL && !self->basis.from_witnesses)
+    return g_strdup (_ ("Identical to the reference"));
+  if (status == FL_STATUS_MATCH)
     return g_strdup (self->bytes_moved > 0 ? _ ("No memory errors") : _ ("Identical to the CPU"));
-  case FL_STATUS_ROUNDING:
+  if (status == FL_STATUS_ROUNDING)
     return g_strdup (_ ("Within permitted rounding"));
-  case FL_STATUS_DIFFERS:
-    return g_strdup_printf (ngettext ("%s cell differs since frame %s",
-                                      "%s cells differ since frame %s",
-                                      fl_plural (self->cells_wrong)),
-                            wrong, frame);
-  case FL_STATUS_MISMATCH:
-    return g_strdup_printf (ngettext ("%s cell wrong since frame %s",
-                                      "%s cells wrong since frame %s",
-                                      fl_plural (self->cells_wrong)),
-                            wrong, frame);
-  default:
-    return g_strdup (self->frames_checked == 0  ? _ ("Nothing checked yet")
-                     : self->cells_checked == 0 ? _ ("Nothing was written")
-                                                : _ ("Not verified"));
-  }
+  if (self->frames_checked == 0)
+    return g_strdup (_ ("Nothing checked yet"));
+  return g_strdup (self->cells_checked == 0 ? _ ("Nothing was written") : _ ("Not verified"));
 }
 
 char *

@@ -23,7 +23,7 @@ typedef struct {
   guint64 frames_checked;
   guint64 frames_wrong;
   guint64 cells_checked;
-  guint64 cells_wrong;
+  guint64 cells_wrong; /* A cell counts once for each frame in which it is wrong. */
   guint64 cells_rounding;
   guint64 cells_slight;    /* Of the wrong ones: floats that rounding might explain. */
   guint64 first_bad_frame; /* 0 if there is none. */
@@ -34,6 +34,7 @@ typedef struct {
   const char *mistake;    /* The id of a deliberate one in the kernel, or NULL. */
   gboolean relaxed_maths; /* The user's build options let the device compute other values. */
   FlBasis basis;
+  guint64 most_cells_wrong; /* In any one frame. */
 } FlTally;
 
 typedef enum {
@@ -57,11 +58,17 @@ const char *fl_status_id (FlStatus status);
 /* Of two results, the one that a summary must report. */
 FlStatus fl_status_worst (FlStatus a, FlStatus b);
 
-/* "3,072 cells wrong since frame 412" */
+/* Of the whole run: "Up to 3,072 cells wrong in a frame, in 9 of 420 frames from frame 412" */
 char *fl_tally_describe_result (const FlTally *self);
 
 /* That, and whether a fault was made on purpose. */
 char *fl_tally_headline (const FlTally *self);
+
+/* "Wrong in 9 of 420 frames, from frame 412"; NULL if no cell has been wrong. */
+char *fl_tally_describe_frames (const FlTally *self);
+
+/* "Planted fault: stripe"; NULL unless a fault was made on purpose. */
+char *fl_tally_describe_purpose (const FlTally *self);
 
 /* What a case was compared with, and what to keep in mind about that. */
 char *fl_tally_describe_basis (const FlTally *self);

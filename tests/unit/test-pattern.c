@@ -174,8 +174,8 @@ test_work_items_are_named_only_if_known (void)
     ((float *) fl_block_data (diff.actual))[i] = (float) i;
   fl_diff_compute (&diff, pool);
   pattern = fl_pattern_read (&diff);
-  known = fl_pattern_describe (&pattern, &buffer, &(FlOwners){ FL_OWNER_COLUMN, 0, { 16 } });
-  unknown = fl_pattern_describe (&pattern, &buffer, &(FlOwners){ 0 });
+  known = fl_pattern_describe (&pattern, &buffer, &(FlOwners){ FL_OWNER_COLUMN, 0, { 16 } }, NULL);
+  unknown = fl_pattern_describe (&pattern, &buffer, &(FlOwners){ 0 }, NULL);
   g_assert_nonnull (strstr (known, "% 8 = 3"));
   g_assert_null (strstr (unknown, "item"));
 }
