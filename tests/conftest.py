@@ -9,7 +9,8 @@ from sshd import Server
 SANITIZED = (
     "test_command_line.py", "test_own_kernel.py", "test_remote.py",
     "test_known_causes", "test_real_driver_bugs", "test_a_driver_bug_reaches", "test_strangers",
-    "test_version_1", "test_random_changes", "test_paste_fail", "test_diagnose_and_report",
+    "test_version_1", "test_random_changes", "test_dialogs_closed",
+    "test_paste_fail", "test_diagnose_and_report",
 )
 
 

@@ -2,6 +2,7 @@
 unit_tests = [
   'case-file',
   'core',
+  'device-name',
   'diff',
   'explosion',
   'heat',
@@ -57,4 +58,8 @@ executable('host-program', 'support/host-program.c',
 
 if get_option('window')
   executable('stress-window', 'stress/stress-window.c', dependencies: app_dep)
+  executable('close-dialogs', 'stress/close-dialogs.c',
+    dependencies: app_dep,
+    link_args: '-Wl,--wrap=g_task_run_in_thread',
+  )
 endif

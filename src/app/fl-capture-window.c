@@ -76,9 +76,9 @@ show_new_notes (FlCaptureWindow *self)
 }
 
 static void
-on_finished (GObject *source, GAsyncResult *result, gpointer unused)
+on_finished (GObject *source, GAsyncResult *result, gpointer window)
 {
-  FlCaptureWindow *self = FL_CAPTURE_WINDOW (source);
+  g_autoptr (FlCaptureWindow) self = window;
   g_autofree char *summary = fl_capture_summarise (self->capture);
   g_autofree char *text = g_strdup_printf (_ ("%s The program’s exit status was %d."), summary,
                                            fl_capture_get_exit_status (self->capture));
@@ -100,7 +100,7 @@ on_finished (GObject *source, GAsyncResult *result, gpointer unused)
 }
 
 static void
-finish_in_thread (GTask *task, gpointer window, gpointer unused, GCancellable *cancellable)
+finish_in_thread (GTask *task, gpointer source, gpointer window, GCancellable *cancellable)
 {
   FlCaptureWindow *self = window;
 
@@ -124,7 +124,8 @@ on_poll (gpointer data)
   show_state (self, TRUE, running ? text : _ ("Building…"));
   if (running)
     return G_SOURCE_CONTINUE;
-  task = g_task_new (self, self->cancellable, on_finished, NULL);
+  task = fl_widget_task_new (self, self->cancellable, on_finished);
+  g_task_set_task_data (task, self, NULL);
   g_task_run_in_thread (task, finish_in_thread);
   return G_SOURCE_REMOVE;
 }

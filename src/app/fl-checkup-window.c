@@ -1,6 +1,7 @@
 #include "fl-checkup-window.h"
 
 #include "fl-checkup-job.h"
+#include "fl-device-name.h"
 #include "fl-wake.h"
 #include "fl-widgets.h"
 
@@ -101,10 +102,10 @@ build_table (FlCheckupWindow *self)
   while ((child = gtk_widget_get_first_child (GTK_WIDGET (self->table))) != NULL)
     gtk_grid_remove (self->table, child);
   for (guint i = 0; i < self->devices->len; i++) {
-    const FlDeviceInfo *device = g_ptr_array_index (self->devices, i);
+    g_autofree char *name = fl_device_get_short_name (g_ptr_array_index (self->devices, i));
 
-    gtk_grid_attach (self->table, make_label (device->name, "device-title", 0), 0,
-                     row_of_squares (i) - 2, columns, 1);
+    gtk_grid_attach (self->table, make_label (name, "device-title", 0), 0, row_of_squares (i) - 2,
+                     columns, 1);
     for (int column = 0; column < columns; column++) {
       gtk_grid_attach (self->table,
                        make_label (_ (fl_scenarios[column]->title), "column-title", 0.5f), column,

@@ -1,5 +1,6 @@
 #include "fl-device-chooser.h"
 
+#include "fl-device-name.h"
 #include "fl-widgets.h"
 
 #include <glib/gi18n.h>
@@ -28,10 +29,11 @@ static GtkWidget *
 make_row (const FlDeviceInfo *device, gboolean is_current)
 {
   g_autofree char *summary = fl_device_info_summarise (device);
-  g_autofree char *title = g_markup_escape_text (device->name, -1);
+  g_autofree char *name = fl_device_get_short_name (device);
+  g_autofree char *title = g_markup_escape_text (name, -1);
   g_autofree char *subtitle = g_markup_escape_text (summary, -1);
   AdwActionRow *row = g_object_new (ADW_TYPE_ACTION_ROW, "title", title, "subtitle", subtitle,
-                                    "activatable", TRUE, NULL);
+                                    "tooltip-text", device->name, "activatable", TRUE, NULL);
   GtkWidget *tick = gtk_image_new_from_icon_name ("object-select-symbolic");
 
   gtk_widget_set_opacity (tick, is_current);
@@ -45,8 +47,9 @@ fl_device_chooser_show (FlDeviceChooser *self, const FlDeviceList *list,
                         const FlDeviceInfo *current)
 {
   g_autoptr (GString) problems = g_string_new (NULL);
+  g_autofree char *name = current != NULL ? fl_device_get_short_name (current) : NULL;
 
-  gtk_label_set_label (self->name_label, current != NULL ? current->name : _ ("No Device"));
+  gtk_label_set_label (self->name_label, name != NULL ? name : _ ("No Device"));
   gtk_image_set_from_icon_name (self->icon, icon_for (current));
   gtk_widget_set_sensitive (GTK_WIDGET (self->button), TRUE);
 

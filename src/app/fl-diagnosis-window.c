@@ -1,5 +1,6 @@
 #include "fl-diagnosis-window.h"
 
+#include "fl-device-name.h"
 #include "fl-report-window.h"
 #include "fl-widgets.h"
 
@@ -136,9 +137,9 @@ show_result (FlDiagnosisWindow *self, FlStatus look, const char *kind, const cha
 }
 
 static void
-on_diagnosed (GObject *source, GAsyncResult *result, gpointer unused)
+on_diagnosed (GObject *source, GAsyncResult *result, gpointer window)
 {
-  FlDiagnosisWindow *self = FL_DIAGNOSIS_WINDOW (source);
+  g_autoptr (FlDiagnosisWindow) self = window;
   g_autoptr (GPtrArray) findings = NULL;
   g_autoptr (GError) error = NULL;
   FlVerdictKind kind;
@@ -167,7 +168,7 @@ on_diagnosed (GObject *source, GAsyncResult *result, gpointer unused)
 }
 
 static void
-diagnose_in_thread (GTask *task, gpointer window, gpointer unused, GCancellable *cancellable)
+diagnose_in_thread (GTask *task, gpointer source, gpointer window, GCancellable *cancellable)
 {
   GError *error = NULL;
   FlDiagnosis *diagnosis = fl_diagnose (FL_DIAGNOSIS_WINDOW (window)->complaint, cancellable,
@@ -263,14 +264,16 @@ FlDiagnosisWindow *
 fl_diagnosis_window_new (GtkWindow *parent, FlComplaint *complaint)
 {
   FlDiagnosisWindow *self = g_object_new (FL_TYPE_DIAGNOSIS_WINDOW, "transient-for", parent, NULL);
-  g_autoptr (GTask) task = g_task_new (self, self->cancellable, on_diagnosed, NULL);
+  g_autoptr (GTask) task = fl_widget_task_new (self, self->cancellable, on_diagnosed);
   g_autofree char *name = complaint->options.draft != NULL
                               ? fl_case_get_name (complaint->options.draft)
                               : g_strdup (_ (complaint->options.config.scenario->title));
-  g_autofree char *subtitle = g_strdup_printf (_ ("%s on %s"), name, complaint->device->name);
+  g_autofree char *device = fl_device_get_short_name (complaint->device);
+  g_autofree char *subtitle = g_strdup_printf (_ ("%s on %s"), name, device);
 
   self->complaint = complaint;
   adw_window_title_set_subtitle (self->window_title, subtitle);
+  g_task_set_task_data (task, self, NULL);
   g_task_run_in_thread (task, diagnose_in_thread);
   return self;
 }

@@ -15,12 +15,16 @@ struct _FlInspector {
 
   FlFrame *unread; /* Waits for its findings to be worked out. */
   guint64 serial;  /* Of the run, so that findings that arrive late can be told. */
+  guint64 serial_being_read;
   guint64 last_number;
   gboolean reading;
   guint rest_source;
   const FlKeyEntry *key;
 
   AdwBin *content;
+  GtkWidget *note_box;
+  GtkLabel *note_title;
+  GtkLabel *note_text;
   GtkWidget *pattern_box;
   GtkLabel *pattern_title;
   GtkLabel *pattern_text;
@@ -72,15 +76,15 @@ on_rested (gpointer data)
 }
 
 static void
-on_read (GObject *source, GAsyncResult *result, gpointer serial)
+on_read (GObject *source, GAsyncResult *result, gpointer inspector)
 {
-  FlInspector *self = FL_INSPECTOR (source);
+  g_autoptr (FlInspector) self = inspector;
   g_autoptr (FlFindings) findings = g_task_propagate_pointer (G_TASK (result), NULL);
 
   self->reading = FALSE;
   if (self->pattern_title == NULL)
     return; /* The window has been closed. */
-  if (GPOINTER_TO_SIZE (serial) == (gsize) self->serial) {
+  if (self->serial_being_read == self->serial) {
     show_findings (self, g_task_get_task_data (G_TASK (result)), findings);
     self->rest_source = g_timeout_add (READING_PERIOD_MS, on_rested, self);
   }
@@ -101,7 +105,8 @@ read_next (FlInspector *self)
   if (self->unread == NULL || self->reading || self->rest_source != 0)
     return;
   self->reading = TRUE;
-  task = g_task_new (self, NULL, on_read, GSIZE_TO_POINTER (self->serial));
+  self->serial_being_read = self->serial;
+  task = fl_widget_task_new (self, NULL, on_read);
   g_task_set_task_data (task, g_steal_pointer (&self->unread),
                         (GDestroyNotify) fl_frame_unref_later);
   g_task_run_in_thread (task, read_in_thread);
@@ -153,6 +158,16 @@ fl_inspector_update (FlInspector *self, const FlPainting *painting)
 }
 
 void
+fl_inspector_show_note (FlInspector *self, const char *title, const char *text)
+{
+  gtk_widget_set_visible (self->note_box, text != NULL);
+  if (text == NULL)
+    return;
+  fl_label_update (self->note_title, title);
+  fl_label_update (self->note_text, text);
+}
+
+void
 fl_inspector_reset (FlInspector *self)
 {
   self->serial++;
@@ -193,6 +208,9 @@ fl_inspector_class_init (FlInspectorClass *klass)
   g_type_ensure (FL_TYPE_SOAK_PANEL);
   gtk_widget_class_set_template_from_resource (widget_class, FL_UI_RESOURCE ("fl-inspector"));
   gtk_widget_class_bind_template_child (widget_class, FlInspector, content);
+  gtk_widget_class_bind_template_child (widget_class, FlInspector, note_box);
+  gtk_widget_class_bind_template_child (widget_class, FlInspector, note_title);
+  gtk_widget_class_bind_template_child (widget_class, FlInspector, note_text);
   gtk_widget_class_bind_template_child (widget_class, FlInspector, pattern_box);
   gtk_widget_class_bind_template_child (widget_class, FlInspector, pattern_title);
   gtk_widget_class_bind_template_child (widget_class, FlInspector, pattern_text);

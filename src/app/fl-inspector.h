@@ -14,3 +14,6 @@ void fl_inspector_update (FlInspector *self, const FlPainting *painting);
 void fl_inspector_reset (FlInspector *self);
 
 FlDisplayPanel *fl_inspector_get_display_panel (FlInspector *self);
+
+/* Shows sentences about the whole run above all else. A NULL @text takes them away. */
+void fl_inspector_show_note (FlInspector *self, const char *title, const char *text);

@@ -166,6 +166,7 @@ make_editor (Binding *binding)
   } else {
     editor = gtk_spin_button_new_with_range ((double) parameter->minimum,
                                              (double) parameter->maximum, 1);
+    fl_widget_ignore_scrolling (editor);
     gtk_editable_set_width_chars (GTK_EDITABLE (editor), 4);
     gtk_editable_set_max_width_chars (GTK_EDITABLE (editor), 4);
     gtk_spin_button_set_value (GTK_SPIN_BUTTON (editor), (double) *value_of (binding));

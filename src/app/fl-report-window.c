@@ -72,9 +72,9 @@ list_kind (FlReportWindow *self, guint kind, GPtrArray *names)
 }
 
 static void
-on_composed (GObject *source, GAsyncResult *result, gpointer unused)
+on_composed (GObject *source, GAsyncResult *result, gpointer window)
 {
-  FlReportWindow *self = FL_REPORT_WINDOW (source);
+  g_autoptr (FlReportWindow) self = window;
   g_autofree char *text = NULL;
   g_autoptr (GPtrArray) names = NULL;
   g_autoptr (GError) error = NULL;
@@ -102,7 +102,7 @@ on_composed (GObject *source, GAsyncResult *result, gpointer unused)
 }
 
 static void
-compose_in_thread (GTask *task, gpointer window, gpointer unused, GCancellable *cancellable)
+compose_in_thread (GTask *task, gpointer source, gpointer window, GCancellable *cancellable)
 {
   FlReportWindow *self = window;
   GError *error = NULL;
@@ -121,11 +121,27 @@ on_copy (FlReportWindow *self)
   fl_toast (GTK_WIDGET (self->pages), _ ("Report copied"));
 }
 
+typedef struct {
+  char *path;
+  GBytes *archive;
+} Saving;
+
 static void
-on_saved (GObject *source, GAsyncResult *result, gpointer unused)
+saving_free (gpointer data)
 {
-  FlReportWindow *self = FL_REPORT_WINDOW (source);
-  g_autofree char *name = g_filename_display_basename (g_task_get_task_data (G_TASK (result)));
+  Saving *saving = data;
+
+  g_free (saving->path);
+  g_bytes_unref (saving->archive);
+  g_free (saving);
+}
+
+static void
+on_saved (GObject *source, GAsyncResult *result, gpointer window)
+{
+  g_autoptr (FlReportWindow) self = window;
+  const Saving *saving = g_task_get_task_data (G_TASK (result));
+  g_autofree char *name = g_filename_display_basename (saving->path);
   g_autofree char *message = g_strdup_printf (_ ("Saved “%s”"), name);
   g_autoptr (GError) error = NULL;
 
@@ -137,11 +153,12 @@ on_saved (GObject *source, GAsyncResult *result, gpointer unused)
 }
 
 static void
-save_in_thread (GTask *task, gpointer window, gpointer path, GCancellable *cancellable)
+save_in_thread (GTask *task, gpointer source, gpointer data, GCancellable *cancellable)
 {
+  const Saving *saving = data;
   GError *error = NULL;
 
-  if (fl_file_replace (path, FL_REPORT_WINDOW (window)->report->archive, &error))
+  if (fl_file_replace (saving->path, saving->archive, &error))
     g_task_return_boolean (task, TRUE);
   else
     g_task_return_error (task, error);
@@ -151,12 +168,16 @@ static void
 on_path_chosen (const char *path, gpointer window)
 {
   g_autoptr (GTask) task = NULL;
+  Saving *saving;
 
   if (path == NULL)
     return;
   g_application_hold (g_application_get_default ());
-  task = g_task_new (window, NULL, on_saved, NULL);
-  g_task_set_task_data (task, g_strdup (path), g_free);
+  saving = g_new (Saving, 1);
+  saving->path = g_strdup (path);
+  saving->archive = g_bytes_ref (FL_REPORT_WINDOW (window)->report->archive);
+  task = fl_widget_task_new (window, NULL, on_saved);
+  g_task_set_task_data (task, saving, saving_free);
   g_task_run_in_thread (task, save_in_thread);
 }
 
@@ -228,10 +249,11 @@ void
 fl_report_window_present (GtkWindow *parent, FlComplaint *complaint, FlDiagnosis *diagnosis)
 {
   FlReportWindow *self = g_object_new (FL_TYPE_REPORT_WINDOW, "transient-for", parent, NULL);
-  g_autoptr (GTask) task = g_task_new (self, self->cancellable, on_composed, NULL);
+  g_autoptr (GTask) task = fl_widget_task_new (self, self->cancellable, on_composed);
 
   self->complaint = complaint;
   self->diagnosis = diagnosis != NULL ? fl_diagnosis_ref (diagnosis) : NULL;
+  g_task_set_task_data (task, self, NULL);
   g_task_run_in_thread (task, compose_in_thread);
   gtk_window_present (GTK_WINDOW (self));
 }

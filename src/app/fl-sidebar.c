@@ -27,6 +27,7 @@ struct _FlSidebar {
   GtkListBox *parameter_list;
   FlCaseForm *form;
   AdwComboRow *plant_row;
+  GtkWidget *strength_scale;
   GtkAdjustment *strength;
 };
 
@@ -173,6 +174,7 @@ fl_sidebar_class_init (FlSidebarClass *klass)
   gtk_widget_class_bind_template_child (widget_class, FlSidebar, parameter_list);
   gtk_widget_class_bind_template_child (widget_class, FlSidebar, form);
   gtk_widget_class_bind_template_child (widget_class, FlSidebar, plant_row);
+  gtk_widget_class_bind_template_child (widget_class, FlSidebar, strength_scale);
   gtk_widget_class_bind_template_child (widget_class, FlSidebar, strength);
   gtk_widget_class_bind_template_callback (widget_class, on_scenario_selected);
   gtk_widget_class_bind_template_callback (widget_class, on_plant_selected);
@@ -190,6 +192,7 @@ fl_sidebar_init (FlSidebar *self)
     add_scenario (self, fl_scenarios[i]);
   add_scenario (self, &fl_own_scenario);
   adw_combo_row_set_model (self->plant_row, plants);
+  fl_widget_ignore_scrolling (self->strength_scale);
   self->selecting = FALSE;
 }
 
@@ -237,7 +240,26 @@ fl_sidebar_show_status (FlSidebar *self, const FlScenario *scenario, FlStatus st
   GtkImage *icon = entry_at (self, index_of (scenario))->status_icon;
 
   fl_image_show_status (icon, status);
+  gtk_widget_set_tooltip_text (GTK_WIDGET (icon), NULL);
   gtk_widget_set_visible (GTK_WIDGET (icon), status != FL_STATUS_UNVERIFIED);
+}
+
+void
+fl_sidebar_show_result (FlSidebar *self, const FlScenario *scenario, const FlTally *tally,
+                        const GError *error)
+{
+  GtkWidget *icon = GTK_WIDGET (entry_at (self, index_of (scenario))->status_icon);
+  g_autofree char *purpose = fl_tally_describe_purpose (tally);
+
+  if (purpose == NULL || error != NULL) {
+    fl_sidebar_show_status (self, scenario, fl_tally_get_status (tally, error));
+    return;
+  }
+  if (g_strcmp0 (purpose, gtk_widget_get_tooltip_text (icon)) == 0)
+    return;
+  fl_image_show_purpose (GTK_IMAGE (icon), purpose);
+  gtk_widget_set_tooltip_text (icon, purpose);
+  gtk_widget_set_visible (icon, TRUE);
 }
 
 void

@@ -21,4 +21,8 @@ GtkAdjustment *fl_sidebar_get_strength (FlSidebar *self);
 
 /* Puts a result beside a scenario's name; FL_STATUS_UNVERIFIED takes it away. */
 void fl_sidebar_show_status (FlSidebar *self, const FlScenario *scenario, FlStatus status);
+/* Likewise for a run, which @error may have ended. A fault made on purpose has a look of its own.
+ */
+void fl_sidebar_show_result (FlSidebar *self, const FlScenario *scenario, const FlTally *tally,
+                             const GError *error);
 void fl_sidebar_clear_statuses (FlSidebar *self);

@@ -1,13 +1,13 @@
 #include "fl-status-strip.h"
 
-#include "fl-fold.h"
+#include "fl-duration.h"
+#include "fl-findings.h"
 #include "fl-text.h"
 #include "fl-widgets.h"
 
 #include <glib/gi18n.h>
 
 #define LONG_WAIT_SECONDS 2
-#define MAX_DETAIL_LINES 5
 
 struct _FlStatusStrip {
   AdwBin parent_instance;
@@ -16,7 +16,9 @@ struct _FlStatusStrip {
   GtkLabel *headline;
   GtkLabel *details;
   GtkLabel *purpose;
+  GtkWidget *buttons;
   GtkWidget *live_button;
+  GtkWidget *start_again_button;
   GtkWidget *run_here_button;
   GtkWidget *diagnose_button;
   GtkWidget *stop_button;
@@ -88,64 +90,91 @@ show_purpose (FlStatusStrip *self, const FlTally *tally)
 }
 
 static char *
-describe_past (const FlFrame *frame)
+describe_stopped (const FlFrame *frame)
 {
-  g_autofree char *number = fl_format_count (frame->number);
-  g_autofree char *wrong = fl_format_count (frame->cells_wrong);
+  g_autofree char *duration = fl_format_duration (frame->tally.seconds);
+  g_autofree char *cells = fl_format_large_count (frame->tally.cells_checked);
 
-  return g_strdup_printf (_ ("Looking back at frame %s · wrong in it: %s"), number, wrong);
+  return g_strdup_printf (_ ("Stopped after %s · %s cells checked"), duration, cells);
 }
 
-static const FlTally *
-choose_tally (const FlSessionReport *report, const FlFrame *past_frame)
+static char *
+describe_moment (const FlSessionReport *report, const FlFrame *past_frame)
 {
-  const FlFrame *frame = report->frame != NULL ? report->frame : past_frame;
+  g_autofree char *number = NULL;
 
-  g_assert (frame != NULL);
-  return &frame->tally;
+  if (past_frame == NULL && (report->state == FL_SESSION_IDLE || report->error != NULL))
+    return describe_stopped (report->frame);
+  if (past_frame == NULL)
+    return describe_progress (report);
+  number = fl_format_count (past_frame->number);
+  return g_strdup_printf (_ ("Looking back at frame %s"), number);
+}
+
+/* The headline has the count of the frame on show, and this goes on with the frames affected. */
+static char *
+write_details (const FlSessionReport *report, const FlFrame *past_frame, const FlTally *tally)
+{
+  g_autofree char *frames = fl_tally_describe_frames (tally);
+  g_autofree char *moment = describe_moment (report, past_frame);
+
+  return frames != NULL ? g_strconcat (frames, " · ", moment, NULL) : g_steal_pointer (&moment);
+}
+
+static const char *
+choose_style (FlStatus status)
+{
+  if (status == FL_STATUS_MISMATCH)
+    return "wrong";
+  return status == FL_STATUS_MATCH || status == FL_STATUS_ROUNDING ? "calm" : "trouble";
+}
+
+static void
+show_buttons (FlStatusStrip *self, const FlSessionReport *report, gboolean looks_back,
+              gboolean is_recorded, gboolean has_wrong_cells)
+{
+  gboolean failed = report->error != NULL;
+  gboolean is_stopped = report->state == FL_SESSION_IDLE && !looks_back;
+
+  gtk_widget_set_visible (self->live_button, !failed && looks_back && !is_recorded);
+  gtk_widget_set_visible (self->start_again_button, !failed && is_stopped);
+  gtk_widget_set_visible (self->run_here_button, is_recorded);
+  gtk_widget_set_visible (self->diagnose_button, !is_recorded);
+  if (!failed && has_wrong_cells)
+    gtk_widget_add_css_class (self->diagnose_button, "suggested-action");
+  else
+    gtk_widget_remove_css_class (self->diagnose_button, "suggested-action");
+  gtk_widget_set_visible (self->clear_button,
+                          !failed && !looks_back && !is_stopped && has_wrong_cells);
+  gtk_widget_set_visible (self->stop_button, report->slow_request != NULL);
+  gtk_widget_set_visible (self->restart_button, failed);
+  gtk_widget_set_visible (self->recording_button, report->frames_to_record > 0);
 }
 
 void
 fl_status_strip_update (FlStatusStrip *self, const FlSessionReport *report,
                         const FlFrame *past_frame, const FlOpenedReport *recorded)
 {
-  const FlTally *tally = choose_tally (report, past_frame);
+  const FlFrame *shown = past_frame != NULL ? past_frame : report->frame;
+  const FlTally *tally = report->frame != NULL ? &report->frame->tally : &shown->tally;
   FlStatus status = fl_tally_get_status (tally, report->error);
-  gboolean failed = report->error != NULL;
-  g_autofree char *headline =
-      failed ? g_strdup (fl_failure_title (report->error)) : fl_tally_describe_result (tally);
-  g_autofree char *details =
-      recorded != NULL     ? g_strdup_printf (_ ("Recorded on %s; nothing has been run here. %s"),
-                                              recorded->device_name, recorded->headline)
-      : past_frame != NULL ? describe_past (past_frame)
-      : failed             ? fl_tally_describe (tally, report->error)
-                           : describe_progress (report);
-  const char *style = status == FL_STATUS_MISMATCH ? "wrong"
-                      : failed || status == FL_STATUS_DIFFERS || status == FL_STATUS_UNVERIFIED
-                          ? "trouble"
-                          : "calm";
+  const char *style = choose_style (status);
+
+  if (report->error != NULL)
+    fl_label_update (self->headline, fl_failure_title (report->error));
+  else
+    fl_label_take (self->headline, fl_frame_describe (shown));
+  if (recorded != NULL)
+    fl_label_take (self->details, g_strdup_printf (_ ("Recorded on %s; nothing has been run here."),
+                                                   recorded->device_name));
+  else
+    fl_label_take (self->details, write_details (report, past_frame, tally));
 
   fl_image_show_status (self->icon, status == FL_STATUS_UNVERIFIED ? FL_STATUS_ERROR : status);
-  fl_label_update (self->headline, headline);
-  fl_label_update (self->details, details);
   show_purpose (self, tally);
-  gtk_label_set_wrap (self->details, failed || recorded != NULL);
-  /* A label with a number of lines wraps, whatever it is told. */
-  gtk_label_set_lines (self->details, gtk_label_get_wrap (self->details) ? MAX_DETAIL_LINES : -1);
-  gtk_label_set_selectable (self->details, failed);
   if (!gtk_widget_has_css_class (GTK_WIDGET (self), style))
     gtk_widget_set_css_classes (GTK_WIDGET (self), (const char *[]){ "strip", style, NULL });
-
-  gtk_widget_set_visible (self->live_button, !failed && past_frame != NULL && recorded == NULL);
-  gtk_widget_set_visible (self->run_here_button, recorded != NULL);
-  gtk_widget_set_visible (self->diagnose_button, recorded == NULL);
-  (!failed && tally->cells_wrong > 0 ? gtk_widget_add_css_class : gtk_widget_remove_css_class) (
-      self->diagnose_button, "suggested-action");
-  gtk_widget_set_visible (self->clear_button,
-                          !failed && past_frame == NULL && tally->cells_wrong > 0);
-  gtk_widget_set_visible (self->stop_button, report->slow_request != NULL);
-  gtk_widget_set_visible (self->restart_button, failed);
-  gtk_widget_set_visible (self->recording_button, report->frames_to_record > 0);
+  show_buttons (self, report, past_frame != NULL, recorded != NULL, tally->cells_wrong > 0);
 }
 
 static void
@@ -163,14 +192,15 @@ fl_status_strip_class_init (FlStatusStripClass *klass)
 
   G_OBJECT_CLASS (klass)->dispose = fl_status_strip_dispose;
 
-  g_type_ensure (FL_TYPE_FOLD);
   gtk_widget_class_set_template_from_resource (widget_class, FL_UI_RESOURCE ("fl-status-strip"));
   gtk_widget_class_bind_template_child (widget_class, FlStatusStrip, icon);
   gtk_widget_class_bind_template_child (widget_class, FlStatusStrip, headline);
   gtk_widget_class_bind_template_child (widget_class, FlStatusStrip, details);
   gtk_widget_class_bind_template_child (widget_class, FlStatusStrip, purpose);
   gtk_widget_class_bind_template_child (widget_class, FlStatusStrip, clear_button);
+  gtk_widget_class_bind_template_child (widget_class, FlStatusStrip, buttons);
   gtk_widget_class_bind_template_child (widget_class, FlStatusStrip, live_button);
+  gtk_widget_class_bind_template_child (widget_class, FlStatusStrip, start_again_button);
   gtk_widget_class_bind_template_child (widget_class, FlStatusStrip, run_here_button);
   gtk_widget_class_bind_template_child (widget_class, FlStatusStrip, diagnose_button);
   gtk_widget_class_bind_template_child (widget_class, FlStatusStrip, stop_button);
@@ -182,4 +212,11 @@ static void
 fl_status_strip_init (FlStatusStrip *self)
 {
   gtk_widget_init_template (GTK_WIDGET (self));
+
+  /* Buttons come and go, and must never widen the window. */
+  for (GtkWidget *child = gtk_widget_get_first_child (self->buttons); child != NULL;
+       child = gtk_widget_get_next_sibling (child))
+    if (GTK_IS_BUTTON (child))
+      gtk_label_set_ellipsize (GTK_LABEL (gtk_button_get_child (GTK_BUTTON (child))),
+                               PANGO_ELLIPSIZE_END);
 }

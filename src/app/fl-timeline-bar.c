@@ -85,14 +85,15 @@ on_button_clicked (FlTimelineBar *self, GtkWidget *button)
 }
 
 void
-fl_timeline_bar_update (FlTimelineBar *self, const FlTimeline *timeline, guint64 shown_frame)
+fl_timeline_bar_update (FlTimelineBar *self, const FlTimeline *timeline, const FlFrame *shown)
 {
   double heights[FL_TIMELINE_BINS];
   g_autofree char *peak = NULL, *caption = NULL;
-  guint64 most = 0;
+  /* The timeline may begin later than the run did. */
+  guint64 most = shown->tally.most_cells_wrong;
 
   self->timeline = *timeline;
-  self->shown_frame = shown_frame;
+  self->shown_frame = shown->number;
   /* On a logarithmic scale, one wrong cell still shows beside a million. */
   for (guint i = 0; i < FL_TIMELINE_BINS; i++) {
     heights[i] = log2 (1 + (double) timeline->worst[i]);
@@ -105,9 +106,9 @@ fl_timeline_bar_update (FlTimelineBar *self, const FlTimeline *timeline, guint64
   caption = g_strdup_printf (_ ("at most %s"), peak);
   fl_label_update (self->caption, most > 0 ? caption : _ ("none so far"));
   gtk_widget_set_sensitive (self->earlier_button,
-                            fl_timeline_find_next (timeline, shown_frame, -1) != 0);
+                            fl_timeline_find_next (timeline, shown->number, -1) != 0);
   gtk_widget_set_sensitive (self->later_button,
-                            fl_timeline_find_next (timeline, shown_frame, 1) != 0);
+                            fl_timeline_find_next (timeline, shown->number, 1) != 0);
 }
 
 static void

@@ -8,4 +8,4 @@
 #define FL_TYPE_TIMELINE_BAR (fl_timeline_bar_get_type ())
 G_DECLARE_FINAL_TYPE (FlTimelineBar, fl_timeline_bar, FL, TIMELINE_BAR, AdwBin)
 
-void fl_timeline_bar_update (FlTimelineBar *self, const FlTimeline *timeline, guint64 shown_frame);
+void fl_timeline_bar_update (FlTimelineBar *self, const FlTimeline *timeline, const FlFrame *shown);

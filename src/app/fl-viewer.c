@@ -16,6 +16,7 @@ struct _FlViewer {
   FlCanvas *canvas;
   FlTimelineBar *timeline_bar;
   GtkLabel *readout;
+  GtkWidget *legend_scroller;
   GtkDrawingArea *legend_area;
   GtkLabel *zoom_label;
 };
@@ -102,11 +103,10 @@ on_painted (FlViewer *self)
   fl_label_update (self->zoom_label, zoom);
   update_readout (self, painting);
   update_legend (self, painting->picture);
-  gtk_widget_set_visible (
-      GTK_WIDGET (self->legend_area),
-      fl_view_shows_marks (painting->order.view) &&
-          (!painting->order.hovering ||
-           gtk_widget_get_width (GTK_WIDGET (self)) >= WIDTH_FOR_READOUT_AND_LEGEND));
+  gtk_widget_set_visible (self->legend_scroller, fl_view_shows_marks (painting->order.view) &&
+                                                     (!painting->order.hovering ||
+                                                      gtk_widget_get_width (GTK_WIDGET (self)) >=
+                                                          WIDTH_FOR_READOUT_AND_LEGEND));
 }
 
 static void
@@ -131,6 +131,7 @@ fl_viewer_class_init (FlViewerClass *klass)
   gtk_widget_class_bind_template_child (widget_class, FlViewer, canvas);
   gtk_widget_class_bind_template_child (widget_class, FlViewer, timeline_bar);
   gtk_widget_class_bind_template_child (widget_class, FlViewer, readout);
+  gtk_widget_class_bind_template_child (widget_class, FlViewer, legend_scroller);
   gtk_widget_class_bind_template_child (widget_class, FlViewer, legend_area);
   gtk_widget_class_bind_template_child (widget_class, FlViewer, zoom_label);
   gtk_widget_class_bind_template_callback (widget_class, on_painted);

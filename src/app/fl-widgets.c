@@ -78,6 +78,15 @@ fl_image_show_status (GtkImage *image, FlStatus status)
 }
 
 void
+fl_image_show_purpose (GtkImage *image, const char *label)
+{
+  gtk_image_set_from_icon_name (image, "fl-wrong-symbolic");
+  gtk_widget_set_css_classes (GTK_WIDGET (image),
+                              (const char *[]){ "verdict", "on-purpose", NULL });
+  fl_widget_set_accessible_label (image, label);
+}
+
+void
 fl_toast (GtkWidget *widget_in_window, const char *text)
 {
   GtkWidget *overlay = gtk_widget_get_ancestor (widget_in_window, ADW_TYPE_TOAST_OVERLAY);
@@ -167,4 +176,23 @@ fl_widget_set_usable (GtkWidget *widget, gboolean usable)
   if (!usable && focus != NULL && gtk_widget_is_ancestor (focus, widget))
     gtk_root_set_focus (root, NULL);
   gtk_widget_set_sensitive (widget, usable);
+}
+
+void
+fl_widget_ignore_scrolling (GtkWidget *widget)
+{
+  g_autoptr (GListModel) controllers = gtk_widget_observe_controllers (widget);
+
+  for (guint i = 0; i < g_list_model_get_n_items (controllers); i++) {
+    g_autoptr (GtkEventController) controller = g_list_model_get_item (controllers, i);
+
+    if (GTK_IS_EVENT_CONTROLLER_SCROLL (controller))
+      gtk_event_controller_set_propagation_phase (controller, GTK_PHASE_NONE);
+  }
+}
+
+GTask *
+fl_widget_task_new (gpointer widget, GCancellable *cancellable, GAsyncReadyCallback callback)
+{
+  return g_task_new (NULL, cancellable, callback, g_object_ref (widget));
 }

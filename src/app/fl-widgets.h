@@ -26,6 +26,9 @@ GListModel *fl_choices_to_model (const FlChoice *choices);
 /* Gives an image the icon and the colour of a status. */
 void fl_image_show_status (GtkImage *image, FlStatus status);
 
+/* Gives it the look of a fault that was made on purpose. */
+void fl_image_show_purpose (GtkImage *image, const char *label);
+
 /* @text is plain. */
 void fl_toast (GtkWidget *widget_in_window, const char *text);
 
@@ -46,3 +49,12 @@ GdkTexture *fl_thumbnail_draw (const FlFrame *frame, int side);
 /* Like gtk_widget_set_sensitive(), but an entry in it gives up the focus first, or GTK would warn.
  */
 void fl_widget_set_usable (GtkWidget *widget, gboolean usable);
+
+/* The wheel then scrolls the pane that a slider or a spin button is in, and leaves its value. */
+void fl_widget_ignore_scrolling (GtkWidget *widget);
+
+/* A task that may run in a thread on behalf of @widget. @callback gets a reference to the widget
+ * as its data, and must drop it. A task lets go of its source object on whichever thread is done
+ * with it last, so a widget must never be that. */
+GTask *fl_widget_task_new (gpointer widget, GCancellable *cancellable,
+                           GAsyncReadyCallback callback);

@@ -58,7 +58,8 @@ on_stop (GSimpleAction *action, GVariant *parameter, gpointer data)
           ? g_strdup_printf (_ ("The device was still %s."), self->report.slow_request)
           : g_strdup ("");
 
-  fl_window_stop (self);
+  if (fl_window_stop (self))
+    return;
   fl_window_show_notice (self, "media-playback-stop-symbolic", _ ("Stopped"), text, _ ("Restart"),
                          "win.restart");
   gtk_widget_set_visible (self->notice_diagnose_button, TRUE);
@@ -91,9 +92,17 @@ on_wrong_cell (GSimpleAction *action, GVariant *parameter, gpointer data)
 }
 
 static void
+clear_findings (FlWindow *self)
+{
+  if (!fl_window_is_testing_memory (self) ||
+      fl_window_may_discard_memory_result (self, clear_findings))
+    fl_session_clear_findings (self->session);
+}
+
+static void
 on_clear (GSimpleAction *action, GVariant *parameter, gpointer data)
 {
-  fl_session_clear_findings (FL_WINDOW (data)->session);
+  clear_findings (data);
 }
 
 static void

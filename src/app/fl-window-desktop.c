@@ -1,5 +1,6 @@
 /* What the window owes the desktop: remembering itself, keeping a soak awake, and saying what it
  * is. */
+#include "fl-device-name.h"
 #include "fl-own-kernel.h"
 #include "fl-preferences.h"
 #include "fl-text.h"
@@ -62,7 +63,8 @@ notify_of_fault (FlWindow *self)
   g_autoptr (GNotification) notification = g_notification_new (
       self->report.error != NULL ? fl_failure_title (self->report.error) : headline);
   /* Some desktops read the body as markup. */
-  g_autofree char *device = g_strdelimit (g_strdup (self->report.frame->device->name), "<>&", ' ');
+  g_autofree char *device =
+      g_strdelimit (fl_device_get_short_name (self->report.frame->device), "<>&", ' ');
 
   g_notification_set_body (notification, device);
   g_application_send_notification (g_application_get_default (), "fault", notification);
@@ -83,8 +85,8 @@ fl_window_tend_soak (FlWindow *self)
 
   if (application == NULL)
     return;
-  if (has_fault && !self->had_fault && frame->tally.plant == FL_PLANT_NONE &&
-      frame->tally.seconds >= UNWATCHED_SECONDS &&
+  if (has_fault && !self->had_fault && self->report.state != FL_SESSION_IDLE &&
+      frame->tally.plant == FL_PLANT_NONE && frame->tally.seconds >= UNWATCHED_SECONDS &&
       (is_soak || !gtk_window_is_active (GTK_WINDOW (self))))
     notify_of_fault (self);
   self->had_fault = has_fault;

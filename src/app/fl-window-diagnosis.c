@@ -41,9 +41,11 @@ take_complaint (FlWindow *self)
     g_action_group_activate_action (G_ACTION_GROUP (self), "stop", NULL);
     return complaint;
   }
-  if (frame != NULL && frame->soak != NULL)
+  if (fl_window_is_testing_memory (self)) {
     fl_window_stop (self);
-  else
+    return complaint;
+  }
+  if (frame == NULL || frame->soak == NULL)
     fl_session_set_paused (self->session, TRUE);
   if (frame != NULL && frame != self->report.frame)
     fl_window_look_back (self, frame);

@@ -11,6 +11,8 @@
 #include "fl-viewer.h"
 #include "fl-window.h"
 
+typedef void (*FlWindowFunc) (FlWindow *self);
+
 struct _FlWindow {
   AdwApplicationWindow parent_instance;
 
@@ -42,6 +44,14 @@ struct _FlWindow {
   gboolean keeps_awake;
   guint inhibit_cookie;
 
+  GHashTable *memory_results;   /* Of the last memory test of each device. */
+  gboolean shows_memory_result; /* The report holds this device's, and no run. */
+  GtkWindow *memory_question;   /* Weak. */
+  FlWindowFunc after_discarding;
+  gboolean discard_agreed; /* While that function runs. */
+
+  gboolean navigates_by_keys; /* The focus was last moved by the keyboard. */
+
   FlCheckupWindow *checkup;
   gboolean resume_after_checkup;
 
@@ -67,7 +77,8 @@ struct _FlWindow {
 
 /* Runs what the sidebar says on the chosen device, from its first frame. */
 void fl_window_restart (FlWindow *self);
-void fl_window_stop (FlWindow *self);
+/* A memory test's result stays on show. Returns whether one is. */
+gboolean fl_window_stop (FlWindow *self);
 void fl_window_use_device (FlWindow *self, FlDeviceInfo *device);
 void fl_window_choose_device (FlWindow *self, guint index);
 void fl_window_find_devices (FlWindow *self);
@@ -86,6 +97,22 @@ void fl_window_load (FlWindow *self, const char *path, const char *text, GStrv s
 
 /* The report that is on show and has not been run, or NULL. */
 const FlOpenedReport *fl_window_get_report (FlWindow *self);
+
+/* Before fl_window_set_up_files(), so that its question on closing comes first. */
+void fl_window_set_up_memory_test (FlWindow *self);
+/* Whether the session's run is a memory test that has given a frame. */
+gboolean fl_window_is_testing_memory (FlWindow *self);
+/* If so, keeps its result for when the run has gone. */
+void fl_window_keep_memory_result (FlWindow *self);
+/* These three are about the chosen device. The last adds its result to an idle session's report. */
+gboolean fl_window_has_memory_result (FlWindow *self);
+void fl_window_forget_memory_result (FlWindow *self);
+void fl_window_report_memory_result (FlWindow *self, FlSessionReport *report);
+/* If it may not, the user is being asked. When they agree, @try_again is called, and then may. */
+gboolean fl_window_may_discard_memory_result (FlWindow *self, FlWindowFunc try_again);
+void fl_window_withdraw_memory_question (FlWindow *self);
+
+void fl_window_set_up_keys (FlWindow *self);
 
 void fl_window_diagnose (FlWindow *self);
 void fl_window_report (FlWindow *self);

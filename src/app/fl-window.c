@@ -58,6 +58,64 @@ fl_window_get_report (FlWindow *self)
              : NULL;
 }
 
+static const char *
+describe_memory_risk (void)
+{
+  return _ ("This takes most of a card’s memory and keeps its bus fully busy. Other programs "
+            "may slow down or run out of memory, so save your work first.");
+}
+
+/* Long sentences go to the inspector. In the status strip they would move the picture. */
+static void
+show_note (FlWindow *self, const FlTally *tally)
+{
+  const FlOpenedReport *recorded = fl_window_get_report (self);
+  g_autofree char *failure = NULL;
+
+  if (recorded != NULL) {
+    fl_inspector_show_note (self->inspector, _ ("Recorded Verdict"), recorded->headline);
+  } else if (self->report.error != NULL) {
+    failure = fl_tally_describe (tally, self->report.error);
+    fl_inspector_show_note (self->inspector, _ ("What Happened"), failure);
+  } else if (self->shows_memory_result) {
+    fl_inspector_show_note (self->inspector, _ ("Before You Start Again"), describe_memory_risk ());
+  } else {
+    fl_inspector_show_note (self->inspector, NULL, NULL);
+  }
+  /* The inspector may be hidden. */
+  gtk_widget_set_tooltip_text (GTK_WIDGET (self->status_strip),
+                               recorded != NULL ? recorded->headline : failure);
+}
+
+static void
+show_timeline (FlWindow *self, const FlFrame *shown)
+{
+  FlTimeline timeline =
+      self->report.frame != NULL ? self->report.timeline : fl_timeline_of_frame (shown);
+
+  fl_timeline_bar_update (fl_viewer_get_timeline_bar (self->viewer), &timeline, shown);
+}
+
+static void
+show_run (FlWindow *self)
+{
+  const FlSessionReport *report = &self->report;
+  const FlFrame *shown = self->past_frame != NULL ? self->past_frame : report->frame;
+  const FlFrame *latest = report->frame != NULL ? report->frame : self->past_frame;
+  const FlScenario *scenario = latest->simulation->config.scenario;
+
+  fl_status_strip_update (self->status_strip, report, self->past_frame,
+                          fl_window_get_report (self));
+  show_note (self, &latest->tally);
+  show_timeline (self, shown);
+  /* A report says nothing about this machine's device. */
+  if (fl_window_get_report (self) == NULL)
+    fl_sidebar_show_result (self->sidebar, scenario, &latest->tally, report->error);
+  if (scenario == &fl_own_scenario && report->frame != NULL)
+    fl_editor_show_output (self->editor, report->frame->printed);
+  show_page (self, "run");
+}
+
 static void
 update_words (FlWindow *self)
 {
@@ -68,19 +126,7 @@ update_words (FlWindow *self)
   fl_window_tend_soak (self);
   fl_window_update_actions (self);
   if (report->frame != NULL || self->past_frame != NULL) {
-    const FlTally *tally = &(report->frame != NULL ? report->frame : self->past_frame)->tally;
-
-    fl_status_strip_update (self->status_strip, report, self->past_frame,
-                            fl_window_get_report (self));
-    fl_timeline_bar_update (fl_viewer_get_timeline_bar (self->viewer), &report->timeline,
-                            (self->past_frame != NULL ? self->past_frame : report->frame)->number);
-    /* A badge has no room to say that a fault was made on purpose. */
-    if (tally->plant == FL_PLANT_NONE && tally->mistake == NULL &&
-        fl_window_get_report (self) == NULL)
-      fl_sidebar_show_status (self->sidebar, scenario, fl_tally_get_status (tally, report->error));
-    if (scenario == &fl_own_scenario && report->frame != NULL)
-      fl_editor_show_output (self->editor, report->frame->printed);
-    show_page (self, "run");
+    show_run (self);
   } else if (report->error != NULL) {
     fl_window_show_notice (self, "dialog-warning-symbolic", fl_failure_title (report->error),
                            report->error->message, _ ("Restart"), "win.restart");
@@ -116,6 +162,8 @@ on_session_changed (gpointer data)
   gint64 due_us = self->words_updated_us + WORDS_PERIOD_US;
 
   fl_session_take_report (self->session, &self->report);
+  if (self->shows_memory_result)
+    fl_window_report_memory_result (self, &self->report);
   fl_canvas_set_frame (self->canvas,
                        self->past_frame != NULL ? self->past_frame : self->report.frame);
   report_recording (self);
@@ -151,14 +199,39 @@ on_frame_chosen (FlWindow *self, guint64 number)
   fl_window_look_back (self, frame);
 }
 
-void
-fl_window_stop (FlWindow *self)
+static void
+end_run (FlWindow *self)
 {
+  fl_window_withdraw_memory_question (self);
+  /* The result that is kept must have the latest frame. */
+  if (fl_window_is_testing_memory (self))
+    on_session_changed (self);
+  fl_window_keep_memory_result (self);
+  self->shows_memory_result = FALSE;
+
   fl_session_start (self->session, NULL, NULL);
   fl_inspector_reset (self->inspector);
   fl_window_look_back (self, NULL);
   fl_window_show_busy (self, "");
   gtk_spinner_stop (self->spinner);
+}
+
+static gboolean
+show_memory_result (FlWindow *self)
+{
+  self->shows_memory_result =
+      fl_sidebar_get_config (self->sidebar)->scenario == &fl_vram_scenario &&
+      fl_window_has_memory_result (self);
+  if (self->shows_memory_result)
+    fl_window_look_back (self, NULL);
+  return self->shows_memory_result;
+}
+
+gboolean
+fl_window_stop (FlWindow *self)
+{
+  end_run (self);
+  return show_memory_result (self);
 }
 
 static void
@@ -226,7 +299,11 @@ fl_window_restart (FlWindow *self)
                            fl_sidebar_get_plant (self->sidebar), NULL, self->timeout_seconds };
   gboolean is_vram = options.config.scenario == &fl_vram_scenario;
   gboolean is_own = options.config.scenario == &fl_own_scenario;
+  gboolean starts_vram = is_vram && self->vram_allowed;
+  gboolean leaves_vram = !is_vram && fl_window_is_testing_memory (self);
 
+  if (starts_vram && !fl_window_may_discard_memory_result (self, fl_window_restart))
+    return;
   show_editor (self, is_own);
   if (self->device != NULL)
     fl_window_remember (self);
@@ -234,17 +311,19 @@ fl_window_restart (FlWindow *self)
   if (self->device == NULL && fl_window_get_report (self) == NULL &&
       !(is_own && fl_document_get_state (self->document)->error != NULL))
     return;
-  fl_window_stop (self);
+  end_run (self);
   self->must_ask_to_start = FALSE;
-  self->vram_allowed &= is_vram;
-  if (is_vram && !self->vram_allowed) {
-    fl_window_show_notice (
-        self, "fl-vram-symbolic", _ ("Test the Device’s Memory"),
-        _ ("This takes most of a card’s memory and keeps its bus fully busy. Other programs "
-           "may slow down or run out of memory, so save your work first."),
-        _ ("Start"), "win.restart");
+  self->vram_allowed = starts_vram;
+  if (leaves_vram)
+    fl_toast (GTK_WIDGET (self->pages), _ ("The memory test has stopped, and its result is kept"));
+  if (is_vram && !starts_vram) {
+    if (!show_memory_result (self))
+      fl_window_show_notice (self, "fl-vram-symbolic", _ ("Test the Device’s Memory"),
+                             describe_memory_risk (), _ ("Start"), "win.restart");
     return;
   }
+  if (starts_vram)
+    fl_window_forget_memory_result (self);
   fl_sidebar_show_status (self->sidebar, options.config.scenario, FL_STATUS_UNVERIFIED);
   options.reference.devices = self->devices;
   if (is_own && !take_document (self, &options))
@@ -256,6 +335,12 @@ fl_window_restart (FlWindow *self)
 static void
 on_plant_changed (FlWindow *self)
 {
+  /* Another plant starts the counts afresh. Errors that were planted are no loss. */
+  gboolean discards_result =
+      fl_window_is_testing_memory (self) && self->report.frame->tally.plant == FL_PLANT_NONE;
+
+  if (discards_result && !fl_window_may_discard_memory_result (self, on_plant_changed))
+    return;
   if (self->report.state == FL_SESSION_FAILED)
     fl_window_restart (self);
   else
@@ -317,6 +402,7 @@ fl_window_dispose (GObject *object)
   g_clear_object (&self->probing);
   g_clear_pointer (&self->meter, fl_meter_free);
   g_clear_weak_pointer (&self->diagnosis);
+  g_clear_weak_pointer (&self->memory_question);
   if (self->document != NULL)
     g_object_run_dispose (G_OBJECT (self->document));
   if (self->checkup != NULL)
@@ -329,6 +415,7 @@ fl_window_dispose (GObject *object)
   g_clear_object (&self->document);
   g_clear_pointer (&self->session_changed, fl_wake_free);
   fl_session_report_clear (&self->report);
+  g_clear_pointer (&self->memory_results, g_hash_table_unref);
   g_clear_pointer (&self->devices, fl_device_list_unref);
   g_clear_pointer (&self->device_query, g_free);
   g_clear_pointer (&self->remote, g_free);
@@ -389,6 +476,8 @@ fl_window_init (FlWindow *self)
   self->session = fl_session_new (self->session_changed);
   self->heartbeat_source = g_timeout_add_seconds (1, on_session_changed, self);
   fl_window_add_actions (self);
+  fl_window_set_up_keys (self);
+  fl_window_set_up_memory_test (self);
   fl_window_set_up_files (self);
 
   strength = fl_sidebar_get_strength (self->sidebar);

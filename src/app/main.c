@@ -2,6 +2,7 @@
 #include "fl-exit-guard.h"
 #include "fl-host.h"
 #include "fl-own-kernel.h"
+#include "fl-quit.h"
 #include "fl-settings.h"
 #include "fl-window.h"
 
@@ -23,28 +24,12 @@ close_windows (gpointer application)
 }
 
 static void
-close_politely (gpointer window, gpointer unused)
+add_shortcuts (GtkApplication *application)
 {
-  gtk_window_close (window);
-}
-
-static void
-on_quit (GSimpleAction *action, GVariant *parameter, gpointer application)
-{
-  g_autoptr (GList) windows = g_list_copy (gtk_application_get_windows (application));
-
-  g_list_foreach (windows, close_politely, NULL);
-}
-
-static void
-add_actions (GtkApplication *application)
-{
-  static const GActionEntry entries[] = { { "quit", on_quit } };
   static const struct {
     const char *action;
     const char *keys[4];
   } shortcuts[] = {
-    { "app.quit", { "<Control>q" } },
     { "window.close", { "<Control>w" } },
     { "win.play", { "<Control>space", "F5" } },
     { "win.step", { "<Control>period", "F6" } },
@@ -69,8 +54,6 @@ add_actions (GtkApplication *application)
     { "win.view::split", { "<Control>5" } },
   };
 
-  g_action_map_add_action_entries (G_ACTION_MAP (application), entries, G_N_ELEMENTS (entries),
-                                   application);
   for (guint i = 0; i < G_N_ELEMENTS (shortcuts); i++)
     gtk_application_set_accels_for_action (application, shortcuts[i].action, shortcuts[i].keys);
 }
@@ -82,7 +65,8 @@ on_activate (GtkApplication *application, FlLaunchOptions *options)
 
   for (guint i = 0; i < G_N_ELEMENTS (endings); i++)
     g_unix_signal_add (endings[i], close_windows, application);
-  add_actions (application);
+  add_shortcuts (application);
+  fl_quit_set_up (application);
   gtk_window_set_default_icon_name (FL_APPLICATION_ID);
   options->after_unclean_exit = fl_exit_guard_arm ();
   gtk_window_present (GTK_WINDOW (fl_window_new (application, options)));

@@ -114,6 +114,8 @@ fl_run_request_parse (FlRunRequest *self, FlCommand *command, GError **error)
       N_ ("What to save: overlay, device, cpu, diff or split"), N_ ("VIEW") },
     { "caption", 0, 0, G_OPTION_ARG_NONE, &self->snapshot.caption,
       N_ ("Add a caption strip to pictures") },
+    { "enlarge", 0, 0, G_OPTION_ARG_NONE, &self->snapshot.enlarged,
+      N_ ("Enlarge small pictures by a whole factor") },
     { NULL },
   };
 

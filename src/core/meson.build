@@ -3,6 +3,8 @@ core_sources = files(
   'fl-case.c',
   'fl-code.c',
   'fl-device-info.c',
+  'fl-device-name.c',
+  'fl-duration.c',
   'fl-element.c',
   'fl-error.c',
   'fl-file.c',

@@ -146,8 +146,9 @@ fl_json_set_run (JsonObject *object, const FlDeviceInfo *device, const FlConfig 
 
 /* Values are text, since JSON has no NaN and its readers no 64-bit integers. */
 static JsonObject *
-from_cell (const FlCell *cell)
+from_cell (const FlCell *cell, const FlFrame *frame)
 {
+  FlPixel pixel = fl_cell_locate (cell, frame);
   const FlBuffer *buffer = cell->check->diff.buffer;
   guint64 actual = fl_cell_get_actual (cell), expected = fl_cell_get_expected (cell);
   JsonObject *object = json_object_new ();
@@ -155,6 +156,9 @@ from_cell (const FlCell *cell)
   json_object_set_string_member (object, "buffer", buffer->name);
   json_object_set_int_member (object, "x", (gint64) (cell->index % buffer->width));
   json_object_set_int_member (object, "y", (gint64) (cell->index / buffer->width));
+  json_object_set_int_member (object, "index", (gint64) cell->index);
+  json_object_set_int_member (object, "picture_x", pixel.x);
+  json_object_set_int_member (object, "picture_y", pixel.y);
   json_object_set_int_member (object, "channel", cell->channel);
   set_taken_string (object, "actual", fl_element_format (buffer->element, actual));
   set_taken_string (object, "expected", fl_element_format (buffer->element, expected));
@@ -176,7 +180,7 @@ set_wrong_cells (JsonObject *object, const FlFrame *frame)
 
       if (json_array_get_length (cells) == LISTED_CELLS)
         break;
-      json_array_add_object_element (cells, from_cell (&cell));
+      json_array_add_object_element (cells, from_cell (&cell, frame));
     }
   }
   json_object_set_array_member (object, "wrong_cells", cells);

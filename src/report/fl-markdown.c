@@ -113,12 +113,14 @@ append_cells (GString *text, JsonArray *cells)
     JsonObject *cell = json_array_get_object_element (cells, i);
 
     if (i == 0)
-      g_string_append (text, "\n## First wrong cells\n\n| Buffer | x | y | Channel | Device | "
-                             "Expected |\n|---|---|---|---|---|---|\n");
+      g_string_append (text, "\n## First wrong cells\n\n| Buffer | Element | In the picture | "
+                             "Channel | Device | Expected |\n|---|---|---|---|---|---|\n");
     append_text (text, "| ", fl_json_get_text (cell, "buffer"), "");
     g_string_append_printf (
-        text, " | %lld | %lld | %lld | %s (`%s`) | %s (`%s`) |\n",
-        (long long) fl_json_get_number (cell, "x"), (long long) fl_json_get_number (cell, "y"),
+        text, " | %lld | (%lld, %lld) | %lld | %s (`%s`) | %s (`%s`) |\n",
+        (long long) fl_json_get_number (cell, "index"),
+        (long long) fl_json_get_number (cell, "picture_x"),
+        (long long) fl_json_get_number (cell, "picture_y"),
         (long long) fl_json_get_number (cell, "channel"), fl_json_get_text (cell, "actual"),
         fl_json_get_text (cell, "actual_hex"), fl_json_get_text (cell, "expected"),
         fl_json_get_text (cell, "expected_hex"));

@@ -75,6 +75,15 @@ fl_history_find (const FlHistory *self, guint64 number)
   return NULL;
 }
 
+FlTimeline
+fl_timeline_of_frame (const FlFrame *frame)
+{
+  FlTimeline timeline = { 0 };
+
+  plot (&timeline, frame->number, frame->cells_wrong);
+  return timeline;
+}
+
 guint64
 fl_timeline_find_next (const FlTimeline *self, guint64 number, int direction)
 {

@@ -31,6 +31,9 @@ void fl_history_clear (FlHistory *self);
 /* NULL if that frame is not kept. */
 FlFrame *fl_history_find (const FlHistory *self, guint64 number);
 
+/* For a frame whose run is gone: a timeline with that frame alone, and none kept. */
+FlTimeline fl_timeline_of_frame (const FlFrame *frame);
+
 /* Each returns the number of a kept frame, or 0. @direction is 1 or -1. */
 guint64 fl_timeline_find_nearest (const FlTimeline *self, guint64 number);
 guint64 fl_timeline_find_next (const FlTimeline *self, guint64 number, int direction);

@@ -166,7 +166,7 @@ render_labelled (const FlFrame *frame, const FlPicture *picture, const FlSnapsho
 static cairo_surface_t *
 render (const FlFrame *frame, const FlPicture *picture, const FlSnapshotOptions *options)
 {
-  if (options->caption || options->labelled)
+  if (options->caption || options->labelled || options->enlarged)
     return render_labelled (frame, picture, options);
   return render_bare (frame, picture, options);
 }

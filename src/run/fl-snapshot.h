@@ -4,15 +4,15 @@
 #include "fl-heatmap.h"
 #include "fl-view.h"
 
-/* Without @caption or @labelled, the image is bare: it has the picture's size, one pixel a cell,
- * for programs to read. */
+/* Without @caption, @labelled or @enlarged, the image is bare: it has the picture's size, one pixel
+ * a cell, for programs to read. */
 typedef struct {
   FlView view;
   double strength;
   gboolean caption;
   FlHeatmapOptions heatmap;
   gboolean labelled; /* Even with no caption, it names its halves and a planted fault. */
-  gboolean enlarged; /* A small picture is, by a whole factor. Not for a bare image. */
+  gboolean enlarged; /* A small picture is, by a whole factor. */
 } FlSnapshotOptions;
 
 cairo_surface_t *fl_snapshot_render (const FlFrame *frame, const FlSnapshotOptions *options);

@@ -2,6 +2,8 @@
 
 #include "fl-text.h"
 
+#include <CL/cl_ext.h>
+
 #define MAX_PLATFORMS 64
 #define MAX_DEVICES 256
 #define MAX_TEXT_BYTES 65536
@@ -73,6 +75,7 @@ device_number (cl_device_id device, cl_device_info name, gsize size_bytes)
 GVariant *
 fl_cl_describe_device (cl_device_id device)
 {
+  g_autofree char *extensions = dup_device_text (device, CL_DEVICE_EXTENSIONS);
   cl_platform_id platform = NULL;
   GVariantDict dict;
 
@@ -84,6 +87,11 @@ fl_cl_describe_device (cl_device_id device)
             ? g_variant_new_take_string (dup_device_text (device, properties[i].name))
             : g_variant_new_uint64 (
                   device_number (device, properties[i].name, properties[i].size_bytes)));
+
+  if (strstr (extensions, "cl_amd_device_attribute_query") != NULL)
+    g_variant_dict_insert_value (
+        &dict, "board-name",
+        g_variant_new_take_string (dup_device_text (device, CL_DEVICE_BOARD_NAME_AMD)));
 
   clGetDeviceInfo (device, CL_DEVICE_PLATFORM, sizeof platform, &platform, NULL);
   g_variant_dict_insert_value (&dict, "platform", platform_text (platform, CL_PLATFORM_NAME));

@@ -1,4 +1,5 @@
 """The real window, under Xvfb and a session bus of the tests' own (build-aux/test starts both)."""
+import re
 import subprocess
 
 import atspi_driver as ui
@@ -77,9 +78,9 @@ class Window:
         ui.focus(self.frame)
         ui.xdo("key", *keys)
 
-    def point_at(self, across, down, name="Picture"):
+    def point_at(self, across, down, name="Picture", *roles):
         """Moves the pointer to a share of a widget's width and height."""
-        box = ui.box(self.named(name, "image", "slider"))
+        box = ui.box(self.named(name, "image", "slider", *roles))
         ui.xdo("mousemove", "--window", ui.window_of(self.frame),
                5 + box.x + int(across * box.width), 5 + box.y + int(down * box.height))
 
@@ -89,6 +90,20 @@ class Window:
         return numpy.asarray(ImageGrab.grab((box.x + 5, box.y + 5, box.x + box.width + 5,
                                              box.y + box.height + 5))).astype(int)
 
+    def dialog(self, *words):
+        """Waits until the topmost dialog has a label with the words, and returns that dialog."""
+        def find():
+            topmost = self.application[self.application.childCount - 1]
+            if topmost is None or topmost == self.frame:
+                return None
+            labels = [seen.name for seen in survey(topmost, ["label"])]
+            has_words = any(all(word in label for word in words) for label in labels)
+            return topmost if has_words else None
+        return ui.wait(find, f"a dialog with {words}")
+
+    def wait_for_no_dialog(self):
+        ui.wait(lambda: self.application.childCount == 1, "the dialogs to close")
+
     def save_as(self, path):
         chooser = ui.wait(lambda: next((child for child in self.application
                                         if child.getRoleName() == "filler"), None), "the chooser")
@@ -97,8 +112,8 @@ class Window:
                       if node.getRoleName() == "push button" and node.name.endswith("Save")))
 
     def frame_number(self):
-        words = self.text("cells checked").split(" · ")[0]
-        return int(words.split()[-1].replace(",", ""))
+        number = re.search(r"(?:Frame|Paused at frame) ([\d,]+)", self.text("cells checked"))[1]
+        return int(number.replace(",", ""))
 
     def close(self):
         workers = workers_of(self.process.pid)

@@ -1,4 +1,5 @@
 """Being a good citizen of the desktop."""
+import shutil
 import subprocess
 import threading
 
@@ -21,13 +22,23 @@ SERVICES = """<node>
     </method></interface></node>"""
 
 
-def test_random_changes_while_workers_are_killed(tmp_path):
+def run_in_process_test(program, home):
     process = subprocess.run(
-        [BUILD / "tests" / "stress-window"], capture_output=True, text=True, check=False,
+        [program], capture_output=True, text=True, check=False,
         env=environment({"FAULTLINE_WORKER": str(WORKER), "GSETTINGS_BACKEND": "memory",
                          "GSK_RENDERER": "cairo", "GDK_DEBUG": "gl-disable", "GTK_A11Y": "none",
-                         "ADW_DISABLE_PORTAL": "1", "GIO_USE_VFS": "local", "HOME": str(tmp_path)}))
+                         "ADW_DISABLE_PORTAL": "1", "GIO_USE_VFS": "local", "HOME": str(home)}))
     assert_clean_exit(process.returncode, process.stdout + process.stderr)
+
+
+def test_random_changes_while_workers_are_killed(tmp_path):
+    run_in_process_test(BUILD / "tests" / "stress-window", tmp_path)
+
+
+def test_dialogs_closed_mid_task_are_finalised_on_the_main_thread(tmp_path):
+    # The capture library is looked for beside the program.
+    shutil.copy(BUILD / "src" / "libfaultline-capture.so", tmp_path)
+    run_in_process_test(shutil.copy(BUILD / "tests" / "close-dialogs", tmp_path), tmp_path)
 
 
 def test_it_remembers(launch):
@@ -114,8 +125,8 @@ def test_a_soak_keeps_the_machine_awake_and_tells_of_a_fault(desktop_calls, laun
     ui.wait(lambda: window.frame_number() > 0, "frames")
     GLib.usleep(6_000_000)  # A fault in the first seconds is taken as seen.
     (tmp_path / "now").touch()
-    window.text("wrong since frame")
+    window.text("wrong in this frame")
     window.press("Pause")
     wait_until(lambda: desktop_calls[-1][0] == "Uninhibit", "suspend to be allowed again")
     [notification] = [call for call in desktop_calls if call[0] == "Notify"]
-    assert "wrong since frame" in notification[4]
+    assert "cell wrong in" in notification[4]

@@ -36,6 +36,8 @@ def test_a_report_shows_with_no_device_and_runs_only_when_asked(launch):
     window = launch(path, env={"OCL_ICD_VENDORS": "/none"})
     window.text("Recorded on", "nothing has been run")
     wait_until(lambda: fault_coloured(window.canvas()).any(), "the recorded picture")
+    window.text("at most")
+    assert "none so far" not in window.labels()
     window.close()
 
     window = launch("--device", "rusticl", path)

@@ -1,6 +1,6 @@
 """The inspector, the timeline, the memory map and the check-up."""
 import atspi_driver as ui
-from product import fault_coloured, sabotage, wait_until, workers_of
+from product import fault_coloured, sabotage, wait_until
 
 MEMORY = ("--device", "pocl", "--scenario", "memory")
 
@@ -35,30 +35,26 @@ def test_scales_change_the_picture(launch):
 
 def test_the_timeline_goes_back_to_a_bad_frame(launch):
     window = launch(*MEMORY, env=sabotage("flip", after=40, times=1, byte=4 * (256 * 7 + 9)))
-    window.text("1 cell wrong since frame 41")
+    window.text("Wrong only in frame 41")
+    window.text("This frame is right, but an earlier one was not")
     window.text("None in this frame")
     window.point_at(0.5, 0.5, "Timeline")
     ui.xdo("click", 1)
     window.text("Looking back at frame 41")
+    window.text("1 cell wrong in this frame")
     window.press("Next Wrong Cell")
     window.text("memory (9, 7)")
     window.press("Run On")
     window.text("frames/s")
 
 
-def test_the_memory_test_asks_first_and_lists_a_tiles_errors(launch):
+def test_the_memory_test_lists_a_tiles_errors(launch):
     window = launch("--device", "pocl", "--scenario", "vram", "--set", "amount=32M",
                     "--plant", "bitflip")
     window.text("32.0 MiB covered")
     wait_until(lambda: fault_coloured(window.canvas()).any(), "a marked tile")
     window.press("Next Wrong Tile")
     window.text("0x", "frame 1")
-
-    window.select_scenario("Heat sweep")
-    window.text("Conduction")
-    window.select_scenario("Card memory")
-    window.text("save your work")
-    wait_until(lambda: not workers_of(window.process.pid), "no worker")
 
 
 def test_a_square_of_the_checkup_opens_its_run(launch):
@@ -69,3 +65,4 @@ def test_a_square_of_the_checkup_opens_its_run(launch):
     window.text("6 of 7 runs passed, 1 gave wrong results")
     window.press("Memory stress: Wrong")
     window.text("Looking back at frame 10")
+    window.text("at most 1")

@@ -37,7 +37,7 @@ def test_the_main_job(launch, tmp_path):
     window.type_into("Size", "200x120")
     window.choose("Plant a fault", "Stripe")
     window.text("Planted: stripe")
-    window.text("cells wrong since frame")
+    window.text("1,560 cells wrong in this frame")
     wait_until(lambda: fault_coloured(window.canvas()).sum() > 1000, "stripes on the screen")
 
     window.press("Diff")
@@ -45,8 +45,10 @@ def test_the_main_job(launch, tmp_path):
     window.keys("ctrl+s")
     window.save_as(tmp_path / "stripes & <more>")
     window.text("Saved", "stripes & <more>.bmp")
-    assert (marked(tmp_path / "stripes & <more>.bmp") ==
-            [[x % 16 == 3 for x in range(200)]] * 120).all()
+    # It is enlarged five times, and a caption follows.
+    exported = marked(tmp_path / "stripes & <more>.bmp")
+    assert (exported[:600] == [[x // 5 % 16 == 3 for x in range(1000)]] * 600).all()
+    assert exported.shape[0] > 680
 
     window.choose("Plant a fault", "None")
     window.text("Identical to the CPU")
@@ -71,7 +73,7 @@ def test_pause_step_and_reset(launch):
 
 def test_pause_at_first_fault_and_clear(launch):
     window = launch(*MEMORY, env=sabotage("flip", after=40, times=1, byte=4 * (256 * 128 + 128)))
-    window.text("1 cell wrong since frame 41")
+    window.text("Wrong only in frame 41")
     wait_until(lambda: window.frame_number() > 60, "later frames")
     picture = window.canvas()
     assert ((picture[..., 2] > 240) & (picture[..., 1] < 110)).sum() > 30  # It stays marked.
@@ -87,7 +89,7 @@ def test_pause_at_first_fault_and_clear(launch):
 
 def test_one_low_bit_shows_at_fit_zoom(launch):
     window = launch("--device", "pocl", "--scenario", "heat", "--size", 2048, "--plant", "bitflip")
-    window.text("wrong since frame 1")
+    window.text("1 cell wrong in this frame")
     wait_until(lambda: 40 < fault_coloured(window.canvas()).sum() < 400, "a ring on the screen")
 
 
@@ -111,17 +113,19 @@ def test_zoom_and_pan(launch):
 def test_other_exports(launch, tmp_path):
     window = launch(*MEMORY)
     window.text("frames/s")
+    window.activate("export-png")
+    window.save_as(tmp_path / "captioned.png")
+    window.text("Saved", "captioned.png")
+    height, width, _ = pixels(tmp_path / "captioned.png").shape
+    assert width == 1024 and height > 1024 + 60
+
+    window.activate("caption")
+    window.activate("enlarge")
     window.activate("copy-picture")
     # Until then, an earlier test's xclip answers every request with its text.
     wait_until(lambda: clipboard("image/png").startswith(b"\x89PNG"), "a picture")
     (tmp_path / "copied.png").write_bytes(clipboard("image/png"))
     assert Image.open(tmp_path / "copied.png").size == (256, 256)
-
-    window.activate("caption")
-    window.activate("export-png")
-    window.save_as(tmp_path / "captioned.png")
-    window.text("Saved", "captioned.png")
-    assert pixels(tmp_path / "captioned.png").shape[0] > 300
 
     window.activate("export-views")
     window.press("Save")

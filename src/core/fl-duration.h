@@ -1,0 +1,7 @@
+/* Lengths of time, for people. */
+#pragma once
+
+#include <glib.h>
+
+/* "40 s", "12 min" or "7 h 12 min"; rounded down, so that it never claims too much. */
+char *fl_format_duration (double seconds);

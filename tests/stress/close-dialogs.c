@@ -1,0 +1,147 @@
+/* Closes each dialog while its task runs, and checks on which thread it is then finalised.
+ *
+ * GLib's pool and the main loop race to drop a task last. The linker puts the function below in
+ * place of g_task_run_in_thread(), so that the thread always does. */
+#include "fl-window-private.h"
+
+#define DEADLINE_US (300 * G_TIME_SPAN_SECOND)
+
+#define WAIT_UNTIL(condition)                                                                      \
+  for (gint64 end_us = g_get_monotonic_time () + DEADLINE_US; !(condition); iterate ())            \
+  g_assert_cmpint (g_get_monotonic_time (), <, end_us)
+
+typedef struct {
+  GTask *task;
+  GTaskThreadFunc function;
+} Job;
+
+static GThread *main_thread;
+static int tasks_started, tasks_running, objects_alive;
+
+/* NOLINTNEXTLINE(bugprone-reserved-identifier, cert-dcl37-c, cert-dcl51-cpp) */
+void __wrap_g_task_run_in_thread (GTask *task, GTaskThreadFunc function);
+
+static gpointer
+run_job (gpointer data)
+{
+  g_autofree Job *job = data;
+  GTask *task = job->task;
+
+  job->function (task, g_task_get_source_object (task), g_task_get_task_data (task),
+                 g_task_get_cancellable (task));
+  while (g_atomic_int_get (&G_OBJECT (task)->ref_count) > 1)
+    g_usleep (1000);
+  g_object_unref (task);
+  g_atomic_int_add (&tasks_running, -1);
+  return NULL;
+}
+
+void
+__wrap_g_task_run_in_thread (GTask *task, GTaskThreadFunc function)
+{
+  Job *job = g_new (Job, 1);
+
+  *job = (Job){ g_object_ref (task), function };
+  tasks_started++;
+  g_atomic_int_inc (&tasks_running);
+  g_thread_unref (g_thread_new ("task", run_job, job));
+}
+
+static void
+iterate (void)
+{
+  if (!g_main_context_iteration (NULL, FALSE))
+    g_usleep (1000);
+}
+
+static void
+on_finalised (gpointer unused, GObject *object)
+{
+  g_assert_true (g_thread_self () == main_thread);
+  objects_alive--;
+}
+
+static void
+watch (gpointer object)
+{
+  objects_alive++;
+  g_object_weak_ref (object, on_finalised, NULL);
+}
+
+static GtkWindow *
+open_dialog (FlWindow *window, const char *action)
+{
+  GListModel *toplevels = gtk_window_get_toplevels ();
+  GtkWindow *dialog;
+
+  WAIT_UNTIL (g_action_group_get_action_enabled (G_ACTION_GROUP (window), action) &&
+              g_atomic_int_get (&tasks_running) == 0);
+  g_action_group_activate_action (G_ACTION_GROUP (window), action, NULL);
+  dialog = g_list_model_get_item (toplevels, g_list_model_get_n_items (toplevels) - 1);
+  g_object_unref (dialog);
+  g_assert_true (dialog != GTK_WINDOW (window));
+  watch (dialog);
+  return dialog;
+}
+
+static void
+close_and_wait (GtkWindow *window)
+{
+  gtk_window_destroy (window);
+  WAIT_UNTIL (objects_alive == 0 && g_atomic_int_get (&tasks_running) == 0);
+}
+
+/* Its task begins when the program has ended. */
+static void
+start_capture (GtkWindow *dialog)
+{
+  g_autofree char *folder = g_build_filename (g_get_home_dir (), "captured", NULL);
+  GtkWidget *widget = GTK_WIDGET (dialog);
+  GObject *command = gtk_widget_get_template_child (widget, G_OBJECT_TYPE (dialog), "command_row");
+  GObject *output = gtk_widget_get_template_child (widget, G_OBJECT_TYPE (dialog), "folder_row");
+  int tasks_before = tasks_started;
+
+  gtk_editable_set_text (GTK_EDITABLE (command), "true");
+  gtk_editable_set_text (GTK_EDITABLE (output), folder);
+  g_signal_emit_by_name (command, "entry-activated");
+  WAIT_UNTIL (tasks_started > tasks_before);
+}
+
+static void
+test_close_mid_task (void)
+{
+  g_autoptr (AdwApplication) application =
+      adw_application_new (FL_APPLICATION_ID, G_APPLICATION_NON_UNIQUE);
+  FlLaunchOptions options = { .run.timeout_seconds = 120, .names_scenario = TRUE };
+  GtkWindow *capture;
+  FlWindow *window;
+  int tasks_before;
+
+  g_assert_true (g_application_register (G_APPLICATION (application), NULL, NULL));
+  fl_config_init (&options.run.config, fl_scenario_find ("memory", NULL));
+  window = fl_window_new (GTK_APPLICATION (application), &options);
+  gtk_window_present (GTK_WINDOW (window));
+
+  close_and_wait (open_dialog (window, "diagnose"));
+  close_and_wait (open_dialog (window, "report"));
+  capture = open_dialog (window, "capture");
+  start_capture (capture);
+  close_and_wait (capture);
+
+  /* The inspector reads each new frame's pattern in a task. */
+  tasks_before = tasks_started;
+  g_action_group_activate_action (G_ACTION_GROUP (window), "step", NULL);
+  WAIT_UNTIL (tasks_started > tasks_before);
+  watch (window->inspector);
+  close_and_wait (GTK_WINDOW (window));
+}
+
+int
+main (int argc, char **argv)
+{
+  g_test_init (&argc, &argv, NULL);
+  gtk_init ();
+  main_thread = g_thread_self ();
+  g_test_add_func ("/window/close-mid-task", test_close_mid_task);
+  return g_test_run ();
+}
