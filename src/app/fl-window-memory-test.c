@@ -173,8 +173,8 @@ ask (FlWindow *self, const FlFrame *frame, FlWindowFunc after_discarding)
   AdwMessageDialog *dialog = ADW_MESSAGE_DIALOG (
       adw_message_dialog_new (GTK_WINDOW (self), _ ("Discard the Memory Test’s Result?"), body));
 
-  adw_message_dialog_add_responses (dialog, "close", _ ("_Cancel"), "discard", _ ("_Discard"),
-                                    NULL);
+  adw_message_dialog_add_responses (dialog, "close", _ ("_Cancel"), "discard",
+                                    C_ ("a result", "_Discard"), NULL);
   adw_message_dialog_set_response_appearance (dialog, "discard", ADW_RESPONSE_DESTRUCTIVE);
   adw_message_dialog_set_default_response (dialog, "close");
   gtk_window_set_destroy_with_parent (GTK_WINDOW (dialog), TRUE);
