@@ -7,6 +7,8 @@
 /* It needs stdio.h before it. */
 #include <jpeglib.h>
 
+#include <jerror.h>
+
 /* Each scan of a progressive file costs a pass over the picture. Encoders write about ten. */
 #define MAX_SCANS 100
 
@@ -29,11 +31,22 @@ on_error (j_common_ptr jpeg)
   longjmp (self->on_failure, 1);
 }
 
+/* Cameras and phones write such flaws into headers, and every pixel is still there. */
+static gboolean
+is_harmless (const Decoder *self)
+{
+  int warning = self->errors.msg_code;
+  gboolean is_before_pixels = self->jpeg.input_scan_number == 0;
+
+  return warning == JWRN_JFIF_MAJOR || warning == JWRN_NOT_SEQUENTIAL ||
+         (warning == JWRN_EXTRANEOUS_DATA && is_before_pixels);
+}
+
 /* A negative level is a warning, after which libjpeg would make up the missing pixels. */
 static void
 on_message (j_common_ptr jpeg, int level)
 {
-  if (level < 0)
+  if (level < 0 && !is_harmless (jpeg->client_data))
     on_error (jpeg);
 }
 

@@ -160,6 +160,18 @@ def test_png_samples_are_as_stored(files):
     files.check()
 
 
+def test_a_jpeg_with_a_flawed_header_reads_like_a_clean_one(files):
+    clean = encoded(files.random.integers(0, 256, (9, 17, 3), "u1"), "JPEG")
+    scan = clean.index(b"\xff\xda")
+    flaws = [clean.replace(b"JFIF\0\1", b"JFIF\0\2"),
+             clean[:scan] + b"\0\0" + clean[scan:],
+             clean[:scan + 12] + b"\0" + clean[scan + 13:]]
+    for file in flaws:
+        assert file != clean
+        files.add("a.jpg", file, by_pillow(clean))
+    files.check()
+
+
 def test_jpeg_and_bmp(files):
     for size in *files.sizes(), (33, 17):
         rgb = files.random.integers(0, 256, (*size, 3), "u1")

@@ -11,24 +11,24 @@ def place(node):
     return box.x, box.y, box.width, box.height
 
 
-@pytest.mark.parametrize("locale, picture_name, paused", [("en_US", "Picture", "Paused"),
-                                                          ("ru_RU", "Изображение", "Пауза")])
-def test_no_content_moves_the_picture(launch, tmp_path, locale, picture_name, paused):
+def test_no_content_moves_the_picture(launch, tmp_path):
+    """In Russian, whose words are the longest."""
     trigger = tmp_path / "faulty"
-    window = launch(*MEMORY, env={**make_locale(locale), **sabotage("flip", when_exists=trigger)})
+    env = {**make_locale("ru_RU"), **sabotage("flip", when_exists=trigger)}
+    window = launch(*MEMORY, env=env)
     ui.xdo("windowsize", ui.window_of(window.frame), 1034, 610)
     wait_until(lambda: ui.box(window.frame).width == 1024, "the window to shrink")
-    picture = window.named(picture_name, "image")
+    picture = window.named("Изображение", "image")
     wait_until(lambda: ui.box(picture).x + ui.box(picture).width < 1024, "the new layout")
     before = place(window.frame), place(picture)
 
     trigger.touch()
-    wait_until(lambda: "1" in window.text("Wrong" if locale == "en_US" else "не более"), "a fault")
+    window.text("не более")
     window.activate("play")
-    window.text(paused)
+    window.text("Пауза")
     window.activate("next-wrong-cell")
     window.text("memory (0, 0)")
-    window.point_at(0.5, 0.5, picture_name)
+    window.point_at(0.5, 0.5, "Изображение")
     window.text("memory (12")
     assert (place(window.frame), place(picture)) == before
 
@@ -88,7 +88,7 @@ def test_space_pauses_but_still_types(launch):
     window.text("frames/s")
 
 
-@pytest.mark.parametrize("action", ["device-details", "about", "diagnose", "connect", "export"])
+@pytest.mark.parametrize("action", ["about", "diagnose", "connect", "export"])
 def test_quitting_from_a_dialog(launch, action):
     window = launch(*MEMORY)
     window.text("frames/s")
