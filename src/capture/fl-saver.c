@@ -4,15 +4,13 @@
 #include "fl-code.h"
 #include "fl-error.h"
 #include "fl-events.h"
-#include "fl-file.h"
 #include "fl-includes.h"
 #include "fl-protocol.h"
+#include "fl-staging.h"
 #include "fl-text.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <stdatomic.h>
-#include <unistd.h>
 
 /* What the arguments cover of one buffer. */
 typedef struct {
@@ -28,12 +26,14 @@ struct _FlSaver {
   FlCase *work;
   Region regions[FL_MAX_BUFFERS]; /* One for each of the case's buffers. */
   char *stem;
+  FlStaging *staging;
 };
 
 static void
 saver_free (FlSaver *self)
 {
   g_clear_pointer (&self->work, fl_case_unref);
+  g_clear_pointer (&self->staging, fl_staging_free);
   g_free (self->stem);
   g_free (self);
 }
@@ -231,14 +231,6 @@ read_region (const FlSaver *self, const Region *region, cl_uint n_waits, const c
 }
 
 static gboolean
-write_file (const char *name, GBytes *contents, GError **error)
-{
-  g_autofree char *path = g_build_filename (g_getenv (FL_CAPTURE_FOLDER), name, NULL);
-
-  return fl_file_replace (path, contents, error);
-}
-
-static gboolean
 save_plane (FlSaver *self, guint index, FlPlane plane, cl_uint n_waits, const cl_event *waits,
             GError **error)
 {
@@ -258,7 +250,7 @@ save_plane (FlSaver *self, guint index, FlPlane plane, cl_uint n_waits, const cl
     return fl_fail (error, FL_ERROR_DRIVER, "clEnqueueReadBuffer: %s",
                     fl_cl_status_name (status) != NULL ? fl_cl_status_name (status) : "?");
   buffer->recipes[plane].text = g_strconcat ("file ", name, NULL);
-  return write_file (name, contents, error);
+  return fl_staging_write (self->staging, name, contents, error);
 }
 
 /* Neither an earlier capture nor another process is overwritten. */
@@ -267,57 +259,59 @@ claim_name (FlSaver *self, GError **error)
 {
   g_autofree char *kernel =
       fl_code_replace (self->launch.shape.kernel, "[^A-Za-z0-9_]|(?<=.{100}).", "");
-  int fd = -1;
+  g_autofree char *first = g_strdup_printf ("%s-%" G_GUINT64_FORMAT, kernel, self->launch.number);
 
-  errno = EEXIST;
-  for (guint copy = 1; fd < 0 && errno == EEXIST; copy++) {
-    g_autofree char *path = NULL;
-
-    fl_text_take (&self->stem, g_strdup_printf (copy > 1 ? "%s-%" G_GUINT64_FORMAT "-%u"
-                                                         : "%s-%" G_GUINT64_FORMAT,
-                                                kernel, self->launch.number, copy));
-    path = g_strdup_printf ("%s/%s.case", g_getenv (FL_CAPTURE_FOLDER), self->stem);
-    fd = open (path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+  for (guint copy = 1; self->staging == NULL; copy++) {
+    fl_text_take (&self->stem,
+                  copy > 1 ? g_strdup_printf ("%s-%u", first, copy) : g_strdup (first));
+    self->staging = fl_staging_new (g_getenv (FL_CAPTURE_FOLDER), self->stem);
+    if (self->staging == NULL && errno != EEXIST)
+      return fl_fail (error, FL_ERROR_OUTPUT, "%s", g_strerror (errno));
   }
-  return fd >= 0 ? close (fd) == 0 : fl_fail (error, FL_ERROR_OUTPUT, "%s", g_strerror (errno));
+  return TRUE;
 }
 
+/* Adds one plane of the buffers to the case on the disk, all at once or not at all. */
 static gboolean
-save (FlSaver *self, FlPlane plane, cl_uint n_waits, const cl_event *waits)
+save (FlSaver *self, FlPlane plane, cl_uint n_waits, const cl_event *waits, GError **error)
 {
   g_autoptr (GHashTable) no_files = fl_files_new ();
   g_autoptr (GBytes) contents = NULL;
-  g_autoptr (GError) error = NULL;
-  g_autofree char *name = NULL;
-  gboolean saved = self->stem != NULL || claim_name (self, &error);
   char *text;
 
-  for (guint i = 0; saved && i < self->work->buffers->len; i++)
-    if (plane == FL_PLANE_CONTENTS ? !self->regions[i].unwritten : self->regions[i].may_change)
-      saved = save_plane (self, i, plane, n_waits, waits, &error);
-  if (saved && (text = fl_case_format (self->work, TRUE, "", no_files, &error)) != NULL)
-    write_file (name = g_strconcat (self->stem, ".case", NULL),
-                contents = g_bytes_new_take (text, strlen (text)), &error);
-  tell (self,
-        error != NULL                ? FL_EVENT_NOT_SAVED
-        : plane == FL_PLANE_CONTENTS ? FL_EVENT_SAVED
-                                     : FL_EVENT_RECORDED,
-        error != NULL ? error->message : name);
-  return error == NULL;
+  for (guint i = 0; i < self->work->buffers->len; i++) {
+    const Region *region = &self->regions[i];
+    gboolean has_values = plane == FL_PLANE_CONTENTS ? !region->unwritten : region->may_change;
+
+    if (has_values && !save_plane (self, i, plane, n_waits, waits, error))
+      return FALSE;
+  }
+  text = fl_case_format (self->work, TRUE, "", no_files, error);
+  if (text == NULL)
+    return FALSE;
+  contents = g_bytes_new_take (text, strlen (text));
+  return fl_staging_publish (self->staging, contents, error);
 }
 
 FlSaver *
 fl_saver_begin (const FlQueuedLaunch *launch)
 {
   g_autoptr (FlSaver) self = g_new0 (FlSaver, 1);
+  g_autoptr (GError) error = NULL;
+  g_autofree char *name = NULL;
   char device_name[256] = "";
 
   self->launch = *launch;
   if (!take_program (self) || !take_arguments (self) || !reserve_room (self))
     return NULL;
   add_buffers (self);
-  if (!save (self, FL_PLANE_CONTENTS, launch->n_waits, launch->waits))
+  if (!claim_name (self, &error) ||
+      !save (self, FL_PLANE_CONTENTS, launch->n_waits, launch->waits, &error)) {
+    tell (self, FL_EVENT_NOT_SAVED, error->message);
     return NULL;
+  }
+  name = g_strconcat (self->stem, ".case", NULL);
+  tell (self, FL_EVENT_SAVED, name);
   FL_REAL (clGetDeviceInfo, get_device (self), CL_DEVICE_NAME, sizeof device_name - 1, device_name,
            NULL);
   tell (self, FL_EVENT_DEVICE, device_name);
@@ -327,7 +321,11 @@ fl_saver_begin (const FlQueuedLaunch *launch)
 void
 fl_saver_end (FlSaver *self, cl_event launched)
 {
-  if (launched != NULL)
-    save (self, FL_PLANE_RECORDED, 1, &launched);
+  g_autoptr (GError) error = NULL;
+
+  if (launched != NULL && save (self, FL_PLANE_RECORDED, 1, &launched, &error))
+    tell (self, FL_EVENT_RECORDED, NULL);
+  if (error != NULL)
+    tell (self, FL_EVENT_NOT_RECORDED, error->message);
   saver_free (self);
 }

@@ -99,13 +99,14 @@ try_one (FlCommand *command, FlRunRequest *request, FlDeviceInfo *device, FlCase
 {
   g_auto (FlTrial) trial = { .tally.plant = request->run.plant };
   g_autoptr (FlDiagnosis) diagnosis = NULL;
+  g_autoptr (GError) picture_error = NULL;
   int exit_status;
   FlStatus status;
 
   if (draft == NULL || fl_run_request_use (request, draft, device, &trial.error)) {
     introduce (command, request, device);
     fl_trial_run (&trial, device, request, is_diagnosing (command));
-    fl_trial_save_pictures (&trial, request);
+    fl_trial_save_pictures (&trial, request, &picture_error);
   }
   exit_status = conclude (command, request, device, &trial);
   if (is_diagnosing (command))
@@ -116,6 +117,11 @@ try_one (FlCommand *command, FlRunRequest *request, FlDeviceInfo *device, FlCase
     save_report (command, request, device, &trial, diagnosis, &exit_status);
 
   status = fl_tally_get_status (&trial.tally, trial.error);
+  /* Told last, so that a picture which cannot be saved costs neither the verdict nor the report. */
+  if (picture_error != NULL) {
+    exit_status = fl_command_conclude (command, &trial.tally, picture_error);
+    status = FL_STATUS_ERROR;
+  }
   fl_tally_add (&total->tally, &trial.tally);
   total->passed += exit_status == FL_EXIT_PASS;
   total->status = fl_status_worst (total->status, status);

@@ -32,7 +32,7 @@ fl_show_command (FlCommand *command)
   }
   trial.tally = report->frame->tally;
   fl_trial_keep_frame (&trial, report->frame);
-  fl_trial_save_pictures (&trial, &request);
+  fl_trial_save_pictures (&trial, &request, &trial.error);
   exit_status = fl_command_conclude (command, &trial.tally, trial.error);
   fl_json_set_run (command->result, report->frame->device, &report->frame->simulation->config,
                    &trial.tally);

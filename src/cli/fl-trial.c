@@ -110,18 +110,17 @@ fl_trial_get_frame (const FlTrial *self)
 }
 
 /* What was seen before a crash is worth keeping too. */
-void
-fl_trial_save_pictures (FlTrial *self, const FlRunRequest *request)
+gboolean
+fl_trial_save_pictures (const FlTrial *self, const FlRunRequest *request, GError **error)
 {
-  GError **error = self->error == NULL ? &self->error : NULL;
-
-  if (self->pictured == NULL ||
-      (request->snapshot_path != NULL &&
-       !fl_snapshot_save (self->pictured, &request->snapshot, request->snapshot_path, error)))
-    return;
-  if (request->snapshot_folder != NULL)
-    fl_snapshot_save_views (self->pictured, &request->snapshot, request->snapshot_folder, "",
-                            error);
+  if (self->pictured == NULL)
+    return TRUE;
+  if (request->snapshot_path != NULL &&
+      !fl_snapshot_save (self->pictured, &request->snapshot, request->snapshot_path, error))
+    return FALSE;
+  return request->snapshot_folder == NULL ||
+         fl_snapshot_save_views (self->pictured, &request->snapshot, request->snapshot_folder, "",
+                                 error);
 }
 
 static void

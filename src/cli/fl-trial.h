@@ -15,8 +15,7 @@ void fl_trial_run (FlTrial *self, FlDeviceInfo *device, const FlRunRequest *requ
 void fl_trial_keep_frame (FlTrial *self, FlFrame *frame);
 /* The one that tells most, or NULL. */
 FlFrame *fl_trial_get_frame (const FlTrial *self);
-/* A failure becomes the trial's, unless it has one. */
-void fl_trial_save_pictures (FlTrial *self, const FlRunRequest *request);
+gboolean fl_trial_save_pictures (const FlTrial *self, const FlRunRequest *request, GError **error);
 void fl_trial_print_findings (const FlTrial *self, FlCommand *command);
 void fl_trial_clear (FlTrial *self);
 

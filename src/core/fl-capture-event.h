@@ -27,7 +27,10 @@ typedef enum {
   FL_EVENT_UNSET_ARGUMENT,
   FL_EVENT_TOO_LARGE, /* The detail is its size in bytes. */
   FL_EVENT_USER_EVENT,
-  FL_EVENT_NOT_SAVED, /* The detail says why. */
+  FL_EVENT_NOT_SAVED, /* The detail says why, as in the next. */
+  FL_EVENT_NOT_RECORDED,
+  FL_EVENT_INTERRUPTED, /* The subject is the name that the case would have had. */
+  FL_EVENT_NOT_TYPED,   /* The detail says why. */
 
   FL_EVENT_CALL_FAILED, /* The subject is the call, and the number its status. */
   FL_EVENT_ABSURD_SIZE, /* The detail is the global size. */

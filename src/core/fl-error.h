@@ -14,7 +14,8 @@ typedef enum {
   FL_ERROR_DRIVER,      /* Any other OpenCL call failed. */
   FL_ERROR_TIMEOUT,
   FL_ERROR_CRASH,
-  FL_ERROR_PROTOCOL, /* The worker is missing, or sent nonsense. */
+  FL_ERROR_PROTOCOL,  /* The worker is missing, or sent nonsense. */
+  FL_ERROR_DISK_FULL, /* There is no room for the files that a driver makes for itself. */
 } FlError;
 
 GQuark fl_error_quark (void);

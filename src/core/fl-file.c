@@ -9,6 +9,9 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+/* A program that fails for lack of room removes its files, and so leaves a little free. */
+#define ROOM_BYTES (1 << 20)
+
 /* Returns 0 or an errno. */
 static int
 read_all (int fd, gsize limit_bytes, GByteArray *contents)
@@ -139,4 +142,42 @@ gboolean
 fl_file_make_folder (const char *path, GError **error)
 {
   return g_mkdir_with_parents (path, 0777) == 0 || fail_to_write (path, errno, error);
+}
+
+gboolean
+fl_file_move (const char *from, const char *to, GError **error)
+{
+  return g_rename (from, to) == 0 || fail_to_write (to, errno, error);
+}
+
+/* Only writing shows quotas and limits as well as free space. Returns 0 or an errno. */
+static int
+try_writing (const char *folder)
+{
+  g_autofree char *path = g_build_filename (folder, ".faultline-XXXXXX", NULL);
+  g_autoptr (GBytes) zeros = g_bytes_new_take (g_malloc0 (ROOM_BYTES), ROOM_BYTES);
+  int fd;
+
+  if (g_mkdir_with_parents (folder, 0700) < 0)
+    return errno;
+  fd = g_mkstemp_full (path, O_WRONLY | O_CLOEXEC, 0600);
+  if (fd < 0)
+    return errno;
+  g_unlink (path);
+  return write_all (fd, zeros, FALSE);
+}
+
+gboolean
+fl_file_check_room (const char *folder, GError **error)
+{
+  g_autofree char *name = g_filename_display_name (folder);
+  int cause = try_writing (folder);
+
+  if (cause == EFBIG)
+    return fl_fail (error, FL_ERROR_DISK_FULL,
+                    _ ("The limit on the size of files leaves no room in “%s”."), name);
+  if (cause != ENOSPC && cause != EDQUOT)
+    return TRUE;
+  return fl_fail (error, FL_ERROR_DISK_FULL, _ ("The disk that holds “%s” is full: %s."), name,
+                  g_strerror (cause));
 }

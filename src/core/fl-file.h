@@ -13,3 +13,10 @@ gboolean fl_file_replace (const char *path, GBytes *contents, GError **error);
 gboolean fl_file_check_writable (const char *path, GError **error);
 
 gboolean fl_file_make_folder (const char *path, GError **error);
+
+/* Within one file system; it replaces what is at @to. */
+gboolean fl_file_move (const char *from, const char *to, GError **error);
+
+/* Fails, with FL_ERROR_DISK_FULL, only if there is no room for another megabyte in @folder, which
+ * is made if it is missing. */
+gboolean fl_file_check_room (const char *folder, GError **error);

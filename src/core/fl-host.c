@@ -1,8 +1,20 @@
 #include "fl-host.h"
 
+#include <fcntl.h>
 #include <glib/gi18n.h>
 #include <locale.h>
 #include <signal.h>
+#include <unistd.h>
+
+/* Otherwise the next file or socket would take the number of a closed stream, and get all that is
+ * printed. Writing to the placeholder fails as it would have, and no other program inherits it. */
+static void
+reserve_closed_streams (void)
+{
+  for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++)
+    if (fcntl (fd, F_GETFD) < 0)
+      open ("/dev/null", O_RDONLY | O_CLOEXEC);
+}
 
 void
 fl_host_init (gboolean translate)
@@ -10,6 +22,7 @@ fl_host_init (gboolean translate)
   g_autofree char *installed = fl_host_find_beside_program ("../share/locale");
   g_autofree char *built = fl_host_find_beside_program ("../po");
 
+  reserve_closed_streams ();
   setlocale (translate ? LC_ALL : LC_CTYPE, "");
   bindtextdomain (GETTEXT_PACKAGE, g_file_test (built, G_FILE_TEST_IS_DIR) ? built : installed);
   bind_textdomain_codeset (GETTEXT_PACKAGE, "UTF-8");
@@ -17,6 +30,8 @@ fl_host_init (gboolean translate)
 
   /* A write past the file size limit should fail with a message, not end the program. */
   signal (SIGXFSZ, SIG_IGN);
+  /* Nor should a reader that leaves early, such as head(1), end it before its files are saved. */
+  signal (SIGPIPE, SIG_IGN);
 }
 
 char *

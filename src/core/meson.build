@@ -17,6 +17,7 @@ core_sources = files(
   'fl-protocol.c',
   'fl-remark.c',
   'fl-signature.c',
+  'fl-staging.c',
   'fl-step.c',
   'fl-text.c',
   'fl-type.c',

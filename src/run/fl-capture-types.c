@@ -71,21 +71,24 @@ add_types (FlCase *work, const FlSignature *signature)
 }
 
 GStrv
-fl_captured_case_add_types (const char *path, const FlBuilder *builder)
+fl_captured_case_add_types (const char *path, const FlBuilder *builder, GError **error)
 {
-  g_autoptr (GPtrArray) drafts = fl_load (path, NULL, fl_inspect, (gpointer) builder, NULL);
+  g_autoptr (GPtrArray) drafts = fl_load (path, NULL, fl_inspect, (gpointer) builder, error);
   FlCase *work = drafts != NULL ? g_ptr_array_index (drafts, 0) : NULL;
-  g_autoptr (GPtrArray) signatures =
-      work != NULL && work->launches->len == 1 ? fl_inspect (work, (gpointer) builder, NULL) : NULL;
-  const FlSignature *signature =
-      signatures != NULL ? fl_signatures_find (signatures, fl_case_launch (work, 0)->kernel, NULL)
-                         : NULL;
+  g_autoptr (GPtrArray) signatures = NULL;
+  const FlSignature *signature;
   GStrv unwritten;
 
+  if (work == NULL || work->launches->len != 1)
+    return NULL;
+  signatures = fl_inspect (work, (gpointer) builder, error);
+  if (signatures == NULL)
+    return NULL;
+  signature = fl_signatures_find (signatures, fl_case_launch (work, 0)->kernel, error);
   if (signature == NULL || !signature->described ||
       signature->slots->len != fl_case_launch (work, 0)->arguments->len)
     return NULL;
   unwritten = add_types (work, signature);
-  fl_case_save (work, path, NULL);
+  fl_case_save (work, path, error);
   return unwritten;
 }

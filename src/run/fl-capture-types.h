@@ -5,4 +5,4 @@
 
 /* Rewrites the file, and returns the names of the inputs that were never written. If that fails the
  * case stays as it is, and the result is NULL. */
-GStrv fl_captured_case_add_types (const char *path, const FlBuilder *builder);
+GStrv fl_captured_case_add_types (const char *path, const FlBuilder *builder, GError **error);

@@ -1,16 +1,19 @@
 #include "fl-capture.h"
 
 #include "fl-capture-types.h"
+#include "fl-code.h"
 #include "fl-error.h"
 #include "fl-file.h"
 #include "fl-host.h"
 #include "fl-protocol.h"
+#include "fl-staging.h"
 #include "fl-text.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <glib/gi18n.h>
 #include <glib/gstdio.h>
+#include <signal.h>
 #include <unistd.h>
 
 #define LIBRARY "libfaultline-capture.so"
@@ -36,6 +39,9 @@ static const char *const note_ids[FL_N_EVENTS] = {
   [FL_EVENT_TOO_LARGE] = "too-large",
   [FL_EVENT_USER_EVENT] = "user-event",
   [FL_EVENT_NOT_SAVED] = "not-saved",
+  [FL_EVENT_NOT_RECORDED] = "not-saved",
+  [FL_EVENT_INTERRUPTED] = "not-saved",
+  [FL_EVENT_NOT_TYPED] = "not-typed",
   [FL_EVENT_CALL_FAILED] = "call-failed",
   [FL_EVENT_ABSURD_SIZE] = "absurd-size",
   [FL_EVENT_ONE_ITEM] = "one-work-item",
@@ -63,7 +69,8 @@ explain_skip (FlEventKind kind, const char *detail)
   case FL_EVENT_USER_EVENT:
     return g_strdup (_ ("a user event may hold it back, so a later launch is saved instead"));
   default:
-    return g_strdup (detail);
+    /* The sentence around it has a full stop of its own. */
+    return fl_code_replace (detail, "\\.$", "");
   }
 }
 
@@ -73,6 +80,16 @@ describe_event (FlEventKind kind, const char *subject, gint64 number, const char
   g_autofree char *words = NULL;
 
   switch (kind) {
+  case FL_EVENT_NOT_RECORDED:
+    words = explain_skip (kind, detail);
+    return g_strdup_printf (_ ("The outputs of launch %lld of “%s” were not saved: %s."),
+                            (long long) number, subject, words);
+  case FL_EVENT_INTERRUPTED:
+    return g_strdup_printf (_ ("The case “%s” was not saved: the program ended meanwhile."),
+                            subject);
+  case FL_EVENT_NOT_TYPED:
+    return g_strdup_printf (_ ("The case of launch %lld of “%s” lacks its names and types. %s"),
+                            (long long) number, subject, detail);
   case FL_EVENT_CALL_FAILED:
     return g_strdup_printf (_ ("%s returned %s (%d)."), subject,
                             fl_cl_status_name ((int) number) != NULL
@@ -167,6 +184,18 @@ take_line (FlCapture *self, const char *line)
   take_event (self, kind, fields[1], g_ascii_strtoll (fields[2], NULL, 10), fields[3]);
 }
 
+static void
+remove_partial_cases (FlCapture *self)
+{
+  g_auto (GStrv) lost = fl_staging_remove_abandoned (self->folder);
+
+  for (guint i = 0; lost[i] != NULL; i++) {
+    g_autofree char *name = fl_text_to_line (lost[i]);
+
+    add_note (self, FL_EVENT_INTERRUPTED, name, 0, "");
+  }
+}
+
 gboolean
 fl_capture_poll (FlCapture *self)
 {
@@ -181,6 +210,8 @@ fl_capture_poll (FlCapture *self)
     take_line (self, self->unread->str);
     g_string_erase (self->unread, 0, end + 1 - self->unread->str);
   }
+  if (!running)
+    remove_partial_cases (self);
   return running;
 }
 
@@ -223,6 +254,13 @@ add_to_path (GSubprocessLauncher *launcher, const char *name, const char *librar
   g_subprocess_launcher_setenv (launcher, name, path, TRUE);
 }
 
+/* Faultline ignores the signal, and the program would inherit that. */
+static void
+restore_sigpipe (gpointer unused)
+{
+  signal (SIGPIPE, SIG_DFL);
+}
+
 static gboolean
 spawn (FlCapture *self, const FlCaptureOptions *options, const char *library, GError **error)
 {
@@ -232,6 +270,7 @@ spawn (FlCapture *self, const FlCaptureOptions *options, const char *library, GE
                   *folder = g_canonicalize_filename (self->folder, NULL);
   g_autoptr (GError) cause = NULL;
 
+  g_subprocess_launcher_set_child_setup (launcher, restore_sigpipe, NULL, NULL);
   add_to_path (launcher, "OPENCL_LAYERS", library);
   add_to_path (launcher, "OCL_ICD_FILENAMES", library);
   g_subprocess_launcher_setenv (launcher, FL_CAPTURE_DRIVERS,
@@ -293,6 +332,8 @@ fl_capture_start (const FlCaptureOptions *options, GError **error)
           0)
     return NULL;
   fcntl (self->events_fd, F_SETFD, FD_CLOEXEC);
+  /* An earlier capture may have been killed along with its program. */
+  g_strfreev (fl_staging_remove_abandoned (self->folder));
   return spawn (self, options, library, error) ? g_steal_pointer (&self) : NULL;
 }
 
@@ -335,11 +376,18 @@ fl_capture_finish (FlCapture *self, FlDeviceList *devices, double timeout_second
     const FlCapturedCase *saved = g_ptr_array_index (self->cases, i);
     FlBuilder builder = { fl_device_list_choose (devices, saved->device_name, NULL),
                           { timeout_seconds, cancellable } };
+    g_autoptr (GError) error = NULL;
     g_auto (GStrv) unwritten = NULL;
 
     if (builder.device == NULL)
       builder.device = fl_device_list_choose (devices, NULL, NULL);
-    unwritten = builder.device != NULL ? fl_captured_case_add_types (saved->path, &builder) : NULL;
+    if (builder.device != NULL)
+      unwritten = fl_captured_case_add_types (saved->path, &builder, &error);
+    if (error != NULL && !g_cancellable_is_cancelled (cancellable)) {
+      g_autofree char *cause = fl_text_to_line (error->message);
+
+      add_note (self, FL_EVENT_NOT_TYPED, saved->kernel, (gint64) saved->number, cause);
+    }
     for (guint j = 0; unwritten != NULL && unwritten[j] != NULL; j++)
       add_note (self, FL_EVENT_UNWRITTEN_INPUT, saved->kernel, 0, unwritten[j]);
   }
@@ -361,10 +409,14 @@ char *
 fl_capture_summarise (FlCapture *self)
 {
   g_autoptr (GString) kernels = g_string_new (NULL);
+  g_autoptr (GError) error = NULL;
 
   if (self->cases->len > 0)
     return g_strdup_printf (ngettext ("Saved %u launch.", "Saved %u launches.", self->cases->len),
                             self->cases->len);
+  /* The library reports through a temporary file. */
+  if (!fl_file_check_room (g_get_tmp_dir (), &error))
+    return g_strdup_printf (_ ("The program could not report what was saved. %s"), error->message);
   if (!self->attached)
     return g_strdup (_ ("Nothing was saved: the program did not use OpenCL, or its loader reads "
                         "neither OPENCL_LAYERS nor OCL_ICD_FILENAMES."));

@@ -9,20 +9,29 @@
  *   SABOTAGE_WHEN_EXISTS   there are no chances until this file exists
  *   SABOTAGE_PLATFORM only a platform with this in its name is sabotaged
  *   SABOTAGE_ONE_IN   of how many launches "flip-at-random" strikes after one (1)
+ *   SABOTAGE_FOLDER   where writing fails for "full-disk", or never ends for "hang-write"
  *   PRETEND_GPU       the device claims to be a GPU with memory of its own
  *   PRETEND_CPU       it claims to be a processor
  *   PRETEND_MAX_BUFFER   the largest buffer that it admits to, in bytes
  */
 #include <CL/cl.h>
 #include <dlfcn.h>
+#include <errno.h>
+#include <limits.h>
+#include <sched.h>
+#include <signal.h>
 #include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
+#include <time.h>
 #include <unistd.h>
 
 #define REAL(function) ((__typeof__ (&(function))) dlsym (RTLD_NEXT, #function))
 #define MAX_BUFFERS 4096
+#define RIVALS 8
 
 static cl_mem target;
 static void *last_read;
@@ -70,6 +79,57 @@ hang (void)
 {
   for (;;)
     pause ();
+}
+
+/* Half a second's work, on a processor that other processes keep busy meanwhile. */
+static void
+work_in_a_crowd (void)
+{
+  struct timespec start, now;
+  pid_t rivals[RIVALS];
+  cpu_set_t one;
+
+  CPU_ZERO (&one);
+  CPU_SET (sched_getcpu (), &one);
+  sched_setaffinity (0, sizeof one, &one);
+  for (int i = 0; i < RIVALS; i++) {
+    rivals[i] = fork ();
+    while (rivals[i] == 0)
+      prctl (PR_SET_PDEATHSIG, SIGKILL);
+  }
+  clock_gettime (CLOCK_THREAD_CPUTIME_ID, &start);
+  do
+    clock_gettime (CLOCK_THREAD_CPUTIME_ID, &now);
+  while ((now.tv_sec - start.tv_sec) * 1000 + (now.tv_nsec - start.tv_nsec) / 1000000 < 500);
+  for (int i = 0; i < RIVALS; i++)
+    if (rivals[i] > 0 && kill (rivals[i], SIGKILL) == 0)
+      waitpid (rivals[i], NULL, 0);
+}
+
+static bool
+is_in_chosen_folder (int fd)
+{
+  const char *folder = getenv ("SABOTAGE_FOLDER");
+  char link[64], path[PATH_MAX] = "";
+
+  if (folder == NULL)
+    return false;
+  snprintf (link, sizeof link, "/proc/self/fd/%d", fd);
+  return readlink (link, path, sizeof path - 1) > 0 && strncmp (path, folder, strlen (folder)) == 0;
+}
+
+ssize_t
+write (int fd, const void *buf, size_t n)
+{
+  bool chosen = is_in_chosen_folder (fd);
+
+  if (chosen && is_due ("hang-write"))
+    hang ();
+  if (chosen && is_due ("full-disk")) {
+    errno = ENOSPC;
+    return -1;
+  }
+  return REAL (write) (fd, buf, n);
 }
 
 static cl_int
@@ -247,6 +307,8 @@ clEnqueueNDRangeKernel (cl_command_queue queue, cl_kernel kernel, cl_uint dimens
     fputs ("assertion failed in the driver\n", stderr);
     abort ();
   }
+  if (chosen && is_due ("crowd"))
+    work_in_a_crowd ();
   if (chosen && is_due ("exit"))
     _exit (0);
   if (chosen && is_due ("fail-launch"))
