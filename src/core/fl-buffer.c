@@ -96,6 +96,19 @@ fl_check_buffer_size (guint64 size_bytes, GError **error)
                   limit = fl_format_bytes (FL_MAX_BUFFER_BYTES));
 }
 
+void *
+fl_try_allocate (gsize size_bytes, GError **error)
+{
+  void *memory = g_try_malloc0 (MAX (size_bytes, 1));
+  g_autofree char *size = NULL;
+
+  if (memory != NULL)
+    return memory;
+  size = fl_format_bytes (size_bytes);
+  fl_fail (error, FL_ERROR_MEMORY, _ ("This computer refused %s of memory."), size);
+  return NULL;
+}
+
 gsize
 fl_buffer_cells (const FlBuffer *self)
 {

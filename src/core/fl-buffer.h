@@ -104,6 +104,10 @@ void fl_buffer_shape_like (FlBuffer *self, const FlLaunch *launch);
 
 gboolean fl_check_buffer_size (guint64 size_bytes, GError **error);
 
+/* For a size that comes from outside, where g_malloc() would abort.
+ * Returns: (transfer full): zeros, or NULL. */
+void *fl_try_allocate (gsize size_bytes, GError **error);
+
 /* Stores the global id and returns its number of dimensions: 0 if the owner is not known. */
 guint fl_owners_find (const FlOwners *self, const FlBuffer *buffer, gsize cell, guint64 id[2]);
 

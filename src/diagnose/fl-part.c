@@ -49,7 +49,7 @@ FlPart
 fl_part_around (const FlCase *work, guint64 group, guint64 items)
 {
   const FlLaunch *launch = fl_case_launch (work, 0);
-  guint64 room = items / (group_side (launch, 0) * group_side (launch, 1) * group_side (launch, 2));
+  guint64 room = items / fl_launch_count_group (launch);
   FlPart part = { .count = { 1, 1, 1 } };
 
   /* Growing every way keeps neighbours together, and with them their races. */

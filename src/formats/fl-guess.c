@@ -49,6 +49,17 @@ find_tile_side (const Guess *self, guint most, guint fallback)
   return side > 0 ? MIN (1u << g_bit_nth_msf (side, -1), most) : fallback;
 }
 
+/* The attribute may need more dimensions than the kernel asks for ids in. */
+static void
+use_required_group (FlLaunch *launch, const guint64 required[3])
+{
+  for (guint i = launch->dimensions; i < 3; i++)
+    if (required[i] > 1)
+      launch->dimensions = i + 1;
+  for (guint i = 0; i < launch->dimensions; i++)
+    launch->local_size[i] = MAX (required[i], 1);
+}
+
 static void
 guess_sizes (Guess *self, const FlSignature *signature)
 {
@@ -82,18 +93,16 @@ guess_sizes (Guess *self, const FlSignature *signature)
     launch->local_size[1] = 1;
   }
 
-  for (guint i = 0; signature->required_group[0] > 0 && i < 3; i++) {
-    launch->dimensions =
-        signature->required_group[i] > 1 ? MAX (launch->dimensions, i + 1) : launch->dimensions;
-    launch->local_size[i] = i < launch->dimensions ? MAX (signature->required_group[i], 1) : 0;
-  }
+  if (signature->required_group[0] > 0)
+    use_required_group (launch, signature->required_group);
   for (guint i = 0; i < launch->dimensions; i++) {
+    guint64 side;
+
     while (signature->required_group[0] == 0 && launch->local_size[i] > 1 &&
            fl_launch_count_group (launch) > signature->max_group)
       launch->local_size[i] /= 2;
-    g_assert (launch->local_size[i] > 0);
-    launch->global_size[i] =
-        MAX (launch->global_size[i] / launch->local_size[i], 1) * launch->local_size[i];
+    side = MAX (launch->local_size[i], 1);
+    launch->global_size[i] = MAX (launch->global_size[i] / side, 1) * side;
   }
 }
 
@@ -216,16 +225,36 @@ find_kept_argument (const FlCase *work, const FlLaunch *old, const FlSignature *
 }
 
 static char *
-guess_argument (Guess *self, const FlSlot *slot)
+guess_local_memory (const Guess *self, const FlSlot *slot)
 {
+  guint64 items = MIN (fl_launch_count_group (self->launch), G_MAXINT);
+  guint64 size_bytes = items * MAX (fl_type_size (slot->type), 1);
+
+  return g_strdup_printf ("local %u", (guint) MIN (size_bytes, G_MAXINT));
+}
+
+static char *
+guess_argument (Guess *self, const FlSlot *slot, GError **error)
+{
+  if (slot->kind == FL_SLOT_VALUE && slot->type.channels == 0) {
+    fl_fail (error, FL_ERROR_INPUT,
+             _ ("No value can be guessed for the argument “%s”, of type %s. Give its bytes in a "
+                "case file."),
+             slot->name, slot->type_name);
+    return NULL;
+  }
   if (slot->kind == FL_SLOT_VALUE)
     return guess_value (self, slot);
   if (slot->kind == FL_SLOT_LOCAL)
-    return g_strdup_printf ("local %u", (guint) fl_launch_count_group (self->launch) *
-                                            MAX (fl_type_size (slot->type), 1));
+    return guess_local_memory (self, slot);
   /* Two launches that name the same buffer share it. */
-  if (fl_case_find_buffer (self->work, slot->name) < 0 && self->work->buffers->len < FL_MAX_BUFFERS)
+  if (fl_case_find_buffer (self->work, slot->name) < 0) {
+    if (self->work->buffers->len >= FL_MAX_BUFFERS) {
+      fl_fail (error, FL_ERROR_INPUT, _ ("A case may have up to %d buffers."), FL_MAX_BUFFERS);
+      return NULL;
+    }
     guess_buffer (self, slot);
+  }
   return g_strconcat ("buffer ", slot->name, NULL);
 }
 
@@ -277,8 +306,9 @@ fl_guess_launch (FlCase *work, guint index, const FlSignature *signature, const 
     const FlSlot *slot = fl_signature_slot (signature, i);
     g_autofree char *text = find_kept_argument (work, old, before, slot);
 
-    if (!fl_launch_parse_argument (
-            self.launch, work, text != NULL ? text : (text = guess_argument (&self, slot)), error))
+    if (text == NULL)
+      text = guess_argument (&self, slot, error);
+    if (text == NULL || !fl_launch_parse_argument (self.launch, work, text, error))
       return FALSE;
   }
   if (old != NULL)

@@ -6,12 +6,15 @@
 #include <glib/gi18n.h>
 
 #define MAX_TESTS 4096
+/* Each test has a copy of the source and of the settings. */
+#define MAX_COPIED_BYTES ((guint64) 1 << 30)
 
 typedef struct {
   FlLines lines;
   FlCase *config; /* Each test begins as a copy of it. */
   FlCase *current;
   GPtrArray *tests;
+  gsize file_bytes;
 } Reader;
 
 /* Returns the end of the configuration, and stores its start. */
@@ -145,6 +148,16 @@ read_program (Reader *self)
 }
 
 static gboolean
+check_copies (const Reader *self, guint count, GError **error)
+{
+  guint64 each_bytes = MAX (self->file_bytes, strlen (self->config->source));
+
+  return count * each_bytes <= MAX_COPIED_BYTES ||
+         fl_fail (error, FL_ERROR_INPUT,
+                  _ ("The file has too many tests for its size. Split it into several."));
+}
+
+static gboolean
 begin_section (Reader *self, GError **error)
 {
   const char *name = self->lines.key;
@@ -154,6 +167,8 @@ begin_section (Reader *self, GError **error)
   } else if (g_str_equal (name, "test") && self->current != NULL) {
     if (self->tests->len == MAX_TESTS)
       return fl_fail (error, FL_ERROR_INPUT, _ ("A file may have up to %d tests."), MAX_TESTS);
+    if (!check_copies (self, self->tests->len + 1, error))
+      return FALSE;
     g_ptr_array_add (self->tests, self->current = fl_case_copy (self->config));
     fl_case_launch (self->current, 0)->line = self->lines.line;
   } else if (g_str_equal (name, "program") && fl_word_is (self->lines.value, "source")) {
@@ -249,7 +264,7 @@ fl_piglit_parse (const FlCase *blank, const char *text, FlInspectFunc inspect, g
   g_autoptr (GPtrArray) tests = fl_cases_new ();
   g_autoptr (FlCase) config = fl_case_copy (blank);
   g_autofree char *inner = NULL;
-  Reader self = { { text, .bare_comments = TRUE }, config, NULL, tests };
+  Reader self = { { text, .bare_comments = TRUE }, config, NULL, tests, strlen (text) };
   FlLaunch *launch = fl_case_add_launch (config, "");
   const char *start;
   gboolean read;

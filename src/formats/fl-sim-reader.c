@@ -199,9 +199,11 @@ static GBytes *
 read_values (Reader *self, const Header *header, const FlSlot *slot, GError **error)
 {
   gsize count = header->size_bytes / fl_element_size (header->type.element);
-  g_autofree void *values = g_malloc (header->size_bytes);
+  g_autofree void *values = fl_try_allocate (header->size_bytes, error);
   guint64 bits = 0;
 
+  if (values == NULL)
+    return NULL;
   if (header->range != NULL
           ? !fill_range (header, values, count, error)
           : header->fill != NULL && !parse_value (header, header->fill, &bits, error))
@@ -244,6 +246,17 @@ add_buffer (Reader *self, const Header *header, const FlSlot *slot, GBytes *cont
   fl_launch_add_output (self->launch, self->work->buffers->len - 1);
 }
 
+/* One short line can fill a large buffer, so the total is tested before any more is allocated. */
+static gboolean
+check_total (const Reader *self, const Header *header, GError **error)
+{
+  g_autofree char *limit = fl_format_bytes (FL_MAX_CASE_BYTES);
+
+  return fl_case_get_size (self->work) + header->size_bytes <= FL_MAX_CASE_BYTES ||
+         fl_fail (error, FL_ERROR_INPUT,
+                  _ ("The buffers together are larger than the limit of %s."), limit);
+}
+
 static gboolean
 read_argument (Reader *self, const FlSlot *slot, GError **error)
 {
@@ -260,6 +273,8 @@ read_argument (Reader *self, const FlSlot *slot, GError **error)
     return fl_fail (error, FL_ERROR_INPUT, _ ("A launch may have up to %d arguments."),
                     FL_MAX_ARGUMENTS);
   if (!read_header (text + 1, slot, &header, error))
+    return FALSE;
+  if (slot->kind == FL_SLOT_BUFFER && !header.null && !check_total (self, &header, error))
     return FALSE;
   if (slot->kind != FL_SLOT_LOCAL && !header.null && !header.noinit &&
       (values = read_values (self, &header, slot, error)) == NULL)

@@ -113,6 +113,8 @@ borrow_launch (FlCase *twin, const FlCase *draft, const FlBuilder *builder, GErr
 
   if (before == NULL)
     return FALSE;
+  /* The borrowed launches refer to the borrowed buffers by their numbers. */
+  g_ptr_array_set_size (twin->buffers, 0);
   for (guint i = 0; i < whole->buffers->len; i++) {
     FlBuffer *buffer = fl_buffer_copy (fl_case_buffer (whole, i));
 
