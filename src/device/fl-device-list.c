@@ -1,5 +1,6 @@
 #include "fl-device-list.h"
 
+#include "fl-failure.h"
 #include "fl-icd.h"
 #include "fl-ssh.h"
 #include "fl-text.h"
@@ -117,15 +118,20 @@ repeats_earlier_probe (const Probe *probes, guint index)
   return FALSE;
 }
 
+static gboolean
+found_no_platform (const Probe *probe)
+{
+  return probe->error != NULL && strstr (probe->error->message, "(-1001)") != NULL;
+}
+
 static char *
 explain_probe (const Probe *probe)
 {
-  gboolean no_platform = probe->error != NULL && strstr (probe->error->message, "(-1001)") != NULL;
   g_autofree char *library = fl_text_to_line (probe->library != NULL ? probe->library : "");
 
   if (probe->error == NULL && probe->platform != NULL)
     return g_strdup_printf (_ ("%s is installed, but found no device."), probe->platform);
-  if (probe->error != NULL && !no_platform)
+  if (probe->error != NULL && !found_no_platform (probe))
     return probe->library != NULL ? g_strdup_printf ("%s: %s", library, probe->error->message)
                                   : g_strdup (probe->error->message);
   if (probe->library == NULL)
@@ -151,7 +157,7 @@ probe_clear (Probe *probe)
 }
 
 static FlDeviceInfo *
-finish_simulator_probe (Probe *probe)
+finish_simulator_probe (Probe *probe, GError **error)
 {
   FlDeviceInfo *found = NULL;
 
@@ -162,6 +168,8 @@ finish_simulator_probe (Probe *probe)
       found = fl_device_info_ref (g_ptr_array_index (probe->devices, i));
       found->id = g_strdup ("oclgrind");
     }
+  if (found == NULL && probe->error != NULL && !found_no_platform (probe))
+    g_propagate_error (error, g_steal_pointer (&probe->error));
   probe_clear (probe);
   return found;
 }
@@ -225,7 +233,10 @@ fl_device_list_probe (const char *remote, double timeout_seconds, GCancellable *
     start_probe (&simulator, NULL, oclgrind, &patience);
   probe_drivers (self, NULL, libraries, &patience);
   if (oclgrind != NULL)
-    self->simulator = finish_simulator_probe (&simulator);
+    self->simulator = finish_simulator_probe (&simulator, &self->simulator_error);
+  /* PoCL offers no device if it cannot make its cache. */
+  if (self->problems->len > 0)
+    fl_failure_check_disk (&self->disk_error);
   if (remote != NULL)
     probe_remote (self, remote, &patience);
   return self;
@@ -245,6 +256,8 @@ list_clear (gpointer data)
   g_ptr_array_unref (self->devices);
   g_ptr_array_unref (self->problems);
   g_clear_error (&self->remote_error);
+  g_clear_error (&self->simulator_error);
+  g_clear_error (&self->disk_error);
   g_clear_pointer (&self->simulator, fl_device_info_unref);
 }
 
@@ -342,6 +355,12 @@ fl_device_list_choose (const FlDeviceList *self, const char *query, GError **err
     device = find_best (self, wanted, TRUE);
   if (device != NULL)
     return device;
+  if (self->disk_error != NULL) {
+    fl_fail (error, FL_ERROR_DISK_FULL,
+             _ ("No device matches “%s”, perhaps because its driver could not start. %s"), wanted,
+             self->disk_error->message);
+    return NULL;
+  }
 
   for (guint i = 0; i < self->devices->len; i++)
     g_string_append_printf (names, "%s%u “%s”", i > 0 ? ", " : "", i,
@@ -358,6 +377,8 @@ fl_device_list_explain_empty (const FlDeviceList *self)
 
   for (guint i = 0; i < self->problems->len; i++)
     g_string_append_printf (text, "%s ", (char *) g_ptr_array_index (self->problems, i));
+  if (self->disk_error != NULL)
+    g_string_append_printf (text, "%s ", self->disk_error->message);
   g_string_append (text, _ ("Install your card’s OpenCL driver (on Debian and Ubuntu: "
                             "nvidia-opencl-icd, intel-opencl-icd, or mesa-opencl-icd for AMD), or "
                             "pocl-opencl-icd to run on the processor."));

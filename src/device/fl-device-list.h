@@ -9,6 +9,8 @@ typedef struct {
   GPtrArray *problems;     /* A sentence for each driver that offered none. */
   FlDeviceInfo *simulator; /* Oclgrind, registered as a driver or not; NULL if it is missing. */
   GError *remote_error;    /* Why the other machine added no device, or NULL. */
+  GError *simulator_error; /* Why an Oclgrind that is installed did not start, or NULL. */
+  GError *disk_error;      /* Set if a local driver offered no device and the disk is full. */
 } FlDeviceList;
 
 /* Asks each driver in a worker of its own, so that a broken one hides no other. Blocks for up to

@@ -1,5 +1,6 @@
 #include "fl-failure.h"
 
+#include "fl-file.h"
 #include "fl-text.h"
 
 #include <glib/gi18n.h>
@@ -133,4 +134,32 @@ fl_failure_from_link (const FlActivity *activity, const FlActivity *last_launch,
     return g_error_new (FL_ERROR, FL_ERROR_PROTOCOL, _ ("The worker sent nonsense while %s."),
                         doing);
   }
+}
+
+gboolean
+fl_failure_check_disk (GError **error)
+{
+  const char *folders[] = { g_getenv ("POCL_CACHE_DIR"), g_get_user_cache_dir (),
+                            g_get_tmp_dir () };
+
+  for (guint i = 0; i < G_N_ELEMENTS (folders); i++)
+    if (folders[i] != NULL && !fl_file_check_room (folders[i], error))
+      return FALSE;
+  return TRUE;
+}
+
+void
+fl_failure_name_full_disk (GError *failure)
+{
+  g_autoptr (GError) full = NULL;
+  gboolean may_need_files = g_error_matches (failure, FL_ERROR, FL_ERROR_BUILD) ||
+                            g_error_matches (failure, FL_ERROR, FL_ERROR_DRIVER) ||
+                            g_error_matches (failure, FL_ERROR, FL_ERROR_CRASH);
+
+  if (!may_need_files || fl_failure_check_disk (&full))
+    return;
+  failure->code = FL_ERROR_DISK_FULL;
+  fl_text_take (&failure->message,
+                g_strdup_printf (_ ("%s Drivers need room there to compile kernels. %s"),
+                                 full->message, failure->message));
 }

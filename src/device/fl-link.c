@@ -16,7 +16,7 @@
 #define QUOTED_OUTPUT_CHARACTERS 200
 
 /* A process stuck inside a kernel-mode driver survives SIGKILL, so even this wait is bounded. */
-#define EXIT_WAIT_US G_USEC_PER_SEC
+#define EXIT_WAIT_US (5 * G_TIME_SPAN_SECOND)
 
 struct _FlLink {
   GSubprocess *process;
@@ -239,6 +239,16 @@ fl_link_receive (FlLink *self, guint32 serial, gint64 deadline_us, GVariant **re
     break;
   }
   return result;
+}
+
+FlLoadSample
+fl_link_sample_load (FlLink *self)
+{
+  g_autofree char *process_id = g_strdup (g_subprocess_get_identifier (self->process));
+
+  if (process_id == NULL || self->remote != NULL)
+    return (FlLoadSample){ .time_us = g_get_monotonic_time () };
+  return fl_load_sample_take (process_id);
 }
 
 static char *

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "fl-error.h"
+#include "fl-load-meter.h"
 #include "fl-protocol.h"
 
 typedef struct _FlLink FlLink;
@@ -30,6 +31,9 @@ void fl_link_flush (FlLink *self);
 
 /* @deadline_us is on the monotonic clock. @reply has FL_REPLY_TYPE. */
 FlLinkResult fl_link_receive (FlLink *self, guint32 serial, gint64 deadline_us, GVariant **reply);
+
+/* Of a local worker; the totals of a remote one are 0. */
+FlLoadSample fl_link_sample_load (FlLink *self);
 
 /* After FL_LINK_CLOSED: the signal or exit status, and the last thing that the driver printed. */
 char *fl_link_describe_end (FlLink *self);

@@ -6,6 +6,9 @@
 #include <unistd.h>
 
 #define SLOW_US (2 * G_TIME_SPAN_SECOND)
+#define SAMPLE_US (100 * G_TIME_SPAN_MILLISECOND)
+/* However busy the machine is, a request ends after so many times its timeout. */
+#define MAX_STRETCH 10
 
 typedef struct {
   guint64 ticket;
@@ -124,23 +127,43 @@ end_worker (FlWorker *self, FlLinkResult result)
   self->end = fl_failure_from_link (&blamed->activity, &self->last_launch, call, self->link, result,
                                     self->patience.timeout_seconds);
   fl_link_kill (self->link);
+  if (!self->is_remote)
+    fl_failure_name_full_disk (self->end);
 }
 
+/* Time in which the worker was kept waiting for a processor does not count against it, so that a
+ * busy machine gives the same result as an idle one. Most replies come before the first sample. */
 static FlLinkResult
 await_reply (FlWorker *self, const Request *request, GVariant **reply)
 {
   const FlPatience *patience = &self->patience;
-  gint64 now_us = g_get_monotonic_time ();
-  gint64 deadline_us = now_us + (gint64) (patience->timeout_seconds * G_USEC_PER_SEC);
-  gint64 slow_us = patience->on_slow != NULL ? MIN (now_us + SLOW_US, deadline_us) : deadline_us;
-  FlLinkResult result = fl_link_receive (self->link, request->ticket, slow_us, reply);
-  g_autofree char *doing = NULL;
+  gint64 timeout_us = (gint64) (patience->timeout_seconds * G_USEC_PER_SEC);
+  gint64 start_us = g_get_monotonic_time (), elapsed_us = 0, lost_us = 0;
+  FlLinkResult result;
+  FlLoadSample before = { 0 };
+  gboolean is_slow = FALSE;
 
-  if (result != FL_LINK_TIMED_OUT || patience->on_slow == NULL)
-    return result;
-  patience->on_slow (doing = fl_activity_describe (&request->activity), patience->data);
-  result = fl_link_receive (self->link, request->ticket, deadline_us, reply);
-  patience->on_slow (NULL, patience->data);
+  do {
+    gint64 wait_us = MIN (SAMPLE_US, timeout_us + lost_us - elapsed_us);
+    FlLoadSample sample;
+
+    result = fl_link_receive (self->link, request->ticket, start_us + elapsed_us + wait_us, reply);
+    if (result != FL_LINK_TIMED_OUT)
+      break;
+    sample = fl_link_sample_load (self->link);
+    if (before.time_us > 0)
+      lost_us += fl_load_sample_get_lost_us (&before, &sample);
+    before = sample;
+    elapsed_us = sample.time_us - start_us;
+    if (!is_slow && patience->on_slow != NULL && elapsed_us >= MIN (SLOW_US, timeout_us)) {
+      g_autofree char *doing = fl_activity_describe (&request->activity);
+
+      is_slow = TRUE;
+      patience->on_slow (doing, patience->data);
+    }
+  } while (elapsed_us - lost_us < timeout_us && elapsed_us / MAX_STRETCH < timeout_us);
+  if (is_slow)
+    patience->on_slow (NULL, patience->data);
   return result;
 }
 
@@ -169,6 +192,7 @@ receive_oldest (FlWorker *self, GError **error)
   g_autoptr (GVariant) reply = NULL;
   g_autofree char *printable_call = NULL;
   const char *call, *log = NULL;
+  GError *failure;
   int status;
 
   if (self->end == NULL) {
@@ -196,8 +220,11 @@ receive_oldest (FlWorker *self, GError **error)
   if (g_variant_is_of_type (self->last_answer, G_VARIANT_TYPE_STRING))
     log = g_variant_get_string (self->last_answer, NULL);
   printable_call = fl_text_to_line (call);
-  g_propagate_error (error, fl_failure_from_status (&request.activity, &self->last_launch,
-                                                    printable_call, status, log));
+  failure =
+      fl_failure_from_status (&request.activity, &self->last_launch, printable_call, status, log);
+  if (error != NULL && !self->is_remote)
+    fl_failure_name_full_disk (failure);
+  g_propagate_error (error, failure);
   return FALSE;
 }
 

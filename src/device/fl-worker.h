@@ -68,8 +68,9 @@ GBytes *fl_worker_read (FlWorker *self, guint buffer, guint64 offset, gsize size
 /* Sends what is queued, and returns a ticket for all of it. */
 guint64 fl_worker_submit (FlWorker *self);
 
-/* Each request has the whole timeout, from when the one before it was answered. After a timeout
- * or a crash the worker is gone, and every later wait fails alike. */
+/* Each request has the whole timeout, from when the one before it was answered, and more if the
+ * machine is busy. After a timeout or a crash the worker is gone, and every later wait fails alike.
+ */
 gboolean fl_worker_wait (FlWorker *self, guint64 ticket, GError **error);
 
 /* Waits for everything, even after a failure, and reports the first. */

@@ -2,6 +2,7 @@ device_sources = files(
   'fl-device-list.c',
   'fl-failure.c',
   'fl-link.c',
+  'fl-load-meter.c',
   'fl-ssh.c',
   'fl-worker.c',
 )

@@ -61,8 +61,8 @@ def test_real_driver_bugs(name, device, cause):
 
 
 def test_hangs():
-    assert verdict(diagnose_case("overflow-loop", "case", "--timeout", 8)) == ("kernel", "hang")
-    result = diagnose_case("guarded-barrier-loop", "case", "--timeout", 8)
+    assert verdict(diagnose_case("overflow-loop", "case", "--timeout", 5)) == ("kernel", "hang")
+    result = diagnose_case("guarded-barrier-loop", "case", "--timeout", 5)
     assert result["verdict"] in ("compiler", "inconclusive") or result["status"] == "match"
 
 

@@ -252,7 +252,7 @@ def test_more_bad_input(write):
 
 
 def test_an_endless_kernel_is_reported_while_it_runs():
-    process = cli("run", CASES / "overflow-loop" / "case.sim", "--device", "pocl", "--timeout", 8)
+    process = cli("run", CASES / "overflow-loop" / "case.sim", "--device", "pocl", "--timeout", 5)
     assert process.returncode == 3
     assert "Still running kernel “growth_steps” on 64 work-items" in process.stderr
 
