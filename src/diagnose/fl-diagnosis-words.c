@@ -78,8 +78,17 @@ static const Words doubts[FL_N_DOUBTS] = {
                              "and the device seem sound"),
                          N_ ("Run the memory test for longer, and try another version of the "
                              "driver.") },
-  [FL_DOUBT_UNHEALTHY] = { N_ ("Inconclusive: the device’s memory could not be tested"),
+  [FL_DOUBT_UNHEALTHY] = { N_ ("Inconclusive: the device’s own tests could not be completed"),
                            N_ ("Run a check-up of the device.") },
+  [FL_DOUBT_OTHER_FAILURES] = { N_ ("Inconclusive: no fault showed in this kernel, but built-in "
+                                    "tests fail on this device"),
+                                N_ ("Run a check-up of the device.") },
+  [FL_DOUBT_NOTHING_WRITTEN] = { N_ ("Inconclusive: the kernel changed no output, so no cell was "
+                                     "checked"),
+                                 N_ ("Give it arguments and inputs with which it does its work, "
+                                     "and diagnose again.") },
+  [FL_DOUBT_COULD_NOT_RUN] = { N_ ("Inconclusive: an experiment could not run"),
+                               N_ ("Remove that cause, and diagnose again.") },
   [FL_DOUBT_ONE_WITNESS] = { N_ ("Inconclusive: the device is not shown wrong by two independent "
                                  "witnesses"),
                              N_ ("Give expected values, or install another OpenCL driver for the "
@@ -147,6 +156,8 @@ write_headline (const FlDiagnosis *self)
 
   if (defect != NULL && verdict->kind == FL_VERDICT_KERNEL)
     return g_strdup_printf (_ ("%s: %s"), _ (causes[defect->cause].headline), defect->text);
+  if (verdict->doubt == FL_DOUBT_COULD_NOT_RUN)
+    return g_strdup_printf ("%s. %s", _ (doubts[verdict->doubt].headline), self->obstacle);
   if (verdict->kind == FL_VERDICT_INCONCLUSIVE)
     return g_strconcat (_ (doubts[verdict->doubt].headline), ".", NULL);
   if (verdict->causes != 0)
@@ -154,7 +165,7 @@ write_headline (const FlDiagnosis *self)
   if (verdict->kind == FL_VERDICT_ROUNDING)
     return g_strdup (_ ("It is rounding: every difference is within the allowance."));
   return g_strdup (
-      self->evidence.coverage == FL_COVERED_PART
+      self->evidence.coverage == FL_COVERED_PART || self->evidence.freedom == FL_DOUBT_UNCHECKED
           ? _ ("No fault found, but only part of the kernel’s work could be checked.")
           : _ ("No fault found: the kernel is clean, and the device gives the right result."));
 }
@@ -178,7 +189,7 @@ fl_diagnosis_explain (FlDiagnosis *self, const FlCase *work)
   }
   if (verdict->kind == FL_VERDICT_INCONCLUSIVE)
     advise (self, _ (doubts[verdict->doubt].advice));
-  if (verdict->kind == FL_VERDICT_INCONCLUSIVE &&
+  if (verdict->kind == FL_VERDICT_INCONCLUSIVE && verdict->doubt != FL_DOUBT_OTHER_FAILURES &&
       (self->evidence.broken_hardware != 0 || self->evidence.health == FL_HEALTH_ODD))
     advise (self, _ ("Built-in tests fail on this device too; run a check-up."));
   for (FlCause cause = 0; cause < FL_N_CAUSES && self->defects->len == 0; cause++)

@@ -4,6 +4,7 @@
 #include "fl-freeze.h"
 #include "fl-lab.h"
 #include "fl-load.h"
+#include "fl-own-kernel.h"
 #include "fl-remark.h"
 
 FlComplaint *
@@ -61,6 +62,7 @@ diagnosis_clear (gpointer data)
 
   g_clear_pointer (&self->truth, fl_case_unref);
   g_free (self->headline);
+  g_free (self->obstacle);
   g_ptr_array_unref (self->experiments);
   g_ptr_array_unref (self->defects);
   g_array_unref (self->remarks);
@@ -97,6 +99,7 @@ static gboolean
 take_case (FlLab *self, GError **error)
 {
   const FlFrame *frame = self->complaint->frame;
+  g_autoptr (FlSimulation) simulation = NULL;
 
   if (self->is_scenario) {
     self->work = frame != NULL && frame->soak == NULL ? fl_frame_freeze (frame) : NULL;
@@ -105,6 +108,10 @@ take_case (FlLab *self, GError **error)
   self->work = frame != NULL ? fl_case_copy (frame->given)
                              : fl_case_realise (self->complaint->options.draft, error);
   if (self->work == NULL)
+    return FALSE;
+  /* If the driver failed early, the run never came to ask whether there is an output. */
+  simulation = fl_own_simulation_new (self->work, NULL, error);
+  if (simulation == NULL)
     return FALSE;
   fl_case_embed_plant (self->work, self->diagnosis->plant);
   self->diagnosis->plant = fl_plant_of_case (self->work);
@@ -198,6 +205,7 @@ fl_diagnose (const FlComplaint *complaint, GCancellable *cancellable,
   self->evidence.was_wrong =
       complaint->error != NULL ||
       (frame != NULL && frame->tally.cells_wrong > 0 && frame->basis.doubt == NULL);
+  self->evidence.is_simulated = complaint->device->type == FL_DEVICE_SIMULATOR;
   if (!take_case (&lab, error))
     return NULL;
   run_experiments (&lab);

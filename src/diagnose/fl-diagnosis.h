@@ -38,6 +38,7 @@ typedef struct {
   FlPlant plant;
   FlCase *truth; /* The case with its expected values, or NULL. */
   char *headline;
+  char *obstacle;         /* Why an experiment could not run, if that is in the evidence. */
   GPtrArray *experiments; /* FlExperiment */
   GPtrArray *defects;     /* FlDefect, from Oclgrind. */
   GArray *remarks;        /* FlRemark: those, by line of the source. */

@@ -10,6 +10,8 @@
 #define SCENARIO_SECONDS 0.25
 /* When the case itself fails at random, a rare fault is worth waiting for. */
 #define PATIENT_FACTOR 6
+/* Of a scenario, times that factor: a busy machine runs fewer in the same time. */
+#define MIN_FRAMES 4
 #define ERRATIC_SCENARIOS_NEEDED 2
 
 typedef struct {
@@ -28,7 +30,7 @@ trial_clear (Trial *self)
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Trial, trial_clear)
 
-/* For @frames frames, or if that is 0 for @seconds. */
+/* For @frames frames, and for at least @seconds. */
 static void
 run_trial (FlLab *self, const FlConfig *config, guint64 frames, double seconds, Trial *trial)
 {
@@ -54,10 +56,10 @@ run_trial (FlLab *self, const FlConfig *config, guint64 frames, double seconds, 
                              diff->cells_wrong * 65537 + diff->first_wrong_cell;
     }
     /* The first frame includes compiling. */
-    seconds += frame->number == 1 ? trial->tally.seconds : 0;
-    done = frames > 0 ? frame->number >= frames
-                      : trial->tally.seconds >= seconds &&
-                            (frame->soak == NULL || frame->soak->passes > 0);
+    if (frame->number == 1 && seconds > 0)
+      seconds += trial->tally.seconds;
+    done = frame->number >= frames && trial->tally.seconds >= seconds &&
+           (frame->soak == NULL || frame->soak->passes > 0);
     if (frame->cells_wrong > 0 || trial->tally.cells_wrong == 0 || frame->soak != NULL) {
       g_clear_pointer (&trial->frame, fl_frame_unref);
       trial->frame = g_steal_pointer (&frame);
@@ -74,6 +76,15 @@ fails_like_memory (const FlFrame *frame)
 
   return wrong > 0 && wrong < frame->tally.cells_checked / 4 &&
          soak->launches_lost < frame->number / 2 + 1;
+}
+
+/* A crash or a hang in a kernel that is known to be right is a failure, not a test left out. */
+static FlOutcome
+grade_trial (const Trial *trial)
+{
+  if (trial->tally.cells_wrong > 0 || fl_error_is_symptom (trial->error))
+    return FL_OUTCOME_FAULTY;
+  return trial->error != NULL ? FL_OUTCOME_SKIPPED : FL_OUTCOME_CLEAN;
 }
 
 static void
@@ -97,11 +108,11 @@ test_memory (FlLab *self, double patience)
     self->evidence->health = trial.tally.cells_wrong > 0 ? FL_HEALTH_ODD : FL_HEALTH_GOOD;
   if (asked->scenario == &fl_vram_scenario && trial.error == NULL)
     self->evidence->result = trial.tally.cells_wrong > 0 ? FL_RESULT_WRONG : FL_RESULT_IDENTICAL;
-  fl_lab_end_with_frame (self,
-                         trial.tally.cells_wrong > 0 ? FL_OUTCOME_FAULTY
-                         : trial.error != NULL       ? FL_OUTCOME_SKIPPED
-                                                     : FL_OUTCOME_CLEAN,
-                         trial.frame, detail = fl_tally_describe (&trial.tally, trial.error));
+  fl_lab_note_full_disk (self, trial.error);
+  detail = fl_tally_describe (&trial.tally, trial.error);
+  fl_lab_end_with_frame (self, grade_trial (&trial), trial.frame, detail);
+  if (trial.error != NULL)
+    fl_lab_admit (self, _ ("The device’s memory: its test did not finish."));
   if (self->evidence->health == FL_HEALTH_GOOD)
     fl_lab_admit (
         self,
@@ -114,31 +125,39 @@ test_scenarios (FlLab *self, double patience)
   static const char *const ids[] = { "heat", "memory", "matmul" };
   g_autoptr (GString) detail = g_string_new (NULL);
   g_autoptr (FlFrame) shown = NULL;
-  guint erratic = 0, failed = 0, passed = 0;
+  guint erratic = 0, failed = 0, skipped = 0;
+  FlOutcome outcome = FL_OUTCOME_CLEAN;
 
   fl_lab_begin (self, "scenarios", _ ("Run kernels that are known to be right"));
   for (guint i = 0; i < G_N_ELEMENTS (ids); i++) {
     g_auto (Trial) first = { 0 }, second = { 0 };
     const char *format = _ ("%s passes.");
+    const GError *error;
     FlConfig config;
 
     fl_config_init (&config, fl_scenario_find (ids[i], NULL));
-    run_trial (self, &config, 0, patience * SCENARIO_SECONDS, &first);
+    run_trial (self, &config, (guint64) patience * MIN_FRAMES, patience * SCENARIO_SECONDS, &first);
     if (first.error == NULL && first.tally.cells_wrong > 0)
       run_trial (self, &config, first.tally.frames_checked, 0, &second);
 
-    if (first.error != NULL || second.error != NULL) {
+    error = first.error != NULL ? first.error : second.error;
+    if (error != NULL) {
       format = _ ("%s could not run.");
+      if (grade_trial (&first) == FL_OUTCOME_FAULTY)
+        failed++;
+      else
+        skipped++;
+      fl_lab_note_full_disk (self, error);
     } else if (first.tally.cells_wrong > 0) {
       format = first.fingerprint != second.fingerprint ? _ ("%s fails at random.")
                                                        : _ ("%s fails, the same way each time.");
       erratic += first.fingerprint != second.fingerprint;
       failed++;
-    } else {
-      passed++;
     }
     g_string_append_printf (detail, format, _ (config.scenario->title));
     g_string_append_c (detail, ' ');
+    if (error != NULL)
+      g_string_append_printf (detail, "%s ", error->message);
     if (shown == NULL || shown->cells_wrong == 0) {
       g_clear_pointer (&shown, fl_frame_unref);
       shown = g_steal_pointer (&first.frame);
@@ -148,11 +167,13 @@ test_scenarios (FlLab *self, double patience)
     self->evidence->broken_hardware |= FL_CAUSES (FL_CAUSE_COMPUTE);
   if (failed > 0 && self->evidence->health == FL_HEALTH_GOOD)
     self->evidence->health = FL_HEALTH_ODD;
-  fl_lab_end_with_frame (self,
-                         failed > 0   ? FL_OUTCOME_FAULTY
-                         : passed > 0 ? FL_OUTCOME_CLEAN
-                                      : FL_OUTCOME_SKIPPED,
-                         shown, detail->str);
+  if (skipped > 0 && self->evidence->health == FL_HEALTH_GOOD)
+    self->evidence->health = FL_HEALTH_UNKNOWN;
+  if (failed > 0)
+    outcome = FL_OUTCOME_FAULTY;
+  else if (skipped > 0)
+    outcome = FL_OUTCOME_SKIPPED;
+  fl_lab_end_with_frame (self, outcome, shown, detail->str);
 }
 
 void

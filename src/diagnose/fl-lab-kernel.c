@@ -229,9 +229,10 @@ check_own_kernel (FlLab *self)
     if (take_defects (self, log = check_case (self, self->work), FL_COVERED_ALL))
       return;
     if (log->failure == NULL) {
-
       fl_lab_end (self, FL_OUTCOME_CLEAN, NULL,
-                  _ ("No race, missed barrier, stray access or uninitialised value."));
+                  self->evidence->freedom == FL_DOUBT_UNCHECKED
+                      ? _ ("No race, missed barrier or stray access.")
+                      : _ ("No race, missed barrier, stray access or uninitialised value."));
       return;
     }
     reason = log->timed_out ? _ ("All of it would have taken too long.") : log->failure;
@@ -273,7 +274,7 @@ check_scenario (FlLab *self)
   }
   self->small_run = fl_tally_get_status (&tally, NULL);
   fl_lab_end (
-      self, FL_OUTCOME_CLEAN, NULL,
+      self, self->small_run == FL_STATUS_MISMATCH ? FL_OUTCOME_FAULTY : FL_OUTCOME_CLEAN, NULL,
       self->small_run == FL_STATUS_MISMATCH
           ? _ ("No fault of those kinds in a small run (%s), but its result is wrong there too.")
           : _ ("No fault in a small run (%s)."),
@@ -284,7 +285,10 @@ void
 fl_lab_check_kernel (FlLab *self)
 {
   fl_lab_begin (self, "oclgrind", _ ("Check the kernel in Oclgrind"));
-  if (self->devices->simulator == NULL)
+  if (self->devices->simulator_error != NULL)
+    fl_lab_end (self, FL_OUTCOME_SKIPPED, NULL, _ ("Oclgrind did not start. %s"),
+                self->devices->simulator_error->message);
+  else if (self->devices->simulator == NULL)
     fl_lab_end (self, FL_OUTCOME_SKIPPED, NULL, _ ("Oclgrind is not installed."));
   else if (self->is_scenario)
     check_scenario (self);

@@ -77,43 +77,66 @@ run_many (FlLab *self, FlRig *rig)
   return guards_alike;
 }
 
+/* Returns FALSE also if a run fails, and then sets @error. */
 static gboolean
-depends_on_poison (FlLab *self, FlRig *rig, const FlCase *work)
+depends_on_poison (FlLab *self, FlRig *rig, const FlCase *work, GError **error)
 {
-  g_autoptr (FlYield) usual = fl_rig_run (rig, work, NULL);
-  g_autoptr (FlYield) other = fl_rig_run_with_other_poison (rig, work, NULL);
-  g_autoptr (FlYield) again = fl_rig_run_with_other_poison (rig, work, NULL);
+  g_autoptr (FlYield) usual = fl_rig_run (rig, work, error);
+  g_autoptr (FlYield) other = NULL;
+  g_autoptr (FlYield) again = NULL;
 
-  return usual != NULL && other != NULL && again != NULL &&
-         have_same_outputs (self, other, again) && !have_same_outputs (self, usual, other);
+  if (usual != NULL)
+    other = fl_rig_run_with_other_poison (rig, work, error);
+  if (other != NULL)
+    again = fl_rig_run_with_other_poison (rig, work, error);
+  return again != NULL && have_same_outputs (self, other, again) &&
+         !have_same_outputs (self, usual, other);
+}
+
+static void
+vary_poison (FlLab *self, FlRig *rig)
+{
+  g_autoptr (FlCase) defined = fl_case_copy (self->work);
+  g_autoptr (GError) error = NULL;
+  gboolean depends = depends_on_poison (self, rig, self->work, &error);
+  gboolean depends_on_guards;
+
+  for (guint i = 0; depends && i < defined->buffers->len; i++)
+    if (fl_case_buffer (defined, i)->contents == NULL)
+      fl_buffer_define (fl_case_buffer (defined, i));
+  depends_on_guards = depends && depends_on_poison (self, rig, defined, &error);
+
+  if (error != NULL) {
+    fl_lab_note_obstacle (self, error);
+    fl_lab_end (self, FL_OUTCOME_SKIPPED, NULL, "%s", error->message);
+  } else if (depends_on_guards) {
+    self->evidence->symptoms = FL_CAUSES (FL_CAUSE_OUT_OF_BOUNDS);
+    fl_lab_end (self, FL_OUTCOME_FAULTY, self->yield,
+                _ ("The result depends on what lies outside the buffers."));
+  } else if (depends) {
+    self->evidence->symptoms = FL_CAUSES (FL_CAUSE_UNINITIALISED);
+    fl_lab_end (self, FL_OUTCOME_FAULTY, self->yield,
+                _ ("The result depends on what an unwritten buffer happens to hold."));
+  } else {
+    fl_lab_end (self, FL_OUTCOME_CLEAN, NULL,
+                _ ("No stray write or dependence on unwritten memory that repeats."));
+  }
 }
 
 static void
 look_for_symptoms (FlLab *self, FlRig *rig, gboolean guards_alike)
 {
   const FlBuffer *overrun = guards_alike ? find_overrun (self, self->yield) : NULL;
-  g_autoptr (FlCase) defined = fl_case_copy (self->work);
-
-  for (guint i = 0; i < defined->buffers->len; i++)
-    if (fl_case_buffer (defined, i)->contents == NULL)
-      fl_buffer_define (fl_case_buffer (defined, i));
 
   fl_lab_begin (self, "guards", _ ("Guard the buffers and vary the poison"));
   if (overrun != NULL) {
     self->evidence->symptoms = FL_CAUSES (FL_CAUSE_OUT_OF_BOUNDS);
     fl_lab_end (self, FL_OUTCOME_FAULTY, self->yield,
                 _ ("Every run writes outside “%s”, at the same places."), overrun->name);
-  } else if (!self->evidence->repeatable || !depends_on_poison (self, rig, self->work)) {
-    fl_lab_end (self, FL_OUTCOME_CLEAN, NULL,
-                _ ("No stray write or dependence on unwritten memory that repeats."));
-  } else if (depends_on_poison (self, rig, defined)) {
-    self->evidence->symptoms = FL_CAUSES (FL_CAUSE_OUT_OF_BOUNDS);
-    fl_lab_end (self, FL_OUTCOME_FAULTY, self->yield,
-                _ ("The result depends on what lies outside the buffers."));
+  } else if (self->evidence->repeatable) {
+    vary_poison (self, rig);
   } else {
-    self->evidence->symptoms = FL_CAUSES (FL_CAUSE_UNINITIALISED);
-    fl_lab_end (self, FL_OUTCOME_FAULTY, self->yield,
-                _ ("The result depends on what an unwritten buffer happens to hold."));
+    fl_lab_end (self, FL_OUTCOME_SKIPPED, NULL, _ ("The result changes from run to run."));
   }
 }
 
@@ -129,6 +152,8 @@ report_failure (FlLab *self)
   /* Running out of memory, say, is no wrong result. */
   if (self->truth != NULL && fl_error_is_symptom (self->failure))
     self->evidence->result = FL_RESULT_WRONG;
+  if (!fl_error_is_symptom (self->failure))
+    fl_lab_note_obstacle (self, self->failure);
   fl_lab_end (self, fl_error_is_symptom (self->failure) ? FL_OUTCOME_FAULTY : FL_OUTCOME_SKIPPED,
               NULL, "%s", self->failure->message);
 }
@@ -152,6 +177,8 @@ fl_lab_repeat (FlLab *self)
     fl_lab_end (self, FL_OUTCOME_SKIPPED, NULL,
                 self->evidence->repeatable ? _ ("All runs gave the same result.")
                                            : _ ("The result changes from run to run."));
+  else if (self->evidence->nothing_written && diagnosis->failed_runs == 0)
+    fl_lab_end (self, FL_OUTCOME_SKIPPED, self->yield, _ ("No run changed an output."));
   else
     fl_lab_end (self, diagnosis->failed_runs > 0 ? FL_OUTCOME_FAULTY : FL_OUTCOME_CLEAN,
                 self->yield,

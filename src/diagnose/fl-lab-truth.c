@@ -21,6 +21,7 @@ ask_twin (FlLab *self)
   fl_lab_begin (self, "twin", _ ("Run the reference kernel"));
   if ((answer = fl_oracle_ask (oracle, self->work, &(FlYield){ 0 }, &error)) == NULL ||
       answer->doubt != NULL) {
+    fl_lab_note_full_disk (self, error);
     fl_lab_end (self, FL_OUTCOME_SKIPPED, NULL, "%s",
                 answer != NULL ? answer->doubt : error->message);
     return;
@@ -58,6 +59,56 @@ count_voices (FlLab *self)
   self->evidence->voices = voices + (self->truth_is_given && voices > 0);
 }
 
+/* Each witness that is missing may be the reason why there is nothing to compare with. */
+static void
+name_failures (FlLab *self)
+{
+  const FlPanel *panel = self->panel;
+  GPtrArray *problems = self->devices->problems;
+
+  for (guint i = 0; i < panel->count; i++) {
+    const FlWitness *witness = &panel->witnesses[i];
+    g_autofree char *cause = NULL;
+
+    if (witness->error == NULL)
+      continue;
+    fl_lab_note_full_disk (self, witness->error);
+    if (self->truth == NULL && g_error_matches (witness->error, FL_ERROR, FL_ERROR_MEMORY))
+      fl_lab_note_obstacle (self, witness->error);
+    cause = fl_text_to_line (witness->error->message);
+    fl_lab_admit (self, _ ("%s gave no result. %s"),
+                  fl_device_info_get_driver_name (witness->device), cause);
+  }
+  if (self->truth != NULL)
+    return;
+  for (guint i = 0; i < problems->len; i++)
+    fl_lab_admit (self, "%s", (char *) g_ptr_array_index (problems, i));
+  fl_lab_note_full_disk (self, self->devices->disk_error);
+}
+
+/* A simulation that has come to rest did its work in earlier frames. */
+static void
+check_for_work (FlLab *self)
+{
+  const FlFrame *frame = self->complaint->frame;
+  gboolean has_worked =
+      frame != NULL && frame->tally.cells_checked > 0 && fl_case_feeds_back (self->work);
+
+  if (self->is_scenario || has_worked || fl_case_expects_change (self->truth))
+    return;
+  self->evidence->nothing_written = TRUE;
+  fl_lab_admit (
+      self, _ ("Whatever the kernel does with other arguments: with these, it changes no output."));
+}
+
+static FlOutcome
+choose_outcome (const FlLab *self)
+{
+  if (self->panel->spokesman == NULL || self->truth == NULL || self->evidence->nothing_written)
+    return FL_OUTCOME_SKIPPED;
+  return self->evidence->voices > 0 ? FL_OUTCOME_CLEAN : FL_OUTCOME_FAULTY;
+}
+
 static void
 report (FlLab *self)
 {
@@ -76,6 +127,8 @@ report (FlLab *self)
                               name);
     else if (self->truth == NULL)
       g_string_append_printf (text, _ ("%s is the driver under test."), name);
+    else if (self->evidence->nothing_written && bears_out (self, witness))
+      g_string_append_printf (text, _ ("On %s, it changes no output."), name);
     else
       g_string_append_printf (text,
                               !bears_out (self, witness) ? _ ("%s gives other values.")
@@ -85,10 +138,7 @@ report (FlLab *self)
                               name);
     g_string_append_c (text, ' ');
   }
-  fl_lab_end (self,
-              panel->spokesman == NULL || self->truth == NULL ? FL_OUTCOME_SKIPPED
-              : self->evidence->voices > 0                    ? FL_OUTCOME_CLEAN
-                                                              : FL_OUTCOME_FAULTY,
+  fl_lab_end (self, choose_outcome (self),
               panel->spokesman != NULL ? panel->spokesman->yield : NULL, "%s",
               panel->count > 0 ? text->str : _ ("No witness is installed."));
 }
@@ -111,7 +161,10 @@ fl_lab_find_truth (FlLab *self)
   if (self->truth == NULL && self->panel->independent_voices > 0 &&
       self->complaint->options.reference.twin == NULL)
     self->truth = fl_case_expecting (self->work, self->panel->spokesman->yield->values, FALSE);
-  if (self->truth != NULL)
+  if (self->truth != NULL) {
     count_voices (self);
+    check_for_work (self);
+  }
+  name_failures (self);
   report (self);
 }

@@ -55,13 +55,34 @@ fl_lab_admit (FlLab *self, const char *format, ...)
   va_end (arguments);
 }
 
+void
+fl_lab_note_obstacle (FlLab *self, const GError *error)
+{
+  self->evidence->could_not_run = TRUE;
+  if (self->diagnosis->obstacle == NULL)
+    self->diagnosis->obstacle = fl_text_to_line (error->message);
+}
+
+void
+fl_lab_note_full_disk (FlLab *self, const GError *error)
+{
+  if (g_error_matches (error, FL_ERROR, FL_ERROR_DISK_FULL))
+    fl_lab_note_obstacle (self, error);
+}
+
 static FlYield *
 run_once (FlLab *self, const FlDeviceInfo *device, const FlCase *work, FlRigMode mode,
           GError **error)
 {
-  g_autoptr (FlRig) rig = fl_rig_new (device, work, mode, &self->patience, error);
+  g_autoptr (GError) cause = NULL;
+  g_autoptr (FlRig) rig = fl_rig_new (device, work, mode, &self->patience, &cause);
+  FlYield *yield = rig != NULL ? fl_rig_run (rig, work, &cause) : NULL;
 
-  return rig != NULL ? fl_rig_run (rig, work, error) : NULL;
+  if (yield == NULL) {
+    fl_lab_note_full_disk (self, cause);
+    g_propagate_error (error, g_steal_pointer (&cause));
+  }
+  return yield;
 }
 
 FlYield *

@@ -39,6 +39,10 @@ void fl_lab_end (FlLab *self, FlOutcome outcome, const FlYield *yield, const cha
     G_GNUC_PRINTF (4, 5);
 void fl_lab_end_with_frame (FlLab *self, FlOutcome outcome, FlFrame *frame, const char *detail);
 void fl_lab_admit (FlLab *self, const char *format, ...) G_GNUC_PRINTF (2, 3);
+/* Records that an experiment which the verdict needs could not run, and why. */
+void fl_lab_note_obstacle (FlLab *self, const GError *error);
+/* The same if @error, which may be NULL, is a full disk: after that, no failure proves anything. */
+void fl_lab_note_full_disk (FlLab *self, const GError *error);
 
 /* Takes over @variant, and runs it once in a worker of its own. */
 FlYield *fl_lab_run_on_device (FlLab *self, FlCase *variant, GError **error);

@@ -56,16 +56,29 @@ drop_side_effects (FlCauses defects)
              : defects & ~FL_CAUSES (FL_CAUSE_UNINITIALISED);
 }
 
+/* A verdict that finds no fault needs every check to have been made, and to have passed. */
+static FlVerdict
+pass (const FlEvidence *evidence, FlVerdictKind kind, FlCauses causes)
+{
+  if (evidence->nothing_written)
+    return doubt (FL_DOUBT_NOTHING_WRITTEN);
+  if (evidence->coverage == FL_COVERED_NOTHING)
+    return doubt (FL_DOUBT_UNCHECKED);
+  if (evidence->health == FL_HEALTH_UNKNOWN && !evidence->is_simulated)
+    return doubt (FL_DOUBT_UNHEALTHY);
+  if (evidence->health == FL_HEALTH_ODD)
+    return doubt (FL_DOUBT_OTHER_FAILURES);
+  return (FlVerdict){ kind, causes };
+}
+
 static FlVerdict
 judge_right_result (const FlEvidence *evidence)
 {
   if (evidence->was_wrong)
     return doubt (FL_DOUBT_GONE);
-  if (evidence->coverage == FL_COVERED_NOTHING)
-    return doubt (FL_DOUBT_UNCHECKED);
-  return evidence->result == FL_RESULT_ALLOWED
-             ? (FlVerdict){ FL_VERDICT_ROUNDING, evidence->rounding }
-             : (FlVerdict){ FL_VERDICT_NONE };
+  if (evidence->result == FL_RESULT_ALLOWED)
+    return pass (evidence, FL_VERDICT_ROUNDING, evidence->rounding);
+  return pass (evidence, FL_VERDICT_NONE, 0);
 }
 
 static FlVerdict
@@ -90,12 +103,10 @@ judge_wrong_result (const FlEvidence *evidence)
 {
   if (evidence->gap == FL_GAP_REAL && evidence->rounding == 0)
     return blame (FL_VERDICT_KERNEL, FL_CAUSE_LOGIC);
-  if (evidence->rounding != 0 || evidence->gap == FL_GAP_ROUNDING)
-    return evidence->coverage == FL_COVERED_NOTHING
-               ? doubt (FL_DOUBT_UNCHECKED)
-               : (FlVerdict){ FL_VERDICT_ROUNDING, evidence->rounding != 0
-                                                       ? evidence->rounding
-                                                       : FL_CAUSES (FL_CAUSE_ORDER) };
+  if (evidence->rounding != 0)
+    return pass (evidence, FL_VERDICT_ROUNDING, evidence->rounding);
+  if (evidence->gap == FL_GAP_ROUNDING)
+    return pass (evidence, FL_VERDICT_ROUNDING, FL_CAUSES (FL_CAUSE_ORDER));
   if (evidence->full_forms_cure)
     return blame (FL_VERDICT_KERNEL, FL_CAUSE_IMPLEMENTATION_DEFINED);
   return evidence->gap == FL_GAP_UNCLEAR ? doubt (FL_DOUBT_EXPECTATION) : judge_compiler (evidence);
@@ -111,6 +122,9 @@ fl_verdict_draw (const FlEvidence *evidence)
   if (evidence->symptoms != 0 && evidence->coverage < FL_COVERED_ENOUGH &&
       evidence->broken_hardware == 0)
     return (FlVerdict){ FL_VERDICT_KERNEL, drop_side_effects (evidence->symptoms) };
+  /* What follows rules causes out, which an experiment that did not run cannot do. */
+  if (evidence->could_not_run)
+    return doubt (FL_DOUBT_COULD_NOT_RUN);
   if (evidence->ends_nowhere)
     return evidence->group_hangs ? blame (FL_VERDICT_KERNEL, FL_CAUSE_HANG) : doubt (FL_DOUBT_SLOW);
   if (evidence->broken_hardware != 0)

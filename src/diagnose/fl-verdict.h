@@ -51,6 +51,9 @@ typedef enum {
   FL_DOUBT_GONE,
   FL_DOUBT_ERRATIC,
   FL_DOUBT_UNHEALTHY,
+  FL_DOUBT_OTHER_FAILURES,
+  FL_DOUBT_NOTHING_WRITTEN,
+  FL_DOUBT_COULD_NOT_RUN,
   FL_DOUBT_ONE_WITNESS,
   FL_DOUBT_EXPECTATION,
   /* From here on, freedoms of a kernel that Oclgrind does not object to. */
@@ -114,6 +117,10 @@ typedef struct {
   gboolean full_forms_cure;
   gboolean unoptimised_cures;
   FlDoubt freedom; /* One of the kernel's that may explain the difference. */
+
+  gboolean nothing_written; /* Even a right run leaves every output as it was. */
+  gboolean could_not_run;   /* An experiment failed for a cause such as a full disk. */
+  gboolean is_simulated;    /* The device has no hardware whose health could be tested. */
 } FlEvidence;
 
 typedef struct {

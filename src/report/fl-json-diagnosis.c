@@ -55,8 +55,12 @@ fl_json_set_diagnosis (JsonObject *object, const FlDiagnosis *diagnosis)
                                            [FL_COVERED_PART] = "partial",
                                            [FL_COVERED_ENOUGH] = "partial",
                                            [FL_COVERED_ALL] = "full" };
+  FlCoverage coverage = diagnosis->evidence.coverage;
   JsonArray *causes = json_array_new ();
 
+  /* Oclgrind ran all of it, but could not follow uninitialised values. */
+  if (diagnosis->evidence.freedom == FL_DOUBT_UNCHECKED)
+    coverage = MIN (coverage, FL_COVERED_PART);
   for (FlCause cause = 0; cause < FL_N_CAUSES; cause++)
     if (diagnosis->verdict.causes & FL_CAUSES (cause))
       json_array_add_string_element (causes, fl_cause_ids[cause]);
@@ -65,7 +69,7 @@ fl_json_set_diagnosis (JsonObject *object, const FlDiagnosis *diagnosis)
   json_object_set_array_member (object, "causes", causes);
   json_object_set_array_member (object, "experiments", from_experiments (diagnosis->experiments));
   json_object_set_array_member (object, "findings", from_defects (diagnosis));
-  json_object_set_string_member (object, "kernel_check", coverages[diagnosis->evidence.coverage]);
+  json_object_set_string_member (object, "kernel_check", coverages[coverage]);
   json_object_set_int_member (object, "runs", diagnosis->runs);
   json_object_set_int_member (object, "runs_failed", diagnosis->failed_runs);
   set_sentences (object, "not_checked", diagnosis->unchecked);

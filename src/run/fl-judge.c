@@ -153,3 +153,35 @@ fl_case_has_plane (const FlCase *work, FlPlane plane)
       return FALSE;
   return TRUE;
 }
+
+static gboolean
+is_all_poison (const FlBuffer *buffer, GBytes *values)
+{
+  for (gsize i = 0; i < fl_buffer_elements (buffer); i++) {
+    gboolean is_padding = buffer->padded && i % 4 == 3;
+    guint64 bits = fl_element_load (buffer->element, fl_block_data (values), i);
+
+    if (!is_padding && bits != fl_element_poison (buffer->element))
+      return FALSE;
+  }
+  return TRUE;
+}
+
+static gboolean
+expects_change (const FlBuffer *buffer)
+{
+  if (buffer->use != FL_USE_OUTPUT || buffer->expected == NULL)
+    return FALSE;
+  if (buffer->contents == NULL)
+    return !is_all_poison (buffer, buffer->expected);
+  return !g_bytes_equal (buffer->contents, buffer->expected);
+}
+
+gboolean
+fl_case_expects_change (const FlCase *work)
+{
+  for (guint i = 0; i < work->buffers->len; i++)
+    if (expects_change (fl_case_buffer (work, i)))
+      return TRUE;
+  return FALSE;
+}

@@ -31,3 +31,7 @@ FlCase *fl_case_expecting (const FlCase *work, GBytes *const *values, gboolean a
 
 /* Whether every output has values in that plane. */
 gboolean fl_case_has_plane (const FlCase *work, FlPlane plane);
+
+/* Whether any output is expected to end as other than it began. If none is, a device that does
+ * nothing gives the expected values too, and they prove no work. */
+gboolean fl_case_expects_change (const FlCase *work);

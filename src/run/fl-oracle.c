@@ -111,7 +111,7 @@ ask_device (FlOracle *self, const FlCase *asked, GError **error)
   return self->yield;
 }
 
-/* Without an answer, the error is set only if the twin itself is at fault. */
+/* Without an answer, the error is set only if the twin is at fault or had no room to run. */
 static const FlYield *
 ask_panel (FlOracle *self, const FlCase *asked, const FlYield *suspect, gboolean is_live,
            GError **error)
@@ -128,7 +128,8 @@ ask_panel (FlOracle *self, const FlCase *asked, const FlYield *suspect, gboolean
   fl_text_take (&self->answer.source, fl_panel_name_voices (panel, asked));
   self->answer.from_witnesses = self->twin == NULL;
   for (guint i = 0; panel->spokesman == NULL && self->twin != NULL && i < panel->count; i++)
-    if (g_error_matches (panel->witnesses[i].error, FL_ERROR, FL_ERROR_INPUT)) {
+    if (g_error_matches (panel->witnesses[i].error, FL_ERROR, FL_ERROR_INPUT) ||
+        g_error_matches (panel->witnesses[i].error, FL_ERROR, FL_ERROR_DISK_FULL)) {
       g_propagate_error (error, g_error_copy (panel->witnesses[i].error));
       break;
     }

@@ -220,7 +220,9 @@ fl_panel_explain_doubt (const FlPanel *self)
       g_string_append_printf (text, " %s: %s",
                               fl_device_info_get_driver_name (self->witnesses[i].device),
                               self->witnesses[i].error->message);
-  if (self->devices->simulator == NULL)
+  if (self->devices->disk_error != NULL)
+    g_string_append_printf (text, " %s", self->devices->disk_error->message);
+  else if (self->devices->simulator == NULL)
     g_string_append_printf (text, " %s",
                             _ ("Install oclgrind and pocl-opencl-icd, or give expected values."));
   return g_string_free (text, FALSE);

@@ -53,6 +53,8 @@ note_answer (const Repeater *self, FlFrame *frame, const FlYield *yield)
 
   /* A cell that nobody wrote proves no work. */
   basis->cells_unwritten = MIN (answer->cells_unwritten, frame->cells_checked);
+  if (frame->cells_wrong == 0 && !fl_case_expects_change (answer->work))
+    basis->cells_unwritten = frame->cells_checked;
   frame->cells_checked -= basis->cells_unwritten;
   basis->source = g_intern_string (answer->source);
   basis->doubt = g_intern_string (answer->doubt);

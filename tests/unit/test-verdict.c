@@ -16,6 +16,15 @@ static const struct {
   { { CLEAN, .result = FL_RESULT_IDENTICAL }, { FL_VERDICT_NONE } },
   { { .result = FL_RESULT_IDENTICAL }, DOUBT (UNCHECKED) },
   { { CLEAN, .result = FL_RESULT_IDENTICAL, .was_wrong = TRUE }, DOUBT (GONE) },
+  { { CLEAN, .result = FL_RESULT_IDENTICAL, .nothing_written = TRUE }, DOUBT (NOTHING_WRITTEN) },
+  { { CLEAN, .result = FL_RESULT_IDENTICAL, .could_not_run = TRUE }, DOUBT (COULD_NOT_RUN) },
+  { { CLEAN, WRONG, .voices = 2, .could_not_run = TRUE }, DOUBT (COULD_NOT_RUN) },
+  { { .coverage = FL_COVERED_ALL, .result = FL_RESULT_IDENTICAL }, DOUBT (UNHEALTHY) },
+  { { .coverage = FL_COVERED_ALL, WRONG, .rounding = C (LIBRARY) }, DOUBT (UNHEALTHY) },
+  { { .coverage = FL_COVERED_ALL, .result = FL_RESULT_IDENTICAL, .is_simulated = TRUE },
+    { FL_VERDICT_NONE } },
+  { { .coverage = FL_COVERED_ALL, .health = FL_HEALTH_ODD, .result = FL_RESULT_ALLOWED },
+    DOUBT (OTHER_FAILURES) },
   { { CLEAN, .result = FL_RESULT_ALLOWED }, { FL_VERDICT_ROUNDING } },
   { { CLEAN, .result = FL_RESULT_IDENTICAL, .defects = C (RACE) | C (UNINITIALISED) },
     { FL_VERDICT_KERNEL, C (RACE) } },
@@ -94,6 +103,8 @@ test_no_accusation_without_grounds (void)
     if (kind == FL_VERDICT_COMPILER)
       g_assert_true (evidence.repeatable && evidence.voices > 0 && evidence.broken_hardware == 0 &&
                      evidence.freedom == FL_DOUBT_NONE);
+    if (kind == FL_VERDICT_NONE || kind == FL_VERDICT_ROUNDING)
+      g_assert_cmpint (evidence.health, ==, FL_HEALTH_GOOD);
     if (kind == FL_VERDICT_NONE)
       g_assert_true (evidence.result == FL_RESULT_IDENTICAL && !evidence.was_wrong &&
                      evidence.coverage > FL_COVERED_NOTHING);
