@@ -98,7 +98,8 @@ fl_code_find_body (const char *code, const char *function)
 char *
 fl_code_name_file (const char *name)
 {
-  char *plain = g_strdup (name);
+  /* The folder would reach every log, and from there a bug report. */
+  char *plain = g_path_get_basename (name);
 
   /* Compilers print anything else as escapes, or take it for the end of the name. */
   for (char *at = plain; *at != '\0'; at++)

@@ -21,7 +21,7 @@ char *fl_code_find_body (const char *code, const char *function);
 /* Appends a #line directive. */
 void fl_code_append_place (GString *code, const char *name, gsize line);
 
-/* The name as such a directive gives it to the compiler. */
+/* The name as such a directive gives it to the compiler: without its folder. */
 char *fl_code_name_file (const char *name);
 /* The text of a line as such directives number it, or NULL. A NULL @file is the source itself,
  * whose name is @name. */

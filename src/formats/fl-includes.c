@@ -104,6 +104,24 @@ include (Expansion *self, const char *path, GError **error)
   return expanded;
 }
 
+/* Saved cases may have #line directives of ours that give the whole path of the source @name.
+ * Returns the number in such a line, or 0. */
+static gsize
+read_place_with_path (const char *line, gsize length, const char *name)
+{
+  g_autofree char *text = NULL, *path = NULL, *own = NULL, *given = NULL;
+
+  if (!g_path_is_absolute (name) || !g_str_has_prefix (line, "#line "))
+    return 0;
+  text = g_strndup (line, length);
+  path = fl_code_find (text, "^#line \\d+ \"(/[^\"]*)\"$");
+  if (path == NULL)
+    return 0;
+  own = fl_code_name_file (name);
+  given = fl_code_name_file (path);
+  return g_str_equal (own, given) ? g_ascii_strtoull (text + strlen ("#line "), NULL, 10) : 0;
+}
+
 static gboolean
 expand (Expansion *self, const char *source, const char *name, const char *folder, GError **error)
 {
@@ -114,10 +132,14 @@ expand (Expansion *self, const char *source, const char *name, const char *folde
     g_autofree char *wanted = dup_included_name (source + at, code + at);
     g_autofree char *path = wanted != NULL ? find_file (self, folder, wanted) : NULL;
     gboolean is_directive = code[at + strspn (code + at, " \t")] == '#';
+    gsize place;
 
     length = strcspn (source + at, "\n");
     length += source[at + length] == '\n';
-    if (path == NULL)
+    place = is_directive ? read_place_with_path (source + at, length, name) : 0;
+    if (place > 0)
+      fl_code_append_place (self->text, name, place);
+    else if (path == NULL)
       g_string_append_len (self->text, source + at, (gssize) length);
     else if (!include (self, path, error))
       return FALSE;

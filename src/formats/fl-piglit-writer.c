@@ -158,7 +158,8 @@ fl_piglit_format (const FlCase *work)
     if (!write_argument (text, work, launch, i))
       return NULL;
 
-  /* piglit's configuration reaches to the last such mark in the file. */
-  g_string_replace (source, "!*/", "! */", 0);
+  /* piglit's configuration reaches to the last such mark in the file. The compiler joins the
+   * two lines again, so that even a string stays what it was. */
+  g_string_replace (source, "!*/", "!\\\n*/", 0);
   return g_strconcat (text->str, "!*/\n\n", source->str, NULL);
 }

@@ -1,6 +1,6 @@
+#include "fl-anonymise.h"
 #include "fl-archive.h"
 #include "fl-case-file.h"
-#include "fl-code.h"
 #include "fl-error.h"
 #include "fl-freeze.h"
 #include "fl-host.h"
@@ -20,7 +20,6 @@
 #include <glib/gi18n.h>
 #include <sys/utsname.h>
 
-#define SHRINKING_SECONDS 10
 #define ATTEMPTS_AT_A_RARE_FAULT 200
 /* As text, more would be of no use to anyone. */
 #define MAX_LISTED_BYTES (8 << 20)
@@ -44,33 +43,6 @@ fl_report_free (FlReport *self)
 }
 
 static void
-replace_name (GString *text, const char *name, const char *by)
-{
-  g_autofree char *escaped =
-      name != NULL && strlen (name) > 1 ? g_regex_escape_string (name, -1) : NULL;
-  g_autofree char *pattern = g_strdup_printf ("(?:(?<![\\w.-])|(?<=-I))%s(?![\\w.-])",
-                                              escaped != NULL ? escaped : "(?!)"),
-                  *replaced = NULL;
-
-  g_string_assign (text, replaced = fl_code_replace (text->str, pattern, by));
-}
-
-/* Names reach a report through paths: in options, includes, logs and messages. */
-static char *
-dup_anonymous (const Writer *self, const char *text)
-{
-  const FlCase *draft = self->complaint->options.draft;
-  g_autofree char *valid = g_utf8_make_valid (text != NULL ? text : "", -1);
-  g_autoptr (GString) copy = g_string_new (valid);
-
-  replace_name (copy, draft != NULL ? draft->folder : NULL, ".");
-  replace_name (copy, g_get_user_cache_dir (), "~/.cache");
-  replace_name (copy, g_get_home_dir (), "~");
-  return fl_code_replace (
-      copy->str, "(?:(?<![\\w.])|(?<=-I))/(?:home|Users|media|run/media)/[^/\\s\"']+", "~");
-}
-
-static void
 add_text (Writer *self, const char *name, char *text)
 {
   if (text != NULL)
@@ -81,7 +53,6 @@ add_text (Writer *self, const char *name, char *text)
 static gboolean
 take_case (Writer *self, GError **error)
 {
-  g_autofree char *options = NULL;
   FlCase *work;
 
   if (self->frame != NULL)
@@ -98,10 +69,7 @@ take_case (Writer *self, GError **error)
   for (guint i = 0; i < work->buffers->len * FL_N_PLANES; i++)
     g_clear_pointer (&fl_case_buffer (work, i / FL_N_PLANES)->recipes[i % FL_N_PLANES].text,
                      g_free);
-  fl_text_take (&work->title, fl_case_get_name (work));
-  fl_text_take (&work->title, dup_anonymous (self, work->title));
-  fl_text_take (&work->source, dup_anonymous (self, work->source));
-  g_string_assign (work->options, options = dup_anonymous (self, work->options->str));
+  fl_anonymise_case (work, self->complaint);
   g_clear_pointer (&work->comments, g_hash_table_unref);
   work->comments = g_hash_table_new (g_str_hash, g_str_equal);
   self->work = work;
@@ -119,27 +87,6 @@ describe_system (void)
                           system.release, system.machine);
 }
 
-static void
-make_anonymous (const Writer *self, JsonNode *node)
-{
-  g_autoptr (GList) children =
-      JSON_NODE_HOLDS_OBJECT (node)  ? json_object_get_values (json_node_get_object (node))
-      : JSON_NODE_HOLDS_ARRAY (node) ? json_array_get_elements (json_node_get_array (node))
-                                     : NULL;
-  g_autofree char *text = json_node_get_value_type (node) == G_TYPE_STRING
-                              ? dup_anonymous (self, json_node_get_string (node))
-                              : NULL;
-
-  g_autoptr (GString) hidden = text != NULL ? g_string_new (text) : NULL;
-
-  if (hidden != NULL) {
-    replace_name (hidden, self->complaint->device->remote, "(remote)");
-    json_node_set_string (node, hidden->str);
-  }
-  for (GList *child = children; child != NULL; child = child->next)
-    make_anonymous (self, child->data);
-}
-
 static JsonObject *
 write_json (Writer *self)
 {
@@ -148,7 +95,6 @@ write_json (Writer *self)
   g_autoptr (FlFindings) findings = frame != NULL ? fl_findings_new (frame) : NULL;
   g_autofree char *system = describe_system ();
   g_autoptr (JsonObject) json = json_object_new ();
-  g_autoptr (JsonNode) root = json_node_init_object (json_node_alloc (), json);
   FlTally tally = frame != NULL ? frame->tally : (FlTally){ 0 };
 
   /* The totals are those of the frame that the report holds. */
@@ -186,7 +132,7 @@ write_json (Writer *self)
                                  frame != NULL ? frame->simulation->build_log : NULL);
   json_object_set_object_member (
       json, "recording", frame != NULL ? fl_recording_write (frame, self->report->files) : NULL);
-  make_anonymous (self, root);
+  fl_anonymise_json (json, complaint, self->work->source);
   return g_steal_pointer (&json);
 }
 
@@ -264,8 +210,8 @@ compose (const FlComplaint *complaint, FlDiagnosis *given, GCancellable *cancell
   report->files = fl_files_new ();
   if (diagnosis == NULL)
     return NULL;
-  if ((shrunk = fl_shrink (complaint, diagnosis, SHRINKING_SECONDS, cancellable,
-                           &report->shrunk)) != NULL)
+  shrunk = fl_shrink (complaint, diagnosis, cancellable, &report->shrunk);
+  if (shrunk != NULL)
     self.frame = shrunk;
   if (g_cancellable_set_error_if_cancelled (cancellable, error) || !take_case (&self, error))
     return NULL;

@@ -7,40 +7,62 @@
 #include "fl-simulator.h"
 
 #include <glib/gi18n.h>
+#include <sys/resource.h>
 
 /* Any less, and the picture would show no pattern. */
 #define LEAST_SIDE 48
 #define LEAST_GROUPS 4
 #define MOST_FRAMES 20
 
+/* The budget counts work, so that a busy machine shrinks a case as far as an idle one. */
+#define MOST_ATTEMPTS 24
+#define MOST_PROCESSOR_SECONDS 30
+
 typedef struct {
   const FlComplaint *complaint;
   const FlDiagnosis *diagnosis;
   GCancellable *cancellable;
-  gint64 deadline_us;
+  gint64 start_processor_seconds;
+  guint attempts;
   FlFrame *best;
 } Shrinker;
 
-static gboolean
-has_time (const Shrinker *self)
+/* Of all workers that have ended; each attempt has workers of its own. */
+static gint64
+get_processor_seconds (void)
 {
-  return g_get_monotonic_time () < self->deadline_us &&
+  struct rusage usage = { 0 };
+
+  getrusage (RUSAGE_CHILDREN, &usage);
+  return usage.ru_utime.tv_sec + usage.ru_stime.tv_sec;
+}
+
+static gboolean
+has_budget (const Shrinker *self)
+{
+  return self->attempts < MOST_ATTEMPTS &&
+         get_processor_seconds () - self->start_processor_seconds < MOST_PROCESSOR_SECONDS &&
          !g_cancellable_is_cancelled (self->cancellable);
 }
 
 static FlFrame *
-run_until_fault (const Shrinker *self, FlRunOptions *options, guint frames)
+run_until_fault (Shrinker *self, FlRunOptions *options, guint frames)
 {
   g_autoptr (FlRun) run = NULL;
+  g_autoptr (GError) error = NULL;
 
+  self->attempts++;
   options->on_slow = NULL;
-  run = fl_run_new (self->complaint->device, options, self->cancellable, NULL);
-  for (guint i = 0; run != NULL && i < frames; i++) {
-    g_autoptr (FlFrame) frame = fl_run_advance (run, FL_PACE_LAST, NULL);
+  run = fl_run_new (self->complaint->device, options, self->cancellable, &error);
+  for (guint i = 0; error == NULL && i < frames; i++) {
+    g_autoptr (FlFrame) frame = fl_run_advance (run, FL_PACE_LAST, &error);
 
-    if (frame == NULL || frame->cells_wrong > 0)
+    if (frame != NULL && frame->cells_wrong > 0)
       return g_steal_pointer (&frame);
   }
+  /* A hang takes a whole timeout, and need not use the processor. */
+  if (g_error_matches (error, FL_ERROR, FL_ERROR_TIMEOUT))
+    self->attempts = MOST_ATTEMPTS;
   return NULL;
 }
 
@@ -65,7 +87,7 @@ shrink_scenario (Shrinker *self)
   FlPatternKind kind = read_pattern (self->complaint->frame);
 
   for (guint side = LEAST_SIDE;
-       side < MAX (whole->width, whole->height) && self->best == NULL && has_time (self);
+       side < MAX (whole->width, whole->height) && self->best == NULL && has_budget (self);
        side *= 2) {
     FlRunOptions options = self->complaint->options;
     g_autoptr (FlFrame) frame = NULL;
@@ -139,7 +161,7 @@ drop_launches (Shrinker *self)
 
   for (guint span = work->launches->len / 2; span > 0; span /= 2)
     for (guint end = work->launches->len;
-         end >= span && span < work->launches->len && has_time (self); end -= span) {
+         end >= span && span < work->launches->len && has_budget (self); end -= span) {
       g_autoptr (FlCase) fewer = fl_case_copy (work);
 
       g_ptr_array_remove_range (fewer->launches, end - span, span);
@@ -155,7 +177,7 @@ drop_groups (Shrinker *self)
 {
   gboolean found = FALSE, cut = TRUE;
 
-  for (guint64 most = LEAST_GROUPS; !found && cut && has_time (self); most *= 4) {
+  for (guint64 most = LEAST_GROUPS; !found && cut && has_budget (self); most *= 4) {
     g_autoptr (FlCase) work = freeze_best (self);
 
     cut = FALSE;
@@ -187,11 +209,10 @@ describe_size (const FlFrame *frame)
 }
 
 FlFrame *
-fl_shrink (const FlComplaint *complaint, const FlDiagnosis *diagnosis, double seconds,
-           GCancellable *cancellable, char **how)
+fl_shrink (const FlComplaint *complaint, const FlDiagnosis *diagnosis, GCancellable *cancellable,
+           char **how)
 {
-  Shrinker self = { complaint, diagnosis, cancellable,
-                    g_get_monotonic_time () + (gint64) (seconds * G_USEC_PER_SEC) };
+  Shrinker self = { complaint, diagnosis, cancellable, get_processor_seconds () };
   const FlFrame *frame = complaint->frame;
   g_autofree char *before = NULL, *after = NULL;
 

@@ -3,7 +3,7 @@
 
 #include "fl-diagnosis.h"
 
-/* Returns its frame, and in @how a sentence on what was cut; or NULL. No attempt begins after
- * @seconds. */
-FlFrame *fl_shrink (const FlComplaint *complaint, const FlDiagnosis *diagnosis, double seconds,
+/* Returns its frame, and in @how a sentence on what was cut; or NULL. It makes a limited
+ * number of attempts. */
+FlFrame *fl_shrink (const FlComplaint *complaint, const FlDiagnosis *diagnosis,
                     GCancellable *cancellable, char **how);

@@ -1,4 +1,5 @@
 report_sources = files(
+  'fl-anonymise.c',
   'fl-archive.c',
   'fl-json-diagnosis.c',
   'fl-json.c',

@@ -1,0 +1,239 @@
+#include "fl-anonymise.h"
+
+#include "fl-code.h"
+#include "fl-text.h"
+
+#include <stdlib.h>
+
+/* What may stand before and after a path in a sentence. Any byte beyond ASCII may be a quote. */
+#define PATH_START "(?:^|(?<=[\\s\"'`(<\\[=:,\\x80-\\xff])|(?<=-I))"
+#define PATH_END "(?![\\w-]|\\.\\w)"
+#define FOLDER_NAME "[^/\\s\"'`:,()<>]+"
+
+/* One word of the build options, with any quotes and escapes. */
+#define WORD "(?:\"(?:[^\"\\\\]|\\\\.)*+\"|'[^']*+'|\\\\.|\\S)++"
+#define INCLUDE_OPTION "-(?:I|isystem|iquote|idirafter)"
+#define SYSTEM_FOLDER "/usr/(?:include|lib|lib64|local|share)/"
+
+/* The members of report.json that hold sentences or paths. All others are data. */
+static const char *const prose_keys[] = {
+  "build_log", "description", "detail",      "doubt",     "failure", "file",
+  "message",   "next_steps",  "not_checked", "reference", NULL,
+};
+
+typedef struct {
+  char *pattern;
+  const char *replacement;
+  gsize length; /* Of the name that it matches. */
+} Rule;
+
+typedef struct {
+  GArray *rules; /* Rule, for the longest name first. */
+  const char *source;
+} Anonymiser;
+
+static void
+rule_clear (gpointer data)
+{
+  g_free (((Rule *) data)->pattern);
+}
+
+static void
+add_rule (GArray *rules, const char *before, const char *name, const char *replacement)
+{
+  g_autofree char *valid = g_utf8_make_valid (name, -1);
+  g_autofree char *escaped = g_regex_escape_string (valid, -1);
+  Rule rule = { .pattern = g_strconcat (before, escaped, PATH_END, NULL),
+                .replacement = replacement,
+                .length = strlen (name) };
+
+  g_array_append_val (rules, rule);
+}
+
+/* A folder may be named as it was given, tidied, or with its links followed. */
+static void
+add_folder (GArray *rules, const char *folder, const char *replacement)
+{
+  g_autofree char *given = fl_code_replace (folder, "/+$", "");
+  g_autofree char *tidy = g_canonicalize_filename (folder, NULL);
+  g_autofree char *real = realpath (folder, NULL);
+  const char *spellings[] = { given, tidy, real };
+
+  for (guint i = 0; i < G_N_ELEMENTS (spellings); i++)
+    if (spellings[i] != NULL && g_path_is_absolute (spellings[i]) && strlen (spellings[i]) > 1)
+      add_rule (rules, PATH_START, spellings[i], replacement);
+}
+
+static void
+add_case_folders (GArray *rules, const FlCase *work)
+{
+  g_auto (GStrv) words = NULL;
+
+  if (work == NULL)
+    return;
+  if (work->folder != NULL)
+    add_folder (rules, work->folder, ".");
+  g_shell_parse_argv (work->options->str, NULL, &words, NULL);
+  for (guint i = 0; words != NULL && words[i] != NULL; i++) {
+    g_autofree char *folder = fl_code_find (words[i], "^(?:" INCLUDE_OPTION ")?(/.*)");
+
+    if (folder != NULL)
+      add_folder (rules, folder, ".");
+  }
+}
+
+/* Messages give the destination as it was typed, and ssh's own give the host alone. */
+static void
+add_remote (GArray *rules, const char *destination)
+{
+  g_autofree char *host = fl_code_find (destination, "^(?:ssh://)?(?:.*@)?(\\[.*\\]|[^:/]+)");
+
+  add_rule (rules, "(?<![\\w.-])", destination, "(remote)");
+  if (host != NULL)
+    add_rule (rules, "(?<![\\w.-])", host, "(remote)");
+}
+
+static int
+compare_rules (gconstpointer first, gconstpointer second)
+{
+  return (int) ((const Rule *) second)->length - (int) ((const Rule *) first)->length;
+}
+
+static GArray *
+make_rules (const FlComplaint *complaint)
+{
+  GArray *rules = g_array_new (FALSE, FALSE, sizeof (Rule));
+
+  g_array_set_clear_func (rules, rule_clear);
+  add_folder (rules, g_get_home_dir (), "~");
+  add_folder (rules, g_get_user_cache_dir (), "~/.cache");
+  add_case_folders (rules, complaint->options.draft);
+  add_case_folders (rules, complaint->options.reference.twin);
+  if (complaint->device->remote != NULL)
+    add_remote (rules, complaint->device->remote);
+  g_array_sort (rules, compare_rules);
+  return rules;
+}
+
+static char *
+anonymise_line (GArray *rules, const char *line)
+{
+  char *text = g_strdup (line);
+
+  for (guint i = 0; i < rules->len; i++) {
+    const Rule *rule = &g_array_index (rules, Rule, i);
+
+    fl_text_take (&text, fl_code_replace (text, rule->pattern, rule->replacement));
+  }
+  /* A driver or another machine may name folders that are not known here. */
+  fl_text_take (&text, fl_code_replace (text, PATH_START "/(?:home|Users)/" FOLDER_NAME, "~"));
+  fl_text_take (
+      &text, fl_code_replace (text, PATH_START "(?!" SYSTEM_FOLDER ")(?:/" FOLDER_NAME ")+/(?=\\w)",
+                              "./"));
+  return text;
+}
+
+/* Newer compilers put the line's number before it. */
+static gboolean
+is_quoted_source (const Anonymiser *self, const char *line)
+{
+  g_autofree char *code = fl_code_replace (line, "^\\s*\\d+ \\|", "");
+
+  return strstr (self->source, g_strstrip (code)) != NULL;
+}
+
+static char *
+anonymise_text (const Anonymiser *self, const char *text)
+{
+  g_autofree char *valid = g_utf8_make_valid (text, -1);
+  g_auto (GStrv) lines = g_strsplit (valid, "\n", -1);
+  gboolean is_log = strchr (valid, '\n') != NULL;
+
+  for (guint i = 0; lines[i] != NULL; i++)
+    if (!is_log || !is_quoted_source (self, lines[i]))
+      fl_text_take (&lines[i], anonymise_line (self->rules, lines[i]));
+  return g_strjoinv ("\n", lines);
+}
+
+static void anonymise_object (const Anonymiser *self, JsonObject *object);
+
+static void
+anonymise_node (const Anonymiser *self, JsonNode *node, gboolean is_prose)
+{
+  if (JSON_NODE_HOLDS_OBJECT (node)) {
+    anonymise_object (self, json_node_get_object (node));
+  } else if (JSON_NODE_HOLDS_ARRAY (node)) {
+    JsonArray *array = json_node_get_array (node);
+
+    for (guint i = 0; i < json_array_get_length (array); i++)
+      anonymise_node (self, json_array_get_element (array, i), is_prose);
+  } else if (is_prose && json_node_get_value_type (node) == G_TYPE_STRING) {
+    g_autofree char *text = anonymise_text (self, json_node_get_string (node));
+
+    json_node_set_string (node, text);
+  }
+}
+
+static void
+anonymise_object (const Anonymiser *self, JsonObject *object)
+{
+  g_autoptr (GList) keys = json_object_get_members (object);
+
+  for (GList *key = keys; key != NULL; key = key->next)
+    anonymise_node (self, json_object_get_member (object, key->data),
+                    g_strv_contains (prose_keys, key->data));
+}
+
+void
+fl_anonymise_json (JsonObject *report, const FlComplaint *complaint, const char *source)
+{
+  g_autoptr (GArray) rules = make_rules (complaint);
+
+  anonymise_object (&(Anonymiser){ .rules = rules, .source = source }, report);
+}
+
+/* Other words, such as the value of a -D option, are part of the program. */
+static char *
+anonymise_option (const char *word, const char *include_option)
+{
+  if (fl_code_matches (word, "^[^/]*" SYSTEM_FOLDER))
+    return g_strdup (word);
+  if (include_option != NULL && *include_option != '\0')
+    return g_strconcat (include_option, ".", NULL);
+  /* A file, as after -include. */
+  return fl_code_replace (word, "^([\"']?)/.*/", "\\1");
+}
+
+static gboolean
+append_option (const GMatchInfo *match, GString *result, gpointer unused)
+{
+  g_autofree char *word = g_match_info_fetch (match, 0);
+  g_autofree char *include_option = g_match_info_fetch (match, 1);
+  g_autofree char *replacement = anonymise_option (word, include_option);
+
+  g_string_append (result, replacement);
+  return FALSE;
+}
+
+static void
+anonymise_options (GString *options)
+{
+  g_autoptr (GRegex) words = g_regex_new (
+      "(?|\"(-I)[^\"]*+\"|(" INCLUDE_OPTION "\\s*+)" WORD ")|" WORD, G_REGEX_RAW, 0, NULL);
+  g_autofree char *text =
+      g_regex_replace_eval (words, options->str, -1, 0, 0, append_option, NULL, NULL);
+
+  if (text != NULL)
+    g_string_assign (options, text);
+}
+
+void
+fl_anonymise_case (FlCase *work, const FlComplaint *complaint)
+{
+  g_autoptr (GArray) rules = make_rules (complaint);
+  g_autofree char *name = fl_case_get_name (work);
+
+  fl_text_take (&work->title, anonymise_line (rules, name));
+  fl_text_take (&work->source_name, g_path_get_basename (work->source_name));
+  anonymise_options (work->options);
+}
