@@ -82,6 +82,9 @@ run_frames (FlTrial *self, FlRun *run, const FlRunRequest *request, gboolean unt
         !fl_snapshot_save_numbered (frame, &request->snapshot, request->sequence_folder, error))
       return FALSE;
 
+    /* The first frame includes compiling and the CPU's reference, which take long under load. */
+    if (unlimited && self->tally.frames_checked == 1)
+      g_timer_start (timer);
     done = MAX (frames > 0 ? (double) self->tally.frames_checked / (double) frames : 0,
                 seconds > 0 ? g_timer_elapsed (timer, NULL) / seconds : 0);
     if (unlimited && frame->soak != NULL)
