@@ -1,5 +1,6 @@
 #include "fl-run-request.h"
 
+#include "fl-beside.h"
 #include "fl-case-file.h"
 #include "fl-error.h"
 #include "fl-file.h"
@@ -34,11 +35,27 @@ parse_view (const char *text, FlView *view, GError **error)
   return TRUE;
 }
 
+static gboolean
+check_spares_inputs (const FlRunRequest *self, const char *output, GError **error)
+{
+  g_autofree char *name = NULL;
+
+  if (!fl_paths_are_same_file (output, self->path) &&
+      !fl_paths_are_same_file (output, self->reference_path))
+    return TRUE;
+  name = g_filename_display_name (output);
+  return fl_fail (
+      error, FL_ERROR_INPUT,
+      _ ("“%s” is an input of this run, and would be overwritten. Choose another name."), name);
+}
+
 /* A soak of hours should not end in finding that its picture has nowhere to go. */
 static gboolean
 check_outputs (const FlRunRequest *self, GError **error)
 {
-  return (self->snapshot_folder == NULL || fl_file_make_folder (self->snapshot_folder, error)) &&
+  return check_spares_inputs (self, self->snapshot_path, error) &&
+         check_spares_inputs (self, self->report_path, error) &&
+         (self->snapshot_folder == NULL || fl_file_make_folder (self->snapshot_folder, error)) &&
          (self->sequence_folder == NULL || fl_file_make_folder (self->sequence_folder, error)) &&
          (self->snapshot_path == NULL || fl_file_check_writable (self->snapshot_path, error)) &&
          (self->report_path == NULL || fl_file_check_writable (self->report_path, error)) &&
@@ -169,18 +186,43 @@ open_report (const FlRunRequest *self, const FlBuilder *builder, GError **error)
              : NULL;
 }
 
+/* Either flag replaces the whole of a saved reference, and an empty --reference only removes it. */
+static gboolean
+override_references (const FlRunRequest *self, GPtrArray *drafts, GError **error)
+{
+  g_autofree char *path = NULL;
+  const FlDeviceInfo *device = NULL;
+
+  if (self->reference_path == NULL && self->reference_device == NULL)
+    return TRUE;
+  if (self->reference_path != NULL && *self->reference_path != '\0')
+    path = g_canonicalize_filename (self->reference_path, NULL);
+  if (self->reference_device != NULL) {
+    device = fl_device_list_choose (self->run.reference.devices, self->reference_device, error);
+    if (device == NULL)
+      return FALSE;
+  }
+  for (guint i = 0; i < drafts->len; i++) {
+    FlCase *draft = g_ptr_array_index (drafts, i);
+
+    fl_text_take (&draft->reference_path, g_strdup (path));
+    fl_text_take (&draft->reference_device, device != NULL ? g_strdup (device->id) : NULL);
+  }
+  return TRUE;
+}
+
 GPtrArray *
 fl_run_request_open (FlRunRequest *self, FlCommand *command, FlDeviceInfo *device, GError **error)
 {
   FlBuilder builder = { device, { command->timeout_seconds } };
   g_autoptr (GPtrArray) drafts = NULL;
 
-  if ((self->reference_device != NULL &&
-       (self->run.reference.device = fl_device_list_choose (
-            fl_command_get_devices (command), self->reference_device, error)) == NULL) ||
-      (drafts = fl_path_is_report (self->path) ? open_report (self, &builder, error)
-                                               : fl_open (self->path, self->build_options,
-                                                          self->settings, &builder, error)) == NULL)
+  self->run.reference.devices = fl_command_get_devices (command);
+  if (fl_path_is_report (self->path))
+    drafts = open_report (self, &builder, error);
+  else
+    drafts = fl_open (self->path, self->build_options, self->settings, &builder, error);
+  if (drafts == NULL || !override_references (self, drafts, error))
     return NULL;
   if (drafts->len > 1 && (self->save_path != NULL || self->report_path != NULL)) {
     fl_fail_at (error, self->path, 0,
@@ -199,8 +241,8 @@ fl_run_request_use (FlRunRequest *self, FlCase *draft, FlDeviceInfo *device, GEr
 
   self->run.draft = draft;
   g_clear_pointer (&self->run.reference.twin, fl_case_unref);
-  return (self->save_path == NULL || fl_case_save (draft, self->save_path, error)) &&
-         (self->reference_path == NULL ||
-          (self->run.reference.twin =
-               fl_open_twin (self->reference_path, draft, &builder, error)) != NULL);
+  self->run.reference.device = NULL;
+  if (!fl_open_reference (draft, &builder, &self->run.reference, error))
+    return FALSE;
+  return self->save_path == NULL || fl_case_save (draft, self->save_path, error);
 }

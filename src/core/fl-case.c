@@ -1,6 +1,6 @@
 #include "fl-case.h"
 
-#define N_STRINGS 11
+#define N_STRINGS 13
 
 static void
 list_strings (FlCase *self, char **strings[N_STRINGS])
@@ -12,6 +12,8 @@ list_strings (FlCase *self, char **strings[N_STRINGS])
                             &self->needs.extensions,
                             &self->needs.device_pattern,
                             &self->needs.platform_pattern,
+                            &self->reference_path,
+                            &self->reference_device,
                             &self->path,
                             &self->source_name,
                             &self->source_path,

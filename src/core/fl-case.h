@@ -31,6 +31,10 @@ typedef struct {
     guint greatest_version;
   } needs;
 
+  /* What it is compared with, where it has no expected values. */
+  char *reference_path;   /* A second case; the path is absolute. */
+  char *reference_device; /* As for --device. It is only ever looked up among listed devices. */
+
   /* Where it came from. */
   char *path; /* For messages. */
   char *source_name;

@@ -4,6 +4,7 @@
 #include "fl-text-file.h"
 
 #include <glib/gi18n.h>
+#include <glib/gstdio.h>
 
 char *
 fl_beside_find (const FlCase *work, const char *name)
@@ -21,6 +22,26 @@ fl_beside_find (const FlCase *work, const char *name)
   if (!g_file_test (path, G_FILE_TEST_EXISTS))
     g_strdelimit (path + strlen (work->folder), "\\", '/');
   return g_steal_pointer (&path);
+}
+
+const char *
+fl_beside_name (const char *folder, const char *path)
+{
+  gsize length = strlen (folder);
+
+  if (g_str_has_prefix (path, folder) && path[length] == G_DIR_SEPARATOR)
+    return path + length + 1;
+  return path;
+}
+
+gboolean
+fl_paths_are_same_file (const char *one, const char *other)
+{
+  GStatBuf first, second;
+
+  if (one == NULL || other == NULL || g_stat (one, &first) != 0 || g_stat (other, &second) != 0)
+    return FALSE;
+  return first.st_dev == second.st_dev && first.st_ino == second.st_ino;
 }
 
 GBytes *

@@ -7,6 +7,12 @@
 /* Where @name would be on disk; NULL for a case that has no folder. */
 char *fl_beside_find (const FlCase *work, const char *name);
 
+/* The reverse: what a case in @folder calls the file at the absolute @path. */
+const char *fl_beside_name (const char *folder, const char *path);
+
+/* Whether both paths lead to one existing file, through whatever links. Either may be NULL. */
+gboolean fl_paths_are_same_file (const char *one, const char *other);
+
 GBytes *fl_beside_read (const FlCase *work, const char *name, gsize limit_bytes, GError **error);
 
 /* Makes that file the case's source. */

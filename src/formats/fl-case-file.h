@@ -5,16 +5,20 @@
 #include "fl-error.h"
 
 #define FL_CASE_MAGIC "faultline-case"
-#define FL_CASE_VERSION 1
+/* The newest that is read. A case is written in the oldest version that can hold it. */
+#define FL_CASE_VERSION 2
 
 gboolean fl_case_text_is (const char *text);
+/* Whether a file is meant as a case, by its name or its @text, even if it does not parse. */
+gboolean fl_case_file_is (const char *path, const char *text);
 
 /* Fills in @work, whose path and folder are set. Recipes are not followed yet. */
 gboolean fl_case_parse (FlCase *work, const char *text, GError **error);
 
 /* Contents that no recipe gives and that are too long to list are added to @files, as GBytes under
  * names that begin with @stem. With @stays, the text is for the case's own folder, and may go on
- * naming the files there. NULL if a file that has to be copied cannot be read. */
+ * naming the files there. NULL if a file that has to be copied cannot be read. The case's
+ * reference is left out, since the text may be for another machine. */
 char *fl_case_format (const FlCase *work, gboolean stays, const char *stem, GHashTable *files,
                       GError **error);
 
@@ -26,5 +30,10 @@ GHashTable *fl_files_new (void);
 const char *fl_files_add_array (GHashTable *files, const char *stem, const FlBuffer *buffer,
                                 GBytes *values);
 
-/* A failure leaves an earlier case at @path whole, with its data files. */
+/* Fails if @path holds something that saving @work there would destroy: a file that is not a case,
+ * or the case's own reference. */
+gboolean fl_case_check_destination (const FlCase *work, const char *path, GError **error);
+
+/* Checks the destination first. A failure leaves an earlier case at @path whole, with its data
+ * files. A case that is saved over its own file keeps that file's encoding and line ends. */
 gboolean fl_case_save (const FlCase *work, const char *path, GError **error);

@@ -25,12 +25,28 @@ fl_case_text_is (const char *text)
          g_ascii_strncasecmp (lines.value, FL_CASE_MAGIC, strlen (FL_CASE_MAGIC)) == 0;
 }
 
+gboolean
+fl_case_file_is (const char *path, const char *text)
+{
+  g_autofree char *name = g_ascii_strdown (path, -1);
+
+  return g_str_has_suffix (name, ".case") || fl_case_text_is (text);
+}
+
 static void
 keep_comments (Reader *self, const char *section, const char *key)
 {
-  if (self->lines.comments->len > 0)
-    g_hash_table_insert (self->work->comments, g_strconcat (section, "/", key, NULL),
-                         g_strdup (self->lines.comments->str));
+  char *place;
+  const char *earlier;
+
+  if (self->lines.comments->len == 0)
+    return;
+  place = g_strconcat (section, "/", key, NULL);
+  /* A file may open its [case] section twice. */
+  earlier = g_hash_table_lookup (self->work->comments, place);
+  g_hash_table_insert (
+      self->work->comments, place,
+      g_strconcat (earlier != NULL ? earlier : "", self->lines.comments->str, NULL));
 }
 
 static gboolean
@@ -40,7 +56,7 @@ read_version (Reader *self, GError **error)
 
   if (!fl_case_text_is (self->lines.rest))
     return fl_fail (error, FL_ERROR_INPUT, _ ("A case file begins with the line “%s %d”."),
-                    FL_CASE_MAGIC, FL_CASE_VERSION);
+                    FL_CASE_MAGIC, 1);
   fl_lines_next (&self->lines);
   keep_comments (self, "", "");
   if (!fl_option_parse_count (FL_CASE_MAGIC,
@@ -131,10 +147,23 @@ begin_section (Reader *self, GError **error)
 }
 
 static gboolean
+set_reference (FlCase *work, const char *name, GError **error)
+{
+  if (*name == '\0')
+    return TRUE;
+  fl_text_take (&work->reference_path, fl_beside_find (work, name));
+  if (work->reference_path == NULL)
+    return fl_fail (error, FL_ERROR_INPUT, _ ("The file “%s” did not come with this case."), name);
+  return TRUE;
+}
+
+static gboolean
 set_case_key (FlCase *work, const char *key, const char *value, GError **error)
 {
   if (g_str_equal (key, "source"))
     return fl_beside_read_source (work, value, error);
+  if (g_str_equal (key, "reference"))
+    return set_reference (work, value, error);
   if (g_str_equal (key, "options"))
     g_string_assign (work->options, value);
   else if (g_str_equal (key, "name"))
@@ -145,9 +174,11 @@ set_case_key (FlCase *work, const char *key, const char *value, GError **error)
     fl_text_take (&work->planted, fl_text_to_line (value));
   else if (g_str_equal (key, "extensions"))
     fl_text_take (&work->needs.extensions, g_strdup (value));
+  else if (g_str_equal (key, "reference-device"))
+    fl_text_take (&work->reference_device, *value != '\0' ? g_strdup (value) : NULL);
   else
     return fl_fail (error, FL_ERROR_INPUT, _ ("There is no key “%s” here. The keys are: %s, %s."),
-                    key, "name, source, options", "extensions");
+                    key, "name, source, options, extensions", "reference, reference-device");
   return TRUE;
 }
 
@@ -195,8 +226,11 @@ read_lines (Reader *self, GError **error)
 gboolean
 fl_case_parse (FlCase *work, const char *text, GError **error)
 {
+  static const char *const prose_keys[] = { "name", "source-name", NULL };
   g_autoptr (GHashTable) keys_seen = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
-  Reader self = { work, { text }, g_strdup ("case"), .keys_seen = keys_seen };
+  Reader self = {
+    work, { text, .prose_keys = prose_keys }, g_strdup ("case"), .keys_seen = keys_seen
+  };
   gboolean read = read_version (&self, error);
   const char *body = self.lines.rest;
   guint lines_read = self.lines.lines_read;

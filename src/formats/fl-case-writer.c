@@ -1,4 +1,5 @@
 #include "fl-array.h"
+#include "fl-beside.h"
 #include "fl-case-file.h"
 #include "fl-case-keys.h"
 #include "fl-file.h"
@@ -6,9 +7,13 @@
 #include "fl-lines.h"
 #include "fl-load.h"
 #include "fl-recipe.h"
+#include "fl-text-file.h"
+
+#include <glib/gi18n.h>
 
 #define MAX_LISTED_VALUES 256
 #define WRAP_COLUMN 90
+#define VERSION_WITH_REFERENCES 2
 
 typedef struct {
   const FlCase *work;
@@ -17,6 +22,7 @@ typedef struct {
   gboolean stays;
   const char *stem;
   GHashTable *files;
+  const char *folder; /* That the text is saved in; NULL leaves the reference out. */
 } Writer;
 
 GHashTable *
@@ -118,7 +124,11 @@ write_launch (Writer *self, guint index)
   const FlLaunch *launch = fl_case_launch (self->work, index);
 
   begin_section (self, g_strdup_printf ("launch %u", index + 1), "launch");
-  write_comments (self, "dimensions");
+  /* One that agrees with the sizes says nothing new. */
+  if (launch->stated_dimensions != 0 && launch->stated_dimensions != launch->dimensions)
+    write_key (self, "dimensions", g_strdup_printf ("%u", launch->stated_dimensions));
+  else
+    write_comments (self, "dimensions");
   for (guint i = 0; fl_launch_keys[i] != NULL; i++)
     write_key (self, fl_launch_keys[i], fl_launch_get_key (launch, fl_launch_keys[i]));
   for (guint i = 0; i < launch->arguments->len; i++) {
@@ -129,17 +139,23 @@ write_launch (Writer *self, guint index)
   }
 }
 
-/* Relative to the case's folder, or NULL if the source has to be written into the case. */
+/* NULL if the source has to be written into the case. */
 static char *
 dup_source_file (const Writer *self)
 {
-  g_autoptr (GFile) folder = NULL, file = NULL;
-
   if (!self->stays || self->work->source_path == NULL)
     return NULL;
-  folder = g_file_new_for_path (self->work->folder);
-  file = g_file_new_for_path (self->work->source_path);
-  return g_file_get_relative_path (folder, file);
+  return g_strdup (fl_beside_name (self->work->folder, self->work->source_path));
+}
+
+static void
+write_reference (Writer *self)
+{
+  const char *path = self->work->reference_path;
+
+  write_key (self, "reference",
+             path != NULL ? g_strdup (fl_beside_name (self->folder, path)) : NULL);
+  write_key (self, "reference-device", g_strdup (self->work->reference_device));
 }
 
 static void
@@ -148,9 +164,12 @@ write_case (Writer *self)
   const FlCase *work = self->work;
   char *source_file = dup_source_file (self);
   gboolean embeds = source_file == NULL;
+  gboolean has_reference =
+      self->folder != NULL && (work->reference_path != NULL || work->reference_device != NULL);
 
   write_comments (self, "");
-  g_string_append_printf (self->text, "%s %d\n", FL_CASE_MAGIC, FL_CASE_VERSION);
+  g_string_append_printf (self->text, "%s %d\n", FL_CASE_MAGIC,
+                          has_reference ? VERSION_WITH_REFERENCES : 1);
   begin_section (self, g_strdup ("case"), NULL);
   write_key (self, "name", g_strdup (work->title));
   write_key (self, "source", source_file);
@@ -161,6 +180,8 @@ write_case (Writer *self)
   write_key (self, "options", g_strdup (work->options->str));
   write_key (self, "extensions", g_strdup (work->needs.extensions));
   write_key (self, "planted", g_strdup (work->planted));
+  if (self->folder != NULL)
+    write_reference (self);
   for (guint i = 0; i < work->buffers->len; i++)
     write_buffer (self, fl_case_buffer (work, i));
   for (guint i = 0; i < work->launches->len; i++)
@@ -173,15 +194,17 @@ write_case (Writer *self)
   }
 }
 
-char *
-fl_case_format (const FlCase *work, gboolean stays, const char *stem, GHashTable *files,
-                GError **error)
+static char *
+format (Writer self, GError **error)
 {
-  g_autoptr (FlCase) whole = stays ? NULL : fl_case_realise (work, error);
-  Writer self = { stays ? work : whole, NULL, NULL, stays, stem, files };
+  g_autoptr (FlCase) whole = NULL;
 
-  if (self.work == NULL)
-    return NULL;
+  if (!self.stays) {
+    whole = fl_case_realise (self.work, error);
+    if (whole == NULL)
+      return NULL;
+    self.work = whole;
+  }
   self.text = g_string_new (NULL);
   self.section = g_strdup ("");
   write_case (&self);
@@ -189,27 +212,72 @@ fl_case_format (const FlCase *work, gboolean stays, const char *stem, GHashTable
   return g_string_free (self.text, FALSE);
 }
 
+char *
+fl_case_format (const FlCase *work, gboolean stays, const char *stem, GHashTable *files,
+                GError **error)
+{
+  return format ((Writer){ .work = work, .stays = stays, .stem = stem, .files = files }, error);
+}
+
+gboolean
+fl_case_check_destination (const FlCase *work, const char *path, GError **error)
+{
+  g_autofree char *name = g_filename_display_basename (path);
+  g_autofree char *text = NULL;
+
+  if (!g_file_test (path, G_FILE_TEST_IS_REGULAR) || fl_case_file_is (path, ""))
+    text = g_strdup ("");
+  else
+    text = fl_text_file_read (path, NULL, NULL);
+
+  if (text == NULL || (*text != '\0' && !fl_case_text_is (text)))
+    return fl_fail (error, FL_ERROR_INPUT,
+                    _ ("“%s” is not a case, and saving one there would destroy it. Choose a name "
+                       "that ends in “.case”."),
+                    name);
+  if (fl_paths_are_same_file (path, work->reference_path) &&
+      !fl_paths_are_same_file (path, work->path))
+    return fl_fail (error, FL_ERROR_INPUT,
+                    _ ("“%s” is what this case is compared with. Choose another name."), name);
+  return TRUE;
+}
+
+static gboolean
+write_data_files (GHashTable *files, const char *folder, GError **error)
+{
+  gpointer name, contents;
+  GHashTableIter iter;
+
+  for (g_hash_table_iter_init (&iter, files); g_hash_table_iter_next (&iter, &name, &contents);) {
+    g_autofree char *path = g_build_filename (folder, name, NULL);
+
+    if (!fl_file_replace (path, contents, error))
+      return FALSE;
+  }
+  return TRUE;
+}
+
 gboolean
 fl_case_save (const FlCase *work, const char *path, GError **error)
 {
   g_autofree char *whole_path = g_canonicalize_filename (path, NULL);
-  g_autofree char *folder = g_path_get_dirname (whole_path),
-                  *base = g_filename_display_basename (path);
-  g_autofree char *stem = g_strdup_printf ("%.*s.", (int) strcspn (base, "."), base), *text = NULL;
+  g_autofree char *folder = g_path_get_dirname (whole_path);
+  g_autofree char *base = g_filename_display_basename (path);
+  g_autofree char *stem = g_strdup_printf ("%.*s.", (int) strcspn (base, "."), base);
+  g_autofree char *text = NULL;
   g_autoptr (GHashTable) files = fl_files_new ();
   g_autoptr (GBytes) bytes = NULL;
-  gpointer name, contents;
-  GHashTableIter iter;
+  Writer self = { .work = work, .stem = g_strchug (stem), .files = files, .folder = folder };
+  FlTextForm form = { 0 };
 
-  if ((text = fl_case_format (work, work->bundled == NULL && g_strcmp0 (folder, work->folder) == 0,
-                              g_strchug (stem), files, error)) == NULL)
+  if (!fl_case_check_destination (work, path, error))
     return FALSE;
-  for (g_hash_table_iter_init (&iter, files); g_hash_table_iter_next (&iter, &name, &contents);) {
-    g_autofree char *data_path = g_build_filename (folder, name, NULL);
-
-    if (!fl_file_replace (data_path, contents, error))
-      return FALSE;
-  }
-  bytes = g_bytes_new (text, strlen (text));
+  self.stays = work->bundled == NULL && g_strcmp0 (folder, work->folder) == 0;
+  text = format (self, error);
+  if (text == NULL || !write_data_files (files, folder, error))
+    return FALSE;
+  if (g_file_test (path, G_FILE_TEST_IS_REGULAR) && fl_paths_are_same_file (path, work->path))
+    g_free (fl_text_file_read (path, &form, NULL));
+  bytes = fl_text_encode (text, &form);
   return fl_file_replace (path, bytes, error);
 }

@@ -4,19 +4,39 @@
 
 #define NO_BREAK_SPACE "\xc2\xa0"
 
+/* Whether @line gives an unquoted value to one of the prose keys. */
+static gboolean
+is_prose (const FlLines *self, const char *line)
+{
+  gsize key_length = strcspn (line, ":=\n");
+  g_autofree char *key = NULL;
+  const char *value;
+
+  if (self->prose_keys == NULL || (line[key_length] != ':' && line[key_length] != '='))
+    return FALSE;
+  key = g_strstrip (g_ascii_strdown (line, (gssize) key_length));
+  value = line + key_length + 1;
+  return g_strv_contains (self->prose_keys, key) && value[strspn (value, " \t")] != '"';
+}
+
 static gsize
 find_comment (const FlLines *self, const char *line, gsize length)
 {
+  gboolean prose = is_prose (self, line);
   gboolean quoted = FALSE;
 
   for (gsize i = 0; i < length; i++) {
-    if (quoted && line[i] == '\\')
+    if (quoted && line[i] == '\\') {
       i++;
-    else if (line[i] == '"' && !self->bare_comments)
+    } else if (line[i] == '"' && !self->bare_comments) {
       quoted = !quoted;
-    else if (line[i] == '#' && !quoted &&
-             (self->bare_comments || i == 0 || g_ascii_isspace (line[i - 1])))
-      return i;
+    } else if (line[i] == '#' && !quoted) {
+      gboolean begins_word = i == 0 || g_ascii_isspace (line[i - 1]);
+      gboolean ends_word = i + 1 == length || g_ascii_isspace (line[i + 1]);
+
+      if (self->bare_comments || (begins_word && (ends_word || !prose)))
+        return i;
+    }
   }
   return length;
 }

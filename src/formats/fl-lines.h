@@ -14,6 +14,9 @@ typedef struct {
   const char *rest;
   guint lines_read;
   gboolean bare_comments; /* Every # begins a comment, and there are no quoted values. */
+  /* Keys whose values are prose, in which "#12" is a word and only "# " begins a comment. The list
+   * ends with NULL, and may be NULL. */
+  const char *const *prose_keys;
 
   /* Of the last line. A backslash at its end joins it to the next. */
   guint line;

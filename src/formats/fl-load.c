@@ -17,7 +17,7 @@ fl_load_text (const FlCase *blank, const char *text, const char *options, FlInsp
   g_autofree char *name = g_ascii_strdown (blank->path, -1);
   g_autoptr (FlCase) work = fl_case_copy (blank);
   g_autoptr (GPtrArray) cases = NULL;
-  gboolean is_case = g_str_has_suffix (name, ".case") || fl_case_text_is (text);
+  gboolean is_case = fl_case_file_is (blank->path, text);
 
   if (options != NULL && !is_case)
     fl_case_add_option (work, "%s", options);
@@ -40,17 +40,25 @@ fl_load_text (const FlCase *blank, const char *text, const char *options, FlInsp
   return g_steal_pointer (&cases);
 }
 
+FlCase *
+fl_case_new_for_file (const char *path)
+{
+  g_autofree char *whole_path = g_canonicalize_filename (path, NULL);
+  FlCase *blank = fl_case_new ("");
+
+  blank->path = g_strdup (path);
+  blank->folder = g_path_get_dirname (whole_path);
+  fl_text_take (&blank->source_name, g_filename_display_basename (path));
+  return blank;
+}
+
 GPtrArray *
 fl_load (const char *path, const char *options, FlInspectFunc inspect, gpointer data,
          GError **error)
 {
   g_autofree char *text = fl_text_file_read (path, NULL, error);
-  g_autofree char *whole_path = g_canonicalize_filename (path, NULL);
-  g_autoptr (FlCase) blank = fl_case_new ("");
+  g_autoptr (FlCase) blank = fl_case_new_for_file (path);
 
-  blank->path = g_strdup (path);
-  blank->folder = g_path_get_dirname (whole_path);
-  fl_text_take (&blank->source_name, g_filename_display_basename (path));
   return text != NULL ? fl_load_text (blank, text, options, inspect, data, error) : NULL;
 }
 

@@ -9,7 +9,10 @@
 GPtrArray *fl_load (const char *path, const char *options, FlInspectFunc inspect, gpointer data,
                     GError **error);
 
-/* Likewise for text that has been read; @blank says where it came from. */
+/* An empty case that knows where the file at @path is, for the next function. */
+FlCase *fl_case_new_for_file (const char *path);
+
+/* As fl_load(), for text that has been read; @blank says where it came from. */
 GPtrArray *fl_load_text (const FlCase *blank, const char *text, const char *options,
                          FlInspectFunc inspect, gpointer data, GError **error);
 

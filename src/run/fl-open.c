@@ -129,8 +129,8 @@ borrow_launch (FlCase *twin, const FlCase *draft, const FlBuilder *builder, GErr
   return (signatures = complete (twin, NULL, TRUE, before, builder, error)) != NULL;
 }
 
-FlCase *
-fl_open_twin (const char *path, const FlCase *draft, const FlBuilder *builder, GError **error)
+static FlCase *
+open_twin (const char *path, const FlCase *draft, const FlBuilder *builder, GError **error)
 {
   g_autoptr (GPtrArray) drafts = fl_load (path, NULL, fl_inspect, (gpointer) builder, error);
   FlCase *twin = drafts != NULL ? g_ptr_array_index (drafts, 0) : NULL;
@@ -144,4 +144,23 @@ fl_open_twin (const char *path, const FlCase *draft, const FlBuilder *builder, G
   }
   return twin->launches->len > 0 || borrow_launch (twin, draft, builder, error) ? fl_case_ref (twin)
                                                                                 : NULL;
+}
+
+gboolean
+fl_open_reference (const FlCase *draft, const FlBuilder *builder, FlReference *reference,
+                   GError **error)
+{
+  g_autoptr (GError) cause = NULL;
+
+  if (draft->reference_device != NULL) {
+    reference->device = fl_device_list_choose (reference->devices, draft->reference_device, &cause);
+    if (reference->device == NULL)
+      return fl_fail_at (error, draft->path, 0,
+                         _ ("The device that this case is compared with is not here. %s"),
+                         cause->message);
+  }
+  if (draft->reference_path == NULL)
+    return TRUE;
+  reference->twin = open_twin (draft->reference_path, draft, builder, error);
+  return reference->twin != NULL;
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "fl-inspect.h"
+#include "fl-oracle.h"
 
 /* Gives a draft that has no launch one, and applies @settings, as in fl_open(). With @refit, a
  * single launch that no longer suits its kernel is made anew; @before, which may be NULL, has the
@@ -16,6 +17,9 @@ gboolean fl_drafts_choose (GPtrArray *drafts, GStrv settings, GError **error);
 GPtrArray *fl_open (const char *path, const char *options, GStrv settings, const FlBuilder *builder,
                     GError **error);
 
-/* A twin for @draft. Plain OpenCL C takes over the launch and the buffers whose names it shares. */
-FlCase *fl_open_twin (const char *path, const FlCase *draft, const FlBuilder *builder,
-                      GError **error);
+/* Finds what @draft is compared with, and puts it in @reference, whose devices are set and whose
+ * other fields are empty. The caller owns the twin, and the list owns the device. Only listed
+ * devices are considered, so a case never causes a connection to another machine. A twin in plain
+ * OpenCL C takes over the launch and the buffers whose names it shares. */
+gboolean fl_open_reference (const FlCase *draft, const FlBuilder *builder, FlReference *reference,
+                            GError **error);
