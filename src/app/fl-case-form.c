@@ -14,6 +14,7 @@ struct _FlCaseForm {
   guint launch; /* The one on show. */
   guint fill_source;
 
+  GtkWidget *text_hint;
   GtkWidget *rows;
   GtkListBox *launch_list;
   GtkListBox *buffer_list;
@@ -42,12 +43,14 @@ add_combo (FlCaseForm *self, GtkListBox *list, const char *title, GtkStringList 
 static void
 on_test_chosen (FlCaseForm *self, GParamSpec *pspec, AdwComboRow *row)
 {
+  fl_case_form_commit (self);
   fl_document_choose_test (self->document, adw_combo_row_get_selected (row));
 }
 
 static void
 on_launch_chosen (FlCaseForm *self, GParamSpec *pspec, AdwComboRow *row)
 {
+  fl_case_form_commit (self);
   self->launch = adw_combo_row_get_selected (row);
   fill_soon (self);
 }
@@ -141,7 +144,8 @@ on_twin_chosen (const char *path, gpointer data)
     fill_soon (self);
 }
 
-/* The list is: automatic, each device, a file to choose, and the one that was chosen. */
+/* The list is: automatic, each device, a file to choose, and the chosen file or a device that is
+ * not here. */
 static void
 on_reference_chosen (FlCaseForm *self, GParamSpec *pspec, AdwComboRow *row)
 {
@@ -169,8 +173,11 @@ add_reference (FlCaseForm *self, const FlDocumentState *state)
     selected = g_ptr_array_index (devices, i) == state->reference.device ? i + 1 : selected;
   }
   gtk_string_list_append (labels, _ ("Another kernel…"));
-  if (state->twin_path != NULL) {
-    gtk_string_list_take (labels, g_filename_display_basename (state->twin_path));
+  if (state->draft->reference_path != NULL) {
+    gtk_string_list_take (labels, g_filename_display_basename (state->draft->reference_path));
+    selected = devices->len + 2;
+  } else if (state->draft->reference_device != NULL && selected == 0) {
+    gtk_string_list_append (labels, state->draft->reference_device);
     selected = devices->len + 2;
   }
   add_combo (self, self->reference_list, _ ("Compare with"), labels, selected, on_reference_chosen);
@@ -197,14 +204,16 @@ fill (gpointer data)
 {
   FlCaseForm *self = data;
   const FlDocumentState *state = fl_document_get_state (self->document);
+  gboolean has_rows = state->drafts != NULL && state->file_text == NULL;
 
   self->fill_source = 0;
   fl_list_box_empty (self->launch_list);
   fl_list_box_empty (self->buffer_list);
   fl_list_box_empty (self->reference_list);
-  gtk_widget_set_visible (self->rows, state->drafts != NULL);
+  gtk_widget_set_visible (self->text_hint, state->file_text != NULL);
+  gtk_widget_set_visible (self->rows, has_rows);
   fl_widget_set_usable (self->rows, !state->is_working && state->report == NULL);
-  if (state->drafts == NULL)
+  if (!has_rows)
     return G_SOURCE_REMOVE;
 
   self->launch = self->launch < state->draft->launches->len ? self->launch : 0;
@@ -239,10 +248,19 @@ on_working (FlCaseForm *self)
   fl_widget_set_usable (self->rows, FALSE);
 }
 
+gboolean
+fl_case_form_commit (FlCaseForm *self)
+{
+  return fl_case_rows_commit (self->rows);
+}
+
 void
 fl_case_form_set_document (FlCaseForm *self, FlDocument *document)
 {
   self->document = document;
+  g_signal_connect_object (document, "flush", G_CALLBACK (fl_case_form_commit), self,
+                           G_CONNECT_SWAPPED);
+  g_signal_connect_object (document, "opened", G_CALLBACK (fill_soon), self, G_CONNECT_SWAPPED);
   g_signal_connect_object (document, "working", G_CALLBACK (on_working), self, G_CONNECT_SWAPPED);
   g_signal_connect_object (document, "built", G_CALLBACK (fill_soon), self, G_CONNECT_SWAPPED);
 }
@@ -251,16 +269,31 @@ static void
 on_add_launch (GtkWidget *widget, const char *name, GVariant *kernel)
 {
   FlCaseForm *self = FL_CASE_FORM (widget);
+  const FlDocumentState *state = fl_document_get_state (self->document);
 
-  self->launch = fl_document_get_state (self->document)->draft->launches->len;
+  if (state->drafts == NULL || !fl_case_form_commit (self))
+    return;
+  if (state->draft->launches->len == FL_MAX_LAUNCHES) {
+    g_autofree char *text =
+        g_strdup_printf (_ ("A case may have up to %d launches."), FL_MAX_LAUNCHES);
+
+    fl_toast (widget, text);
+    return;
+  }
+  self->launch = state->draft->launches->len;
   fl_document_add_launch (self->document, g_variant_get_string (kernel, NULL));
 }
 
 static void
 on_remove_launch (FlCaseForm *self)
 {
-  FlCase *draft = fl_case_copy (fl_document_get_state (self->document)->draft);
+  const FlDocumentState *state = fl_document_get_state (self->document);
+  FlCase *draft;
 
+  if (state->drafts == NULL || self->launch >= state->draft->launches->len)
+    return;
+  fl_case_form_commit (self);
+  draft = fl_case_copy (state->draft);
   g_ptr_array_remove_index (draft->launches, self->launch);
   fl_case_drop_unused_buffers (draft);
   fl_document_edit (self->document, draft);
@@ -286,6 +319,7 @@ fl_case_form_class_init (FlCaseFormClass *klass)
   gtk_widget_class_install_action (widget_class, "form.add-launch", "s", on_add_launch);
   gtk_widget_class_set_template_from_resource (widget_class, FL_UI_RESOURCE ("fl-case-form"));
   gtk_widget_class_bind_template_child (widget_class, FlCaseForm, rows);
+  gtk_widget_class_bind_template_child (widget_class, FlCaseForm, text_hint);
   gtk_widget_class_bind_template_child (widget_class, FlCaseForm, launch_list);
   gtk_widget_class_bind_template_child (widget_class, FlCaseForm, buffer_list);
   gtk_widget_class_bind_template_child (widget_class, FlCaseForm, reference_list);

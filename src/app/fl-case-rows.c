@@ -20,6 +20,8 @@ typedef struct {
   guint index;
   const char *key;
   GtkWidget *row;
+  guint serial;   /* Of the document's file, when the row was made. */
+  gboolean typed; /* The row has text that the draft does not. */
 } Field;
 
 static const FlCase *
@@ -72,6 +74,8 @@ write_field (const Field *self, FlCase *draft, const char *text, GError **error)
     g_string_assign (draft->options, text);
     return TRUE;
   case FL_FIELD_LAUNCH:
+    /* The form has no row for it, so it must not hold the sizes to what the file said. */
+    fl_case_launch (draft, self->launch)->stated_dimensions = 0;
     return fl_launch_set_key (fl_case_launch (draft, self->launch), self->key, text, error);
   case FL_FIELD_ARGUMENT:
     return fl_case_set_argument (draft, fl_case_launch (draft, self->launch), self->index, text,
@@ -96,26 +100,52 @@ summarise (AdwExpanderRow *row, const FlBuffer *buffer)
   adw_expander_row_set_subtitle (row, markup);
 }
 
+/* A row outlives its draft for a moment, until the form is filled again. */
+static gboolean
+is_current (const Field *self)
+{
+  const FlDocumentState *state = fl_document_get_state (self->document);
+
+  if (state->serial != self->serial || state->drafts == NULL || state->file_text != NULL)
+    return FALSE;
+  if (self->kind == FL_FIELD_OPTIONS)
+    return TRUE;
+  if (self->kind == FL_FIELD_SIZE || self->kind == FIELD_BUFFER)
+    return self->index < state->draft->buffers->len;
+  if (self->launch >= state->draft->launches->len)
+    return FALSE;
+  return self->kind == FL_FIELD_LAUNCH ||
+         self->index < fl_case_launch (state->draft, self->launch)->arguments->len;
+}
+
 /* Text that is refused stays, so that it can be corrected. */
 static void
 apply (Field *self, const char *text)
 {
-  g_autofree char *before = read_field (self), *stripped = g_strstrip (g_strdup (text)),
-                  *setting = NULL;
-  g_autoptr (FlCase) draft = fl_case_copy (draft_of (self));
+  g_autofree char *stripped = g_strstrip (g_strdup (text));
+  g_autofree char *before = NULL, *setting = NULL;
+  g_autoptr (FlCase) draft = NULL;
   GtkWidget *expander = gtk_widget_get_ancestor (self->row, ADW_TYPE_EXPANDER_ROW);
   g_autoptr (GError) error = NULL;
 
+  self->typed = FALSE;
   gtk_widget_remove_css_class (self->row, "error");
-  if (g_strcmp0 (before, stripped) == 0)
+  if (!is_current (self))
     return;
+  before = read_field (self);
+  if (g_str_equal (before != NULL ? before : "", stripped))
+    return;
+
+  draft = fl_case_copy (draft_of (self));
   if (self->kind == FL_FIELD_SIZE) {
-    fl_document_build (self->document, setting = g_strconcat (".size=", stripped, NULL));
+    setting = g_strconcat (".size=", stripped, NULL);
+    fl_document_build (self->document, setting);
   } else if (write_field (self, draft, stripped, &error)) {
     if (expander != NULL)
       summarise (ADW_EXPANDER_ROW (expander), fl_case_buffer (draft, self->index));
     fl_document_edit (self->document, g_steal_pointer (&draft));
   } else {
+    self->typed = TRUE;
     gtk_widget_add_css_class (self->row, "error");
     fl_toast (self->row, error->message);
   }
@@ -124,7 +154,52 @@ apply (Field *self, const char *text)
 static void
 on_apply (Field *self)
 {
+  /* This puts the button away, as Enter would. */
+  adw_entry_row_set_show_apply_button (ADW_ENTRY_ROW (self->row), FALSE);
+  adw_entry_row_set_show_apply_button (ADW_ENTRY_ROW (self->row), TRUE);
   apply (self, gtk_editable_get_text (GTK_EDITABLE (self->row)));
+}
+
+static void
+on_changed (Field *self)
+{
+  self->typed = TRUE;
+  gtk_widget_remove_css_class (self->row, "error");
+}
+
+static gboolean
+apply_after_leaving (gpointer row)
+{
+  Field *self = g_object_get_data (row, "field");
+
+  if (gtk_widget_get_root (row) != NULL && self->typed && !gtk_widget_has_css_class (row, "error"))
+    on_apply (self);
+  return G_SOURCE_REMOVE;
+}
+
+/* Not at once: a build disables the form, which must not happen while the focus is moving. */
+static void
+on_focus_left (Field *self)
+{
+  if (self->typed)
+    g_idle_add_full (G_PRIORITY_HIGH, apply_after_leaving, g_object_ref (self->row),
+                     g_object_unref);
+}
+
+gboolean
+fl_case_rows_commit (GtkWidget *container)
+{
+  Field *self = g_object_get_data (G_OBJECT (container), "field");
+  gboolean accepted = TRUE;
+
+  if (self != NULL && self->typed) {
+    on_apply (self);
+    return !self->typed;
+  }
+  for (GtkWidget *child = gtk_widget_get_first_child (container); child != NULL;
+       child = gtk_widget_get_next_sibling (child))
+    accepted &= fl_case_rows_commit (child);
+  return accepted;
 }
 
 static Field *
@@ -133,6 +208,7 @@ bind (GtkWidget *row, Field template)
   Field *self = g_memdup2 (&template, sizeof template);
 
   self->row = row;
+  self->serial = fl_document_get_state (self->document)->serial;
   g_object_set_data_full (G_OBJECT (row), "field", self, g_free);
   return self;
 }
@@ -144,9 +220,13 @@ make_entry (Field template, const char *title)
   GtkWidget *row = g_object_new (ADW_TYPE_ENTRY_ROW, "title", markup, "text",
                                  text != NULL ? text : "", "show-apply-button", TRUE, NULL);
   Field *self = bind (row, template);
+  GtkEventController *focus = gtk_event_controller_focus_new ();
 
   fl_widget_set_accessible_label (gtk_editable_get_delegate (GTK_EDITABLE (row)), title);
   g_signal_connect_swapped (row, "apply", G_CALLBACK (on_apply), self);
+  g_signal_connect_swapped (row, "changed", G_CALLBACK (on_changed), self);
+  g_signal_connect_swapped (focus, "leave", G_CALLBACK (on_focus_left), self);
+  gtk_widget_add_controller (row, focus);
   return self;
 }
 
@@ -170,11 +250,11 @@ on_file_chosen (const char *path, gpointer row)
   const Field *self = g_object_get_data (row, "field");
   g_autofree char *setting = NULL;
 
-  if (path != NULL)
-    fl_document_build (
-        self->document,
-        setting = g_strdup_printf (
-            "%s.%s=file %s", fl_case_buffer (draft_of (self), self->index)->name, self->key, path));
+  if (path == NULL || !is_current (self))
+    return;
+  setting = g_strdup_printf ("%s.%s=file %s", fl_case_buffer (draft_of (self), self->index)->name,
+                             self->key, path);
+  fl_document_build (self->document, setting);
 }
 
 static void
@@ -187,7 +267,7 @@ on_recipe_chosen (GSimpleAction *action, GVariant *kind, gpointer data)
   Field *self = data;
 
   if (g_variant_get_uint32 (kind) >= G_N_ELEMENTS (examples)) {
-    fl_choose (self->row, _ ("Choose Raw Bytes, a NumPy Array, a BMP or a PNG"),
+    fl_choose (self->row, _ ("Choose Raw Bytes, a NumPy Array or a Picture"),
                GTK_FILE_CHOOSER_ACTION_OPEN, NULL, on_file_chosen, self->row);
     return;
   }
@@ -239,10 +319,12 @@ on_expanded (AdwExpanderRow *row, GParamSpec *pspec, Field *self)
     { "feeds", N_ ("Feeds"), N_ ("The buffer that begins the next frame with these values") },
   };
   g_autoptr (GListModel) roles = fl_choices_to_model (fl_use_choices);
-  GtkWidget *role =
-      fl_combo_row_new (_ ("Role"), roles, fl_case_buffer (draft_of (self), self->index)->use);
   Field field = *self;
+  GtkWidget *role;
 
+  if (!is_current (self))
+    return;
+  role = fl_combo_row_new (_ ("Role"), roles, fl_case_buffer (draft_of (self), self->index)->use);
   g_signal_handlers_disconnect_by_func (row, on_expanded, self);
   field.key = "role";
   g_signal_connect_swapped (role, "notify::selected", G_CALLBACK (on_role_chosen),

@@ -18,5 +18,9 @@ GtkWidget *fl_case_row_new (FlDocument *document, FlFieldKind kind, guint launch
 /* Makes its inner rows when it is first expanded. */
 GtkWidget *fl_buffer_row_new (FlDocument *document, guint buffer);
 
+/* Applies what has been typed into the rows in @container and not yet entered. FALSE if a value was
+ * refused, which a toast explains. */
+gboolean fl_case_rows_commit (GtkWidget *container);
+
 /* Titles are plain text. */
 GtkWidget *fl_combo_row_new (const char *title, GListModel *labels, guint selected);

@@ -1,35 +1,9 @@
-#include "fl-document.h"
-
-#include "fl-case-file.h"
-#include "fl-document-job.h"
-#include "fl-file.h"
+#include "fl-document-private.h"
 #include "fl-text.h"
-#include "fl-watch.h"
 
 #define UNTITLED "kernel.cl"
 
-struct _FlDocument {
-  GObject parent_instance;
-
-  FlDocumentState state;
-  FlDeviceInfo *device;
-  double timeout_seconds;
-  char *text;   /* Of a case that has no file. */
-  char *source; /* The editor's, if it differs from the file's. */
-  gboolean guessed;
-  gboolean case_file_changed;
-  FlDocumentJob *waiting; /* For a device. */
-  GCancellable *working;
-  FlWatch *watch;
-};
-
 G_DEFINE_FINAL_TYPE (FlDocument, fl_document, G_TYPE_OBJECT)
-
-typedef struct {
-  FlCase *draft;
-  char *case_path; /* NULL if only the source is saved. */
-  gboolean writes_source;
-} Saving;
 
 const FlDocumentState *
 fl_document_get_state (FlDocument *self)
@@ -37,20 +11,54 @@ fl_document_get_state (FlDocument *self)
   return &self->state;
 }
 
+const char *
+fl_document_get_text (FlDocument *self)
+{
+  if (self->source != NULL)
+    return self->source;
+  if (self->state.file_text != NULL)
+    return self->state.file_text;
+  return self->state.draft != NULL ? self->state.draft->source : "";
+}
+
+gboolean
+fl_document_is_settled (FlDocument *self)
+{
+  gboolean form_is_pending = self->pending.settings->len > 0 || self->pending.added_kernel != NULL;
+
+  return !self->is_saving && !(self->working != NULL && form_is_pending);
+}
+
 static void
-on_file_changed (const char *path, gpointer data)
+on_files_changed (const char *const *paths, gpointer data)
 {
   FlDocument *self = data;
   const FlDocumentState *state = &self->state;
-  gboolean is_source = state->draft != NULL && g_strcmp0 (path, state->draft->source_path) == 0;
-  gboolean is_case = !self->guessed && g_str_equal (path, state->path);
+  const char *source_path = NULL;
+  const char *conflict = NULL;
+  gboolean others_changed = TRUE;
+  gboolean source_changed;
 
-  self->case_file_changed |= is_case;
-  if ((state->source_edited && (is_source || is_case)) || (state->form_edited && is_case))
-    g_signal_emit_by_name (self, "outdated");
-  else if (is_source || is_case)
+  g_signal_emit_by_name (self, "flush");
+  if (state->draft != NULL && state->file_text == NULL)
+    source_path = state->draft->source_path;
+  source_changed = source_path != NULL && g_strv_contains (paths, source_path);
+  /* Plain OpenCL C says nothing that the form does. */
+  if (state->kind != FL_DOCUMENT_KERNEL && g_strv_contains (paths, state->path))
+    self->file_changed = TRUE;
+
+  if (self->file_changed && (state->source_edited || state->form_edited))
+    conflict = state->path;
+  else if (source_changed && state->source_edited)
+    conflict = source_path;
+
+  if (conflict != NULL) {
+    others_changed = paths[1] != NULL || !g_str_equal (paths[0], conflict);
+    g_signal_emit_by_name (self, "outdated", conflict);
+  }
+  if (conflict == NULL && (source_changed || self->file_changed))
     fl_document_reload (self);
-  else
+  else if (others_changed)
     fl_document_build (self, NULL);
 }
 
@@ -63,35 +71,65 @@ on_file_changed (const char *path, gpointer data)
   G_STMT_END
 
 static void
-on_job_done (GObject *source, GAsyncResult *result, gpointer unused)
+take_results (FlDocument *self, FlDocumentJob *job)
 {
-  FlDocument *self = FL_DOCUMENT (source);
+  FlDocumentState *state = &self->state;
+
+  TAKE_OVER (state->drafts, job->drafts, g_ptr_array_unref);
+  TAKE_OVER (state->draft, job->unbuilt, fl_case_unref);
+  TAKE_OVER (state->signatures, job->signatures, g_ptr_array_unref);
+  TAKE_OVER (state->reference.twin, job->reference.twin, fl_case_unref);
+  TAKE_OVER (state->report, job->report, fl_opened_report_free);
+  TAKE_OVER (state->error, job->error, g_error_free);
+  TAKE_OVER (state->file_text, job->file_text, g_free);
+  /* Edits go back to the file that they were made in. */
+  if (!state->source_edited)
+    TAKE_OVER (state->file, job->file, fl_source_file_free);
+  g_clear_pointer (&state->reference.device, fl_device_info_unref);
+  if (job->reference.device != NULL)
+    state->reference.device = fl_device_info_ref (job->reference.device);
+  if (state->drafts != NULL) {
+    g_clear_pointer (&state->draft, fl_case_unref);
+    state->draft = fl_case_ref (g_ptr_array_index (state->drafts, job->current));
+  }
+  state->error_line = job->error_line;
+  state->kind = job->kind;
+  state->current = job->current;
+  self->guessed = job->guessed;
+}
+
+static void
+forget_pending_edits (FlDocument *self)
+{
+  g_ptr_array_set_size (self->pending.settings, 0);
+  g_clear_pointer (&self->pending.added_kernel, g_free);
+}
+
+static void
+on_job_done (GObject *unused, GAsyncResult *result, gpointer data)
+{
+  g_autoptr (FlDocument) self = data;
   FlDocumentJob *job = g_task_get_task_data (G_TASK (result));
   FlDocumentState *state = &self->state;
 
   if (!g_task_propagate_boolean (G_TASK (result), NULL))
     return;
-
   g_clear_object (&self->working);
-  TAKE_OVER (state->drafts, job->drafts, g_ptr_array_unref);
-  TAKE_OVER (state->draft, job->unbuilt, fl_case_unref);
-  TAKE_OVER (state->signatures, job->signatures, g_ptr_array_unref);
-  TAKE_OVER (state->reference.twin, job->twin, fl_case_unref);
-  TAKE_OVER (state->report, job->report, fl_opened_report_free);
-  TAKE_OVER (state->error, job->error, g_error_free);
-  if (state->drafts != NULL) {
-    g_clear_pointer (&state->draft, fl_case_unref);
-    state->draft = fl_case_ref (g_ptr_array_index (state->drafts, job->current));
+  /* What was typed meanwhile is a kernel or a whole file, and must not be taken for the other. */
+  if (state->source_edited && (job->file_text != NULL) != (state->file_text != NULL)) {
+    fl_document_build (self, NULL);
+    return;
   }
-  state->current = job->current;
-  state->is_working = FALSE;
-  self->guessed = job->guessed;
 
-  if (state->on_disk)
-    g_ptr_array_insert (job->paths, 0, g_strdup (state->path));
-  g_clear_pointer (&self->watch, fl_watch_free);
-  self->watch = fl_watch_new (job->paths, on_file_changed, self);
+  take_results (self, job);
+  state->is_working = state->is_opening = FALSE;
+  self->pending.reread_file = self->pending.reread_source = FALSE;
+  /* Settings are applied after the build, so they wait for one that succeeds. */
+  if (job->is_set_up || !g_error_matches (state->error, FL_ERROR, FL_ERROR_BUILD))
+    forget_pending_edits (self);
+  fl_watch_set_paths (self->watch, job->paths, job->started_us);
   g_signal_emit_by_name (self, "built");
+  g_signal_emit_by_name (self, "settled");
 }
 
 static void
@@ -123,7 +161,11 @@ start_job (FlDocument *self, FlDocumentJob *job)
   job->device = self->device != NULL ? fl_device_info_ref (self->device) : NULL;
   job->timeout_seconds = self->timeout_seconds;
   self->working = g_cancellable_new ();
-  task = g_task_new (self, self->working, on_job_done, NULL);
+  job->reference.devices = self->state.reference.devices;
+  if (job->reference.devices != NULL)
+    fl_device_list_ref (job->reference.devices);
+  /* As the task's source, the document could be finalised by the thread. */
+  task = g_task_new (NULL, self->working, on_job_done, g_object_ref (self));
   g_task_set_task_data (task, job, (GDestroyNotify) fl_document_job_free);
   g_task_run_in_thread (task, work_in_thread);
   g_signal_emit_by_name (self, "working");
@@ -134,17 +176,25 @@ static FlDocumentJob *
 job_new (FlDocument *self)
 {
   const FlDocumentState *state = &self->state;
+  gboolean edits_whole_file = state->file_text != NULL && self->source != NULL;
   FlDocumentJob *job = g_new (FlDocumentJob, 1);
 
   *job = (FlDocumentJob){ .path = g_strdup (state->path),
-                          .text = g_strdup (self->text),
-                          .source = g_strdup (self->source),
-                          .twin_path = g_strdup (state->twin_path),
+                          .on_disk = state->on_disk,
+                          .text = g_strdup (edits_whole_file ? self->source : self->text),
+                          .keeps_text = edits_whole_file,
+                          .source = g_strdup (edits_whole_file ? NULL : self->source),
+                          .reread_source = self->pending.reread_source,
+                          .settings = g_strdupv ((GStrv) self->pending.settings->pdata),
+                          .added_kernel = g_strdup (self->pending.added_kernel),
+                          .kind = state->kind,
                           .current = state->current,
                           .guessed = self->guessed };
   job->signatures = state->signatures != NULL ? g_ptr_array_ref (state->signatures) : NULL;
-  job->drafts = state->drafts != NULL ? fl_cases_new () : NULL;
-  for (guint i = 0; state->drafts != NULL && i < state->drafts->len; i++)
+  if (state->drafts == NULL || state->file_text != NULL || self->pending.reread_file)
+    return job;
+  job->drafts = fl_cases_new ();
+  for (guint i = 0; i < state->drafts->len; i++)
     g_ptr_array_add (job->drafts, fl_case_copy (g_ptr_array_index (state->drafts, i)));
   return job;
 }
@@ -153,13 +203,20 @@ void
 fl_document_set_device (FlDocument *self, FlDeviceList *devices, FlDeviceInfo *device,
                         double timeout_seconds)
 {
+  FlDocumentState *state = &self->state;
+  gboolean is_new_list = devices != state->reference.devices;
+  gboolean names_device =
+      state->draft != NULL && state->draft->reference_device != NULL && state->report == NULL;
+
   g_clear_pointer (&self->device, fl_device_info_unref);
-  g_clear_pointer (&self->state.reference.devices, fl_device_list_unref);
+  g_clear_pointer (&state->reference.devices, fl_device_list_unref);
   self->device = device != NULL ? fl_device_info_ref (device) : NULL;
-  self->state.reference.devices = fl_device_list_ref (devices);
+  state->reference.devices = fl_device_list_ref (devices);
   self->timeout_seconds = timeout_seconds;
   if (self->waiting != NULL && device != NULL)
     start_job (self, g_steal_pointer (&self->waiting));
+  else if (is_new_list && names_device)
+    fl_document_build (self, NULL);
 }
 
 static void
@@ -168,96 +225,162 @@ close_file (FlDocument *self)
   FlDocumentState *state = &self->state;
 
   stop_working (self);
+  forget_pending_edits (self);
+  g_hash_table_remove_all (self->edited_tests);
   g_clear_pointer (&self->watch, fl_watch_free);
   g_clear_pointer (&self->text, g_free);
   g_clear_pointer (&self->source, g_free);
   g_free (state->path);
-  g_free (state->twin_path);
+  g_free (state->file_text);
+  g_clear_pointer (&state->file, fl_source_file_free);
   g_clear_pointer (&state->drafts, g_ptr_array_unref);
   g_clear_pointer (&state->draft, fl_case_unref);
   g_clear_pointer (&state->signatures, g_ptr_array_unref);
   g_clear_pointer (&state->reference.twin, fl_case_unref);
+  g_clear_pointer (&state->reference.device, fl_device_info_unref);
   g_clear_pointer (&state->report, fl_opened_report_free);
   g_clear_error (&state->error);
   *state = (FlDocumentState){ .serial = state->serial + 1, .reference = state->reference };
-  self->guessed = self->case_file_changed = FALSE;
+  self->guessed = self->file_changed = self->has_settings = FALSE;
+  self->pending.reread_file = self->pending.reread_source = FALSE;
+}
+
+static void
+begin_file (FlDocument *self, const char *path, const char *text)
+{
+  close_file (self);
+  self->state.on_disk = text == NULL;
+  self->state.path = text == NULL ? g_canonicalize_filename (path, NULL) : g_strdup (path);
+  self->text = g_strdup (text);
+  self->watch = fl_watch_new (on_files_changed, self);
 }
 
 void
 fl_document_open (FlDocument *self, const char *path, const char *text, GStrv settings)
 {
-  FlDocumentJob *job;
-
-  close_file (self);
-  self->state.on_disk = text == NULL;
-  self->state.path = text == NULL ? g_canonicalize_filename (path, NULL)
-                                  : g_strdup (path != NULL ? path : UNTITLED);
-  self->text = g_strdup (text);
-  job = job_new (self);
-  job->settings = g_strdupv (settings);
-  start_job (self, job);
+  begin_file (self, path != NULL ? path : UNTITLED, text);
+  self->state.is_opening = TRUE;
+  self->has_settings = settings != NULL;
+  for (; settings != NULL && *settings != NULL; settings++)
+    g_ptr_array_add (self->pending.settings, g_strdup (*settings));
+  g_signal_emit_by_name (self, "opened");
+  fl_document_build (self, NULL);
 }
 
 void
 fl_document_reload (FlDocument *self)
 {
-  FlDocumentJob *job;
-
   g_clear_pointer (&self->source, g_free);
   self->state.source_edited = FALSE;
-  self->state.form_edited &= !self->case_file_changed;
-  if (self->case_file_changed)
-    g_clear_pointer (&self->state.drafts, g_ptr_array_unref);
-  self->case_file_changed = FALSE;
-  job = job_new (self);
-  job->reread_source = TRUE;
-  start_job (self, job);
+  self->pending.reread_source = TRUE;
+  if (self->file_changed) {
+    forget_pending_edits (self);
+    g_hash_table_remove_all (self->edited_tests);
+    self->state.form_edited = self->file_changed = FALSE;
+    self->pending.reread_file = TRUE;
+  }
+  fl_document_build (self, NULL);
+}
+
+void
+fl_document_keep_edits (FlDocument *self)
+{
+  self->file_changed = FALSE;
 }
 
 void
 fl_document_set_source (FlDocument *self, const char *source)
 {
-  fl_text_take (&self->source, g_strdup (source));
-  self->state.source_edited = TRUE;
-  if (self->state.path == NULL) {
-    self->state.path = g_strdup (UNTITLED);
-    self->text = g_strdup ("");
+  FlDocumentState *state = &self->state;
+
+  /* An editor that showed nothing has nothing to do with a file that could not be read. */
+  if (!state->source_edited && state->draft == NULL && state->file_text == NULL) {
+    begin_file (self, UNTITLED, "");
+    state->kind = FL_DOCUMENT_KERNEL;
   }
+  fl_text_take (&self->source, g_strdup (source));
+  state->source_edited = TRUE;
+}
+
+static void
+note_form_edit (FlDocument *self)
+{
+  g_hash_table_add (self->edited_tests, GUINT_TO_POINTER (self->state.current));
+  self->form_edits++;
+  self->state.form_edited = TRUE;
+  self->pending.reread_file = FALSE;
 }
 
 void
 fl_document_build (FlDocument *self, const char *setting)
 {
-  FlDocumentJob *job = job_new (self);
-
-  job->settings = setting != NULL ? g_strdupv ((char *[]){ (char *) setting, NULL }) : NULL;
-  self->state.form_edited |= setting != NULL;
-  start_job (self, job);
+  if (setting != NULL) {
+    g_ptr_array_add (self->pending.settings, g_strdup (setting));
+    note_form_edit (self);
+  }
+  start_job (self, job_new (self));
 }
 
 void
 fl_document_add_launch (FlDocument *self, const char *kernel)
 {
-  FlDocumentJob *job = job_new (self);
-
-  job->added_kernel = g_strdup (kernel);
-  self->state.form_edited = TRUE;
-  start_job (self, job);
+  fl_text_take (&self->pending.added_kernel, g_strdup (kernel));
+  note_form_edit (self);
+  fl_document_build (self, NULL);
 }
 
 void
 fl_document_choose_test (FlDocument *self, guint index)
 {
-  self->state.current = index;
+  FlDocumentState *state = &self->state;
+
+  if (state->drafts == NULL || index >= state->drafts->len)
+    return;
+  state->current = index;
+  fl_document_replace_draft (self, index, fl_case_ref (g_ptr_array_index (state->drafts, index)));
   fl_document_build (self, NULL);
+}
+
+void
+fl_document_show_edited_test (FlDocument *self)
+{
+  gpointer index;
+  GHashTableIter iter;
+
+  g_hash_table_iter_init (&iter, self->edited_tests);
+  if (!g_hash_table_contains (self->edited_tests, GUINT_TO_POINTER (self->state.current)) &&
+      g_hash_table_iter_next (&iter, &index, NULL))
+    fl_document_choose_test (self, GPOINTER_TO_UINT (index));
+}
+
+void
+fl_document_replace_draft (FlDocument *self, guint index, FlCase *draft)
+{
+  FlDocumentState *state = &self->state;
+
+  fl_case_unref (g_ptr_array_index (state->drafts, index));
+  g_ptr_array_index (state->drafts, index) = draft;
+  if (index == state->current) {
+    g_clear_pointer (&state->draft, fl_case_unref);
+    state->draft = fl_case_ref (draft);
+  }
 }
 
 void
 fl_document_set_reference (FlDocument *self, const char *twin_path, FlDeviceInfo *device)
 {
-  fl_text_take (&self->state.twin_path, g_strdup (twin_path));
-  g_clear_pointer (&self->state.reference.device, fl_device_info_unref);
-  self->state.reference.device = device != NULL ? fl_device_info_ref (device) : NULL;
+  GPtrArray *drafts = self->state.drafts;
+
+  if (drafts == NULL)
+    return;
+  for (guint i = 0; i < drafts->len; i++) {
+    FlCase *draft = fl_case_copy (g_ptr_array_index (drafts, i));
+
+    fl_text_take (&draft->reference_path, g_strdup (twin_path));
+    fl_text_take (&draft->reference_device, device != NULL ? g_strdup (device->id) : NULL);
+    fl_document_replace_draft (self, i, draft);
+  }
+  note_form_edit (self);
   fl_document_build (self, NULL);
 }
 
@@ -266,109 +389,14 @@ fl_document_edit (FlDocument *self, FlCase *draft)
 {
   FlDocumentState *state = &self->state;
 
-  fl_case_unref (g_ptr_array_index (state->drafts, state->current));
-  g_ptr_array_index (state->drafts, state->current) = fl_case_ref (draft);
-  TAKE_OVER (state->draft, draft, fl_case_unref);
-  state->form_edited = TRUE;
+  fl_document_replace_draft (self, state->current, draft);
+  note_form_edit (self);
   /* Options may mend a build, and a twin may have borrowed the launch. */
-  if (state->error != NULL || state->report != NULL || state->twin_path != NULL ||
+  if (state->error != NULL || state->report != NULL || draft->reference_path != NULL ||
       state->is_working)
     fl_document_build (self, NULL);
   else
     g_signal_emit_by_name (self, "edited");
-}
-
-static gboolean
-is_case_file (FlDocument *self)
-{
-  return self->state.on_disk && g_str_has_suffix (self->state.path, ".case");
-}
-
-gboolean
-fl_document_needs_new_file (FlDocument *self)
-{
-  const FlDocumentState *state = &self->state;
-
-  return !is_case_file (self) &&
-         (state->form_edited || state->draft == NULL || state->draft->source_path == NULL);
-}
-
-static void
-saving_free (gpointer data)
-{
-  Saving *self = data;
-
-  fl_case_unref (self->draft);
-  g_free (self->case_path);
-  g_free (self);
-}
-
-static gboolean
-write_source (const FlCase *draft, GError **error)
-{
-  FlTextForm form = { 0 };
-  g_autoptr (GBytes) bytes = NULL;
-
-  g_free (fl_text_file_read (draft->source_path, &form, NULL));
-  return fl_file_replace (draft->source_path, bytes = fl_text_encode (draft->source, &form), error);
-}
-
-static void
-save_in_thread (GTask *task, gpointer source, gpointer data, GCancellable *cancellable)
-{
-  const Saving *self = data;
-  GError *error = NULL;
-
-  if ((!self->writes_source || write_source (self->draft, &error)) &&
-      (self->case_path == NULL || fl_case_save (self->draft, self->case_path, &error)))
-    g_task_return_boolean (task, TRUE);
-  else
-    g_task_return_error (task, error);
-}
-
-void
-fl_document_save (FlDocument *self, const char *path, GAsyncReadyCallback callback, gpointer data)
-{
-  g_autoptr (GTask) task = g_task_new (self, NULL, callback, data);
-  const FlDocumentState *state = &self->state;
-  Saving *saving = g_new0 (Saving, 1);
-
-  saving->draft = state->draft != NULL ? fl_case_copy (state->draft) : fl_case_new ("");
-  if (self->source != NULL)
-    fl_text_take (&saving->draft->source, g_strdup (self->source));
-  /* A copy under a new name leaves the original kernel file as it was. */
-  if (path != NULL && state->source_edited)
-    g_clear_pointer (&saving->draft->source_path, g_free);
-  saving->writes_source = state->source_edited && saving->draft->source_path != NULL;
-  saving->case_path = g_strdup (
-      path != NULL                                                            ? path
-      : is_case_file (self) && (state->form_edited || !saving->writes_source) ? state->path
-                                                                              : NULL);
-
-  g_clear_pointer (&self->watch, fl_watch_free);
-  g_task_set_task_data (task, saving, saving_free);
-  g_task_run_in_thread (task, save_in_thread);
-}
-
-gboolean
-fl_document_save_finish (FlDocument *self, GAsyncResult *result, GError **error)
-{
-  const Saving *saving = g_task_get_task_data (G_TASK (result));
-  FlDocumentState *state = &self->state;
-
-  if (!g_task_propagate_boolean (G_TASK (result), error))
-    return FALSE;
-  if (saving->case_path != NULL) {
-    fl_text_take (&state->path, g_canonicalize_filename (saving->case_path, NULL));
-    g_clear_pointer (&self->text, g_free);
-    g_clear_pointer (&state->drafts, g_ptr_array_unref);
-    state->on_disk = TRUE;
-  }
-  /* The user may have typed on meanwhile. */
-  state->source_edited = self->source != NULL && !g_str_equal (self->source, saving->draft->source);
-  state->form_edited = FALSE;
-  fl_document_build (self, NULL);
-  return TRUE;
 }
 
 static void
@@ -378,18 +406,33 @@ fl_document_dispose (GObject *object)
 
   close_file (self);
   g_clear_pointer (&self->device, fl_device_info_unref);
-  g_clear_pointer (&self->state.reference.device, fl_device_info_unref);
   g_clear_pointer (&self->state.reference.devices, fl_device_list_unref);
 
   G_OBJECT_CLASS (fl_document_parent_class)->dispose (object);
 }
 
 static void
+fl_document_finalize (GObject *object)
+{
+  FlDocument *self = FL_DOCUMENT (object);
+
+  g_hash_table_unref (self->edited_tests);
+  g_ptr_array_unref (self->pending.settings);
+
+  G_OBJECT_CLASS (fl_document_parent_class)->finalize (object);
+}
+
+static void
 fl_document_class_init (FlDocumentClass *klass)
 {
-  static const char *const signals[] = { "working", "built", "edited", "outdated" };
+  static const char *const signals[] = {
+    "opened", "working", "built", "edited", "settled", "flush"
+  };
 
   G_OBJECT_CLASS (klass)->dispose = fl_document_dispose;
+  G_OBJECT_CLASS (klass)->finalize = fl_document_finalize;
+  g_signal_new ("outdated", FL_TYPE_DOCUMENT, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE,
+                1, G_TYPE_STRING);
   for (guint i = 0; i < G_N_ELEMENTS (signals); i++)
     g_signal_new (signals[i], FL_TYPE_DOCUMENT, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE,
                   0);
@@ -398,4 +441,6 @@ fl_document_class_init (FlDocumentClass *klass)
 static void
 fl_document_init (FlDocument *self)
 {
+  self->edited_tests = g_hash_table_new (NULL, NULL);
+  self->pending.settings = g_ptr_array_new_null_terminated (0, g_free, TRUE);
 }

@@ -1,12 +1,15 @@
 /* The user's own case while it is open in the window.
  *
- * Signals: "working" when it begins to read or build; "built" when that has ended, well or not;
- * "edited" when it can run again with no build; "outdated" when a file has changed on disk and
- * reading it would lose edits. */
+ * Signals: "opened" when it has become another file, which is not read yet; "working" when it
+ * begins to read or build; "built" when that has ended, well or not; "edited" when it can run again
+ * with no build; "settled" after a build or a save; "flush" when values that are still being typed
+ * are needed; "outdated", with a path, when that file has changed on disk and reading it would lose
+ * edits.
+ *
+ * It belongs to the main thread, and is finalised there. */
 #pragma once
 
-#include "fl-oracle.h"
-#include "fl-report.h"
+#include "fl-document-job.h"
 #include "fl-signature.h"
 
 #define FL_TYPE_DOCUMENT (fl_document_get_type ())
@@ -16,21 +19,31 @@ G_DECLARE_FINAL_TYPE (FlDocument, fl_document, FL, DOCUMENT, GObject)
 typedef struct {
   char *path; /* Of its file, or a mere name; NULL while nothing is open. */
   gboolean on_disk;
-  guint serial;      /* Changes whenever another file is opened. */
-  GPtrArray *drafts; /* NULL if the file could not be read. */
+  FlDocumentKind kind;
+  gboolean is_opening; /* Nothing of it has been read yet. */
+  guint serial;        /* Changes whenever another file is opened. */
+  GPtrArray *drafts;   /* NULL if the file could not be read. */
   guint current;
   FlCase *draft; /* That one, or what there is of it; may be NULL. */
   GPtrArray *signatures;
   FlOpenedReport *report; /* Until the user has it built. */
   GError *error;
+  guint error_line; /* In the file's text below, or 0. */
   gboolean is_working;
   gboolean source_edited;
   gboolean form_edited;
-  char *twin_path;
+  /* A file that does not parse is edited as a whole, until it has been repaired and saved. This is
+   * its text as last read or built; otherwise NULL. */
+  char *file_text;
+  FlSourceFile *file; /* That the editor's text is the whole of, or NULL. */
   FlReference reference;
 } FlDocumentState;
 
 const FlDocumentState *fl_document_get_state (FlDocument *self);
+/* What belongs in the editor: the kernel or the whole file, with its edits. */
+const char *fl_document_get_text (FlDocument *self);
+/* FALSE while it is being saved, or a change to the form is still on its way into the draft. */
+gboolean fl_document_is_settled (FlDocument *self);
 /* Work waits until there is a device. */
 void fl_document_set_device (FlDocument *self, FlDeviceList *devices, FlDeviceInfo *device,
                              double timeout_seconds);
@@ -40,20 +53,17 @@ void fl_document_open (FlDocument *self, const char *path, const char *text, GSt
 
 /* Forgets the edits that the files on disk overrule. */
 void fl_document_reload (FlDocument *self);
+/* The other answer to "outdated". */
+void fl_document_keep_edits (FlDocument *self);
 /* Keeps what the editor holds, without building it. */
 void fl_document_set_source (FlDocument *self, const char *source);
 /* @setting may be NULL. */
 void fl_document_build (FlDocument *self, const char *setting);
 void fl_document_add_launch (FlDocument *self, const char *kernel);
 void fl_document_choose_test (FlDocument *self, guint index);
+/* Chooses a test that has unsaved changes to its form, unless the current one has. */
+void fl_document_show_edited_test (FlDocument *self);
 /* Either may be NULL. */
 void fl_document_set_reference (FlDocument *self, const char *twin_path, FlDeviceInfo *device);
 /* Takes over an altered copy of the draft. */
 void fl_document_edit (FlDocument *self, FlCase *draft);
-
-/* Whether the files that it came from cannot hold the edits. */
-gboolean fl_document_needs_new_file (FlDocument *self);
-/* To a new .case file, or for NULL to those that it came from. */
-void fl_document_save (FlDocument *self, const char *path, GAsyncReadyCallback callback,
-                       gpointer data);
-gboolean fl_document_save_finish (FlDocument *self, GAsyncResult *result, GError **error);

@@ -15,11 +15,13 @@ struct _FlEditor {
   AdwBin parent_instance;
 
   FlDocument *document;
-  guint serial;
+  gboolean shows_whole_file;
+  gboolean shows_stand_in; /* In place of text that is not read yet, or is too long. */
   gboolean filling;
   guint scroll_source;
 
   GtkLabel *name_label;
+  GtkLabel *file_label;
   GtkWidget *unsaved_mark;
   GtkWidget *placeholder;
   GtkSourceView *view;
@@ -44,16 +46,33 @@ dup_text (FlEditor *self)
   return text;
 }
 
+/* Where Save puts the text and how, if that is not obvious. */
+static char *
+describe_file (const FlDocumentState *state)
+{
+  g_autofree char *name = NULL;
+
+  if (state->file == NULL)
+    return NULL;
+  if (g_str_equal (state->file->path, state->path))
+    return g_strdup (state->file->form.charset);
+  name = g_filename_display_basename (state->file->path);
+  return g_strjoin (" · ", name, state->file->form.charset, NULL);
+}
+
 static void
 show_title (FlEditor *self)
 {
   const FlDocumentState *state = fl_document_get_state (self->document);
+  g_autofree char *file = describe_file (state);
+  gboolean is_empty = gtk_text_buffer_get_char_count (GTK_TEXT_BUFFER (self->buffer)) == 0;
 
+  gtk_widget_set_visible (GTK_WIDGET (self->file_label), file != NULL);
+  fl_label_update (self->file_label, file != NULL ? file : "");
   fl_label_take (self->name_label, state->path != NULL ? g_filename_display_basename (state->path)
                                                        : g_strdup (_ ("New kernel")));
   gtk_widget_set_visible (self->unsaved_mark, state->source_edited || state->form_edited);
-  gtk_widget_set_visible (self->placeholder,
-                          gtk_text_buffer_get_char_count (GTK_TEXT_BUFFER (self->buffer)) == 0);
+  gtk_widget_set_visible (self->placeholder, is_empty && !state->is_opening);
 }
 
 static void
@@ -96,30 +115,50 @@ fl_editor_mark (FlEditor *self, GArray *remarks)
 }
 
 static void
-fill (FlEditor *self, const char *source, gboolean undoable)
+replace_text (FlEditor *self, const char *text, gboolean undoable)
 {
   GtkTextBuffer *buffer = GTK_TEXT_BUFFER (self->buffer);
-  gboolean fits = strlen (source) <= MAX_EDITED_BYTES;
   g_autofree char *before = dup_text (self);
   GtkTextIter start, end;
 
-  gtk_text_view_set_editable (GTK_TEXT_VIEW (self->view), fits);
-  if (g_str_equal (before, source))
+  if (undoable && g_str_equal (before, text))
     return;
   self->filling = TRUE;
-  (undoable ? gtk_text_buffer_begin_user_action
-            : gtk_text_buffer_begin_irreversible_action) (buffer);
+  if (undoable)
+    gtk_text_buffer_begin_user_action (buffer);
+  else
+    gtk_text_buffer_begin_irreversible_action (buffer);
   gtk_text_buffer_get_bounds (buffer, &start, &end);
   gtk_text_buffer_delete (buffer, &start, &end);
-  gtk_text_buffer_insert (buffer, &start,
-                          fits ? source
-                               : _ ("/* The source is too long to edit here. It runs again "
-                                    "whenever its file changes. */"),
-                          -1);
-  (undoable ? gtk_text_buffer_end_user_action : gtk_text_buffer_end_irreversible_action) (buffer);
+  gtk_text_buffer_insert (buffer, &start, text, -1);
+  if (undoable)
+    gtk_text_buffer_end_user_action (buffer);
+  else
+    gtk_text_buffer_end_irreversible_action (buffer);
   gtk_text_buffer_get_start_iter (buffer, &start);
   gtk_text_buffer_place_cursor (buffer, &start);
   self->filling = FALSE;
+}
+
+/* Undo must never bring back text of another kind, since Save would put that in the file. */
+static void
+fill (FlEditor *self)
+{
+  const FlDocumentState *state = fl_document_get_state (self->document);
+  const char *text = fl_document_get_text (self->document);
+  gboolean fits = strlen (text) <= MAX_EDITED_BYTES;
+  gboolean is_whole_file = state->file_text != NULL;
+  gboolean is_stand_in = state->is_opening || !fits;
+  gboolean undoable =
+      !is_stand_in && !self->shows_stand_in && is_whole_file == self->shows_whole_file;
+
+  if (!fits)
+    text =
+        _ ("/* The source is too long to edit here. It runs again whenever its file changes. */");
+  self->shows_whole_file = is_whole_file;
+  self->shows_stand_in = is_stand_in;
+  gtk_text_view_set_editable (GTK_TEXT_VIEW (self->view), !is_stand_in);
+  replace_text (self, text, undoable);
 }
 
 static void
@@ -131,12 +170,19 @@ on_built (FlEditor *self)
       fl_remarks_from_log (log, state->draft != NULL ? state->draft->source_name : "");
 
   if (!state->source_edited)
-    fill (self, state->draft != NULL ? state->draft->source : "", state->serial == self->serial);
-  self->serial = state->serial;
+    fill (self);
   show_title (self);
-  fl_editor_mark (self, remarks);
   show_console (self, _ ("Build log"),
                 remarks->len > 0 ? log + strcspn (log, "\n") + (strchr (log, '\n') != NULL) : NULL);
+  if (state->file_text != NULL && state->draft != NULL && state->draft->source_path != NULL &&
+      !g_str_equal (state->draft->source_path, state->path))
+    g_array_set_size (remarks, 0); /* They are about the lines of another file. */
+  if (state->error_line > 0 && !self->shows_stand_in) {
+    FlRemark remark = { .line = state->error_line, .is_error = TRUE, .text = g_strdup (log) };
+
+    g_array_append_val (remarks, remark);
+  }
+  fl_editor_mark (self, remarks);
 }
 
 static void
@@ -144,9 +190,10 @@ on_text_changed (FlEditor *self)
 {
   g_autofree char *text = NULL;
 
-  if (self->filling)
+  if (self->filling || self->shows_stand_in)
     return;
-  fl_document_set_source (self->document, text = dup_text (self));
+  text = dup_text (self);
+  fl_document_set_source (self->document, text);
   show_title (self);
 }
 
@@ -154,6 +201,8 @@ void
 fl_editor_set_document (FlEditor *self, FlDocument *document)
 {
   self->document = document;
+  g_signal_connect_object (document, "opened", G_CALLBACK (on_built), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (document, "working", G_CALLBACK (show_title), self, G_CONNECT_SWAPPED);
   g_signal_connect_object (document, "built", G_CALLBACK (on_built), self, G_CONNECT_SWAPPED);
   g_signal_connect_object (document, "edited", G_CALLBACK (show_title), self, G_CONNECT_SWAPPED);
   show_title (self);
@@ -256,6 +305,7 @@ fl_editor_class_init (FlEditorClass *klass)
   gtk_source_init ();
   gtk_widget_class_set_template_from_resource (widget_class, FL_UI_RESOURCE ("fl-editor"));
   gtk_widget_class_bind_template_child (widget_class, FlEditor, name_label);
+  gtk_widget_class_bind_template_child (widget_class, FlEditor, file_label);
   gtk_widget_class_bind_template_child (widget_class, FlEditor, unsaved_mark);
   gtk_widget_class_bind_template_child (widget_class, FlEditor, placeholder);
   gtk_widget_class_bind_template_child (widget_class, FlEditor, view);

@@ -11,6 +11,8 @@ typedef struct {
   FlConfigEditedFunc edited;
   gpointer data;
   GtkEntry *entry;
+  gboolean typed; /* The entry has text that the configuration does not. */
+  GtkSpinButton *spin;
   GtkPopover *presets;
 } Binding;
 
@@ -45,6 +47,14 @@ show_entry (Binding *binding)
   if (!g_str_equal (text, gtk_editable_get_text (GTK_EDITABLE (binding->entry))))
     gtk_editable_set_text (GTK_EDITABLE (binding->entry), text);
   gtk_widget_remove_css_class (GTK_WIDGET (binding->entry), "error");
+  binding->typed = FALSE;
+}
+
+static void
+on_entry_changed (Binding *binding)
+{
+  gtk_widget_remove_css_class (GTK_WIDGET (binding->entry), "error");
+  binding->typed = TRUE;
 }
 
 /* Text that is refused stays, so that it can be corrected. */
@@ -76,7 +86,7 @@ on_entry_done (Binding *binding)
 static void
 on_entry_left (Binding *binding)
 {
-  if (gtk_widget_get_mapped (GTK_WIDGET (binding->entry)) &&
+  if (binding->typed && gtk_widget_get_mapped (GTK_WIDGET (binding->entry)) &&
       !gtk_widget_has_css_class (GTK_WIDGET (binding->entry), "error"))
     on_entry_done (binding);
 }
@@ -91,6 +101,7 @@ make_entry (Binding *binding, const char *label)
   show_entry (binding);
   fl_widget_set_accessible_label (binding->entry, label);
   g_signal_connect_swapped (binding->entry, "activate", G_CALLBACK (on_entry_done), binding);
+  g_signal_connect_swapped (binding->entry, "changed", G_CALLBACK (on_entry_changed), binding);
   g_signal_connect_swapped (focus, "leave", G_CALLBACK (on_entry_left), binding);
   gtk_widget_add_controller (GTK_WIDGET (binding->entry), focus);
   return GTK_WIDGET (binding->entry);
@@ -170,6 +181,7 @@ make_editor (Binding *binding)
     gtk_editable_set_width_chars (GTK_EDITABLE (editor), 4);
     gtk_editable_set_max_width_chars (GTK_EDITABLE (editor), 4);
     gtk_spin_button_set_value (GTK_SPIN_BUTTON (editor), (double) *value_of (binding));
+    binding->spin = GTK_SPIN_BUTTON (editor);
     g_signal_connect (editor, "value-changed", G_CALLBACK (on_number_changed), binding);
   }
   fl_widget_set_accessible_label (editor, _ (parameter->label));
@@ -206,12 +218,32 @@ make_row (Binding template)
   return row;
 }
 
+gboolean
+fl_parameter_rows_commit (GtkListBox *list)
+{
+  gboolean accepted = TRUE;
+
+  for (GtkWidget *row = gtk_widget_get_first_child (GTK_WIDGET (list)); row != NULL;
+       row = gtk_widget_get_next_sibling (row)) {
+    Binding *binding = g_object_get_data (G_OBJECT (row), "binding");
+
+    if (binding->spin != NULL)
+      gtk_spin_button_update (binding->spin);
+    if (binding->typed)
+      on_entry_done (binding);
+    accepted &= !binding->typed;
+  }
+  return accepted;
+}
+
 void
 fl_parameter_rows_fill (GtkListBox *list, FlConfig *config, FlConfigEditedFunc edited,
                         gpointer data)
 {
   const FlScenario *scenario = config->scenario;
 
+  /* The scenario that is being left keeps what was typed for it. */
+  fl_parameter_rows_commit (list);
   fl_list_box_empty (list);
   if (scenario->max_side > 0)
     gtk_list_box_append (list, make_row ((Binding){ config, NULL, edited, data }));

@@ -222,6 +222,18 @@ fl_sidebar_get_plant (FlSidebar *self)
   return adw_combo_row_get_selected (self->plant_row);
 }
 
+gboolean
+fl_sidebar_commit (FlSidebar *self)
+{
+  if (!fl_parameter_rows_commit (self->parameter_list))
+    return FALSE;
+  if (self->settle_source != 0) {
+    g_source_remove (self->settle_source);
+    on_settled (self);
+  }
+  return TRUE;
+}
+
 FlCaseForm *
 fl_sidebar_get_form (FlSidebar *self)
 {

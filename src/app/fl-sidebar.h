@@ -14,6 +14,8 @@ G_DECLARE_FINAL_TYPE (FlSidebar, fl_sidebar, FL, SIDEBAR, AdwBin)
 void fl_sidebar_select (FlSidebar *self, const FlConfig *config, FlPlant plant);
 const FlConfig *fl_sidebar_get_config (FlSidebar *self);
 FlPlant fl_sidebar_get_plant (FlSidebar *self);
+/* Applies at once what has been typed into a scenario's rows. FALSE if a value was refused. */
+gboolean fl_sidebar_commit (FlSidebar *self);
 FlCaseForm *fl_sidebar_get_form (FlSidebar *self);
 
 /* The overlay's strength, from 0 to 1. */

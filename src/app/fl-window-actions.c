@@ -1,9 +1,11 @@
 #include "fl-capture-window.h"
 #include "fl-device-window.h"
+#include "fl-document-save.h"
 #include "fl-export.h"
 #include "fl-own-kernel.h"
 #include "fl-widgets.h"
 #include "fl-window-private.h"
+#include "fl-window-saving.h"
 
 #include <glib/gi18n.h>
 
@@ -14,6 +16,8 @@ on_restart (GSimpleAction *action, GVariant *parameter, gpointer data)
 {
   FlWindow *self = data;
 
+  if (!fl_window_commit_fields (self, NULL))
+    return;
   self->vram_allowed = TRUE;
   fl_session_set_paused (self->session, FALSE);
   fl_window_restart (self);
@@ -24,6 +28,8 @@ on_play (GSimpleAction *action, GVariant *parameter, gpointer data)
 {
   FlWindow *self = data;
 
+  if (!fl_window_commit_fields (self, NULL))
+    return;
   if (fl_window_get_report (self) != NULL) {
     g_action_group_activate_action (data, "build", NULL);
     return;
@@ -39,6 +45,8 @@ on_play (GSimpleAction *action, GVariant *parameter, gpointer data)
 static void
 on_step (GSimpleAction *action, GVariant *parameter, gpointer data)
 {
+  if (!fl_window_commit_fields (data, "step"))
+    return;
   fl_session_step (FL_WINDOW (data)->session);
   fl_window_look_back (data, NULL);
 }
@@ -46,7 +54,8 @@ on_step (GSimpleAction *action, GVariant *parameter, gpointer data)
 static void
 on_reset (GSimpleAction *action, GVariant *parameter, gpointer data)
 {
-  fl_window_restart (data);
+  if (fl_window_commit_fields (data, NULL))
+    fl_window_restart (data);
 }
 
 static void
@@ -74,13 +83,15 @@ on_checkup (GSimpleAction *action, GVariant *parameter, gpointer data)
 static void
 on_diagnose (GSimpleAction *action, GVariant *parameter, gpointer data)
 {
-  fl_window_diagnose (data);
+  if (fl_window_commit_fields (data, "diagnose"))
+    fl_window_diagnose (data);
 }
 
 static void
 on_report (GSimpleAction *action, GVariant *parameter, gpointer data)
 {
-  fl_window_report (data);
+  if (fl_window_commit_fields (data, "report"))
+    fl_window_report (data);
 }
 
 static void
@@ -317,7 +328,7 @@ fl_window_update_actions (FlWindow *self)
   enable (self, "previous-wrong-cell", has_wrong_cell);
   enable (self, "step", alive);
   enable (self, "stop", alive);
-  enable (self, "save-as", fl_document_get_state (self->document)->draft != NULL);
+  enable (self, "save-as", fl_document_has_contents (self->document));
   enable (self, "build",
           self->device != NULL &&
               fl_sidebar_get_config (self->sidebar)->scenario == &fl_own_scenario);

@@ -35,6 +35,8 @@ struct _FlWindow {
   gboolean must_ask_to_start;
   gboolean vram_allowed; /* The user has asked for it on this device. */
   FlDocument *document;
+  gboolean asks_about_edits; /* That question is open, like the next. */
+  gboolean asks_about_reload;
   GtkWindow *diagnosis; /* Weak. */
   gconstpointer diagnosed_draft;
 

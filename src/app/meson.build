@@ -14,6 +14,7 @@ app_sources = files(
   'fl-diagnosis-window.c',
   'fl-display-panel.c',
   'fl-document-job.c',
+  'fl-document-save.c',
   'fl-document.c',
   'fl-editor.c',
   'fl-exit-guard.c',
@@ -27,6 +28,7 @@ app_sources = files(
   'fl-report-window.c',
   'fl-sidebar.c',
   'fl-soak-panel.c',
+  'fl-source-file.c',
   'fl-status-strip.c',
   'fl-timeline-bar.c',
   'fl-viewer.c',
@@ -41,5 +43,6 @@ app_sources = files(
   'fl-window-files.c',
   'fl-window-keys.c',
   'fl-window-memory-test.c',
+  'fl-window-saving.c',
   'fl-window.c',
 )

@@ -1,6 +1,7 @@
 import subprocess
 
 import atspi_driver as ui
+from gi.repository import Gio, GLib
 from product import CASES, wait_until, workers_of
 
 FAULTY = """__kernel void mirror(__global const int *src, __global int *dst)
@@ -11,6 +12,32 @@ FAULTY = """__kernel void mirror(__global const int *src, __global int *dst)
 }
 """
 REPAIRED = FAULTY.replace("    dst[", "    barrier(CLK_LOCAL_MEM_FENCE);\n    dst[")
+RUSSIAN = """// Ядро: умножение на коэффициент, последняя буква я
+/* Проверка */
+__kernel void k(__global int *out) { out[get_global_id(0)] = 1; }"""
+TYPO = """faultline-case 1
+[case]
+name: Bug #12 in scale
+[buffer in]
+type: int
+shape: 4
+role: inptu
+contents: values 1 2 3 4
+[buffer out]
+type: int
+shape: 4
+[launch]
+kernel: scale
+global: 4
+argument: buffer in
+argument: buffer out
+argument: int 2
+[source]
+__kernel void scale(__global const int *in, __global int *out, int factor)
+{
+    out[get_global_id(0)] = in[get_global_id(0)] * factor
+}
+"""
 
 
 def paste(window, text):
@@ -20,12 +47,73 @@ def paste(window, text):
     window.keys("ctrl+v")
 
 
+def activate(window, action, *parameters):
+    """By name: the accessible list of actions shifts whenever a build enables or disables one."""
+    bus = Gio.bus_get_sync(Gio.BusType.SESSION)
+
+    def ask(method, arguments=None):
+        return bus.call_sync("org.freedesktop.DBus", "/org/freedesktop/DBus",
+                             "org.freedesktop.DBus", method, arguments, None, 0, -1)[0]
+
+    def is_the_window(name):
+        return ask("GetConnectionUnixProcessID", GLib.Variant("(s)", (name,))) == window.process.pid
+
+    name = ui.wait(lambda: next(filter(is_the_window, ask("ListNames")), None), "the window’s bus")
+    bus.call_sync(name, "/org/faultline/Faultline/window/1", "org.gtk.Actions", "Activate",
+                  GLib.Variant("(sava{sv})", (action, parameters, {})), None, 0, 60000)
+
+
+def open_file(window, path):
+    activate(window, "open-path", GLib.Variant.new_bytestring(bytes(path)))
+    window.text(path.name)
+
+
+def text_of(node):
+    text = node.queryText()
+    return text.getText(0, text.characterCount)
+
+
+def source(window):
+    return text_of(window.named("Kernel source", "text"))
+
+
 def edit(window, line, text):
     """Types at the end of a line, and runs the result."""
     ui.click(window.named("Kernel source", "text"))
     window.keys("ctrl+Home", *["Down"] * (line - 1), "End")
     ui.xdo("type", text)
     window.keys("ctrl+Return")
+    ui.wait(lambda: text in source(window), "the typing to arrive")
+
+
+def replace(window, old, new):
+    """Edits the source, and does not run it."""
+    start = source(window).index(old)
+    editor = window.named("Kernel source", "text").queryEditableText()
+    editor.deleteText(start, start + len(old))
+    editor.insertText(start, new, len(new.encode()))
+    window.text("Edited")
+
+
+def type_without_enter(window, name, text):
+    def field():
+        return window.named(name, "text", "spin button")
+
+    ui.wait(lambda: field().getState().contains(ui.pyatspi.STATE_SENSITIVE), name)
+    ui.click(field())
+    window.keys("ctrl+a")
+    ui.xdo("type", text)
+    ui.wait(lambda: text_of(field()) == text, "the typing to arrive")
+
+
+def dismiss(window, button):
+    """A pressed button acts a moment later, and until then its dialog swallows every key."""
+    window.answer(button)
+    window.wait_for_no_dialog()
+
+
+def wait_until_saved(window):
+    ui.wait(lambda: "Edited" not in window.labels(), "the edits to be saved")
 
 
 def glows(picture):
@@ -61,22 +149,163 @@ def test_paste_fail_repair_and_save(launch, tmp_path):
 
 
 def test_it_follows_the_file_but_asks_before_losing_edits(launch, tmp_path):
-    path = tmp_path / "k.cl"
+    path, header = tmp_path / "k.cl", tmp_path / "k.h"
+    header.write_text("")
     path.write_text(FAULTY)
     window = launch("--device", "pocl", path)
     window.text("Wrong in")
-    path.write_bytes(REPAIRED.replace("\n", "\r\n").encode())
+    path.write_bytes(f'{REPAIRED}#include "k.h"\n'.replace("\n", "\r\n").encode())
     window.text("Identical to the CPU")
 
     edit(window, 1, " // mine")
-    window.text("Edited")
-    path.write_bytes(FAULTY.replace("\n", "\r\n").encode())
-    window.text("Another program has changed")
-    window.answer("Keep Mine")
+    for change in range(3):
+        path.write_text(f"{FAULTY}// change {change}\n")
+        window.text("Another program has changed")
+        # The header is read after the file, so its error shows that the change has been seen.
+        header.write_text(f"#error seen-{change}\n")
+        window.text(f"seen-{change}")
+    assert sum("Another program has changed" in label for label in window.labels()) == 1
+    dismiss(window, "Keep Mine")
     ui.click(window.named("Kernel source", "text"))
     window.keys("ctrl+s")
     wait_until(lambda: b"// mine\r\n" in path.read_bytes(), "the file, saved as it was encoded")
     assert b"barrier" in path.read_bytes()
+
+
+def test_a_case_that_does_not_parse_is_repaired_as_text(launch, tmp_path):
+    path = tmp_path / "typo.case"
+    path.write_text(TYPO)
+    window = launch("--device", "pocl", path)
+    window.text("Line 7", "inptu")
+    assert source(window) == TYPO
+    replace(window, "[case]", "[case] # still broken")
+    activate(window, "save")
+    wait_until_saved(window)
+    assert path.read_text() == TYPO.replace("[case]", "[case] # still broken")
+
+    replace(window, "inptu", "input")
+    activate(window, "build")
+    window.text("Line 21", "expected ';'")
+    replace(window, "* factor", "* factor;")
+    activate(window, "build")
+    window.text("Identical to the CPU")
+    repaired = source(window)
+    activate(window, "save")
+    ui.wait(lambda: source(window).startswith("__kernel"), "the kernel alone")
+    assert path.read_text() == repaired
+    ui.click(window.named("Kernel source", "text"))
+    window.keys("ctrl+z", "ctrl+End", "slash", "slash")
+    ui.wait(lambda: source(window).endswith("//"), "the typing to arrive")
+    assert source(window).startswith("__kernel"), "Undo took the whole case for the kernel"
+
+    type_without_enter(window, "factor (int)", "3")
+    activate(window, "save")
+    wait_until(lambda: "argument: int 3" in path.read_text(), "the typed value")
+    assert "Bug #12 in scale" in path.read_text()
+
+
+def test_a_reference_is_saved_and_honoured(launch, tmp_path):
+    path = tmp_path / "a.case"
+    sound = TYPO.replace("inptu", "input").replace("* factor", "* factor;")
+    (tmp_path / "twin.case").write_text(sound.replace("int 2", "int 5"))
+    path.write_text(sound.replace("[case]", "[case]\nreference: twin.case"))
+    window = launch("--device", "pocl", path)
+    window.text("Wrong in")
+    ui.wait(lambda: "twin.case" in window.labels(), "the reference in the form")
+    type_without_enter(window, "factor (int)", "5")
+    window.keys("ctrl+Return")
+    window.text("Identical to the reference")
+    activate(window, "save")
+    wait_until_saved(window)
+    assert "reference: twin.case\n" in path.read_text()
+
+
+def test_a_kernel_file_is_saved_as_it_was_written(launch, tmp_path):
+    def encoded(text, encoding="cp1251"):
+        return text.replace("\n", "\r\n").encode(encoding)
+
+    path, link = tmp_path / "real.cl", tmp_path / "k.cl"
+    path.write_bytes(encoded(RUSSIAN))
+    link.symlink_to(path)
+    window = launch("--device", "pocl", link)
+    window.text("Identical to the CPU")
+    assert source(window) == RUSSIAN
+
+    replace(window, "Проверка", "Ещё раз")
+    type_without_enter(window, "Size of the data", "64x2")
+    activate(window, "save")
+    window.text("Only a case can hold")
+    text = RUSSIAN.replace("Проверка", "Ещё раз")
+    assert path.read_bytes() == encoded(text) and link.is_symlink()
+
+    replace(window, "раз", "раз π")
+    activate(window, "save")
+    window.text("“π” on line 2", "WINDOWS-1251")
+    assert path.read_bytes() == encoded(text)
+    dismiss(window, "UTF-8")
+    text = text.replace("раз", "раз π")
+    wait_until(lambda: path.read_bytes() == encoded(text, "utf-8"), "the file in UTF-8")
+
+    activate(window, "save-as")
+    window.save_as(tmp_path / "copy.cl")
+    ui.wait(lambda: "copy.cl" in window.labels(), "the new name")
+    assert (tmp_path / "copy.cl").read_bytes() == path.read_bytes()
+    window.wait_for_no_dialog()
+
+    window.keys("ctrl+q")
+    window.text("cannot hold the form’s values")
+    window.answer("Save")
+    window.save_as(tmp_path / "k.case")
+    assert window.process.wait(60) == 0
+    saved = (tmp_path / "k.case").read_text()
+    assert "shape: 64 x 2\n" in saved and "source: copy.cl\n" in saved
+
+
+def test_other_files_keep_their_form_and_all_their_text(launch, tmp_path):
+    window = launch("--device", "pocl", "--scenario", "memory")
+    long = RUSSIAN + "\n" + "// Ещё одна строка\n" * 1000
+    files = {"wide.cl": ("\ufeff" + long, "utf-16-be"), "marked.cl": ("\ufeff" + long, "utf-8"),
+             "mac.cl": (RUSSIAN.replace("\n", "\r"), "utf-8"),
+             "lost.case": (TYPO.replace("[case]", "[case]\nsource: lost.cl #out["), "utf-8"),
+             "bad.sim": ("mac.cl\nk\n4 1\n#out[\n", "utf-8")}
+    for name, (text, encoding) in files.items():
+        path = tmp_path / name
+        path.write_bytes(text.encode(encoding))
+        open_file(window, path)
+        ui.wait(lambda: "out[" in source(window), name)
+        replace(window, "out[", "out [")
+        activate(window, "save")
+        wait_until_saved(window)
+        assert path.read_bytes() == text.replace("out[", "out [", 1).encode(encoding), name
+
+
+def test_typed_values_need_no_enter(launch, tmp_path):
+    path = tmp_path / "k.cl"
+    path.write_text(RUSSIAN)
+    window = launch("--device", "pocl", "--scenario", "memory")
+    window.text("Identical")
+    type_without_enter(window, "Size", "4096x4096")
+    type_without_enter(window, "Work-items", "1")
+    window.keys("ctrl+r")
+    window.text("could freeze the screen")
+
+    open_file(window, path)
+    window.text("Identical to the CPU")
+    type_without_enter(window, "Local size", "7")
+    ui.click(window.named("Kernel source", "text"))
+    window.text("does not divide")
+    type_without_enter(window, "Local size", "auto")
+    activate(window, "build")
+    window.text("Identical to the CPU")
+
+    type_without_enter(window, "Global size", "many")
+    window.keys("ctrl+q")
+    window.text("“many”")
+    window.text("will be lost")
+    dismiss(window, "Cancel")
+    type_without_enter(window, "Global size", "8192")
+    window.keys("ctrl+d")
+    window.text("Your kernel", "work-item 4096 writes")
 
 
 def test_an_endless_kernel_can_be_stopped(launch):

@@ -1,0 +1,358 @@
+#include "fl-window-saving.h"
+
+#include "fl-choose.h"
+#include "fl-document-save.h"
+#include "fl-own-kernel.h"
+#include "fl-text.h"
+#include "fl-widgets.h"
+#include "fl-window-private.h"
+
+#include <glib/gi18n.h>
+
+typedef enum {
+  THEN_STAY,
+  THEN_LOAD,
+  THEN_CLOSE,
+} Then;
+
+/* A save, and what to do once the edits are safe. Each step passes it on or frees it. */
+typedef struct {
+  FlWindow *window;
+  Then then;
+  char *path; /* To load, like the next. */
+  char *text;
+  gboolean asks_for_name;
+  char *destination;
+  gboolean as_utf8;
+} Intent;
+
+static void guard_edits (Intent *self);
+static void save (Intent *self);
+
+static Intent *
+intent_new (FlWindow *window, Then then)
+{
+  Intent *self = g_new (Intent, 1);
+
+  *self = (Intent){ .window = g_object_ref (window), .then = then };
+  return self;
+}
+
+static void
+intent_free (Intent *self)
+{
+  g_object_unref (self->window);
+  g_free (self->path);
+  g_free (self->text);
+  g_free (self->destination);
+  g_free (self);
+}
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (Intent, intent_free)
+
+static const FlDocumentState *
+state_of (FlWindow *window)
+{
+  return fl_document_get_state (window->document);
+}
+
+static void
+carry_out (const Intent *self)
+{
+  if (self->window->document == NULL)
+    return;
+  self->window->must_ask_to_start = FALSE;
+  if (self->then == THEN_CLOSE)
+    gtk_window_destroy (GTK_WINDOW (self->window));
+  else
+    fl_window_load (self->window, self->path, self->text, NULL);
+}
+
+/* Its first response, "close", changes nothing. */
+static AdwMessageDialog *
+question_new (FlWindow *window, const char *heading, const char *body, const char *close_label)
+{
+  AdwMessageDialog *dialog =
+      ADW_MESSAGE_DIALOG (adw_message_dialog_new (GTK_WINDOW (window), heading, body));
+
+  adw_message_dialog_add_response (dialog, "close", close_label);
+  gtk_window_set_destroy_with_parent (GTK_WINDOW (dialog), TRUE);
+  return dialog;
+}
+
+static void
+offer_to_discard (AdwMessageDialog *dialog, const char *label)
+{
+  adw_message_dialog_add_response (dialog, "discard", label);
+  adw_message_dialog_set_response_appearance (dialog, "discard", ADW_RESPONSE_DESTRUCTIVE);
+}
+
+static void
+offer_to_save (AdwMessageDialog *dialog, const char *label)
+{
+  adw_message_dialog_add_response (dialog, "save", label);
+  adw_message_dialog_set_response_appearance (dialog, "save", ADW_RESPONSE_SUGGESTED);
+  adw_message_dialog_set_default_response (dialog, "save");
+}
+
+static void
+on_encoding_answer (AdwMessageDialog *dialog, const char *response, gpointer data)
+{
+  g_autoptr (Intent) self = data;
+
+  self->as_utf8 = TRUE;
+  if (g_str_equal (response, "save"))
+    save (g_steal_pointer (&self));
+}
+
+static void
+ask_about_encoding (Intent *self, const GError *cause)
+{
+  AdwMessageDialog *dialog =
+      question_new (self->window, _ ("Change the Encoding?"), cause->message, _ ("_Cancel"));
+
+  offer_to_save (dialog, _ ("_Save as UTF-8"));
+  g_signal_connect (dialog, "response", G_CALLBACK (on_encoding_answer), self);
+  gtk_window_present (GTK_WINDOW (dialog));
+}
+
+static gboolean
+has_only_homeless_edits (const FlDocumentState *state)
+{
+  return state->on_disk && state->kind != FL_DOCUMENT_CASE && state->form_edited &&
+         !state->source_edited;
+}
+
+static void
+tell_of_form_edits (FlWindow *window)
+{
+  GtkWidget *overlay = gtk_widget_get_ancestor (GTK_WIDGET (window->pages), ADW_TYPE_TOAST_OVERLAY);
+  AdwToast *toast = adw_toast_new (_ ("Saved the kernel. Only a case can hold the form’s values."));
+
+  adw_toast_set_button_label (toast, _ ("Save _As…"));
+  adw_toast_set_action_name (toast, "win.save-as");
+  adw_toast_overlay_add_toast (ADW_TOAST_OVERLAY (overlay), toast);
+}
+
+static void
+on_saved (GObject *unused, GAsyncResult *result, gpointer data)
+{
+  g_autoptr (Intent) self = data;
+  g_autoptr (GError) error = NULL;
+  gboolean saved = fl_document_save_finish (result, &error);
+  FlWindow *window = self->window;
+  gboolean wrote_case;
+
+  g_application_release (g_application_get_default ());
+  if (window->document == NULL)
+    return;
+  wrote_case = self->destination != NULL && g_str_has_suffix (self->destination, ".case");
+  if (g_error_matches (error, G_IO_ERROR, G_IO_ERROR_INVALID_DATA))
+    ask_about_encoding (g_steal_pointer (&self), error);
+  else if (!saved)
+    fl_alert (GTK_WIDGET (window), _ ("Could Not Save"), error->message);
+  else if (self->then != THEN_STAY)
+    guard_edits (g_steal_pointer (&self)); /* Some may have had no place in that file. */
+  else if (has_only_homeless_edits (state_of (window)) && !wrote_case)
+    tell_of_form_edits (window);
+}
+
+static void
+on_destination_chosen (const char *path, gpointer data)
+{
+  g_autoptr (Intent) self = data;
+
+  self->destination = g_strdup (path);
+  if (path != NULL)
+    save (g_steal_pointer (&self));
+}
+
+static void
+on_settled_for_save (FlDocument *document, Intent *self)
+{
+  g_signal_handlers_disconnect_by_func (document, on_settled_for_save, self);
+  save (self);
+}
+
+static void
+save (Intent *self)
+{
+  FlDocument *document = self->window->document;
+  g_autofree char *name = NULL;
+
+  if (document == NULL || !fl_document_has_contents (document)) {
+    intent_free (self);
+  } else if (!fl_document_is_settled (document)) {
+    g_signal_connect (document, "settled", G_CALLBACK (on_settled_for_save), self);
+  } else if (self->destination == NULL &&
+             (self->asks_for_name || fl_document_needs_new_file (document))) {
+    name = fl_document_suggest_name (document);
+    fl_choose (GTK_WIDGET (self->window->pages), _ ("Save as a Case or as OpenCL C"),
+               GTK_FILE_CHOOSER_ACTION_SAVE, name, on_destination_chosen, self);
+  } else {
+    g_application_hold (g_application_get_default ());
+    fl_document_save (document, self->destination, self->as_utf8, on_saved, self);
+  }
+}
+
+/* Returns FALSE if a value was refused. */
+static gboolean
+commit_form (FlWindow *self)
+{
+  return fl_case_form_commit (fl_sidebar_get_form (self->sidebar));
+}
+
+static gboolean
+has_edits (FlWindow *self)
+{
+  return !commit_form (self) || state_of (self)->source_edited || state_of (self)->form_edited;
+}
+
+static void
+on_unsaved_answer (AdwMessageDialog *dialog, const char *response, gpointer data)
+{
+  g_autoptr (Intent) self = data;
+
+  self->window->asks_about_edits = FALSE;
+  if (g_str_equal (response, "discard"))
+    carry_out (self);
+  else if (g_str_equal (response, "save") && commit_form (self->window))
+    save (g_steal_pointer (&self));
+}
+
+static void
+ask_about_edits (Intent *self)
+{
+  const FlDocumentState *state = state_of (self->window);
+  g_autofree char *name = g_filename_display_basename (state->path);
+  g_autofree char *body = NULL;
+  AdwMessageDialog *dialog;
+
+  if (has_only_homeless_edits (state))
+    body = g_strdup_printf (
+        _ ("“%s” cannot hold the form’s values. They will be lost unless you save them as a case."),
+        name);
+  else
+    body = g_strdup_printf (_ ("“%s” has changes that will be lost."), name);
+  dialog = question_new (self->window, _ ("Save Changes?"), body, _ ("_Cancel"));
+  offer_to_discard (dialog, _ ("_Discard"));
+  offer_to_save (dialog, _ ("_Save"));
+
+  g_clear_pointer (&self->destination, g_free);
+  self->as_utf8 = FALSE;
+  self->window->asks_about_edits = TRUE;
+  g_signal_connect (dialog, "response", G_CALLBACK (on_unsaved_answer), self);
+  gtk_window_present (GTK_WINDOW (dialog));
+}
+
+static void
+guard_edits (Intent *intent)
+{
+  g_autoptr (Intent) self = intent;
+
+  if (self->window->asks_about_edits)
+    return;
+  if (!has_edits (self->window)) {
+    carry_out (self);
+    return;
+  }
+  fl_document_show_edited_test (self->window->document);
+  ask_about_edits (g_steal_pointer (&self));
+}
+
+void
+fl_window_load_safely (FlWindow *self, const char *path, const char *text)
+{
+  Intent *intent = intent_new (self, THEN_LOAD);
+
+  intent->path = g_strdup (path);
+  intent->text = g_strdup (text);
+  guard_edits (intent);
+}
+
+static gboolean
+on_close_request (FlWindow *self)
+{
+  if (!has_edits (self))
+    return GDK_EVENT_PROPAGATE;
+  guard_edits (intent_new (self, THEN_CLOSE));
+  return GDK_EVENT_STOP;
+}
+
+static void
+on_outdated_answer (FlWindow *self, const char *response)
+{
+  self->asks_about_reload = FALSE;
+  if (g_str_equal (response, "discard"))
+    fl_document_reload (self->document);
+  else
+    fl_document_keep_edits (self->document);
+}
+
+/* The one answer settles every change that comes while the question is open. */
+static void
+on_outdated (FlWindow *self, const char *path)
+{
+  g_autofree char *name = g_filename_display_basename (path);
+  g_autofree char *body = g_strdup_printf (
+      _ ("Another program has changed “%s”, and you have unsaved changes here."), name);
+  AdwMessageDialog *dialog;
+
+  if (self->asks_about_reload)
+    return;
+  self->asks_about_reload = TRUE;
+  dialog = question_new (self, _ ("The File Has Changed"), body, _ ("_Keep Mine"));
+  offer_to_discard (dialog, _ ("_Reload"));
+  g_signal_connect_object (dialog, "response", G_CALLBACK (on_outdated_answer), self,
+                           G_CONNECT_SWAPPED);
+  gtk_window_present (GTK_WINDOW (dialog));
+}
+
+static void
+on_save (GSimpleAction *action, GVariant *parameter, gpointer window)
+{
+  Intent *intent;
+
+  if (!commit_form (window))
+    return;
+  intent = intent_new (window, THEN_STAY);
+  intent->asks_for_name = g_str_equal (g_action_get_name (G_ACTION (action)), "save-as");
+  save (intent);
+}
+
+/* An action that the build's outcome has disabled does nothing. */
+static void
+on_settled_for_action (FlDocument *document, GAction *action)
+{
+  if (fl_document_get_state (document)->is_working)
+    return;
+  g_signal_handlers_disconnect_by_func (document, on_settled_for_action, action);
+  g_action_activate (action, NULL);
+}
+
+gboolean
+fl_window_commit_fields (FlWindow *self, const char *retry)
+{
+  gboolean was_working = state_of (self)->is_working;
+
+  if (fl_sidebar_get_config (self->sidebar)->scenario != &fl_own_scenario)
+    return fl_sidebar_commit (self->sidebar);
+  if (!commit_form (self))
+    return FALSE;
+  if (retry == NULL || was_working || !state_of (self)->is_working)
+    return TRUE;
+  g_signal_connect_object (self->document, "settled", G_CALLBACK (on_settled_for_action),
+                           g_action_map_lookup_action (G_ACTION_MAP (self), retry), 0);
+  return FALSE;
+}
+
+void
+fl_window_set_up_saving (FlWindow *self)
+{
+  static const GActionEntry entries[] = { { "save", on_save }, { "save-as", on_save } };
+
+  g_action_map_add_action_entries (G_ACTION_MAP (self), entries, G_N_ELEMENTS (entries), self);
+  g_signal_connect_object (self->document, "outdated", G_CALLBACK (on_outdated), self,
+                           G_CONNECT_SWAPPED);
+  g_signal_connect (self, "close-request", G_CALLBACK (on_close_request), NULL);
+}
