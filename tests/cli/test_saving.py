@@ -93,6 +93,7 @@ def test_a_version_2_case_opens():
     (["k.cl", "--save"], "k.cl"),
     (["a.case", "--save"], "k.cl"),
     (["a.sim", "--save"], "a.sim"),
+    (["tests.cl", "--set", "test=1", "--save"], "tests.cl"),
     (["r.zip", "--save"], "r.zip"),
     (["k.cl", "--reference", "a.case", "--save"], "a.case"),
     (["a.case", "--report"], "a.case"),
@@ -100,6 +101,8 @@ def test_a_version_2_case_opens():
 ])
 def test_no_output_destroys_an_input(case, tmp_path, arguments, victim):
     (tmp_path / "a.sim").write_text("k.cl\nk\n4 1 1\n1 1 1\n<size=16 fill=0 dump>\n")
+    test = "[test]\narg_out: 0 buffer int[1] 7\n"
+    (tmp_path / "tests.cl").write_text(f"/*!\n[config]\nkernel_name: k\n{test * 2}!*/\n{KERNEL}")
     shutil.copy(RELEASED / "report-1-pocl.zip", tmp_path / "r.zip")
     before = (tmp_path / victim).read_bytes()
     process = cli("run", *arguments, victim, "--device", "pocl", "--frames", 1, cwd=tmp_path)

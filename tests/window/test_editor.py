@@ -278,6 +278,15 @@ def test_other_files_keep_their_form_and_all_their_text(launch, tmp_path):
         wait_until_saved(window)
         assert path.read_bytes() == text.replace("out[", "out [", 1).encode(encoding), name
 
+    path = tmp_path / "huge.cl"
+    path.write_text(RUSSIAN + "\n" + ("// " + "-" * 76 + "\n") * 14000)
+    open_file(window, path)
+    ui.wait(lambda: "too long to edit" in source(window), "the stand-in")
+    activate(window, "save-as")
+    window.save_as(tmp_path / "copy.cl")
+    window.text("copy.cl")
+    assert (tmp_path / "copy.cl").read_bytes() == path.read_bytes()
+
 
 def test_typed_values_need_no_enter(launch, tmp_path):
     path = tmp_path / "k.cl"
