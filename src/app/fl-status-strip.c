@@ -48,9 +48,8 @@ fl_failure_title (const GError *error)
 }
 
 static char *
-describe_progress (const FlSessionReport *report)
+describe_progress (const FlSessionReport *report, const FlFrame *frame)
 {
-  const FlFrame *frame = report->frame;
   g_autofree char *number = fl_format_count (frame->number);
   g_autofree char *cells = fl_format_large_count (frame->tally.cells_checked);
   GString *text = g_string_new (NULL);
@@ -99,24 +98,24 @@ describe_stopped (const FlFrame *frame)
 }
 
 static char *
-describe_moment (const FlSessionReport *report, const FlFrame *past_frame)
+describe_moment (const FlSessionReport *report, const FlFrame *shown, gboolean looks_back)
 {
-  g_autofree char *number = NULL;
+  g_autofree char *number = fl_format_count (shown->number);
 
-  if (past_frame == NULL && (report->state == FL_SESSION_IDLE || report->error != NULL))
-    return describe_stopped (report->frame);
-  if (past_frame == NULL)
-    return describe_progress (report);
-  number = fl_format_count (past_frame->number);
-  return g_strdup_printf (_ ("Looking back at frame %s"), number);
+  if (looks_back)
+    return g_strdup_printf (_ ("Looking back at frame %s"), number);
+  if (report->state == FL_SESSION_IDLE || report->error != NULL)
+    return describe_stopped (shown);
+  return describe_progress (report, shown);
 }
 
 /* The headline has the count of the frame on show, and this goes on with the frames affected. */
 static char *
-write_details (const FlSessionReport *report, const FlFrame *past_frame, const FlTally *tally)
+write_details (const FlSessionReport *report, const FlFrame *shown, gboolean looks_back,
+               const FlTally *tally)
 {
   g_autofree char *frames = fl_tally_describe_frames (tally);
-  g_autofree char *moment = describe_moment (report, past_frame);
+  g_autofree char *moment = describe_moment (report, shown, looks_back);
 
   return frames != NULL ? g_strconcat (frames, " · ", moment, NULL) : g_steal_pointer (&moment);
 }
@@ -152,10 +151,9 @@ show_buttons (FlStatusStrip *self, const FlSessionReport *report, gboolean looks
 }
 
 void
-fl_status_strip_update (FlStatusStrip *self, const FlSessionReport *report,
-                        const FlFrame *past_frame, const FlOpenedReport *recorded)
+fl_status_strip_update (FlStatusStrip *self, const FlSessionReport *report, const FlFrame *shown,
+                        gboolean looks_back, const FlOpenedReport *recorded)
 {
-  const FlFrame *shown = past_frame != NULL ? past_frame : report->frame;
   const FlTally *tally = report->frame != NULL ? &report->frame->tally : &shown->tally;
   FlStatus status = fl_tally_get_status (tally, report->error);
   const char *style = choose_style (status);
@@ -168,13 +166,13 @@ fl_status_strip_update (FlStatusStrip *self, const FlSessionReport *report,
     fl_label_take (self->details, g_strdup_printf (_ ("Recorded on %s; nothing has been run here."),
                                                    recorded->device_name));
   else
-    fl_label_take (self->details, write_details (report, past_frame, tally));
+    fl_label_take (self->details, write_details (report, shown, looks_back, tally));
 
   fl_image_show_status (self->icon, status == FL_STATUS_UNVERIFIED ? FL_STATUS_ERROR : status);
   show_purpose (self, tally);
   if (!gtk_widget_has_css_class (GTK_WIDGET (self), style))
     gtk_widget_set_css_classes (GTK_WIDGET (self), (const char *[]){ "strip", style, NULL });
-  show_buttons (self, report, past_frame != NULL, recorded != NULL, tally->cells_wrong > 0);
+  show_buttons (self, report, looks_back, recorded != NULL, tally->cells_wrong > 0);
 }
 
 static void

@@ -97,14 +97,13 @@ show_timeline (FlWindow *self, const FlFrame *shown)
 }
 
 static void
-show_run (FlWindow *self)
+show_run (FlWindow *self, const FlFrame *shown)
 {
   const FlSessionReport *report = &self->report;
-  const FlFrame *shown = self->past_frame != NULL ? self->past_frame : report->frame;
-  const FlFrame *latest = report->frame != NULL ? report->frame : self->past_frame;
+  const FlFrame *latest = report->frame != NULL ? report->frame : shown;
   const FlScenario *scenario = latest->simulation->config.scenario;
 
-  fl_status_strip_update (self->status_strip, report, self->past_frame,
+  fl_status_strip_update (self->status_strip, report, shown, self->past_frame != NULL,
                           fl_window_get_report (self));
   show_note (self, &latest->tally);
   show_timeline (self, shown);
@@ -125,8 +124,10 @@ update_words (FlWindow *self)
   self->words_updated_us = g_get_monotonic_time ();
   fl_window_tend_soak (self);
   fl_window_update_actions (self);
-  if (report->frame != NULL || self->past_frame != NULL) {
-    show_run (self);
+  if (self->past_frame != NULL) {
+    show_run (self, self->past_frame);
+  } else if (report->frame != NULL) {
+    show_run (self, report->frame);
   } else if (report->error != NULL) {
     fl_window_show_notice (self, "dialog-warning-symbolic", fl_failure_title (report->error),
                            report->error->message, _ ("Restart"), "win.restart");
