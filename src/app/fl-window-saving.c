@@ -26,7 +26,7 @@ typedef struct {
   gboolean as_utf8;
 } Intent;
 
-static void guard_edits (Intent *self);
+static void guard_edits (Intent *intent);
 static void save (Intent *self);
 
 static Intent *
