@@ -39,6 +39,8 @@ fl_failure_title (const GError *error)
     return _ ("The Driver Crashed");
   case FL_ERROR_MEMORY:
     return _ ("Out of Memory");
+  case FL_ERROR_DISK_FULL:
+    return _ ("The Disk Is Full");
   case FL_ERROR_INPUT:
   case FL_ERROR_UNSUPPORTED:
     return _ ("These Settings Cannot Run");

@@ -44,16 +44,24 @@ feed_back (Repeater *self, const FlFrame *frame, const FlYield *yield)
   self->answer = NULL;
 }
 
+/* Its author may say that the right result is no change, as for a failing compare-and-swap. A
+ * report's expected values are only what a reference once gave. */
+static gboolean
+has_stated_result (const FlCase *work)
+{
+  return work->bundled == NULL && fl_case_has_plane (work, FL_PLANE_EXPECTED);
+}
+
 static void
 note_answer (const Repeater *self, FlFrame *frame, const FlYield *yield)
 {
   const FlAnswer *answer = self->answer;
-
+  gboolean proves_work = has_stated_result (self->work) || fl_case_expects_change (answer->work);
   FlBasis *basis = &frame->basis;
 
   /* A cell that nobody wrote proves no work. */
   basis->cells_unwritten = MIN (answer->cells_unwritten, frame->cells_checked);
-  if (frame->cells_wrong == 0 && !fl_case_expects_change (answer->work))
+  if (frame->cells_wrong == 0 && !proves_work)
     basis->cells_unwritten = frame->cells_checked;
   frame->cells_checked -= basis->cells_unwritten;
   basis->source = g_intern_string (answer->source);

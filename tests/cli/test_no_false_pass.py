@@ -29,6 +29,24 @@ def test_a_kernel_that_does_nothing(source, tmp_path):
         assert (each["status"], each["cells_checked"], each["exit"]) == ("unverified", 0, 3)
 
 
+def test_a_case_may_expect_no_change(tmp_path):
+    (tmp_path / "a.case").write_text("""faultline-case 1
+[buffer x]
+type: int
+shape: 1
+role: output
+contents: constant 7
+expected: constant 7
+[launch]
+kernel: k
+global: 1
+argument: buffer x
+[source]
+kernel void k (global int *x) { atomic_cmpxchg (x, 3, 4); }
+""")
+    assert run(tmp_path / "a.case", "--frames", 1)["status"] == "match"
+
+
 def test_the_same_kernel_at_work_is_judged(tmp_path):
     (tmp_path / "k.cl").write_text(WINDOW)
     assert diagnose(tmp_path / "k.cl", settings=["lo=0", "hi=64"])["causes"] == ["race"]

@@ -6,6 +6,7 @@ import atspi_driver as ui
 import numpy
 import pytest
 from atspi_survey import survey
+from gi.repository import Gio, GLib
 from PIL import ImageGrab
 from product import WINDOW, environment, is_alive, wait_until, workers_of
 
@@ -56,10 +57,25 @@ class Window:
         ui.press(next(node for node in ui.walk(dialog)
                       if node.getRoleName() == "push button" and node.name.endswith(name)))
 
-    def activate(self, action):
-        actions = self.frame.queryAction()
-        names = [actions.getName(index) for index in range(actions.nActions)]
-        assert actions.doAction(names.index(f"win.{action}"))
+    def activate(self, action, *parameters):
+        """By name, since the accessible list of actions shifts whenever one is enabled."""
+        bus = Gio.bus_get_sync(Gio.BusType.SESSION)
+
+        def ask_bus(method, arguments=None):
+            return bus.call_sync("org.freedesktop.DBus", "/org/freedesktop/DBus",
+                                 "org.freedesktop.DBus", method, arguments, None, 0, -1)[0]
+
+        def is_mine(name):
+            pid = ask_bus("GetConnectionUnixProcessID", GLib.Variant("(s)", (name,)))
+            return pid == self.process.pid
+
+        def call(method, arguments):
+            return bus.call_sync(name, "/org/faultline/Faultline/window/1", "org.gtk.Actions",
+                                 method, arguments, None, 0, 60000)
+
+        name = ui.wait(lambda: next(filter(is_mine, ask_bus("ListNames")), None), "its bus name")
+        ui.wait(lambda: call("Describe", GLib.Variant("(s)", (action,)))[0][0], action)
+        call("Activate", GLib.Variant("(sava{sv})", (action, parameters, {})))
 
     def choose(self, row, text):
         ui.focus(self.frame)

@@ -1,7 +1,7 @@
 import subprocess
 
 import atspi_driver as ui
-from gi.repository import Gio, GLib
+from gi.repository import GLib
 from product import CASES, wait_until, workers_of
 
 FAULTY = """__kernel void mirror(__global const int *src, __global int *dst)
@@ -47,24 +47,8 @@ def paste(window, text):
     window.keys("ctrl+v")
 
 
-def activate(window, action, *parameters):
-    """By name: the accessible list of actions shifts whenever a build enables or disables one."""
-    bus = Gio.bus_get_sync(Gio.BusType.SESSION)
-
-    def ask(method, arguments=None):
-        return bus.call_sync("org.freedesktop.DBus", "/org/freedesktop/DBus",
-                             "org.freedesktop.DBus", method, arguments, None, 0, -1)[0]
-
-    def is_the_window(name):
-        return ask("GetConnectionUnixProcessID", GLib.Variant("(s)", (name,))) == window.process.pid
-
-    name = ui.wait(lambda: next(filter(is_the_window, ask("ListNames")), None), "the window’s bus")
-    bus.call_sync(name, "/org/faultline/Faultline/window/1", "org.gtk.Actions", "Activate",
-                  GLib.Variant("(sava{sv})", (action, parameters, {})), None, 0, 60000)
-
-
 def open_file(window, path):
-    activate(window, "open-path", GLib.Variant.new_bytestring(bytes(path)))
+    window.activate("open-path", GLib.Variant.new_bytestring(bytes(path)))
     window.text(path.name)
 
 
@@ -179,18 +163,18 @@ def test_a_case_that_does_not_parse_is_repaired_as_text(launch, tmp_path):
     window.text("Line 7", "inptu")
     assert source(window) == TYPO
     replace(window, "[case]", "[case] # still broken")
-    activate(window, "save")
+    window.activate("save")
     wait_until_saved(window)
     assert path.read_text() == TYPO.replace("[case]", "[case] # still broken")
 
     replace(window, "inptu", "input")
-    activate(window, "build")
+    window.activate("build")
     window.text("Line 21", "expected ';'")
     replace(window, "* factor", "* factor;")
-    activate(window, "build")
+    window.activate("build")
     window.text("Identical to the CPU")
     repaired = source(window)
-    activate(window, "save")
+    window.activate("save")
     ui.wait(lambda: source(window).startswith("__kernel"), "the kernel alone")
     assert path.read_text() == repaired
     ui.click(window.named("Kernel source", "text"))
@@ -199,7 +183,7 @@ def test_a_case_that_does_not_parse_is_repaired_as_text(launch, tmp_path):
     assert source(window).startswith("__kernel"), "Undo took the whole case for the kernel"
 
     type_without_enter(window, "factor (int)", "3")
-    activate(window, "save")
+    window.activate("save")
     wait_until(lambda: "argument: int 3" in path.read_text(), "the typed value")
     assert "Bug #12 in scale" in path.read_text()
 
@@ -215,7 +199,7 @@ def test_a_reference_is_saved_and_honoured(launch, tmp_path):
     type_without_enter(window, "factor (int)", "5")
     window.keys("ctrl+Return")
     window.text("Identical to the reference")
-    activate(window, "save")
+    window.activate("save")
     wait_until_saved(window)
     assert "reference: twin.case\n" in path.read_text()
 
@@ -233,20 +217,20 @@ def test_a_kernel_file_is_saved_as_it_was_written(launch, tmp_path):
 
     replace(window, "Проверка", "Ещё раз")
     type_without_enter(window, "Size of the data", "64x2")
-    activate(window, "save")
+    window.activate("save")
     window.text("Only a case can hold")
     text = RUSSIAN.replace("Проверка", "Ещё раз")
     assert path.read_bytes() == encoded(text) and link.is_symlink()
 
     replace(window, "раз", "раз π")
-    activate(window, "save")
+    window.activate("save")
     window.text("“π” on line 2", "WINDOWS-1251")
     assert path.read_bytes() == encoded(text)
     dismiss(window, "UTF-8")
     text = text.replace("раз", "раз π")
     wait_until(lambda: path.read_bytes() == encoded(text, "utf-8"), "the file in UTF-8")
 
-    activate(window, "save-as")
+    window.activate("save-as")
     window.save_as(tmp_path / "copy.cl")
     ui.wait(lambda: "copy.cl" in window.labels(), "the new name")
     assert (tmp_path / "copy.cl").read_bytes() == path.read_bytes()
@@ -274,7 +258,7 @@ def test_other_files_keep_their_form_and_all_their_text(launch, tmp_path):
         open_file(window, path)
         ui.wait(lambda: "out[" in source(window), name)
         replace(window, "out[", "out [")
-        activate(window, "save")
+        window.activate("save")
         wait_until_saved(window)
         assert path.read_bytes() == text.replace("out[", "out [", 1).encode(encoding), name
 
@@ -282,7 +266,7 @@ def test_other_files_keep_their_form_and_all_their_text(launch, tmp_path):
     path.write_text(RUSSIAN + "\n" + ("// " + "-" * 76 + "\n") * 14000)
     open_file(window, path)
     ui.wait(lambda: "too long to edit" in source(window), "the stand-in")
-    activate(window, "save-as")
+    window.activate("save-as")
     window.save_as(tmp_path / "copy.cl")
     window.text("copy.cl")
     assert (tmp_path / "copy.cl").read_bytes() == path.read_bytes()
@@ -304,7 +288,7 @@ def test_typed_values_need_no_enter(launch, tmp_path):
     ui.click(window.named("Kernel source", "text"))
     window.text("does not divide")
     type_without_enter(window, "Local size", "auto")
-    activate(window, "build")
+    window.activate("build")
     window.text("Identical to the CPU")
 
     type_without_enter(window, "Global size", "many")
