@@ -58,6 +58,7 @@ executable('host-program', 'support/host-program.c',
 
 if get_option('window')
   executable('stress-window', 'stress/stress-window.c', dependencies: app_dep)
+  executable('long-run', 'stress/long-run.c', dependencies: app_dep)
   executable('close-dialogs', 'stress/close-dialogs.c',
     dependencies: app_dep,
     link_args: '-Wl,--wrap=g_task_run_in_thread',

@@ -95,7 +95,11 @@ describe_stopped (const FlFrame *frame)
 {
   g_autofree char *duration = fl_format_duration (frame->tally.seconds);
   g_autofree char *cells = fl_format_large_count (frame->tally.cells_checked);
+  g_autofree char *number = fl_format_count (frame->number);
 
+  /* Only the memory test never waits for the screen, so only its time is that of a clock. */
+  if (frame->soak == NULL)
+    return g_strdup_printf (_ ("Stopped at frame %s · %s cells checked"), number, cells);
   return g_strdup_printf (_ ("Stopped after %s · %s cells checked"), duration, cells);
 }
 
@@ -135,9 +139,9 @@ show_buttons (FlStatusStrip *self, const FlSessionReport *report, gboolean looks
               gboolean is_recorded, gboolean has_wrong_cells)
 {
   gboolean failed = report->error != NULL;
-  gboolean is_stopped = report->state == FL_SESSION_IDLE && !looks_back;
+  gboolean is_stopped = report->state == FL_SESSION_IDLE && report->frame != NULL;
 
-  gtk_widget_set_visible (self->live_button, !failed && looks_back && !is_recorded);
+  gtk_widget_set_visible (self->live_button, !failed && looks_back && !is_recorded && !is_stopped);
   gtk_widget_set_visible (self->start_again_button, !failed && is_stopped);
   gtk_widget_set_visible (self->run_here_button, is_recorded);
   gtk_widget_set_visible (self->diagnose_button, !is_recorded);

@@ -19,6 +19,7 @@ on_restart (GSimpleAction *action, GVariant *parameter, gpointer data)
   if (!fl_window_commit_fields (self, NULL))
     return;
   self->vram_allowed = TRUE;
+  self->start_requested = TRUE;
   fl_session_set_paused (self->session, FALSE);
   fl_window_restart (self);
 }
@@ -54,7 +55,9 @@ on_step (GSimpleAction *action, GVariant *parameter, gpointer data)
 static void
 on_reset (GSimpleAction *action, GVariant *parameter, gpointer data)
 {
-  if (fl_window_commit_fields (data, NULL))
+  if (FL_WINDOW (data)->shows_result)
+    on_restart (action, parameter, data);
+  else if (fl_window_commit_fields (data, NULL))
     fl_window_restart (data);
 }
 
@@ -105,8 +108,7 @@ on_wrong_cell (GSimpleAction *action, GVariant *parameter, gpointer data)
 static void
 clear_findings (FlWindow *self)
 {
-  if (!fl_window_is_testing_memory (self) ||
-      fl_window_may_discard_memory_result (self, clear_findings))
+  if (fl_window_may_discard_result (self, clear_findings))
     fl_session_clear_findings (self->session);
 }
 

@@ -9,7 +9,7 @@ on_opened (FlWindow *self, const FlCheckupResult *result)
   fl_window_use_device (self, result->device);
   fl_sidebar_select (self->sidebar, &result->config, FL_PLANT_NONE);
   fl_session_set_paused (self->session, FALSE);
-  self->shows_memory_result = FALSE;
+  self->shows_result = FALSE;
   if (result->frame != NULL)
     fl_window_look_back (self, result->frame);
   else

@@ -13,7 +13,7 @@ ref_telling_frame (FlWindow *self)
 
   if (shown != NULL && shown->cells_wrong == 0 && shown->soak == NULL &&
       shown->tally.cells_wrong > 0)
-    first_bad = fl_session_ref_kept_frame (self->session, shown->tally.first_bad_frame);
+    first_bad = fl_window_ref_kept_frame (self, shown->tally.first_bad_frame);
   return first_bad != NULL ? first_bad : shown != NULL ? fl_frame_ref (shown) : NULL;
 }
 

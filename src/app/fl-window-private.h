@@ -46,9 +46,10 @@ struct _FlWindow {
   gboolean keeps_awake;
   guint inhibit_cookie;
 
-  GHashTable *memory_results;   /* Of the last memory test of each device. */
-  gboolean shows_memory_result; /* The report holds this device's, and no run. */
-  GtkWindow *memory_question;   /* Weak. */
+  GHashTable *results;         /* Of runs that have been stopped. */
+  gboolean shows_result;       /* The report holds one of those, and no run. */
+  gboolean start_requested;    /* The user wants a new run, even where there is a result. */
+  GtkWindow *discard_question; /* Weak. */
   FlWindowFunc after_discarding;
   gboolean discard_agreed; /* While that function runs. */
 
@@ -79,7 +80,7 @@ struct _FlWindow {
 
 /* Runs what the sidebar says on the chosen device, from its first frame. */
 void fl_window_restart (FlWindow *self);
-/* A memory test's result stays on show. Returns whether one is. */
+/* A result that is kept stays on show. Returns whether one is. */
 gboolean fl_window_stop (FlWindow *self);
 void fl_window_use_device (FlWindow *self, FlDeviceInfo *device);
 void fl_window_choose_device (FlWindow *self, guint index);
@@ -101,18 +102,23 @@ void fl_window_load (FlWindow *self, const char *path, const char *text, GStrv s
 const FlOpenedReport *fl_window_get_report (FlWindow *self);
 
 /* Before fl_window_set_up_files(), so that its question on closing comes first. */
-void fl_window_set_up_memory_test (FlWindow *self);
+void fl_window_set_up_results (FlWindow *self);
 /* Whether the session's run is a memory test that has given a frame. */
 gboolean fl_window_is_testing_memory (FlWindow *self);
-/* If so, keeps its result for when the run has gone. */
-void fl_window_keep_memory_result (FlWindow *self);
-/* These three are about the chosen device. The last adds its result to an idle session's report. */
-gboolean fl_window_has_memory_result (FlWindow *self);
-void fl_window_forget_memory_result (FlWindow *self);
-void fl_window_report_memory_result (FlWindow *self, FlSessionReport *report);
+/* Whether it is of the chosen scenario on the chosen device, and has given a frame. */
+gboolean fl_window_runs_choice (FlWindow *self);
+/* Before the run is stopped. Returns whether its result was worth keeping. */
+gboolean fl_window_keep_result (FlWindow *self);
+/* A bad frame that the timeline lists, of the run or of the result on show; or NULL. */
+FlFrame *fl_window_ref_kept_frame (FlWindow *self, guint64 number);
+/* The rest are about the chosen scenario and device. */
+gboolean fl_window_has_result (FlWindow *self);
+void fl_window_forget_result (FlWindow *self);
+/* Adds the result to the report of an idle session. */
+void fl_window_report_result (FlWindow *self, FlSessionReport *report);
 /* If it may not, the user is being asked. When they agree, @try_again is called, and then may. */
-gboolean fl_window_may_discard_memory_result (FlWindow *self, FlWindowFunc try_again);
-void fl_window_withdraw_memory_question (FlWindow *self);
+gboolean fl_window_may_discard_result (FlWindow *self, FlWindowFunc try_again);
+void fl_window_withdraw_question (FlWindow *self);
 
 void fl_window_set_up_keys (FlWindow *self);
 

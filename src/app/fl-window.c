@@ -77,7 +77,7 @@ show_note (FlWindow *self, const FlTally *tally)
   } else if (self->report.error != NULL) {
     failure = fl_tally_describe (tally, self->report.error);
     fl_inspector_show_note (self->inspector, _ ("What Happened"), failure);
-  } else if (self->shows_memory_result) {
+  } else if (self->shows_result && tally->bytes_moved > 0) {
     fl_inspector_show_note (self->inspector, _ ("Before You Start Again"), describe_memory_risk ());
   } else {
     fl_inspector_show_note (self->inspector, NULL, NULL);
@@ -163,8 +163,8 @@ on_session_changed (gpointer data)
   gint64 due_us = self->words_updated_us + WORDS_PERIOD_US;
 
   fl_session_take_report (self->session, &self->report);
-  if (self->shows_memory_result)
-    fl_window_report_memory_result (self, &self->report);
+  if (self->shows_result)
+    fl_window_report_result (self, &self->report);
   fl_canvas_set_frame (self->canvas,
                        self->past_frame != NULL ? self->past_frame : self->report.frame);
   report_recording (self);
@@ -188,51 +188,54 @@ fl_window_look_back (FlWindow *self, FlFrame *frame)
 static void
 on_frame_chosen (FlWindow *self, guint64 number)
 {
-  g_autoptr (FlFrame) frame = fl_session_ref_kept_frame (self->session, number);
+  g_autoptr (FlFrame) frame = fl_window_ref_kept_frame (self, number);
 
   fl_session_set_paused (self->session, TRUE);
   /* While faults keep coming, a late frame may have been dropped since the timeline was drawn. */
   if (frame == NULL) {
     on_session_changed (self);
-    frame = fl_session_ref_kept_frame (self->session,
-                                       fl_timeline_find_nearest (&self->report.timeline, number));
+    frame =
+        fl_window_ref_kept_frame (self, fl_timeline_find_nearest (&self->report.timeline, number));
   }
   fl_window_look_back (self, frame);
 }
 
-static void
+/* Returns whether its result is kept. */
+static gboolean
 end_run (FlWindow *self)
 {
-  fl_window_withdraw_memory_question (self);
+  gboolean is_kept;
+
+  fl_window_withdraw_question (self);
   /* The result that is kept must have the latest frame. */
-  if (fl_window_is_testing_memory (self))
-    on_session_changed (self);
-  fl_window_keep_memory_result (self);
-  self->shows_memory_result = FALSE;
+  on_session_changed (self);
+  is_kept = fl_window_keep_result (self);
+  if (is_kept)
+    self->vram_allowed = FALSE;
+  self->shows_result = FALSE;
 
   fl_session_start (self->session, NULL, NULL);
   fl_inspector_reset (self->inspector);
   fl_window_look_back (self, NULL);
   fl_window_show_busy (self, "");
   gtk_spinner_stop (self->spinner);
+  return is_kept;
 }
 
 static gboolean
-show_memory_result (FlWindow *self)
+show_result (FlWindow *self)
 {
-  self->shows_memory_result =
-      fl_sidebar_get_config (self->sidebar)->scenario == &fl_vram_scenario &&
-      fl_window_has_memory_result (self);
-  if (self->shows_memory_result)
+  self->shows_result = fl_window_has_result (self);
+  if (self->shows_result)
     fl_window_look_back (self, NULL);
-  return self->shows_memory_result;
+  return self->shows_result;
 }
 
 gboolean
 fl_window_stop (FlWindow *self)
 {
   end_run (self);
-  return show_memory_result (self);
+  return show_result (self);
 }
 
 static void
@@ -293,6 +296,16 @@ take_document (FlWindow *self, FlRunOptions *options)
   return options->draft != NULL;
 }
 
+/* The memory test starts only when asked for. Coming back to another scenario starts it, unless a
+ * result is waiting there. */
+static gboolean
+is_start_wanted (FlWindow *self)
+{
+  if (fl_sidebar_get_config (self->sidebar)->scenario == &fl_vram_scenario)
+    return self->vram_allowed;
+  return self->start_requested || !fl_window_has_result (self);
+}
+
 void
 fl_window_restart (FlWindow *self)
 {
@@ -300,10 +313,10 @@ fl_window_restart (FlWindow *self)
                            fl_sidebar_get_plant (self->sidebar), NULL, self->timeout_seconds };
   gboolean is_vram = options.config.scenario == &fl_vram_scenario;
   gboolean is_own = options.config.scenario == &fl_own_scenario;
-  gboolean starts_vram = is_vram && self->vram_allowed;
-  gboolean leaves_vram = !is_vram && fl_window_is_testing_memory (self);
+  gboolean starts = is_start_wanted (self);
+  gboolean leaves_run = !fl_window_runs_choice (self);
 
-  if (starts_vram && !fl_window_may_discard_memory_result (self, fl_window_restart))
+  if (starts && !fl_window_may_discard_result (self, fl_window_restart))
     return;
   show_editor (self, is_own);
   if (self->device != NULL)
@@ -312,19 +325,18 @@ fl_window_restart (FlWindow *self)
   if (self->device == NULL && fl_window_get_report (self) == NULL &&
       !(is_own && fl_document_get_state (self->document)->error != NULL))
     return;
-  end_run (self);
+  if (end_run (self) && leaves_run)
+    fl_toast (GTK_WIDGET (self->pages), _ ("The test has stopped, and its result is kept"));
   self->must_ask_to_start = FALSE;
-  self->vram_allowed = starts_vram;
-  if (leaves_vram)
-    fl_toast (GTK_WIDGET (self->pages), _ ("The memory test has stopped, and its result is kept"));
-  if (is_vram && !starts_vram) {
-    if (!show_memory_result (self))
+  self->start_requested = FALSE;
+  self->vram_allowed = is_vram && starts;
+  if (!starts) {
+    if (!show_result (self))
       fl_window_show_notice (self, "fl-vram-symbolic", _ ("Test the Device’s Memory"),
                              describe_memory_risk (), _ ("Start"), "win.restart");
     return;
   }
-  if (starts_vram)
-    fl_window_forget_memory_result (self);
+  fl_window_forget_result (self);
   fl_sidebar_show_status (self->sidebar, options.config.scenario, FL_STATUS_UNVERIFIED);
   options.reference.devices = self->devices;
   if (is_own && !take_document (self, &options))
@@ -338,9 +350,9 @@ on_plant_changed (FlWindow *self)
 {
   /* Another plant starts the counts afresh. Errors that were planted are no loss. */
   gboolean discards_result =
-      fl_window_is_testing_memory (self) && self->report.frame->tally.plant == FL_PLANT_NONE;
+      fl_window_runs_choice (self) && self->report.frame->tally.plant == FL_PLANT_NONE;
 
-  if (discards_result && !fl_window_may_discard_memory_result (self, on_plant_changed))
+  if (discards_result && !fl_window_may_discard_result (self, on_plant_changed))
     return;
   if (self->report.state == FL_SESSION_FAILED)
     fl_window_restart (self);
@@ -403,7 +415,7 @@ fl_window_dispose (GObject *object)
   g_clear_object (&self->probing);
   g_clear_pointer (&self->meter, fl_meter_free);
   g_clear_weak_pointer (&self->diagnosis);
-  g_clear_weak_pointer (&self->memory_question);
+  g_clear_weak_pointer (&self->discard_question);
   if (self->document != NULL)
     g_object_run_dispose (G_OBJECT (self->document));
   if (self->checkup != NULL)
@@ -411,12 +423,15 @@ fl_window_dispose (GObject *object)
   g_clear_pointer (&self->past_frame, fl_frame_unref);
   g_clear_handle_id (&self->inspector_source, g_source_remove);
   g_clear_handle_id (&self->heartbeat_source, g_source_remove);
+  /* The action holds the inspector, and GTK may keep a window's actions after the window. */
+  if (self->inspector != NULL)
+    g_action_map_remove_action (G_ACTION_MAP (self), "inspector");
   gtk_widget_dispose_template (GTK_WIDGET (object), FL_TYPE_WINDOW);
   g_clear_pointer (&self->session, fl_session_free);
   g_clear_object (&self->document);
   g_clear_pointer (&self->session_changed, fl_wake_free);
   fl_session_report_clear (&self->report);
-  g_clear_pointer (&self->memory_results, g_hash_table_unref);
+  g_clear_pointer (&self->results, g_hash_table_unref);
   g_clear_pointer (&self->devices, fl_device_list_unref);
   g_clear_pointer (&self->device_query, g_free);
   g_clear_pointer (&self->remote, g_free);
@@ -478,7 +493,7 @@ fl_window_init (FlWindow *self)
   self->heartbeat_source = g_timeout_add_seconds (1, on_session_changed, self);
   fl_window_add_actions (self);
   fl_window_set_up_keys (self);
-  fl_window_set_up_memory_test (self);
+  fl_window_set_up_results (self);
   fl_window_set_up_files (self);
 
   strength = fl_sidebar_get_strength (self->sidebar);

@@ -42,7 +42,7 @@ app_sources = files(
   'fl-window-diagnosis.c',
   'fl-window-files.c',
   'fl-window-keys.c',
-  'fl-window-memory-test.c',
+  'fl-window-results.c',
   'fl-window-saving.c',
   'fl-window.c',
 )

@@ -2,13 +2,7 @@
  *
  * GLib's pool and the main loop race to drop a task last. The linker puts the function below in
  * place of g_task_run_in_thread(), so that the thread always does. */
-#include "fl-window-private.h"
-
-#define DEADLINE_US (300 * G_TIME_SPAN_SECOND)
-
-#define WAIT_UNTIL(condition)                                                                      \
-  for (gint64 end_us = g_get_monotonic_time () + DEADLINE_US; !(condition); iterate ())            \
-  g_assert_cmpint (g_get_monotonic_time (), <, end_us)
+#include "window-test.h"
 
 typedef struct {
   GTask *task;
@@ -45,13 +39,6 @@ __wrap_g_task_run_in_thread (GTask *task, GTaskThreadFunc function)
   tasks_started++;
   g_atomic_int_inc (&tasks_running);
   g_thread_unref (g_thread_new ("task", run_job, job));
-}
-
-static void
-iterate (void)
-{
-  if (!g_main_context_iteration (NULL, FALSE))
-    g_usleep (1000);
 }
 
 static void
@@ -112,15 +99,9 @@ test_close_mid_task (void)
 {
   g_autoptr (AdwApplication) application =
       adw_application_new (FL_APPLICATION_ID, G_APPLICATION_NON_UNIQUE);
-  FlLaunchOptions options = { .run.timeout_seconds = 120, .names_scenario = TRUE };
+  FlWindow *window = open_window (application);
   GtkWindow *capture;
-  FlWindow *window;
   int tasks_before;
-
-  g_assert_true (g_application_register (G_APPLICATION (application), NULL, NULL));
-  fl_config_init (&options.run.config, fl_scenario_find ("memory", NULL));
-  window = fl_window_new (GTK_APPLICATION (application), &options);
-  gtk_window_present (GTK_WINDOW (window));
 
   close_and_wait (open_dialog (window, "diagnose"));
   close_and_wait (open_dialog (window, "report"));

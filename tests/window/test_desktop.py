@@ -35,6 +35,10 @@ def test_random_changes_while_workers_are_killed(tmp_path):
     run_in_process_test(BUILD / "tests" / "stress-window", tmp_path)
 
 
+def test_a_long_run_of_any_scenario_is_kept(tmp_path):
+    run_in_process_test(BUILD / "tests" / "long-run", tmp_path)
+
+
 def test_dialogs_closed_mid_task_are_finalised_on_the_main_thread(tmp_path):
     # The capture library is looked for beside the program.
     shutil.copy(BUILD / "src" / "libfaultline-capture.so", tmp_path)

@@ -2,7 +2,7 @@
 import atspi_driver as ui
 from product import fault_coloured, sabotage, wait_until, workers_of
 
-QUESTION = "Discard the Memory Test’s Result?"
+QUESTION = "Discard the Test’s Result?"
 
 
 def find_one_error(launch, tmp_path):
