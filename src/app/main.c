@@ -9,6 +9,7 @@
 #include <glib-unix.h>
 #include <glib/gi18n.h>
 #include <stdio.h>
+#include <stdlib.h>
 
 #define EXIT_USAGE 2
 #define EXIT_COULD_NOT_RUN 3
@@ -166,5 +167,10 @@ main (int argc, char **argv)
   g_free (options.path);
   g_free (options.remote);
   g_strfreev (options.settings);
-  return status;
+
+  /* A cancelled diagnosis or check-up may still be ending on its own thread, and exit() would take
+   * the kernels' sources and the libraries' state from under it. Whatever saves a file has held the
+   * application until it was done. */
+  fflush (NULL);
+  _Exit (status);
 }
