@@ -92,13 +92,14 @@ on_composed (GObject *source, GAsyncResult *result, gpointer window)
   names = fl_archive_list (self->report->files);
   for (guint kind = 0; kind < G_N_ELEMENTS (kinds); kind++)
     list_kind (self, kind, names);
-  fl_label_take (
-      self->summary,
-      g_strdup_printf (self->report->shrunk != NULL
-                           ? _ ("%s packed. The case was shrunk, and still fails. It holds no user "
-                                "name, host name or home path.")
-                           : _ ("%s packed. It holds no user name, host name or home path."),
-                       text = fl_format_bytes (g_bytes_get_size (self->report->archive))));
+  fl_label_take (self->summary,
+                 g_strdup_printf (
+                     self->report->shrunk != NULL
+                         ? _ ("%s packed. The case was shrunk, and still fails. Folders are taken "
+                              "out of its messages; your kernel and data are as you wrote them.")
+                         : _ ("%s packed. Folders are taken out of its messages; your kernel and "
+                              "data are as you wrote them."),
+                     text = fl_format_bytes (g_bytes_get_size (self->report->archive))));
 }
 
 static void
