@@ -1,20 +1,25 @@
 # Each folder is a library that sees only the headers of those it depends on.
-subdir('core')
+subdir('base')
+subdir('case')
+subdir('protocol')
 subdir('compare')
-subdir('render')
 subdir('formats')
-subdir('scenarios')
 subdir('device')
+subdir('exec')
+subdir('render')
+subdir('scenarios')
+subdir('frame')
+subdir('card')
 subdir('run')
 subdir('diagnose')
 subdir('report')
 subdir('worker')
-subdir('capture')
+subdir('preload')
 subdir('cli')
 
 # The programs are built side by side, since they look for the worker beside themselves.
 worker = executable('faultline-worker', worker_sources,
-  dependencies: [core_dep, opencl_dep],
+  dependencies: [protocol_dep, opencl_dep],
   install: true,
 )
 cli = executable('faultline-cli', cli_sources, dependencies: report_dep, install: true)
@@ -23,8 +28,12 @@ programs = [worker, cli]
 if cc.sizeof('void *') == 8
   # It is loaded into other people's programs, so it shows them no symbol but its entry points, and
   # stays when a loader lets go of it.
-  shared_library('faultline-capture', capture_sources,
-    dependencies: [formats_dep, opencl_dep.partial_dependency(compile_args: true, includes: true)],
+  shared_library('faultline-capture', preload_sources,
+    dependencies: [
+      formats_dep,
+      protocol_dep,
+      opencl_dep.partial_dependency(compile_args: true, includes: true),
+    ],
     gnu_symbol_visibility: 'hidden',
     link_args: ['-Wl,--exclude-libs,ALL', '-Wl,-z,nodelete'],
     install: true,
@@ -36,8 +45,11 @@ if get_option('window')
   subdir('app')
   app_uses = [report_dep, adwaita_dep, sourceview_dep]
   app_dep = declare_dependency(
-    link_whole: static_library('fl-app', app_sources, ui_resources, dependencies: app_uses),
-    include_directories: 'app',
+    link_whole: static_library('fl-app', app_sources, ui_resources,
+      include_directories: app_folders,
+      dependencies: app_uses,
+    ),
+    include_directories: app_folders,
     dependencies: app_uses,
   )
   programs += executable('faultline', 'app/main.c', dependencies: app_dep, install: true)

@@ -16,7 +16,7 @@
     <file>fl-inspector.ui</file>
     <file>fl-record-dialog.ui</file>
     <file>fl-sidebar.ui</file>
-    <file>fl-soak-panel.ui</file>
+    <file>fl-memtest-panel.ui</file>
     <file>fl-status-strip.ui</file>
     <file>fl-timeline-bar.ui</file>
     <file>fl-viewer.ui</file>

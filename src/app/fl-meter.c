@@ -34,7 +34,7 @@ print_period (FlMeter *self, gint64 now_us)
                               (gint64) (frame - MIN (frame, self->first_frame)));
   json_object_set_int_member (object, "frames_painted", (gint64) (drawn - self->first_drawn));
   json_object_set_int_member (object, "cells_wrong",
-                              painting != NULL ? (gint64) painting->order.frame->tally.cells_wrong
+                              painting != NULL ? (gint64) painting->order.frame->totals.cells_wrong
                                                : 0);
   json_object_set_double_member (object, "longest_stall_ms", (double) self->longest_gap_us / 1000);
   json_object_set_int_member (object, "resident_bytes", (gint64) fl_host_resident_bytes ());

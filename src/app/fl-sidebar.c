@@ -257,14 +257,14 @@ fl_sidebar_show_status (FlSidebar *self, const FlScenario *scenario, FlStatus st
 }
 
 void
-fl_sidebar_show_result (FlSidebar *self, const FlScenario *scenario, const FlTally *tally,
+fl_sidebar_show_result (FlSidebar *self, const FlScenario *scenario, const FlTotals *totals,
                         const GError *error)
 {
   GtkWidget *icon = GTK_WIDGET (entry_at (self, index_of (scenario))->status_icon);
-  g_autofree char *purpose = fl_tally_describe_purpose (tally);
+  g_autofree char *purpose = fl_totals_describe_purpose (totals);
 
   if (purpose == NULL || error != NULL) {
-    fl_sidebar_show_status (self, scenario, fl_tally_get_status (tally, error));
+    fl_sidebar_show_status (self, scenario, fl_totals_get_status (totals, error));
     return;
   }
   if (g_strcmp0 (purpose, gtk_widget_get_tooltip_text (icon)) == 0)

@@ -4,7 +4,7 @@
 #pragma once
 
 #include "fl-case-form.h"
-#include "fl-tally.h"
+#include "fl-totals.h"
 
 #include <adwaita.h>
 
@@ -25,6 +25,6 @@ GtkAdjustment *fl_sidebar_get_strength (FlSidebar *self);
 void fl_sidebar_show_status (FlSidebar *self, const FlScenario *scenario, FlStatus status);
 /* Likewise for a run, which @error may have ended. A fault made on purpose has a look of its own.
  */
-void fl_sidebar_show_result (FlSidebar *self, const FlScenario *scenario, const FlTally *tally,
+void fl_sidebar_show_result (FlSidebar *self, const FlScenario *scenario, const FlTotals *totals,
                              const GError *error);
 void fl_sidebar_clear_statuses (FlSidebar *self);

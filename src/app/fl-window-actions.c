@@ -317,8 +317,8 @@ fl_window_update_actions (FlWindow *self)
   const FlSessionReport *report = &self->report;
   gboolean alive = report->state != FL_SESSION_IDLE && report->state != FL_SESSION_FAILED;
   const FlFrame *shown = self->past_frame != NULL ? self->past_frame : report->frame;
-  gboolean has_wrong_cell =
-      shown != NULL && (shown->soak != NULL ? shown->tally.cells_wrong : shown->cells_wrong) > 0;
+  gboolean has_wrong_cell = shown != NULL && (shown->memtest != NULL ? shown->totals.cells_wrong
+                                                                     : shown->cells_wrong) > 0;
   gboolean running = alive && !report->pause_wanted;
   const char *icon = running ? "media-playback-pause-symbolic" : "media-playback-start-symbolic";
 

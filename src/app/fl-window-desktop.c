@@ -59,7 +59,7 @@ fl_window_remember (FlWindow *self)
 static void
 notify_of_fault (FlWindow *self)
 {
-  g_autofree char *headline = fl_tally_headline (&self->report.frame->tally);
+  g_autofree char *headline = fl_totals_headline (&self->report.frame->totals);
   g_autoptr (GNotification) notification = g_notification_new (
       self->report.error != NULL ? fl_failure_title (self->report.error) : headline);
   /* Some desktops read the body as markup. */
@@ -71,23 +71,24 @@ notify_of_fault (FlWindow *self)
 }
 
 void
-fl_window_tend_soak (FlWindow *self)
+fl_window_tend_memtest (FlWindow *self)
 {
   GtkApplication *application = gtk_window_get_application (GTK_WINDOW (self));
   g_autoptr (GVariant) full_speed =
       g_action_group_get_action_state (G_ACTION_GROUP (self), "full-speed");
   const FlFrame *frame = self->report.frame;
-  gboolean is_soak = frame != NULL && (frame->soak != NULL || g_variant_get_boolean (full_speed) ||
-                                       frame->tally.seconds >= SOAK_SECONDS);
-  gboolean must_stay_awake = is_soak && self->report.state == FL_SESSION_RUNNING;
+  gboolean is_memtest =
+      frame != NULL && (frame->memtest != NULL || g_variant_get_boolean (full_speed) ||
+                        frame->totals.seconds >= SOAK_SECONDS);
+  gboolean must_stay_awake = is_memtest && self->report.state == FL_SESSION_RUNNING;
   gboolean has_fault =
-      frame != NULL && (frame->tally.cells_wrong > 0 || self->report.error != NULL);
+      frame != NULL && (frame->totals.cells_wrong > 0 || self->report.error != NULL);
 
   if (application == NULL)
     return;
   if (has_fault && !self->had_fault && self->report.state != FL_SESSION_IDLE &&
-      frame->tally.plant == FL_PLANT_NONE && frame->tally.seconds >= UNWATCHED_SECONDS &&
-      (is_soak || !gtk_window_is_active (GTK_WINDOW (self))))
+      frame->totals.plant == FL_PLANT_NONE && frame->totals.seconds >= UNWATCHED_SECONDS &&
+      (is_memtest || !gtk_window_is_active (GTK_WINDOW (self))))
     notify_of_fault (self);
   self->had_fault = has_fault;
 

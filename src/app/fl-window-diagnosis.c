@@ -11,21 +11,21 @@ ref_telling_frame (FlWindow *self)
   FlFrame *shown = self->past_frame != NULL ? self->past_frame : self->report.frame,
           *first_bad = NULL;
 
-  if (shown != NULL && shown->cells_wrong == 0 && shown->soak == NULL &&
-      shown->tally.cells_wrong > 0)
-    first_bad = fl_window_ref_kept_frame (self, shown->tally.first_bad_frame);
+  if (shown != NULL && shown->cells_wrong == 0 && shown->memtest == NULL &&
+      shown->totals.cells_wrong > 0)
+    first_bad = fl_window_ref_kept_frame (self, shown->totals.first_bad_frame);
   return first_bad != NULL ? first_bad : shown != NULL ? fl_frame_ref (shown) : NULL;
 }
 
-static FlComplaint *
-take_complaint (FlWindow *self)
+static FlRunRecord *
+take_run_record (FlWindow *self)
 {
   g_autoptr (FlFrame) frame = ref_telling_frame (self);
-  FlComplaint plain = { self->device,
+  FlRunRecord plain = { self->device,
                         { .timeout_seconds = self->timeout_seconds },
                         frame,
                         self->report.error },
-              *complaint;
+              *record;
 
   plain.options.config =
       frame != NULL ? frame->simulation->config : *fl_sidebar_get_config (self->sidebar);
@@ -34,22 +34,22 @@ take_complaint (FlWindow *self)
     plain.options.reference = fl_document_get_state (self->document)->reference;
   }
   plain.options.reference.devices = self->devices;
-  complaint = fl_complaint_copy (&plain);
+  record = fl_run_record_copy (&plain);
 
   /* The experiments need the device, and its memory, to themselves. */
   if (self->report.slow_request != NULL || self->report.state == FL_SESSION_STARTING) {
     g_action_group_activate_action (G_ACTION_GROUP (self), "stop", NULL);
-    return complaint;
+    return record;
   }
   if (fl_window_is_testing_memory (self)) {
     fl_window_stop (self);
-    return complaint;
+    return record;
   }
-  if (frame == NULL || frame->soak == NULL)
+  if (frame == NULL || frame->memtest == NULL)
     fl_session_set_paused (self->session, TRUE);
   if (frame != NULL && frame != self->report.frame)
     fl_window_look_back (self, frame);
-  return complaint;
+  return record;
 }
 
 static void
@@ -65,13 +65,13 @@ on_finished (FlWindow *self, const FlDiagnosis *diagnosis)
 void
 fl_window_diagnose (FlWindow *self)
 {
-  FlComplaint *complaint = take_complaint (self);
+  FlRunRecord *record = take_run_record (self);
 
   if (self->diagnosis != NULL)
     gtk_window_destroy (self->diagnosis);
-  self->diagnosed_draft = complaint->options.draft;
+  self->diagnosed_draft = record->options.draft;
   g_set_weak_pointer (&self->diagnosis,
-                      GTK_WINDOW (fl_diagnosis_window_new (GTK_WINDOW (self), complaint)));
+                      GTK_WINDOW (fl_diagnosis_window_new (GTK_WINDOW (self), record)));
   g_signal_connect_object (self->diagnosis, "finished", G_CALLBACK (on_finished), self,
                            G_CONNECT_SWAPPED);
   gtk_window_present (self->diagnosis);
@@ -80,5 +80,5 @@ fl_window_diagnose (FlWindow *self)
 void
 fl_window_report (FlWindow *self)
 {
-  fl_report_window_present (GTK_WINDOW (self), take_complaint (self), NULL);
+  fl_report_window_present (GTK_WINDOW (self), take_run_record (self), NULL);
 }

@@ -130,7 +130,7 @@ void fl_window_open_checkup (FlWindow *self);
 /* Changes @options to what was last used, where they leave that open. */
 void fl_window_recall (FlWindow *self, FlLaunchOptions *options);
 void fl_window_remember (FlWindow *self);
-void fl_window_tend_soak (FlWindow *self);
+void fl_window_tend_memtest (FlWindow *self);
 void fl_window_show_about (FlWindow *self);
 
 void fl_window_add_actions (FlWindow *self);

@@ -71,7 +71,7 @@ fl_window_is_testing_memory (FlWindow *self)
 {
   const FlFrame *frame = get_live_frame (self);
 
-  return frame != NULL && frame->soak != NULL;
+  return frame != NULL && frame->memtest != NULL;
 }
 
 /* A scenario that merely plays on the screen is no test, and a user's kernel restarts with every
@@ -86,11 +86,11 @@ live_run_matters (FlWindow *self)
 
   if (frame == NULL || frame->simulation->config.scenario == &fl_own_scenario)
     return FALSE;
-  is_long = frame->tally.seconds >= LONG_RUN_SECONDS;
-  has_fault = frame->tally.cells_wrong > 0 || self->report.error != NULL;
-  is_on_purpose = frame->tally.plant != FL_PLANT_NONE || frame->tally.mistake != NULL;
+  is_long = frame->totals.seconds >= LONG_RUN_SECONDS;
+  has_fault = frame->totals.cells_wrong > 0 || self->report.error != NULL;
+  is_on_purpose = frame->totals.plant != FL_PLANT_NONE || frame->totals.mistake != NULL;
 
-  if (frame->soak != NULL)
+  if (frame->memtest != NULL)
     return is_long || has_fault;
   return is_long && !is_on_purpose && (has_fault || g_variant_get_boolean (full_speed));
 }
@@ -112,10 +112,10 @@ fl_window_keep_result (FlWindow *self)
     .matters = matters,
   };
   /* The memory test's last map holds all its errors. */
-  if (frame->soak == NULL)
-    result->first_bad = fl_session_ref_kept_frame (self->session, frame->tally.first_bad_frame);
+  if (frame->memtest == NULL)
+    result->first_bad = fl_session_ref_kept_frame (self->session, frame->totals.first_bad_frame);
   /* The other bad frames go with the run. */
-  result->timeline.kept[0] = frame->tally.first_bad_frame;
+  result->timeline.kept[0] = frame->totals.first_bad_frame;
   result->timeline.n_kept = result->first_bad != NULL ? 1 : 0;
   g_hash_table_insert (self->results, make_key_of_frame (frame), result);
   return TRUE;
@@ -179,7 +179,7 @@ undo_change (FlWindow *self)
   self->start_requested = FALSE;
   self->vram_allowed = fl_window_is_testing_memory (self);
   if (frame != NULL && frame->simulation->config.scenario != &fl_own_scenario)
-    fl_sidebar_select (self->sidebar, &frame->simulation->config, frame->tally.plant);
+    fl_sidebar_select (self->sidebar, &frame->simulation->config, frame->totals.plant);
 }
 
 static void
@@ -204,7 +204,7 @@ ask (FlWindow *self, const FlFrame *frame, const GError *error, FlWindowFunc aft
   g_autofree char *device = fl_device_get_short_name (frame->device);
   g_autofree char *run =
       g_strdup_printf (_ ("%s on %s"), _ (frame->simulation->config.scenario->title), device);
-  g_autofree char *result = fl_tally_describe (&frame->tally, error);
+  g_autofree char *result = fl_totals_describe (&frame->totals, error);
   g_autofree char *body =
       g_strconcat (run, "\n", result, "\n\n",
                    _ ("To keep this result, export a picture or a bug report first."), NULL);

@@ -67,7 +67,7 @@ describe_memory_risk (void)
 
 /* Long sentences go to the inspector. In the status strip they would move the picture. */
 static void
-show_note (FlWindow *self, const FlTally *tally)
+show_note (FlWindow *self, const FlTotals *totals)
 {
   const FlOpenedReport *recorded = fl_window_get_report (self);
   g_autofree char *failure = NULL;
@@ -75,9 +75,9 @@ show_note (FlWindow *self, const FlTally *tally)
   if (recorded != NULL) {
     fl_inspector_show_note (self->inspector, _ ("Recorded Verdict"), recorded->headline);
   } else if (self->report.error != NULL) {
-    failure = fl_tally_describe (tally, self->report.error);
+    failure = fl_totals_describe (totals, self->report.error);
     fl_inspector_show_note (self->inspector, _ ("What Happened"), failure);
-  } else if (self->shows_result && tally->bytes_moved > 0) {
+  } else if (self->shows_result && totals->bytes_moved > 0) {
     fl_inspector_show_note (self->inspector, _ ("Before You Start Again"), describe_memory_risk ());
   } else {
     fl_inspector_show_note (self->inspector, NULL, NULL);
@@ -105,11 +105,11 @@ show_run (FlWindow *self, const FlFrame *shown)
 
   fl_status_strip_update (self->status_strip, report, shown, self->past_frame != NULL,
                           fl_window_get_report (self));
-  show_note (self, &latest->tally);
+  show_note (self, &latest->totals);
   show_timeline (self, shown);
   /* A report says nothing about this machine's device. */
   if (fl_window_get_report (self) == NULL)
-    fl_sidebar_show_result (self->sidebar, scenario, &latest->tally, report->error);
+    fl_sidebar_show_result (self->sidebar, scenario, &latest->totals, report->error);
   if (scenario == &fl_own_scenario && report->frame != NULL)
     fl_editor_show_output (self->editor, report->frame->printed);
   show_page (self, "run");
@@ -122,7 +122,7 @@ update_words (FlWindow *self)
   const FlScenario *scenario = fl_sidebar_get_config (self->sidebar)->scenario;
 
   self->words_updated_us = g_get_monotonic_time ();
-  fl_window_tend_soak (self);
+  fl_window_tend_memtest (self);
   fl_window_update_actions (self);
   if (self->past_frame != NULL) {
     show_run (self, self->past_frame);
@@ -170,7 +170,7 @@ on_session_changed (gpointer data)
   report_recording (self);
   if (self->report.state != FL_SESSION_RUNNING || before.state != FL_SESSION_RUNNING ||
       self->report.pause_wanted != before.pause_wanted || g_get_monotonic_time () >= due_us ||
-      (self->report.frame->tally.cells_wrong > 0) != (before.frame->tally.cells_wrong > 0))
+      (self->report.frame->totals.cells_wrong > 0) != (before.frame->totals.cells_wrong > 0))
     update_words (self);
   fl_frame_unref_later (g_steal_pointer (&before.frame));
   return G_SOURCE_CONTINUE;
@@ -350,7 +350,7 @@ on_plant_changed (FlWindow *self)
 {
   /* Another plant starts the counts afresh. Errors that were planted are no loss. */
   gboolean discards_result =
-      fl_window_runs_choice (self) && self->report.frame->tally.plant == FL_PLANT_NONE;
+      fl_window_runs_choice (self) && self->report.frame->totals.plant == FL_PLANT_NONE;
 
   if (discards_result && !fl_window_may_discard_result (self, on_plant_changed))
     return;

@@ -23,7 +23,7 @@ typedef struct {
   FlDeviceRates limits;
   FlPlant plant;
   JsonArray *results;
-  FlTally total;
+  FlTotals total;
 } Bench;
 
 /* Sets a member of @object, and prints a line with the values times @scale. */
@@ -86,11 +86,11 @@ measure (Bench *bench, const FlConfig *config, GError **error)
 
   fl_command_print (bench->command, "\n%s (%s)\n", config->scenario->id, settings);
   fl_bench_scenario (bench->device, &run, &bench->options, &rates, &cause);
-  message = fl_tally_describe (&rates.tally, cause);
-  fl_json_set_outcome (object, fl_tally_get_status (&rates.tally, cause), message);
-  fl_json_set_run (object, bench->device, config, &rates.tally);
+  message = fl_totals_describe (&rates.totals, cause);
+  fl_json_set_outcome (object, fl_totals_get_status (&rates.totals, cause), message);
+  fl_json_set_run (object, bench->device, config, &rates.totals);
   json_array_add_object_element (bench->results, object);
-  fl_tally_add (&bench->total, &rates.tally);
+  fl_totals_add (&bench->total, &rates.totals);
 
   if (rates.measured)
     report_rates (bench, config, &rates, object);

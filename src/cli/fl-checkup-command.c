@@ -28,7 +28,7 @@ report (Checkup *self, const FlCheckupResult *result)
   JsonObject *object = json_object_new ();
 
   fl_json_set_outcome (object, result->status, result->message);
-  fl_json_set_run (object, result->device, &result->config, &result->tally);
+  fl_json_set_run (object, result->device, &result->config, &result->totals);
   fl_json_set_findings (object, result->frame, result->findings);
   json_array_add_object_element (self->results, object);
 
@@ -83,7 +83,7 @@ fl_checkup_command (FlCommand *command)
   status = fl_checkup_summary_get_status (&self.summary);
   message = fl_checkup_summary_describe (&self.summary);
   fl_json_set_outcome (command->result, status, message);
-  fl_json_set_run (command->result, all_devices ? NULL : chosen, NULL, &self.summary.tally);
+  fl_json_set_run (command->result, all_devices ? NULL : chosen, NULL, &self.summary.totals);
   json_object_set_array_member (command->result, "devices",
                                 fl_json_from_devices (command->devices));
   json_object_set_array_member (command->result, "results", self.results);

@@ -103,10 +103,10 @@ fl_exit_status (FlStatus status, const GError *error)
 }
 
 int
-fl_command_conclude (FlCommand *self, const FlTally *tally, const GError *error)
+fl_command_conclude (FlCommand *self, const FlTotals *totals, const GError *error)
 {
-  g_autofree char *message = fl_tally_describe (tally, error);
-  FlStatus status = fl_tally_get_status (tally, error);
+  g_autofree char *message = fl_totals_describe (totals, error);
+  FlStatus status = fl_totals_get_status (totals, error);
 
   fl_progress_clear ();
   fl_json_set_outcome (self->result, status, message);
@@ -120,5 +120,5 @@ fl_command_conclude (FlCommand *self, const FlTally *tally, const GError *error)
 int
 fl_command_fail (FlCommand *self, const GError *error)
 {
-  return fl_command_conclude (self, &(FlTally){ 0 }, error);
+  return fl_command_conclude (self, &(FlTotals){ 0 }, error);
 }

@@ -36,7 +36,7 @@ FlDeviceInfo *fl_command_choose_device (FlCommand *self, GError **error);
 void fl_command_print (FlCommand *self, const char *format, ...) G_GNUC_PRINTF (2, 3);
 
 /* These record how the command ended, and return its exit status. */
-int fl_command_conclude (FlCommand *self, const FlTally *tally, const GError *error);
+int fl_command_conclude (FlCommand *self, const FlTotals *totals, const GError *error);
 int fl_command_fail (FlCommand *self, const GError *error);
 int fl_exit_status (FlStatus status, const GError *error);
 

@@ -19,10 +19,10 @@ on_experiment (const FlExperiment *experiment, FlFrame *frame, gpointer command)
 }
 
 FlDiagnosis *
-fl_command_diagnose (FlCommand *command, const FlComplaint *complaint, GError **error)
+fl_command_diagnose (FlCommand *command, const FlRunRecord *record, GError **error)
 {
   fl_command_print (command, "\n%s\n", _ ("Experiments"));
-  return fl_diagnose (complaint, fl_interrupt_get_cancellable (), on_experiment, command, error);
+  return fl_diagnose (record, fl_interrupt_get_cancellable (), on_experiment, command, error);
 }
 
 static void

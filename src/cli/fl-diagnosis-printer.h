@@ -5,6 +5,6 @@
 #include "fl-diagnosis.h"
 
 /* Prints each experiment as it ends. Ctrl+C cancels it. */
-FlDiagnosis *fl_command_diagnose (FlCommand *command, const FlComplaint *complaint, GError **error);
+FlDiagnosis *fl_command_diagnose (FlCommand *command, const FlRunRecord *record, GError **error);
 /* Returns the exit status. */
 int fl_command_conclude_diagnosis (FlCommand *command, const FlDiagnosis *diagnosis);

@@ -9,7 +9,7 @@
 
 /* Several tests of one file. */
 typedef struct {
-  FlTally tally;
+  FlTotals totals;
   FlStatus status;
   int exit_status;
   guint passed;
@@ -35,11 +35,11 @@ static int
 conclude (FlCommand *command, const FlRunRequest *request, const FlDeviceInfo *device,
           const FlTrial *trial)
 {
-  int exit_status = fl_command_conclude (command, &trial->tally, trial->error);
+  int exit_status = fl_command_conclude (command, &trial->totals, trial->error);
 
   fl_json_set_run (command->result, device,
                    request->run.config.scenario != NULL ? &request->run.config : NULL,
-                   &trial->tally);
+                   &trial->totals);
   json_object_set_boolean_member (command->result, "interrupted", fl_interrupt_is_requested ());
   fl_trial_print_findings (trial, command);
   return exit_status;
@@ -56,13 +56,13 @@ static FlDiagnosis *
 diagnose (FlCommand *command, const FlRunRequest *request, FlDeviceInfo *device,
           const FlTrial *trial, int *exit_status)
 {
-  FlComplaint complaint = { device, request->run, fl_trial_get_frame (trial), trial->error };
+  FlRunRecord record = { device, request->run, fl_trial_get_frame (trial), trial->error };
   g_autoptr (GError) error = NULL;
   FlDiagnosis *diagnosis;
 
   if (trial->error != NULL && !fl_error_is_symptom (trial->error))
     return NULL;
-  if ((diagnosis = fl_command_diagnose (command, &complaint, &error)) != NULL)
+  if ((diagnosis = fl_command_diagnose (command, &record, &error)) != NULL)
     *exit_status = fl_command_conclude_diagnosis (command, diagnosis);
   else
     *exit_status = fl_command_fail (command, error);
@@ -73,18 +73,18 @@ static void
 save_report (FlCommand *command, const FlRunRequest *request, FlDeviceInfo *device,
              const FlTrial *trial, FlDiagnosis *diagnosis, int *exit_status)
 {
-  FlComplaint complaint = { device, request->run, fl_trial_get_frame (trial), trial->error };
+  FlRunRecord record = { device, request->run, fl_trial_get_frame (trial), trial->error };
   g_autofree char *name = g_filename_display_name (request->report_path);
   g_autoptr (FlReport) report = NULL;
   g_autoptr (GError) error = NULL;
 
   fl_progress_show (-1, _ ("Writing the bug report…"));
   /* Ctrl+C may have ended a long run, and its result is still wanted. */
-  report = fl_report_compose (&complaint, diagnosis,
+  report = fl_report_compose (&record, diagnosis,
                               fl_interrupt_is_requested () ? NULL : fl_interrupt_get_cancellable (),
                               &error);
   if (report == NULL || !fl_file_replace (request->report_path, report->archive, &error)) {
-    *exit_status = fl_command_conclude (command, &trial->tally, error);
+    *exit_status = fl_command_conclude (command, &trial->totals, error);
     return;
   }
   json_object_set_string_member (command->result, "report", name);
@@ -97,7 +97,7 @@ static void
 try_one (FlCommand *command, FlRunRequest *request, FlDeviceInfo *device, FlCase *draft,
          Total *total)
 {
-  g_auto (FlTrial) trial = { .tally.plant = request->run.plant };
+  g_auto (FlTrial) trial = { .totals.plant = request->run.plant };
   g_autoptr (FlDiagnosis) diagnosis = NULL;
   g_autoptr (GError) picture_error = NULL;
   int exit_status;
@@ -116,13 +116,13 @@ try_one (FlCommand *command, FlRunRequest *request, FlDeviceInfo *device, FlCase
                                : trial.error == NULL || fl_error_is_symptom (trial.error)))
     save_report (command, request, device, &trial, diagnosis, &exit_status);
 
-  status = fl_tally_get_status (&trial.tally, trial.error);
+  status = fl_totals_get_status (&trial.totals, trial.error);
   /* Told last, so that a picture which cannot be saved costs neither the verdict nor the report. */
   if (picture_error != NULL) {
-    exit_status = fl_command_conclude (command, &trial.tally, picture_error);
+    exit_status = fl_command_conclude (command, &trial.totals, picture_error);
     status = FL_STATUS_ERROR;
   }
-  fl_tally_add (&total->tally, &trial.tally);
+  fl_totals_add (&total->totals, &trial.totals);
   total->passed += exit_status == FL_EXIT_PASS;
   total->status = fl_status_worst (total->status, status);
   /* A fault outweighs bad input, and that outweighs not having run. */
@@ -148,13 +148,13 @@ try_all (FlCommand *command, FlRunRequest *request, FlDeviceInfo *device, GPtrAr
     fl_command_print (command, "\n");
   }
   if (json_array_get_length (tests) < drafts->len && total->exit_status == FL_EXIT_PASS)
-    *total = (Total){ total->tally, FL_STATUS_UNVERIFIED, FL_EXIT_COULD_NOT_RUN, total->passed };
+    *total = (Total){ total->totals, FL_STATUS_UNVERIFIED, FL_EXIT_COULD_NOT_RUN, total->passed };
 
   command->result = result;
   message = g_strdup_printf (_ ("%u of %u tests passed."), total->passed, drafts->len);
   fl_command_print (command, "%s\n", message);
   fl_json_set_outcome (result, total->status, message);
-  fl_json_set_run (result, device, NULL, &total->tally);
+  fl_json_set_run (result, device, NULL, &total->totals);
   fl_json_set_findings (result, NULL, NULL);
   json_object_set_array_member (result, "tests", tests);
   for (guint i = 0; total->worst != NULL && i < G_N_ELEMENTS (lifted); i++)
@@ -176,7 +176,7 @@ fl_run_command (FlCommand *command)
       (device = fl_command_choose_device (command, &failure.error)) == NULL ||
       (request.path != NULL &&
        (drafts = fl_run_request_open (&request, command, device, &failure.error)) == NULL)) {
-    failure.tally.plant = request.run.plant;
+    failure.totals.plant = request.run.plant;
     return conclude (command, &request, device, &failure);
   }
 

@@ -30,12 +30,12 @@ fl_show_command (FlCommand *command)
     fl_json_set_outcome (command->result, FL_STATUS_UNVERIFIED, report->headline);
     return FL_EXIT_COULD_NOT_RUN;
   }
-  trial.tally = report->frame->tally;
+  trial.totals = report->frame->totals;
   fl_trial_keep_frame (&trial, report->frame);
   fl_trial_save_pictures (&trial, &request, &trial.error);
-  exit_status = fl_command_conclude (command, &trial.tally, trial.error);
+  exit_status = fl_command_conclude (command, &trial.totals, trial.error);
   fl_json_set_run (command->result, report->frame->device, &report->frame->simulation->config,
-                   &trial.tally);
+                   &trial.totals);
   fl_trial_print_findings (&trial, command);
   return exit_status;
 }

@@ -23,28 +23,29 @@ fl_trial_keep_frame (FlTrial *self, FlFrame *frame)
 {
   if (frame->cells_wrong > 0 && self->first_bad == NULL)
     self->first_bad = fl_frame_ref (frame);
-  if (frame->cells_wrong > 0 || self->first_bad == NULL || frame->soak != NULL) {
+  if (frame->cells_wrong > 0 || self->first_bad == NULL || frame->memtest != NULL) {
     g_clear_pointer (&self->pictured, fl_frame_unref);
     self->pictured = fl_frame_ref (frame);
   }
 }
 
 static char *
-describe_soak (const FlFrame *frame)
+describe_memtest (const FlFrame *frame)
 {
-  g_autofree char *coverage = fl_soak_report_describe_coverage (frame->soak);
+  g_autofree char *coverage = fl_memtest_report_describe_coverage (frame->memtest);
 
   return g_strdup_printf (_ ("%s · %.1f GB/s"), coverage,
-                          (double) frame->soak->moved_bytes / 1e9 / frame->tally.seconds);
+                          (double) frame->memtest->moved_bytes / 1e9 / frame->totals.seconds);
 }
 
 static void
 show_progress (double fraction, const FlFrame *frame)
 {
-  g_autofree char *headline = fl_tally_headline (&frame->tally);
-  g_autofree char *cells = fl_format_large_count (frame->tally.cells_checked);
-  g_autofree char *amount =
-      frame->soak != NULL ? describe_soak (frame) : g_strdup_printf (_ ("%s cells checked"), cells);
+  g_autofree char *headline = fl_totals_headline (&frame->totals);
+  g_autofree char *cells = fl_format_large_count (frame->totals.cells_checked);
+  g_autofree char *amount = frame->memtest != NULL
+                                ? describe_memtest (frame)
+                                : g_strdup_printf (_ ("%s cells checked"), cells);
   g_autofree char *text = g_strdup_printf ("%s · %s", headline, amount);
 
   fl_progress_show (fraction, text);
@@ -53,11 +54,12 @@ show_progress (double fraction, const FlFrame *frame)
 /* With no limit given, the memory test runs each pattern once; short of time, it at least covers
  * all of its memory. */
 static double
-measure_short_soak (const FlSoakReport *soak, double share_of_time)
+measure_short_memtest (const FlMemtestReport *memtest, double share_of_time)
 {
-  if (soak->passes == 0)
-    return MIN (share_of_time, (double) soak->tested_bytes / (double) (soak->total_bytes + 1));
-  return MAX (share_of_time, soak->rotations);
+  if (memtest->passes == 0)
+    return MIN (share_of_time,
+                (double) memtest->tested_bytes / (double) (memtest->total_bytes + 1));
+  return MAX (share_of_time, memtest->rotations);
 }
 
 static gboolean
@@ -72,9 +74,9 @@ run_frames (FlTrial *self, FlRun *run, const FlRunRequest *request, gboolean unt
 
   while (done < 1 && !(until_fault && self->first_bad != NULL) && !fl_interrupt_is_requested ()) {
     g_autoptr (FlFrame) frame = fl_run_advance (
-        run, self->tally.frames_checked + 1 == frames ? FL_PACE_LAST : FL_PACE_FULL, error);
+        run, self->totals.frames_checked + 1 == frames ? FL_PACE_LAST : FL_PACE_FULL, error);
 
-    self->tally = *fl_run_get_tally (run);
+    self->totals = *fl_run_get_totals (run);
     if (frame == NULL)
       return FALSE;
     fl_trial_keep_frame (self, frame);
@@ -83,12 +85,12 @@ run_frames (FlTrial *self, FlRun *run, const FlRunRequest *request, gboolean unt
       return FALSE;
 
     /* The first frame includes compiling and the CPU's reference, which take long under load. */
-    if (unlimited && self->tally.frames_checked == 1)
+    if (unlimited && self->totals.frames_checked == 1)
       g_timer_start (timer);
-    done = MAX (frames > 0 ? (double) self->tally.frames_checked / (double) frames : 0,
+    done = MAX (frames > 0 ? (double) self->totals.frames_checked / (double) frames : 0,
                 seconds > 0 ? g_timer_elapsed (timer, NULL) / seconds : 0);
-    if (unlimited && frame->soak != NULL)
-      done = measure_short_soak (frame->soak, done);
+    if (unlimited && frame->memtest != NULL)
+      done = measure_short_memtest (frame->memtest, done);
     if (fl_progress_is_due ())
       show_progress (done, frame);
   }
@@ -108,8 +110,8 @@ fl_trial_run (FlTrial *self, FlDeviceInfo *device, const FlRunRequest *request,
 FlFrame *
 fl_trial_get_frame (const FlTrial *self)
 {
-  return self->first_bad != NULL && self->first_bad->soak == NULL ? self->first_bad
-                                                                  : self->pictured;
+  return self->first_bad != NULL && self->first_bad->memtest == NULL ? self->first_bad
+                                                                     : self->pictured;
 }
 
 /* What was seen before a crash is worth keeping too. */
@@ -145,15 +147,16 @@ print_first_wrong_cell (FlCommand *command, const FlFrame *frame)
 }
 
 static void
-print_soak (FlCommand *command, const FlFrame *frame)
+print_memtest (FlCommand *command, const FlFrame *frame)
 {
-  g_autofree char *summary = describe_soak (frame);
-  g_autofree char *reading = fl_soak_report_read (frame->soak, frame->tally.plant != FL_PLANT_NONE);
+  g_autofree char *summary = describe_memtest (frame);
+  g_autofree char *reading =
+      fl_memtest_report_read (frame->memtest, frame->totals.plant != FL_PLANT_NONE);
   FlMemoryError errors[PRINTED_ERRORS];
-  guint count = fl_soak_report_get_errors (frame->soak, FL_MAP_TILES, errors, PRINTED_ERRORS);
+  guint count = fl_memtest_report_get_errors (frame->memtest, FL_MAP_TILES, errors, PRINTED_ERRORS);
 
   fl_command_print (command, "%s\n", summary);
-  if (frame->tally.cells_wrong > 0)
+  if (frame->totals.cells_wrong > 0)
     fl_command_print (command, "%s\n", reading);
   for (guint i = 0; i < count; i++)
     fl_command_print (command, _ ("  0x%010llx: expected %08x, read %08x, then %08x (frame %u)\n"),
@@ -179,8 +182,8 @@ fl_trial_print_findings (const FlTrial *self, FlCommand *command)
     fl_command_print (command, "%s\n",
                       findings->description != NULL ? findings->description
                                                     : findings->explanation);
-  if (frame->soak != NULL)
-    print_soak (command, frame);
+  if (frame->memtest != NULL)
+    print_memtest (command, frame);
   else if (frame->cells_wrong > 0)
     print_first_wrong_cell (command, frame);
 }

@@ -4,7 +4,7 @@
 #include "fl-run-request.h"
 
 typedef struct {
-  FlTally tally;
+  FlTotals totals;
   FlFrame *first_bad;
   FlFrame *pictured; /* The last bad frame, or else the last. A memory map is always the last. */
   GError *error;

@@ -5,7 +5,7 @@ compare_sources = files(
   'fl-shape.c',
 )
 
-compare_uses = [core_dep]
+compare_uses = [case_dep]
 compare_dep = declare_dependency(
   link_with: static_library('fl-compare', compare_sources, dependencies: compare_uses),
   include_directories: '.',

@@ -15,7 +15,7 @@
 typedef struct {
   const char *remote;
   const char *library;
-  const FlPatience *patience;
+  const FlWaitOptions *wait;
   GThread *thread;
   GPtrArray *devices;
   char *platform;
@@ -26,7 +26,7 @@ static void
 ask_driver (Probe *probe, const char *setting)
 {
   g_autoptr (FlWorker) worker =
-      fl_worker_start (probe->remote, probe->library, setting, probe->patience, &probe->error);
+      fl_worker_start (probe->remote, probe->library, setting, probe->wait, &probe->error);
   g_autoptr (GVariant) platforms = worker != NULL ? fl_worker_list (worker, &probe->error) : NULL;
 
   for (guint i = 0; platforms != NULL && i < g_variant_n_children (platforms); i++) {
@@ -140,10 +140,10 @@ explain_probe (const Probe *probe)
 }
 
 static void
-start_probe (Probe *probe, const char *remote, const char *library, const FlPatience *patience)
+start_probe (Probe *probe, const char *remote, const char *library, const FlWaitOptions *wait)
 {
   *probe =
-      (Probe){ remote, library, patience,
+      (Probe){ remote, library, wait,
                .devices = g_ptr_array_new_with_free_func ((GDestroyNotify) fl_device_info_unref) };
   probe->thread = g_thread_new ("probe", run_probe, probe);
 }
@@ -176,14 +176,14 @@ finish_simulator_probe (Probe *probe, GError **error)
 
 /* With no library, the loader may still know of a place that we do not. */
 static void
-probe_drivers (FlDeviceList *self, const char *remote, GStrv libraries, const FlPatience *patience)
+probe_drivers (FlDeviceList *self, const char *remote, GStrv libraries, const FlWaitOptions *wait)
 {
   guint count =
       CLAMP (g_strv_length (libraries), 1, remote != NULL ? MAX_REMOTE_DRIVERS : G_MAXUINT);
   g_autofree Probe *probes = g_new0 (Probe, count);
 
   for (guint i = 0; i < count; i++)
-    start_probe (&probes[i], remote, libraries[i], patience);
+    start_probe (&probes[i], remote, libraries[i], wait);
   for (guint i = 0; i < count; i++) {
     g_autofree char *problem = NULL;
 
@@ -200,19 +200,19 @@ probe_drivers (FlDeviceList *self, const char *remote, GStrv libraries, const Fl
 }
 
 static void
-probe_remote (FlDeviceList *self, const char *remote, const FlPatience *patience)
+probe_remote (FlDeviceList *self, const char *remote, const FlWaitOptions *wait)
 {
   guint local_devices = self->devices->len, local_problems = self->problems->len;
   g_autoptr (FlWorker) worker =
       fl_ssh_check_destination (remote, &self->remote_error)
-          ? fl_worker_start (remote, NULL, NULL, patience, &self->remote_error)
+          ? fl_worker_start (remote, NULL, NULL, wait, &self->remote_error)
           : NULL;
   g_auto (GStrv) libraries =
       worker != NULL ? fl_worker_list_drivers (worker, &self->remote_error) : NULL;
 
   if (libraries == NULL)
     return;
-  probe_drivers (self, remote, libraries, patience);
+  probe_drivers (self, remote, libraries, wait);
   if (self->devices->len == local_devices)
     fl_fail (&self->remote_error, FL_ERROR_NO_DEVICE, _ ("There is no OpenCL device. %s"),
              (char *) g_ptr_array_index (self->problems, local_problems));
@@ -224,21 +224,21 @@ fl_device_list_probe (const char *remote, double timeout_seconds, GCancellable *
   g_auto (GStrv) libraries = fl_icd_list_libraries ();
   g_autofree char *oclgrind = fl_icd_find_oclgrind ();
   FlDeviceList *self = g_atomic_rc_box_new0 (FlDeviceList);
-  FlPatience patience = { timeout_seconds, cancellable };
+  FlWaitOptions wait = { timeout_seconds, cancellable };
   Probe simulator;
 
   self->devices = g_ptr_array_new_with_free_func ((GDestroyNotify) fl_device_info_unref);
   self->problems = g_ptr_array_new_with_free_func (g_free);
   if (oclgrind != NULL)
-    start_probe (&simulator, NULL, oclgrind, &patience);
-  probe_drivers (self, NULL, libraries, &patience);
+    start_probe (&simulator, NULL, oclgrind, &wait);
+  probe_drivers (self, NULL, libraries, &wait);
   if (oclgrind != NULL)
     self->simulator = finish_simulator_probe (&simulator, &self->simulator_error);
   /* PoCL offers no device if it cannot make its cache. */
   if (self->problems->len > 0)
     fl_failure_check_disk (&self->disk_error);
   if (remote != NULL)
-    probe_remote (self, remote, &patience);
+    probe_remote (self, remote, &wait);
   return self;
 }
 

@@ -21,7 +21,7 @@ struct _FlWorker {
   FlLink *link;
   gboolean is_remote;
   FlPool *pool;
-  FlPatience patience;
+  FlWaitOptions wait;
   GArray *unanswered;       /* Request, oldest first. */
   GHashTable *buffer_names; /* Number → interned name. */
   guint64 last_ticket;
@@ -48,7 +48,7 @@ queue (FlWorker *self, FlActivity activity, GBytes *block, GVariant *body)
 
 FlWorker *
 fl_worker_start (const char *remote, const char *icd_library, const char *setting,
-                 const FlPatience *patience, GError **error)
+                 const FlWaitOptions *wait, GError **error)
 {
   g_autoptr (GPtrArray) settings = g_ptr_array_new_null_terminated (3, g_free, TRUE);
   g_autoptr (FlWorker) self = g_new0 (FlWorker, 1);
@@ -62,7 +62,7 @@ fl_worker_start (const char *remote, const char *icd_library, const char *settin
   for (guint i = 0; lines[i] != NULL; i++)
     g_ptr_array_add (settings, g_strdup (lines[i]));
 
-  self->patience = *patience;
+  self->wait = *wait;
   self->buffer_names = g_hash_table_new (NULL, NULL);
   self->unanswered = g_array_new (FALSE, FALSE, sizeof (Request));
   g_array_set_clear_func (self->unanswered, request_clear);
@@ -71,7 +71,7 @@ fl_worker_start (const char *remote, const char *icd_library, const char *settin
   self->is_remote = remote != NULL;
   if ((self->link =
            fl_link_new (remote, remote == NULL ? (const char *const *) settings->pdata : NULL,
-                        fl_pool_get_fd (self->pool), patience->cancellable, error)) == NULL)
+                        fl_pool_get_fd (self->pool), wait->cancellable, error)) == NULL)
     return NULL;
   if (remote != NULL)
     queue (self, (FlActivity){ FL_REQUEST_SET_UP }, NULL,
@@ -125,7 +125,7 @@ end_worker (FlWorker *self, FlLinkResult result)
   call = fl_text_to_line (breadcrumb.call);
 
   self->end = fl_failure_from_link (&blamed->activity, &self->last_launch, call, self->link, result,
-                                    self->patience.timeout_seconds);
+                                    self->wait.timeout_seconds);
   fl_link_kill (self->link);
   if (!self->is_remote)
     fl_failure_name_full_disk (self->end);
@@ -136,8 +136,8 @@ end_worker (FlWorker *self, FlLinkResult result)
 static FlLinkResult
 await_reply (FlWorker *self, const Request *request, GVariant **reply)
 {
-  const FlPatience *patience = &self->patience;
-  gint64 timeout_us = (gint64) (patience->timeout_seconds * G_USEC_PER_SEC);
+  const FlWaitOptions *wait = &self->wait;
+  gint64 timeout_us = (gint64) (wait->timeout_seconds * G_USEC_PER_SEC);
   gint64 start_us = g_get_monotonic_time (), elapsed_us = 0, lost_us = 0;
   FlLinkResult result;
   FlLoadSample before = { 0 };
@@ -155,15 +155,15 @@ await_reply (FlWorker *self, const Request *request, GVariant **reply)
       lost_us += fl_load_sample_get_lost_us (&before, &sample);
     before = sample;
     elapsed_us = sample.time_us - start_us;
-    if (!is_slow && patience->on_slow != NULL && elapsed_us >= MIN (SLOW_US, timeout_us)) {
+    if (!is_slow && wait->on_slow != NULL && elapsed_us >= MIN (SLOW_US, timeout_us)) {
       g_autofree char *doing = fl_activity_describe (&request->activity);
 
       is_slow = TRUE;
-      patience->on_slow (doing, patience->data);
+      wait->on_slow (doing, wait->data);
     }
   } while (elapsed_us - lost_us < timeout_us && elapsed_us / MAX_STRETCH < timeout_us);
   if (is_slow)
-    patience->on_slow (NULL, patience->data);
+    wait->on_slow (NULL, wait->data);
   return result;
 }
 
@@ -257,10 +257,10 @@ fl_worker_finish (FlWorker *self, GError **error)
 }
 
 FlWorker *
-fl_worker_open (const FlDeviceInfo *device, const FlPatience *patience, GError **error)
+fl_worker_open (const FlDeviceInfo *device, const FlWaitOptions *wait, GError **error)
 {
   g_autoptr (FlWorker) self =
-      fl_worker_start (device->remote, device->icd_library, device->setting, patience, error);
+      fl_worker_start (device->remote, device->icd_library, device->setting, wait, error);
 
   if (self == NULL)
     return NULL;
@@ -280,7 +280,7 @@ ask (FlWorker *self, FlRequest request, GVariant *body, const GVariantType *type
   if (g_variant_is_of_type (self->last_answer, type))
     return g_steal_pointer (&self->last_answer);
   g_propagate_error (error, fl_failure_from_link (&activity, &self->last_launch, "", self->link,
-                                                  FL_LINK_GARBLED, self->patience.timeout_seconds));
+                                                  FL_LINK_GARBLED, self->wait.timeout_seconds));
   return NULL;
 }
 

@@ -21,15 +21,15 @@ typedef struct {
    * NULL once it has ended. */
   void (*on_slow) (const char *doing, gpointer data);
   gpointer data;
-} FlPatience;
+} FlWaitOptions;
 
 /* Starts a worker that sees only @icd_library, or every driver for NULL. @remote and @setting may
  * be NULL; see FlDeviceInfo. */
 FlWorker *fl_worker_start (const char *remote, const char *icd_library, const char *setting,
-                           const FlPatience *patience, GError **error);
+                           const FlWaitOptions *wait, GError **error);
 
 /* Starts a worker and opens @device in it. */
-FlWorker *fl_worker_open (const FlDeviceInfo *device, const FlPatience *patience, GError **error);
+FlWorker *fl_worker_open (const FlDeviceInfo *device, const FlWaitOptions *wait, GError **error);
 
 void fl_worker_free (FlWorker *self);
 

@@ -7,7 +7,7 @@ device_sources = files(
   'fl-worker.c',
 )
 
-device_uses = [core_dep]
+device_uses = [protocol_dep]
 device_dep = declare_dependency(
   link_with: static_library('fl-device', device_sources, dependencies: device_uses),
   include_directories: '.',

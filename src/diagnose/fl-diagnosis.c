@@ -7,10 +7,10 @@
 #include "fl-own-kernel.h"
 #include "fl-remark.h"
 
-FlComplaint *
-fl_complaint_copy (const FlComplaint *self)
+FlRunRecord *
+fl_run_record_copy (const FlRunRecord *self)
 {
-  FlComplaint *copy = g_memdup2 (self, sizeof *self);
+  FlRunRecord *copy = g_memdup2 (self, sizeof *self);
 
   fl_device_info_ref (copy->device);
   fl_run_options_hold (&copy->options);
@@ -20,7 +20,7 @@ fl_complaint_copy (const FlComplaint *self)
 }
 
 void
-fl_complaint_free (FlComplaint *self)
+fl_run_record_free (FlRunRecord *self)
 {
   fl_device_info_unref (self->device);
   fl_run_options_release (&self->options);
@@ -98,15 +98,15 @@ fl_error_is_symptom (const GError *error)
 static gboolean
 take_case (FlLab *self, GError **error)
 {
-  const FlFrame *frame = self->complaint->frame;
+  const FlFrame *frame = self->record->frame;
   g_autoptr (FlSimulation) simulation = NULL;
 
   if (self->is_scenario) {
-    self->work = frame != NULL && frame->soak == NULL ? fl_frame_freeze (frame) : NULL;
+    self->work = frame != NULL && frame->memtest == NULL ? fl_frame_freeze (frame) : NULL;
     return TRUE;
   }
   self->work = frame != NULL ? fl_case_copy (frame->given)
-                             : fl_case_realise (self->complaint->options.draft, error);
+                             : fl_case_realise (self->record->options.draft, error);
   if (self->work == NULL)
     return FALSE;
   /* If the driver failed early, the run never came to ask whether there is an output. */
@@ -135,9 +135,8 @@ is_settled (const FlLab *self)
 {
   FlVerdict verdict = fl_verdict_draw (self->evidence);
 
-  return g_cancellable_is_cancelled (self->patience.cancellable) ||
-         verdict.kind == FL_VERDICT_KERNEL || self->evidence->broken_hardware != 0 ||
-         self->evidence->ends_nowhere;
+  return g_cancellable_is_cancelled (self->wait.cancellable) || verdict.kind == FL_VERDICT_KERNEL ||
+         self->evidence->broken_hardware != 0 || self->evidence->ends_nowhere;
 }
 
 static void
@@ -173,9 +172,9 @@ lab_clear (FlLab *self)
   g_clear_pointer (&self->work, fl_case_unref);
   g_clear_pointer (&self->checked, fl_case_unref);
   g_clear_pointer (&self->truth, fl_case_unref);
-  g_clear_pointer (&self->panel, fl_panel_free);
+  g_clear_pointer (&self->references, fl_cpu_references_free);
   g_clear_pointer (&self->simulation, fl_simulation_unref);
-  g_clear_pointer (&self->yield, fl_yield_free);
+  g_clear_pointer (&self->readback, fl_readback_free);
   g_clear_error (&self->failure);
   fl_pool_close (self->pool);
 }
@@ -183,29 +182,29 @@ lab_clear (FlLab *self)
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (FlLab, lab_clear)
 
 FlDiagnosis *
-fl_diagnose (const FlComplaint *complaint, GCancellable *cancellable,
-             FlExperimentFunc on_experiment, gpointer data, GError **error)
+fl_diagnose (const FlRunRecord *record, GCancellable *cancellable, FlExperimentFunc on_experiment,
+             gpointer data, GError **error)
 {
-  const FlFrame *frame = complaint->frame;
+  const FlFrame *frame = record->frame;
   g_autoptr (FlDiagnosis) self = diagnosis_new ();
-  g_auto (FlLab) lab = { complaint,
-                         complaint->device,
-                         complaint->options.reference.devices,
-                         { complaint->options.timeout_seconds, cancellable },
+  g_auto (FlLab) lab = { record,
+                         record->device,
+                         record->options.reference.devices,
+                         { record->options.timeout_seconds, cancellable },
                          on_experiment,
                          data,
                          self,
                          &self->evidence,
-                         .is_scenario = complaint->options.draft == NULL,
+                         .is_scenario = record->options.draft == NULL,
                          .small_run = FL_STATUS_UNVERIFIED,
                          .pool = fl_pool_new () };
 
-  self->plant = frame != NULL ? frame->tally.plant : FL_PLANT_NONE;
+  self->plant = frame != NULL ? frame->totals.plant : FL_PLANT_NONE;
   /* What doubted witnesses called wrong is no complaint. */
   self->evidence.was_wrong =
-      complaint->error != NULL ||
-      (frame != NULL && frame->tally.cells_wrong > 0 && frame->basis.doubt == NULL);
-  self->evidence.is_simulated = complaint->device->type == FL_DEVICE_SIMULATOR;
+      record->error != NULL ||
+      (frame != NULL && frame->totals.cells_wrong > 0 && frame->basis.doubt == NULL);
+  self->evidence.is_simulated = record->device->type == FL_DEVICE_SIMULATOR;
   if (!take_case (&lab, error))
     return NULL;
   run_experiments (&lab);

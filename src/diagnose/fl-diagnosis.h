@@ -26,11 +26,11 @@ typedef struct {
   FlRunOptions options; /* Its reference must list the devices. */
   FlFrame *frame;       /* NULL if it gave none. */
   GError *error;        /* What ended it, or NULL. */
-} FlComplaint;
+} FlRunRecord;
 
 /* The copy keeps all that it names. */
-FlComplaint *fl_complaint_copy (const FlComplaint *self);
-void fl_complaint_free (FlComplaint *self);
+FlRunRecord *fl_run_record_copy (const FlRunRecord *self);
+void fl_run_record_free (FlRunRecord *self);
 
 typedef struct {
   FlEvidence evidence;
@@ -56,7 +56,7 @@ typedef void (*FlExperimentFunc) (const FlExperiment *experiment, FlFrame *frame
 gboolean fl_error_is_symptom (const GError *error);
 
 /* Blocks, for seconds. Fails only if it is cancelled or the case cannot be read. */
-FlDiagnosis *fl_diagnose (const FlComplaint *complaint, GCancellable *cancellable,
+FlDiagnosis *fl_diagnose (const FlRunRecord *record, GCancellable *cancellable,
                           FlExperimentFunc on_experiment, gpointer data, GError **error);
 FlDiagnosis *fl_diagnosis_ref (FlDiagnosis *self);
 void fl_diagnosis_unref (FlDiagnosis *self);

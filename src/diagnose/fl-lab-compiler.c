@@ -16,10 +16,11 @@
 static gboolean
 changes_witness (FlLab *self, FlCase *variant)
 {
-  g_autoptr (FlYield) yield = fl_lab_run_on_witness (self, self->witness->device, variant, NULL);
+  g_autoptr (FlReadback) readback =
+      fl_lab_run_on_witness (self, self->witness->device, variant, NULL);
 
-  return yield == NULL ||
-         fl_outputs_compare (self->work, yield->values, self->witness->yield->values) >
+  return readback == NULL ||
+         fl_outputs_compare (self->work, readback->values, self->witness->readback->values) >
              FL_AGREE_WITHIN_ALLOWANCE;
 }
 
@@ -42,7 +43,7 @@ static FlDoubt
 trap_conversions (FlLab *self)
 {
   FlCase *work = fl_case_copy (self->checked);
-  g_autoptr (FlYield) yield = NULL;
+  g_autoptr (FlReadback) readback = NULL;
   g_autoptr (GError) error = NULL;
   gboolean found;
 
@@ -53,31 +54,32 @@ trap_conversions (FlLab *self)
   fl_case_add_option (work, "-fsanitize=" TRAPS " -fsanitize-recover=" TRAPS
                             " -fsanitize-minimal-runtime");
   fl_lab_begin (self, "conversions", _ ("Trap casts out of range and division by zero"));
-  if ((yield = fl_lab_run_on_witness (self, self->devices->simulator, work, &error)) == NULL) {
+  if ((readback = fl_lab_run_on_witness (self, self->devices->simulator, work, &error)) == NULL) {
     fl_lab_end (self, FL_OUTCOME_SKIPPED, NULL, "%s", error->message);
     return FL_DOUBT_UNDEFINED_UNTESTED;
   }
-  found = strstr (yield->printed, TRAP_MARK) != NULL;
+  found = strstr (readback->printed, TRAP_MARK) != NULL;
   fl_lab_end (self, found ? FL_OUTCOME_FAULTY : FL_OUTCOME_CLEAN, NULL,
               found ? _ ("The kernel does one of these.") : _ ("The kernel does neither."));
   return found ? FL_DOUBT_CONVERSION : FL_DOUBT_NONE;
 }
 
 /* NULL also if Oclgrind meets an instruction that it does not know. */
-static FlYield *
+static FlReadback *
 run_optimised (FlLab *self, const FlDeviceInfo *witness)
 {
   g_autoptr (FlDeviceInfo) device = fl_device_info_with_setting (witness, "OCLGRIND_QUICK=0");
   g_autoptr (FlCase) work = fl_case_make_strict (self->work, FL_STRICT_ALL, witness);
-  g_autoptr (FlRig) rig = NULL;
-  g_autoptr (FlYield) yield = NULL;
+  g_autoptr (FlExecutor) executor = NULL;
+  g_autoptr (FlReadback) readback = NULL;
 
   /* Nothing is ever optimised for a simulator. */
   device->type = FL_DEVICE_CPU;
-  if ((rig = fl_rig_new (device, work, FL_RIG_WITNESS, &self->patience, NULL)) != NULL)
-    yield = fl_rig_run (rig, work, NULL);
-  return yield != NULL && strstr (yield->printed, "FATAL ERROR") == NULL ? g_steal_pointer (&yield)
-                                                                         : NULL;
+  if ((executor = fl_executor_new (device, work, FL_EXECUTOR_REFERENCE, &self->wait, NULL)) != NULL)
+    readback = fl_executor_run (executor, work, NULL);
+  return readback != NULL && strstr (readback->printed, "FATAL ERROR") == NULL
+             ? g_steal_pointer (&readback)
+             : NULL;
 }
 
 /* Optimisers assume that signed integers do not overflow, nor pointers of different types meet. A
@@ -85,21 +87,21 @@ run_optimised (FlLab *self, const FlDeviceInfo *witness)
 static FlDoubt
 try_other_optimisers (FlLab *self)
 {
-  const FlPanel *panel = self->panel;
+  const FlCpuReferences *references = self->references;
   guint tried = 0;
 
   fl_lab_begin (self, "other-optimisers", _ ("Optimise it with other compilers"));
-  for (const FlWitness *witness = panel->witnesses; witness < panel->witnesses + panel->count;
-       witness++) {
-    g_autoptr (FlYield) yield =
-        witness->independent && fl_panel_agrees_with (panel, self->work, witness)
+  for (const FlCpuReference *witness = references->items;
+       witness < references->items + references->count; witness++) {
+    g_autoptr (FlReadback) readback =
+        witness->independent && fl_cpu_references_agrees_with (references, self->work, witness)
             ? run_optimised (self, witness->device)
             : NULL;
 
-    tried += yield != NULL;
-    if (yield != NULL &&
-        fl_outputs_compare (self->work, yield->values, witness->yield->values) == FL_DISAGREE) {
-      fl_lab_end (self, FL_OUTCOME_FAULTY, yield, _ ("%s goes wrong too when it optimises."),
+    tried += readback != NULL;
+    if (readback != NULL && fl_outputs_compare (self->work, readback->values,
+                                                witness->readback->values) == FL_DISAGREE) {
+      fl_lab_end (self, FL_OUTCOME_FAULTY, readback, _ ("%s goes wrong too when it optimises."),
                   fl_device_info_get_driver_name (witness->device));
       return FL_DOUBT_OVERFLOW;
     }
@@ -122,7 +124,7 @@ leaves_group_size_open (const FlCase *work)
 static gboolean
 may_be_rounding (FlLab *self)
 {
-  g_autoptr (FlFrame) frame = self->yield != NULL ? fl_lab_judge (self, self->yield) : NULL;
+  g_autoptr (FlFrame) frame = self->readback != NULL ? fl_lab_judge (self, self->readback) : NULL;
   gboolean is_inexact = self->amplifies_rounding ||
                         (!self->device->divides_exactly && fl_case_mentions (self->work, "/|sqrt"));
 
@@ -164,11 +166,11 @@ find_freedom (FlLab *self)
 static void
 try_one_group (FlLab *self)
 {
-  g_autoptr (FlFrame) frame = fl_lab_judge (self, self->yield);
+  g_autoptr (FlFrame) frame = fl_lab_judge (self, self->readback);
   guint64 group = fl_part_guess_group (self->work, frame);
   FlPart part = fl_part_around (self->work, group, 1);
   g_autoptr (FlCase) work = fl_case_take_parts (self->work, &part, 1);
-  g_autoptr (FlYield) suspect = NULL, witness = NULL;
+  g_autoptr (FlReadback) suspect = NULL, witness = NULL;
   g_autoptr (GError) error = NULL;
   gboolean differs;
 

@@ -16,14 +16,14 @@ finishes_long_loops (FlLab *self, const FlDeviceInfo *device)
   FlCase *work = fl_case_new ("kernel void count (global uint *out, uint rounds)\n{ volatile uint "
                               "done = 0; while (done < rounds) done++; *out = done; }\n");
   FlLaunch *launch = fl_case_add_launch (work, "count");
-  g_autoptr (FlYield) yield = NULL;
+  g_autoptr (FlReadback) readback = NULL;
 
   fl_case_add_buffer (work, "out", FL_ELEMENT_UINT, 1, 1, 1)->use = FL_USE_OUTPUT;
   fl_launch_add_output (launch, 0);
   fl_launch_add_uint (launch, LONG_LOOP_ROUNDS);
-  yield = fl_lab_run_on_witness (self, device, work, NULL);
-  return yield == NULL ||
-         fl_element_load (FL_ELEMENT_UINT, fl_block_data (yield->values[0]), 0) == LONG_LOOP_ROUNDS;
+  readback = fl_lab_run_on_witness (self, device, work, NULL);
+  return readback == NULL || fl_element_load (FL_ELEMENT_UINT, fl_block_data (readback->values[0]),
+                                              0) == LONG_LOOP_ROUNDS;
 }
 
 static gboolean
@@ -37,17 +37,18 @@ static const FlDeviceInfo *
 find_where_it_hangs (FlLab *self)
 {
   const FlDeviceInfo *found = timed_out (self->failure) ? self->device : NULL;
-  const FlPanel *panel = self->panel;
+  const FlCpuReferences *references = self->references;
 
-  for (guint i = 0; i < panel->count; i++)
-    if (timed_out (panel->witnesses[i].error) && panel->witnesses[i].device->type == FL_DEVICE_CPU)
-      found = panel->witnesses[i].device;
-  if (found == NULL || (self->yield != NULL && finishes_long_loops (self, self->device)))
+  for (guint i = 0; i < references->count; i++)
+    if (timed_out (references->items[i].error) &&
+        references->items[i].device->type == FL_DEVICE_CPU)
+      found = references->items[i].device;
+  if (found == NULL || (self->readback != NULL && finishes_long_loops (self, self->device)))
     return NULL;
-  for (guint i = 0; i < panel->count; i++)
-    if (panel->witnesses[i].yield != NULL &&
-        (panel->witnesses[i].device->type == FL_DEVICE_SIMULATOR ||
-         finishes_long_loops (self, panel->witnesses[i].device)))
+  for (guint i = 0; i < references->count; i++)
+    if (references->items[i].readback != NULL &&
+        (references->items[i].device->type == FL_DEVICE_SIMULATOR ||
+         finishes_long_loops (self, references->items[i].device)))
       return NULL;
   return found;
 }
@@ -59,32 +60,32 @@ try_groups (FlLab *self, const FlDeviceInfo *device)
           group = 0;
   g_autoptr (GTimer) timer = g_timer_new ();
   g_autoptr (GError) error = NULL;
-  g_autoptr (FlRig) rig = NULL;
+  g_autoptr (FlExecutor) executor = NULL;
   double slowest = 0;
 
   for (guint64 i = 0;
-       i < tries && error == NULL && g_timer_elapsed (timer, NULL) < self->patience.timeout_seconds;
+       i < tries && error == NULL && g_timer_elapsed (timer, NULL) < self->wait.timeout_seconds;
        i++) {
     FlPart part;
     g_autoptr (FlCase) work = NULL;
-    g_autoptr (FlYield) yield = NULL;
+    g_autoptr (FlReadback) readback = NULL;
 
     group = i == 0 ? groups - 1 : (i - 1) * groups / tries;
     part = fl_part_around (self->work, group, 1);
     work = fl_case_take_parts (self->work, &part, 1);
-    if (rig == NULL &&
-        (rig = fl_rig_new (device, work, FL_RIG_WITNESS, &self->patience, &error)) == NULL)
+    if (executor == NULL && (executor = fl_executor_new (device, work, FL_EXECUTOR_REFERENCE,
+                                                         &self->wait, &error)) == NULL)
       break;
-    if ((yield = fl_rig_run (rig, work, &error)) != NULL)
-      slowest = MAX (slowest, yield->seconds);
+    if ((readback = fl_executor_run (executor, work, &error)) != NULL)
+      slowest = MAX (slowest, readback->seconds);
   }
   /* If others take nearly as long, this one may need only a little more. */
   self->evidence->group_hangs =
-      rig != NULL && timed_out (error) && slowest < self->patience.timeout_seconds / 2;
+      executor != NULL && timed_out (error) && slowest < self->wait.timeout_seconds / 2;
   if (self->evidence->group_hangs)
     fl_lab_end (self, FL_OUTCOME_FAULTY, NULL,
                 _ ("Work-group %llu alone did not end within %g s on %s."),
-                (unsigned long long) group, self->patience.timeout_seconds,
+                (unsigned long long) group, self->wait.timeout_seconds,
                 fl_device_info_get_driver_name (device));
   else
     fl_lab_end (self, error != NULL ? FL_OUTCOME_SKIPPED : FL_OUTCOME_CLEAN, NULL, "%s",
@@ -94,7 +95,7 @@ try_groups (FlLab *self, const FlDeviceInfo *device)
 void
 fl_lab_check_ending (FlLab *self)
 {
-  const FlDeviceInfo *device = self->panel != NULL ? find_where_it_hangs (self) : NULL;
+  const FlDeviceInfo *device = self->references != NULL ? find_where_it_hangs (self) : NULL;
 
   if (device == NULL || (self->truth_is_given && self->evidence->result != FL_RESULT_WRONG))
     return;

@@ -1,7 +1,7 @@
 /* The device agrees with the CPU, and not with the expected values: is that rounding or logic? */
 #include "fl-lab.h"
 #include "fl-load.h"
-#include "fl-oracle.h"
+#include "fl-reference.h"
 #include "fl-variants.h"
 
 #include <float.h>
@@ -43,36 +43,37 @@ measure_gap (guint index, Outputs one, Outputs other)
   return gap / scale;
 }
 
-static const FlWitness *
+static const FlCpuReference *
 find_witness_with_doubles (const FlLab *self)
 {
-  const FlWitness *found = NULL;
+  const FlCpuReference *found = NULL;
 
-  for (const FlWitness *witness = self->panel->witnesses;
-       witness < self->panel->witnesses + self->panel->count; witness++)
-    if (witness->device->has_double && fl_panel_agrees_with (self->panel, self->work, witness) &&
-        (found == NULL || witness->yield->seconds < found->yield->seconds))
+  for (const FlCpuReference *witness = self->references->items;
+       witness < self->references->items + self->references->count; witness++)
+    if (witness->device->has_double &&
+        fl_cpu_references_agrees_with (self->references, self->work, witness) &&
+        (found == NULL || witness->readback->seconds < found->readback->seconds))
       found = witness;
   return found;
 }
 
-static FlYield *
+static FlReadback *
 run_wide_twin (FlLab *self, const FlDeviceInfo *witness, const FlCase *wide,
                GBytes *values[FL_MAX_BUFFERS])
 {
-  FlCase *draft = self->complaint->options.reference.twin;
+  FlCase *draft = self->record->options.reference.twin;
   g_autoptr (FlCase) twin =
       draft != NULL && !fl_case_feeds_back (self->work) ? fl_case_realise (draft, NULL) : NULL;
-  g_autoptr (FlRig) rig =
-      twin != NULL ? fl_rig_new (witness, twin, FL_RIG_BARE, &self->patience, NULL) : NULL;
+  g_autoptr (FlExecutor) executor =
+      twin != NULL ? fl_executor_new (witness, twin, FL_EXECUTOR_BARE, &self->wait, NULL) : NULL;
   g_autoptr (FlCase) wide_twin =
-      rig != NULL ? fl_case_widen (twin, fl_rig_get_signatures (rig)) : NULL;
-  g_autoptr (FlYield) yield =
+      executor != NULL ? fl_case_widen (twin, fl_executor_get_signatures (executor)) : NULL;
+  g_autoptr (FlReadback) readback =
       wide_twin != NULL ? fl_lab_run_on_witness (self, witness, fl_case_ref (wide_twin), NULL)
                         : NULL;
 
-  return yield != NULL && fl_twin_match_outputs (wide, wide_twin, yield, values, NULL)
-             ? g_steal_pointer (&yield)
+  return readback != NULL && fl_twin_match_outputs (wide, wide_twin, readback, values, NULL)
+             ? g_steal_pointer (&readback)
              : NULL;
 }
 
@@ -88,20 +89,21 @@ weigh (double gap, double own_error)
 static FlGap
 weigh_in_double (FlLab *self, Outputs plain, Outputs expected)
 {
-  const FlWitness *witness = find_witness_with_doubles (self);
+  const FlCpuReference *witness = find_witness_with_doubles (self);
   g_autoptr (FlCase) wide =
-      witness != NULL ? fl_case_widen (self->work, fl_rig_get_signatures (witness->rig)) : NULL;
-  g_autoptr (FlYield) yield =
+      witness != NULL ? fl_case_widen (self->work, fl_executor_get_signatures (witness->executor))
+                      : NULL;
+  g_autoptr (FlReadback) readback =
       wide != NULL ? fl_lab_run_on_witness (self, witness->device, fl_case_ref (wide), NULL) : NULL;
-  g_autoptr (FlYield) twin = NULL;
+  g_autoptr (FlReadback) twin = NULL;
   GBytes *twins[FL_MAX_BUFFERS];
   FlGap worst = FL_GAP_ROUNDING;
 
-  if (yield == NULL)
+  if (readback == NULL)
     return FL_GAP_NONE;
   twin = run_wide_twin (self, witness->device, wide, twins);
   for (guint i = 0; i < wide->buffers->len; i++) {
-    Outputs exact = { wide, yield->values };
+    Outputs exact = { wide, readback->values };
 
     if (fl_case_buffer (wide, i)->use != FL_USE_OUTPUT)
       continue;
@@ -138,7 +140,7 @@ weigh_by_type (FlLab *self, Outputs plain, Outputs expected)
 
 /* Whole numbers are exact, unless they were floats and are off by one. */
 static FlGap
-weigh_whole_numbers (const FlLab *self, const FlYield *plain)
+weigh_whole_numbers (const FlLab *self, const FlReadback *plain)
 {
   guint64 furthest = 0;
 
@@ -163,17 +165,17 @@ weigh_whole_numbers (const FlLab *self, const FlYield *plain)
 static gboolean
 sides_with_device (FlLab *self)
 {
-  const FlWitness *spokesman = self->panel != NULL ? self->panel->spokesman : NULL;
+  const FlCpuReference *chosen = self->references != NULL ? self->references->chosen : NULL;
 
-  if (spokesman == NULL || !spokesman->independent ||
-      fl_lab_grade (self, spokesman->yield) != FL_RESULT_WRONG)
+  if (chosen == NULL || !chosen->independent ||
+      fl_lab_grade (self, chosen->readback) != FL_RESULT_WRONG)
     return FALSE;
   /* One that gives the expected values would make it a matter between drivers. */
-  for (guint i = 0; i < self->panel->count; i++)
-    if (self->panel->witnesses[i].yield != NULL &&
-        fl_lab_grade (self, self->panel->witnesses[i].yield) != FL_RESULT_WRONG)
+  for (guint i = 0; i < self->references->count; i++)
+    if (self->references->items[i].readback != NULL &&
+        fl_lab_grade (self, self->references->items[i].readback) != FL_RESULT_WRONG)
       return FALSE;
-  return fl_outputs_compare (self->work, self->yield->values, spokesman->yield->values) <=
+  return fl_outputs_compare (self->work, self->readback->values, chosen->readback->values) <=
          FL_AGREE_ROUGHLY;
 }
 
@@ -191,17 +193,17 @@ fl_lab_check_expectation (FlLab *self)
 
   if (self->small_run == FL_STATUS_MISMATCH)
     self->evidence->gap = FL_GAP_REAL;
-  if (self->is_scenario || !self->truth_is_given || self->yield == NULL ||
+  if (self->is_scenario || !self->truth_is_given || self->readback == NULL ||
       !sides_with_device (self))
     return;
 
   fl_lab_begin (self, "expectation", _ ("Weigh the expected values against rounding"));
   fl_case_list_plane (self->truth, FL_PLANE_EXPECTED, values);
-  plain = (Outputs){ self->truth, self->panel->spokesman->yield->values };
-  if ((gap = weigh_whole_numbers (self, self->panel->spokesman->yield)) == FL_GAP_NONE &&
+  plain = (Outputs){ self->truth, self->references->chosen->readback->values };
+  if ((gap = weigh_whole_numbers (self, self->references->chosen->readback)) == FL_GAP_NONE &&
       (gap = weigh_in_double (self, plain, expected)) == FL_GAP_NONE)
     gap = weigh_by_type (self, plain, expected);
   self->evidence->gap = gap;
-  fl_lab_end (self, gap == FL_GAP_ROUNDING ? FL_OUTCOME_CLEAN : FL_OUTCOME_FAULTY, self->yield,
+  fl_lab_end (self, gap == FL_GAP_ROUNDING ? FL_OUTCOME_CLEAN : FL_OUTCOME_FAULTY, self->readback,
               "%s", _ (details[gap]));
 }

@@ -15,7 +15,7 @@
 #define ERRATIC_SCENARIOS_NEEDED 2
 
 typedef struct {
-  FlTally tally;
+  FlTotals totals;
   FlFrame *frame;      /* The last bad one, or else the last. */
   guint64 fingerprint; /* Of the wrong cells. */
   GError *error;
@@ -37,15 +37,15 @@ run_trial (FlLab *self, const FlConfig *config, guint64 frames, double seconds, 
   FlRunOptions options = { *config,
                            self->diagnosis->plant != FL_PLANT_RACE ? self->diagnosis->plant
                                                                    : FL_PLANT_NONE,
-                           NULL, self->patience.timeout_seconds };
+                           NULL, self->wait.timeout_seconds };
   g_autoptr (FlRun) run =
-      fl_run_new (self->complaint->device, &options, self->patience.cancellable, &trial->error);
+      fl_run_new (self->record->device, &options, self->wait.cancellable, &trial->error);
   gboolean done = run == NULL;
 
   while (!done) {
     g_autoptr (FlFrame) frame = fl_run_advance (run, FL_PACE_STEADY, &trial->error);
 
-    trial->tally = *fl_run_get_tally (run);
+    trial->totals = *fl_run_get_totals (run);
     if (frame == NULL)
       return;
     for (guint i = 0; i < frame->checks->len; i++) {
@@ -57,10 +57,10 @@ run_trial (FlLab *self, const FlConfig *config, guint64 frames, double seconds, 
     }
     /* The first frame includes compiling. */
     if (frame->number == 1 && seconds > 0)
-      seconds += trial->tally.seconds;
-    done = frame->number >= frames && trial->tally.seconds >= seconds &&
-           (frame->soak == NULL || frame->soak->passes > 0);
-    if (frame->cells_wrong > 0 || trial->tally.cells_wrong == 0 || frame->soak != NULL) {
+      seconds += trial->totals.seconds;
+    done = frame->number >= frames && trial->totals.seconds >= seconds &&
+           (frame->memtest == NULL || frame->memtest->passes > 0);
+    if (frame->cells_wrong > 0 || trial->totals.cells_wrong == 0 || frame->memtest != NULL) {
       g_clear_pointer (&trial->frame, fl_frame_unref);
       trial->frame = g_steal_pointer (&frame);
     }
@@ -71,26 +71,26 @@ run_trial (FlLab *self, const FlConfig *config, guint64 frames, double seconds, 
 static gboolean
 fails_like_memory (const FlFrame *frame)
 {
-  const FlSoakReport *soak = frame->soak;
-  guint64 wrong = soak->wrong_words + soak->words_missed;
+  const FlMemtestReport *memtest = frame->memtest;
+  guint64 wrong = memtest->wrong_words + memtest->words_missed;
 
-  return wrong > 0 && wrong < frame->tally.cells_checked / 4 &&
-         soak->launches_lost < frame->number / 2 + 1;
+  return wrong > 0 && wrong < frame->totals.cells_checked / 4 &&
+         memtest->launches_lost < frame->number / 2 + 1;
 }
 
 /* A crash or a hang in a kernel that is known to be right is a failure, not a test left out. */
 static FlOutcome
 grade_trial (const Trial *trial)
 {
-  if (trial->tally.cells_wrong > 0 || fl_error_is_symptom (trial->error))
+  if (trial->totals.cells_wrong > 0 || fl_error_is_symptom (trial->error))
     return FL_OUTCOME_FAULTY;
   return trial->error != NULL ? FL_OUTCOME_SKIPPED : FL_OUTCOME_CLEAN;
 }
 
 static void
-test_memory (FlLab *self, double patience)
+test_memory (FlLab *self, double wait)
 {
-  const FlConfig *asked = &self->complaint->options.config;
+  const FlConfig *asked = &self->record->options.config;
   g_auto (Trial) trial = { 0 };
   g_autofree char *detail = NULL;
   FlConfig config;
@@ -99,17 +99,17 @@ test_memory (FlLab *self, double patience)
   config.values[FL_VRAM_AMOUNT] =
       self->device->shares_host_memory ? SHARED_MEMORY_BYTES : -OWN_MEMORY_PERCENT;
   fl_lab_begin (self, "memory-test", _ ("Test the device’s memory"));
-  run_trial (self, asked->scenario == &fl_vram_scenario ? asked : &config, 0,
-             patience * MEMORY_SECONDS, &trial);
+  run_trial (self, asked->scenario == &fl_vram_scenario ? asked : &config, 0, wait * MEMORY_SECONDS,
+             &trial);
 
   if (trial.frame != NULL && fails_like_memory (trial.frame))
     self->evidence->broken_hardware |= FL_CAUSES (FL_CAUSE_MEMORY);
   if (trial.error == NULL)
-    self->evidence->health = trial.tally.cells_wrong > 0 ? FL_HEALTH_ODD : FL_HEALTH_GOOD;
+    self->evidence->health = trial.totals.cells_wrong > 0 ? FL_HEALTH_ODD : FL_HEALTH_GOOD;
   if (asked->scenario == &fl_vram_scenario && trial.error == NULL)
-    self->evidence->result = trial.tally.cells_wrong > 0 ? FL_RESULT_WRONG : FL_RESULT_IDENTICAL;
+    self->evidence->result = trial.totals.cells_wrong > 0 ? FL_RESULT_WRONG : FL_RESULT_IDENTICAL;
   fl_lab_note_full_disk (self, trial.error);
-  detail = fl_tally_describe (&trial.tally, trial.error);
+  detail = fl_totals_describe (&trial.totals, trial.error);
   fl_lab_end_with_frame (self, grade_trial (&trial), trial.frame, detail);
   if (trial.error != NULL)
     fl_lab_admit (self, _ ("The device’s memory: its test did not finish."));
@@ -120,7 +120,7 @@ test_memory (FlLab *self, double patience)
 }
 
 static void
-test_scenarios (FlLab *self, double patience)
+test_scenarios (FlLab *self, double wait)
 {
   static const char *const ids[] = { "heat", "memory", "matmul" };
   g_autoptr (GString) detail = g_string_new (NULL);
@@ -136,9 +136,9 @@ test_scenarios (FlLab *self, double patience)
     FlConfig config;
 
     fl_config_init (&config, fl_scenario_find (ids[i], NULL));
-    run_trial (self, &config, (guint64) patience * MIN_FRAMES, patience * SCENARIO_SECONDS, &first);
-    if (first.error == NULL && first.tally.cells_wrong > 0)
-      run_trial (self, &config, first.tally.frames_checked, 0, &second);
+    run_trial (self, &config, (guint64) wait * MIN_FRAMES, wait * SCENARIO_SECONDS, &first);
+    if (first.error == NULL && first.totals.cells_wrong > 0)
+      run_trial (self, &config, first.totals.frames_checked, 0, &second);
 
     error = first.error != NULL ? first.error : second.error;
     if (error != NULL) {
@@ -148,7 +148,7 @@ test_scenarios (FlLab *self, double patience)
       else
         skipped++;
       fl_lab_note_full_disk (self, error);
-    } else if (first.tally.cells_wrong > 0) {
+    } else if (first.totals.cells_wrong > 0) {
       format = first.fingerprint != second.fingerprint ? _ ("%s fails at random.")
                                                        : _ ("%s fails, the same way each time.");
       erratic += first.fingerprint != second.fingerprint;
@@ -180,15 +180,14 @@ void
 fl_lab_check_health (FlLab *self)
 {
   const FlEvidence *evidence = self->evidence;
-  double patience =
-      (evidence->result == FL_RESULT_WRONG ? !evidence->repeatable : evidence->was_wrong)
-          ? PATIENT_FACTOR
-          : 1;
+  double wait = (evidence->result == FL_RESULT_WRONG ? !evidence->repeatable : evidence->was_wrong)
+                    ? PATIENT_FACTOR
+                    : 1;
 
   /* A simulator has no hardware of its own, and would take hours. */
   if (self->device->type == FL_DEVICE_SIMULATOR)
     return;
-  test_memory (self, patience);
+  test_memory (self, wait);
   if (evidence->broken_hardware == 0)
-    test_scenarios (self, patience);
+    test_scenarios (self, wait);
 }

@@ -22,10 +22,10 @@
 static FlSimulatorCheck
 plan_check (const FlLab *self)
 {
-  return (FlSimulatorCheck){ self->devices->simulator,
-                             { SHARE_OF_TIMEOUT * self->patience.timeout_seconds,
-                               self->patience.cancellable },
-                             TRUE };
+  return (
+      FlSimulatorCheck){ self->devices->simulator,
+                         { SHARE_OF_TIMEOUT * self->wait.timeout_seconds, self->wait.cancellable },
+                         TRUE };
 }
 
 static gboolean
@@ -39,7 +39,7 @@ is_only_uninitialised (const FlDefectLog *log)
 static gboolean
 is_harmless (const FlLab *self, const FlDefect *defect)
 {
-  const FlFrame *frame = self->complaint->frame;
+  const FlFrame *frame = self->record->frame;
   const char *instruction = defect->accesses[0].instruction;
 
   if (!g_str_has_prefix (defect->heading, "Uninitialized value"))
@@ -135,7 +135,7 @@ take_defects (FlLab *self, FlDefectLog *log, FlCoverage coverage)
   if (count > 0 || log->failure == NULL)
     self->evidence->coverage = log->failure == NULL ? coverage : FL_COVERED_PART;
   if (count > 0)
-    fl_lab_end_with_frame (self, FL_OUTCOME_FAULTY, self->complaint->frame,
+    fl_lab_end_with_frame (self, FL_OUTCOME_FAULTY, self->record->frame,
                            count == 1 ? _ ("It found a fault.") : _ ("It found several faults."));
   return count > 0;
 }
@@ -143,8 +143,8 @@ take_defects (FlLab *self, FlDefectLog *log, FlCoverage coverage)
 static gboolean
 part_still_fails (FlLab *self, const FlCase *part)
 {
-  g_autoptr (FlYield) suspect = fl_lab_run_on_device (self, fl_case_copy (part), NULL);
-  g_autoptr (FlYield) witness =
+  g_autoptr (FlReadback) suspect = fl_lab_run_on_device (self, fl_case_copy (part), NULL);
+  g_autoptr (FlReadback) witness =
       fl_lab_run_on_witness (self, self->devices->simulator, fl_case_copy (part), NULL);
 
   return suspect != NULL && witness != NULL &&
@@ -155,7 +155,7 @@ part_still_fails (FlLab *self, const FlCase *part)
 static FlCase *
 choose_parts (const FlLab *self, guint64 items)
 {
-  guint64 groups[] = { fl_part_guess_group (self->work, self->complaint->frame), 0,
+  guint64 groups[] = { fl_part_guess_group (self->work, self->record->frame), 0,
                        fl_part_count_groups (self->work) - 1 };
   FlPart parts[G_N_ELEMENTS (groups)];
   guint count = 0;
@@ -247,11 +247,11 @@ static void
 check_scenario (FlLab *self)
 {
   FlSimulatorCheck check = plan_check (self);
-  FlRunOptions options = self->complaint->options;
+  FlRunOptions options = self->record->options;
   g_autoptr (FlDefectLog) log = NULL;
   g_autoptr (FlDefectLog) rest = NULL;
   g_autofree char *settings = NULL;
-  FlTally tally = { 0 };
+  FlTotals totals = { 0 };
 
   options.config.width = MIN (options.config.width, SMALL_WIDTH);
   options.config.height = MIN (options.config.height, SMALL_HEIGHT);
@@ -262,17 +262,17 @@ check_scenario (FlLab *self)
   options.tuned_for = self->device;
   options.on_slow = NULL;
 
-  log = fl_simulator_check_scenario (&check, &options, &tally);
+  log = fl_simulator_check_scenario (&check, &options, &totals);
   check.for_uninitialised = FALSE;
   if (needs_second_look (log))
-    rest = fl_simulator_check_scenario (&check, &options, &tally);
+    rest = fl_simulator_check_scenario (&check, &options, &totals);
   if (take_defects (self, rest != NULL && rest->defects->len > 0 ? rest : log, FL_COVERED_ENOUGH))
     return;
   if (log->failure != NULL) {
     fl_lab_end (self, FL_OUTCOME_SKIPPED, NULL, "%s", log->failure);
     return;
   }
-  self->small_run = fl_tally_get_status (&tally, NULL);
+  self->small_run = fl_totals_get_status (&totals, NULL);
   fl_lab_end (
       self, self->small_run == FL_STATUS_MISMATCH ? FL_OUTCOME_FAULTY : FL_OUTCOME_CLEAN, NULL,
       self->small_run == FL_STATUS_MISMATCH

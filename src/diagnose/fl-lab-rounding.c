@@ -39,7 +39,7 @@ changes_anything (const FlLab *self, FlStrictness strictness)
 
 /* The most ULP by which any element is off. */
 static guint64
-measure_distance (const FlCase *truth, const FlYield *yield)
+measure_distance (const FlCase *truth, const FlReadback *readback)
 {
   guint64 most = 0;
 
@@ -47,7 +47,7 @@ measure_distance (const FlCase *truth, const FlYield *yield)
     const FlBuffer *buffer = fl_case_buffer (truth, i);
 
     for (gsize j = 0; buffer->use == FL_USE_OUTPUT && j < fl_buffer_elements (buffer); j++) {
-      guint64 actual = fl_element_load (buffer->element, fl_block_data (yield->values[i]), j),
+      guint64 actual = fl_element_load (buffer->element, fl_block_data (readback->values[i]), j),
               expected = fl_element_load (buffer->element, fl_block_data (buffer->expected), j);
 
       if (actual != expected)
@@ -65,15 +65,15 @@ find_settings (FlLab *self)
   guint64 distances[G_N_ELEMENTS (settings)] = { 0 }, greatest = 0;
 
   for (guint i = 0; i < G_N_ELEMENTS (settings); i++) {
-    g_autoptr (FlYield) yield = NULL;
+    g_autoptr (FlReadback) readback = NULL;
 
     if (changes_anything (self, settings[i].strictness) &&
         !fl_lab_try_cure (
             self, settings[i].id, _ (settings[i].title),
             fl_case_make_strict (self->work, FL_STRICT_ALL & ~settings[i].strictness, self->device),
-            &yield) &&
-        yield != NULL)
-      greatest = MAX (greatest, distances[i] = MAX (measure_distance (self->truth, yield), 1));
+            &readback) &&
+        readback != NULL)
+      greatest = MAX (greatest, distances[i] = MAX (measure_distance (self->truth, readback), 1));
   }
   for (guint i = 0; i < G_N_ELEMENTS (settings); i++)
     if (distances[i] > 0 ? distances[i] >= greatest / MINOR_FACTOR
@@ -89,8 +89,8 @@ load (const FlBuffer *buffer, GBytes *values, gsize index)
 }
 
 static gboolean
-is_within_spread (const FlBuffer *buffer, guint index, const FlYield *actual, const FlYield *plain,
-                  GPtrArray *nudged)
+is_within_spread (const FlBuffer *buffer, guint index, const FlReadback *actual,
+                  const FlReadback *plain, GPtrArray *nudged)
 {
   FlDiff diff = { buffer,
                   actual->values[index],
@@ -106,7 +106,7 @@ is_within_spread (const FlBuffer *buffer, guint index, const FlYield *actual, co
     for (guint turn = 0; turn < nudged->len; turn++)
       spread = fmax (
           spread,
-          fabs (load (buffer, ((FlYield *) g_ptr_array_index (nudged, turn))->values[index], i) -
+          fabs (load (buffer, ((FlReadback *) g_ptr_array_index (nudged, turn))->values[index], i) -
                 load (buffer, plain->values[index], i)));
     if (fabs (load (buffer, diff.actual, i) - load (buffer, diff.expected, i)) <=
         SPREAD_FACTOR * spread)
@@ -121,36 +121,36 @@ is_within_spread (const FlBuffer *buffer, guint index, const FlYield *actual, co
 }
 
 static gboolean
-outputs_are_within_spread (const FlLab *self, const FlYield *actual, GPtrArray *nudged)
+outputs_are_within_spread (const FlLab *self, const FlReadback *actual, GPtrArray *nudged)
 {
   for (guint i = 0; i < self->truth->buffers->len; i++)
     if (fl_case_buffer (self->truth, i)->use == FL_USE_OUTPUT &&
-        !is_within_spread (fl_case_buffer (self->truth, i), i, actual, self->witness->yield,
+        !is_within_spread (fl_case_buffer (self->truth, i), i, actual, self->witness->readback,
                            nudged))
       return FALSE;
   return TRUE;
 }
 
 static void
-nudge_library (FlLab *self, const FlYield *strict)
+nudge_library (FlLab *self, const FlReadback *strict)
 {
-  g_autoptr (GPtrArray) nudged = g_ptr_array_new_with_free_func ((GDestroyNotify) fl_yield_free);
+  g_autoptr (GPtrArray) nudged = g_ptr_array_new_with_free_func ((GDestroyNotify) fl_readback_free);
   g_autoptr (GError) error = NULL;
   gboolean within = FALSE;
 
   for (guint turn = 0; turn < FL_NUDGE_TURNS && !within && error == NULL; turn++) {
     FlCase *variant = fl_case_nudge_library (self->work, turn);
-    FlYield *yield;
+    FlReadback *readback;
 
     if (variant == NULL)
       return;
     if (turn == 0)
       fl_lab_begin (self, "library", _ ("Move library functions by their permitted error"));
-    if ((yield = fl_lab_run_on_witness (self, self->witness->device, variant, &error)) == NULL)
+    if ((readback = fl_lab_run_on_witness (self, self->witness->device, variant, &error)) == NULL)
       break;
-    g_ptr_array_add (nudged, yield);
-    self->amplifies_rounding |=
-        fl_outputs_compare (self->work, yield->values, self->witness->yield->values) == FL_DISAGREE;
+    g_ptr_array_add (nudged, readback);
+    self->amplifies_rounding |= fl_outputs_compare (self->work, readback->values,
+                                                    self->witness->readback->values) == FL_DISAGREE;
     within = outputs_are_within_spread (self, strict, nudged);
   }
   self->amplifies_rounding |= error != NULL;
@@ -167,23 +167,24 @@ nudge_library (FlLab *self, const FlYield *strict)
 
 /* A device without denormals cannot be made strict, but a witness can be made like it. */
 static void
-flush_witness (FlLab *self, const FlYield *strict)
+flush_witness (FlLab *self, const FlReadback *strict)
 {
-  for (guint i = 0; i < self->panel->count && self->evidence->rounding == 0; i++) {
-    const FlWitness *witness = &self->panel->witnesses[i];
+  for (guint i = 0; i < self->references->count && self->evidence->rounding == 0; i++) {
+    const FlCpuReference *witness = &self->references->items[i];
     g_autoptr (FlCase) work = NULL;
-    g_autoptr (FlRig) rig = NULL;
-    g_autoptr (FlYield) yield = NULL;
+    g_autoptr (FlExecutor) executor = NULL;
+    g_autoptr (FlReadback) readback = NULL;
 
-    if (witness->yield == NULL || !witness->device->has_denormals ||
+    if (witness->readback == NULL || !witness->device->has_denormals ||
         witness->device->type != FL_DEVICE_CPU ||
-        fl_lab_grade (self, witness->yield) == FL_RESULT_WRONG)
+        fl_lab_grade (self, witness->readback) == FL_RESULT_WRONG)
       continue;
-    work = fl_case_make_witness (self->work, witness->device);
+    work = fl_case_make_reference (self->work, witness->device);
     fl_case_add_option (work, "-cl-denorms-are-zero");
-    if ((rig = fl_rig_new (witness->device, work, FL_RIG_WITNESS, &self->patience, NULL)) == NULL ||
-        (yield = fl_rig_run (rig, work, NULL)) == NULL ||
-        fl_outputs_compare (work, yield->values, strict->values) > FL_AGREE_WITHIN_ALLOWANCE)
+    if ((executor = fl_executor_new (witness->device, work, FL_EXECUTOR_REFERENCE, &self->wait,
+                                     NULL)) == NULL ||
+        (readback = fl_executor_run (executor, work, NULL)) == NULL ||
+        fl_outputs_compare (work, readback->values, strict->values) > FL_AGREE_WITHIN_ALLOWANCE)
       continue;
     self->evidence->rounding = FL_CAUSES (FL_CAUSE_DENORMALS);
     fl_lab_begin (self, "flush", _ ("Flush denormals on the CPU too"));
@@ -194,10 +195,10 @@ flush_witness (FlLab *self, const FlYield *strict)
 void
 fl_lab_check_rounding (FlLab *self)
 {
-  g_autoptr (FlYield) strict = NULL;
+  g_autoptr (FlReadback) strict = NULL;
 
   /* Otherwise a run that happens to be right would pass for a cure. */
-  if (self->yield == NULL || self->failure != NULL || !self->evidence->repeatable ||
+  if (self->readback == NULL || self->failure != NULL || !self->evidence->repeatable ||
       !fl_case_uses_floats (self->work))
     return;
   if (fl_lab_try_cure (self, "strict", _ ("Use strict maths on the device"),

@@ -1,7 +1,7 @@
 /* What should the kernel give, and who says so? */
 #include "fl-error.h"
 #include "fl-lab.h"
-#include "fl-oracle.h"
+#include "fl-reference.h"
 #include "fl-text.h"
 
 #include <glib/gi18n.h>
@@ -13,13 +13,14 @@
 static void
 ask_twin (FlLab *self)
 {
-  FlReference reference = { self->devices, self->complaint->options.reference.twin };
-  g_autoptr (FlOracle) oracle = fl_oracle_new (&reference, self->device, &self->patience);
+  FlReference reference = { self->devices, self->record->options.reference.twin };
+  g_autoptr (FlReferenceRunner) runner =
+      fl_reference_runner_new (&reference, self->device, &self->wait);
   g_autoptr (GError) error = NULL;
-  const FlAnswer *answer;
+  const FlExpectation *answer;
 
   fl_lab_begin (self, "twin", _ ("Run the reference kernel"));
-  if ((answer = fl_oracle_ask (oracle, self->work, &(FlYield){ 0 }, &error)) == NULL ||
+  if ((answer = fl_reference_runner_run (runner, self->work, &(FlReadback){ 0 }, &error)) == NULL ||
       answer->doubt != NULL) {
     fl_lab_note_full_disk (self, error);
     fl_lab_end (self, FL_OUTCOME_SKIPPED, NULL, "%s",
@@ -32,9 +33,9 @@ ask_twin (FlLab *self)
 }
 
 static gboolean
-bears_out (FlLab *self, const FlWitness *witness)
+bears_out (FlLab *self, const FlCpuReference *witness)
 {
-  g_autoptr (FlFrame) frame = fl_lab_judge (self, witness->yield);
+  g_autoptr (FlFrame) frame = fl_lab_judge (self, witness->readback);
 
   return frame->cells_wrong == frame->cells_slight;
 }
@@ -42,16 +43,16 @@ bears_out (FlLab *self, const FlWitness *witness)
 static void
 count_voices (FlLab *self)
 {
-  const FlPanel *panel = self->panel;
+  const FlCpuReferences *references = self->references;
   guint voices = 0;
 
-  for (const FlWitness *witness = panel->witnesses; witness < panel->witnesses + panel->count;
-       witness++) {
-    if (witness->yield == NULL)
+  for (const FlCpuReference *witness = references->items;
+       witness < references->items + references->count; witness++) {
+    if (witness->readback == NULL)
       continue;
     voices += witness->independent && bears_out (self, witness);
-    if (fl_panel_agrees_with (panel, self->work, witness) &&
-        (self->witness == NULL || witness->yield->seconds < self->witness->yield->seconds))
+    if (fl_cpu_references_agrees_with (references, self->work, witness) &&
+        (self->witness == NULL || witness->readback->seconds < self->witness->readback->seconds))
       self->witness = witness;
   }
   voices = MAX (voices, self->small_run <= FL_STATUS_ROUNDING);
@@ -63,11 +64,11 @@ count_voices (FlLab *self)
 static void
 name_failures (FlLab *self)
 {
-  const FlPanel *panel = self->panel;
+  const FlCpuReferences *references = self->references;
   GPtrArray *problems = self->devices->problems;
 
-  for (guint i = 0; i < panel->count; i++) {
-    const FlWitness *witness = &panel->witnesses[i];
+  for (guint i = 0; i < references->count; i++) {
+    const FlCpuReference *witness = &references->items[i];
     g_autofree char *cause = NULL;
 
     if (witness->error == NULL)
@@ -90,9 +91,9 @@ name_failures (FlLab *self)
 static void
 check_for_work (FlLab *self)
 {
-  const FlFrame *frame = self->complaint->frame;
+  const FlFrame *frame = self->record->frame;
   gboolean has_worked =
-      frame != NULL && frame->tally.cells_checked > 0 && fl_case_feeds_back (self->work);
+      frame != NULL && frame->totals.cells_checked > 0 && fl_case_feeds_back (self->work);
 
   if (self->is_scenario || has_worked || fl_case_expects_change (self->truth))
     return;
@@ -104,7 +105,7 @@ check_for_work (FlLab *self)
 static FlOutcome
 choose_outcome (const FlLab *self)
 {
-  if (self->panel->spokesman == NULL || self->truth == NULL || self->evidence->nothing_written)
+  if (self->references->chosen == NULL || self->truth == NULL || self->evidence->nothing_written)
     return FL_OUTCOME_SKIPPED;
   return self->evidence->voices > 0 ? FL_OUTCOME_CLEAN : FL_OUTCOME_FAULTY;
 }
@@ -112,14 +113,14 @@ choose_outcome (const FlLab *self)
 static void
 report (FlLab *self)
 {
-  const FlPanel *panel = self->panel;
+  const FlCpuReferences *references = self->references;
   g_autoptr (GString) text = g_string_new (NULL);
 
-  for (const FlWitness *witness = panel->witnesses; witness < panel->witnesses + panel->count;
-       witness++) {
+  for (const FlCpuReference *witness = references->items;
+       witness < references->items + references->count; witness++) {
     const char *name = fl_device_info_get_driver_name (witness->device);
 
-    if (witness->yield == NULL)
+    if (witness->readback == NULL)
       g_string_append_printf (text,
                               g_error_matches (witness->error, FL_ERROR, FL_ERROR_TIMEOUT)
                                   ? _ ("%s did not end in time.")
@@ -132,15 +133,15 @@ report (FlLab *self)
     else
       g_string_append_printf (text,
                               !bears_out (self, witness) ? _ ("%s gives other values.")
-                              : fl_lab_grade (self, witness->yield) == FL_RESULT_WRONG
+                              : fl_lab_grade (self, witness->readback) == FL_RESULT_WRONG
                                   ? _ ("%s nearly agrees.")
                                   : _ ("%s gives the expected values."),
                               name);
     g_string_append_c (text, ' ');
   }
   fl_lab_end (self, choose_outcome (self),
-              panel->spokesman != NULL ? panel->spokesman->yield : NULL, "%s",
-              panel->count > 0 ? text->str : _ ("No witness is installed."));
+              references->chosen != NULL ? references->chosen->readback : NULL, "%s",
+              references->count > 0 ? text->str : _ ("No witness is installed."));
 }
 
 void
@@ -148,19 +149,20 @@ fl_lab_find_truth (FlLab *self)
 {
   if (fl_case_has_plane (self->work, FL_PLANE_EXPECTED))
     self->truth = fl_case_ref (self->work);
-  else if (self->complaint->options.reference.twin != NULL)
+  else if (self->record->options.reference.twin != NULL)
     ask_twin (self);
   self->truth_is_given = self->truth != NULL;
   if (self->is_scenario && !self->evidence->was_wrong)
     return;
 
   fl_lab_begin (self, "witnesses", _ ("Run it on the CPU, unoptimised and with strict maths"));
-  self->panel = fl_panel_new (self->devices, self->device, &self->patience,
-                              self->is_scenario ? SIMULATOR_SHARE_FOR_SCENARIO : SIMULATOR_SHARE);
-  fl_panel_hear (self->panel, self->work, NULL, TRUE);
-  if (self->truth == NULL && self->panel->independent_voices > 0 &&
-      self->complaint->options.reference.twin == NULL)
-    self->truth = fl_case_expecting (self->work, self->panel->spokesman->yield->values, FALSE);
+  self->references =
+      fl_cpu_references_new (self->devices, self->device, &self->wait,
+                             self->is_scenario ? SIMULATOR_SHARE_FOR_SCENARIO : SIMULATOR_SHARE);
+  fl_cpu_references_run (self->references, self->work, NULL, TRUE);
+  if (self->truth == NULL && self->references->n_independent > 0 &&
+      self->record->options.reference.twin == NULL)
+    self->truth = fl_case_expecting (self->work, self->references->chosen->readback->values, FALSE);
   if (self->truth != NULL) {
     count_voices (self);
     check_for_work (self);

@@ -27,15 +27,15 @@ fl_lab_end_with_frame (FlLab *self, FlOutcome outcome, FlFrame *frame, const cha
 
   experiment->outcome = outcome;
   fl_text_take (&experiment->detail, fl_text_to_line (detail));
-  if (self->on_experiment != NULL && !g_cancellable_is_cancelled (self->patience.cancellable))
+  if (self->on_experiment != NULL && !g_cancellable_is_cancelled (self->wait.cancellable))
     self->on_experiment (experiment, frame, self->data);
 }
 
 void
-fl_lab_end (FlLab *self, FlOutcome outcome, const FlYield *yield, const char *format, ...)
+fl_lab_end (FlLab *self, FlOutcome outcome, const FlReadback *readback, const char *format, ...)
 {
   g_autoptr (FlFrame) frame =
-      yield != NULL && self->truth != NULL ? fl_lab_judge (self, yield) : NULL;
+      readback != NULL && self->truth != NULL ? fl_lab_judge (self, readback) : NULL;
   g_autofree char *detail = NULL;
   va_list arguments;
 
@@ -70,54 +70,54 @@ fl_lab_note_full_disk (FlLab *self, const GError *error)
     fl_lab_note_obstacle (self, error);
 }
 
-static FlYield *
-run_once (FlLab *self, const FlDeviceInfo *device, const FlCase *work, FlRigMode mode,
+static FlReadback *
+run_once (FlLab *self, const FlDeviceInfo *device, const FlCase *work, FlExecutorMode mode,
           GError **error)
 {
   g_autoptr (GError) cause = NULL;
-  g_autoptr (FlRig) rig = fl_rig_new (device, work, mode, &self->patience, &cause);
-  FlYield *yield = rig != NULL ? fl_rig_run (rig, work, &cause) : NULL;
+  g_autoptr (FlExecutor) executor = fl_executor_new (device, work, mode, &self->wait, &cause);
+  FlReadback *readback = executor != NULL ? fl_executor_run (executor, work, &cause) : NULL;
 
-  if (yield == NULL) {
+  if (readback == NULL) {
     fl_lab_note_full_disk (self, cause);
     g_propagate_error (error, g_steal_pointer (&cause));
   }
-  return yield;
+  return readback;
 }
 
-FlYield *
+FlReadback *
 fl_lab_run_on_device (FlLab *self, FlCase *variant, GError **error)
 {
   g_autoptr (FlCase) work = variant;
 
-  return run_once (self, self->device, work, FL_RIG_SUSPECT, error);
+  return run_once (self, self->device, work, FL_EXECUTOR_SUSPECT, error);
 }
 
-FlYield *
+FlReadback *
 fl_lab_run_on_witness (FlLab *self, const FlDeviceInfo *witness, FlCase *variant, GError **error)
 {
   g_autoptr (FlCase) taken = variant;
-  g_autoptr (FlCase) work = fl_case_make_witness (taken, witness);
+  g_autoptr (FlCase) work = fl_case_make_reference (taken, witness);
 
-  return run_once (self, witness, work, FL_RIG_WITNESS, error);
+  return run_once (self, witness, work, FL_EXECUTOR_REFERENCE, error);
 }
 
 FlFrame *
-fl_lab_judge (FlLab *self, const FlYield *yield)
+fl_lab_judge (FlLab *self, const FlReadback *readback)
 {
   FlFrame *frame;
 
   if (self->simulation == NULL)
     self->simulation = fl_own_simulation_new (self->truth, NULL, NULL);
-  frame = fl_frame_new (self->simulation, self->complaint->device);
-  fl_frame_judge (frame, self->truth, yield, self->pool);
+  frame = fl_frame_new (self->simulation, self->record->device);
+  fl_frame_judge (frame, self->truth, readback, self->pool);
   return frame;
 }
 
 FlResult
-fl_lab_grade (FlLab *self, const FlYield *yield)
+fl_lab_grade (FlLab *self, const FlReadback *readback)
 {
-  g_autoptr (FlFrame) frame = yield != NULL ? fl_lab_judge (self, yield) : NULL;
+  g_autoptr (FlFrame) frame = readback != NULL ? fl_lab_judge (self, readback) : NULL;
 
   return frame == NULL || frame->cells_wrong > 0 ? FL_RESULT_WRONG
          : frame->cells_rounding > 0             ? FL_RESULT_ALLOWED
@@ -125,10 +125,11 @@ fl_lab_grade (FlLab *self, const FlYield *yield)
 }
 
 gboolean
-fl_lab_try_cure (FlLab *self, const char *id, const char *title, FlCase *variant, FlYield **yield)
+fl_lab_try_cure (FlLab *self, const char *id, const char *title, FlCase *variant,
+                 FlReadback **readback)
 {
   g_autoptr (GError) error = NULL;
-  g_autoptr (FlYield) result = NULL;
+  g_autoptr (FlReadback) result = NULL;
   g_autoptr (FlFrame) frame = NULL;
   g_autofree char *count = NULL, *detail = NULL;
   guint64 differing;
@@ -147,7 +148,7 @@ fl_lab_try_cure (FlLab *self, const char *id, const char *title, FlCase *variant
       count = fl_format_count (differing));
   fl_lab_end_with_frame (self, differing > 0 ? FL_OUTCOME_FAULTY : FL_OUTCOME_CLEAN, frame,
                          differing > 0 ? detail : _ ("That cures it."));
-  if (yield != NULL)
-    *yield = g_steal_pointer (&result);
+  if (readback != NULL)
+    *readback = g_steal_pointer (&result);
   return differing == 0;
 }

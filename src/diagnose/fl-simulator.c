@@ -2,8 +2,8 @@
 
 #include "fl-defect-words.h"
 #include "fl-error.h"
+#include "fl-executor.h"
 #include "fl-file.h"
-#include "fl-rig.h"
 #include "fl-text.h"
 
 #include <errno.h>
@@ -91,18 +91,18 @@ find_addresses (FlWorker *worker, FlDefectScene *scene)
 FlDefectLog *
 fl_simulator_check_case (const FlSimulatorCheck *self, const FlCase *work)
 {
-  g_autoptr (FlRig) rig = NULL;
-  g_autoptr (FlYield) yield = NULL;
+  g_autoptr (FlExecutor) executor = NULL;
+  g_autoptr (FlReadback) readback = NULL;
   FlDefectScene scene = { work };
   Session session = { 0 };
   FlDefectLog *log;
 
   begin (&session, self);
-  if (session.error == NULL && (rig = fl_rig_new (session.device, work, FL_RIG_BARE,
-                                                  &self->patience, &session.error)) != NULL) {
-    scene.signatures = fl_rig_get_signatures (rig);
-    find_addresses (fl_rig_get_worker (rig), &scene);
-    yield = fl_rig_run (rig, work, &session.error);
+  if (session.error == NULL && (executor = fl_executor_new (session.device, work, FL_EXECUTOR_BARE,
+                                                            &self->wait, &session.error)) != NULL) {
+    scene.signatures = fl_executor_get_signatures (executor);
+    find_addresses (fl_executor_get_worker (executor), &scene);
+    readback = fl_executor_run (executor, work, &session.error);
   }
   log = end (&session);
   fl_defects_describe (log->defects, &scene);
@@ -111,7 +111,7 @@ fl_simulator_check_case (const FlSimulatorCheck *self, const FlCase *work)
 
 FlDefectLog *
 fl_simulator_check_scenario (const FlSimulatorCheck *self, const FlRunOptions *options,
-                             FlTally *tally)
+                             FlTotals *totals)
 {
   g_autofree char *source = fl_kernel_source (options->config.scenario->id);
   g_autoptr (FlCase) work = fl_case_new (source);
@@ -121,11 +121,11 @@ fl_simulator_check_scenario (const FlSimulatorCheck *self, const FlRunOptions *o
 
   begin (&session, self);
   if (session.error == NULL)
-    run = fl_run_new (session.device, options, self->patience.cancellable, &session.error);
+    run = fl_run_new (session.device, options, self->wait.cancellable, &session.error);
   for (guint i = 0; i < SCENARIO_FRAMES && session.error == NULL; i++) {
     G_GNUC_UNUSED g_autoptr (FlFrame) frame = fl_run_advance (run, FL_PACE_LAST, &session.error);
 
-    *tally = *fl_run_get_tally (run);
+    *totals = *fl_run_get_totals (run);
   }
   log = end (&session);
   fl_defects_describe (log->defects, &(FlDefectScene){ work });

@@ -6,13 +6,13 @@
 
 typedef struct {
   const FlDeviceInfo *simulator;
-  FlPatience patience;
+  FlWaitOptions wait;
   gboolean for_uninitialised;
   guint most_messages;
 } FlSimulatorCheck;
 
 /* Each returns what was found, in words, even if the run then failed; the log says so. */
 FlDefectLog *fl_simulator_check_case (const FlSimulatorCheck *self, const FlCase *work);
-/* @tally is set to that of the run. */
+/* @totals is set to that of the run. */
 FlDefectLog *fl_simulator_check_scenario (const FlSimulatorCheck *self, const FlRunOptions *options,
-                                          FlTally *tally);
+                                          FlTotals *totals);

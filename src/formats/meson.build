@@ -30,8 +30,8 @@ formats_sources = files(
 )
 
 formats_args = get_option('b_sanitize').contains('address') ? ['-DFL_HAS_LEAK_SANITIZER'] : []
-formats_uses = [core_dep]
-# The capture library links none of these; see capture/fl-no-decoders.c.
+formats_uses = [case_dep]
+# The capture library links none of these; see preload/fl-no-decoders.c.
 formats_decoders = [archive_dep, jpeg_dep, pixbuf_dep, png_dep, uchardet_dep]
 formats_dep = declare_dependency(
   link_with: static_library('fl-formats', formats_sources,

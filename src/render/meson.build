@@ -9,7 +9,7 @@ render_sources = files(
   'fl-view.c',
 )
 
-render_uses = [core_dep, pangocairo_dep, zlib_dep]
+render_uses = [case_dep, pangocairo_dep, zlib_dep]
 render_dep = declare_dependency(
   link_with: static_library('fl-render', render_sources, dependencies: render_uses),
   include_directories: '.',

@@ -100,17 +100,17 @@ compare_rules (gconstpointer first, gconstpointer second)
 }
 
 static GArray *
-make_rules (const FlComplaint *complaint)
+make_rules (const FlRunRecord *record)
 {
   GArray *rules = g_array_new (FALSE, FALSE, sizeof (Rule));
 
   g_array_set_clear_func (rules, rule_clear);
   add_folder (rules, g_get_home_dir (), "~");
   add_folder (rules, g_get_user_cache_dir (), "~/.cache");
-  add_case_folders (rules, complaint->options.draft);
-  add_case_folders (rules, complaint->options.reference.twin);
-  if (complaint->device->remote != NULL)
-    add_remote (rules, complaint->device->remote);
+  add_case_folders (rules, record->options.draft);
+  add_case_folders (rules, record->options.reference.twin);
+  if (record->device->remote != NULL)
+    add_remote (rules, record->device->remote);
   g_array_sort (rules, compare_rules);
   return rules;
 }
@@ -185,9 +185,9 @@ anonymise_object (const Anonymiser *self, JsonObject *object)
 }
 
 void
-fl_anonymise_json (JsonObject *report, const FlComplaint *complaint, const char *source)
+fl_anonymise_json (JsonObject *report, const FlRunRecord *record, const char *source)
 {
-  g_autoptr (GArray) rules = make_rules (complaint);
+  g_autoptr (GArray) rules = make_rules (record);
 
   anonymise_object (&(Anonymiser){ .rules = rules, .source = source }, report);
 }
@@ -228,9 +228,9 @@ anonymise_options (GString *options)
 }
 
 void
-fl_anonymise_case (FlCase *work, const FlComplaint *complaint)
+fl_anonymise_case (FlCase *work, const FlRunRecord *record)
 {
-  g_autoptr (GArray) rules = make_rules (complaint);
+  g_autoptr (GArray) rules = make_rules (record);
   g_autofree char *name = fl_case_get_name (work);
 
   fl_text_take (&work->title, anonymise_line (rules, name));

@@ -8,8 +8,8 @@
 
 /* Takes the folders out of the title, the source's name and the include options of @work, whose
  * includes have been expanded. */
-void fl_anonymise_case (FlCase *work, const FlComplaint *complaint);
+void fl_anonymise_case (FlCase *work, const FlRunRecord *record);
 
 /* Takes folders and the remote machine out of the messages and logs in @report. Lines that a log
  * quotes from @source stay as they are. */
-void fl_anonymise_json (JsonObject *report, const FlComplaint *complaint, const char *source);
+void fl_anonymise_json (JsonObject *report, const FlRunRecord *record, const char *source);

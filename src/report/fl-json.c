@@ -117,31 +117,32 @@ set_basis (JsonObject *object, const FlBasis *basis)
 
 void
 fl_json_set_run (JsonObject *object, const FlDeviceInfo *device, const FlConfig *config,
-                 const FlTally *tally)
+                 const FlTotals *totals)
 {
   json_object_set_object_member (object, "device",
                                  device != NULL ? fl_json_from_device (device) : NULL);
   if (config != NULL && config->scenario != &fl_own_scenario)
     set_config (object, config);
   else if (config != NULL)
-    set_basis (object, &tally->basis);
-  json_object_set_int_member (object, "frames_checked", (gint64) tally->frames_checked);
-  json_object_set_int_member (object, "frames_wrong", (gint64) tally->frames_wrong);
-  json_object_set_int_member (object, "cells_checked", (gint64) tally->cells_checked);
-  json_object_set_int_member (object, "cells_wrong", (gint64) tally->cells_wrong);
-  json_object_set_int_member (object, "cells_rounding", (gint64) tally->cells_rounding);
+    set_basis (object, &totals->basis);
+  json_object_set_int_member (object, "frames_checked", (gint64) totals->frames_checked);
+  json_object_set_int_member (object, "frames_wrong", (gint64) totals->frames_wrong);
+  json_object_set_int_member (object, "cells_checked", (gint64) totals->cells_checked);
+  json_object_set_int_member (object, "cells_wrong", (gint64) totals->cells_wrong);
+  json_object_set_int_member (object, "cells_rounding", (gint64) totals->cells_rounding);
   if (config != NULL && config->scenario == &fl_vram_scenario) {
-    json_object_set_int_member (object, "bytes_tested", (gint64) tally->bytes_tested);
-    json_object_set_int_member (object, "bytes_moved", (gint64) tally->bytes_moved);
+    json_object_set_int_member (object, "bytes_tested", (gint64) totals->bytes_tested);
+    json_object_set_int_member (object, "bytes_moved", (gint64) totals->bytes_moved);
   }
-  json_object_set_double_member (object, "seconds", tally->seconds);
-  json_object_set_string_member (object, "deliberate_mistake", tally->mistake);
-  if (tally->first_bad_frame > 0)
-    json_object_set_int_member (object, "first_bad_frame", (gint64) tally->first_bad_frame);
+  json_object_set_double_member (object, "seconds", totals->seconds);
+  json_object_set_string_member (object, "deliberate_mistake", totals->mistake);
+  if (totals->first_bad_frame > 0)
+    json_object_set_int_member (object, "first_bad_frame", (gint64) totals->first_bad_frame);
   else
     json_object_set_null_member (object, "first_bad_frame");
-  json_object_set_string_member (
-      object, "planted", tally->plant != FL_PLANT_NONE ? fl_plant_choices[tally->plant].id : NULL);
+  json_object_set_string_member (object, "planted",
+                                 totals->plant != FL_PLANT_NONE ? fl_plant_choices[totals->plant].id
+                                                                : NULL);
 }
 
 /* Values are text, since JSON has no NaN and its readers no 64-bit integers. */
@@ -197,10 +198,10 @@ set_counts (JsonObject *object, const char *key, const guint64 *counts, guint le
 }
 
 static JsonArray *
-from_memory_errors (const FlSoakReport *soak)
+from_memory_errors (const FlMemtestReport *memtest)
 {
   FlMemoryError errors[LISTED_CELLS];
-  guint count = fl_soak_report_get_errors (soak, FL_MAP_TILES, errors, LISTED_CELLS);
+  guint count = fl_memtest_report_get_errors (memtest, FL_MAP_TILES, errors, LISTED_CELLS);
   JsonArray *array = json_array_new ();
 
   for (guint i = 0; i < count; i++) {
@@ -217,30 +218,36 @@ from_memory_errors (const FlSoakReport *soak)
 }
 
 static void
-set_soak (JsonObject *object, const FlFrame *frame)
+set_memtest (JsonObject *object, const FlFrame *frame)
 {
-  const FlSoakReport *soak = frame->soak;
+  const FlMemtestReport *memtest = frame->memtest;
   JsonObject *memory = json_object_new ();
   const struct {
     const char *key;
     guint64 value;
   } counts[] = {
-    { "bytes_wanted", soak->wanted_bytes },       { "bytes_allocated", soak->total_bytes },
-    { "bytes_audited", soak->audited_bytes },     { "passes", soak->passes },
-    { "words_wrong", soak->wrong_words },         { "words_examined", soak->bits.examined },
-    { "words_missed", soak->words_missed },       { "canaries_caught", soak->canaries_caught },
-    { "canaries_missed", soak->canaries_missed }, { "launches_lost", soak->launches_lost },
-    { "false_reports", soak->false_records },
+    { "bytes_wanted", memtest->wanted_bytes },
+    { "bytes_allocated", memtest->total_bytes },
+    { "bytes_audited", memtest->audited_bytes },
+    { "passes", memtest->passes },
+    { "words_wrong", memtest->wrong_words },
+    { "words_examined", memtest->bits.examined },
+    { "words_missed", memtest->words_missed },
+    { "canaries_caught", memtest->canaries_caught },
+    { "canaries_missed", memtest->canaries_missed },
+    { "launches_lost", memtest->launches_lost },
+    { "false_reports", memtest->false_records },
   };
 
   for (guint i = 0; i < G_N_ELEMENTS (counts); i++)
     json_object_set_int_member (memory, counts[i].key, (gint64) counts[i].value);
-  set_counts (memory, "flips_by_bit", soak->bits.by_position,
-              G_N_ELEMENTS (soak->bits.by_position));
-  set_counts (memory, "words_by_flips", soak->bits.by_count, G_N_ELEMENTS (soak->bits.by_count));
+  set_counts (memory, "flips_by_bit", memtest->bits.by_position,
+              G_N_ELEMENTS (memtest->bits.by_position));
+  set_counts (memory, "words_by_flips", memtest->bits.by_count,
+              G_N_ELEMENTS (memtest->bits.by_count));
   set_taken_string (memory, "reading",
-                    fl_soak_report_read (soak, frame->tally.plant != FL_PLANT_NONE));
-  json_object_set_array_member (memory, "errors", from_memory_errors (soak));
+                    fl_memtest_report_read (memtest, frame->totals.plant != FL_PLANT_NONE));
+  json_object_set_array_member (memory, "errors", from_memory_errors (memtest));
   json_object_set_object_member (object, "memory", memory);
 }
 
@@ -257,7 +264,7 @@ fl_json_set_findings (JsonObject *object, const FlFrame *frame, const FlFindings
   json_object_set_object_member (object, "pattern", pattern);
   json_object_set_string_member (object, "explanation",
                                  findings != NULL ? findings->explanation : NULL);
-  (frame != NULL && frame->soak != NULL ? set_soak : set_wrong_cells) (object, frame);
+  (frame != NULL && frame->memtest != NULL ? set_memtest : set_wrong_cells) (object, frame);
 }
 
 char *

@@ -17,7 +17,7 @@ void fl_json_set_outcome (JsonObject *object, FlStatus status, const char *messa
 
 /* @device and @config may be NULL, when the run failed before they were known. */
 void fl_json_set_run (JsonObject *object, const FlDeviceInfo *device, const FlConfig *config,
-                      const FlTally *tally);
+                      const FlTotals *totals);
 
 /* Sets what a frame shows: its pattern, and its first wrong cells or memory errors. Both arguments
  * may be NULL. */

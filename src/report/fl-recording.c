@@ -307,17 +307,17 @@ count_frame (FlFrame *frame, JsonObject *recording, FlCase *work)
     frame->basis = (FlBasis){ g_intern_string (fl_json_get_text (recording, "reference")),
                               *doubt != '\0' ? g_intern_string (doubt) : NULL };
   }
-  frame->tally = (FlTally){ 1,
-                            frame->cells_wrong > 0,
-                            frame->cells_checked,
-                            frame->cells_wrong,
-                            frame->cells_rounding,
-                            frame->cells_slight,
-                            frame->cells_wrong > 0 ? frame->number : 0,
-                            .plant = fl_plant_of_case (work),
-                            .mistake = frame->simulation->mistake,
-                            .basis = frame->basis,
-                            .most_cells_wrong = frame->cells_wrong };
+  frame->totals = (FlTotals){ 1,
+                              frame->cells_wrong > 0,
+                              frame->cells_checked,
+                              frame->cells_wrong,
+                              frame->cells_rounding,
+                              frame->cells_slight,
+                              frame->cells_wrong > 0 ? frame->number : 0,
+                              .plant = fl_plant_of_case (work),
+                              .mistake = frame->simulation->mistake,
+                              .basis = frame->basis,
+                              .most_cells_wrong = frame->cells_wrong };
 }
 
 FlFrame *

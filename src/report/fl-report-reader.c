@@ -141,8 +141,8 @@ doubt_clean_frame (FlFrame *frame, JsonObject *json)
 
     frame->basis.doubt = g_intern_string (line);
   }
-  frame->tally.cells_checked = frame->cells_checked;
-  frame->tally.basis = frame->basis;
+  frame->totals.cells_checked = frame->cells_checked;
+  frame->totals.basis = frame->basis;
 }
 
 FlOpenedReport *

@@ -25,7 +25,7 @@
 #define MAX_LISTED_BYTES (8 << 20)
 
 typedef struct {
-  const FlComplaint *complaint;
+  const FlRunRecord *record;
   const FlDiagnosis *diagnosis;
   const FlFrame *frame; /* Shrunk; may be NULL. */
   FlCase *work;
@@ -59,17 +59,17 @@ take_case (Writer *self, GError **error)
     work = fl_frame_freeze (self->frame);
   else if (self->diagnosis->truth != NULL)
     work = fl_case_copy (self->diagnosis->truth);
-  else if (self->complaint->options.draft == NULL)
+  else if (self->record->options.draft == NULL)
     return fl_fail (
         error, FL_ERROR_UNSUPPORTED,
         _ ("The scenario ended before its first frame, so there is no case to report."));
-  else if ((work = fl_case_realise (self->complaint->options.draft, error)) == NULL)
+  else if ((work = fl_case_realise (self->record->options.draft, error)) == NULL)
     return FALSE;
 
   for (guint i = 0; i < work->buffers->len * FL_N_PLANES; i++)
     g_clear_pointer (&fl_case_buffer (work, i / FL_N_PLANES)->recipes[i % FL_N_PLANES].text,
                      g_free);
-  fl_anonymise_case (work, self->complaint);
+  fl_anonymise_case (work, self->record);
   g_clear_pointer (&work->comments, g_hash_table_unref);
   work->comments = g_hash_table_new (g_str_hash, g_str_equal);
   self->work = work;
@@ -90,49 +90,48 @@ describe_system (void)
 static JsonObject *
 write_json (Writer *self)
 {
-  const FlComplaint *complaint = self->complaint;
+  const FlRunRecord *record = self->record;
   const FlFrame *frame = self->frame;
   g_autoptr (FlFindings) findings = frame != NULL ? fl_findings_new (frame) : NULL;
   g_autofree char *system = describe_system ();
   g_autoptr (JsonObject) json = json_object_new ();
-  FlTally tally = frame != NULL ? frame->tally : (FlTally){ 0 };
+  FlTotals totals = frame != NULL ? frame->totals : (FlTotals){ 0 };
 
   /* The totals are those of the frame that the report holds. */
-  if (frame != NULL && frame->soak == NULL) {
-    tally.frames_checked = 1;
-    tally.frames_wrong = frame->cells_wrong > 0;
-    tally.cells_checked = frame->cells_checked;
-    tally.cells_wrong = frame->cells_wrong;
-    tally.cells_rounding = frame->cells_rounding;
-    tally.cells_slight = frame->cells_slight;
+  if (frame != NULL && frame->memtest == NULL) {
+    totals.frames_checked = 1;
+    totals.frames_wrong = frame->cells_wrong > 0;
+    totals.cells_checked = frame->cells_checked;
+    totals.cells_wrong = frame->cells_wrong;
+    totals.cells_rounding = frame->cells_rounding;
+    totals.cells_slight = frame->cells_slight;
   }
   json_object_set_int_member (json, "report_version", FL_REPORT_VERSION);
   json_object_set_string_member (json, "faultline_version", FL_VERSION);
   json_object_set_string_member (json, "name", self->work->title);
-  fl_json_set_outcome (json, fl_tally_get_status (&tally, complaint->error), "");
+  fl_json_set_outcome (json, fl_totals_get_status (&totals, record->error), "");
   fl_json_set_diagnosis (json, self->diagnosis);
   if (self->diagnosis->runs == 0) {
     json_object_set_int_member (
-        json, "runs",
-        complaint->frame != NULL ? (gint64) complaint->frame->tally.frames_checked : 1);
-    json_object_set_int_member (
-        json, "runs_failed",
-        complaint->frame != NULL ? (gint64) complaint->frame->tally.frames_wrong : 1);
+        json, "runs", record->frame != NULL ? (gint64) record->frame->totals.frames_checked : 1);
+    json_object_set_int_member (json, "runs_failed",
+                                record->frame != NULL ? (gint64) record->frame->totals.frames_wrong
+                                                      : 1);
   }
-  fl_json_set_run (json, complaint->device, frame != NULL ? &frame->simulation->config : NULL,
-                   &tally);
+  fl_json_set_run (json, record->device, frame != NULL ? &frame->simulation->config : NULL,
+                   &totals);
   fl_json_set_findings (json, frame, findings);
-  json_object_set_string_member (json, "platform_version", complaint->device->platform_version);
+  json_object_set_string_member (json, "platform_version", record->device->platform_version);
   json_object_set_string_member (
-      json, "system", complaint->device->remote == NULL ? system : "another machine, over ssh");
+      json, "system", record->device->remote == NULL ? system : "another machine, over ssh");
   json_object_set_string_member (json, "shrunk", self->report->shrunk);
   json_object_set_string_member (json, "failure",
-                                 complaint->error != NULL ? complaint->error->message : NULL);
+                                 record->error != NULL ? record->error->message : NULL);
   json_object_set_string_member (json, "build_log",
                                  frame != NULL ? frame->simulation->build_log : NULL);
   json_object_set_object_member (
       json, "recording", frame != NULL ? fl_recording_write (frame, self->report->files) : NULL);
-  fl_anonymise_json (json, complaint, self->work->source);
+  fl_anonymise_json (json, record, self->work->source);
   return g_steal_pointer (&json);
 }
 
@@ -170,11 +169,11 @@ static gboolean
 write_files (Writer *self, GError **error)
 {
   const FlEvidence *evidence = &self->diagnosis->evidence;
-  FlReproOptions repro = { self->complaint->device, needs_guards (self),
+  FlReproOptions repro = { self->record->device, needs_guards (self),
                            evidence->repeatable && evidence->result == FL_RESULT_WRONG
                                ? 1
                                : ATTEMPTS_AT_A_RARE_FAULT,
-                           self->complaint->options.timeout_seconds };
+                           self->record->options.timeout_seconds };
   g_autoptr (JsonObject) json = write_json (self);
   GHashTable *files = self->report->files;
   char *case_text = fl_case_format (self->work, FALSE, FL_DATA_STEM, files, error);
@@ -196,21 +195,20 @@ write_files (Writer *self, GError **error)
 }
 
 static FlReport *
-compose (const FlComplaint *complaint, FlDiagnosis *given, GCancellable *cancellable,
-         GError **error)
+compose (const FlRunRecord *record, FlDiagnosis *given, GCancellable *cancellable, GError **error)
 {
   g_autoptr (FlDiagnosis) diagnosis = given != NULL
                                           ? fl_diagnosis_ref (given)
-                                          : fl_diagnose (complaint, cancellable, NULL, NULL, error);
+                                          : fl_diagnose (record, cancellable, NULL, NULL, error);
   g_autoptr (FlReport) report = g_new0 (FlReport, 1);
   g_autoptr (FlFrame) shrunk = NULL;
-  Writer self = { complaint, diagnosis, complaint->frame, NULL, report };
+  Writer self = { record, diagnosis, record->frame, NULL, report };
   gboolean written;
 
   report->files = fl_files_new ();
   if (diagnosis == NULL)
     return NULL;
-  shrunk = fl_shrink (complaint, diagnosis, cancellable, &report->shrunk);
+  shrunk = fl_shrink (record, diagnosis, cancellable, &report->shrunk);
   if (shrunk != NULL)
     self.frame = shrunk;
   if (g_cancellable_set_error_if_cancelled (cancellable, error) || !take_case (&self, error))
@@ -222,24 +220,24 @@ compose (const FlComplaint *complaint, FlDiagnosis *given, GCancellable *cancell
 
 /* In another language, the complaint's own words are of no use; the diagnosis says the same. */
 static FlReport *
-compose_in_english (const FlComplaint *complaint, GCancellable *cancellable, GError **error)
+compose_in_english (const FlRunRecord *record, GCancellable *cancellable, GError **error)
 {
-  FlComplaint plain = *complaint;
-  g_autoptr (FlFrame) frame = complaint->frame != NULL ? fl_frame_copy (complaint->frame) : NULL;
+  FlRunRecord plain = *record;
+  g_autoptr (FlFrame) frame = record->frame != NULL ? fl_frame_copy (record->frame) : NULL;
   g_autoptr (GError) failure =
-      complaint->error != NULL
+      record->error != NULL
           ? g_error_new_literal (
-                complaint->error->domain, complaint->error->code,
-                fl_status_id (fl_tally_get_status (&(FlTally){ 0 }, complaint->error)))
+                record->error->domain, record->error->code,
+                fl_status_id (fl_totals_get_status (&(FlTotals){ 0 }, record->error)))
           : NULL;
 
   if (frame != NULL && frame->basis.source != NULL) {
     frame->basis.source =
-        frame->basis.from_witnesses ? "the CPU’s witnesses" : "the given reference";
+        frame->basis.from_cpu_references ? "the CPU’s witnesses" : "the given reference";
     frame->basis.doubt = frame->basis.doubt != NULL
                              ? "No independent witness vouches for the expected values."
                              : NULL;
-    frame->tally.basis = frame->basis;
+    frame->totals.basis = frame->basis;
   }
   plain.frame = frame;
   plain.error = failure;
@@ -247,12 +245,12 @@ compose_in_english (const FlComplaint *complaint, GCancellable *cancellable, GEr
 }
 
 FlReport *
-fl_report_compose (const FlComplaint *complaint, FlDiagnosis *diagnosis, GCancellable *cancellable,
+fl_report_compose (const FlRunRecord *record, FlDiagnosis *diagnosis, GCancellable *cancellable,
                    GError **error)
 {
   gboolean translated = fl_host_translates ();
   G_GNUC_UNUSED g_autoptr (FlPlainLocale) plain = fl_plain_locale_enter ();
 
-  return translated ? compose_in_english (complaint, cancellable, error)
-                    : compose (complaint, diagnosis, cancellable, error);
+  return translated ? compose_in_english (record, cancellable, error)
+                    : compose (record, diagnosis, cancellable, error);
 }

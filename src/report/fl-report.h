@@ -13,7 +13,7 @@ typedef struct {
 } FlReport;
 
 /* Diagnoses, unless @diagnosis is given and is in English; shrinks; and packs. Takes seconds. */
-FlReport *fl_report_compose (const FlComplaint *complaint, FlDiagnosis *diagnosis,
+FlReport *fl_report_compose (const FlRunRecord *record, FlDiagnosis *diagnosis,
                              GCancellable *cancellable, GError **error);
 void fl_report_free (FlReport *self);
 

@@ -19,7 +19,7 @@
 #define MOST_PROCESSOR_SECONDS 30
 
 typedef struct {
-  const FlComplaint *complaint;
+  const FlRunRecord *record;
   const FlDiagnosis *diagnosis;
   GCancellable *cancellable;
   gint64 start_processor_seconds;
@@ -53,7 +53,7 @@ run_until_fault (Shrinker *self, FlRunOptions *options, guint frames)
 
   self->attempts++;
   options->on_slow = NULL;
-  run = fl_run_new (self->complaint->device, options, self->cancellable, &error);
+  run = fl_run_new (self->record->device, options, self->cancellable, &error);
   for (guint i = 0; error == NULL && i < frames; i++) {
     g_autoptr (FlFrame) frame = fl_run_advance (run, FL_PACE_LAST, &error);
 
@@ -83,13 +83,13 @@ read_pattern (const FlFrame *frame)
 static void
 shrink_scenario (Shrinker *self)
 {
-  const FlConfig *whole = &self->complaint->frame->simulation->config;
-  FlPatternKind kind = read_pattern (self->complaint->frame);
+  const FlConfig *whole = &self->record->frame->simulation->config;
+  FlPatternKind kind = read_pattern (self->record->frame);
 
   for (guint side = LEAST_SIDE;
        side < MAX (whole->width, whole->height) && self->best == NULL && has_budget (self);
        side *= 2) {
-    FlRunOptions options = self->complaint->options;
+    FlRunOptions options = self->record->options;
     g_autoptr (FlFrame) frame = NULL;
 
     options.plant = self->diagnosis->plant;
@@ -105,9 +105,9 @@ shrink_scenario (Shrinker *self)
 static gboolean
 has_same_defects (const Shrinker *self, const FlCase *work)
 {
-  const FlComplaint *complaint = self->complaint;
-  FlSimulatorCheck check = { complaint->options.reference.devices->simulator,
-                             { complaint->options.timeout_seconds / 2, self->cancellable },
+  const FlRunRecord *record = self->record;
+  FlSimulatorCheck check = { record->options.reference.devices->simulator,
+                             { record->options.timeout_seconds / 2, self->cancellable },
                              TRUE };
   g_autoptr (FlDefectLog) log =
       check.simulator != NULL ? fl_simulator_check_case (&check, work) : NULL;
@@ -125,9 +125,9 @@ static gboolean
 try_case (Shrinker *self, FlCase *draft)
 {
   G_GNUC_UNUSED g_autoptr (FlCase) taken = draft;
-  FlRunOptions options = { .timeout_seconds = self->complaint->options.timeout_seconds,
+  FlRunOptions options = { .timeout_seconds = self->record->options.timeout_seconds,
                            .draft = draft,
-                           .reference.devices = self->complaint->options.reference.devices };
+                           .reference.devices = self->record->options.reference.devices };
   g_autoptr (FlFrame) frame = NULL;
 
   fl_case_drop_unused_buffers (draft);
@@ -140,7 +140,7 @@ try_case (Shrinker *self, FlCase *draft)
         buffer->allowance == FL_ALLOWANCE_TOLERANCE ? FL_ALLOWANCE_TOLERANCE : FL_ALLOWANCE_NONE;
   }
   if ((frame = run_until_fault (self, &options, 1)) == NULL || frame->basis.doubt != NULL ||
-      is_gross (frame) != is_gross (self->complaint->frame) || !has_same_defects (self, draft))
+      is_gross (frame) != is_gross (self->record->frame) || !has_same_defects (self, draft))
     return FALSE;
   g_clear_pointer (&self->best, fl_frame_unref);
   self->best = g_steal_pointer (&frame);
@@ -150,7 +150,7 @@ try_case (Shrinker *self, FlCase *draft)
 static FlCase *
 freeze_best (const Shrinker *self)
 {
-  return fl_frame_freeze (self->best != NULL ? self->best : self->complaint->frame);
+  return fl_frame_freeze (self->best != NULL ? self->best : self->record->frame);
 }
 
 /* Halves first, then quarters and so on, from the end. */
@@ -209,15 +209,15 @@ describe_size (const FlFrame *frame)
 }
 
 FlFrame *
-fl_shrink (const FlComplaint *complaint, const FlDiagnosis *diagnosis, GCancellable *cancellable,
+fl_shrink (const FlRunRecord *record, const FlDiagnosis *diagnosis, GCancellable *cancellable,
            char **how)
 {
-  Shrinker self = { complaint, diagnosis, cancellable, get_processor_seconds () };
-  const FlFrame *frame = complaint->frame;
+  Shrinker self = { record, diagnosis, cancellable, get_processor_seconds () };
+  const FlFrame *frame = record->frame;
   g_autofree char *before = NULL, *after = NULL;
 
   /* A fault that comes and goes is likelier in a large run. */
-  if (frame == NULL || frame->cells_wrong == 0 || frame->soak != NULL ||
+  if (frame == NULL || frame->cells_wrong == 0 || frame->memtest != NULL ||
       !(diagnosis->evidence.repeatable || diagnosis->evidence.defects != 0 ||
         diagnosis->plant != FL_PLANT_NONE))
     return NULL;

@@ -5,5 +5,5 @@
 
 /* Returns its frame, and in @how a sentence on what was cut; or NULL. It makes a limited
  * number of attempts. */
-FlFrame *fl_shrink (const FlComplaint *complaint, const FlDiagnosis *diagnosis,
+FlFrame *fl_shrink (const FlRunRecord *record, const FlDiagnosis *diagnosis,
                     GCancellable *cancellable, char **how);

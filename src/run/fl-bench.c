@@ -84,7 +84,7 @@ gboolean
 fl_bench_device (const FlDeviceInfo *device, double timeout_seconds, const FlBenchOptions *options,
                  FlDeviceRates *rates, GError **error)
 {
-  g_autoptr (FlWorker) worker = fl_worker_open (device, &(FlPatience){ timeout_seconds }, error);
+  g_autoptr (FlWorker) worker = fl_worker_open (device, &(FlWaitOptions){ timeout_seconds }, error);
   g_autoptr (GRand) random = g_rand_new_with_seed (1);
   guint64 size_bytes = device->shares_host_memory ? SHARED_COPY_BYTES : DISCRETE_COPY_BYTES;
   guint64 read_bytes;
@@ -129,7 +129,7 @@ run_frame (Trial *trial, FlPace pace)
 static guint64
 count_bytes_moved (const FlFrame *frame)
 {
-  return frame->soak != NULL ? frame->soak->moved_bytes : 0;
+  return frame->memtest != NULL ? frame->memtest->moved_bytes : 0;
 }
 
 /* The clock runs from one frame's end to another's, with the device working ahead at both. */
@@ -137,13 +137,13 @@ static gboolean
 sample_whole (Trial *trial, double *frames, double *cells, double *bytes)
 {
   g_autoptr (GTimer) timer = NULL;
-  FlTally before;
+  FlTotals before;
   guint64 bytes_before;
   double seconds;
 
   if (!run_frame (trial, FL_PACE_FULL))
     return FALSE;
-  before = trial->frame->tally;
+  before = trial->frame->totals;
   bytes_before = count_bytes_moved (trial->frame);
   timer = g_timer_new ();
   do {
@@ -151,8 +151,8 @@ sample_whole (Trial *trial, double *frames, double *cells, double *bytes)
       return FALSE;
   } while ((seconds = g_timer_elapsed (timer, NULL)) < trial->options->sample_seconds);
 
-  *frames = (double) (trial->frame->tally.frames_checked - before.frames_checked) / seconds;
-  *cells = (double) (trial->frame->tally.cells_checked - before.cells_checked) / seconds;
+  *frames = (double) (trial->frame->totals.frames_checked - before.frames_checked) / seconds;
+  *cells = (double) (trial->frame->totals.cells_checked - before.cells_checked) / seconds;
   *bytes = (double) (count_bytes_moved (trial->frame) - bytes_before) / seconds;
   return TRUE;
 }
@@ -196,7 +196,7 @@ take_samples (Trial *trial, FlScenarioRates *rates)
     double seconds[FL_N_STAGES] = { 0 };
 
     if (!sample_whole (trial, &frames[i], &cells[i], &bytes[i]) ||
-        (trial->frame->soak == NULL && !sample_stages (trial, pool, seconds, &paint[i])))
+        (trial->frame->memtest == NULL && !sample_stages (trial, pool, seconds, &paint[i])))
       return FALSE;
     for (guint stage = 0; stage < FL_N_STAGES; stage++)
       stages[stage][i] = seconds[stage];
@@ -222,7 +222,7 @@ fl_bench_scenario (FlDeviceInfo *device, const FlRunOptions *run_options,
   if (run == NULL)
     return FALSE;
   rates->measured = take_samples (&trial, rates);
-  rates->tally = *fl_run_get_tally (run);
+  rates->totals = *fl_run_get_totals (run);
   rates->pool_bytes = fl_run_get_pool_size (run);
   if (trial.frame == NULL)
     return FALSE;

@@ -19,7 +19,7 @@ typedef struct {
 } FlDeviceRates;
 
 typedef struct {
-  FlTally tally;
+  FlTotals totals;
   gboolean measured; /* Not if any cell was wrong, or the run failed or was stopped. */
   FlSpread frames_per_second;
   FlSpread cells_per_second;

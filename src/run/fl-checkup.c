@@ -17,12 +17,13 @@ run_briefly (FlCheckupResult *self, FlRun *run, FlCheckupProgressFunc progress, 
   while (done < 1 && progress (done, data)) {
     g_autoptr (FlFrame) frame = fl_run_advance (run, FL_PACE_STEADY, error);
 
-    self->tally = *fl_run_get_tally (run);
+    self->totals = *fl_run_get_totals (run);
     if (frame == NULL)
       return FALSE;
-    done = MAX (self->tally.seconds / SECONDS_EACH,
-                frame->soak != NULL ? frame->soak->rotations : (double) frame->number / MAX_FRAMES);
-    if (self->frame == NULL || self->frame->cells_wrong == 0 || frame->soak != NULL) {
+    done = MAX (self->totals.seconds / SECONDS_EACH, frame->memtest != NULL
+                                                         ? frame->memtest->rotations
+                                                         : (double) frame->number / MAX_FRAMES);
+    if (self->frame == NULL || self->frame->cells_wrong == 0 || frame->memtest != NULL) {
       g_clear_pointer (&self->frame, fl_frame_unref);
       self->frame = g_steal_pointer (&frame);
     }
@@ -45,8 +46,8 @@ fl_checkup_run (FlDeviceInfo *device, const FlScenario *scenario, double timeout
   if ((run = fl_run_new (device, &options, cancellable, &error)) != NULL)
     run_briefly (self, run, progress, data, &error);
 
-  self->status = fl_tally_get_status (&self->tally, error);
-  self->message = fl_tally_describe (&self->tally, error);
+  self->status = fl_totals_get_status (&self->totals, error);
+  self->message = fl_totals_describe (&self->totals, error);
   self->findings = self->frame != NULL ? fl_findings_new (self->frame) : NULL;
   return self;
 }
@@ -79,7 +80,7 @@ void
 fl_checkup_summary_add (FlCheckupSummary *self, const FlCheckupResult *result)
 {
   self->by_status[result->status]++;
-  fl_tally_add (&self->tally, &result->tally);
+  fl_totals_add (&self->totals, &result->totals);
 }
 
 static guint
@@ -109,7 +110,7 @@ fl_checkup_summary_describe (const FlCheckupSummary *self)
   guint failed = self->by_status[FL_STATUS_CRASH] + self->by_status[FL_STATUS_TIMEOUT] +
                  self->by_status[FL_STATUS_ERROR];
   guint not_run = self->planned - count_passes (self) - wrong - failed;
-  g_autofree char *cells = fl_format_large_count (self->tally.cells_checked);
+  g_autofree char *cells = fl_format_large_count (self->totals.cells_checked);
   GString *text = g_string_new (NULL);
 
   g_string_printf (text, _ ("%u of %u runs passed"), count_passes (self), self->planned);

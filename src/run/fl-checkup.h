@@ -7,7 +7,7 @@
 typedef struct {
   FlDeviceInfo *device;
   FlConfig config;
-  FlTally tally;
+  FlTotals totals;
   FlStatus status;
   char *message;
   FlFrame *frame;       /* The first bad one, or else the last; NULL if there was none. */
@@ -29,7 +29,7 @@ const char *fl_checkup_result_get_word (const FlCheckupResult *self);
 typedef struct {
   guint planned;
   guint by_status[FL_STATUS_ERROR + 1];
-  FlTally tally;
+  FlTotals totals;
 } FlCheckupSummary;
 
 void fl_checkup_summary_add (FlCheckupSummary *self, const FlCheckupResult *result);

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "fl-inspect.h"
-#include "fl-oracle.h"
+#include "fl-reference.h"
 
 /* Gives a draft that has no launch one, and applies @settings, as in fl_open(). With @refit, a
  * single launch that no longer suits its kernel is made anew; @before, which may be NULL, has the

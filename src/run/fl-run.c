@@ -8,12 +8,12 @@ struct _FlRun {
   FlDeviceInfo *device;
   FlSimulation *simulation;
   FlRunOptions options;
-  FlRig *rig; /* For a user's case; it then owns the worker. */
+  FlExecutor *executor; /* For a user's case; it then owns the worker. */
   FlWorker *worker;
   FlPool *pool;
-  FlSource *source;
+  FlFrameSource *source;
   gboolean plant_built;
-  FlTally tally;
+  FlTotals totals;
   GBytes *scars;
 };
 
@@ -66,51 +66,52 @@ fl_run_options_release (FlRunOptions *self)
   g_clear_pointer (&self->reference.device, fl_device_info_unref);
 }
 
-static FlSource
-describe_source (FlRun *self, const FlPatience *patience)
+static FlFrameSource
+describe_source (FlRun *self, const FlWaitOptions *wait)
 {
   self->simulation->build_log = g_strdup (fl_worker_get_build_log (self->worker));
-  return (FlSource){ self->worker, self->simulation,    self->device,
-                     self->pool,   self->options.plant, patience->cancellable };
+  return (FlFrameSource){ self->worker, self->simulation,    self->device,
+                          self->pool,   self->options.plant, wait->cancellable };
 }
 
 static gboolean
-start_scenario (FlRun *self, const FlPatience *patience, GError **error)
+start_scenario (FlRun *self, const FlWaitOptions *wait, GError **error)
 {
   const FlRunOptions *options = &self->options;
-  FlSource base;
+  FlFrameSource base;
 
-  self->tally.relaxed_maths =
+  self->totals.relaxed_maths =
       relaxes_maths (options->build_options) && options->config.scenario != &fl_vram_scenario;
   if ((self->simulation = fl_simulation_new (
            &options->config, options->tuned_for != NULL ? options->tuned_for : self->device,
            error)) == NULL ||
-      (self->worker = fl_worker_open (self->device, patience, error)) == NULL ||
+      (self->worker = fl_worker_open (self->device, wait, error)) == NULL ||
       !build (self, options->build_options, error))
     return FALSE;
-  self->tally.mistake = self->simulation->mistake;
-  base = describe_source (self, patience);
-  self->source =
-      (options->config.scenario->plan != NULL ? fl_stepper_new : fl_soak_new) (&base, error);
+  self->totals.mistake = self->simulation->mistake;
+  base = describe_source (self, wait);
+  self->source = (options->config.scenario->plan != NULL ? fl_scenario_source_new
+                                                         : fl_memtest_new) (&base, error);
   return self->source != NULL;
 }
 
 static gboolean
-start_case (FlRun *self, const FlPatience *patience, GError **error)
+start_case (FlRun *self, const FlWaitOptions *wait, GError **error)
 {
   g_autoptr (FlCase) work = NULL;
-  FlSource base;
+  FlFrameSource base;
 
   if (!fl_case_check_needs (self->options.draft, self->device, error) ||
       (work = fl_case_realise (self->options.draft, error)) == NULL ||
-      (self->rig = fl_rig_new (self->device, work, FL_RIG_SUSPECT, patience, error)) == NULL ||
+      (self->executor = fl_executor_new (self->device, work, FL_EXECUTOR_SUSPECT, wait, error)) ==
+          NULL ||
       (self->simulation = fl_own_simulation_new (work, self->device, error)) == NULL)
     return FALSE;
-  self->worker = fl_rig_get_worker (self->rig);
-  self->tally.plant =
+  self->worker = fl_executor_get_worker (self->executor);
+  self->totals.plant =
       self->options.plant != FL_PLANT_NONE ? self->options.plant : fl_plant_of_case (work);
-  base = describe_source (self, patience);
-  self->source = fl_repeater_new (&base, self->rig, &self->options.reference, patience);
+  base = describe_source (self, wait);
+  self->source = fl_case_source_new (&base, self->executor, &self->options.reference, wait);
   return TRUE;
 }
 
@@ -118,15 +119,15 @@ FlRun *
 fl_run_new (FlDeviceInfo *device, const FlRunOptions *options, GCancellable *cancellable,
             GError **error)
 {
-  FlPatience patience = { options->timeout_seconds, cancellable, options->on_slow, options->data };
+  FlWaitOptions wait = { options->timeout_seconds, cancellable, options->on_slow, options->data };
   g_autoptr (FlRun) self = g_new0 (FlRun, 1);
 
   self->device = fl_device_info_ref (device);
   self->options = *options;
   fl_run_options_hold (&self->options);
   self->pool = fl_pool_new ();
-  self->tally.plant = options->plant;
-  return (options->draft != NULL ? start_case : start_scenario) (self, &patience, error)
+  self->totals.plant = options->plant;
+  return (options->draft != NULL ? start_case : start_scenario) (self, &wait, error)
              ? g_steal_pointer (&self)
              : NULL;
 }
@@ -134,8 +135,8 @@ fl_run_new (FlDeviceInfo *device, const FlRunOptions *options, GCancellable *can
 void
 fl_run_free (FlRun *self)
 {
-  if (self->rig != NULL)
-    fl_rig_free (self->rig);
+  if (self->executor != NULL)
+    fl_executor_free (self->executor);
   else if (self->worker != NULL)
     fl_worker_free (self->worker);
   if (self->source != NULL)
@@ -193,22 +194,22 @@ add_scars (FlRun *self, const FlFrame *frame)
 static void
 count_frame (FlRun *self, FlFrame *frame)
 {
-  FlTally *tally = &self->tally;
+  FlTotals *totals = &self->totals;
 
-  tally->cells_checked += frame->cells_checked;
-  tally->cells_wrong += frame->cells_wrong;
-  tally->cells_rounding += frame->cells_rounding;
-  tally->cells_slight += frame->cells_slight;
+  totals->cells_checked += frame->cells_checked;
+  totals->cells_wrong += frame->cells_wrong;
+  totals->cells_rounding += frame->cells_rounding;
+  totals->cells_slight += frame->cells_slight;
   /* One replay that differs is worth knowing of. */
-  frame->basis.recording = MAX (frame->basis.recording, tally->basis.recording);
+  frame->basis.recording = MAX (frame->basis.recording, totals->basis.recording);
   if (frame->basis.source != NULL)
-    tally->basis = frame->basis;
+    totals->basis = frame->basis;
   if (frame->cells_wrong == 0)
     return;
-  tally->frames_wrong++;
-  tally->most_cells_wrong = MAX (tally->most_cells_wrong, frame->cells_wrong);
-  if (tally->first_bad_frame == 0)
-    tally->first_bad_frame = frame->number;
+  totals->frames_wrong++;
+  totals->most_cells_wrong = MAX (totals->most_cells_wrong, frame->cells_wrong);
+  if (totals->first_bad_frame == 0)
+    totals->first_bad_frame = frame->number;
 }
 
 FlFrame *
@@ -226,32 +227,32 @@ fl_run_advance (FlRun *self, FlPace pace, GError **error)
   count_frame (self, frame);
   if (finished && frame->cells_wrong > 0)
     add_scars (self, frame);
-  self->tally.seconds += (double) (g_get_monotonic_time () - start_us) / G_USEC_PER_SEC;
+  self->totals.seconds += (double) (g_get_monotonic_time () - start_us) / G_USEC_PER_SEC;
   if (!finished)
     return NULL;
 
-  self->tally.frames_checked++;
-  if (frame->soak != NULL) {
-    self->tally.bytes_tested = frame->soak->tested_bytes;
-    self->tally.bytes_moved = frame->soak->moved_bytes;
+  self->totals.frames_checked++;
+  if (frame->memtest != NULL) {
+    self->totals.bytes_tested = frame->memtest->tested_bytes;
+    self->totals.bytes_moved = frame->memtest->moved_bytes;
   }
-  frame->tally = self->tally;
+  frame->totals = self->totals;
   frame->scars = self->scars != NULL ? g_bytes_ref (self->scars) : NULL;
   return g_steal_pointer (&frame);
 }
 
-const FlTally *
-fl_run_get_tally (FlRun *self)
+const FlTotals *
+fl_run_get_totals (FlRun *self)
 {
-  return &self->tally;
+  return &self->totals;
 }
 
 void
 fl_run_clear_findings (FlRun *self)
 {
-  self->tally = (FlTally){ .plant = self->tally.plant,
-                           .mistake = self->tally.mistake,
-                           .relaxed_maths = self->tally.relaxed_maths };
+  self->totals = (FlTotals){ .plant = self->totals.plant,
+                             .mistake = self->totals.mistake,
+                             .relaxed_maths = self->totals.relaxed_maths };
   if (self->source->forget != NULL)
     self->source->forget (self->source);
   g_clear_pointer (&self->scars, g_bytes_unref);
@@ -263,7 +264,7 @@ fl_run_set_plant (FlRun *self, FlPlant plant)
   if (plant == self->source->plant || !fl_plant_suits (plant, self->simulation->config.scenario))
     return;
   self->source->plant = plant;
-  self->tally.plant = plant != FL_PLANT_NONE ? plant : fl_plant_of_case (self->simulation->work);
+  self->totals.plant = plant != FL_PLANT_NONE ? plant : fl_plant_of_case (self->simulation->work);
   fl_run_clear_findings (self);
 }
 

@@ -1,7 +1,7 @@
 /* One scenario running on one device. Its calls block, and belong to one thread. */
 #pragma once
 
-#include "fl-source.h"
+#include "fl-frame-source.h"
 
 typedef struct _FlRun FlRun;
 
@@ -18,7 +18,7 @@ typedef struct {
   /* Optional: the scenario is set up as for this device, whichever it runs on. */
   const FlDeviceInfo *tuned_for;
 
-  /* As in FlPatience. */
+  /* As in FlWaitOptions. */
   void (*on_slow) (const char *doing, gpointer data);
   gpointer data;
 } FlRunOptions;
@@ -37,9 +37,9 @@ void fl_run_free (FlRun *self);
  * failure the run is over. */
 FlFrame *fl_run_advance (FlRun *self, FlPace pace, GError **error);
 
-const FlTally *fl_run_get_tally (FlRun *self);
+const FlTotals *fl_run_get_totals (FlRun *self);
 
-/* Starts the tally afresh and forgets where cells were wrong. */
+/* Starts the totals afresh and forgets where cells were wrong. */
 void fl_run_clear_findings (FlRun *self);
 
 /* Clears the findings too, so that planted and real faults are never counted together. */
@@ -47,7 +47,7 @@ void fl_run_set_plant (FlRun *self, FlPlant plant);
 
 void fl_run_point (FlRun *self, FlPointerAction action, FlPixel pixel);
 
-/* For the benchmark; see FlSource.stage_seconds. */
+/* For the benchmark; see FlFrameSource.stage_seconds. */
 void fl_run_time_stages (FlRun *self, double *stage_seconds);
 
 /* The memory that the run has taken for its blocks. It stops growing after the first frames. */

@@ -129,11 +129,11 @@ record (FlSession *self, FlFrame *frame)
 static void
 publish (FlSession *self, FlFrame *frame)
 {
-  if (self->pause_at_fault && frame->cells_wrong > 0 && frame->tally.frames_wrong == 1) {
+  if (self->pause_at_fault && frame->cells_wrong > 0 && frame->totals.frames_wrong == 1) {
     self->report.pause_wanted = TRUE;
     self->steps_due = 0;
   }
-  if (frame->tally.frames_checked == 1)
+  if (frame->totals.frames_checked == 1)
     fl_history_clear (&self->history);
   fl_history_add (&self->history, frame);
   g_clear_pointer (&self->report.frame, fl_frame_unref);

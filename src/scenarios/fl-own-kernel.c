@@ -8,10 +8,6 @@
 
 #define SHADES 256
 
-/* A sub-buffer must begin at a multiple of the device's alignment, which is far below this. */
-#define GUARD_STEP_BYTES 16384
-#define MAX_GUARD_BYTES ((gsize) 16 * GUARD_STEP_BYTES)
-
 typedef struct {
   FlSimulation simulation;
   GPtrArray *guards; /* Two for each buffer. */
@@ -27,13 +23,6 @@ typedef struct {
   double gain;
   guint32 *pixels;
 } Painting;
-
-gsize
-fl_guard_size (const FlBuffer *buffer)
-{
-  return MIN (fl_buffer_size (buffer) / GUARD_STEP_BYTES * GUARD_STEP_BYTES + GUARD_STEP_BYTES,
-              MAX_GUARD_BYTES);
-}
 
 static void
 add_guards (Own *self, const FlBuffer *buffer)

@@ -8,9 +8,6 @@ extern const FlScenario fl_own_scenario;
 /* @work is whole, and is shared. */
 FlSimulation *fl_own_simulation_new (FlCase *work, const FlDeviceInfo *device, GError **error);
 
-/* The size of the poisoned region on each side of a buffer. */
-gsize fl_guard_size (const FlBuffer *buffer);
-
-/* That region as a buffer, whose contents are what it should hold. */
+/* A guard region as a buffer, whose contents are what it should hold. */
 const FlBuffer *fl_own_simulation_get_guard (const FlSimulation *self, guint buffer,
                                              gboolean after);

@@ -9,7 +9,7 @@
 /* Steps in flight, the CPU's values and frames on show each hold a copy of the device's buffers. */
 #define HOST_COPIES 6
 
-#define MAX_UNFOLDED_CELLS 16
+#define MAX_UNWRAPPED_CELLS 16
 #define MAX_PICTURE_SIDE 16384
 
 /* The rows come from meson.build. */
@@ -256,7 +256,7 @@ fl_simulation_get_grid (const FlSimulation *self, const FlBuffer *buffer)
 
   if (self->config.scenario->paint_buffer == NULL ||
       (MAX (buffer->width, buffer->height) <=
-       (buffer->height > 1 ? MAX_PICTURE_SIDE : MAX_UNFOLDED_CELLS)))
+       (buffer->height > 1 ? MAX_PICTURE_SIDE : MAX_UNWRAPPED_CELLS)))
     return (FlSize){ buffer->width, buffer->height };
   /* A power of two, so that whatever repeats with the work-groups lines up. */
   while (width * width < cells && width < MAX_PICTURE_SIDE)

@@ -1,6 +1,6 @@
 /* The whole-card memory test: its settings, its patterns on the CPU, and its map.
  *
- * It is too large to be a case, so it has no steps and no reference; run/fl-soak.c drives it. */
+ * It is too large to be a case, so it has no steps and no reference; run/fl-memtest.c drives it. */
 #pragma once
 
 #include "fl-scenario.h"

@@ -37,7 +37,7 @@ kernel_resources = gnome.compile_resources('fl-kernel-resources',
   c_name: 'fl_kernels',
 )
 
-scenarios_uses = [render_dep]
+scenarios_uses = [protocol_dep, render_dep]
 scenarios_dep = declare_dependency(
   link_with: static_library('fl-scenarios', scenario_files, kernel_resources,
     c_args: '-DFL_SCENARIO_ROWS=' + scenario_rows,

@@ -49,7 +49,7 @@ test_long_run_is_kept (void)
 
   /* The test cannot wait for the morning. */
   last = fl_frame_ref (window->report.frame);
-  last->tally.seconds = NIGHT_SECONDS;
+  last->totals.seconds = NIGHT_SECONDS;
   activate (window, "clear");
   answer (window, "close");
   activate (window, "reset");

@@ -145,8 +145,8 @@ test_random_changes (void)
     with_failure += window->report.error != NULL;
     /* No change may make a sound device look wrong. */
     if (window->report.frame != NULL && window->report.frame->given == NULL &&
-        window->report.frame->tally.plant == FL_PLANT_NONE)
-      g_assert_cmpuint (window->report.frame->tally.cells_wrong, ==, 0);
+        window->report.frame->totals.plant == FL_PLANT_NONE)
+      g_assert_cmpuint (window->report.frame->totals.cells_wrong, ==, 0);
   }
   g_assert_true (with_frame > 0 && with_failure > 0);
 

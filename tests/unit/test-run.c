@@ -102,12 +102,12 @@ test_planted_faults (gconstpointer data)
     fl_run_set_plant (run, plant);
     bad = advance (run, 3);
     assert_damage_fits (bad, plant);
-    g_assert_cmpuint (bad->tally.first_bad_frame, ==, bad->number - 2);
+    g_assert_cmpuint (bad->totals.first_bad_frame, ==, bad->number - 2);
 
     fl_run_set_plant (run, FL_PLANT_NONE);
     good = advance (run, 8);
     twin = advance (undisturbed, 11);
-    g_assert_cmpuint (good->tally.cells_wrong, ==, 0);
+    g_assert_cmpuint (good->totals.cells_wrong, ==, 0);
     g_assert_true (g_bytes_equal (fl_frame_get_main_check (good)->diff.actual,
                                   fl_frame_get_main_check (twin)->diff.actual));
   }
@@ -196,7 +196,7 @@ test_explosion_clicks_and_refills (void)
   g_assert_cmpuint (kind_near (spent, 20, 20), !=, RESTING);
   g_assert_cmpuint (kind_near (refilled, 20, 20), ==, RESTING);
   g_assert_cmpuint (kind_near (refilled, 50, 76), ==, CLOUD);
-  g_assert_cmpuint (refilled->tally.cells_wrong, ==, 0);
+  g_assert_cmpuint (refilled->totals.cells_wrong, ==, 0);
 }
 
 static void
@@ -211,7 +211,7 @@ test_dragging_adds_heat (void)
   after = advance (run, 4);
   g_assert_cmpfloat (((const float *) fl_frame_get_shown (after, TRUE).values[0])[cell], >,
                      ((const float *) fl_frame_get_shown (before, TRUE).values[0])[cell] + 200);
-  g_assert_cmpuint (after->tally.cells_wrong, ==, 0);
+  g_assert_cmpuint (after->totals.cells_wrong, ==, 0);
 }
 
 static void

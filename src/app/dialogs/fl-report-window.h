@@ -1,0 +1,12 @@
+/* Composes a bug report, shows what is in it, and saves it. */
+#pragma once
+
+#include "fl-diagnosis.h"
+
+#include <adwaita.h>
+
+#define FL_TYPE_REPORT_WINDOW (fl_report_window_get_type ())
+G_DECLARE_FINAL_TYPE (FlReportWindow, fl_report_window, FL, REPORT_WINDOW, AdwWindow)
+
+/* Takes over @complaint. @diagnosis may be NULL. */
+void fl_report_window_present (GtkWindow *parent, FlRunRecord *record, FlDiagnosis *diagnosis);

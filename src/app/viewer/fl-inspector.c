@@ -1,0 +1,230 @@
+#include "fl-inspector.h"
+
+#include "fl-cell-panel.h"
+#include "fl-findings.h"
+#include "fl-memtest-panel.h"
+#include "fl-widgets.h"
+
+#include <glib/gi18n.h>
+
+/* A sentence that changed with every frame could not be read. */
+#define READING_PERIOD_MS 400
+
+struct _FlInspector {
+  AdwBin parent_instance;
+
+  FlFrame *unread; /* Waits for its findings to be worked out. */
+  guint64 serial;  /* Of the run, so that findings that arrive late can be told. */
+  guint64 serial_being_read;
+  guint64 last_number;
+  gboolean reading;
+  guint rest_source;
+  const FlKeyEntry *key;
+
+  AdwBin *content;
+  GtkWidget *note_box;
+  GtkLabel *note_title;
+  GtkLabel *note_text;
+  GtkWidget *pattern_box;
+  GtkLabel *pattern_title;
+  GtkLabel *pattern_text;
+  GtkBox *key_box;
+  GtkWidget *cell_box;
+  FlCellPanel *cell_panel;
+  FlMemtestPanel *memtest_panel;
+  GtkWidget *display_box;
+  FlDisplayPanel *display_panel;
+};
+
+G_DEFINE_FINAL_TYPE (FlInspector, fl_inspector, ADW_TYPE_BIN)
+
+static void read_next (FlInspector *self);
+
+static void
+show_findings (FlInspector *self, const FlFrame *frame, const FlFindings *findings)
+{
+  const char *title = _ ("No wrong cells"), *text = findings->explanation;
+  g_autofree char *basis = fl_totals_describe_basis (&frame->totals);
+
+  if (findings->description != NULL) {
+    title = _ (fl_pattern_kinds[findings->kind].label);
+    text = findings->description;
+  } else if (frame->totals.cells_wrong > 0) {
+    title = _ ("None in this frame");
+    text = _ ("Click the timeline to go back to a frame that had wrong cells.");
+  } else if (*basis != '\0') {
+    text = "";
+  } else if (text == NULL) {
+    text = frame->cells_rounding > 0
+               ? _ ("Some cells differ, but by no more than OpenCL permits.")
+               : _ ("Every bit matches the CPU. Plant a fault to see what one looks like.");
+  } else if (frame->cells_rounding > 0) {
+    title = _ ("Permitted rounding");
+  }
+  fl_label_update (self->pattern_title, title);
+  fl_label_take (self->pattern_text, g_strstrip (g_strconcat (text, "\n\n", basis, NULL)));
+}
+
+static gboolean
+on_rested (gpointer data)
+{
+  FlInspector *self = data;
+
+  self->rest_source = 0;
+  read_next (self);
+  return G_SOURCE_REMOVE;
+}
+
+static void
+on_read (GObject *source, GAsyncResult *result, gpointer inspector)
+{
+  g_autoptr (FlInspector) self = inspector;
+  g_autoptr (FlFindings) findings = g_task_propagate_pointer (G_TASK (result), NULL);
+
+  self->reading = FALSE;
+  if (self->pattern_title == NULL)
+    return; /* The window has been closed. */
+  if (self->serial_being_read == self->serial) {
+    show_findings (self, g_task_get_task_data (G_TASK (result)), findings);
+    self->rest_source = g_timeout_add (READING_PERIOD_MS, on_rested, self);
+  }
+  read_next (self);
+}
+
+static void
+read_in_thread (GTask *task, gpointer source, gpointer frame, GCancellable *cancellable)
+{
+  g_task_return_pointer (task, fl_findings_new (frame), (GDestroyNotify) fl_findings_free);
+}
+
+static void
+read_next (FlInspector *self)
+{
+  g_autoptr (GTask) task = NULL;
+
+  if (self->unread == NULL || self->reading || self->rest_source != 0)
+    return;
+  self->reading = TRUE;
+  self->serial_being_read = self->serial;
+  task = fl_widget_task_new (self, NULL, on_read);
+  g_task_set_task_data (task, g_steal_pointer (&self->unread),
+                        (GDestroyNotify) fl_frame_unref_later);
+  g_task_run_in_thread (task, read_in_thread);
+}
+
+static void
+show_key (FlInspector *self, const FlKeyEntry *key)
+{
+  GtkWidget *child;
+
+  if (key == self->key)
+    return;
+  self->key = key;
+  gtk_widget_set_visible (GTK_WIDGET (self->key_box), key != NULL);
+  while ((child = gtk_widget_get_first_child (GTK_WIDGET (self->key_box))) != NULL)
+    gtk_box_remove (self->key_box, child);
+  for (; key != NULL && key->label != NULL; key++) {
+    g_autofree char *markup = g_markup_printf_escaped (
+        "<span background=\"#%06x\">\u2003</span>  %s", key->colour, _ (key->label));
+
+    gtk_box_append (self->key_box, g_object_new (GTK_TYPE_LABEL, "label", markup, "use-markup",
+                                                 TRUE, "xalign", 0.0f, NULL));
+  }
+}
+
+void
+fl_inspector_update (FlInspector *self, const FlPainting *painting)
+{
+  FlFrame *frame = painting->order.frame;
+
+  fl_display_panel_set_simulation (self->display_panel, frame->simulation);
+  show_key (self, frame->simulation->config.scenario->key);
+  gtk_widget_set_visible (self->pattern_box, frame->memtest == NULL);
+  gtk_widget_set_visible (self->cell_box, frame->memtest == NULL);
+  gtk_widget_set_visible (self->display_box, frame->memtest == NULL);
+  gtk_widget_set_visible (GTK_WIDGET (self->memtest_panel), frame->memtest != NULL);
+  if (frame->memtest != NULL) {
+    fl_memtest_panel_update (self->memtest_panel, frame, &painting->selected_cell);
+    return;
+  }
+
+  fl_cell_panel_update (self->cell_panel, frame, &painting->selected_cell);
+  if (frame->number == self->last_number)
+    return;
+  self->last_number = frame->number;
+  fl_frame_unref_later (self->unread);
+  self->unread = fl_frame_ref (frame);
+  read_next (self);
+}
+
+void
+fl_inspector_show_note (FlInspector *self, const char *title, const char *text)
+{
+  gtk_widget_set_visible (self->note_box, text != NULL);
+  if (text == NULL)
+    return;
+  fl_label_update (self->note_title, title);
+  fl_label_update (self->note_text, text);
+}
+
+void
+fl_inspector_reset (FlInspector *self)
+{
+  self->serial++;
+  self->last_number = 0;
+  fl_frame_unref_later (g_steal_pointer (&self->unread));
+  g_clear_handle_id (&self->rest_source, g_source_remove);
+  fl_label_update (self->pattern_title, "");
+  fl_label_update (self->pattern_text, "");
+}
+
+FlDisplayPanel *
+fl_inspector_get_display_panel (FlInspector *self)
+{
+  return self->display_panel;
+}
+
+static void
+fl_inspector_dispose (GObject *object)
+{
+  FlInspector *self = FL_INSPECTOR (object);
+
+  g_clear_pointer (&self->unread, fl_frame_unref);
+  g_clear_handle_id (&self->rest_source, g_source_remove);
+  gtk_widget_dispose_template (GTK_WIDGET (object), FL_TYPE_INSPECTOR);
+
+  G_OBJECT_CLASS (fl_inspector_parent_class)->dispose (object);
+}
+
+static void
+fl_inspector_class_init (FlInspectorClass *klass)
+{
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
+
+  G_OBJECT_CLASS (klass)->dispose = fl_inspector_dispose;
+
+  g_type_ensure (FL_TYPE_CELL_PANEL);
+  g_type_ensure (FL_TYPE_DISPLAY_PANEL);
+  g_type_ensure (FL_TYPE_MEMTEST_PANEL);
+  gtk_widget_class_set_template_from_resource (widget_class, FL_UI_RESOURCE ("fl-inspector"));
+  gtk_widget_class_bind_template_child (widget_class, FlInspector, content);
+  gtk_widget_class_bind_template_child (widget_class, FlInspector, note_box);
+  gtk_widget_class_bind_template_child (widget_class, FlInspector, note_title);
+  gtk_widget_class_bind_template_child (widget_class, FlInspector, note_text);
+  gtk_widget_class_bind_template_child (widget_class, FlInspector, pattern_box);
+  gtk_widget_class_bind_template_child (widget_class, FlInspector, pattern_title);
+  gtk_widget_class_bind_template_child (widget_class, FlInspector, pattern_text);
+  gtk_widget_class_bind_template_child (widget_class, FlInspector, key_box);
+  gtk_widget_class_bind_template_child (widget_class, FlInspector, cell_box);
+  gtk_widget_class_bind_template_child (widget_class, FlInspector, cell_panel);
+  gtk_widget_class_bind_template_child (widget_class, FlInspector, memtest_panel);
+  gtk_widget_class_bind_template_child (widget_class, FlInspector, display_box);
+  gtk_widget_class_bind_template_child (widget_class, FlInspector, display_panel);
+}
+
+static void
+fl_inspector_init (FlInspector *self)
+{
+  gtk_widget_init_template (GTK_WIDGET (self));
+  fl_bin_keep_narrow (self->content);
+}

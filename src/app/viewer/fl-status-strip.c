@@ -1,0 +1,226 @@
+#include "fl-status-strip.h"
+
+#include "fl-duration.h"
+#include "fl-findings.h"
+#include "fl-text.h"
+#include "fl-widgets.h"
+
+#include <glib/gi18n.h>
+
+#define LONG_WAIT_SECONDS 2
+
+struct _FlStatusStrip {
+  AdwBin parent_instance;
+
+  GtkImage *icon;
+  GtkLabel *headline;
+  GtkLabel *details;
+  GtkLabel *purpose;
+  GtkWidget *buttons;
+  GtkWidget *live_button;
+  GtkWidget *start_again_button;
+  GtkWidget *run_here_button;
+  GtkWidget *diagnose_button;
+  GtkWidget *stop_button;
+  GtkWidget *clear_button;
+  GtkWidget *restart_button;
+  GtkWidget *recording_button;
+};
+
+G_DEFINE_FINAL_TYPE (FlStatusStrip, fl_status_strip, ADW_TYPE_BIN)
+
+const char *
+fl_failure_title (const GError *error)
+{
+  switch (error->domain == FL_ERROR ? error->code : FL_ERROR_PROTOCOL) {
+  case FL_ERROR_TIMEOUT:
+    return _ ("The Driver Stopped Answering");
+  case FL_ERROR_CRASH:
+    return _ ("The Driver Crashed");
+  case FL_ERROR_MEMORY:
+    return _ ("Out of Memory");
+  case FL_ERROR_DISK_FULL:
+    return _ ("The Disk Is Full");
+  case FL_ERROR_INPUT:
+  case FL_ERROR_UNSUPPORTED:
+    return _ ("These Settings Cannot Run");
+  default:
+    return _ ("The Run Failed");
+  }
+}
+
+static char *
+describe_progress (const FlSessionReport *report, const FlFrame *frame)
+{
+  g_autofree char *number = fl_format_count (frame->number);
+  g_autofree char *cells = fl_format_large_count (frame->totals.cells_checked);
+  GString *text = g_string_new (NULL);
+
+  g_string_printf (
+      text, report->state == FL_SESSION_PAUSED ? _ ("Paused at frame %s") : _ ("Frame %s"), number);
+  if (report->slow_request != NULL)
+    g_string_printf (text, _ ("Still %s"), report->slow_request);
+  if (report->seconds_waiting >= LONG_WAIT_SECONDS) {
+    g_string_append (text, " · ");
+    g_string_append_printf (text, _ ("waiting for the device, %.0f s"), report->seconds_waiting);
+  } else if (report->state == FL_SESSION_RUNNING && report->frames_per_second > 0) {
+    g_string_append (text, " · ");
+    g_string_append_printf (text, _ ("%.*f frames/s"), report->frames_per_second < 10 ? 1 : 0,
+                            report->frames_per_second);
+  }
+  g_string_append (text, " · ");
+  g_string_append_printf (text, _ ("%s cells checked"), cells);
+  if (report->frames_to_record > 0) {
+    g_string_append (text, " · ");
+    g_string_append_printf (text, _ ("recording, %u to go"), report->frames_to_record);
+  }
+  return g_string_free (text, FALSE);
+}
+
+/* Apart from the headline, which may be cut short in a narrow window. */
+static void
+show_purpose (FlStatusStrip *self, const FlTotals *totals)
+{
+  gtk_widget_set_visible (GTK_WIDGET (self->purpose),
+                          totals->plant != FL_PLANT_NONE || totals->mistake != NULL);
+  if (totals->plant != FL_PLANT_NONE)
+    fl_label_take (self->purpose,
+                   g_strdup_printf (_ ("Planted: %s"), fl_plant_choices[totals->plant].id));
+  else
+    fl_label_update (self->purpose, _ ("Deliberate mistake"));
+}
+
+static char *
+describe_stopped (const FlFrame *frame)
+{
+  g_autofree char *duration = fl_format_duration (frame->totals.seconds);
+  g_autofree char *cells = fl_format_large_count (frame->totals.cells_checked);
+  g_autofree char *number = fl_format_count (frame->number);
+
+  /* Only the memory test never waits for the screen, so only its time is that of a clock. */
+  if (frame->memtest == NULL)
+    return g_strdup_printf (_ ("Stopped at frame %s · %s cells checked"), number, cells);
+  return g_strdup_printf (_ ("Stopped after %s · %s cells checked"), duration, cells);
+}
+
+static char *
+describe_moment (const FlSessionReport *report, const FlFrame *shown, gboolean looks_back)
+{
+  g_autofree char *number = fl_format_count (shown->number);
+
+  if (looks_back)
+    return g_strdup_printf (_ ("Looking back at frame %s"), number);
+  if (report->state == FL_SESSION_IDLE || report->error != NULL)
+    return describe_stopped (shown);
+  return describe_progress (report, shown);
+}
+
+/* The headline has the count of the frame on show, and this goes on with the frames affected. */
+static char *
+write_details (const FlSessionReport *report, const FlFrame *shown, gboolean looks_back,
+               const FlTotals *totals)
+{
+  g_autofree char *frames = fl_totals_describe_frames (totals);
+  g_autofree char *moment = describe_moment (report, shown, looks_back);
+
+  return frames != NULL ? g_strconcat (frames, " · ", moment, NULL) : g_steal_pointer (&moment);
+}
+
+static const char *
+choose_style (FlStatus status)
+{
+  if (status == FL_STATUS_MISMATCH)
+    return "wrong";
+  return status == FL_STATUS_MATCH || status == FL_STATUS_ROUNDING ? "calm" : "trouble";
+}
+
+static void
+show_buttons (FlStatusStrip *self, const FlSessionReport *report, gboolean looks_back,
+              gboolean is_recorded, gboolean has_wrong_cells)
+{
+  gboolean failed = report->error != NULL;
+  gboolean is_stopped = report->state == FL_SESSION_IDLE && report->frame != NULL;
+
+  gtk_widget_set_visible (self->live_button, !failed && looks_back && !is_recorded && !is_stopped);
+  gtk_widget_set_visible (self->start_again_button, !failed && is_stopped);
+  gtk_widget_set_visible (self->run_here_button, is_recorded);
+  gtk_widget_set_visible (self->diagnose_button, !is_recorded);
+  if (!failed && has_wrong_cells)
+    gtk_widget_add_css_class (self->diagnose_button, "suggested-action");
+  else
+    gtk_widget_remove_css_class (self->diagnose_button, "suggested-action");
+  gtk_widget_set_visible (self->clear_button,
+                          !failed && !looks_back && !is_stopped && has_wrong_cells);
+  gtk_widget_set_visible (self->stop_button, report->slow_request != NULL);
+  gtk_widget_set_visible (self->restart_button, failed);
+  gtk_widget_set_visible (self->recording_button, report->frames_to_record > 0);
+}
+
+void
+fl_status_strip_update (FlStatusStrip *self, const FlSessionReport *report, const FlFrame *shown,
+                        gboolean looks_back, const FlOpenedReport *recorded)
+{
+  const FlTotals *totals = report->frame != NULL ? &report->frame->totals : &shown->totals;
+  FlStatus status = fl_totals_get_status (totals, report->error);
+  const char *style = choose_style (status);
+
+  if (report->error != NULL)
+    fl_label_update (self->headline, fl_failure_title (report->error));
+  else
+    fl_label_take (self->headline, fl_frame_describe (shown));
+  if (recorded != NULL)
+    fl_label_take (self->details, g_strdup_printf (_ ("Recorded on %s; nothing has been run here."),
+                                                   recorded->device_name));
+  else
+    fl_label_take (self->details, write_details (report, shown, looks_back, totals));
+
+  fl_image_show_status (self->icon, status == FL_STATUS_UNVERIFIED ? FL_STATUS_ERROR : status);
+  show_purpose (self, totals);
+  if (!gtk_widget_has_css_class (GTK_WIDGET (self), style))
+    gtk_widget_set_css_classes (GTK_WIDGET (self), (const char *[]){ "strip", style, NULL });
+  show_buttons (self, report, looks_back, recorded != NULL, totals->cells_wrong > 0);
+}
+
+static void
+fl_status_strip_dispose (GObject *object)
+{
+  gtk_widget_dispose_template (GTK_WIDGET (object), FL_TYPE_STATUS_STRIP);
+
+  G_OBJECT_CLASS (fl_status_strip_parent_class)->dispose (object);
+}
+
+static void
+fl_status_strip_class_init (FlStatusStripClass *klass)
+{
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
+
+  G_OBJECT_CLASS (klass)->dispose = fl_status_strip_dispose;
+
+  gtk_widget_class_set_template_from_resource (widget_class, FL_UI_RESOURCE ("fl-status-strip"));
+  gtk_widget_class_bind_template_child (widget_class, FlStatusStrip, icon);
+  gtk_widget_class_bind_template_child (widget_class, FlStatusStrip, headline);
+  gtk_widget_class_bind_template_child (widget_class, FlStatusStrip, details);
+  gtk_widget_class_bind_template_child (widget_class, FlStatusStrip, purpose);
+  gtk_widget_class_bind_template_child (widget_class, FlStatusStrip, clear_button);
+  gtk_widget_class_bind_template_child (widget_class, FlStatusStrip, buttons);
+  gtk_widget_class_bind_template_child (widget_class, FlStatusStrip, live_button);
+  gtk_widget_class_bind_template_child (widget_class, FlStatusStrip, start_again_button);
+  gtk_widget_class_bind_template_child (widget_class, FlStatusStrip, run_here_button);
+  gtk_widget_class_bind_template_child (widget_class, FlStatusStrip, diagnose_button);
+  gtk_widget_class_bind_template_child (widget_class, FlStatusStrip, stop_button);
+  gtk_widget_class_bind_template_child (widget_class, FlStatusStrip, restart_button);
+  gtk_widget_class_bind_template_child (widget_class, FlStatusStrip, recording_button);
+}
+
+static void
+fl_status_strip_init (FlStatusStrip *self)
+{
+  gtk_widget_init_template (GTK_WIDGET (self));
+
+  /* Buttons come and go, and must never widen the window. */
+  for (GtkWidget *child = gtk_widget_get_first_child (self->buttons); child != NULL;
+       child = gtk_widget_get_next_sibling (child))
+    if (GTK_IS_BUTTON (child))
+      gtk_label_set_ellipsize (GTK_LABEL (gtk_button_get_child (GTK_BUTTON (child))),
+                               PANGO_ELLIPSIZE_END);
+}

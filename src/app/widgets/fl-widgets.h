@@ -1,0 +1,60 @@
+/* Small things that several widgets need. */
+#pragma once
+
+#include "fl-frame.h"
+#include "fl-parameter.h"
+#include "fl-totals.h"
+
+#include <adwaita.h>
+
+#define FL_UI_RESOURCE(name) "/org/faultline/Faultline/ui/" name ".ui"
+
+/* Leaves the label alone if it says this already, which spares a new layout. */
+void fl_label_update (GtkLabel *label, const char *text);
+
+/* Likewise, and frees @text. */
+void fl_label_take (GtkLabel *label, char *text);
+
+/* Of an RGB24 image. Any thread may call this. */
+GdkTexture *fl_texture_from_image (cairo_surface_t *image);
+
+void fl_widget_set_accessible_label (gpointer widget, const char *label);
+
+/* The translated labels. */
+GListModel *fl_choices_to_model (const FlChoice *choices);
+
+/* Gives an image the icon and the colour of a status. */
+void fl_image_show_status (GtkImage *image, FlStatus status);
+
+/* Gives it the look of a fault that was made on purpose. */
+void fl_image_show_purpose (GtkImage *image, const char *label);
+
+/* @text is plain. */
+void fl_toast (GtkWidget *widget_in_window, const char *text);
+
+void fl_list_box_empty (GtkListBox *list);
+
+/* Asked how wide it must be at some height, a column of wrapping labels wants room to fit it. This
+ * makes a bin with one child take the width that it is given. */
+void fl_bin_keep_narrow (gpointer bin);
+
+/* A dialog with one button. @text is plain. */
+void fl_alert (GtkWidget *widget_in_window, const char *heading, const char *text);
+/* For a name in a menu. */
+char *fl_escape_mnemonics (const char *text);
+
+/* Its overlay, @side pixels square. Any thread may call this. */
+GdkTexture *fl_thumbnail_draw (const FlFrame *frame, int side);
+
+/* Like gtk_widget_set_sensitive(), but an entry in it gives up the focus first, or GTK would warn.
+ */
+void fl_widget_set_usable (GtkWidget *widget, gboolean usable);
+
+/* The wheel then scrolls the pane that a slider or a spin button is in, and leaves its value. */
+void fl_widget_ignore_scrolling (GtkWidget *widget);
+
+/* A task that may run in a thread on behalf of @widget. @callback gets a reference to the widget
+ * as its data, and must drop it. A task lets go of its source object on whichever thread is done
+ * with it last, so a widget must never be that. */
+GTask *fl_widget_task_new (gpointer widget, GCancellable *cancellable,
+                           GAsyncReadyCallback callback);

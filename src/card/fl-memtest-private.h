@@ -1,0 +1,128 @@
+/* Shared by the files that make up the memory test.
+ *
+ * The memory always holds a pattern. A frame visits a few pieces, checks each and writes the next
+ * pattern into it, so data waits a whole pass between its writing and its checking. */
+#pragma once
+
+#include "fl-frame-source.h"
+
+#define FL_MEMTEST_FLIGHTS 2
+
+/* Keeps a frame's 32-bit counts from overflowing, since a piece has at most 2²⁸ words. */
+#define FL_MAX_VISITS 15
+
+/* Words in a record, as the kernel writes it. */
+#define FL_RECORD_WORDS 5
+
+/* The worker's numbers for buffers. Counters are each tile's errors, then each visit's proof. */
+enum {
+  FL_MEMTEST_COUNTERS = 0,
+  FL_MEMTEST_RECORDS = FL_MEMTEST_COUNTERS + FL_MEMTEST_FLIGHTS,
+  FL_MEMTEST_HEADROOM = FL_MEMTEST_RECORDS + FL_MEMTEST_FLIGHTS,
+  FL_MEMTEST_PIECES,
+};
+
+#define FL_COUNTERS_BYTES ((FL_MAP_TILES + FL_MAX_VISITS + 1) * sizeof (guint32))
+#define FL_RECORDS_BYTES (FL_MAP_TILES * FL_TILE_SLOTS * FL_RECORD_WORDS * sizeof (guint32))
+
+typedef struct {
+  guint64 first_word;
+  guint32 words;
+  FlWordPattern pattern; /* After all that has been submitted. */
+  gboolean damaged;
+  guint32 words_covered;
+} FlPiece;
+
+/* Words of one piece, and what they should hold. */
+typedef struct {
+  guint piece;
+  guint32 first;
+  guint32 words;
+  FlWordPattern pattern;
+} FlSpan;
+
+/* A span that the CPU checks itself. */
+typedef struct {
+  FlSpan span;
+  GBytes *block;
+} FlSample;
+
+/* A frame on its way through the device. */
+typedef struct {
+  guint index;
+  guint64 number;
+  guint64 ticket;
+  guint32 stamp;
+  FlPlant plant;
+  FlMemoryTest test;
+  gboolean backwards;
+  gboolean ends_pass;
+  guint64 moved_bytes;
+
+  guint n_visits;
+  FlSpan visits[FL_MAX_VISITS];
+  GBytes *counters;
+  FlSample audit;
+  FlSample transfer;
+
+  guint32 canary_bit; /* 0 if there is none. It lies in the first visit's piece. */
+  guint32 canary_word;
+} FlMemtestFlight;
+
+typedef struct {
+  FlFrameSource source;
+  const FlVram *vram;
+  FlLaunch *launch;
+  GArray *pieces; /* FlPiece */
+  guint32 tile_words;
+  guint visits_per_frame;
+
+  /* Planning. */
+  FlMemtestFlight flights[FL_MEMTEST_FLIGHTS];
+  guint oldest;
+  guint n_submitted;
+  guint64 frames_planned;
+  guint64 pass;
+  guint pieces_done;  /* In this pass. */
+  guint32 words_done; /* In the current piece. */
+
+  /* Results. */
+  FlMemtestReport report;
+  FlMapNotes notes;
+  guint8 covered_tiles[FL_MAP_TILES];
+  GBytes *zeros;
+  GBytes *map; /* Each tile's wrong words, as far as 32 bits go. */
+  gint64 start_us;
+  gint64 rate_start_us;
+  guint64 rate_start_bytes;
+} FlMemtest;
+
+static inline FlPiece *
+fl_memtest_piece (const FlMemtest *self, guint index)
+{
+  return &g_array_index (self->pieces, FlPiece, index);
+}
+
+static inline gsize
+fl_memtest_tile_of (const FlMemtest *self, guint piece, guint32 word)
+{
+  return (fl_memtest_piece (self, piece)->first_word + word) / self->tile_words;
+}
+
+/* Takes as much of the wanted memory as the driver gives. */
+gboolean fl_memtest_allocate (FlMemtest *self, GError **error);
+
+/* Gives every piece the pattern that the first pass checks. */
+gboolean fl_memtest_write_first_pattern (FlMemtest *self, GError **error);
+
+gboolean fl_memtest_submit (FlMemtest *self, FlMemtestFlight *flight, GError **error);
+
+/* How many passes it takes to write and check every chosen test. */
+guint fl_memtest_passes_per_rotation (const FlMemtest *self);
+
+/* Launches the part of a planted fault that lies in @span. */
+void fl_memtest_plant (FlMemtest *self, FlPlant plant, const FlSpan *span, guint32 seed);
+
+/* Adds a finished flight to the report, and its counts to @frame. */
+gboolean fl_memtest_judge (FlMemtest *self, const FlMemtestFlight *flight, FlFrame *frame,
+                           GError **error);

@@ -1,0 +1,242 @@
+/* The whole-card memory test as a source of frames. Its cells are 32-bit words. */
+#include "fl-memtest-private.h"
+
+#include <math.h>
+
+#define FIRST_SECONDS_PER_RATE 0.25
+
+/* A glow that followed a fast card round its memory would strobe. */
+#define MIN_GLOW_LAP_SECONDS 2.5
+
+#define LOAD_PERIOD_SECONDS 6.0
+#define PAUSE_SECONDS 2.0
+#define LEAST_DUTY 0.1
+#define NAP_US 10000
+
+static FlMemtestFlight *
+flight_at (FlMemtest *self, guint position)
+{
+  return &self->flights[(self->oldest + position) % FL_MEMTEST_FLIGHTS];
+}
+
+static void
+flight_clear (FlMemtestFlight *flight)
+{
+  g_clear_pointer (&flight->counters, g_bytes_unref);
+  g_clear_pointer (&flight->audit.block, g_bytes_unref);
+  g_clear_pointer (&flight->transfer.block, g_bytes_unref);
+  *flight = (FlMemtestFlight){ flight->index };
+}
+
+static void
+drop_oldest (FlMemtest *self)
+{
+  flight_clear (flight_at (self, 0));
+  self->oldest = (self->oldest + 1) % FL_MEMTEST_FLIGHTS;
+  self->n_submitted--;
+}
+
+static void
+start_afresh (FlFrameSource *source)
+{
+  FlMemtest *self = (FlMemtest *) source;
+  FlMemtestReport *report = &self->report;
+
+  fl_memtest_report_clear (report);
+  *report = (FlMemtestReport){ .wanted_bytes = report->wanted_bytes,
+                               .total_bytes = report->total_bytes,
+                               .tile_bytes = report->tile_bytes,
+                               .seconds_per_rate = FIRST_SECONDS_PER_RATE };
+  g_clear_pointer (&self->map, g_bytes_unref);
+  self->map = g_bytes_ref (self->zeros);
+  self->start_us = self->rate_start_us = g_get_monotonic_time ();
+  self->rate_start_bytes = 0;
+  for (guint i = 0; i < self->pieces->len; i++)
+    fl_memtest_piece (self, i)->words_covered = 0;
+  memset (self->covered_tiles, 0, sizeof self->covered_tiles);
+}
+
+static double
+seconds_since (gint64 start_us)
+{
+  return (double) (g_get_monotonic_time () - start_us) / G_USEC_PER_SEC;
+}
+
+static void
+sample_rate (FlMemtest *self)
+{
+  FlMemtestReport *report = &self->report;
+  double seconds = seconds_since (self->rate_start_us);
+  float rate = (float) ((double) (report->moved_bytes - self->rate_start_bytes) / seconds);
+
+  if (seconds < report->seconds_per_rate)
+    return;
+  self->rate_start_us = g_get_monotonic_time ();
+  self->rate_start_bytes = report->moved_bytes;
+  /* A pause is as many samples as it was long. */
+  for (int due = (int) MIN (seconds / report->seconds_per_rate, FL_RATE_SAMPLES / 2.0); due > 0;
+       due--) {
+    if (report->n_rates == FL_RATE_SAMPLES) {
+      for (gsize i = 0; i < FL_RATE_SAMPLES / 2; i++)
+        report->rates[i] = (report->rates[2 * i] + report->rates[2 * i + 1]) / 2;
+      report->n_rates /= 2;
+      report->seconds_per_rate *= 2;
+    }
+    report->rates[report->n_rates++] = rate;
+  }
+}
+
+static void
+count_coverage (FlMemtest *self, const FlMemtestFlight *flight)
+{
+  for (guint i = 0; i < flight->n_visits; i++) {
+    const FlSpan *span = &flight->visits[i];
+    FlPiece *piece = fl_memtest_piece (self, span->piece);
+    gsize first_tile = fl_memtest_tile_of (self, span->piece, span->first);
+    gsize last_tile = fl_memtest_tile_of (self, span->piece, span->first + span->words - 1);
+    guint32 fresh = MIN (span->words, piece->words - piece->words_covered);
+
+    piece->words_covered += fresh;
+    self->report.tested_bytes += (guint64) fresh * sizeof (guint32);
+    memset (self->covered_tiles + first_tile, 1, last_tile - first_tile + 1);
+    self->notes.glow_tile = (float) (flight->backwards ? first_tile : last_tile);
+  }
+}
+
+static void
+count_progress (FlMemtest *self, const FlMemtestFlight *flight)
+{
+  FlMemtestReport *report = &self->report;
+  double seconds = seconds_since (self->start_us);
+
+  report->moved_bytes += flight->moved_bytes;
+  report->passes += flight->ends_pass;
+  report->test = flight->test;
+  report->rotations = (double) report->passes / fl_memtest_passes_per_rotation (self);
+  sample_rate (self);
+
+  self->notes.backwards = flight->backwards;
+  if (report->passes > 0 && seconds < MIN_GLOW_LAP_SECONDS * (double) report->passes) {
+    self->notes.glow_tile =
+        (float) (fmod (seconds / MIN_GLOW_LAP_SECONDS, 1) * self->notes.tiles_used);
+    self->notes.backwards = FALSE;
+  }
+}
+
+static void
+add_map (FlMemtest *self, FlFrame *frame)
+{
+  const FlCase *work = self->source.simulation->work;
+  FlCheck errors = {
+    { fl_case_buffer (work, 0), g_bytes_ref (self->map), g_bytes_ref (self->zeros) }, .shown = TRUE
+  };
+  FlCheck coverage = { { fl_case_buffer (work, 1),
+                         fl_pool_take (self->source.pool, FL_MAP_TILES, NULL) },
+                       1,
+                       .shown = TRUE };
+
+  fl_diff_compute (&errors.diff, self->source.pool);
+  memcpy (fl_block_data (coverage.diff.actual), self->covered_tiles, FL_MAP_TILES);
+  coverage.diff.expected = g_bytes_ref (coverage.diff.actual);
+  /* They are the picture; the frame's counts are of words. */
+  g_array_append_val (frame->checks, errors);
+  g_array_append_val (frame->checks, coverage);
+  memcpy (frame->notes, &self->notes, sizeof self->notes);
+  frame->memtest = fl_memtest_report_copy (&self->report);
+}
+
+static void
+rest (FlMemtest *self, FlLoad load, double busy_seconds)
+{
+  double phase = fmod (seconds_since (self->start_us), LOAD_PERIOD_SECONDS);
+  double duty = LEAST_DUTY + (1 - LEAST_DUTY) * (1 - fabs (2 * phase / LOAD_PERIOD_SECONDS - 1));
+  double seconds = MIN (busy_seconds * (1 / duty - 1), 1);
+  gint64 end_us;
+
+  if (load == FL_LOAD_PAUSES)
+    seconds =
+        phase < LOAD_PERIOD_SECONDS - PAUSE_SECONDS ? 0 : MIN (LOAD_PERIOD_SECONDS - phase, 1);
+  end_us = g_get_monotonic_time () + (gint64) (seconds * G_USEC_PER_SEC);
+  for (gint64 left_us; (left_us = end_us - g_get_monotonic_time ()) > 0 &&
+                       !g_cancellable_is_cancelled (self->source.cancellable);)
+    g_usleep (MIN (left_us, NAP_US));
+}
+
+static gboolean
+advance (FlFrameSource *source, FlFrame *frame, FlPace pace, GError **error)
+{
+  FlMemtest *self = (FlMemtest *) source;
+  FlLoad load = source->simulation->config.values[FL_VRAM_LOAD];
+  guint depth = pace != FL_PACE_LAST && load == FL_LOAD_STEADY ? FL_MEMTEST_FLIGHTS : 1;
+  gint64 start_us = g_get_monotonic_time ();
+  FlMemtestFlight *flight;
+
+  /* Errors that were planted must not be counted as the card's. */
+  if (self->n_submitted > 0 && flight_at (self, 0)->plant != source->plant) {
+    if (!fl_worker_finish (source->worker, error))
+      return FALSE;
+    drop_oldest (self);
+  }
+  while (self->n_submitted < depth)
+    if (!fl_memtest_submit (self, flight_at (self, self->n_submitted++), error))
+      return FALSE;
+
+  flight = flight_at (self, 0);
+  frame->number = flight->number;
+  if (!fl_worker_wait (source->worker, flight->ticket, error) ||
+      !fl_memtest_judge (self, flight, frame, error))
+    return FALSE;
+  if (load != FL_LOAD_STEADY && pace != FL_PACE_LAST)
+    rest (self, load, seconds_since (start_us));
+  if (self->report.launches_lost == 0)
+    count_coverage (self, flight);
+  count_progress (self, flight);
+  add_map (self, frame);
+  drop_oldest (self);
+  return TRUE;
+}
+
+static void
+memtest_free (FlFrameSource *source)
+{
+  FlMemtest *self = (FlMemtest *) source;
+
+  for (guint i = 0; i < FL_MEMTEST_FLIGHTS; i++)
+    flight_clear (&self->flights[i]);
+  fl_memtest_report_clear (&self->report);
+  g_clear_pointer (&self->map, g_bytes_unref);
+  g_bytes_unref (self->zeros);
+  g_array_unref (self->pieces);
+  fl_launch_free (self->launch);
+  g_free (self);
+}
+
+FlFrameSource *
+fl_memtest_new (const FlFrameSource *base, GError **error)
+{
+  FlMemtest *self = g_new0 (FlMemtest, 1);
+  gint64 amount = base->simulation->config.values[FL_VRAM_AMOUNT];
+
+  self->source = *base;
+  self->source.advance = advance;
+  self->source.forget = start_afresh;
+  self->source.free = memtest_free;
+  self->vram = (const FlVram *) base->simulation;
+  self->launch = fl_launch_new ();
+  self->pieces = g_array_new (FALSE, FALSE, sizeof (FlPiece));
+  self->zeros = g_bytes_new_take (g_new0 (guint32, FL_MAP_TILES), FL_MAP_TILES * sizeof (guint32));
+  self->report.wanted_bytes = amount > 0
+                                  ? (guint64) amount / FL_VRAM_GRANULE_BYTES * FL_VRAM_GRANULE_BYTES
+                                  : self->vram->wanted_bytes;
+  for (guint i = 0; i < FL_MEMTEST_FLIGHTS; i++)
+    self->flights[i].index = i;
+
+  if (!fl_memtest_allocate (self, error) || !fl_memtest_write_first_pattern (self, error)) {
+    memtest_free (&self->source);
+    return NULL;
+  }
+  self->notes.tiles_used =
+      (self->report.total_bytes + self->report.tile_bytes - 1) / self->report.tile_bytes;
+  start_afresh (&self->source);
+  return &self->source;
+}

@@ -1,0 +1,123 @@
+/* A grid of cells, each of @channels interleaved elements. */
+#pragma once
+
+#include "fl-launch.h"
+
+#define FL_MAX_BUFFER_BYTES ((guint64) 1 << 30)
+
+/* Which work-item computes cell (x, y) of an output. */
+typedef enum {
+  FL_OWNER_UNKNOWN,
+  FL_OWNER_CELL,   /* y * width + x */
+  FL_OWNER_ROW,    /* y */
+  FL_OWNER_COLUMN, /* x */
+  FL_OWNER_GRID,   /* (x, y) */
+  FL_OWNER_MODULO, /* (y * width + x) % items */
+} FlOwnerKind;
+
+typedef struct {
+  FlOwnerKind kind;
+  guint items; /* For FL_OWNER_MODULO. */
+  guint group_size[2];
+} FlOwners;
+
+/* How a device may legally differ. The two in the middle give two more values for each element. */
+typedef enum {
+  FL_ALLOWANCE_NONE,
+  FL_ALLOWANCE_BOUNDS,       /* The least and the greatest permitted value. */
+  FL_ALLOWANCE_ALTERNATIVES, /* The only other permitted values. */
+  FL_ALLOWANCE_TOLERANCE,
+} FlAllowance;
+
+typedef enum {
+  FL_USE_INPUT, /* Must be unchanged afterwards. */
+  FL_USE_OUTPUT,
+  FL_USE_SCRATCH, /* Not compared. */
+} FlUse;
+
+/* In the order of FlBuffer.planes. */
+typedef enum {
+  FL_PLANE_CONTENTS,
+  FL_PLANE_EXPECTED,
+  FL_PLANE_RECORDED,
+  FL_PLANE_PERMITTED,
+  FL_N_PLANES = FL_PLANE_PERMITTED + 2,
+} FlPlane;
+
+typedef struct {
+  char *name;
+  const char *role; /* The name, or one that it shares with a buffer it takes turns with. */
+  FlElement element;
+  guint channels;
+  gboolean padded;
+  const char *const *channel_names; /* Static, or NULL. */
+  guint width;
+  guint height;
+  gboolean constant; /* No launch writes it. */
+  gboolean supplied; /* The host writes it afresh before each step. */
+
+  /* Each may be NULL. */
+  union {
+    struct {
+      GBytes *contents; /* Before the first launch; NULL leaves them undefined. */
+      GBytes *expected;
+      GBytes *recorded; /* What some device once gave. */
+      GBytes *permitted[2];
+    };
+    GBytes *planes[FL_N_PLANES];
+  };
+
+  /* The rest is for a case with launches of its own; a scenario says it in each step. */
+  FlUse use;
+  FlAllowance allowance;
+  FlTolerance tolerance;
+  FlOwners owners;
+  char *feeds; /* The buffer that begins the next frame with this one's values, or NULL. */
+  struct {
+    char *text; /* NULL where the plane is given as it is, or not at all. */
+    guint line;
+  } recipes[FL_N_PLANES];
+  guint line;
+} FlBuffer;
+
+FlBuffer *fl_buffer_new (const char *name, FlElement element, guint channels, guint width,
+                         guint height);
+FlBuffer *fl_buffer_copy (const FlBuffer *self);
+void fl_buffer_free (FlBuffer *self);
+
+gsize fl_buffer_cells (const FlBuffer *self);
+gsize fl_buffer_elements (const FlBuffer *self);
+gsize fl_buffer_cell_size (const FlBuffer *self);
+gsize fl_buffer_size (const FlBuffer *self);
+
+/* The size of the poisoned region on each side of a buffer. */
+gsize fl_guard_size (const FlBuffer *buffer);
+
+FlType fl_buffer_get_type (const FlBuffer *self);
+void fl_buffer_set_type (FlBuffer *self, FlType type);
+
+/* Gives the buffer zeroed contents and returns them for filling in. The buffer owns them. */
+void *fl_buffer_define (FlBuffer *self);
+
+/* @values may be NULL. Drops the plane's recipe. */
+void fl_buffer_set_plane (FlBuffer *self, FlPlane plane, GBytes *values);
+
+/* Gives a flat buffer as many rows as a launch in two dimensions has, if they divide it. */
+void fl_buffer_shape_like (FlBuffer *self, const FlLaunch *launch);
+
+gboolean fl_check_buffer_size (guint64 size_bytes, GError **error);
+
+/* For a size that comes from outside, where g_malloc() would abort.
+ * Returns: (transfer full): zeros, or NULL. */
+void *fl_try_allocate (gsize size_bytes, GError **error);
+
+/* Stores the global id and returns its number of dimensions: 0 if the owner is not known. */
+guint fl_owners_find (const FlOwners *self, const FlBuffer *buffer, gsize cell, guint64 id[2]);
+
+static inline GBytes *
+fl_bytes_ref (GBytes *bytes_or_null)
+{
+  return bytes_or_null != NULL ? g_bytes_ref (bytes_or_null) : NULL;
+}
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (FlBuffer, fl_buffer_free)

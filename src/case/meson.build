@@ -1,0 +1,21 @@
+case_sources = files(
+  'fl-buffer.c',
+  'fl-case.c',
+  'fl-code.c',
+  'fl-element.c',
+  'fl-launch.c',
+  'fl-remark.c',
+  'fl-signature.c',
+  'fl-step.c',
+  'fl-type.c',
+)
+
+case_uses = [base_dep]
+case_dep = declare_dependency(
+  link_with: static_library('fl-case', case_sources,
+    c_args: reader_args,
+    dependencies: case_uses,
+  ),
+  include_directories: '.',
+  dependencies: case_uses,
+)

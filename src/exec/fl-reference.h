@@ -1,0 +1,35 @@
+/* Where a case's expected values come from: its file, a twin, a second device, or the witnesses. */
+#pragma once
+
+#include "fl-cpu-references.h"
+
+typedef struct {
+  FlDeviceList *devices; /* Among which the witnesses are found. */
+  FlCase *twin;          /* A draft that should give the same outputs, or NULL. */
+  FlDeviceInfo *device;  /* Stands in for the witnesses, or NULL. */
+} FlReference;
+
+typedef struct {
+  FlCase *work; /* With expected values for every output. */
+  char *source; /* In words. */
+  char *doubt;  /* Why agreement proves nothing, or NULL. */
+  gboolean from_cpu_references;
+  guint64 cells_unwritten;
+} FlExpectation;
+
+typedef struct _FlReferenceRunner FlReferenceRunner;
+
+FlReferenceRunner *fl_reference_runner_new (const FlReference *reference,
+                                            const FlDeviceInfo *suspect, const FlWaitOptions *wait);
+void fl_reference_runner_free (FlReferenceRunner *self);
+
+/* Later calls are for the same case with other contents. With nobody to ask, the answer is the
+ * suspect's own, and doubted. The runner owns it until the next call. */
+const FlExpectation *fl_reference_runner_run (FlReferenceRunner *self, const FlCase *work,
+                                              const FlReadback *suspect, GError **error);
+
+/* For each of @work's outputs, lists the twin's of the same name, or else of the same rank. */
+gboolean fl_twin_match_outputs (const FlCase *work, const FlCase *twin, const FlReadback *twins,
+                                GBytes *values[FL_MAX_BUFFERS], GError **error);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (FlReferenceRunner, fl_reference_runner_free)

@@ -1,0 +1,158 @@
+#include "fl-findings.h"
+
+#include "fl-text.h"
+
+#include <glib/gi18n.h>
+
+char *
+fl_frame_describe (const FlFrame *frame)
+{
+  const FlTotals *totals = &frame->totals;
+  gboolean differs = fl_totals_get_status (totals, NULL) == FL_STATUS_DIFFERS;
+  gulong plural = fl_plural (frame->cells_wrong);
+  g_autofree char *count = fl_format_count (frame->cells_wrong);
+
+  /* The memory map shows every error so far, so its picture is that of the whole run. */
+  if (totals->cells_wrong == 0 || frame->memtest != NULL)
+    return fl_totals_describe_result (totals);
+  /* A report keeps only the map, whose cells are tiles. */
+  if (frame->simulation->config.scenario == &fl_vram_scenario)
+    return g_strdup_printf (
+        ngettext ("Memory errors in %s tile", "Memory errors in %s tiles", plural), count);
+
+  if (frame->cells_wrong == 0 && totals->basis.repeats)
+    return g_strdup (_ ("This run is right, but an earlier one was not"));
+  if (frame->cells_wrong == 0)
+    return g_strdup (_ ("This frame is right, but an earlier one was not"));
+  if (differs && totals->basis.repeats)
+    return g_strdup_printf (
+        ngettext ("%s cell differs in this run", "%s cells differ in this run", plural), count);
+  if (differs)
+    return g_strdup_printf (
+        ngettext ("%s cell differs in this frame", "%s cells differ in this frame", plural), count);
+  if (totals->basis.repeats)
+    return g_strdup_printf (
+        ngettext ("%s cell wrong in this run", "%s cells wrong in this run", plural), count);
+  return g_strdup_printf (
+      ngettext ("%s cell wrong in this frame", "%s cells wrong in this frame", plural), count);
+}
+
+/* What is painted, if that is wrong at all; otherwise what is wrong the most. */
+static const FlCheck *
+find_worst_check (const FlFrame *frame)
+{
+  const FlCheck *worst = fl_frame_get_main_check (frame);
+
+  if (worst->diff.cells_wrong > 0)
+    return worst;
+  for (guint i = 0; i < frame->checks->len; i++)
+    if (fl_frame_check (frame, i)->diff.cells_wrong > worst->diff.cells_wrong)
+      worst = fl_frame_check (frame, i);
+  return worst;
+}
+
+/* The map's values are counts, so the bits come from the records. */
+static void
+read_memory_map (FlFindings *self, const FlFrame *frame, const FlDiff *map)
+{
+  FlPattern pattern = { .shape = fl_shape_find (map), .bit = -1 };
+  g_autofree char *shape = NULL;
+
+  pattern.kind = pattern.shape.kind;
+  if (frame->memtest->bits.many_addresses &&
+      (pattern.bit = fl_bit_stats_find_lone_bit (&frame->memtest->bits)) >= 0)
+    pattern.kind = FL_PATTERN_BIT;
+  shape = fl_pattern_describe (&pattern, map->buffer, &(FlOwners){ 0 }, NULL);
+  self->kind = pattern.kind;
+  self->description = g_strdup_printf (_ ("On the map: %s"), shape);
+}
+
+static char *
+describe_stray_writes (const FlFrame *frame, const FlCheck *check)
+{
+  const FlBuffer *buffer = fl_case_buffer (frame->work, check->buffer);
+  gint64 first = (gint64) check->diff.first_wrong_cell +
+                 (check->guard == FL_GUARD_AFTER ? (gint64) fl_buffer_elements (buffer)
+                                                 : -(gint64) fl_buffer_cells (check->diff.buffer));
+
+  return g_strdup_printf (_ ("The kernel wrote outside “%s”, which has %zu elements: %llu writes, "
+                             "the first at index %lld."),
+                          buffer->name, fl_buffer_elements (buffer),
+                          (unsigned long long) check->diff.cells_wrong, (long long) first);
+}
+
+static FlPlacement
+place_wrong_cells (const FlFrame *frame, const FlCheck *check)
+{
+  const FlSimulation *simulation = frame->simulation;
+  FlSize grid = fl_simulation_get_grid (simulation, check->diff.buffer);
+  FlShown expected = fl_frame_get_shown (frame, FALSE);
+  FlPlacement placement = { .left = G_MAXUINT, .top = G_MAXUINT };
+
+  FL_DIFF_FOREACH (cell, &check->diff, FL_GRADE_WRONG) {
+    FlPixel pixel = fl_frame_locate (frame, &expected, check, cell);
+
+    placement.left = MIN (placement.left, pixel.x);
+    placement.right = MAX (placement.right, pixel.x);
+    placement.top = MIN (placement.top, pixel.y);
+    placement.bottom = MAX (placement.bottom, pixel.y);
+  }
+  if (simulation->config.scenario->pick == NULL && grid.width == simulation->picture_width)
+    placement.cells_per_row = grid.width;
+  return placement;
+}
+
+static char *
+describe_pattern (const FlFrame *frame, const FlCheck *check, const FlPattern *pattern)
+{
+  FlPlacement placement;
+
+  if (fl_frame_shows_cell_for_pixel (frame, check))
+    return fl_pattern_describe (pattern, check->diff.buffer, &check->owners, NULL);
+  placement = place_wrong_cells (frame, check);
+  return fl_pattern_describe (pattern, check->diff.buffer, &check->owners, &placement);
+}
+
+static void
+read_check (FlFindings *self, const FlFrame *frame, const FlCheck *check)
+{
+  FlPattern pattern = fl_pattern_read (&check->diff);
+  g_autofree char *text = describe_pattern (frame, check, &pattern);
+
+  self->kind = check->guard != FL_GUARD_NONE ? FL_PATTERN_EDGE : pattern.kind;
+  if (check->guard != FL_GUARD_NONE)
+    self->description = describe_stray_writes (frame, check);
+  else if (check->is_input)
+    self->description = g_strdup_printf (_ ("The input “%s” changed on the device. %s"),
+                                         check->diff.buffer->role, text);
+  else if (check != fl_frame_get_main_check (frame))
+    self->description = g_strdup_printf (_ ("In “%s”: %s"), check->diff.buffer->role, text);
+  else
+    self->description = g_steal_pointer (&text);
+}
+
+FlFindings *
+fl_findings_new (const FlFrame *frame)
+{
+  const FlScenario *scenario = frame->simulation->config.scenario;
+  const FlCheck *check = find_worst_check (frame);
+  FlShown shown = fl_frame_get_shown (frame, TRUE);
+  FlFindings *self = g_new0 (FlFindings, 1);
+
+  if (check->diff.cells_wrong > 0 && frame->memtest != NULL)
+    read_memory_map (self, frame, &check->diff);
+  else if (check->diff.cells_wrong > 0)
+    read_check (self, frame, check);
+  /* Advice about rounding would mislead where cells are plainly wrong. */
+  else if (scenario->explain != NULL)
+    self->explanation = scenario->explain (frame->simulation, &shown);
+  return self;
+}
+
+void
+fl_findings_free (FlFindings *self)
+{
+  g_free (self->description);
+  g_free (self->explanation);
+  g_free (self);
+}

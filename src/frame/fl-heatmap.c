@@ -1,0 +1,256 @@
+#include "fl-heatmap.h"
+
+#include "fl-palette.h"
+
+#include <glib/gi18n.h>
+#include <math.h>
+
+const FlChoice fl_scale_choices[] = {
+  [FL_SCALE_ULP] = { "ulp", N_ ("ULP") },
+  [FL_SCALE_WRONG] = { "wrong", N_ ("Wrong or not") },
+  [FL_SCALE_ABSOLUTE] = { "absolute", N_ ("Absolute") },
+  [FL_SCALE_SIGNED] = { "signed", N_ ("Signed") },
+  [FL_SCALE_BITS] = { "bits", N_ ("Bits flipped") },
+  { NULL },
+};
+
+typedef struct {
+  const FlFrame *frame;
+  const FlHeatmapOptions *options;
+  FlPicture *picture;
+  guint8 *marks;
+  double low;
+  double high;
+} Heatmap;
+
+gboolean
+fl_heatmap_options_equal (const FlHeatmapOptions *a, const FlHeatmapOptions *b)
+{
+  return a->scale == b->scale && a->role == b->role && a->channel == b->channel &&
+         a->low == b->low && a->high == b->high;
+}
+
+gboolean
+fl_heatmap_options_include (const FlHeatmapOptions *self, const FlCheck *check)
+{
+  return self->role == NULL || g_str_equal (self->role, check->diff.buffer->role);
+}
+
+static gsize
+chosen_element (const Heatmap *self, const FlDiff *diff, gsize cell)
+{
+  guint channels = diff->buffer->channels, channel = self->options->channel;
+
+  if (channels == 1)
+    return cell;
+  return cell * channels +
+         (channel > 0 && channel <= channels ? channel - 1 : fl_diff_worst_channel (diff, cell));
+}
+
+/* How far off an element is. A NaN or an infinity is off the scale. */
+static double
+measure (FlScale scale, const FlDiff *diff, gsize index)
+{
+  FlElement element = diff->buffer->element;
+  guint64 actual_bits = fl_diff_load (diff, diff->actual, index);
+  guint64 expected_bits = fl_diff_load (diff, diff->expected, index);
+  double actual, expected;
+
+  if (scale == FL_SCALE_BITS)
+    return __builtin_popcountll (actual_bits ^ expected_bits);
+  if (scale == FL_SCALE_ULP || scale == FL_SCALE_WRONG)
+    return (double) fl_element_distance (element, actual_bits, expected_bits);
+
+  actual = fl_element_to_double (element, actual_bits);
+  expected = fl_element_to_double (element, expected_bits);
+  if (!isfinite (actual) || !isfinite (expected))
+    return INFINITY;
+  if (fl_element_is_float (element))
+    return actual - expected;
+  return copysign ((double) fl_element_distance (element, actual_bits, expected_bits),
+                   actual - expected);
+}
+
+/* Whole powers of ten, so that the legend holds still from frame to frame. */
+static void
+fit_range (Heatmap *self)
+{
+  double least = INFINITY, greatest = 0;
+
+  for (guint i = 0; i < self->frame->checks->len; i++) {
+    const FlCheck *check = fl_frame_check (self->frame, i);
+
+    if (!fl_heatmap_options_include (self->options, check))
+      continue;
+    FL_DIFF_FOREACH (cell, &check->diff, FL_GRADE_WRONG) {
+      double size = fabs (
+          measure (FL_SCALE_ABSOLUTE, &check->diff, chosen_element (self, &check->diff, cell)));
+
+      if (size > 0 && isfinite (size)) {
+        least = MIN (least, size);
+        greatest = MAX (greatest, size);
+      }
+    }
+  }
+  self->low = greatest > 0 ? MAX (pow (10, floor (log10 (least))), G_MINDOUBLE) : 1e-6;
+  self->high = greatest > 0 ? MIN (pow (10, floor (log10 (greatest)) + 1), G_MAXDOUBLE) : 1;
+}
+
+static void
+choose_range (Heatmap *self)
+{
+  const FlHeatmapOptions *options = self->options;
+  FlElement element = fl_frame_get_main_check (self->frame)->diff.buffer->element;
+  guint bits = 8 * fl_element_size (element);
+
+  self->low = 1;
+  if (options->scale == FL_SCALE_BITS)
+    self->high = bits;
+  else if (options->scale == FL_SCALE_ULP || options->scale == FL_SCALE_WRONG)
+    self->high = pow (10, floor (bits * log10 (2)));
+  else
+    fit_range (self);
+
+  if (options->low > 0)
+    self->low = options->low;
+  if (options->high > 0)
+    self->high = options->high;
+  if (self->high <= self->low)
+    self->high = 2 * self->low;
+}
+
+static char *
+format_end (const char *sign, double value, const char *unit)
+{
+  g_autofree char *number = g_strdup_printf ("%.3g", value);
+  const char *exponent = strchr (number, 'e');
+
+  if (exponent == NULL)
+    return g_strconcat (sign, number, unit, NULL);
+  return g_strdup_printf ("%s%.*se%d%s", sign, (int) (exponent - number), number,
+                          (int) g_ascii_strtoll (exponent + 1, NULL, 10), unit);
+}
+
+static void
+label_ramp (const Heatmap *self)
+{
+  FlScale scale = self->options->scale;
+  FlElement element = fl_frame_get_main_check (self->frame)->diff.buffer->element;
+  const char *unit = scale == FL_SCALE_BITS                                   ? _ (" bits")
+                     : scale == FL_SCALE_ULP && fl_element_is_float (element) ? _ (" ULP")
+                                                                              : "";
+
+  if (scale == FL_SCALE_WRONG)
+    return;
+  self->picture->ramp_title = self->frame->memtest != NULL ? _ ("Wrong words") : _ ("Wrong by");
+  self->picture->signed_ramp = scale == FL_SCALE_SIGNED;
+  self->picture->ramp_low =
+      scale == FL_SCALE_SIGNED ? format_end ("−", self->high, "") : format_end ("", self->low, "");
+  self->picture->ramp_high = format_end (scale == FL_SCALE_SIGNED ? "+" : "", self->high, unit);
+}
+
+static void
+mark_check (const Heatmap *self, const FlCheck *check)
+{
+  const FlDiff *diff = &check->diff;
+  FlScale scale = self->options->scale;
+  FlShown expected = fl_frame_get_shown (self->frame, FALSE);
+  gboolean linear = scale == FL_SCALE_BITS;
+  double start = linear ? self->low : log2 (self->low);
+  double span = (linear ? self->high : log2 (self->high)) - start;
+  double gain = scale == FL_SCALE_WRONG ? 0 : FL_MARK_LEVELS / span;
+
+  FL_DIFF_FOREACH (cell, diff, FL_GRADE_ROUNDING) {
+    FlPixel pixel = fl_frame_locate (self->frame, &expected, check, cell);
+    guint8 *mark = &self->marks[(gsize) pixel.y * self->picture->width + pixel.x];
+    gsize index = chosen_element (self, diff, cell);
+    FlGrade grade = self->options->channel > 0 ? fl_diff_grade_element (diff, index)
+                                               : fl_diff_grade_cell (diff, cell);
+
+    if (grade == FL_GRADE_WRONG) {
+      double error = measure (scale, diff, index);
+      double position = linear ? error : log2 (fabs (error));
+      int level = fl_palette_index ((float) ((position - start) * gain), FL_MARK_LEVELS - 1);
+
+      *mark = MAX (*mark, FL_MARK_WRONG + 2 * level + (error < 0));
+      self->picture->has_wrong = TRUE;
+    } else if (grade == FL_GRADE_ROUNDING) {
+      *mark = MAX (*mark, FL_MARK_ROUNDING);
+      self->picture->has_rounding = TRUE;
+    }
+  }
+}
+
+static void
+mark_frame (Heatmap *self, FlPool *pool)
+{
+  const FlFrame *frame = self->frame;
+  gsize count = (gsize) self->picture->width * self->picture->height;
+  gboolean unfiltered = self->options->role == NULL && self->options->channel == 0;
+  /* Scars do not know their buffer, so they would undo a filter. */
+  const guint8 *scars = frame->scars != NULL && unfiltered ? fl_block_data (frame->scars) : NULL;
+
+  if (scars == NULL && frame->cells_wrong + frame->cells_rounding == 0)
+    return;
+  self->picture->marks = fl_pool_take (pool, count, NULL);
+  self->marks = fl_block_data (self->picture->marks);
+  for (gsize i = 0; i < count; i++)
+    self->marks[i] = scars != NULL && scars[i] ? FL_MARK_EARLIER : FL_MARK_NONE;
+  for (guint i = 0; i < frame->checks->len; i++)
+    if (fl_heatmap_options_include (self->options, fl_frame_check (frame, i)))
+      mark_check (self, fl_frame_check (frame, i));
+  self->picture->has_earlier = memchr (self->marks, FL_MARK_EARLIER, count) != NULL;
+}
+
+/* For a scenario that can paint any buffer. */
+static const FlDiff *
+find_painted (const FlFrame *frame, const FlHeatmapOptions *options)
+{
+  for (guint i = 0; options->role != NULL && i < frame->checks->len; i++)
+    if (fl_heatmap_options_include (options, fl_frame_check (frame, i)))
+      return &fl_frame_check (frame, i)->diff;
+  return &fl_frame_get_main_check (frame)->diff;
+}
+
+static GBytes *
+paint_side (const Heatmap *self, gboolean from_device, FlPool *pool)
+{
+  const FlSimulation *simulation = self->frame->simulation;
+  const FlScenario *scenario = simulation->config.scenario;
+  const FlDiff *diff = find_painted (self->frame, self->options);
+  FlShown shown = fl_frame_get_shown (self->frame, from_device);
+  GBytes *pixels = fl_pool_take (
+      pool, sizeof (guint32) * simulation->picture_width * simulation->picture_height, NULL);
+
+  if (scenario->paint_buffer != NULL)
+    scenario->paint_buffer (simulation, diff->buffer,
+                            fl_block_data (from_device ? diff->actual : diff->expected),
+                            fl_block_data (diff->expected), fl_block_data (pixels));
+  else
+    scenario->paint (simulation, &shown, fl_block_data (pixels));
+  return pixels;
+}
+
+FlPicture *
+fl_heatmap_paint (const FlFrame *frame, const FlHeatmapOptions *options, gboolean with_cpu,
+                  FlPool *pool)
+{
+  const FlSimulation *simulation = frame->simulation;
+  FlPicture *picture = fl_picture_new (simulation->picture_width, simulation->picture_height);
+  FlShown actual = fl_frame_get_shown (frame, TRUE), expected = fl_frame_get_shown (frame, FALSE);
+  Heatmap heatmap = { frame, options, picture };
+
+  picture->planted = frame->totals.plant != FL_PLANT_NONE;
+  picture->paints_rounding = simulation->config.scenario->key != NULL;
+  picture->device = paint_side (&heatmap, TRUE, pool);
+  if (actual.values[0] == expected.values[0] && actual.values[1] == expected.values[1] &&
+      options->role == NULL)
+    picture->cpu = g_bytes_ref (picture->device);
+  else if (with_cpu)
+    picture->cpu = paint_side (&heatmap, FALSE, pool);
+
+  choose_range (&heatmap);
+  label_ramp (&heatmap);
+  mark_frame (&heatmap, pool);
+  return picture;
+}

@@ -1,0 +1,238 @@
+#include "fl-totals.h"
+
+#include "fl-text.h"
+
+#include <glib/gi18n.h>
+
+void
+fl_totals_add (FlTotals *self, const FlTotals *other)
+{
+  self->frames_checked += other->frames_checked;
+  self->frames_wrong += other->frames_wrong;
+  self->cells_checked += other->cells_checked;
+  self->cells_wrong += other->cells_wrong;
+  self->cells_rounding += other->cells_rounding;
+  self->cells_slight += other->cells_slight;
+  self->most_cells_wrong = MAX (self->most_cells_wrong, other->most_cells_wrong);
+  self->seconds += other->seconds;
+  self->plant = MAX (self->plant, other->plant);
+  if (self->first_bad_frame == 0)
+    self->first_bad_frame = other->first_bad_frame;
+}
+
+FlStatus
+fl_totals_get_status (const FlTotals *self, const GError *error)
+{
+  if (g_error_matches (error, FL_ERROR, FL_ERROR_TIMEOUT))
+    return FL_STATUS_TIMEOUT;
+  if (g_error_matches (error, FL_ERROR, FL_ERROR_CRASH))
+    return FL_STATUS_CRASH;
+  if (g_error_matches (error, FL_ERROR, FL_ERROR_UNSUPPORTED))
+    return FL_STATUS_UNSUPPORTED;
+  if (error != NULL)
+    return FL_STATUS_ERROR;
+  if (self->cells_wrong > 0 && self->cells_wrong == self->cells_slight)
+    return FL_STATUS_DIFFERS;
+  if (self->cells_wrong > 0)
+    return self->relaxed_maths && self->plant == FL_PLANT_NONE ? FL_STATUS_DIFFERS
+                                                               : FL_STATUS_MISMATCH;
+  if (self->cells_checked == 0 || self->basis.doubt != NULL)
+    return FL_STATUS_UNVERIFIED;
+  return self->cells_rounding > 0 ? FL_STATUS_ROUNDING : FL_STATUS_MATCH;
+}
+
+const char *
+fl_status_id (FlStatus status)
+{
+  static const char *const ids[] = { "match",   "rounding", "differs",     "mismatch", "unverified",
+                                     "timeout", "crash",    "unsupported", "error" };
+
+  return ids[status];
+}
+
+FlStatus
+fl_status_worst (FlStatus a, FlStatus b)
+{
+  static const FlStatus worst_first[] = { FL_STATUS_MISMATCH,   FL_STATUS_DIFFERS,
+                                          FL_STATUS_CRASH,      FL_STATUS_TIMEOUT,
+                                          FL_STATUS_ERROR,      FL_STATUS_UNSUPPORTED,
+                                          FL_STATUS_UNVERIFIED, FL_STATUS_ROUNDING,
+                                          FL_STATUS_MATCH };
+  const FlStatus *status = worst_first;
+
+  while (*status != a && *status != b)
+    status++;
+  return *status;
+}
+
+/* A frame in which the driver failed may have wrong cells, though it was never finished. */
+static guint64
+count_frames (const FlTotals *self)
+{
+  return MAX (self->frames_checked, self->frames_wrong);
+}
+
+char *
+fl_totals_describe_frames (const FlTotals *self)
+{
+  g_autofree char *wrong = fl_format_count (self->frames_wrong);
+  g_autofree char *all = fl_format_count (count_frames (self));
+  g_autofree char *first = fl_format_count (self->first_bad_frame);
+  gboolean differs = fl_totals_get_status (self, NULL) == FL_STATUS_DIFFERS;
+
+  if (self->cells_wrong == 0)
+    return NULL;
+  if (self->basis.repeats && differs)
+    return g_strdup_printf (_ ("Differs slightly in %s of %s runs"), wrong, all);
+  if (self->basis.repeats)
+    return g_strdup_printf (_ ("Wrong in %s of %s runs"), wrong, all);
+  if (self->frames_wrong == 1 && differs)
+    return g_strdup_printf (_ ("Differs only in frame %s"), first);
+  if (self->frames_wrong == 1)
+    return g_strdup_printf (_ ("Wrong only in frame %s"), first);
+  if (differs)
+    return g_strdup_printf (_ ("Differs in %s of %s frames, from frame %s"), wrong, all, first);
+  return g_strdup_printf (_ ("Wrong in %s of %s frames, from frame %s"), wrong, all, first);
+}
+
+char *
+fl_totals_describe_purpose (const FlTotals *self)
+{
+  if (self->plant != FL_PLANT_NONE)
+    return g_strdup_printf (_ ("Planted fault: %s"), fl_plant_choices[self->plant].id);
+  if (self->mistake != NULL)
+    return g_strdup_printf (_ ("Deliberate mistake: %s"), self->mistake);
+  return NULL;
+}
+
+/* Each frame of the memory test reads other words, so its errors do add up. */
+static char *
+describe_memory_errors (const FlTotals *self)
+{
+  g_autofree char *errors = fl_format_count (self->cells_wrong);
+
+  return g_strdup_printf (
+      ngettext ("%s memory error", "%s memory errors", fl_plural (self->cells_wrong)), errors);
+}
+
+static char *
+describe_wrong_cells (const FlTotals *self, gboolean differs)
+{
+  gulong plural = fl_plural (self->most_cells_wrong);
+  g_autofree char *cells = fl_format_count (self->most_cells_wrong);
+  g_autofree char *wrong = fl_format_count (self->frames_wrong);
+  g_autofree char *all = fl_format_count (count_frames (self));
+  g_autofree char *first = fl_format_count (self->first_bad_frame);
+
+  if (self->frames_wrong == 1 && differs)
+    return g_strdup_printf (
+        ngettext ("%s cell differs in frame %s", "%s cells differ in frame %s", plural), cells,
+        first);
+  if (self->frames_wrong == 1)
+    return g_strdup_printf (
+        ngettext ("%s cell wrong in frame %s", "%s cells wrong in frame %s", plural), cells, first);
+  if (differs)
+    return g_strdup_printf (
+        ngettext ("%s cell differs in a frame, in %s of %s frames from frame %s",
+                  "Up to %s cells differ in a frame, in %s of %s frames from frame %s", plural),
+        cells, wrong, all, first);
+  return g_strdup_printf (
+      ngettext ("%s cell wrong in a frame, in %s of %s frames from frame %s",
+                "Up to %s cells wrong in a frame, in %s of %s frames from frame %s", plural),
+      cells, wrong, all, first);
+}
+
+char *
+fl_totals_describe_result (const FlTotals *self)
+{
+  FlStatus status = fl_totals_get_status (self, NULL);
+
+  if (self->cells_wrong > 0 && self->basis.repeats)
+    return fl_totals_describe_frames (self);
+  if (self->cells_wrong > 0 && self->bytes_moved > 0)
+    return describe_memory_errors (self);
+  if (self->cells_wrong > 0)
+    return describe_wrong_cells (self, status == FL_STATUS_DIFFERS);
+
+  if (status == FL_STATUS_MATCH && self->basis.source != NULL && !self->basis.from_cpu_references)
+    return g_strdup (_ ("Identical to the reference"));
+  if (status == FL_STATUS_MATCH)
+    return g_strdup (self->bytes_moved > 0 ? _ ("No memory errors") : _ ("Identical to the CPU"));
+  if (status == FL_STATUS_ROUNDING)
+    return g_strdup (_ ("Within permitted rounding"));
+  if (self->frames_checked == 0)
+    return g_strdup (_ ("Nothing checked yet"));
+  return g_strdup (self->cells_checked == 0 ? _ ("Nothing was written") : _ ("Not verified"));
+}
+
+char *
+fl_totals_headline (const FlTotals *self)
+{
+  g_autofree char *result = fl_totals_describe_result (self);
+  GString *text = g_string_new (result);
+
+  if (self->mistake != NULL)
+    g_string_append_printf (text, _ (" (deliberate mistake: %s)"), self->mistake);
+  if (self->plant != FL_PLANT_NONE)
+    g_string_append_printf (text, _ (" (planted fault: %s)"), fl_plant_choices[self->plant].id);
+  return g_string_free (text, FALSE);
+}
+
+char *
+fl_totals_describe_basis (const FlTotals *self)
+{
+  const FlBasis *basis = &self->basis;
+  g_autofree char *unwritten = fl_format_count (basis->cells_unwritten);
+  GString *text = g_string_new (NULL);
+
+  if (basis->source != NULL && *basis->source != '\0')
+    g_string_printf (text, _ ("Compared with %s."), basis->source);
+  if (basis->doubt != NULL)
+    g_string_append_printf (text, " %s", basis->doubt);
+  if (basis->cells_unwritten > 0) {
+    g_string_append_c (text, ' ');
+    g_string_append_printf (text,
+                            ngettext ("It leaves %s cell of the output unwritten.",
+                                      "It leaves %s cells of the output unwritten.",
+                                      fl_plural (basis->cells_unwritten)),
+                            unwritten);
+  }
+  if (basis->recording != FL_RECORDING_NONE)
+    g_string_append_printf (text, " %s",
+                            basis->recording == FL_RECORDING_MATCHED
+                                ? _ ("The outputs are those that were recorded.")
+                                : _ ("The outputs differ from those that were recorded."));
+  if (self->cells_wrong > 0 && self->cells_wrong == self->cells_slight)
+    g_string_append_printf (text, " %s",
+                            _ ("Rounding may explain the difference; a diagnosis will tell."));
+  return g_strchug (g_string_free (text, FALSE));
+}
+
+char *
+fl_totals_describe (const FlTotals *self, const GError *error)
+{
+  g_autofree char *headline = fl_totals_headline (self);
+  g_autofree char *cells = fl_format_count (self->cells_checked);
+  g_autofree char *frames = fl_format_count (self->frames_checked);
+  g_autofree char *covered = fl_format_bytes (self->bytes_tested);
+  g_autofree char *basis = fl_totals_describe_basis (self), *checked = NULL;
+
+  if (error != NULL && self->cells_wrong > 0)
+    return g_strdup_printf (_ ("%s Before that: %s."), error->message, headline);
+  if (error != NULL)
+    return g_strdup (error->message);
+  if (self->frames_checked == 0 && self->cells_checked == 0)
+    return g_strdup (_ ("The run was stopped before anything was checked."));
+
+  checked =
+      g_strdup_printf (ngettext ("%s cells checked in %s frame", "%s cells checked in %s frames",
+                                 fl_plural (self->frames_checked)),
+                       cells, frames);
+  if (self->basis.source != NULL)
+    return g_strdup_printf ("%s; %s. %s", headline, checked, basis);
+  if (self->bytes_moved > 0)
+    return g_strdup_printf (_ ("%s; %s, covering %s."), headline, checked, covered);
+  if (fl_totals_get_status (self, NULL) == FL_STATUS_DIFFERS)
+    return g_strdup_printf (_ ("%s, which the build options may permit; %s."), headline, checked);
+  return g_strdup_printf ("%s; %s.", headline, checked);
+}

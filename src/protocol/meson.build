@@ -1,0 +1,16 @@
+protocol_sources = files(
+  'fl-device-info.c',
+  'fl-device-name.c',
+  'fl-icd.c',
+  'fl-protocol.c',
+)
+
+protocol_uses = [case_dep]
+protocol_dep = declare_dependency(
+  link_with: static_library('fl-protocol', protocol_sources,
+    c_args: reader_args,
+    dependencies: protocol_uses,
+  ),
+  include_directories: '.',
+  dependencies: protocol_uses,
+)
