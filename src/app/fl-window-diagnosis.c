@@ -55,7 +55,7 @@ take_run_record (FlWindow *self)
 static void
 on_finished (FlWindow *self, const FlDiagnosis *diagnosis)
 {
-  const FlCase *draft = fl_document_get_state (self->document)->draft;
+  const FlDraft *draft = fl_document_get_state (self->document)->draft;
 
   /* The lines may have moved since. */
   if (draft != NULL && draft == self->diagnosed_draft)

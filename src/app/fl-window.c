@@ -257,7 +257,8 @@ static void
 show_document_error (FlWindow *self, const FlDocumentState *state)
 {
   g_autoptr (GArray) remarks = fl_remarks_from_log (
-      state->error->message, state->draft != NULL ? state->draft->source_name : "");
+      state->error->message,
+      state->draft != NULL ? fl_case_main_source (state->draft->work)->name : "");
   g_autofree char *first = NULL;
 
   for (guint i = 0; i < remarks->len && first == NULL; i++)

@@ -31,36 +31,55 @@ fl_buffer_copy (const FlBuffer *self)
   copy->name = g_strdup (self->name);
   copy->role = self->role == self->name ? copy->name : self->role;
   copy->feeds = g_strdup (self->feeds);
-  for (FlPlane plane = 0; plane < FL_N_PLANES; plane++) {
-    copy->planes[plane] = fl_bytes_ref (self->planes[plane]);
-    copy->recipes[plane].text = g_strdup (self->recipes[plane].text);
-  }
+  copy->contents = fl_bytes_ref (self->contents);
   return copy;
 }
 
 void
 fl_buffer_free (FlBuffer *self)
 {
-  for (FlPlane plane = 0; plane < FL_N_PLANES; plane++)
-    fl_buffer_set_plane (self, plane, NULL);
+  g_clear_pointer (&self->contents, g_bytes_unref);
   g_free (self->feeds);
   g_free (self->name);
   g_free (self);
 }
 
 void
-fl_buffer_set_plane (FlBuffer *self, FlPlane plane, GBytes *values)
+fl_buffer_set_contents (FlBuffer *self, GBytes *contents)
 {
-  G_GNUC_UNUSED g_autoptr (GBytes) before = self->planes[plane];
+  fl_bytes_set (&self->contents, contents);
+}
 
-  self->planes[plane] = fl_bytes_ref (values);
-  g_clear_pointer (&self->recipes[plane].text, g_free);
+void
+fl_buffer_set_image (FlBuffer *self, FlImageType type, FlImageFormat format)
+{
+  self->image.type = type;
+  self->image.format = format;
+  self->image.slices = MAX (self->image.slices, 1);
+  fl_buffer_set_type (self, fl_image_format_get_pixel_type (format));
+}
+
+void
+fl_buffer_get_image_region (const FlBuffer *self, guint64 region[3])
+{
+  region[0] = self->width - self->image.unused_columns;
+  region[1] = self->height / self->image.slices;
+  region[2] = self->image.slices;
+}
+
+void
+fl_bytes_set (GBytes **place, GBytes *bytes_or_null)
+{
+  GBytes *before = *place;
+
+  *place = fl_bytes_ref (bytes_or_null);
+  g_clear_pointer (&before, g_bytes_unref);
 }
 
 FlType
 fl_buffer_get_type (const FlBuffer *self)
 {
-  return (FlType){ self->element, self->channels, self->padded };
+  return (FlType){ self->element, self->channels, self->padded, self->fields };
 }
 
 void
@@ -69,6 +88,7 @@ fl_buffer_set_type (FlBuffer *self, FlType type)
   self->element = type.element;
   self->channels = type.channels;
   self->padded = type.padded;
+  self->fields = type.fields;
 }
 
 gsize
@@ -82,6 +102,8 @@ fl_buffer_shape_like (FlBuffer *self, const FlLaunch *launch)
 {
   guint64 rows = fl_launch_count_items (launch) / MAX (launch->global_size[0], 1);
 
+  if (fl_buffer_is_image (self))
+    return;
   if (self->height == 1 && self->width % MAX (rows, 1) == 0 && rows > 0 &&
       self->width / rows >= launch->global_size[0]) {
     self->width /= rows;

@@ -1,7 +1,10 @@
-/* A grid of cells, each of @channels interleaved elements. */
+/* A memory object: a buffer or an image. It is a grid of cells, each stored as @channels
+ * interleaved elements. */
 #pragma once
 
+#include "fl-image.h"
 #include "fl-launch.h"
+#include "fl-struct.h"
 
 #define FL_MAX_BUFFER_BYTES ((guint64) 1 << 30)
 
@@ -35,37 +38,21 @@ typedef enum {
   FL_USE_SCRATCH, /* Not compared. */
 } FlUse;
 
-/* In the order of FlBuffer.planes. */
-typedef enum {
-  FL_PLANE_CONTENTS,
-  FL_PLANE_EXPECTED,
-  FL_PLANE_RECORDED,
-  FL_PLANE_PERMITTED,
-  FL_N_PLANES = FL_PLANE_PERMITTED + 2,
-} FlPlane;
-
 typedef struct {
   char *name;
   const char *role; /* The name, or one that it shares with a buffer it takes turns with. */
   FlElement element;
   guint channels;
   gboolean padded;
+  const FlStruct *fields;           /* If a cell is a struct; otherwise NULL. */
   const char *const *channel_names; /* Static, or NULL. */
   guint width;
   guint height;
   gboolean constant; /* No launch writes it. */
   gboolean supplied; /* The host writes it afresh before each step. */
 
-  /* Each may be NULL. */
-  union {
-    struct {
-      GBytes *contents; /* Before the first launch; NULL leaves them undefined. */
-      GBytes *expected;
-      GBytes *recorded; /* What some device once gave. */
-      GBytes *permitted[2];
-    };
-    GBytes *planes[FL_N_PLANES];
-  };
+  FlImage image;
+  GBytes *contents; /* Before the first launch; NULL leaves them undefined. */
 
   /* The rest is for a case with launches of its own; a scenario says it in each step. */
   FlUse use;
@@ -73,11 +60,6 @@ typedef struct {
   FlTolerance tolerance;
   FlOwners owners;
   char *feeds; /* The buffer that begins the next frame with this one's values, or NULL. */
-  struct {
-    char *text; /* NULL where the plane is given as it is, or not at all. */
-    guint line;
-  } recipes[FL_N_PLANES];
-  guint line;
 } FlBuffer;
 
 FlBuffer *fl_buffer_new (const char *name, FlElement element, guint channels, guint width,
@@ -99,8 +81,20 @@ void fl_buffer_set_type (FlBuffer *self, FlType type);
 /* Gives the buffer zeroed contents and returns them for filling in. The buffer owns them. */
 void *fl_buffer_define (FlBuffer *self);
 
-/* @values may be NULL. Drops the plane's recipe. */
-void fl_buffer_set_plane (FlBuffer *self, FlPlane plane, GBytes *values);
+/* @contents may be NULL. */
+void fl_buffer_set_contents (FlBuffer *self, GBytes *contents);
+
+/* Makes it an image, whose pixels are its cells. */
+void fl_buffer_set_image (FlBuffer *self, FlImageType type, FlImageFormat format);
+
+/* Of an image, as clEnqueueReadImage counts them: the layers of an array come last. */
+void fl_buffer_get_image_region (const FlBuffer *self, guint64 region[3]);
+
+static inline gboolean
+fl_buffer_is_image (const FlBuffer *self)
+{
+  return self->image.type != FL_IMAGE_NONE;
+}
 
 /* Gives a flat buffer as many rows as a launch in two dimensions has, if they divide it. */
 void fl_buffer_shape_like (FlBuffer *self, const FlLaunch *launch);
@@ -119,5 +113,8 @@ fl_bytes_ref (GBytes *bytes_or_null)
 {
   return bytes_or_null != NULL ? g_bytes_ref (bytes_or_null) : NULL;
 }
+
+/* Makes @place hold a reference to the bytes, and drops the one that it held. */
+void fl_bytes_set (GBytes **place, GBytes *bytes_or_null);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (FlBuffer, fl_buffer_free)

@@ -1,39 +1,9 @@
 #include "fl-case.h"
 
-#define N_STRINGS 13
-
-static void
-list_strings (FlCase *self, char **strings[N_STRINGS])
+static gpointer
+copy_program (gconstpointer program, gpointer unused)
 {
-  char **all[N_STRINGS] = { &self->source,
-                            &self->title,
-                            &self->planted,
-                            &self->refusal,
-                            &self->needs.extensions,
-                            &self->needs.device_pattern,
-                            &self->needs.platform_pattern,
-                            &self->reference_path,
-                            &self->reference_device,
-                            &self->path,
-                            &self->source_name,
-                            &self->source_path,
-                            &self->folder };
-
-  memcpy (strings, all, sizeof all);
-}
-
-FlCase *
-fl_case_new (const char *source)
-{
-  FlCase *self = g_atomic_rc_box_new0 (FlCase);
-
-  self->source = g_strdup (source);
-  self->source_name = g_strdup ("kernel.cl");
-  self->options = g_string_new (NULL);
-  self->buffers = g_ptr_array_new_with_free_func ((GDestroyNotify) fl_buffer_free);
-  self->launches = g_ptr_array_new_with_free_func ((GDestroyNotify) fl_launch_free);
-  self->comments = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, g_free);
-  return self;
+  return fl_program_copy (program);
 }
 
 static gpointer
@@ -49,20 +19,32 @@ copy_launch (gconstpointer launch, gpointer unused)
 }
 
 FlCase *
+fl_case_new (const char *source)
+{
+  FlCase *self = g_atomic_rc_box_new0 (FlCase);
+
+  self->programs = g_ptr_array_new_with_free_func ((GDestroyNotify) fl_program_free);
+  self->buffers = g_ptr_array_new_with_free_func ((GDestroyNotify) fl_buffer_free);
+  self->launches = g_ptr_array_new_with_free_func ((GDestroyNotify) fl_launch_free);
+  g_ptr_array_add (self->programs, fl_program_new (NULL, source));
+  return self;
+}
+
+FlCase *
 fl_case_copy (const FlCase *self)
 {
   FlCase *copy = g_atomic_rc_box_dup (sizeof *self, (FlCase *) self);
-  char **strings[N_STRINGS];
 
-  list_strings (copy, strings);
-  for (guint i = 0; i < N_STRINGS; i++)
-    *strings[i] = g_strdup (*strings[i]);
-  copy->options = g_string_new (self->options->str);
+  copy->programs = g_ptr_array_copy (self->programs, copy_program, NULL);
   copy->buffers = g_ptr_array_copy (self->buffers, copy_buffer, NULL);
   copy->launches = g_ptr_array_copy (self->launches, copy_launch, NULL);
-  g_hash_table_ref (copy->comments);
-  if (copy->bundled != NULL)
-    g_hash_table_ref (copy->bundled);
+  copy->origin = g_strdup (self->origin);
+  copy->title = g_strdup (self->title);
+  copy->planted = g_strdup (self->planted);
+  copy->refusal = g_strdup (self->refusal);
+  copy->needs.extensions = g_strdup (self->needs.extensions);
+  copy->needs.device_pattern = g_strdup (self->needs.device_pattern);
+  copy->needs.platform_pattern = g_strdup (self->needs.platform_pattern);
   return copy;
 }
 
@@ -76,16 +58,17 @@ static void
 case_clear (gpointer data)
 {
   FlCase *self = data;
-  char **strings[N_STRINGS];
 
-  list_strings (self, strings);
-  for (guint i = 0; i < N_STRINGS; i++)
-    g_free (*strings[i]);
-  g_string_free (self->options, TRUE);
+  g_ptr_array_unref (self->programs);
   g_ptr_array_unref (self->buffers);
   g_ptr_array_unref (self->launches);
-  g_hash_table_unref (self->comments);
-  g_clear_pointer (&self->bundled, g_hash_table_unref);
+  g_free (self->origin);
+  g_free (self->title);
+  g_free (self->planted);
+  g_free (self->refusal);
+  g_free (self->needs.extensions);
+  g_free (self->needs.device_pattern);
+  g_free (self->needs.platform_pattern);
 }
 
 void
@@ -94,22 +77,44 @@ fl_case_unref (FlCase *self)
   g_atomic_rc_box_release_full (self, case_clear);
 }
 
-GPtrArray *
-fl_cases_new (void)
-{
-  return g_ptr_array_new_with_free_func ((GDestroyNotify) fl_case_unref);
-}
-
 void
 fl_case_add_option (FlCase *self, const char *format, ...)
 {
+  g_autofree char *option = NULL;
   va_list arguments;
 
-  if (self->options->len > 0)
-    g_string_append_c (self->options, ' ');
   va_start (arguments, format);
-  g_string_append_vprintf (self->options, format, arguments);
+  option = g_strdup_vprintf (format, arguments);
   va_end (arguments);
+  for (guint i = 0; i < self->programs->len; i++) {
+    GString *options = fl_case_program (self, i)->options;
+
+    if (options->len > 0)
+      g_string_append_c (options, ' ');
+    g_string_append (options, option);
+  }
+}
+
+GPtrArray *
+fl_case_list_sources (const FlCase *self)
+{
+  GPtrArray *sources = g_ptr_array_new ();
+
+  for (guint i = 0; i < self->programs->len; i++)
+    if (fl_case_program (self, i)->spirv == NULL)
+      g_ptr_array_extend (sources, fl_case_program (self, i)->sources, NULL, NULL);
+  return sources;
+}
+
+gboolean
+fl_case_has_same_programs (const FlCase *self, const FlCase *other)
+{
+  if (self->programs->len != other->programs->len)
+    return FALSE;
+  for (guint i = 0; i < self->programs->len; i++)
+    if (!fl_program_equal (fl_case_program (self, i), fl_case_program (other, i)))
+      return FALSE;
+  return TRUE;
 }
 
 FlBuffer *
@@ -120,6 +125,12 @@ fl_case_add_buffer (FlCase *self, const char *name, FlElement element, guint cha
 
   g_ptr_array_add (self->buffers, fl_buffer_new (name, element, channels, width, height));
   return fl_case_buffer (self, self->buffers->len - 1);
+}
+
+gboolean
+fl_case_uses_buffer (const FlCase *self, guint index)
+{
+  return fl_launches_use_buffer (self->launches, self->launches->len, index);
 }
 
 void
@@ -178,8 +189,8 @@ fl_case_feeds_back (const FlCase *self)
 char *
 fl_case_get_name (const FlCase *self)
 {
-  g_autofree char *base =
-      g_filename_display_basename (self->path != NULL ? self->path : self->source_name);
+  g_autofree char *base = g_filename_display_basename (
+      self->origin != NULL ? self->origin : fl_case_main_source (self)->name);
 
   return fl_text_to_line (self->title != NULL && *self->title != '\0' ? self->title : base);
 }

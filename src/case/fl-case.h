@@ -1,10 +1,13 @@
-/* A case is plain data: a program, its buffers, and the launches that run on them.
+/* A case is what runs: programs, memory objects, and the launches that use them. What a person
+ * edits is an FlDraft, and what the outputs should be is in an FlTest.
  *
- * A scenario's case has no launches: it stays on the device while FlSteps come and go. A case that
- * is shared between threads is never changed; a variant is made from a copy. */
+ * A scenario's case has no launches: it stays on the device while FlSteps come and go. A case is
+ * filled in by whoever makes it and is never changed afterwards, so threads may share it; a variant
+ * is made from a copy. */
 #pragma once
 
 #include "fl-error.h"
+#include "fl-program.h"
 #include "fl-step.h"
 #include "fl-text.h"
 
@@ -14,12 +17,12 @@
 #define FL_MAX_CASE_BYTES ((guint64) 4 << 30)
 
 typedef struct {
-  char *source;
-  GString *options;
+  GPtrArray *programs; /* FlProgram; there is at least one. */
   GPtrArray *buffers;  /* FlBuffer */
   GPtrArray *launches; /* FlLaunch */
 
-  /* The strings below may be NULL, except the source's name. */
+  /* The strings below may be NULL. */
+  char *origin; /* The file that messages name. */
   char *title;
   char *planted; /* The id of the fault that its planted launches make. */
   char *refusal; /* Why it cannot run anywhere. */
@@ -30,18 +33,6 @@ typedef struct {
     guint least_version; /* Of OpenCL C: 12 is 1.2, and 0 any. */
     guint greatest_version;
   } needs;
-
-  /* What it is compared with, where it has no expected values. */
-  char *reference_path;   /* A second case; the path is absolute. */
-  char *reference_device; /* As for --device. It is only ever looked up among listed devices. */
-
-  /* Where it came from. */
-  char *path; /* For messages. */
-  char *source_name;
-  char *source_path;    /* If the source is the whole of a file. */
-  char *folder;         /* Where the files that it names are; or else they are in the next. */
-  GHashTable *bundled;  /* Name → GBytes. */
-  GHashTable *comments; /* "section/key" → the lines above it, which are written back. */
 } FlCase;
 
 FlCase *fl_case_new (const char *source);
@@ -51,12 +42,19 @@ void fl_case_unref (FlCase *self);
 /* Shares the buffers' values. */
 FlCase *fl_case_copy (const FlCase *self);
 
-/* An empty array that owns its cases. */
-GPtrArray *fl_cases_new (void);
-
+/* To every program. */
 void fl_case_add_option (FlCase *self, const char *format, ...) G_GNUC_PRINTF (2, 3);
+
+/* The FlSource of every program that is OpenCL C. The case owns them, and the caller the array. */
+GPtrArray *fl_case_list_sources (const FlCase *self);
+
+/* Whether both have the same programs, so that one build serves either. */
+gboolean fl_case_has_same_programs (const FlCase *self, const FlCase *other);
+
 FlBuffer *fl_case_add_buffer (FlCase *self, const char *name, FlElement element, guint channels,
                               guint width, guint height);
+
+gboolean fl_case_uses_buffer (const FlCase *self, guint index);
 
 /* No launch may use it. */
 void fl_case_remove_buffer (FlCase *self, guint index);
@@ -75,6 +73,19 @@ gboolean fl_case_feeds_back (const FlCase *self);
 
 /* Its title, or else the name of its file. */
 char *fl_case_get_name (const FlCase *self);
+
+static inline FlProgram *
+fl_case_program (const FlCase *self, guint index)
+{
+  return g_ptr_array_index (self->programs, index);
+}
+
+/* The first source of the first program, which is the one that the editor shows. */
+static inline FlSource *
+fl_case_main_source (const FlCase *self)
+{
+  return fl_program_source (fl_case_program (self, 0), 0);
+}
 
 static inline FlBuffer *
 fl_case_buffer (const FlCase *self, guint index)

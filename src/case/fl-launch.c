@@ -63,6 +63,19 @@ fl_launch_add_output (FlLaunch *self, guint buffer)
 }
 
 void
+fl_launch_add_image (FlLaunch *self, guint buffer)
+{
+  add_argument (self,
+                (FlArgument){ .kind = FL_ARGUMENT_OUTPUT, .buffer = buffer, .as_image = TRUE });
+}
+
+void
+fl_launch_add_sampler (FlLaunch *self, FlSampler sampler)
+{
+  add_argument (self, (FlArgument){ .kind = FL_ARGUMENT_SAMPLER, .sampler = sampler });
+}
+
+void
 fl_launch_add_local (FlLaunch *self, guint size_bytes)
 {
   add_argument (self, (FlArgument){ .kind = FL_ARGUMENT_LOCAL, .size_bytes = size_bytes });

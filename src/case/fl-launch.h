@@ -1,6 +1,7 @@
 /* One launch of a kernel. */
 #pragma once
 
+#include "fl-sampler.h"
 #include "fl-type.h"
 
 #define FL_MAX_ARGUMENTS 256
@@ -9,10 +10,11 @@
 
 typedef enum {
   FL_ARGUMENT_VALUE,
-  FL_ARGUMENT_INPUT,  /* A buffer that the kernel only reads. */
-  FL_ARGUMENT_OUTPUT, /* A buffer that it may write. */
+  FL_ARGUMENT_INPUT,  /* A memory object that the kernel only reads. */
+  FL_ARGUMENT_OUTPUT, /* One that it may write. */
   FL_ARGUMENT_LOCAL,
   FL_ARGUMENT_NULL,
+  FL_ARGUMENT_SAMPLER,
 } FlArgumentKind;
 
 typedef struct {
@@ -25,6 +27,11 @@ typedef struct {
   /* The kernel gets only this part of the buffer; a size of 0 runs to its end. */
   guint64 part_offset;
   guint64 part_bytes;
+
+  /* The kernel gets the memory object as an image. One that is made from a buffer can be given
+   * either way. */
+  gboolean as_image;
+  FlSampler sampler;
 } FlArgument;
 
 static inline gboolean
@@ -33,11 +40,14 @@ fl_argument_is_buffer (const FlArgument *self)
   return self->kind == FL_ARGUMENT_INPUT || self->kind == FL_ARGUMENT_OUTPUT;
 }
 
-typedef enum {
-  FL_PROGRAM_CASE,
-  FL_PROGRAM_PLANTED, /* The kernel that plants faults. */
-  FL_PROGRAM_PROBES,  /* From here on, programs that are built to ask the compiler something. */
-} FlProgram;
+#define FL_MAX_PROGRAMS 256
+
+/* A launch names its program by its index in the case. Faultline's own come after any of those. */
+enum {
+  FL_PROGRAM_CASE,                      /* A case's first. */
+  FL_PROGRAM_PLANTED = FL_MAX_PROGRAMS, /* The kernel that plants faults. */
+  FL_PROGRAM_PROBES, /* From here on, programs that are built to ask the compiler something. */
+};
 
 typedef struct {
   const char *kernel; /* Interned. */
@@ -45,11 +55,11 @@ typedef struct {
   guint64 global_size[3];
   guint64 local_size[3]; /* Zero lets the driver choose. */
   guint64 global_offset[3];
-  FlProgram program;
+  guint program;
   GArray *arguments; /* FlArgument */
   GByteArray *values;
 
-  gboolean planted;        /* Witnesses skip it. */
+  gboolean planted;        /* CPU references skip it. */
   guint stated_dimensions; /* What its file says, or 0. */
   guint line;              /* In its file, or 0. */
 } FlLaunch;
@@ -64,6 +74,8 @@ void fl_launch_add_dimension (FlLaunch *self, guint64 items, guint group_size);
 
 void fl_launch_add_input (FlLaunch *self, guint buffer);
 void fl_launch_add_output (FlLaunch *self, guint buffer);
+void fl_launch_add_image (FlLaunch *self, guint buffer);
+void fl_launch_add_sampler (FlLaunch *self, FlSampler sampler);
 void fl_launch_add_local (FlLaunch *self, guint size_bytes);
 void fl_launch_add_value (FlLaunch *self, const void *value, guint size_bytes);
 void fl_launch_add_typed (FlLaunch *self, FlType type, const void *value);

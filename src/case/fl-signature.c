@@ -30,7 +30,9 @@ fl_signatures_add (GPtrArray *signatures, const char *name)
 {
   FlSignature *self = g_new (FlSignature, 1);
 
-  *self = (FlSignature){ g_strdup (name), g_array_new (FALSE, FALSE, sizeof (FlSlot)), TRUE,
+  *self = (FlSignature){ .name = g_strdup (name),
+                         .slots = g_array_new (FALSE, FALSE, sizeof (FlSlot)),
+                         .described = TRUE,
                          .max_group = G_MAXUINT };
   g_array_set_clear_func (self->slots, slot_clear);
   g_ptr_array_add (signatures, self);
@@ -79,5 +81,6 @@ fl_slot_equal (const FlSlot *self, const FlSlot *other)
 {
   return g_str_equal (self->name, other->name) && self->kind == other->kind &&
          self->type.element == other->type.element && self->type.channels == other->type.channels &&
-         self->type.padded == other->type.padded;
+         self->type.padded == other->type.padded && self->type.fields == other->type.fields &&
+         self->image_type == other->image_type && self->channel_class == other->channel_class;
 }

@@ -7,7 +7,9 @@ typedef enum {
   FL_SLOT_VALUE,
   FL_SLOT_BUFFER,
   FL_SLOT_LOCAL,
-  FL_SLOT_OBJECT, /* An image, a sampler, a pipe or a queue. */
+  FL_SLOT_IMAGE,
+  FL_SLOT_SAMPLER,
+  FL_SLOT_OBJECT, /* A pipe, a queue or an event, which no case can supply. */
 } FlSlotKind;
 
 /* One parameter. */
@@ -16,21 +18,26 @@ typedef struct {
   char *type_name; /* As declared; for a pointer, of what it points to. */
   FlSlotKind kind;
   FlType type;
-  gboolean is_struct; /* The type is then its bytes. */
+  gboolean is_struct; /* The type is then its bytes, with its fields if those are known. */
   gboolean read_only;
+
+  /* For an image. */
+  FlImageType image_type;
+  gboolean write_only;
+  /* FL_CHANNEL_SIGNED or FL_CHANNEL_UNSIGNED if the kernel is seen to use it with the functions
+   * that end in i or ui. */
+  FlChannelClass channel_class;
 } FlSlot;
 
 typedef struct {
   char *name;
+  guint program;      /* Its index in the case. */
   GArray *slots;      /* FlSlot */
   gboolean described; /* Otherwise the driver told only how many there are. */
   guint64 required_group[3];
   guint64 max_group;
   guint64 local_bytes; /* Declared in the kernel itself. */
 } FlSignature;
-
-/* Builds the case's source, and returns an FlSignature for each kernel. */
-typedef GPtrArray *(*FlInspectFunc) (const FlCase *work, gpointer data, GError **error);
 
 GPtrArray *fl_signatures_new (void);
 FlSignature *fl_signatures_add (GPtrArray *signatures, const char *name);

@@ -1,14 +1,20 @@
-/* The type of a cell or of an argument: a number, a vector, or a run of bytes. */
+/* The type of a cell or of an argument: a number, a vector, an array or a struct. */
 #pragma once
 
 #include "fl-element.h"
 
 #define FL_MAX_CHANNELS 4096
 
+typedef struct _FlStruct FlStruct;
+
+/* A plain value, which may be copied freely. */
 typedef struct {
   FlElement element;
   guint channels;  /* 0 if the type is not known. */
   gboolean padded; /* A vector of three: the fourth element means nothing. */
+
+  /* If it is not NULL, the type is that struct, stored as so many uchar. See fl-struct.h. */
+  const FlStruct *fields;
 } FlType;
 
 guint fl_type_size (FlType type);

@@ -3,10 +3,15 @@ case_sources = files(
   'fl-case.c',
   'fl-code.c',
   'fl-element.c',
+  'fl-image.c',
   'fl-launch.c',
+  'fl-program.c',
   'fl-remark.c',
+  'fl-sampler.c',
   'fl-signature.c',
   'fl-step.c',
+  'fl-struct.c',
+  'fl-test.c',
   'fl-type.c',
 )
 

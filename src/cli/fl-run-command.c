@@ -21,7 +21,7 @@ introduce (FlCommand *command, const FlRunRequest *request, const FlDeviceInfo *
 {
   const FlRunOptions *run = &request->run;
   g_autofree char *name =
-      run->draft != NULL ? fl_case_get_name (run->draft) : fl_config_describe (&run->config);
+      run->draft != NULL ? fl_draft_get_name (run->draft) : fl_config_describe (&run->config);
 
   if (run->draft == NULL) {
     fl_command_print (command, _ ("%s (%s) on %s\n"), run->config.scenario->id, name, device->name);
@@ -94,7 +94,7 @@ save_report (FlCommand *command, const FlRunRequest *request, FlDeviceInfo *devi
 
 /* @draft is NULL for a scenario. */
 static void
-try_one (FlCommand *command, FlRunRequest *request, FlDeviceInfo *device, FlCase *draft,
+try_one (FlCommand *command, FlRunRequest *request, FlDeviceInfo *device, FlDraft *draft,
          Total *total)
 {
   g_auto (FlTrial) trial = { .totals.plant = request->run.plant };

@@ -164,22 +164,22 @@ fl_run_request_clear (FlRunRequest *self)
   g_free (self->reference_device);
   g_free (self->save_path);
   g_free (self->report_path);
-  g_clear_pointer (&self->run.reference.twin, fl_case_unref);
+  g_clear_pointer (&self->run.reference.twin, fl_draft_unref);
 }
 
 static GPtrArray *
 open_report (const FlRunRequest *self, const FlBuilder *builder, GError **error)
 {
   g_autoptr (FlOpenedReport) report = fl_report_open (self->path, error);
-  g_autoptr (GPtrArray) drafts = fl_cases_new ();
+  g_autoptr (GPtrArray) drafts = fl_drafts_new ();
   g_autoptr (GPtrArray) signatures = NULL;
-  FlCase *draft;
+  FlDraft *draft;
 
   if (report == NULL)
     return NULL;
-  g_ptr_array_add (drafts, draft = fl_case_copy (report->work));
+  g_ptr_array_add (drafts, draft = fl_draft_copy (report->draft));
   if (self->build_options != NULL)
-    fl_case_add_option (draft, "%s", self->build_options);
+    fl_case_add_option (draft->work, "%s", self->build_options);
   return self->settings == NULL || (signatures = fl_draft_set_up (draft, self->settings, FALSE,
                                                                   NULL, builder, error)) != NULL
              ? g_steal_pointer (&drafts)
@@ -203,7 +203,7 @@ override_references (const FlRunRequest *self, GPtrArray *drafts, GError **error
       return FALSE;
   }
   for (guint i = 0; i < drafts->len; i++) {
-    FlCase *draft = g_ptr_array_index (drafts, i);
+    FlDraft *draft = g_ptr_array_index (drafts, i);
 
     fl_text_take (&draft->reference_path, g_strdup (path));
     fl_text_take (&draft->reference_device, device != NULL ? g_strdup (device->id) : NULL);
@@ -235,14 +235,14 @@ fl_run_request_open (FlRunRequest *self, FlCommand *command, FlDeviceInfo *devic
 }
 
 gboolean
-fl_run_request_use (FlRunRequest *self, FlCase *draft, FlDeviceInfo *device, GError **error)
+fl_run_request_use (FlRunRequest *self, FlDraft *draft, FlDeviceInfo *device, GError **error)
 {
   FlBuilder builder = { device, { self->run.timeout_seconds } };
 
   self->run.draft = draft;
-  g_clear_pointer (&self->run.reference.twin, fl_case_unref);
+  g_clear_pointer (&self->run.reference.twin, fl_draft_unref);
   self->run.reference.device = NULL;
   if (!fl_open_reference (draft, &builder, &self->run.reference, error))
     return FALSE;
-  return self->save_path == NULL || fl_case_save (draft, self->save_path, error);
+  return self->save_path == NULL || fl_draft_save (draft, self->save_path, error);
 }

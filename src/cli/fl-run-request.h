@@ -31,7 +31,7 @@ void fl_run_request_clear (FlRunRequest *self);
 GPtrArray *fl_run_request_open (FlRunRequest *self, FlCommand *command, FlDeviceInfo *device,
                                 GError **error);
 /* Makes one of those the thing to run. */
-gboolean fl_run_request_use (FlRunRequest *self, FlCase *draft, FlDeviceInfo *device,
+gboolean fl_run_request_use (FlRunRequest *self, FlDraft *draft, FlDeviceInfo *device,
                              GError **error);
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (FlRunRequest, fl_run_request_clear)

@@ -300,7 +300,7 @@ fl_worker_list_drivers (FlWorker *self, GError **error)
 }
 
 GVariant *
-fl_worker_describe (FlWorker *self, FlProgram program, GError **error)
+fl_worker_describe (FlWorker *self, guint program, GError **error)
 {
   return ask (self, FL_REQUEST_DESCRIBE, g_variant_new ("(u)", program), FL_KERNELS_TYPE, error);
 }
@@ -312,7 +312,7 @@ fl_worker_take_output (FlWorker *self)
 }
 
 gboolean
-fl_worker_build (FlWorker *self, FlProgram program, const char *source, const char *options,
+fl_worker_build (FlWorker *self, guint program, const char *source, const char *options,
                  GError **error)
 {
   queue (self, (FlActivity){ FL_REQUEST_BUILD }, NULL,

@@ -37,11 +37,11 @@ void fl_worker_free (FlWorker *self);
 FlPool *fl_worker_get_pool (FlWorker *self);
 
 /* These wait for their answers. The list has FL_LIST_TYPE, and the kernels FL_KERNELS_TYPE. */
-GVariant *fl_worker_describe (FlWorker *self, FlProgram program, GError **error);
+GVariant *fl_worker_describe (FlWorker *self, guint program, GError **error);
 GVariant *fl_worker_list (FlWorker *self, GError **error);
 GStrv fl_worker_list_drivers (FlWorker *self, GError **error);
-gboolean fl_worker_build (FlWorker *self, FlProgram program, const char *source,
-                          const char *options, GError **error);
+gboolean fl_worker_build (FlWorker *self, guint program, const char *source, const char *options,
+                          GError **error);
 
 /* Of the case's program, once that is built; otherwise NULL. */
 const char *fl_worker_get_build_log (FlWorker *self);

@@ -12,7 +12,7 @@
 gboolean
 fl_access_is_in_source (const FlAccess *self, const FlCase *work)
 {
-  g_autofree char *name = fl_code_name_file (work->source_name);
+  g_autofree char *name = fl_code_name_file (fl_case_main_source (work)->name);
 
   return self->line > 0 &&
          (g_strcmp0 (self->file, name) == 0 || g_strcmp0 (self->file, "input.cl") == 0);
@@ -45,9 +45,9 @@ name_id (const guint64 id[3], const FlDefect *defect, const FlCase *work)
 static char *
 find_array (const FlAccess *access, const FlCase *work, gboolean *is_flat)
 {
-  g_autofree char *line =
-      fl_code_find_line (work->source, fl_access_is_in_source (access, work) ? NULL : access->file,
-                         work->source_name, access->line);
+  g_autofree char *line = fl_code_find_line (
+      fl_case_main_source (work)->text, fl_access_is_in_source (access, work) ? NULL : access->file,
+      fl_case_main_source (work)->name, access->line);
   g_autofree char *before = NULL, *element = NULL;
 
   if (line == NULL || access->column == 0 || access->column > strlen (line) ||

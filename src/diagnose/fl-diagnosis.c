@@ -3,8 +3,8 @@
 #include "fl-error.h"
 #include "fl-freeze.h"
 #include "fl-lab.h"
-#include "fl-load.h"
 #include "fl-own-kernel.h"
+#include "fl-realise.h"
 #include "fl-remark.h"
 
 FlRunRecord *
@@ -60,7 +60,7 @@ diagnosis_clear (gpointer data)
 {
   FlDiagnosis *self = data;
 
-  g_clear_pointer (&self->truth, fl_case_unref);
+  g_clear_pointer (&self->truth, fl_test_unref);
   g_free (self->headline);
   g_free (self->obstacle);
   g_ptr_array_unref (self->experiments);
@@ -101,14 +101,19 @@ take_case (FlLab *self, GError **error)
   const FlFrame *frame = self->record->frame;
   g_autoptr (FlSimulation) simulation = NULL;
 
-  if (self->is_scenario) {
-    self->work = frame != NULL && frame->memtest == NULL ? fl_frame_freeze (frame) : NULL;
+  if (self->is_scenario && (frame == NULL || frame->memtest != NULL))
     return TRUE;
-  }
-  self->work = frame != NULL ? fl_case_copy (frame->given)
-                             : fl_case_realise (self->record->options.draft, error);
-  if (self->work == NULL)
+  if (self->is_scenario)
+    self->test = fl_frame_freeze (frame);
+  else if (frame != NULL)
+    self->test = fl_test_copy (frame->given);
+  else
+    self->test = fl_draft_realise (self->record->options.draft, error);
+  if (self->test == NULL)
     return FALSE;
+  self->work = fl_case_ref (self->test->work);
+  if (self->is_scenario)
+    return TRUE;
   /* If the driver failed early, the run never came to ask whether there is an output. */
   simulation = fl_own_simulation_new (self->work, NULL, error);
   if (simulation == NULL)
@@ -124,7 +129,7 @@ weigh_recording (FlLab *self)
 {
   GBytes *expected[FL_MAX_BUFFERS];
 
-  fl_case_list_plane (self->truth, FL_PLANE_EXPECTED, expected);
+  fl_test_list_expected (self->truth, expected);
 
   self->evidence->was_wrong |=
       !self->is_scenario && !fl_outputs_match_recording (self->truth, expected);
@@ -170,8 +175,9 @@ static void
 lab_clear (FlLab *self)
 {
   g_clear_pointer (&self->work, fl_case_unref);
+  g_clear_pointer (&self->test, fl_test_unref);
   g_clear_pointer (&self->checked, fl_case_unref);
-  g_clear_pointer (&self->truth, fl_case_unref);
+  g_clear_pointer (&self->truth, fl_test_unref);
   g_clear_pointer (&self->references, fl_cpu_references_free);
   g_clear_pointer (&self->simulation, fl_simulation_unref);
   g_clear_pointer (&self->readback, fl_readback_free);

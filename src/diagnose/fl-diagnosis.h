@@ -36,7 +36,7 @@ typedef struct {
   FlEvidence evidence;
   FlVerdict verdict;
   FlPlant plant;
-  FlCase *truth; /* The case with its expected values, or NULL. */
+  FlTest *truth; /* The case with its expected values, or NULL. */
   char *headline;
   char *obstacle;         /* Why an experiment could not run, if that is in the evidence. */
   GPtrArray *experiments; /* FlExperiment */

@@ -1,6 +1,6 @@
 /* The device agrees with the CPU, and not with the expected values: is that rounding or logic? */
 #include "fl-lab.h"
-#include "fl-load.h"
+#include "fl-realise.h"
 #include "fl-reference.h"
 #include "fl-variants.h"
 
@@ -61,13 +61,14 @@ static FlReadback *
 run_wide_twin (FlLab *self, const FlDeviceInfo *witness, const FlCase *wide,
                GBytes *values[FL_MAX_BUFFERS])
 {
-  FlCase *draft = self->record->options.reference.twin;
-  g_autoptr (FlCase) twin =
-      draft != NULL && !fl_case_feeds_back (self->work) ? fl_case_realise (draft, NULL) : NULL;
+  FlDraft *draft = self->record->options.reference.twin;
+  g_autoptr (FlTest) twin =
+      draft != NULL && !fl_case_feeds_back (self->work) ? fl_draft_realise (draft, NULL) : NULL;
   g_autoptr (FlExecutor) executor =
-      twin != NULL ? fl_executor_new (witness, twin, FL_EXECUTOR_BARE, &self->wait, NULL) : NULL;
+      twin != NULL ? fl_executor_new (witness, twin->work, FL_EXECUTOR_BARE, &self->wait, NULL)
+                   : NULL;
   g_autoptr (FlCase) wide_twin =
-      executor != NULL ? fl_case_widen (twin, fl_executor_get_signatures (executor)) : NULL;
+      executor != NULL ? fl_case_widen (twin->work, fl_executor_get_signatures (executor)) : NULL;
   g_autoptr (FlReadback) readback =
       wide_twin != NULL ? fl_lab_run_on_witness (self, witness, fl_case_ref (wide_twin), NULL)
                         : NULL;
@@ -124,13 +125,14 @@ weigh_by_type (FlLab *self, Outputs plain, Outputs expected)
 {
   FlGap worst = FL_GAP_ROUNDING;
 
-  for (guint i = 0; i < self->truth->buffers->len; i++) {
-    FlElement element = fl_case_buffer (self->truth, i)->element;
+  for (guint i = 0; i < self->truth->work->buffers->len; i++) {
+    FlElement element = fl_case_buffer (self->truth->work, i)->element;
     double epsilon = element == FL_ELEMENT_DOUBLE  ? DBL_EPSILON
                      : element == FL_ELEMENT_FLOAT ? FLT_EPSILON
                                                    : 0x1p-10;
 
-    if (fl_case_buffer (self->truth, i)->use == FL_USE_OUTPUT && fl_element_is_float (element))
+    if (fl_case_buffer (self->truth->work, i)->use == FL_USE_OUTPUT &&
+        fl_element_is_float (element))
       worst = MAX (worst, measure_gap (i, plain, expected) > 0.1
                               ? FL_GAP_REAL
                               : weigh (measure_gap (i, plain, expected), 4 * epsilon));
@@ -144,18 +146,19 @@ weigh_whole_numbers (const FlLab *self, const FlReadback *plain)
 {
   guint64 furthest = 0;
 
-  for (guint i = 0; i < self->truth->buffers->len; i++) {
-    const FlBuffer *buffer = fl_case_buffer (self->truth, i);
+  for (guint i = 0; i < self->truth->work->buffers->len; i++) {
+    const FlBuffer *buffer = fl_case_buffer (self->truth->work, i);
 
     for (gsize j = 0; buffer->use == FL_USE_OUTPUT && !fl_element_is_float (buffer->element) &&
                       j < fl_buffer_elements (buffer);
          j++)
       if (!buffer->padded || j % 4 != 3)
-        furthest = MAX (
-            furthest, fl_element_distance (
-                          buffer->element,
-                          fl_element_load (buffer->element, fl_block_data (plain->values[i]), j),
-                          fl_element_load (buffer->element, fl_block_data (buffer->expected), j)));
+        furthest = MAX (furthest,
+                        fl_element_distance (
+                            buffer->element,
+                            fl_element_load (buffer->element, fl_block_data (plain->values[i]), j),
+                            fl_element_load (buffer->element,
+                                             fl_block_data (self->truth->results[i].expected), j)));
   }
   return furthest == 0                                       ? FL_GAP_NONE
          : furthest == 1 && fl_case_uses_floats (self->work) ? FL_GAP_UNCLEAR
@@ -188,7 +191,7 @@ fl_lab_check_expectation (FlLab *self)
     [FL_GAP_REAL] = N_ ("The difference is far more than rounding.")
   };
   GBytes *values[FL_MAX_BUFFERS];
-  Outputs expected = { self->truth, values }, plain;
+  Outputs expected = { self->truth->work, values }, plain;
   FlGap gap;
 
   if (self->small_run == FL_STATUS_MISMATCH)
@@ -198,8 +201,8 @@ fl_lab_check_expectation (FlLab *self)
     return;
 
   fl_lab_begin (self, "expectation", _ ("Weigh the expected values against rounding"));
-  fl_case_list_plane (self->truth, FL_PLANE_EXPECTED, values);
-  plain = (Outputs){ self->truth, self->references->chosen->readback->values };
+  fl_test_list_expected (self->truth, values);
+  plain = (Outputs){ self->truth->work, self->references->chosen->readback->values };
   if ((gap = weigh_whole_numbers (self, self->references->chosen->readback)) == FL_GAP_NONE &&
       (gap = weigh_in_double (self, plain, expected)) == FL_GAP_NONE)
     gap = weigh_by_type (self, plain, expected);

@@ -33,22 +33,22 @@ changes_anything (const FlLab *self, FlStrictness strictness)
 
   if (strictness == FL_STRICT_DIVISION && !fl_case_mentions (self->work, "/|sqrt"))
     return FALSE;
-  return !g_str_equal (strict->source, self->work->source) ||
-         !g_string_equal (strict->options, self->work->options);
+  return !fl_case_has_same_programs (strict, self->work);
 }
 
 /* The most ULP by which any element is off. */
 static guint64
-measure_distance (const FlCase *truth, const FlReadback *readback)
+measure_distance (const FlTest *truth, const FlReadback *readback)
 {
   guint64 most = 0;
 
-  for (guint i = 0; i < truth->buffers->len; i++) {
-    const FlBuffer *buffer = fl_case_buffer (truth, i);
+  for (guint i = 0; i < truth->work->buffers->len; i++) {
+    const FlBuffer *buffer = fl_case_buffer (truth->work, i);
 
     for (gsize j = 0; buffer->use == FL_USE_OUTPUT && j < fl_buffer_elements (buffer); j++) {
       guint64 actual = fl_element_load (buffer->element, fl_block_data (readback->values[i]), j),
-              expected = fl_element_load (buffer->element, fl_block_data (buffer->expected), j);
+              expected =
+                  fl_element_load (buffer->element, fl_block_data (truth->results[i].expected), j);
 
       if (actual != expected)
         most =
@@ -89,14 +89,18 @@ load (const FlBuffer *buffer, GBytes *values, gsize index)
 }
 
 static gboolean
-is_within_spread (const FlBuffer *buffer, guint index, const FlReadback *actual,
+is_within_spread (const FlTest *truth, guint index, const FlReadback *actual,
                   const FlReadback *plain, GPtrArray *nudged)
 {
+  const FlBuffer *buffer = fl_case_buffer (truth->work, index);
+  const FlResults *results = &truth->results[index];
   FlDiff diff = { buffer,
                   actual->values[index],
-                  buffer->expected,
-                  buffer->allowance,
-                  { buffer->permitted[0], buffer->permitted[1] } };
+                  results->expected,
+                  results->permitted[0] != NULL || buffer->allowance == FL_ALLOWANCE_TOLERANCE
+                      ? buffer->allowance
+                      : FL_ALLOWANCE_NONE,
+                  { results->permitted[0], results->permitted[1] } };
 
   for (gsize i = 0; i < fl_buffer_elements (buffer); i++) {
     double spread = 0;
@@ -123,10 +127,9 @@ is_within_spread (const FlBuffer *buffer, guint index, const FlReadback *actual,
 static gboolean
 outputs_are_within_spread (const FlLab *self, const FlReadback *actual, GPtrArray *nudged)
 {
-  for (guint i = 0; i < self->truth->buffers->len; i++)
-    if (fl_case_buffer (self->truth, i)->use == FL_USE_OUTPUT &&
-        !is_within_spread (fl_case_buffer (self->truth, i), i, actual, self->witness->readback,
-                           nudged))
+  for (guint i = 0; i < self->truth->work->buffers->len; i++)
+    if (fl_case_buffer (self->truth->work, i)->use == FL_USE_OUTPUT &&
+        !is_within_spread (self->truth, i, actual, self->witness->readback, nudged))
       return FALSE;
   return TRUE;
 }

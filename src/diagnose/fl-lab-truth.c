@@ -20,14 +20,14 @@ ask_twin (FlLab *self)
   const FlExpectation *answer;
 
   fl_lab_begin (self, "twin", _ ("Run the reference kernel"));
-  if ((answer = fl_reference_runner_run (runner, self->work, &(FlReadback){ 0 }, &error)) == NULL ||
+  if ((answer = fl_reference_runner_run (runner, self->test, &(FlReadback){ 0 }, &error)) == NULL ||
       answer->doubt != NULL) {
     fl_lab_note_full_disk (self, error);
     fl_lab_end (self, FL_OUTCOME_SKIPPED, NULL, "%s",
                 answer != NULL ? answer->doubt : error->message);
     return;
   }
-  self->truth = fl_case_ref (answer->work);
+  self->truth = fl_test_ref (answer->test);
   fl_lab_end (self, FL_OUTCOME_CLEAN, NULL, _ ("The expected values come from %s."),
               answer->source);
 }
@@ -95,7 +95,7 @@ check_for_work (FlLab *self)
   gboolean has_worked =
       frame != NULL && frame->totals.cells_checked > 0 && fl_case_feeds_back (self->work);
 
-  if (self->is_scenario || has_worked || fl_case_expects_change (self->truth))
+  if (self->is_scenario || has_worked || fl_test_expects_change (self->truth))
     return;
   self->evidence->nothing_written = TRUE;
   fl_lab_admit (
@@ -147,8 +147,8 @@ report (FlLab *self)
 void
 fl_lab_find_truth (FlLab *self)
 {
-  if (fl_case_has_plane (self->work, FL_PLANE_EXPECTED))
-    self->truth = fl_case_ref (self->work);
+  if (fl_test_has_expected (self->test))
+    self->truth = fl_test_ref (self->test);
   else if (self->record->options.reference.twin != NULL)
     ask_twin (self);
   self->truth_is_given = self->truth != NULL;
@@ -162,7 +162,7 @@ fl_lab_find_truth (FlLab *self)
   fl_cpu_references_run (self->references, self->work, NULL, TRUE);
   if (self->truth == NULL && self->references->n_independent > 0 &&
       self->record->options.reference.twin == NULL)
-    self->truth = fl_case_expecting (self->work, self->references->chosen->readback->values, FALSE);
+    self->truth = fl_test_expecting (self->test, self->references->chosen->readback->values);
   if (self->truth != NULL) {
     count_voices (self);
     check_for_work (self);

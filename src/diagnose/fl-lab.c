@@ -108,7 +108,7 @@ fl_lab_judge (FlLab *self, const FlReadback *readback)
   FlFrame *frame;
 
   if (self->simulation == NULL)
-    self->simulation = fl_own_simulation_new (self->truth, NULL, NULL);
+    self->simulation = fl_own_simulation_new (self->truth->work, NULL, NULL);
   frame = fl_frame_new (self->simulation, self->record->device);
   fl_frame_judge (frame, self->truth, readback, self->pool);
   return frame;

@@ -16,6 +16,7 @@ typedef struct {
   FlDiagnosis *diagnosis;
   FlEvidence *evidence; /* The diagnosis's. */
   gboolean is_scenario;
+  FlTest *test; /* The case below, with the results that came with it. */
   FlCase *work; /* NULL for the memory test, and for a scenario that gave no frame. */
 
   FlCpuReferences *references;
@@ -23,7 +24,7 @@ typedef struct {
   FlStatus small_run;            /* Of a scenario on Oclgrind, against its reference. */
   gboolean amplifies_rounding;   /* Library errors that are permitted change its result grossly. */
   const FlCpuReference *witness; /* The quickest that can be trusted, or NULL. */
-  FlCase *truth;                 /* The case with its expected values, or NULL if there are none. */
+  FlTest *truth;                 /* The case with its expected values, or NULL if there are none. */
   gboolean truth_is_given;       /* By the file, a twin or a scenario; not by the witnesses. */
   FlSimulation *simulation;
   FlPool *pool;

@@ -25,7 +25,7 @@ gboolean
 fl_case_uses_floats (const FlCase *work)
 {
   return fl_case_mentions (work, "(\\b|_)(float|double|half)|\\d\\.|\\.\\d") ||
-         fl_code_matches (work->options->str, "float|double|half");
+         fl_code_matches (fl_case_program (work, 0)->options->str, "float|double|half");
 }
 
 gboolean
@@ -54,11 +54,11 @@ fl_case_nudge_library (const FlCase *work, guint turn)
         g_strdup_printf ("faultline_nudge (@\\1 \\2, %u, __COUNTER__)", library[i].ulp);
 
     for (guint depth = 0; depth < 8 && fl_case_mentions (nudged, pattern); depth++, found = TRUE)
-      fl_text_take (&nudged->source, fl_code_replace (nudged->source, pattern, replacement));
+      fl_case_replace_code (nudged, pattern, replacement);
   }
   if (!found)
     return NULL;
-  fl_text_take (&nudged->source, fl_code_replace (nudged->source, "(faultline_nudge \\()@", "\\1"));
+  fl_case_replace_code (nudged, "(faultline_nudge \\()@", "\\1");
   fl_case_prepend (nudged,
                    prelude = g_strdup_printf (
                        "#define faultline_nudge(call, ulp, site) ({ __typeof__ (call) faultline_r "
@@ -133,7 +133,6 @@ FlCase *
 fl_case_widen (const FlCase *work, GPtrArray *signatures)
 {
   g_autoptr (FlCase) wide = fl_case_copy (work);
-  g_autofree char *options = fl_code_replace (work->options->str, "\\bfloat(\\d*)\\b", "double\\1");
 
   if (fl_case_mentions (work, "\\bas_\\w+\\s*\\(|\\b(struct|union)\\b|half") ||
       !fl_case_mentions (work, "float"))
@@ -156,20 +155,15 @@ fl_case_widen (const FlCase *work, GPtrArray *signatures)
     if (buffer->contents != NULL)
       contents =
           widen_values (g_bytes_get_data (buffer->contents, NULL), fl_buffer_elements (buffer));
-    for (FlPlane plane = 0; plane < FL_N_PLANES; plane++)
-      fl_buffer_set_plane (buffer, plane, plane == FL_PLANE_CONTENTS ? contents : NULL);
+    fl_buffer_set_contents (buffer, contents);
     buffer->element = FL_ELEMENT_DOUBLE;
   }
-  g_string_assign (wide->options, options);
-  fl_text_take (
-      &wide->source,
-      fl_code_replace (wide->source, "(\\b|convert_)float(?=\\d*(\\b|_rt))", "\\1double"));
+  fl_case_replace_options (wide, "\\bfloat(\\d*)\\b", "double\\1");
+  fl_case_replace_code (wide, "(\\b|convert_)float(?=\\d*(\\b|_rt))", "\\1double");
   /* Constants too, or they would not mix with double in calls and vectors. */
-  fl_text_take (&wide->source,
-                fl_code_replace (
-                    wide->source,
-                    "(?<![\\w.])((\\d+\\.\\d*|\\.\\d+)([eE][-+]?\\d+)?|\\d+[eE][-+]?\\d+)[fF]\\b",
-                    "((double) \\0)"));
+  fl_case_replace_code (
+      wide, "(?<![\\w.])((\\d+\\.\\d*|\\.\\d+)([eE][-+]?\\d+)?|\\d+[eE][-+]?\\d+)[fF]\\b",
+      "((double) \\0)");
   fl_case_prepend (wide, "#pragma OPENCL EXTENSION cl_khr_fp64 : enable\n");
   return g_steal_pointer (&wide);
 }

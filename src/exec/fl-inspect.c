@@ -1,7 +1,7 @@
 #include "fl-inspect.h"
 
 #include "fl-code.h"
-#include "fl-includes.h"
+#include "fl-realise.h"
 
 #include <glib/gi18n.h>
 
@@ -19,15 +19,16 @@ enum {
 static const guint vector_widths[] = { 1, 2, 3, 4, 8, 16 };
 
 static gboolean
-build (FlWorker *worker, FlProgram program, const FlCase *work, const char *more_source,
+build (FlWorker *worker, guint program, const FlCase *work, const char *more_source,
        const char *more_options, GError **error)
 {
-  g_autofree char *options = g_strconcat (work->options->str, " ", more_options, NULL);
+  g_autofree char *options =
+      g_strconcat (fl_case_program (work, 0)->options->str, " ", more_options, NULL);
   g_autoptr (GString) source = g_string_new (NULL);
 
   /* Drivers otherwise call the file by a name of their own, or by a path in the user's home. */
-  fl_code_append_place (source, work->source_name, 1);
-  g_string_append_printf (source, "%s\n%s", work->source, more_source);
+  fl_code_append_place (source, fl_case_main_source (work)->name, 1);
+  g_string_append_printf (source, "%s\n%s", fl_case_main_source (work)->text, more_source);
   return fl_worker_build (worker, program, source->str, options, error);
 }
 
@@ -201,16 +202,14 @@ fl_inspect_kernels (FlWorker *worker, const FlCase *work, gboolean all_types, GE
 }
 
 GPtrArray *
-fl_inspect (const FlCase *draft, gpointer builder, GError **error)
+fl_inspect (const FlDraft *draft, gpointer builder, GError **error)
 {
   const FlBuilder *self = builder;
-  g_autoptr (FlCase) work = fl_case_copy (draft);
+  g_autoptr (FlCase) work = fl_draft_get_outline (draft, error);
   g_autoptr (FlWorker) worker = NULL;
-  char *source = fl_includes_expand (draft, NULL, error);
 
-  if (source == NULL)
+  if (work == NULL)
     return NULL;
-  fl_text_take (&work->source, source);
   if ((worker = fl_worker_open (self->device, &self->wait, error)) == NULL ||
       !fl_inspect_build (worker, self->device, work, error))
     return NULL;

@@ -1,6 +1,7 @@
 /* Builds a case in a worker, and asks the compiler about its kernels. */
 #pragma once
 
+#include "fl-draft.h"
 #include "fl-signature.h"
 #include "fl-worker.h"
 
@@ -19,4 +20,4 @@ typedef struct {
 } FlBuilder;
 
 /* An FlInspectFunc for a draft, whose data is an FlBuilder. */
-GPtrArray *fl_inspect (const FlCase *draft, gpointer builder, GError **error);
+GPtrArray *fl_inspect (const FlDraft *draft, gpointer builder, GError **error);

@@ -81,7 +81,8 @@ check_groups (const FlCase *work, const FlLaunch *launch, const FlSignature *sig
               const FlDeviceInfo *device, GError **error)
 {
   g_autofree char *required = fl_format_sizes (signature->required_group, 3, "×");
-  gboolean uneven_allowed = fl_code_matches (work->options->str, "-cl-std=CL[23]");
+  gboolean uneven_allowed =
+      fl_code_matches (fl_case_program (work, signature->program)->options->str, "-cl-std=CL[23]");
 
   for (guint i = 0; i < 3; i++) {
     unsigned long long global = launch->global_size[i], local = MAX (launch->local_size[i], 1);
@@ -163,7 +164,7 @@ fl_case_check_launches (const FlCase *work, GPtrArray *signatures, const FlDevic
 
     if (signature == NULL || !check_arguments (work, launch, signature, device, error) ||
         !check_dimensions (launch, error) || !check_groups (work, launch, signature, device, error))
-      return fl_error_add_place (error, work->path, launch->line);
+      return fl_error_add_place (error, work->origin, launch->line);
   }
   return TRUE;
 }
@@ -176,7 +177,7 @@ fl_case_check_kernel_limits (const FlCase *work, GPtrArray *signatures, GError *
     const FlSignature *signature = fl_signatures_find (signatures, launch->kernel, NULL);
 
     if (signature != NULL && !check_group_size (launch, signature->max_group, error))
-      return fl_error_add_place (error, work->path, launch->line);
+      return fl_error_add_place (error, work->origin, launch->line);
   }
   return TRUE;
 }

@@ -16,15 +16,18 @@ take_over_padding (const FlBuffer *buffer, GBytes *expected, GBytes *actual)
 }
 
 FlDiff
-fl_output_diff (const FlBuffer *buffer, GBytes *actual, GBytes *expected, FlPool *pool)
+fl_output_diff (const FlBuffer *buffer, GBytes *actual, const FlResults *results, FlPool *pool)
 {
-  FlDiff diff = { buffer, g_bytes_ref (actual), take_over_padding (buffer, expected, actual) };
+  FlDiff diff = { .buffer = buffer,
+                  .actual = g_bytes_ref (actual),
+                  .expected = take_over_padding (buffer, results->expected, actual) };
+  gboolean has_allowance =
+      buffer->allowance == FL_ALLOWANCE_TOLERANCE || results->permitted[0] != NULL;
 
-  if (buffer->use == FL_USE_OUTPUT &&
-      (buffer->allowance == FL_ALLOWANCE_TOLERANCE || expected == buffer->expected)) {
+  if (buffer->use == FL_USE_OUTPUT && has_allowance) {
     diff.allowance = buffer->allowance;
-    diff.permitted[0] = fl_bytes_ref (buffer->permitted[0]);
-    diff.permitted[1] = fl_bytes_ref (buffer->permitted[1]);
+    diff.permitted[0] = fl_bytes_ref (results->permitted[0]);
+    diff.permitted[1] = fl_bytes_ref (results->permitted[1]);
   }
   fl_diff_compute (&diff, pool);
   return diff;
@@ -42,7 +45,8 @@ fl_outputs_compare (const FlCase *work, GBytes *const *actual, GBytes *const *ex
 
     if (fl_case_buffer (work, i)->use != FL_USE_OUTPUT || actual[i] == NULL || expected[i] == NULL)
       continue;
-    diff = fl_output_diff (fl_case_buffer (work, i), actual[i], expected[i], pool);
+    diff = fl_output_diff (fl_case_buffer (work, i), actual[i],
+                           &(FlResults){ .expected = expected[i] }, pool);
     found = diff.cells_wrong == 0                              ? diff.cells_rounding > 0
             : fl_diff_count_slight (&diff) == diff.cells_wrong ? FL_AGREE_ROUGHLY
                                                                : FL_DISAGREE;
@@ -52,17 +56,19 @@ fl_outputs_compare (const FlCase *work, GBytes *const *actual, GBytes *const *ex
 }
 
 gboolean
-fl_outputs_match_recording (const FlCase *work, GBytes *const *actual)
+fl_outputs_match_recording (const FlTest *test, GBytes *const *actual)
 {
+  const FlCase *work = test->work;
   g_autoptr (FlPool) pool = fl_pool_new ();
 
   for (guint i = 0; i < work->buffers->len; i++) {
     const FlBuffer *buffer = fl_case_buffer (work, i);
+    GBytes *recorded = test->results[i].recorded;
     g_auto (FlDiff) diff = { 0 };
 
-    if (buffer->use != FL_USE_OUTPUT || buffer->recorded == NULL)
+    if (buffer->use != FL_USE_OUTPUT || recorded == NULL)
       continue;
-    diff = fl_output_diff (buffer, actual[i], buffer->recorded, pool);
+    diff = fl_output_diff (buffer, actual[i], &(FlResults){ .expected = recorded }, pool);
     FL_DIFF_FOREACH (cell, &diff, FL_GRADE_WRONG)
       if (buffer->contents != NULL ||
           fl_diff_load (&diff, diff.actual,
@@ -71,70 +77,4 @@ fl_outputs_match_recording (const FlCase *work, GBytes *const *actual)
         return FALSE;
   }
   return TRUE;
-}
-
-void
-fl_case_list_plane (const FlCase *work, FlPlane plane, GBytes *values[FL_MAX_BUFFERS])
-{
-  for (guint i = 0; i < FL_MAX_BUFFERS; i++)
-    values[i] = i < work->buffers->len ? fl_case_buffer (work, i)->planes[plane] : NULL;
-}
-
-FlCase *
-fl_case_expecting (const FlCase *work, GBytes *const *values, gboolean all)
-{
-  FlCase *copy = fl_case_copy (work);
-
-  for (guint i = 0; i < copy->buffers->len; i++) {
-    FlBuffer *buffer = fl_case_buffer (copy, i);
-
-    if (buffer->use != FL_USE_OUTPUT || values[i] == NULL || (buffer->expected != NULL && !all))
-      continue;
-    if (values[i] != buffer->expected && buffer->allowance != FL_ALLOWANCE_TOLERANCE)
-      buffer->allowance = FL_ALLOWANCE_NONE;
-    fl_buffer_set_plane (buffer, FL_PLANE_EXPECTED, values[i]);
-  }
-  return copy;
-}
-
-gboolean
-fl_case_has_plane (const FlCase *work, FlPlane plane)
-{
-  for (guint i = 0; i < work->buffers->len; i++)
-    if (fl_case_buffer (work, i)->use == FL_USE_OUTPUT &&
-        fl_case_buffer (work, i)->planes[plane] == NULL)
-      return FALSE;
-  return TRUE;
-}
-
-static gboolean
-is_all_poison (const FlBuffer *buffer, GBytes *values)
-{
-  for (gsize i = 0; i < fl_buffer_elements (buffer); i++) {
-    gboolean is_padding = buffer->padded && i % 4 == 3;
-    guint64 bits = fl_element_load (buffer->element, fl_block_data (values), i);
-
-    if (!is_padding && bits != fl_element_poison (buffer->element))
-      return FALSE;
-  }
-  return TRUE;
-}
-
-static gboolean
-expects_change (const FlBuffer *buffer)
-{
-  if (buffer->use != FL_USE_OUTPUT || buffer->expected == NULL)
-    return FALSE;
-  if (buffer->contents == NULL)
-    return !is_all_poison (buffer, buffer->expected);
-  return !g_bytes_equal (buffer->contents, buffer->expected);
-}
-
-gboolean
-fl_case_expects_change (const FlCase *work)
-{
-  for (guint i = 0; i < work->buffers->len; i++)
-    if (expects_change (fl_case_buffer (work, i)))
-      return TRUE;
-  return FALSE;
 }

@@ -2,8 +2,11 @@
 #pragma once
 
 #include "fl-diff.h"
+#include "fl-test.h"
 
-FlDiff fl_output_diff (const FlBuffer *buffer, GBytes *actual, GBytes *expected, FlPool *pool);
+/* With the expected values in @results, and whatever they permit. The caller clears the diff. */
+FlDiff fl_output_diff (const FlBuffer *buffer, GBytes *actual, const FlResults *results,
+                       FlPool *pool);
 
 /* How far apart two runs' outputs are. */
 typedef enum {
@@ -18,17 +21,4 @@ FlAgreement fl_outputs_compare (const FlCase *work, GBytes *const *actual, GByte
 
 /* Whether the outputs are those that were recorded, apart from cells that this run left unwritten.
  */
-gboolean fl_outputs_match_recording (const FlCase *work, GBytes *const *actual);
-
-/* Lists one plane of each buffer. */
-void fl_case_list_plane (const FlCase *work, FlPlane plane, GBytes *values[FL_MAX_BUFFERS]);
-
-/* A copy whose outputs expect @values: all of them, or only those that expect nothing yet. */
-FlCase *fl_case_expecting (const FlCase *work, GBytes *const *values, gboolean all);
-
-/* Whether every output has values in that plane. */
-gboolean fl_case_has_plane (const FlCase *work, FlPlane plane);
-
-/* Whether any output is expected to end as other than it began. If none is, a device that does
- * nothing gives the expected values too, and they prove no work. */
-gboolean fl_case_expects_change (const FlCase *work);
+gboolean fl_outputs_match_recording (const FlTest *test, GBytes *const *actual);

@@ -1,6 +1,6 @@
 #include "fl-reference.h"
 
-#include "fl-load.h"
+#include "fl-realise.h"
 
 #include <glib/gi18n.h>
 
@@ -11,7 +11,7 @@ struct _FlReferenceRunner {
   FlReference reference;
   FlWaitOptions wait;
   FlCpuReferences *references;
-  FlCase *twin;
+  FlTest *twin;
   FlExecutor *executor; /* On the second device. */
   FlReadback *readback;
   FlExpectation answer;
@@ -36,10 +36,10 @@ void
 fl_reference_runner_free (FlReferenceRunner *self)
 {
   fl_cpu_references_free (self->references);
-  g_clear_pointer (&self->twin, fl_case_unref);
+  g_clear_pointer (&self->twin, fl_test_unref);
   g_clear_pointer (&self->executor, fl_executor_free);
   g_clear_pointer (&self->readback, fl_readback_free);
-  g_clear_pointer (&self->answer.work, fl_case_unref);
+  g_clear_pointer (&self->answer.test, fl_test_unref);
   g_free (self->answer.source);
   g_free (self->answer.doubt);
   g_free (self);
@@ -69,7 +69,7 @@ fl_twin_match_outputs (const FlCase *work, const FlCase *twin, const FlReadback 
     if (other < 0 || fl_case_buffer (twin, other)->use != FL_USE_OUTPUT)
       other = find_output (twin, rank);
     if (other < 0 || fl_buffer_size (fl_case_buffer (twin, other)) != fl_buffer_size (buffer))
-      return fl_fail_at (error, twin->path, 0,
+      return fl_fail_at (error, twin->origin, 0,
                          _ ("The reference has no output to match “%s”, of %zu bytes."),
                          buffer->name, fl_buffer_size (buffer));
     values[own] = twins->values[other];
@@ -82,17 +82,17 @@ fl_twin_match_outputs (const FlCase *work, const FlCase *twin, const FlReadback 
 static gboolean
 prepare_twin (FlReferenceRunner *self, const FlCase *work, GError **error)
 {
-  if (self->twin == NULL && (self->twin = fl_case_realise (self->reference.twin, error)) == NULL)
+  if (self->twin == NULL && (self->twin = fl_draft_realise (self->reference.twin, error)) == NULL)
     return FALSE;
   for (guint i = 0; i < work->buffers->len; i++) {
     const char *name = fl_case_buffer (work, i)->feeds;
     GBytes *state =
         name != NULL ? fl_case_buffer (work, fl_case_find_buffer (work, name))->contents : NULL;
-    int index = state != NULL ? fl_case_find_buffer (self->twin, name) : -1;
+    int index = state != NULL ? fl_case_find_buffer (self->twin->work, name) : -1;
 
     if (index >= 0 &&
-        fl_buffer_size (fl_case_buffer (self->twin, index)) == g_bytes_get_size (state))
-      fl_buffer_set_plane (fl_case_buffer (self->twin, index), FL_PLANE_CONTENTS, state);
+        fl_buffer_size (fl_case_buffer (self->twin->work, index)) == g_bytes_get_size (state))
+      fl_buffer_set_contents (fl_case_buffer (self->twin->work, index), state);
   }
   return TRUE;
 }
@@ -138,51 +138,52 @@ ask_cpu_references (FlReferenceRunner *self, const FlCase *asked, const FlReadba
 }
 
 static gboolean
-consult (FlReferenceRunner *self, const FlCase *work, const FlReadback *suspect,
+consult (FlReferenceRunner *self, const FlTest *test, const FlReadback *suspect,
          GBytes *values[FL_MAX_BUFFERS], GError **error)
 {
   g_autoptr (GError) cause = NULL;
   g_autofree char *twin_name = NULL;
   const FlReadback *readback;
-  const FlCase *asked;
+  const FlCase *work = test->work;
+  const FlTest *asked;
 
   if (self->reference.twin != NULL && !prepare_twin (self, work, error))
     return FALSE;
-  asked = self->twin != NULL ? self->twin : work;
-  readback = self->reference.device != NULL
-                 ? ask_device (self, asked, &cause)
-                 : ask_cpu_references (self, asked, suspect, fl_case_feeds_back (work), &cause);
+  asked = self->twin != NULL ? self->twin : test;
+  readback =
+      self->reference.device != NULL
+          ? ask_device (self, asked->work, &cause)
+          : ask_cpu_references (self, asked->work, suspect, fl_case_feeds_back (work), &cause);
   if (cause != NULL) {
     g_propagate_error (error, g_steal_pointer (&cause));
     return FALSE;
   }
 
   memcpy (values, (readback != NULL ? readback : suspect)->values, sizeof suspect->values);
-  for (guint i = 0; readback != NULL && i < asked->buffers->len; i++)
-    self->answer.cells_unwritten +=
-        fl_case_buffer (asked, i)->expected == NULL ? readback->unwritten[i] : 0;
+  for (guint i = 0; readback != NULL && i < asked->work->buffers->len; i++)
+    self->answer.cells_unwritten += asked->results[i].expected == NULL ? readback->unwritten[i] : 0;
   if (readback == NULL || self->twin == NULL)
     return TRUE;
   fl_text_take (&self->answer.source,
-                g_strdup_printf (_ ("%s on %s"), twin_name = fl_case_get_name (self->twin),
+                g_strdup_printf (_ ("%s on %s"), twin_name = fl_case_get_name (self->twin->work),
                                  self->answer.source));
-  return fl_twin_match_outputs (work, self->twin, readback, values, error);
+  return fl_twin_match_outputs (work, self->twin->work, readback, values, error);
 }
 
 const FlExpectation *
-fl_reference_runner_run (FlReferenceRunner *self, const FlCase *work, const FlReadback *suspect,
+fl_reference_runner_run (FlReferenceRunner *self, const FlTest *test, const FlReadback *suspect,
                          GError **error)
 {
   GBytes *values[FL_MAX_BUFFERS] = { 0 };
 
-  g_clear_pointer (&self->answer.work, fl_case_unref);
+  g_clear_pointer (&self->answer.test, fl_test_unref);
   self->answer.cells_unwritten = 0;
-  if (fl_case_has_plane (work, FL_PLANE_EXPECTED)) {
+  if (fl_test_has_expected (test)) {
     fl_text_take (&self->answer.source, g_strdup (_ ("the file’s values")));
     g_clear_pointer (&self->answer.doubt, g_free);
-  } else if (!consult (self, work, suspect, values, error)) {
+  } else if (!consult (self, test, suspect, values, error)) {
     return NULL;
   }
-  self->answer.work = fl_case_expecting (work, values, FALSE);
+  self->answer.test = fl_test_expecting (test, values);
   return &self->answer;
 }

@@ -2,15 +2,16 @@
 #pragma once
 
 #include "fl-cpu-references.h"
+#include "fl-draft.h"
 
 typedef struct {
   FlDeviceList *devices; /* Among which the witnesses are found. */
-  FlCase *twin;          /* A draft that should give the same outputs, or NULL. */
+  FlDraft *twin;         /* A draft that should give the same outputs, or NULL. */
   FlDeviceInfo *device;  /* Stands in for the witnesses, or NULL. */
 } FlReference;
 
 typedef struct {
-  FlCase *work; /* With expected values for every output. */
+  FlTest *test; /* With expected values for every output. */
   char *source; /* In words. */
   char *doubt;  /* Why agreement proves nothing, or NULL. */
   gboolean from_cpu_references;
@@ -25,7 +26,7 @@ void fl_reference_runner_free (FlReferenceRunner *self);
 
 /* Later calls are for the same case with other contents. With nobody to ask, the answer is the
  * suspect's own, and doubted. The runner owns it until the next call. */
-const FlExpectation *fl_reference_runner_run (FlReferenceRunner *self, const FlCase *work,
+const FlExpectation *fl_reference_runner_run (FlReferenceRunner *self, const FlTest *test,
                                               const FlReadback *suspect, GError **error);
 
 /* For each of @work's outputs, lists the twin's of the same name, or else of the same rank. */

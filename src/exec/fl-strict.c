@@ -5,18 +5,64 @@
 void
 fl_case_prepend (FlCase *work, const char *prelude)
 {
-  GString *source = g_string_new (prelude);
+  g_autoptr (GPtrArray) sources = fl_case_list_sources (work);
 
-  fl_code_append_place (source, work->source_name, 1);
-  fl_text_take (&work->source, g_string_free (g_string_append (source, work->source), FALSE));
+  for (guint i = 0; i < sources->len; i++) {
+    FlSource *source = g_ptr_array_index (sources, i);
+    GString *text = g_string_new (prelude);
+
+    fl_code_append_place (text, source->name, 1);
+    g_string_append (text, source->text);
+    fl_text_take (&source->text, g_string_free (text, FALSE));
+  }
 }
 
 gboolean
 fl_case_mentions (const FlCase *work, const char *pattern)
 {
-  g_autofree char *code = fl_code_blank (work->source);
+  g_autoptr (GPtrArray) sources = fl_case_list_sources (work);
 
-  return fl_code_matches (code, pattern);
+  for (guint i = 0; i < sources->len; i++) {
+    const FlSource *source = g_ptr_array_index (sources, i);
+    g_autofree char *code = fl_code_blank (source->text);
+
+    if (fl_code_matches (code, pattern))
+      return TRUE;
+  }
+  return FALSE;
+}
+
+void
+fl_case_replace_code (FlCase *work, const char *pattern, const char *replacement)
+{
+  g_autoptr (GPtrArray) sources = fl_case_list_sources (work);
+
+  for (guint i = 0; i < sources->len; i++) {
+    FlSource *source = g_ptr_array_index (sources, i);
+
+    fl_text_take (&source->text, fl_code_replace (source->text, pattern, replacement));
+  }
+}
+
+static void
+replace_in_text (char **text, const char *pattern, const char *replacement)
+{
+  if (*text != NULL)
+    fl_text_take (text, fl_code_replace (*text, pattern, replacement));
+}
+
+void
+fl_case_replace_options (FlCase *work, const char *pattern, const char *replacement)
+{
+  for (guint i = 0; i < work->programs->len; i++) {
+    FlProgram *program = fl_case_program (work, i);
+    g_autofree char *options = fl_code_replace (program->options->str, pattern, replacement);
+
+    g_string_assign (program->options, options);
+    replace_in_text (&program->link_options, pattern, replacement);
+    for (guint j = 0; j < program->sources->len; j++)
+      replace_in_text (&fl_program_source (program, j)->options, pattern, replacement);
+  }
 }
 
 gboolean
@@ -26,16 +72,14 @@ fl_case_rename_calls (FlCase *work, const char *names, const char *replacement)
 
   if (!fl_case_mentions (work, pattern))
     return FALSE;
-  fl_text_take (&work->source, fl_code_replace (work->source, pattern, replacement));
+  fl_case_replace_code (work, pattern, replacement);
   return TRUE;
 }
 
 static void
 drop_options (FlCase *work, const char *pattern)
 {
-  g_autofree char *options = fl_code_replace (work->options->str, pattern, "");
-
-  g_string_assign (work->options, options);
+  fl_case_replace_options (work, pattern, "");
 }
 
 static void
@@ -66,9 +110,7 @@ fl_case_make_strict (const FlCase *work, FlStrictness strictness, const FlDevice
   if (strictness & FL_STRICT_CONTRACTION) {
     if (fl_case_rename_calls (strict, "mad", "faultline_mad"))
       fl_case_prepend (strict, "#define faultline_mad(a, b, c) ((a) * (b) + (c))\n");
-    fl_text_take (&strict->source,
-                  fl_code_replace (strict->source,
-                                   "(pragma\\s+OPENCL\\s+FP_CONTRACT\\s+)(ON|DEFAULT)", "\\1OFF"));
+    fl_case_replace_code (strict, "(pragma\\s+OPENCL\\s+FP_CONTRACT\\s+)(ON|DEFAULT)", "\\1OFF");
     fl_case_prepend (strict, "#pragma OPENCL FP_CONTRACT OFF\n");
   }
   return strict;
@@ -77,11 +119,11 @@ fl_case_make_strict (const FlCase *work, FlStrictness strictness, const FlDevice
 FlCase *
 fl_case_make_reference (const FlCase *work, const FlDeviceInfo *device)
 {
-  FlCase *witness = fl_case_make_strict (work, FL_STRICT_ALL, device);
+  FlCase *reference = fl_case_make_strict (work, FL_STRICT_ALL, device);
 
-  fl_case_add_option (witness, "-cl-opt-disable");
-  /* A test that is meant for one device may still be witnessed by another. */
-  g_clear_pointer (&witness->needs.device_pattern, g_free);
-  g_clear_pointer (&witness->needs.platform_pattern, g_free);
-  return witness;
+  fl_case_add_option (reference, "-cl-opt-disable");
+  /* A test that is meant for one device may still be checked on another. */
+  g_clear_pointer (&reference->needs.device_pattern, g_free);
+  g_clear_pointer (&reference->needs.platform_pattern, g_free);
+  return reference;
 }

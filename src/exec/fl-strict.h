@@ -19,7 +19,11 @@ FlCase *fl_case_make_strict (const FlCase *work, FlStrictness strictness,
 /* Strict in every way, and not optimised. */
 FlCase *fl_case_make_reference (const FlCase *work, const FlDeviceInfo *device);
 
-/* Lines keep their numbers. */
+/* In every source, or in every list of options; see fl_code_replace(). */
+void fl_case_replace_code (FlCase *work, const char *pattern, const char *replacement);
+void fl_case_replace_options (FlCase *work, const char *pattern, const char *replacement);
+
+/* To every source. Lines keep their numbers. */
 void fl_case_prepend (FlCase *work, const char *prelude);
 
 /* Renames calls of the functions that @names matches; \1 in @replacement is the pattern's first

@@ -7,20 +7,20 @@
 #include <glib/gstdio.h>
 
 char *
-fl_beside_find (const FlCase *work, const char *name)
+fl_beside_find (const FlDraft *draft, const char *name)
 {
   g_autofree char *path = NULL;
 
-  if (work->bundled != NULL)
+  if (draft->bundled != NULL)
     return NULL;
   if (g_path_is_absolute (name))
     return g_strdup (name);
-  if (work->folder == NULL)
+  if (draft->folder == NULL)
     return NULL;
-  path = g_build_filename (work->folder, name, NULL);
+  path = g_build_filename (draft->folder, name, NULL);
   /* A path typed on Windows. */
   if (!g_file_test (path, G_FILE_TEST_EXISTS))
-    g_strdelimit (path + strlen (work->folder), "\\", '/');
+    g_strdelimit (path + strlen (draft->folder), "\\", '/');
   return g_steal_pointer (&path);
 }
 
@@ -45,10 +45,10 @@ fl_paths_are_same_file (const char *one, const char *other)
 }
 
 GBytes *
-fl_beside_read (const FlCase *work, const char *name, gsize limit_bytes, GError **error)
+fl_beside_read (const FlDraft *draft, const char *name, gsize limit_bytes, GError **error)
 {
-  g_autofree char *path = fl_beside_find (work, name);
-  GBytes *bundled = work->bundled != NULL ? g_hash_table_lookup (work->bundled, name) : NULL;
+  g_autofree char *path = fl_beside_find (draft, name);
+  GBytes *bundled = draft->bundled != NULL ? g_hash_table_lookup (draft->bundled, name) : NULL;
 
   if (path != NULL)
     return fl_file_read (path, limit_bytes, error);
@@ -59,9 +59,9 @@ fl_beside_read (const FlCase *work, const char *name, gsize limit_bytes, GError 
 }
 
 gboolean
-fl_beside_read_source (FlCase *work, const char *name, GError **error)
+fl_beside_read_source (FlDraft *draft, const char *name, GError **error)
 {
-  g_autoptr (GBytes) bytes = fl_beside_read (work, name, FL_MAX_SOURCE_BYTES, error);
+  g_autoptr (GBytes) bytes = fl_beside_read (draft, name, FL_MAX_SOURCE_BYTES, error);
   g_autofree char *base = g_filename_display_basename (name);
   char *text;
 
@@ -73,8 +73,8 @@ fl_beside_read_source (FlCase *work, const char *name, GError **error)
                     _ ("“%s” is LLVM bitcode; only OpenCL C source can be run."), base);
   if ((text = fl_text_decode (bytes, name, NULL, error)) == NULL)
     return FALSE;
-  fl_text_take (&work->source, text);
-  fl_text_take (&work->source_name, g_steal_pointer (&base));
-  fl_text_take (&work->source_path, fl_beside_find (work, name));
+  fl_text_take (&fl_case_main_source (draft->work)->text, text);
+  fl_text_take (&fl_case_main_source (draft->work)->name, g_steal_pointer (&base));
+  fl_text_take (&draft->source_path, fl_beside_find (draft, name));
   return TRUE;
 }

@@ -1,7 +1,7 @@
 /* Faultline's own .case files, which docs/case-format.md describes. */
 #pragma once
 
-#include "fl-case.h"
+#include "fl-draft.h"
 #include "fl-error.h"
 
 #define FL_CASE_MAGIC "faultline-case"
@@ -12,14 +12,14 @@ gboolean fl_case_text_is (const char *text);
 /* Whether a file is meant as a case, by its name or its @text, even if it does not parse. */
 gboolean fl_case_file_is (const char *path, const char *text);
 
-/* Fills in @work, whose path and folder are set. Recipes are not followed yet. */
-gboolean fl_case_parse (FlCase *work, const char *text, GError **error);
+/* Fills in @draft, whose path and folder are set. Recipes are not followed yet. */
+gboolean fl_case_parse (FlDraft *draft, const char *text, GError **error);
 
 /* Contents that no recipe gives and that are too long to list are added to @files, as GBytes under
  * names that begin with @stem. With @stays, the text is for the case's own folder, and may go on
  * naming the files there. NULL if a file that has to be copied cannot be read. The case's
  * reference is left out, since the text may be for another machine. */
-char *fl_case_format (const FlCase *work, gboolean stays, const char *stem, GHashTable *files,
+char *fl_case_format (const FlDraft *draft, gboolean stays, const char *stem, GHashTable *files,
                       GError **error);
 
 /* An empty table for @files. */
@@ -30,10 +30,10 @@ GHashTable *fl_files_new (void);
 const char *fl_files_add_array (GHashTable *files, const char *stem, const FlBuffer *buffer,
                                 GBytes *values);
 
-/* Fails if @path holds something that saving @work there would destroy: a file that is not a case,
+/* Fails if @path holds something that saving @draft there would destroy: a file that is not a case,
  * or the case's own reference. */
-gboolean fl_case_check_destination (const FlCase *work, const char *path, GError **error);
+gboolean fl_draft_check_destination (const FlDraft *draft, const char *path, GError **error);
 
 /* Checks the destination first. A failure leaves an earlier case at @path whole, with its data
  * files. A case that is saved over its own file keeps that file's encoding and line ends. */
-gboolean fl_case_save (const FlCase *work, const char *path, GError **error);
+gboolean fl_draft_save (const FlDraft *draft, const char *path, GError **error);

@@ -149,13 +149,6 @@ fl_buffer_set_key (FlBuffer *self, const char *key, const char *value, GError **
   guint64 sides[3] = { self->width, self->height, 1 };
   gint64 choice;
 
-  for (FlPlane plane = 0; plane < FL_N_PLANES; plane++)
-    if (g_str_equal (key, fl_plane_keys[plane])) {
-      fl_text_take (&self->recipes[plane].text, *value != '\0' ? g_strdup (value) : NULL);
-      g_clear_pointer (&self->planes[plane], g_bytes_unref);
-      return TRUE;
-    }
-
   if (g_str_equal (key, "type"))
     return fl_type_parse (value, &type, error) && set_form (self, type, sides, error);
   if (g_str_equal (key, "shape")) {
@@ -204,10 +197,28 @@ fl_buffer_get_key (const FlBuffer *self, const char *key)
     return g_strdup_printf ("modulo %u", self->owners.items);
   if (g_str_equal (key, "owner") && self->owners.kind != FL_OWNER_UNKNOWN)
     return g_strdup (owner_kinds[self->owners.kind].id);
+  return g_str_equal (key, "feeds") ? g_strdup (self->feeds) : NULL;
+}
+
+FlRecipe *
+fl_draft_find_recipe (const FlDraft *self, const FlBuffer *buffer, const char *key)
+{
   for (FlPlane plane = 0; plane < FL_N_PLANES; plane++)
     if (g_str_equal (key, fl_plane_keys[plane]))
-      return g_strdup (self->recipes[plane].text);
-  return g_str_equal (key, "feeds") ? g_strdup (self->feeds) : NULL;
+      return fl_draft_get_recipe (self, buffer, plane);
+  return NULL;
+}
+
+gboolean
+fl_draft_set_buffer_key (FlDraft *self, FlBuffer *buffer, const char *key, const char *value,
+                         GError **error)
+{
+  FlRecipe *recipe = fl_draft_find_recipe (self, buffer, key);
+
+  if (recipe == NULL)
+    return fl_buffer_set_key (buffer, key, value, error);
+  fl_recipe_set_text (recipe, *value != '\0' ? value : NULL);
+  return TRUE;
 }
 
 /* Whether the three lists agree in length is checked with the rest of the launch. */

@@ -8,7 +8,7 @@
 #define MAX_NAME_LENGTH 64
 
 typedef struct {
-  FlCase *work;
+  FlDraft *draft;
   FlLines lines;
   char *section; /* As comments are filed under it. */
   FlBuffer *buffer;
@@ -43,9 +43,9 @@ keep_comments (Reader *self, const char *section, const char *key)
     return;
   place = g_strconcat (section, "/", key, NULL);
   /* A file may open its [case] section twice. */
-  earlier = g_hash_table_lookup (self->work->comments, place);
+  earlier = g_hash_table_lookup (self->draft->comments, place);
   g_hash_table_insert (
-      self->work->comments, place,
+      self->draft->comments, place,
       g_strconcat (earlier != NULL ? earlier : "", self->lines.comments->str, NULL));
 }
 
@@ -78,12 +78,12 @@ declare_buffer (Reader *self, const char *name, GError **error)
   if (*name == '\0' || strlen (name) > MAX_NAME_LENGTH || strpbrk (name, " \t\v\f,/\\\"#") != NULL)
     return fl_fail (error, FL_ERROR_INPUT,
                     _ ("A buffer needs a name of one word, as in “[buffer pixels]”."));
-  if (fl_case_find_buffer (self->work, name) >= 0)
+  if (fl_case_find_buffer (self->draft->work, name) >= 0)
     return fl_fail (error, FL_ERROR_INPUT, _ ("There are two buffers named “%s”."), name);
-  if (self->work->buffers->len == FL_MAX_BUFFERS)
+  if (self->draft->work->buffers->len == FL_MAX_BUFFERS)
     return fl_fail (error, FL_ERROR_INPUT, _ ("A case may have up to %d buffers."), FL_MAX_BUFFERS);
-  buffer = fl_case_add_buffer (self->work, name, FL_ELEMENT_UCHAR, 0, 0, 1);
-  buffer->line = self->lines.line;
+  buffer = fl_draft_add_buffer (self->draft, name, (FlType){ FL_ELEMENT_UCHAR }, 0, 1);
+  fl_draft_get_buffer (self->draft, buffer)->line = self->lines.line;
   buffer->use = FL_USE_OUTPUT;
   return TRUE;
 }
@@ -107,14 +107,15 @@ declare_buffers (Reader *self, GError **error)
 static gboolean
 read_source (Reader *self, GError **error)
 {
-  g_autofree char *base = g_filename_display_basename (self->work->path);
+  g_autofree char *base = g_filename_display_basename (self->draft->path);
 
-  if (*self->work->source != '\0')
+  if (*fl_case_main_source (self->draft->work)->text != '\0')
     return fl_fail (error, FL_ERROR_INPUT,
                     _ ("The case has both a source file and a [source] section."));
-  fl_text_take (&self->work->source, g_strdup (self->lines.rest));
+  fl_text_take (&fl_case_main_source (self->draft->work)->text, g_strdup (self->lines.rest));
   if (!g_hash_table_contains (self->keys_seen, "case/source-name"))
-    fl_text_take (&self->work->source_name, g_strconcat (base, "[source]", NULL));
+    fl_text_take (&fl_case_main_source (self->draft->work)->name,
+                  g_strconcat (base, "[source]", NULL));
   self->lines.rest = "";
   return TRUE;
 }
@@ -128,15 +129,16 @@ begin_section (Reader *self, GError **error)
   self->launch = NULL;
   fl_text_take (&self->section, g_strdup (name));
   if (g_str_equal (name, "buffer")) {
-    self->buffer = fl_case_buffer (self->work, fl_case_find_buffer (self->work, self->lines.value));
+    self->buffer = fl_case_buffer (self->draft->work,
+                                   fl_case_find_buffer (self->draft->work, self->lines.value));
     fl_text_take (&self->section, g_strconcat ("buffer ", self->buffer->name, NULL));
   } else if (g_str_equal (name, "launch")) {
-    if (self->work->launches->len == FL_MAX_LAUNCHES)
+    if (self->draft->work->launches->len == FL_MAX_LAUNCHES)
       return fl_fail (error, FL_ERROR_INPUT, _ ("A case may have up to %d launches."),
                       FL_MAX_LAUNCHES);
-    self->launch = fl_case_add_launch (self->work, "");
+    self->launch = fl_case_add_launch (self->draft->work, "");
     self->launch->line = self->lines.line;
-    fl_text_take (&self->section, g_strdup_printf ("launch %u", self->work->launches->len));
+    fl_text_take (&self->section, g_strdup_printf ("launch %u", self->draft->work->launches->len));
   } else if (!g_str_equal (name, "case") && !g_str_equal (name, "source")) {
     return fl_fail (error, FL_ERROR_INPUT,
                     _ ("There is no section “%s”. The sections are: case, buffer, launch, source."),
@@ -147,35 +149,35 @@ begin_section (Reader *self, GError **error)
 }
 
 static gboolean
-set_reference (FlCase *work, const char *name, GError **error)
+set_reference (FlDraft *draft, const char *name, GError **error)
 {
   if (*name == '\0')
     return TRUE;
-  fl_text_take (&work->reference_path, fl_beside_find (work, name));
-  if (work->reference_path == NULL)
+  fl_text_take (&draft->reference_path, fl_beside_find (draft, name));
+  if (draft->reference_path == NULL)
     return fl_fail (error, FL_ERROR_INPUT, _ ("The file “%s” did not come with this case."), name);
   return TRUE;
 }
 
 static gboolean
-set_case_key (FlCase *work, const char *key, const char *value, GError **error)
+set_case_key (FlDraft *draft, const char *key, const char *value, GError **error)
 {
   if (g_str_equal (key, "source"))
-    return fl_beside_read_source (work, value, error);
+    return fl_beside_read_source (draft, value, error);
   if (g_str_equal (key, "reference"))
-    return set_reference (work, value, error);
+    return set_reference (draft, value, error);
   if (g_str_equal (key, "options"))
-    g_string_assign (work->options, value);
+    g_string_assign (fl_case_program (draft->work, 0)->options, value);
   else if (g_str_equal (key, "name"))
-    fl_text_take (&work->title, fl_text_to_line (value));
+    fl_text_take (&draft->work->title, fl_text_to_line (value));
   else if (g_str_equal (key, "source-name"))
-    fl_text_take (&work->source_name, fl_text_to_line (value));
+    fl_text_take (&fl_case_main_source (draft->work)->name, fl_text_to_line (value));
   else if (g_str_equal (key, "planted"))
-    fl_text_take (&work->planted, fl_text_to_line (value));
+    fl_text_take (&draft->work->planted, fl_text_to_line (value));
   else if (g_str_equal (key, "extensions"))
-    fl_text_take (&work->needs.extensions, g_strdup (value));
+    fl_text_take (&draft->work->needs.extensions, g_strdup (value));
   else if (g_str_equal (key, "reference-device"))
-    fl_text_take (&work->reference_device, *value != '\0' ? g_strdup (value) : NULL);
+    fl_text_take (&draft->reference_device, *value != '\0' ? g_strdup (value) : NULL);
   else
     return fl_fail (error, FL_ERROR_INPUT, _ ("There is no key “%s” here. The keys are: %s, %s."),
                     key, "name, source, options, extensions", "reference, reference-device");
@@ -187,11 +189,12 @@ read_entry (Reader *self, GError **error)
 {
   const char *key = self->lines.key, *value = self->lines.value;
   g_autofree char *numbered = NULL;
+  FlRecipe *recipe;
 
   if (self->launch != NULL && g_str_equal (key, "argument")) {
     keep_comments (self, self->section,
                    numbered = g_strdup_printf ("%u", self->launch->arguments->len));
-    return fl_launch_parse_argument (self->launch, self->work, value, error);
+    return fl_launch_parse_argument (self->launch, self->draft->work, value, error);
   }
   if (!g_hash_table_add (self->keys_seen, g_strconcat (self->section, "/", key, NULL)))
     return fl_fail (error, FL_ERROR_INPUT, _ ("“%s” is given twice."), key);
@@ -199,12 +202,12 @@ read_entry (Reader *self, GError **error)
   if (self->launch != NULL)
     return fl_launch_set_key (self->launch, key, value, error);
   if (self->buffer == NULL)
-    return set_case_key (self->work, key, value, error);
+    return set_case_key (self->draft, key, value, error);
 
-  for (FlPlane plane = 0; plane < FL_N_PLANES; plane++)
-    if (g_str_equal (key, fl_plane_keys[plane]))
-      self->buffer->recipes[plane].line = self->lines.line;
-  return fl_buffer_set_key (self->buffer, key, value, error);
+  recipe = fl_draft_find_recipe (self->draft, self->buffer, key);
+  if (recipe != NULL)
+    recipe->line = self->lines.line;
+  return fl_draft_set_buffer_key (self->draft, self->buffer, key, value, error);
 }
 
 static gboolean
@@ -224,12 +227,12 @@ read_lines (Reader *self, GError **error)
 }
 
 gboolean
-fl_case_parse (FlCase *work, const char *text, GError **error)
+fl_case_parse (FlDraft *draft, const char *text, GError **error)
 {
   static const char *const prose_keys[] = { "name", "source-name", NULL };
   g_autoptr (GHashTable) keys_seen = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
   Reader self = {
-    work, { text, .prose_keys = prose_keys }, g_strdup ("case"), .keys_seen = keys_seen
+    draft, { text, .prose_keys = prose_keys }, g_strdup ("case"), .keys_seen = keys_seen
   };
   gboolean read = read_version (&self, error);
   const char *body = self.lines.rest;
@@ -241,12 +244,12 @@ fl_case_parse (FlCase *work, const char *text, GError **error)
     read = read_lines (&self, error);
   }
   if (!read)
-    fl_error_add_place (error, work->path, MAX (self.lines.line, 1));
+    fl_error_add_place (error, draft->path, MAX (self.lines.line, 1));
 
   fl_lines_clear (&self.lines);
   g_free (self.section);
-  if (read && *work->source == '\0')
-    return fl_fail_at (error, work->path, 0,
+  if (read && *fl_case_main_source (draft->work)->text == '\0')
+    return fl_fail_at (error, draft->path, 0,
                        _ ("The case has no source: add “source: FILE” or a [source] section."));
   return read;
 }

@@ -5,7 +5,7 @@
 #include "fl-file.h"
 #include "fl-includes.h"
 #include "fl-lines.h"
-#include "fl-load.h"
+#include "fl-realise.h"
 #include "fl-recipe.h"
 #include "fl-text-file.h"
 
@@ -16,7 +16,7 @@
 #define VERSION_WITH_REFERENCES 2
 
 typedef struct {
-  const FlCase *work;
+  const FlDraft *draft;
   GString *text;
   char *section;
   gboolean stays;
@@ -52,7 +52,7 @@ static void
 write_comments (Writer *self, const char *key)
 {
   g_autofree char *place = g_strconcat (self->section, "/", key, NULL);
-  const char *comments = g_hash_table_lookup (self->work->comments, place);
+  const char *comments = g_hash_table_lookup (self->draft->comments, place);
 
   if (comments != NULL)
     g_string_append (self->text, comments);
@@ -91,8 +91,8 @@ write_key (Writer *self, const char *key, char *value)
 static char *
 describe_plane (Writer *self, const FlBuffer *buffer, FlPlane plane)
 {
-  const char *recipe = buffer->recipes[plane].text, *details;
-  GBytes *values = buffer->planes[plane];
+  const char *recipe = fl_draft_get_recipe (self->draft, buffer, plane)->text, *details;
+  GBytes *values = fl_draft_get_recipe (self->draft, buffer, plane)->values;
   g_autofree char *list = NULL;
 
   if (recipe != NULL && (self->stays || fl_recipe_split (recipe, &details) != FL_RECIPE_FILE))
@@ -121,7 +121,7 @@ write_buffer (Writer *self, const FlBuffer *buffer)
 static void
 write_launch (Writer *self, guint index)
 {
-  const FlLaunch *launch = fl_case_launch (self->work, index);
+  const FlLaunch *launch = fl_case_launch (self->draft->work, index);
 
   begin_section (self, g_strdup_printf ("launch %u", index + 1), "launch");
   /* One that agrees with the sizes says nothing new. */
@@ -135,7 +135,7 @@ write_launch (Writer *self, guint index)
     g_autofree char *number = g_strdup_printf ("%u", i);
 
     write_comments (self, number);
-    write_key (self, "argument", fl_launch_format_argument (launch, self->work, i));
+    write_key (self, "argument", fl_launch_format_argument (launch, self->draft->work, i));
   }
 }
 
@@ -143,67 +143,67 @@ write_launch (Writer *self, guint index)
 static char *
 dup_source_file (const Writer *self)
 {
-  if (!self->stays || self->work->source_path == NULL)
+  if (!self->stays || self->draft->source_path == NULL)
     return NULL;
-  return g_strdup (fl_beside_name (self->work->folder, self->work->source_path));
+  return g_strdup (fl_beside_name (self->draft->folder, self->draft->source_path));
 }
 
 static void
 write_reference (Writer *self)
 {
-  const char *path = self->work->reference_path;
+  const char *path = self->draft->reference_path;
 
   write_key (self, "reference",
              path != NULL ? g_strdup (fl_beside_name (self->folder, path)) : NULL);
-  write_key (self, "reference-device", g_strdup (self->work->reference_device));
+  write_key (self, "reference-device", g_strdup (self->draft->reference_device));
 }
 
 static void
 write_case (Writer *self)
 {
-  const FlCase *work = self->work;
+  const FlDraft *draft = self->draft;
   char *source_file = dup_source_file (self);
   gboolean embeds = source_file == NULL;
   gboolean has_reference =
-      self->folder != NULL && (work->reference_path != NULL || work->reference_device != NULL);
+      self->folder != NULL && (draft->reference_path != NULL || draft->reference_device != NULL);
 
   write_comments (self, "");
   g_string_append_printf (self->text, "%s %d\n", FL_CASE_MAGIC,
                           has_reference ? VERSION_WITH_REFERENCES : 1);
   begin_section (self, g_strdup ("case"), NULL);
-  write_key (self, "name", g_strdup (work->title));
+  write_key (self, "name", g_strdup (draft->work->title));
   write_key (self, "source", source_file);
   write_key (self, "source-name",
-             embeds && !g_str_has_suffix (work->source_name, "[source]")
-                 ? g_strdup (work->source_name)
+             embeds && !g_str_has_suffix (fl_case_main_source (draft->work)->name, "[source]")
+                 ? g_strdup (fl_case_main_source (draft->work)->name)
                  : NULL);
-  write_key (self, "options", g_strdup (work->options->str));
-  write_key (self, "extensions", g_strdup (work->needs.extensions));
-  write_key (self, "planted", g_strdup (work->planted));
+  write_key (self, "options", g_strdup (fl_case_program (draft->work, 0)->options->str));
+  write_key (self, "extensions", g_strdup (draft->work->needs.extensions));
+  write_key (self, "planted", g_strdup (draft->work->planted));
   if (self->folder != NULL)
     write_reference (self);
-  for (guint i = 0; i < work->buffers->len; i++)
-    write_buffer (self, fl_case_buffer (work, i));
-  for (guint i = 0; i < work->launches->len; i++)
+  for (guint i = 0; i < draft->work->buffers->len; i++)
+    write_buffer (self, fl_case_buffer (draft->work, i));
+  for (guint i = 0; i < draft->work->launches->len; i++)
     write_launch (self, i);
   fl_text_take (&self->section, g_strdup ("end"));
   write_comments (self, "");
   if (embeds) {
     begin_section (self, g_strdup ("source"), NULL);
-    g_string_append (self->text, work->source);
+    g_string_append (self->text, fl_case_main_source (draft->work)->text);
   }
 }
 
 static char *
 format (Writer self, GError **error)
 {
-  g_autoptr (FlCase) whole = NULL;
+  g_autoptr (FlDraft) whole = NULL;
 
   if (!self.stays) {
-    whole = fl_case_realise (self.work, error);
+    whole = fl_draft_resolve (self.draft, error);
     if (whole == NULL)
       return NULL;
-    self.work = whole;
+    self.draft = whole;
   }
   self.text = g_string_new (NULL);
   self.section = g_strdup ("");
@@ -213,14 +213,14 @@ format (Writer self, GError **error)
 }
 
 char *
-fl_case_format (const FlCase *work, gboolean stays, const char *stem, GHashTable *files,
+fl_case_format (const FlDraft *draft, gboolean stays, const char *stem, GHashTable *files,
                 GError **error)
 {
-  return format ((Writer){ .work = work, .stays = stays, .stem = stem, .files = files }, error);
+  return format ((Writer){ .draft = draft, .stays = stays, .stem = stem, .files = files }, error);
 }
 
 gboolean
-fl_case_check_destination (const FlCase *work, const char *path, GError **error)
+fl_draft_check_destination (const FlDraft *draft, const char *path, GError **error)
 {
   g_autofree char *name = g_filename_display_basename (path);
   g_autofree char *text = NULL;
@@ -235,8 +235,8 @@ fl_case_check_destination (const FlCase *work, const char *path, GError **error)
                     _ ("“%s” is not a case, and saving one there would destroy it. Choose a name "
                        "that ends in “.case”."),
                     name);
-  if (fl_paths_are_same_file (path, work->reference_path) &&
-      !fl_paths_are_same_file (path, work->path))
+  if (fl_paths_are_same_file (path, draft->reference_path) &&
+      !fl_paths_are_same_file (path, draft->path))
     return fl_fail (error, FL_ERROR_INPUT,
                     _ ("“%s” is what this case is compared with. Choose another name."), name);
   return TRUE;
@@ -258,7 +258,7 @@ write_data_files (GHashTable *files, const char *folder, GError **error)
 }
 
 gboolean
-fl_case_save (const FlCase *work, const char *path, GError **error)
+fl_draft_save (const FlDraft *draft, const char *path, GError **error)
 {
   g_autofree char *whole_path = g_canonicalize_filename (path, NULL);
   g_autofree char *folder = g_path_get_dirname (whole_path);
@@ -267,16 +267,16 @@ fl_case_save (const FlCase *work, const char *path, GError **error)
   g_autofree char *text = NULL;
   g_autoptr (GHashTable) files = fl_files_new ();
   g_autoptr (GBytes) bytes = NULL;
-  Writer self = { .work = work, .stem = g_strchug (stem), .files = files, .folder = folder };
+  Writer self = { .draft = draft, .stem = g_strchug (stem), .files = files, .folder = folder };
   FlTextForm form = { 0 };
 
-  if (!fl_case_check_destination (work, path, error))
+  if (!fl_draft_check_destination (draft, path, error))
     return FALSE;
-  self.stays = work->bundled == NULL && g_strcmp0 (folder, work->folder) == 0;
+  self.stays = draft->bundled == NULL && g_strcmp0 (folder, draft->folder) == 0;
   text = format (self, error);
   if (text == NULL || !write_data_files (files, folder, error))
     return FALSE;
-  if (g_file_test (path, G_FILE_TEST_IS_REGULAR) && fl_paths_are_same_file (path, work->path))
+  if (g_file_test (path, G_FILE_TEST_IS_REGULAR) && fl_paths_are_same_file (path, draft->path))
     g_free (fl_text_file_read (path, &form, NULL));
   bytes = fl_text_encode (text, &form);
   return fl_file_replace (path, bytes, error);

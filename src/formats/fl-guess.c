@@ -16,7 +16,7 @@
 #define SIDE_NAMES "(?i)^[whk]$|width|height|rows|cols|columns|side|pitch|stride|^ld.$|^n[xyz]$|dim"
 
 typedef struct {
-  FlCase *work;
+  FlDraft *draft;
   FlLaunch *launch;
   char *code; /* The source without its comments. */
   char *body; /* The kernel's own part of that. */
@@ -33,7 +33,8 @@ find_constant (const Guess *self, const char *word)
 {
   g_autofree char *pattern =
       g_strdup_printf ("(?:#\\s*define\\s+%1$s[\\s(]+|-D\\s*%1$s=)(\\d+)", word);
-  g_autofree char *everything = g_strconcat (self->work->options->str, "\n", self->code, NULL);
+  g_autofree char *everything =
+      g_strconcat (fl_case_program (self->draft->work, 0)->options->str, "\n", self->code, NULL);
   g_autofree char *defined = fl_code_find (everything, pattern);
 
   return MIN (g_ascii_strtoull (defined != NULL ? defined : word, NULL, 10), G_MAXINT);
@@ -160,9 +161,9 @@ is_only_read (const Guess *self, const FlSlot *slot)
 }
 
 gboolean
-fl_guess_is_only_read (const FlCase *work, const FlSignature *signature, const FlSlot *slot)
+fl_guess_is_only_read (const FlDraft *draft, const FlSignature *signature, const FlSlot *slot)
 {
-  g_autofree char *code = fl_code_blank (work->source),
+  g_autofree char *code = fl_code_blank (fl_case_main_source (draft->work)->text),
                   *body = fl_code_find_body (code, signature->name);
 
   return is_only_read (&(Guess){ .code = code, .body = body }, slot);
@@ -188,10 +189,10 @@ guess_contents (const Guess *self, const FlSlot *slot, FlBuffer *buffer)
 
   buffer->use = is_only_read (self, slot) ? FL_USE_INPUT : FL_USE_OUTPUT;
   if (is_counter)
-    buffer->recipes[FL_PLANE_CONTENTS].text = g_strdup ("constant 0");
+    fl_draft_get_recipe (self->draft, buffer, FL_PLANE_CONTENTS)->text = g_strdup ("constant 0");
   else if (buffer->use == FL_USE_INPUT || stores < uses)
-    buffer->recipes[FL_PLANE_CONTENTS].text =
-        g_strdup_printf ("random %u 0 %u", self->work->buffers->len, most);
+    fl_draft_get_recipe (self->draft, buffer, FL_PLANE_CONTENTS)->text =
+        g_strdup_printf ("random %u 0 %u", self->draft->work->buffers->len, most);
 }
 
 static void
@@ -207,20 +208,19 @@ guess_buffer (Guess *self, const FlSlot *slot)
 
   if (vector != NULL && type.channels == 1)
     type.channels = CLAMP (g_ascii_strtoull (vector, NULL, 10), 1, 16);
-  buffer = fl_case_add_buffer (self->work, slot->name, type.element, type.channels,
-                               is_grid ? SIDE : CELLS, is_grid ? SIDE : 1);
-  buffer->padded = type.padded;
+  buffer = fl_draft_add_buffer (self->draft, slot->name, type, is_grid ? SIDE : CELLS,
+                                is_grid ? SIDE : 1);
   guess_contents (self, slot, buffer);
 }
 
 static char *
-find_kept_argument (const FlCase *work, const FlLaunch *old, const FlSignature *before,
+find_kept_argument (const FlDraft *draft, const FlLaunch *old, const FlSignature *before,
                     const FlSlot *slot)
 {
   for (guint i = 0;
        old != NULL && before != NULL && i < MIN (before->slots->len, old->arguments->len); i++)
     if (fl_slot_equal (fl_signature_slot (before, i), slot))
-      return fl_launch_format_argument (old, work, i);
+      return fl_launch_format_argument (old, draft->work, i);
   return NULL;
 }
 
@@ -248,8 +248,8 @@ guess_argument (Guess *self, const FlSlot *slot, GError **error)
   if (slot->kind == FL_SLOT_LOCAL)
     return guess_local_memory (self, slot);
   /* Two launches that name the same buffer share it. */
-  if (fl_case_find_buffer (self->work, slot->name) < 0) {
-    if (self->work->buffers->len >= FL_MAX_BUFFERS) {
+  if (fl_case_find_buffer (self->draft->work, slot->name) < 0) {
+    if (self->draft->work->buffers->len >= FL_MAX_BUFFERS) {
       fl_fail (error, FL_ERROR_INPUT, _ ("A case may have up to %d buffers."), FL_MAX_BUFFERS);
       return NULL;
     }
@@ -258,17 +258,9 @@ guess_argument (Guess *self, const FlSlot *slot, GError **error)
   return g_strconcat ("buffer ", slot->name, NULL);
 }
 
-void
-fl_case_drop_unused_buffers (FlCase *work)
-{
-  for (guint i = work->buffers->len; i-- > 0;)
-    if (!fl_launches_use_buffer (work->launches, work->launches->len, i))
-      fl_case_remove_buffer (work, i);
-}
-
 /* The old launch keeps only what the new one will take over, so that the rest can be dropped. */
 static void
-forget_changed_buffers (FlCase *work, FlLaunch *old, const FlSignature *signature,
+forget_changed_buffers (FlDraft *draft, FlLaunch *old, const FlSignature *signature,
                         const FlSignature *before)
 {
   for (guint i = 0; i < old->arguments->len; i++) {
@@ -279,23 +271,23 @@ forget_changed_buffers (FlCase *work, FlLaunch *old, const FlSignature *signatur
     if (!kept)
       *fl_launch_argument (old, i) = (FlArgument){ FL_ARGUMENT_NULL };
   }
-  fl_case_drop_unused_buffers (work);
+  fl_draft_drop_unused_buffers (draft);
 }
 
 gboolean
-fl_guess_launch (FlCase *work, guint index, const FlSignature *signature, const FlSignature *before,
-                 GError **error)
+fl_guess_launch (FlDraft *draft, guint index, const FlSignature *signature,
+                 const FlSignature *before, GError **error)
 {
-  FlLaunch *old = index < work->launches->len ? fl_case_launch (work, index) : NULL;
-  g_autofree char *code = fl_code_blank (work->source),
+  FlLaunch *old = index < draft->work->launches->len ? fl_case_launch (draft->work, index) : NULL;
+  g_autofree char *code = fl_code_blank (fl_case_main_source (draft->work)->text),
                   *body = fl_code_find_body (code, signature->name);
-  Guess self = { work, NULL, code, body };
+  Guess self = { draft, NULL, code, body };
 
   if (!fl_signature_check_usable (signature, error))
     return FALSE;
   if (old != NULL)
-    forget_changed_buffers (work, old, signature, before);
-  self.launch = fl_case_add_launch (work, signature->name);
+    forget_changed_buffers (draft, old, signature, before);
+  self.launch = fl_case_add_launch (draft->work, signature->name);
   guess_sizes (&self, signature);
   if (old != NULL && before != NULL && old->dimensions == self.launch->dimensions) {
     memcpy (self.launch->global_size, old->global_size, sizeof old->global_size);
@@ -304,15 +296,15 @@ fl_guess_launch (FlCase *work, guint index, const FlSignature *signature, const 
 
   for (guint i = 0; i < signature->slots->len; i++) {
     const FlSlot *slot = fl_signature_slot (signature, i);
-    g_autofree char *text = find_kept_argument (work, old, before, slot);
+    g_autofree char *text = find_kept_argument (draft, old, before, slot);
 
     if (text == NULL)
       text = guess_argument (&self, slot, error);
-    if (text == NULL || !fl_launch_parse_argument (self.launch, work, text, error))
+    if (text == NULL || !fl_launch_parse_argument (self.launch, draft->work, text, error))
       return FALSE;
   }
   if (old != NULL)
-    g_ptr_array_remove_index_fast (work->launches, index);
+    g_ptr_array_remove_index_fast (draft->work->launches, index);
   return TRUE;
 }
 
@@ -338,20 +330,20 @@ resize_argument (FlLaunch *launch, guint index, const FlSlot *slot, const FlBuff
 }
 
 gboolean
-fl_guess_resize (FlCase *work, const FlSignature *signature, const char *size, GError **error)
+fl_guess_resize (FlDraft *draft, const FlSignature *signature, const char *size, GError **error)
 {
-  FlLaunch *launch = fl_case_launch (work, 0);
+  FlLaunch *launch = fl_case_launch (draft->work, 0);
   guint width, height;
   FlBuffer before;
 
   if (!fl_size_parse (size, &width, &height, error))
     return FALSE;
-  if (work->launches->len > 1 || work->buffers->len == 0 || launch->dimensions > 2)
+  if (draft->work->launches->len > 1 || draft->work->buffers->len == 0 || launch->dimensions > 2)
     return fl_fail (error, FL_ERROR_INPUT,
                     _ ("A size applies only to a single launch in one or two dimensions."));
-  before = *fl_case_buffer (work, 0);
-  for (guint i = 0; i < work->buffers->len; i++) {
-    FlBuffer *buffer = fl_case_buffer (work, i);
+  before = *fl_case_buffer (draft->work, 0);
+  for (guint i = 0; i < draft->work->buffers->len; i++) {
+    FlBuffer *buffer = fl_case_buffer (draft->work, i);
 
     if (fl_buffer_cells (buffer) != fl_buffer_cells (&before))
       continue;

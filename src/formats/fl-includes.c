@@ -21,12 +21,12 @@ static gboolean expand (Expansion *self, const char *source, const char *name, c
                         GError **error);
 
 static void
-add_folders (Expansion *self, const FlCase *work)
+add_folders (Expansion *self, const FlDraft *draft)
 {
   g_auto (GStrv) words = NULL;
 
-  g_ptr_array_add (self->folders, g_strdup (work->folder));
-  g_shell_parse_argv (work->options->str, NULL, &words, NULL);
+  g_ptr_array_add (self->folders, g_strdup (draft->folder));
+  g_shell_parse_argv (fl_case_program (draft->work, 0)->options->str, NULL, &words, NULL);
   for (guint i = 0; words != NULL && words[i] != NULL; i++) {
     const char *folder = g_str_equal (words[i], "-I")        ? words[i + 1]
                          : g_str_has_prefix (words[i], "-I") ? words[i] + 2
@@ -34,7 +34,7 @@ add_folders (Expansion *self, const FlCase *work)
 
     if (folder == NULL)
       continue;
-    g_ptr_array_add (self->folders, g_canonicalize_filename (folder, work->folder));
+    g_ptr_array_add (self->folders, g_canonicalize_filename (folder, draft->folder));
     g_ptr_array_add (self->folders, g_canonicalize_filename (folder, NULL));
   }
 }
@@ -155,7 +155,7 @@ expand (Expansion *self, const char *source, const char *name, const char *folde
 }
 
 char *
-fl_includes_expand (const FlCase *work, GPtrArray *paths, GError **error)
+fl_includes_expand (const FlDraft *draft, GPtrArray *paths, GError **error)
 {
   g_autoptr (GPtrArray) folders = g_ptr_array_new_with_free_func (g_free);
   g_autoptr (GPtrArray) open = g_ptr_array_new ();
@@ -163,12 +163,13 @@ fl_includes_expand (const FlCase *work, GPtrArray *paths, GError **error)
   g_autofree char *folder = NULL;
   Expansion self = { text, folders, open, paths };
 
-  if (work->folder == NULL || work->bundled != NULL)
-    return g_strdup (work->source);
-  add_folders (&self, work);
-  folder =
-      work->source_path != NULL ? g_path_get_dirname (work->source_path) : g_strdup (work->folder);
-  if (!expand (&self, work->source, work->source_name, folder, error))
+  if (draft->folder == NULL || draft->bundled != NULL)
+    return g_strdup (fl_case_main_source (draft->work)->text);
+  add_folders (&self, draft);
+  folder = draft->source_path != NULL ? g_path_get_dirname (draft->source_path)
+                                      : g_strdup (draft->folder);
+  if (!expand (&self, fl_case_main_source (draft->work)->text,
+               fl_case_main_source (draft->work)->name, folder, error))
     return NULL;
   return g_string_free (g_steal_pointer (&text), FALSE);
 }

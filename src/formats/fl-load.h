@@ -1,6 +1,7 @@
-/* From a file to cases that are ready to run. */
+/* From a file to drafts. */
 #pragma once
 
+#include "fl-draft.h"
 #include "fl-error.h"
 #include "fl-signature.h"
 
@@ -9,13 +10,6 @@
 GPtrArray *fl_load (const char *path, const char *options, FlInspectFunc inspect, gpointer data,
                     GError **error);
 
-/* An empty case that knows where the file at @path is, for the next function. */
-FlCase *fl_case_new_for_file (const char *path);
-
 /* As fl_load(), for text that has been read; @blank says where it came from. */
-GPtrArray *fl_load_text (const FlCase *blank, const char *text, const char *options,
+GPtrArray *fl_load_text (const FlDraft *blank, const char *text, const char *options,
                          FlInspectFunc inspect, gpointer data, GError **error);
-
-/* Makes a draft whole: a copy with its includes written in and its recipes followed, checked as far
- * as that needs no device. */
-FlCase *fl_case_realise (const FlCase *draft, GError **error);

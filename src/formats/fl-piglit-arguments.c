@@ -32,31 +32,31 @@ read_tolerance (FlBuffer *buffer, char *rest, GError **error)
 }
 
 static FlBuffer *
-find_or_add_buffer (FlCase *test, guint index, guint line)
+find_or_add_buffer (FlDraft *test, guint index, guint line)
 {
   g_autofree char *name = g_strdup_printf ("arg%u", index);
   FlBuffer *buffer;
 
-  if (fl_case_find_buffer (test, name) >= 0)
-    return fl_case_buffer (test, fl_case_find_buffer (test, name));
-  buffer = fl_case_add_buffer (test, name, FL_ELEMENT_UCHAR, 0, 0, 1);
+  if (fl_case_find_buffer (test->work, name) >= 0)
+    return fl_case_buffer (test->work, fl_case_find_buffer (test->work, name));
+  buffer = fl_draft_add_buffer (test, name, (FlType){ FL_ELEMENT_UCHAR }, 0, 1);
   buffer->use = FL_USE_SCRATCH;
-  buffer->line = line;
-  *fl_launch_argument (fl_case_launch (test, 0), index) =
-      (FlArgument){ FL_ARGUMENT_OUTPUT, test->buffers->len - 1 };
+  fl_draft_get_buffer (test, buffer)->line = line;
+  *fl_launch_argument (fl_case_launch (test->work, 0), index) =
+      (FlArgument){ FL_ARGUMENT_OUTPUT, test->work->buffers->len - 1 };
   return buffer;
 }
 
 static gboolean
-read_data (FlBuffer *buffer, FlPlane plane, char *word, char *rest, GError **error)
+read_data (FlDraft *test, FlBuffer *buffer, FlPlane plane, char *word, char *rest, GError **error)
 {
   g_autoptr (GString) recipe = g_string_new (fl_word_is (word, "repeat") ? "constant" : "values");
 
   if (fl_word_is (word, "null") || fl_word_is (word, "random"))
     return (plane == FL_PLANE_CONTENTS ||
             fl_fail (error, FL_ERROR_INPUT, _ ("An output needs values."))) &&
-           fl_buffer_set_key (buffer, "contents", fl_word_is (word, "random") ? "random" : "",
-                              error);
+           fl_draft_set_buffer_key (test, buffer, "contents",
+                                    fl_word_is (word, "random") ? "random" : "", error);
   if (fl_word_is (word, "repeat"))
     word = fl_next_word (&rest);
   for (; word != NULL && !fl_word_is (word, "tolerance"); word = fl_next_word (&rest))
@@ -66,7 +66,7 @@ read_data (FlBuffer *buffer, FlPlane plane, char *word, char *rest, GError **err
   if (plane == FL_PLANE_EXPECTED && fl_element_is_float (buffer->element))
     buffer->allowance = FL_ALLOWANCE_TOLERANCE;
   return (word == NULL || read_tolerance (buffer, rest, error)) &&
-         fl_buffer_set_key (buffer, fl_plane_keys[plane], recipe->str, error);
+         fl_draft_set_buffer_key (test, buffer, fl_plane_keys[plane], recipe->str, error);
 }
 
 /* Only the kernel can tell whether this is a null pointer or so much local memory. */
@@ -84,7 +84,7 @@ read_null (FlArgument *argument, const char *type_name, const char *count, GErro
 }
 
 static gboolean
-read_buffer (FlCase *test, guint index, FlPlane plane, char *rest, guint line, GError **error)
+read_buffer (FlDraft *test, guint index, FlPlane plane, char *rest, guint line, GError **error)
 {
   char *type = fl_next_word (&rest), *count = type != NULL ? strchr (type, '[') : NULL, *word;
   FlBuffer *buffer;
@@ -96,7 +96,8 @@ read_buffer (FlCase *test, guint index, FlPlane plane, char *rest, guint line, G
   count[strlen (count) - 1] = '\0';
   word = fl_next_word (&rest);
   if (fl_word_is (word, "null") && plane == FL_PLANE_CONTENTS)
-    return read_null (fl_launch_argument (fl_case_launch (test, 0), index), type, count, error);
+    return read_null (fl_launch_argument (fl_case_launch (test->work, 0), index), type, count,
+                      error);
 
   buffer = find_or_add_buffer (test, index, line);
   size_bytes = fl_buffer_size (buffer);
@@ -108,14 +109,14 @@ read_buffer (FlCase *test, guint index, FlPlane plane, char *rest, guint line, G
                     _ ("Argument %u has one size as an input and another as an output."), index);
   if (plane == FL_PLANE_EXPECTED)
     buffer->use = FL_USE_OUTPUT;
-  buffer->recipes[plane].line = line;
-  return read_data (buffer, plane, word, rest, error);
+  fl_draft_get_recipe (test, buffer, plane)->line = line;
+  return read_data (test, buffer, plane, word, rest, error);
 }
 
 static gboolean
-read_value (FlCase *test, guint index, const char *type_name, char *rest, GError **error)
+read_value (FlDraft *test, guint index, const char *type_name, char *rest, GError **error)
 {
-  FlLaunch *launch = fl_case_launch (test, 0);
+  FlLaunch *launch = fl_case_launch (test->work, 0);
   g_autoptr (GString) text = g_string_new (type_name);
   const char *word;
   FlType type;
@@ -127,17 +128,17 @@ read_value (FlCase *test, guint index, const char *type_name, char *rest, GError
       g_string_printf (text, "local %u", fl_type_size (type));
     else if (!append_number (text, type.element, word, error))
       return FALSE;
-  if (!fl_launch_parse_argument (launch, test, text->str, error))
+  if (!fl_launch_parse_argument (launch, test->work, text->str, error))
     return FALSE;
   fl_launch_move_last_argument (launch, index);
   return TRUE;
 }
 
 gboolean
-fl_piglit_read_argument (FlCase *test, gboolean is_output, const char *text, guint line,
+fl_piglit_read_argument (FlDraft *test, gboolean is_output, const char *text, guint line,
                          GError **error)
 {
-  FlLaunch *launch = fl_case_launch (test, 0);
+  FlLaunch *launch = fl_case_launch (test->work, 0);
   g_autofree char *copy = g_strdup (text);
   char *rest = copy;
   const char *number = fl_next_word (&rest), *kind = fl_next_word (&rest);
@@ -153,7 +154,7 @@ fl_piglit_read_argument (FlCase *test, gboolean is_output, const char *text, gui
 
   if (fl_word_is (kind, "image") || fl_word_is (kind, "sampler")) {
     fl_text_take (
-        &test->refusal,
+        &test->work->refusal,
         g_strdup_printf (_ ("Argument %u is an image or a sampler, which Faultline cannot supply."),
                          (guint) index));
     return TRUE;

@@ -3,7 +3,7 @@
 #include "fl-piglit.h"
 
 /* Adds one arg_in or arg_out line to a test, whose launch is its first. */
-gboolean fl_piglit_read_argument (FlCase *test, gboolean is_output, const char *text, guint line,
+gboolean fl_piglit_read_argument (FlDraft *test, gboolean is_output, const char *text, guint line,
                                   GError **error);
 
 /* The kind of an argument that no line has given yet. */

@@ -11,8 +11,8 @@
 
 typedef struct {
   FlLines lines;
-  FlCase *config; /* Each test begins as a copy of it. */
-  FlCase *current;
+  FlDraft *config; /* Each test begins as a copy of it. */
+  FlDraft *current;
   GPtrArray *tests;
   gsize file_bytes;
 } Reader;
@@ -66,12 +66,12 @@ read_number (const char *key, const char *value, guint most, guint *number, GErr
 }
 
 static gboolean
-read_config_key (FlCase *config, const char *key, const char *value, GError **error)
+read_config_key (FlDraft *config, const char *key, const char *value, GError **error)
 {
   if (g_str_equal (key, "clc_version_min"))
-    return read_number (key, value, 99, &config->needs.least_version, error);
+    return read_number (key, value, 99, &config->work->needs.least_version, error);
   if (g_str_equal (key, "clc_version_max"))
-    return read_number (key, value, 99, &config->needs.greatest_version, error);
+    return read_number (key, value, 99, &config->work->needs.greatest_version, error);
   if (g_str_equal (key, "program_source_file"))
     return fl_beside_read_source (config, value, error);
   if (g_str_equal (key, "program_binary_file"))
@@ -79,16 +79,16 @@ read_config_key (FlCase *config, const char *key, const char *value, GError **er
                     _ ("The program is a binary; only OpenCL C source can be run."));
 
   if (g_str_equal (key, "build_options"))
-    fl_case_add_option (config, "%s", value);
+    fl_case_add_option (config->work, "%s", value);
   else if (g_str_equal (key, "require_device_extensions") ||
            g_str_equal (key, "require_platform_extensions"))
-    fl_text_take (&config->needs.extensions,
-                  g_strconcat (value, config->needs.extensions != NULL ? " " : "",
-                               config->needs.extensions, NULL));
+    fl_text_take (&config->work->needs.extensions,
+                  g_strconcat (value, config->work->needs.extensions != NULL ? " " : "",
+                               config->work->needs.extensions, NULL));
   else if (g_str_equal (key, "device_regex"))
-    fl_text_take (&config->needs.device_pattern, g_strdup (value));
+    fl_text_take (&config->work->needs.device_pattern, g_strdup (value));
   else if (g_str_equal (key, "platform_regex"))
-    fl_text_take (&config->needs.platform_pattern, g_strdup (value));
+    fl_text_take (&config->work->needs.platform_pattern, g_strdup (value));
   else if (!g_str_equal (key, "need_image_support"))
     return fl_fail (error, FL_ERROR_INPUT, _ ("piglit has no key “%s” in this section."), key);
   return TRUE;
@@ -99,8 +99,8 @@ read_entry (Reader *self, GError **error)
 {
   const char *key = self->lines.key;
   char *value = self->lines.value;
-  FlCase *work = self->current;
-  FlLaunch *launch = fl_case_launch (work, 0);
+  FlDraft *draft = self->current;
+  FlLaunch *launch = fl_case_launch (draft->work, 0);
 
   if (g_str_equal (key, "dimensions"))
     return read_number (key, value, 3, &launch->dimensions, error);
@@ -112,19 +112,19 @@ read_entry (Reader *self, GError **error)
     return read_sizes (key, value, launch->global_offset, error);
 
   if (g_str_equal (key, "name")) {
-    fl_text_take (&work->title, fl_text_to_line (value));
+    fl_text_take (&draft->work->title, fl_text_to_line (value));
   } else if (g_str_equal (key, "kernel_name")) {
     launch->kernel = g_intern_string (value);
   } else if (g_str_equal (key, "expect_test_fail") || g_str_equal (key, "expect_build_fail")) {
     if (fl_word_is (value, "true") || fl_word_is (value, "1"))
       fl_text_take (
-          &work->refusal,
+          &draft->work->refusal,
           g_strdup_printf (_ ("The test sets %s, and Faultline runs only tests that should pass."),
                            key));
-  } else if (work == self->config) {
-    return read_config_key (work, key, value, error);
+  } else if (draft == self->config) {
+    return read_config_key (draft, key, value, error);
   } else if (g_str_equal (key, "arg_in") || g_str_equal (key, "arg_out")) {
-    return fl_piglit_read_argument (work, g_str_equal (key, "arg_out"), value, self->lines.line,
+    return fl_piglit_read_argument (draft, g_str_equal (key, "arg_out"), value, self->lines.line,
                                     error);
   } else {
     return fl_fail (error, FL_ERROR_INPUT, _ ("piglit has no key “%s” in this section."), key);
@@ -143,14 +143,15 @@ read_program (Reader *self)
     end += *end == '\n';
     self->lines.lines_read++;
   }
-  fl_text_take (&self->config->source, g_strndup (start, end - start));
+  fl_text_take (&fl_case_main_source (self->config->work)->text, g_strndup (start, end - start));
   self->lines.rest = end;
 }
 
 static gboolean
 check_copies (const Reader *self, guint count, GError **error)
 {
-  guint64 each_bytes = MAX (self->file_bytes, strlen (self->config->source));
+  guint64 each_bytes =
+      MAX (self->file_bytes, strlen (fl_case_main_source (self->config->work)->text));
 
   return count * each_bytes <= MAX_COPIED_BYTES ||
          fl_fail (error, FL_ERROR_INPUT,
@@ -169,8 +170,8 @@ begin_section (Reader *self, GError **error)
       return fl_fail (error, FL_ERROR_INPUT, _ ("A file may have up to %d tests."), MAX_TESTS);
     if (!check_copies (self, self->tests->len + 1, error))
       return FALSE;
-    g_ptr_array_add (self->tests, self->current = fl_case_copy (self->config));
-    fl_case_launch (self->current, 0)->line = self->lines.line;
+    g_ptr_array_add (self->tests, self->current = fl_draft_copy (self->config));
+    fl_case_launch (self->current->work, 0)->line = self->lines.line;
   } else if (g_str_equal (name, "program") && fl_word_is (self->lines.value, "source")) {
     read_program (self);
   } else if (g_str_equal (name, "program")) {
@@ -200,12 +201,13 @@ read_lines (Reader *self, GError **error)
 }
 
 static gboolean
-finish_test (FlCase *test, const FlCase *config, GError **error)
+finish_test (FlDraft *test, const FlDraft *config, GError **error)
 {
-  FlLaunch *launch = fl_case_launch (test, 0);
+  FlLaunch *launch = fl_case_launch (test->work, 0);
 
-  if (*test->source == '\0')
-    fl_text_take (&test->source, g_strdup (config->source));
+  if (*fl_case_main_source (test->work)->text == '\0')
+    fl_text_take (&fl_case_main_source (test->work)->text,
+                  g_strdup (fl_case_main_source (config->work)->text));
   for (guint i = 0; i < launch->dimensions; i++)
     if (launch->global_size[i] - 1 >= FL_MAX_WORK_ITEMS ||
         MAX (launch->local_size[i], launch->global_offset[i]) > FL_MAX_WORK_ITEMS ||
@@ -216,18 +218,19 @@ finish_test (FlCase *test, const FlCase *config, GError **error)
   for (guint i = launch->dimensions; i < 3; i++)
     launch->global_size[i] = launch->local_size[i] = launch->global_offset[i] = 0;
   /* piglit asks for the version that a test needs, since drivers default to 1.2. */
-  if (test->needs.least_version >= 20 && strstr (test->options->str, "-cl-std") == NULL)
-    fl_case_add_option (test, "-cl-std=CL%u.%u", test->needs.least_version / 10,
-                        test->needs.least_version % 10);
+  if (test->work->needs.least_version >= 20 &&
+      strstr (fl_case_program (test->work, 0)->options->str, "-cl-std") == NULL)
+    fl_case_add_option (test->work, "-cl-std=CL%u.%u", test->work->needs.least_version / 10,
+                        test->work->needs.least_version % 10);
   for (guint i = 0; i < launch->arguments->len; i++) {
     if (fl_launch_argument (launch, i)->kind != FL_ARGUMENT_MISSING)
       continue;
-    if (test->refusal == NULL)
+    if (test->work->refusal == NULL)
       return fl_fail_at (error, test->path, launch->line, _ ("The test gives no argument %u."), i);
     fl_launch_argument (launch, i)->kind = FL_ARGUMENT_NULL;
   }
-  for (guint i = 0; i < test->buffers->len; i++)
-    fl_buffer_shape_like (fl_case_buffer (test, i), launch);
+  for (guint i = 0; i < test->work->buffers->len; i++)
+    fl_buffer_shape_like (fl_case_buffer (test->work, i), launch);
   return TRUE;
 }
 
@@ -238,8 +241,8 @@ find_local_memory (GPtrArray *tests, FlInspectFunc inspect, gpointer data)
   g_autoptr (GPtrArray) signatures = NULL;
 
   for (guint i = 0; i < tests->len; i++) {
-    const FlCase *test = g_ptr_array_index (tests, i);
-    const FlLaunch *launch = fl_case_launch (test, 0);
+    const FlDraft *test = g_ptr_array_index (tests, i);
+    const FlLaunch *launch = fl_case_launch (test->work, 0);
 
     for (guint j = 0; j < launch->arguments->len; j++) {
       FlArgument *argument = fl_launch_argument (launch, j);
@@ -258,14 +261,14 @@ find_local_memory (GPtrArray *tests, FlInspectFunc inspect, gpointer data)
 }
 
 GPtrArray *
-fl_piglit_parse (const FlCase *blank, const char *text, FlInspectFunc inspect, gpointer data,
+fl_piglit_parse (const FlDraft *blank, const char *text, FlInspectFunc inspect, gpointer data,
                  GError **error)
 {
-  g_autoptr (GPtrArray) tests = fl_cases_new ();
-  g_autoptr (FlCase) config = fl_case_copy (blank);
+  g_autoptr (GPtrArray) tests = fl_drafts_new ();
+  g_autoptr (FlDraft) config = fl_draft_copy (blank);
   g_autofree char *inner = NULL;
   Reader self = { { text, .bare_comments = TRUE }, config, NULL, tests, strlen (text) };
-  FlLaunch *launch = fl_case_add_launch (config, "");
+  FlLaunch *launch = fl_case_add_launch (config->work, "");
   const char *start;
   gboolean read;
 
@@ -278,7 +281,7 @@ fl_piglit_parse (const FlCase *blank, const char *text, FlInspectFunc inspect, g
     self.lines.rest = inner = g_strndup (start, end - start);
     for (const char *at = text; at < start; at++)
       self.lines.lines_read += *at == '\n';
-    fl_text_take (&config->source, g_strdup (text));
+    fl_text_take (&fl_case_main_source (config->work)->text, g_strdup (text));
     fl_text_take (&config->source_path, g_canonicalize_filename (blank->path, NULL));
   }
 

@@ -16,20 +16,20 @@ write_buffer (GString *text, const char *key, guint index, FlElement element, co
 
 /* piglit has one tolerance for a buffer, and it works only in ULP. */
 static guint64
-measure_allowance (const FlBuffer *buffer)
+measure_allowance (const FlBuffer *buffer, const FlResults *results)
 {
   guint64 most = buffer->allowance == FL_ALLOWANCE_TOLERANCE ? buffer->tolerance.ulp : 0;
 
   for (gsize i = 0; buffer->allowance != FL_ALLOWANCE_NONE && i < fl_buffer_elements (buffer);
        i++) {
     guint64 expected =
-        fl_element_load (buffer->element, g_bytes_get_data (buffer->expected, NULL), i);
+        fl_element_load (buffer->element, g_bytes_get_data (results->expected, NULL), i);
     double value = fl_element_to_double (buffer->element, expected);
 
     for (guint side = 0; side < 2; side++) {
       guint64 limit =
           buffer->allowance != FL_ALLOWANCE_TOLERANCE
-              ? fl_element_load (buffer->element, g_bytes_get_data (buffer->permitted[side], NULL),
+              ? fl_element_load (buffer->element, g_bytes_get_data (results->permitted[side], NULL),
                                  i)
               : fl_element_from_double (buffer->element,
                                         value + (side ? 1 : -1) *
@@ -59,21 +59,22 @@ dup_contents (const FlBuffer *buffer)
 }
 
 static gboolean
-write_buffers (GString *text, guint index, const FlBuffer *buffer)
+write_buffers (GString *text, guint index, const FlBuffer *buffer, const FlResults *results)
 {
   g_autoptr (GBytes) contents = dup_contents (buffer);
   const void *before = g_bytes_get_data (contents, NULL);
   gsize size_bytes = fl_buffer_size (buffer);
   gboolean is_output = buffer->use == FL_USE_OUTPUT;
-  guint64 allowance = is_output && buffer->expected != NULL ? measure_allowance (buffer) : 0;
+  guint64 allowance =
+      is_output && results->expected != NULL ? measure_allowance (buffer, results) : 0;
   FlElement element = fl_plain_element (buffer->element, before, size_bytes);
 
-  if (is_output && (buffer->expected == NULL || buffer->padded))
+  if (is_output && (results->expected == NULL || buffer->padded))
     return FALSE;
   /* Both lines must name one type, and any finite garbage serves as poison. */
   if (is_output && (element == buffer->element || buffer->contents == NULL))
     element =
-        fl_plain_element (buffer->element, g_bytes_get_data (buffer->expected, NULL), size_bytes);
+        fl_plain_element (buffer->element, g_bytes_get_data (results->expected, NULL), size_bytes);
   if (is_output && buffer->contents == NULL && fl_element_is_float (element))
     g_string_append_printf (text, "arg_in: %u buffer %s[%zu] repeat nan", index,
                             fl_element_name (element), fl_buffer_elements (buffer));
@@ -83,7 +84,7 @@ write_buffers (GString *text, guint index, const FlBuffer *buffer)
   if (!is_output)
     return TRUE;
 
-  write_buffer (text, "arg_out", index, element, g_bytes_get_data (buffer->expected, NULL),
+  write_buffer (text, "arg_out", index, element, g_bytes_get_data (results->expected, NULL),
                 size_bytes);
   if (allowance > 0)
     g_string_append_printf (text, " tolerance %" G_GUINT64_FORMAT "%s", allowance,
@@ -112,14 +113,15 @@ write_value (GString *text, guint index, const FlArgument *argument, const void 
 }
 
 static gboolean
-write_argument (GString *text, const FlCase *work, const FlLaunch *launch, guint index)
+write_argument (GString *text, const FlTest *test, const FlLaunch *launch, guint index)
 {
   const FlArgument *argument = fl_launch_argument (launch, index);
 
   if (argument->kind == FL_ARGUMENT_VALUE)
     return write_value (text, index, argument, launch->values->data + argument->value_offset);
   if (fl_argument_is_buffer (argument))
-    return write_buffers (text, index, fl_case_buffer (work, argument->buffer));
+    return write_buffers (text, index, fl_case_buffer (test->work, argument->buffer),
+                          &test->results[argument->buffer]);
   g_string_append_printf (text, "arg_in: %u buffer uchar[%zu] NULL\n", index,
                           argument->kind == FL_ARGUMENT_LOCAL ? argument->size_bytes
                                                               : sizeof (gpointer));
@@ -136,12 +138,13 @@ write_sizes (GString *text, const char *key, const guint64 sizes[3])
 }
 
 char *
-fl_piglit_format (const FlCase *work)
+fl_piglit_format (const FlTest *test)
 {
+  const FlCase *work = test->work;
   const FlLaunch *launch = fl_case_get_plain_launch (work);
   g_autoptr (GString) text = g_string_new ("/*!\n[config]\n");
-  g_autoptr (GString) source = g_string_new (work->source);
-  g_autofree char *options = fl_text_to_line (work->options->str);
+  g_autoptr (GString) source = g_string_new (fl_case_main_source (work)->text);
+  g_autofree char *options = fl_text_to_line (fl_case_program (work, 0)->options->str);
 
   if (launch == NULL || strchr (options, '#') != NULL || strstr (options, "*/") != NULL ||
       g_str_has_suffix (options, "\\"))
@@ -155,7 +158,7 @@ fl_piglit_format (const FlCase *work)
   write_sizes (text, "local_size", launch->local_size);
   write_sizes (text, "global_offset", launch->global_offset);
   for (guint i = 0; i < launch->arguments->len; i++)
-    if (!write_argument (text, work, launch, i))
+    if (!write_argument (text, test, launch, i))
       return NULL;
 
   /* piglit's configuration reaches to the last such mark in the file. The compiler joins the

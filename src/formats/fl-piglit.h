@@ -1,17 +1,17 @@
 /* The program tests of piglit, Mesa's test suite. */
 #pragma once
 
-#include "fl-case.h"
+#include "fl-draft.h"
 #include "fl-error.h"
 #include "fl-signature.h"
 
 /* Whether OpenCL C source has a test's configuration in a comment. */
 gboolean fl_piglit_is_in (const char *source);
 
-/* A case for each test; each begins as a copy of @blank, whose path and folder are set. */
-GPtrArray *fl_piglit_parse (const FlCase *blank, const char *text, FlInspectFunc inspect,
+/* A draft for each test; each begins as a copy of @blank, whose path and folder are set. */
+GPtrArray *fl_piglit_parse (const FlDraft *blank, const char *text, FlInspectFunc inspect,
                             gpointer data, GError **error);
 
 /* For a whole case with one launch and expected values. NULL if the format cannot
  * hold it. */
-char *fl_piglit_format (const FlCase *work);
+char *fl_piglit_format (const FlTest *test);

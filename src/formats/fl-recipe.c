@@ -156,9 +156,9 @@ compute (FlRecipeKind kind, const char *details, FlBuffer *buffer, GError **erro
 }
 
 static GBytes *
-read_file (const FlCase *work, const char *name, FlBuffer *buffer, GError **error)
+read_file (const FlDraft *draft, const char *name, FlBuffer *buffer, GError **error)
 {
-  g_autoptr (GBytes) file = fl_beside_read (work, name, FL_MAX_DATA_FILE_BYTES, error);
+  g_autoptr (GBytes) file = fl_beside_read (draft, name, FL_MAX_DATA_FILE_BYTES, error);
   GBytes *contents = file != NULL ? fl_data_file_fit (file, name, buffer, error) : NULL;
 
   if (file != NULL && contents == NULL)
@@ -167,17 +167,19 @@ read_file (const FlCase *work, const char *name, FlBuffer *buffer, GError **erro
 }
 
 gboolean
-fl_recipe_follow (const FlCase *work, FlBuffer *buffer, FlPlane plane, GError **error)
+fl_recipe_follow (const FlDraft *draft, FlBuffer *buffer, FlRecipe *recipe, GError **error)
 {
   const char *details;
-  FlRecipeKind kind = fl_recipe_split (buffer->recipes[plane].text, &details);
+  FlRecipeKind kind = fl_recipe_split (recipe->text, &details);
+  gboolean lacks_form = buffer->channels == 0 || (buffer->width == 0 && kind != FL_RECIPE_VALUES);
 
-  g_clear_pointer (&buffer->planes[plane], g_bytes_unref);
-  if (kind == FL_RECIPE_FILE)
-    return (buffer->planes[plane] = read_file (work, details, buffer, error)) != NULL;
+  g_clear_pointer (&recipe->values, g_bytes_unref);
   /* What is missing is reported once the other planes have had their chance to supply it. */
-  if (kind == FL_RECIPE_UNWRITTEN || buffer->channels == 0 ||
-      (buffer->width == 0 && kind != FL_RECIPE_VALUES))
+  if (kind == FL_RECIPE_UNWRITTEN || (kind != FL_RECIPE_FILE && lacks_form))
     return TRUE;
-  return (buffer->planes[plane] = compute (kind, details, buffer, error)) != NULL;
+  if (kind == FL_RECIPE_FILE)
+    recipe->values = read_file (draft, details, buffer, error);
+  else
+    recipe->values = compute (kind, details, buffer, error);
+  return recipe->values != NULL;
 }

@@ -1,7 +1,7 @@
 /* A recipe is a line of text that says what a buffer holds, such as "ramp 0 1". */
 #pragma once
 
-#include "fl-case.h"
+#include "fl-draft.h"
 #include "fl-parameter.h"
 
 typedef enum {
@@ -19,8 +19,9 @@ extern const FlChoice fl_recipe_kinds[];
 /* @details is set to what follows the keyword. Bare numbers are values. */
 FlRecipeKind fl_recipe_split (const char *recipe, const char **details);
 
-/* Sets the buffer's plane from its recipe. A file may also give the buffer its type and shape. */
-gboolean fl_recipe_follow (const FlCase *work, FlBuffer *buffer, FlPlane plane, GError **error);
+/* Makes a recipe's values from its text. A file may also give the buffer its type and shape. */
+gboolean fl_recipe_follow (const FlDraft *draft, FlBuffer *buffer, FlRecipe *recipe,
+                           GError **error);
 
 /* Appends the elements that @text lists. */
 gboolean fl_values_parse (FlElement element, const char *text, GByteArray *values, GError **error);

@@ -9,50 +9,64 @@
 #include <glib/gi18n.h>
 
 gboolean
-fl_case_set_argument (FlCase *work, FlLaunch *launch, guint index, const char *text, GError **error)
+fl_draft_set_argument (FlDraft *draft, FlLaunch *launch, guint index, const char *text,
+                       GError **error)
 {
-  g_autofree char *before = fl_launch_format_argument (launch, work, index);
+  g_autofree char *before = fl_launch_format_argument (launch, draft->work, index);
   g_autofree char *after = g_strdup_printf ("%.*s %s", (int) strcspn (before, " "), before, text);
 
-  if (!fl_launch_parse_argument (launch, work, after, error))
+  if (!fl_launch_parse_argument (launch, draft->work, after, error))
     return FALSE;
   fl_launch_move_last_argument (launch, index);
   return TRUE;
 }
 
 static gboolean
-set_tolerances (FlCase *work, const char *value, GError **error)
+set_tolerances (FlDraft *draft, const char *value, GError **error)
 {
-  for (guint i = 0; i < work->buffers->len; i++)
-    if (fl_case_buffer (work, i)->use == FL_USE_OUTPUT &&
-        !fl_buffer_set_key (fl_case_buffer (work, i), "tolerance", value, error))
+  for (guint i = 0; i < draft->work->buffers->len; i++)
+    if (fl_case_buffer (draft->work, i)->use == FL_USE_OUTPUT &&
+        !fl_buffer_set_key (fl_case_buffer (draft->work, i), "tolerance", value, error))
       return FALSE;
   return TRUE;
 }
 
 static gboolean
-set_seed (FlCase *work, const char *value, GError **error)
+set_seed (FlDraft *draft, const char *value, GError **error)
 {
   guint64 seed = 0;
 
   if (!fl_option_parse_count ("seed", value, 0, G_MAXUINT32, &seed, error))
     return FALSE;
-  for (guint i = 0; i < work->buffers->len; i++) {
-    const char *recipe = fl_case_buffer (work, i)->recipes[FL_PLANE_CONTENTS].text, *details;
+  for (guint i = 0; i < draft->work->buffers->len; i++) {
+    FlRecipe *contents =
+        fl_draft_get_recipe (draft, fl_case_buffer (draft->work, i), FL_PLANE_CONTENTS);
+    const char *recipe = contents->text, *details;
     g_autofree char *reseeded = NULL;
 
     if (recipe == NULL || fl_recipe_split (recipe, &details) != FL_RECIPE_RANDOM)
       continue;
     reseeded = g_strdup_printf ("random %u%s", (guint) (seed * FL_MAX_BUFFERS + i),
                                 details + strcspn (details, " \t"));
-    fl_buffer_set_key (fl_case_buffer (work, i), "contents", reseeded, NULL);
+    fl_recipe_set_text (contents, reseeded);
   }
   return TRUE;
 }
 
+/* Gives @buffer the type and shape of the file that the recipe names. */
+static gboolean
+read_form (const FlDraft *draft, char *recipe_text, FlBuffer *buffer)
+{
+  FlRecipe recipe = { .text = recipe_text };
+  gboolean followed = fl_recipe_follow (draft, buffer, &recipe, NULL);
+
+  g_clear_pointer (&recipe.values, g_bytes_unref);
+  return followed;
+}
+
 /* A file is named as the user's shell would find it, and a launch grows or shrinks to fit it. */
 static gboolean
-set_buffer_key (FlCase *work, const FlSignature *signature, FlBuffer *buffer, const char *key,
+set_buffer_key (FlDraft *draft, const FlSignature *signature, FlBuffer *buffer, const char *key,
                 const char *value, GError **error)
 {
   g_autofree char *path = NULL, *recipe = NULL, *size = NULL;
@@ -60,18 +74,18 @@ set_buffer_key (FlCase *work, const FlSignature *signature, FlBuffer *buffer, co
   const char *name;
 
   if (fl_recipe_split (value, &name) != FL_RECIPE_FILE)
-    return fl_buffer_set_key (buffer, key, value, error);
+    return fl_draft_set_buffer_key (draft, buffer, key, value, error);
   recipe = g_strconcat ("file ", path = g_canonicalize_filename (name, NULL), NULL);
-  if (!fl_buffer_set_key (buffer, key, recipe, error))
+  if (!fl_draft_set_buffer_key (draft, buffer, key, recipe, error))
     return FALSE;
   shapeless = fl_buffer_copy (buffer);
   shapeless->width = 0;
-  if (!g_str_equal (key, "contents") || work->launches->len > 1 ||
-      !fl_recipe_follow (work, shapeless, FL_PLANE_CONTENTS, NULL) ||
+  if (!g_str_equal (key, "contents") || draft->work->launches->len > 1 ||
+      !read_form (draft, recipe, shapeless) ||
       fl_buffer_cells (shapeless) == fl_buffer_cells (buffer) ||
-      fl_buffer_cells (buffer) != fl_buffer_cells (fl_case_buffer (work, 0)))
+      fl_buffer_cells (buffer) != fl_buffer_cells (fl_case_buffer (draft->work, 0)))
     return TRUE;
-  return fl_guess_resize (work, signature,
+  return fl_guess_resize (draft, signature,
                           size = g_strdup_printf ("%ux%u", shapeless->width, shapeless->height),
                           error);
 }
@@ -91,11 +105,11 @@ fl_settings_join (const char *size, const char *seed, GStrv settings)
 }
 
 gboolean
-fl_case_apply_setting (FlCase *work, const FlSignature *signature, const char *setting,
-                       GError **error)
+fl_draft_apply_setting (FlDraft *draft, const FlSignature *signature, const char *setting,
+                        GError **error)
 {
   g_autofree char *text = g_utf8_make_valid (setting, -1);
-  FlLaunch *launch = fl_case_launch (work, 0);
+  FlLaunch *launch = fl_case_launch (draft->work, 0);
   char *key = text, *value = strchr (text, '='), *part;
   int buffer;
 
@@ -107,18 +121,18 @@ fl_case_apply_setting (FlCase *work, const FlSignature *signature, const char *s
   if ((part = strchr (g_strstrip (key), '.')) != NULL)
     *part++ = '\0';
   if (*key == '\0' && g_strcmp0 (part, "size") == 0)
-    return fl_guess_resize (work, signature, value, error);
+    return fl_guess_resize (draft, signature, value, error);
   if (*key == '\0' && g_strcmp0 (part, "seed") == 0)
-    return set_seed (work, value, error);
-  if ((buffer = fl_case_find_buffer (work, key)) >= 0)
-    return set_buffer_key (work, signature, fl_case_buffer (work, buffer),
+    return set_seed (draft, value, error);
+  if ((buffer = fl_case_find_buffer (draft->work, key)) >= 0)
+    return set_buffer_key (draft, signature, fl_case_buffer (draft->work, buffer),
                            part != NULL ? part : "contents", value, error);
   for (guint i = 0; part == NULL && i < MIN (signature->slots->len, launch->arguments->len); i++)
     if (g_str_equal (fl_signature_slot (signature, i)->name, key))
-      return fl_case_set_argument (work, launch, i, value, error);
+      return fl_draft_set_argument (draft, launch, i, value, error);
 
   if (part == NULL && g_str_equal (key, "tolerance"))
-    return set_tolerances (work, value, error);
+    return set_tolerances (draft, value, error);
   if (part == NULL && g_strv_contains ((const char *[]){ "global", "local", "offset", NULL }, key))
     return fl_launch_set_key (launch, key, value, error);
   return fl_fail (

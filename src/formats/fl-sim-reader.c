@@ -9,7 +9,7 @@
 #define SPACES " \t\n\v\f"
 
 typedef struct {
-  FlCase *work;
+  FlDraft *draft;
   FlLaunch *launch;
   const char *rest;
   guint line;
@@ -60,17 +60,17 @@ read_program (Reader *self, GError **error)
   const char *candidates[] = { word, line, from_here, base };
 
   for (guint i = 0; i < G_N_ELEMENTS (candidates); i++) {
-    g_autofree char *path = fl_beside_find (self->work, candidates[i]);
+    g_autofree char *path = fl_beside_find (self->draft, candidates[i]);
 
     if (path == NULL || !g_file_test (path, G_FILE_TEST_IS_REGULAR))
       continue;
     if (candidates[i] == line)
       *self = ahead;
-    return fl_beside_read_source (self->work, candidates[i], error);
+    return fl_beside_read_source (self->draft, candidates[i], error);
   }
   if (*word == '\0')
     return fl_fail (error, FL_ERROR_INPUT, _ ("The file is empty."));
-  return fl_beside_read_source (self->work, word, error);
+  return fl_beside_read_source (self->draft, word, error);
 }
 
 static gboolean
@@ -92,7 +92,7 @@ read_sizes (Reader *self, GError **error)
   launch->dimensions = 3;
   while (launch->dimensions > 1 && launch->global_size[launch->dimensions - 1] == 1 &&
          launch->local_size[launch->dimensions - 1] == 1 &&
-         strstr (self->work->source, "get_work_dim") == NULL)
+         strstr (fl_case_main_source (self->draft->work)->text, "get_work_dim") == NULL)
     launch->local_size[--launch->dimensions] = 0;
   return TRUE;
 }
@@ -232,18 +232,17 @@ add_buffer (Reader *self, const Header *header, const FlSlot *slot, GBytes *cont
                          header->size_bytes % fl_type_size (slot->type) == 0 &&
                          (header->hex || slot->type.element == header->type.element);
   FlType type = as_declared ? slot->type : header->type;
-  FlBuffer *buffer = fl_case_add_buffer (self->work, slot->name, type.element, type.channels,
-                                         header->size_bytes / fl_type_size (type), 1);
+  FlBuffer *buffer = fl_draft_add_buffer (self->draft, slot->name, type,
+                                          header->size_bytes / fl_type_size (type), 1);
 
-  buffer->padded = type.padded;
-  buffer->line = self->line;
-  buffer->contents = contents != NULL ? g_bytes_ref (contents) : NULL;
+  fl_draft_get_buffer (self->draft, buffer)->line = self->line;
+  fl_draft_get_recipe (self->draft, buffer, FL_PLANE_CONTENTS)->values = fl_bytes_ref (contents);
   buffer->use = header->dump                           ? FL_USE_OUTPUT
                 : slot->read_only || header->read_only ? FL_USE_INPUT
                                                        : FL_USE_SCRATCH;
   self->has_dump |= header->dump;
   fl_buffer_shape_like (buffer, self->launch);
-  fl_launch_add_output (self->launch, self->work->buffers->len - 1);
+  fl_launch_add_output (self->launch, self->draft->work->buffers->len - 1);
 }
 
 /* One short line can fill a large buffer, so the total is tested before any more is allocated. */
@@ -252,7 +251,7 @@ check_total (const Reader *self, const Header *header, GError **error)
 {
   g_autofree char *limit = fl_format_bytes (FL_MAX_CASE_BYTES);
 
-  return fl_case_get_size (self->work) + header->size_bytes <= FL_MAX_CASE_BYTES ||
+  return fl_case_get_size (self->draft->work) + header->size_bytes <= FL_MAX_CASE_BYTES ||
          fl_fail (error, FL_ERROR_INPUT,
                   _ ("The buffers together are larger than the limit of %s."), limit);
 }
@@ -308,32 +307,33 @@ read_arguments (Reader *self, const FlSignature *signature, GError **error)
                     _ ("The kernel “%s” has no more arguments, but the file goes on."),
                     signature->name);
 
-  for (guint i = 0; !self->has_dump && i < self->work->buffers->len; i++)
-    if (fl_case_buffer (self->work, i)->use == FL_USE_SCRATCH)
-      fl_case_buffer (self->work, i)->use = FL_USE_OUTPUT;
+  for (guint i = 0; !self->has_dump && i < self->draft->work->buffers->len; i++)
+    if (fl_case_buffer (self->draft->work, i)->use == FL_USE_SCRATCH)
+      fl_case_buffer (self->draft->work, i)->use = FL_USE_OUTPUT;
   return TRUE;
 }
 
 gboolean
-fl_sim_parse (FlCase *work, const char *text, FlInspectFunc inspect, gpointer data, GError **error)
+fl_sim_parse (FlDraft *draft, const char *text, FlInspectFunc inspect, gpointer data,
+              GError **error)
 {
-  Reader self = { work, NULL, text, 1 };
+  Reader self = { draft, NULL, text, 1 };
   g_autoptr (GPtrArray) signatures = NULL;
   g_autofree char *kernel = NULL;
   const FlSignature *signature;
   guint kernel_line;
 
   if (!read_program (&self, error))
-    return fl_error_add_place (error, work->path, self.line);
-  self.launch = fl_case_add_launch (work, kernel = take_until (&self, "#" SPACES));
+    return fl_error_add_place (error, draft->path, self.line);
+  self.launch = fl_case_add_launch (draft->work, kernel = take_until (&self, "#" SPACES));
   kernel_line = self.line;
   if (!read_sizes (&self, error))
-    return fl_error_add_place (error, work->path, self.line);
-  if ((signatures = inspect (work, data, error)) == NULL)
+    return fl_error_add_place (error, draft->path, self.line);
+  if ((signatures = inspect (draft, data, error)) == NULL)
     return FALSE;
   if ((signature = fl_signatures_find (signatures, kernel, error)) == NULL ||
       !fl_signature_check_usable (signature, error))
-    return fl_error_add_place (error, work->path, kernel_line);
+    return fl_error_add_place (error, draft->path, kernel_line);
   return read_arguments (&self, signature, error) ||
-         fl_error_add_place (error, work->path, self.line);
+         fl_error_add_place (error, draft->path, self.line);
 }

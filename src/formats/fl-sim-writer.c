@@ -52,7 +52,7 @@ char *
 fl_sim_format (const FlCase *work, const char *source_file)
 {
   const FlLaunch *launch = fl_case_get_plain_launch (work);
-  g_autofree char *options = fl_text_to_line (work->options->str);
+  g_autofree char *options = fl_text_to_line (fl_case_program (work, 0)->options->str);
   GString *text;
 
   if (launch == NULL ||

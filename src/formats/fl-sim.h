@@ -1,12 +1,13 @@
 /* Oclgrind's .sim files. */
 #pragma once
 
+#include "fl-draft.h"
 #include "fl-error.h"
 #include "fl-signature.h"
 
-/* Fills in @work, whose path and folder are set. The file does not say which argument is of which
+/* Fills in @draft, whose path and folder are set. The file does not say which argument is of which
  * kind, so @inspect is asked. */
-gboolean fl_sim_parse (FlCase *work, const char *text, FlInspectFunc inspect, gpointer data,
+gboolean fl_sim_parse (FlDraft *draft, const char *text, FlInspectFunc inspect, gpointer data,
                        GError **error);
 
 /* For a whole case with one launch; NULL if the format cannot hold it. */

@@ -45,5 +45,5 @@ FlFrameSource *fl_scenario_source_new (const FlFrameSource *base, GError **error
 FlFrameSource *fl_memtest_new (const FlFrameSource *base, GError **error);
 
 /* Runs a case with launches of its own. @executor and what @reference names must outlive it. */
-FlFrameSource *fl_case_source_new (const FlFrameSource *base, FlExecutor *executor,
+FlFrameSource *fl_case_source_new (const FlFrameSource *base, FlTest *test, FlExecutor *executor,
                                    const FlReference *reference, const FlWaitOptions *wait);

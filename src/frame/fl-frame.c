@@ -34,7 +34,7 @@ fl_frame_copy (const FlFrame *self)
   fl_device_info_ref (copy->device);
   g_array_ref (copy->checks);
   copy->work = self->work != NULL ? fl_case_ref (self->work) : NULL;
-  copy->given = self->given != NULL ? fl_case_ref (self->given) : NULL;
+  copy->given = self->given != NULL ? fl_test_ref (self->given) : NULL;
   copy->printed = g_strdup (self->printed);
   copy->scars = fl_bytes_ref (self->scars);
   copy->memtest = self->memtest != NULL ? fl_memtest_report_copy (self->memtest) : NULL;
@@ -48,7 +48,7 @@ frame_clear (gpointer data)
 
   g_array_unref (self->checks);
   g_clear_pointer (&self->work, fl_case_unref);
-  g_clear_pointer (&self->given, fl_case_unref);
+  g_clear_pointer (&self->given, fl_test_unref);
   g_free (self->printed);
   g_clear_pointer (&self->scars, g_bytes_unref);
   g_clear_pointer (&self->memtest, fl_memtest_report_free);

@@ -3,6 +3,7 @@
 
 #include "fl-diff.h"
 #include "fl-memtest-report.h"
+#include "fl-test.h"
 #include "fl-totals.h"
 
 typedef enum {
@@ -38,10 +39,10 @@ typedef struct {
   guint64 cells_rounding;
   guint64 cells_slight; /* Of the wrong ones. */
 
-  /* The shown step, with the contents that it began with. For a case with launches of its own,
-   * @work has the expected values too, and @given only those that its file gives. */
+  /* The shown step, with the contents that it began with. */
   FlCase *work;
-  FlCase *given;
+  /* For a case with launches of its own: that case, with the results that its file gives. */
+  FlTest *given;
   FlBasis basis;
   char *printed; /* By its kernels; may be NULL. */
 

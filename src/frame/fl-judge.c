@@ -15,8 +15,9 @@ count_slight (const FlDiff *diff)
 }
 
 void
-fl_frame_judge (FlFrame *frame, FlCase *work, const FlReadback *readback, FlPool *pool)
+fl_frame_judge (FlFrame *frame, const FlTest *test, const FlReadback *readback, FlPool *pool)
 {
+  FlCase *work = test->work;
   guint64 output_cells = 0;
 
   frame->work = fl_case_ref (work);
@@ -30,15 +31,17 @@ fl_frame_judge (FlFrame *frame, FlCase *work, const FlReadback *readback, FlPool
 
     if (!is_output && (buffer->use == FL_USE_SCRATCH || buffer->contents == NULL))
       continue;
-    check.diff = fl_output_diff (buffer, readback->values[i],
-                                 is_output ? buffer->expected : buffer->contents, pool);
+    check.diff = fl_output_diff (
+        buffer, readback->values[i],
+        is_output ? &test->results[i] : &(FlResults){ .expected = buffer->contents }, pool);
     frame->cells_slight += is_output ? count_slight (&check.diff) : 0;
     output_cells += is_output ? fl_buffer_cells (buffer) : 0;
     fl_frame_add_check (frame, &check);
   }
   for (guint i = 0; i < 2 * work->buffers->len && readback->guards[i / 2][i % 2] != NULL; i++) {
     const FlBuffer *guard = fl_own_simulation_get_guard (frame->simulation, i / 2, i % 2 == 1);
-    FlCheck check = { fl_output_diff (guard, readback->guards[i / 2][i % 2], guard->contents, pool),
+    FlCheck check = { fl_output_diff (guard, readback->guards[i / 2][i % 2],
+                                      &(FlResults){ .expected = guard->contents }, pool),
                       i / 2, .is_input = TRUE,
                       .guard = i % 2 == 1 ? FL_GUARD_AFTER : FL_GUARD_BEFORE };
 

@@ -5,6 +5,6 @@
 #include "fl-frame.h"
 #include "fl-outputs.h"
 
-/* Adds a check for each output, input and guard. @work has its expected values, and becomes the
- * frame's own. */
-void fl_frame_judge (FlFrame *frame, FlCase *work, const FlReadback *readback, FlPool *pool);
+/* Adds a check for each output, input and guard. @test has its expected values, and its case
+ * becomes the frame's own. */
+void fl_frame_judge (FlFrame *frame, const FlTest *test, const FlReadback *readback, FlPool *pool);

@@ -99,7 +99,7 @@ write_details (const FlFrame *frame, FlView view, int enlargement)
   const FlConfig *config = &frame->simulation->config;
   const FlDeviceInfo *device = frame->device;
   g_autofree char *settings =
-      frame->given != NULL ? fl_case_get_name (frame->given) : fl_config_describe (config);
+      frame->given != NULL ? fl_case_get_name (frame->given->work) : fl_config_describe (config);
   GString *text = g_string_new (NULL);
 
   g_string_printf (text, _ ("%s (%s), frame %llu · %s"), _ (config->scenario->title), settings,

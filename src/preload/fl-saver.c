@@ -23,7 +23,7 @@ typedef struct {
 
 struct _FlSaver {
   FlQueuedLaunch launch;
-  FlCase *work;
+  FlDraft *draft;
   Region regions[FL_MAX_BUFFERS]; /* One for each of the case's buffers. */
   char *stem;
   FlStaging *staging;
@@ -32,7 +32,7 @@ struct _FlSaver {
 static void
 saver_free (FlSaver *self)
 {
-  g_clear_pointer (&self->work, fl_case_unref);
+  g_clear_pointer (&self->draft, fl_draft_unref);
   g_clear_pointer (&self->staging, fl_staging_free);
   g_free (self->stem);
   g_free (self);
@@ -84,13 +84,13 @@ take_program (FlSaver *self)
   if (*source == '\0')
     return tell (self, FL_EVENT_NO_SOURCE, NULL);
 
-  self->work = fl_case_new (valid = g_utf8_make_valid (source, -1));
-  self->work->folder = g_get_current_dir ();
-  self->work->title = g_strdup_printf ("%s, launch %" G_GUINT64_FORMAT, self->launch.shape.kernel,
-                                       self->launch.number);
-  g_string_assign (self->work->options, g_strstrip (options));
-  if ((expanded = fl_includes_expand (self->work, NULL, NULL)) != NULL)
-    fl_text_take (&self->work->source, expanded);
+  self->draft = fl_draft_new (valid = g_utf8_make_valid (source, -1));
+  self->draft->folder = g_get_current_dir ();
+  self->draft->work->title = g_strdup_printf ("%s, launch %" G_GUINT64_FORMAT,
+                                              self->launch.shape.kernel, self->launch.number);
+  g_string_assign (fl_case_program (self->draft->work, 0)->options, g_strstrip (options));
+  if ((expanded = fl_includes_expand (self->draft, NULL, NULL)) != NULL)
+    fl_text_take (&fl_case_main_source (self->draft->work)->text, expanded);
   return TRUE;
 }
 
@@ -131,7 +131,7 @@ static gboolean
 take_arguments (FlSaver *self)
 {
   g_autoptr (GArray) arguments = fl_objects_dup_arguments (self->launch.kernel);
-  FlLaunch *launch = fl_case_add_launch (self->work, self->launch.shape.kernel);
+  FlLaunch *launch = fl_case_add_launch (self->draft->work, self->launch.shape.kernel);
 
   launch->dimensions = self->launch.shape.dimensions;
   memcpy (launch->global_size, self->launch.shape.global_size, sizeof launch->global_size);
@@ -183,7 +183,7 @@ reserve_room (const FlSaver *self)
 static void
 add_buffers (FlSaver *self)
 {
-  FlLaunch *launch = fl_case_launch (self->work, 0);
+  FlLaunch *launch = fl_case_launch (self->draft->work, 0);
 
   for (guint i = 0; i < launch->arguments->len; i++) {
     FlArgument *argument = fl_launch_argument (launch, i);
@@ -192,8 +192,9 @@ add_buffers (FlSaver *self)
 
     if (!fl_argument_is_buffer (argument))
       continue;
-    if (argument->buffer == self->work->buffers->len)
-      fl_case_add_buffer (self->work, name, FL_ELEMENT_UCHAR, 1, region->end - region->start, 1)
+    if (argument->buffer == self->draft->work->buffers->len)
+      fl_draft_add_buffer (self->draft, name, (FlType){ FL_ELEMENT_UCHAR, 1 },
+                           region->end - region->start, 1)
           ->use = region->may_change ? FL_USE_OUTPUT : FL_USE_INPUT;
     argument->part_offset -= region->start;
     if (argument->part_bytes == region->end - region->start)
@@ -234,7 +235,7 @@ static gboolean
 save_plane (FlSaver *self, guint index, FlPlane plane, cl_uint n_waits, const cl_event *waits,
             GError **error)
 {
-  FlBuffer *buffer = fl_case_buffer (self->work, index);
+  FlBuffer *buffer = fl_case_buffer (self->draft->work, index);
   g_autofree char *name = g_strdup_printf ("%s.%s.%s.bin", self->stem, buffer->name,
                                            plane == FL_PLANE_CONTENTS ? "before" : "after");
   g_autofree void *values = g_try_malloc (fl_buffer_size (buffer));
@@ -249,7 +250,7 @@ save_plane (FlSaver *self, guint index, FlPlane plane, cl_uint n_waits, const cl
   if (status != CL_SUCCESS)
     return fl_fail (error, FL_ERROR_DRIVER, "clEnqueueReadBuffer: %s",
                     fl_cl_status_name (status) != NULL ? fl_cl_status_name (status) : "?");
-  buffer->recipes[plane].text = g_strconcat ("file ", name, NULL);
+  fl_draft_get_recipe (self->draft, buffer, plane)->text = g_strconcat ("file ", name, NULL);
   return fl_staging_write (self->staging, name, contents, error);
 }
 
@@ -279,14 +280,14 @@ save (FlSaver *self, FlPlane plane, cl_uint n_waits, const cl_event *waits, GErr
   g_autoptr (GBytes) contents = NULL;
   char *text;
 
-  for (guint i = 0; i < self->work->buffers->len; i++) {
+  for (guint i = 0; i < self->draft->work->buffers->len; i++) {
     const Region *region = &self->regions[i];
     gboolean has_values = plane == FL_PLANE_CONTENTS ? !region->unwritten : region->may_change;
 
     if (has_values && !save_plane (self, i, plane, n_waits, waits, error))
       return FALSE;
   }
-  text = fl_case_format (self->work, TRUE, "", no_files, error);
+  text = fl_case_format (self->draft, TRUE, "", no_files, error);
   if (text == NULL)
     return FALSE;
   contents = g_bytes_new_take (text, strlen (text));

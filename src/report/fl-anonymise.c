@@ -65,15 +65,15 @@ add_folder (GArray *rules, const char *folder, const char *replacement)
 }
 
 static void
-add_case_folders (GArray *rules, const FlCase *work)
+add_case_folders (GArray *rules, const FlDraft *draft)
 {
   g_auto (GStrv) words = NULL;
 
-  if (work == NULL)
+  if (draft == NULL)
     return;
-  if (work->folder != NULL)
-    add_folder (rules, work->folder, ".");
-  g_shell_parse_argv (work->options->str, NULL, &words, NULL);
+  if (draft->folder != NULL)
+    add_folder (rules, draft->folder, ".");
+  g_shell_parse_argv (fl_case_program (draft->work, 0)->options->str, NULL, &words, NULL);
   for (guint i = 0; words != NULL && words[i] != NULL; i++) {
     g_autofree char *folder = fl_code_find (words[i], "^(?:" INCLUDE_OPTION ")?(/.*)");
 
@@ -234,6 +234,7 @@ fl_anonymise_case (FlCase *work, const FlRunRecord *record)
   g_autofree char *name = fl_case_get_name (work);
 
   fl_text_take (&work->title, anonymise_line (rules, name));
-  fl_text_take (&work->source_name, g_path_get_basename (work->source_name));
-  anonymise_options (work->options);
+  fl_text_take (&fl_case_main_source (work)->name,
+                g_path_get_basename (fl_case_main_source (work)->name));
+  anonymise_options (fl_case_program (work, 0)->options);
 }

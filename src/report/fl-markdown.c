@@ -80,7 +80,10 @@ append_facts (GString *text, JsonObject *report, const FlCase *work)
   append_row (text, "Platform", fl_json_get_text (report, "platform_version"));
   append_row (text, "Driver", fl_json_get_text (device, "driver"));
   append_row (text, "System", fl_json_get_text (report, "system"));
-  append_row (text, "Build options", *work->options->str != '\0' ? work->options->str : "none");
+  append_row (text, "Build options",
+              *fl_case_program (work, 0)->options->str != '\0'
+                  ? fl_case_program (work, 0)->options->str
+                  : "none");
   append_row (text, "Faultline", fl_json_get_text (report, "faultline_version"));
 }
 
@@ -168,7 +171,7 @@ fl_markdown_format (JsonObject *report, const FlCase *work)
       text, "\n## To reproduce\n\nUnpack the archive. The program exits with 1 if the fault shows, "
             "and with 0 if it does not.\n\n```sh\ncc repro.c -o repro -lOpenCL && ./repro\n```\n");
   append_launches (text, work);
-  append_code (text, "Kernel", "c", work->source);
+  append_code (text, "Kernel", "c", fl_case_main_source (work)->text);
   append_code (text, "Build log", "", fl_json_get_text (report, "build_log"));
   return g_string_free (text, FALSE);
 }

@@ -6,6 +6,7 @@
 #include "fl-data-file.h"
 #include "fl-error.h"
 #include "fl-own-kernel.h"
+#include "fl-realise.h"
 #include "fl-text.h"
 #include "fl-vram.h"
 
@@ -148,7 +149,7 @@ measure_files (GHashTable *files)
 
 /* A size that the arrays cannot bear out would only be a way to use up memory. */
 static FlSimulation *
-set_up_scenario (JsonObject *recording, const FlCase *work, const FlDeviceInfo *device)
+set_up_scenario (JsonObject *recording, const FlDraft *draft, const FlDeviceInfo *device)
 {
   const FlScenario *scenario = fl_scenario_find (fl_json_get_text (recording, "scenario"), NULL);
   guint64 width = fl_json_get_number (recording, "width"),
@@ -157,7 +158,7 @@ set_up_scenario (JsonObject *recording, const FlCase *work, const FlDeviceInfo *
 
   if (scenario == NULL || MAX (width, height) > scenario->max_side ||
       (width * height == 0 && scenario->max_side > 0) ||
-      width * height > measure_files (work->bundled))
+      width * height > measure_files (draft->bundled))
     return NULL;
   fl_config_init (&config, scenario);
   config.width = width;
@@ -172,17 +173,16 @@ set_up_scenario (JsonObject *recording, const FlCase *work, const FlDeviceInfo *
 }
 
 static GBytes *
-read_array (const FlCase *work, const char *name, const FlBuffer *like)
+read_array (const FlDraft *draft, const char *name, const FlBuffer *like)
 {
-  g_autoptr (GBytes) file = fl_beside_read (work, name, G_MAXSIZE, NULL);
-  FlBuffer buffer = { like->name,   like->role,           like->element,         like->channels,
-                      like->padded, .width = like->width, .height = like->height };
+  g_autoptr (GBytes) file = fl_beside_read (draft, name, G_MAXSIZE, NULL);
+  FlBuffer buffer = *like;
 
   return file != NULL ? fl_data_file_fit (file, name, &buffer, NULL) : NULL;
 }
 
 static gboolean
-read_check (FlFrame *frame, JsonObject *object, const FlCase *work, FlPool *pool)
+read_check (FlFrame *frame, JsonObject *object, const FlDraft *draft, FlPool *pool)
 {
   const char *kind = fl_json_get_text (object, "kind");
   int index = fl_case_find_buffer (frame->simulation->work, fl_json_get_text (object, "buffer"));
@@ -208,7 +208,7 @@ read_check (FlFrame *frame, JsonObject *object, const FlCase *work, FlPool *pool
   fl_buffer_set_key (&keys, "allowance", fl_json_get_text (object, "allowance"), NULL);
   fl_buffer_set_key (&keys, "owner", fl_json_get_text (object, "owner"), NULL);
   for (guint i = 0; i < (keys.allowance != FL_ALLOWANCE_NONE ? 4 : 2); i++)
-    if ((*arrays[i] = read_array (work, fl_json_get_text (object, array_keys[i]), diff.buffer)) ==
+    if ((*arrays[i] = read_array (draft, fl_json_get_text (object, array_keys[i]), diff.buffer)) ==
         NULL)
       return FALSE;
   diff.allowance = g_str_equal (fl_json_get_text (object, "allowance"), "tolerance")
@@ -262,8 +262,8 @@ can_be_painted (const FlFrame *frame)
 
 /* With @partly, checks that do not fit the simulation are left out. */
 static FlFrame *
-read_frame (JsonObject *recording, FlSimulation *simulation, FlDeviceInfo *device, FlCase *work,
-            gboolean partly)
+read_frame (JsonObject *recording, FlSimulation *simulation, FlDeviceInfo *device,
+            const FlDraft *draft, FlCase *work, gboolean partly)
 {
   JsonNode *node = find_member (recording, "checks", JSON_TYPE_ARRAY);
   g_autoptr (FlFrame) frame = fl_frame_new (simulation, device);
@@ -282,14 +282,14 @@ read_frame (JsonObject *recording, FlSimulation *simulation, FlDeviceInfo *devic
     JsonObject *check = JSON_NODE_HOLDS_OBJECT (element) ? json_node_get_object (element) : NULL;
 
     if ((!partly || fl_json_get_number (check, "step") == frame->shown_step) &&
-        !read_check (frame, check, work, pool) && !partly)
+        !read_check (frame, check, draft, pool) && !partly)
       return NULL;
   }
   return can_be_painted (frame) ? g_steal_pointer (&frame) : NULL;
 }
 
 static void
-count_frame (FlFrame *frame, JsonObject *recording, FlCase *work)
+count_frame (FlFrame *frame, JsonObject *recording, FlTest *test)
 {
   const char *doubt = fl_json_get_text (recording, "doubt");
 
@@ -303,7 +303,7 @@ count_frame (FlFrame *frame, JsonObject *recording, FlCase *work)
       frame->cells_slight += fl_diff_count_slight (&check->diff);
   }
   if (frame->simulation->config.scenario == &fl_own_scenario) {
-    frame->given = fl_case_ref (work);
+    frame->given = fl_test_ref (test);
     frame->basis = (FlBasis){ g_intern_string (fl_json_get_text (recording, "reference")),
                               *doubt != '\0' ? g_intern_string (doubt) : NULL };
   }
@@ -314,30 +314,32 @@ count_frame (FlFrame *frame, JsonObject *recording, FlCase *work)
                               frame->cells_rounding,
                               frame->cells_slight,
                               frame->cells_wrong > 0 ? frame->number : 0,
-                              .plant = fl_plant_of_case (work),
+                              .plant = fl_plant_of_case (test->work),
                               .mistake = frame->simulation->mistake,
                               .basis = frame->basis,
                               .most_cells_wrong = frame->cells_wrong };
 }
 
 FlFrame *
-fl_recording_read (JsonObject *recording, FlCase *work, GError **error)
+fl_recording_read (JsonObject *recording, const FlDraft *draft, GError **error)
 {
   g_autoptr (FlDeviceInfo) device = read_device (fl_json_get_object (recording, "device"));
-  g_autoptr (FlSimulation) scenario = set_up_scenario (recording, work, device);
-  g_autoptr (FlSimulation) own = fl_own_simulation_new (work, NULL, error);
+  g_autoptr (FlSimulation) scenario = set_up_scenario (recording, draft, device);
+  g_autoptr (FlTest) test = fl_draft_realise (draft, error);
+  g_autoptr (FlSimulation) own =
+      test != NULL ? fl_own_simulation_new (test->work, NULL, error) : NULL;
   FlFrame *frame = scenario != NULL && own != NULL
-                       ? read_frame (recording, scenario, device, work, FALSE)
+                       ? read_frame (recording, scenario, device, draft, test->work, FALSE)
                        : NULL;
 
   /* A scenario may have changed since; its buffers can still be shown as they are. */
   if (frame == NULL && own != NULL &&
       (frame = read_frame (
-           recording, own, device, work,
+           recording, own, device, draft, test->work,
            !g_str_equal (fl_json_get_text (recording, "scenario"), fl_own_scenario.id))) == NULL)
     fl_fail (error, FL_ERROR_INPUT,
              _ ("The recorded outputs are missing, or do not fit the case."));
   if (frame != NULL)
-    count_frame (frame, recording, work);
+    count_frame (frame, recording, test);
   return frame;
 }

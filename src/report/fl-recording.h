@@ -1,6 +1,7 @@
 /* A frame as JSON and arrays, from which it can be shown again with no device. */
 #pragma once
 
+#include "fl-draft.h"
 #include "fl-frame.h"
 
 #include <json-glib/json-glib.h>
@@ -9,8 +10,8 @@
 
 /* The arrays are added to @files. */
 JsonObject *fl_recording_write (const FlFrame *frame, GHashTable *files);
-/* @recording may hold anything. @work is the frozen case, whole, with the files bundled. */
-FlFrame *fl_recording_read (JsonObject *recording, FlCase *work, GError **error);
+/* @recording may hold anything. @draft is the frozen case, whole, with the files bundled. */
+FlFrame *fl_recording_read (JsonObject *recording, const FlDraft *draft, GError **error);
 
 /* A member of that type, or else NULL, an empty text or 0. @object may be NULL. */
 JsonObject *fl_json_get_object (JsonObject *object, const char *key);

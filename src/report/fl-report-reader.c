@@ -3,7 +3,7 @@
 #include "fl-error.h"
 #include "fl-file.h"
 #include "fl-judge.h"
-#include "fl-load.h"
+#include "fl-realise.h"
 #include "fl-recording.h"
 #include "fl-report.h"
 #include "fl-text-file.h"
@@ -23,7 +23,7 @@ fl_path_is_report (const char *path)
 void
 fl_opened_report_free (FlOpenedReport *self)
 {
-  g_clear_pointer (&self->work, fl_case_unref);
+  g_clear_pointer (&self->draft, fl_draft_unref);
   g_clear_pointer (&self->frame, fl_frame_unref);
   g_free (self->headline);
   g_free (self->verdict);
@@ -108,18 +108,18 @@ read_json (GHashTable *files, GError **error)
   return NULL;
 }
 
-static FlCase *
+static FlDraft *
 read_case (GHashTable *files, GError **error)
 {
   g_autofree char *text = read_text (files, "case.case", FL_MAX_TEXT_BYTES, error);
-  g_autoptr (FlCase) draft = fl_case_new ("");
+  g_autoptr (FlDraft) draft = fl_draft_new ("");
 
   draft->path = g_strdup ("case.case");
   draft->bundled = g_hash_table_ref (files);
   if (text == NULL || !fl_case_parse (draft, text, error))
     return NULL;
-  if (draft->launches->len > 0)
-    return fl_case_realise (draft, error);
+  if (draft->work->launches->len > 0)
+    return fl_draft_resolve (draft, error);
   fl_fail (error, FL_ERROR_INPUT, _ ("Its case has no launch."));
   return NULL;
 }
@@ -132,7 +132,7 @@ doubt_clean_frame (FlFrame *frame, JsonObject *json)
 
   if (frame->cells_wrong > 0)
     return;
-  if (frame->given != NULL && !fl_case_expects_change (frame->given)) {
+  if (frame->given != NULL && !fl_test_expects_change (frame->given)) {
     frame->basis.cells_unwritten = frame->cells_checked;
     frame->cells_checked = 0;
   }
@@ -153,9 +153,9 @@ fl_report_read (GHashTable *files, const char *name, GError **error)
   g_autoptr (FlOpenedReport) self = g_new0 (FlOpenedReport, 1);
   JsonObject *recording = fl_json_get_object (json, "recording");
 
-  if (json == NULL || (self->work = read_case (inner, error)) == NULL ||
+  if (json == NULL || (self->draft = read_case (inner, error)) == NULL ||
       (recording != NULL &&
-       (self->frame = fl_recording_read (recording, self->work, error)) == NULL)) {
+       (self->frame = fl_recording_read (recording, self->draft, error)) == NULL)) {
     fl_error_add_place (error, name, 0);
     return NULL;
   }

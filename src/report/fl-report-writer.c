@@ -6,9 +6,9 @@
 #include "fl-host.h"
 #include "fl-image-file.h"
 #include "fl-json.h"
-#include "fl-load.h"
 #include "fl-markdown.h"
 #include "fl-piglit.h"
+#include "fl-realise.h"
 #include "fl-recording.h"
 #include "fl-report.h"
 #include "fl-repro.h"
@@ -28,7 +28,7 @@ typedef struct {
   const FlRunRecord *record;
   const FlDiagnosis *diagnosis;
   const FlFrame *frame; /* Shrunk; may be NULL. */
-  FlCase *work;
+  FlTest *test;
   FlReport *report;
 } Writer;
 
@@ -53,26 +53,18 @@ add_text (Writer *self, const char *name, char *text)
 static gboolean
 take_case (Writer *self, GError **error)
 {
-  FlCase *work;
-
   if (self->frame != NULL)
-    work = fl_frame_freeze (self->frame);
+    self->test = fl_frame_freeze (self->frame);
   else if (self->diagnosis->truth != NULL)
-    work = fl_case_copy (self->diagnosis->truth);
-  else if (self->record->options.draft == NULL)
-    return fl_fail (
-        error, FL_ERROR_UNSUPPORTED,
-        _ ("The scenario ended before its first frame, so there is no case to report."));
-  else if ((work = fl_case_realise (self->record->options.draft, error)) == NULL)
+    self->test = fl_test_copy (self->diagnosis->truth);
+  else if (self->record->options.draft != NULL)
+    self->test = fl_draft_realise (self->record->options.draft, error);
+  else
+    fl_fail (error, FL_ERROR_UNSUPPORTED,
+             _ ("The scenario ended before its first frame, so there is no case to report."));
+  if (self->test == NULL)
     return FALSE;
-
-  for (guint i = 0; i < work->buffers->len * FL_N_PLANES; i++)
-    g_clear_pointer (&fl_case_buffer (work, i / FL_N_PLANES)->recipes[i % FL_N_PLANES].text,
-                     g_free);
-  fl_anonymise_case (work, self->record);
-  g_clear_pointer (&work->comments, g_hash_table_unref);
-  work->comments = g_hash_table_new (g_str_hash, g_str_equal);
-  self->work = work;
+  fl_anonymise_case (self->test->work, self->record);
   return TRUE;
 }
 
@@ -108,7 +100,7 @@ write_json (Writer *self)
   }
   json_object_set_int_member (json, "report_version", FL_REPORT_VERSION);
   json_object_set_string_member (json, "faultline_version", FL_VERSION);
-  json_object_set_string_member (json, "name", self->work->title);
+  json_object_set_string_member (json, "name", self->test->work->title);
   fl_json_set_outcome (json, fl_totals_get_status (&totals, record->error), "");
   fl_json_set_diagnosis (json, self->diagnosis);
   if (self->diagnosis->runs == 0) {
@@ -131,7 +123,7 @@ write_json (Writer *self)
                                  frame != NULL ? frame->simulation->build_log : NULL);
   json_object_set_object_member (
       json, "recording", frame != NULL ? fl_recording_write (frame, self->report->files) : NULL);
-  fl_anonymise_json (json, record, self->work->source);
+  fl_anonymise_json (json, record, fl_case_main_source (self->test->work)->text);
   return g_steal_pointer (&json);
 }
 
@@ -141,8 +133,8 @@ add_pictures (Writer *self, GError **error)
 {
   g_autoptr (FlOpenedReport) opened = fl_report_read (self->report->files, "report", error);
   g_autofree char *comment =
-      self->work->planted != NULL
-          ? g_strconcat ("Faultline: planted fault: ", self->work->planted, NULL)
+      self->test->work->planted != NULL
+          ? g_strconcat ("Faultline: planted fault: ", self->test->work->planted, NULL)
           : NULL;
 
   for (FlView view = 0; opened != NULL && opened->frame != NULL && view < FL_VIEW_SPLIT; view++) {
@@ -176,20 +168,21 @@ write_files (Writer *self, GError **error)
                            self->record->options.timeout_seconds };
   g_autoptr (JsonObject) json = write_json (self);
   GHashTable *files = self->report->files;
-  char *case_text = fl_case_format (self->work, FALSE, FL_DATA_STEM, files, error);
+  g_autoptr (FlDraft) draft = fl_draft_new_from_test (self->test);
+  char *case_text = fl_case_format (draft, FALSE, FL_DATA_STEM, files, error);
 
   if (case_text == NULL)
     return FALSE;
   add_text (self, "case.case", case_text);
-  add_text (self, "kernel.cl", g_strdup (self->work->source));
-  add_text (self, "repro.c", fl_repro_format (self->work, &repro, files));
-  if (fl_case_get_size (self->work) <= MAX_LISTED_BYTES) {
-    add_text (self, "case.sim", fl_sim_format (self->work, "kernel.cl"));
-    add_text (self, "piglit.cl", fl_piglit_format (self->work));
+  add_text (self, "kernel.cl", g_strdup (fl_case_main_source (self->test->work)->text));
+  add_text (self, "repro.c", fl_repro_format (self->test, &repro, files));
+  if (fl_case_get_size (self->test->work) <= MAX_LISTED_BYTES) {
+    add_text (self, "case.sim", fl_sim_format (self->test->work, "kernel.cl"));
+    add_text (self, "piglit.cl", fl_piglit_format (self->test));
   }
   add_text (self, "report.json", fl_json_to_text (json));
   add_text (self, "report.md",
-            g_strdup (self->report->markdown = fl_markdown_format (json, self->work)));
+            g_strdup (self->report->markdown = fl_markdown_format (json, self->test->work)));
   return add_pictures (self, error) &&
          (self->report->archive = fl_archive_pack (files, error)) != NULL;
 }
@@ -214,7 +207,7 @@ compose (const FlRunRecord *record, FlDiagnosis *given, GCancellable *cancellabl
   if (g_cancellable_set_error_if_cancelled (cancellable, error) || !take_case (&self, error))
     return NULL;
   written = write_files (&self, error);
-  fl_case_unref (self.work);
+  fl_test_unref (self.test);
   return written ? g_steal_pointer (&report) : NULL;
 }
 

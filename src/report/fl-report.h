@@ -19,7 +19,7 @@ void fl_report_free (FlReport *self);
 
 /* What a report from anywhere holds. Opening one runs nothing. */
 typedef struct {
-  FlCase *work;
+  FlDraft *draft; /* Its files are those of the archive. */
   FlFrame *frame; /* NULL if the run gave none. */
   char *headline;
   char *verdict;

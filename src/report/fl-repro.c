@@ -1,7 +1,6 @@
 #include "fl-repro.h"
 
 #include "fl-case-file.h"
-#include "fl-own-kernel.h"
 #include "fl-recording.h"
 #include "fl-report-resources.h"
 #include "fl-text.h"
@@ -43,7 +42,8 @@ append_file (GString *code, const char *field, const FlBuffer *buffer, GBytes *v
 }
 
 static void
-append_buffer (GString *code, const FlBuffer *buffer, gboolean guarded, GHashTable *files)
+append_buffer (GString *code, const FlBuffer *buffer, const FlResults *results, gboolean guarded,
+               GHashTable *files)
 {
   append_literal (code, "  { .name = ", buffer->name, "");
   g_string_append_printf (
@@ -57,7 +57,7 @@ append_buffer (GString *code, const FlBuffer *buffer, gboolean guarded, GHashTab
   append_number (code, "padded", buffer->padded);
   append_file (code, "input", buffer, buffer->contents, files);
   append_file (code, "expected", buffer,
-               buffer->use == FL_USE_OUTPUT  ? buffer->expected
+               buffer->use == FL_USE_OUTPUT  ? results->expected
                : buffer->use == FL_USE_INPUT ? buffer->contents
                                              : NULL,
                files);
@@ -66,8 +66,8 @@ append_buffer (GString *code, const FlBuffer *buffer, gboolean guarded, GHashTab
     append_number (code, "absolute", buffer->tolerance.absolute);
     append_number (code, "relative", buffer->tolerance.relative);
   } else if (buffer->allowance != FL_ALLOWANCE_NONE) {
-    append_file (code, "low", buffer, buffer->permitted[0], files);
-    append_file (code, "high", buffer, buffer->permitted[1], files);
+    append_file (code, "low", buffer, results->permitted[0], files);
+    append_file (code, "high", buffer, results->permitted[1], files);
     append_number (code, "alternatives", buffer->allowance == FL_ALLOWANCE_ALTERNATIVES);
   }
   g_string_append (code, " },\n");
@@ -130,8 +130,9 @@ append_launch (GString *code, const FlLaunch *launch)
 }
 
 char *
-fl_repro_format (const FlCase *work, const FlReproOptions *options, GHashTable *files)
+fl_repro_format (const FlTest *test, const FlReproOptions *options, GHashTable *files)
 {
+  const FlCase *work = test->work;
   g_autoptr (GBytes) template = g_resource_lookup_data (
       fl_report_get_resource (), "/org/faultline/Faultline/repro-template.c", 0, NULL);
   g_auto (GStrv) parts =
@@ -141,14 +142,15 @@ fl_repro_format (const FlCase *work, const FlReproOptions *options, GHashTable *
   append_literal (code, "static const char reported_device[] = ", options->device->name, ";\n");
   append_literal (code, "static const char reported_platform[] = ", options->device->platform,
                   ";\n");
-  append_literal (code, "static const char options[] = ", work->options->str, ";\n");
+  append_literal (code, "static const char options[] = ", fl_case_program (work, 0)->options->str,
+                  ";\n");
   g_string_append_printf (code,
                           "static const int attempts = %u, timeout_seconds = %u;\n\nstatic struct "
                           "buffer buffers[] = {\n",
                           options->attempts,
                           (guint) ceil (MIN (options->timeout_seconds, G_MAXINT / 2)));
   for (guint i = 0; i < work->buffers->len; i++)
-    append_buffer (code, fl_case_buffer (work, i), options->guarded, files);
+    append_buffer (code, fl_case_buffer (work, i), &test->results[i], options->guarded, files);
   g_string_append_printf (code, "};\n%s", parts[1]);
   for (guint i = 0; i < work->launches->len; i++)
     append_launch (code, fl_case_launch (work, i));

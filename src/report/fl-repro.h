@@ -1,8 +1,8 @@
 /* A standalone C program that runs a frozen case, from data/repro-template.c. */
 #pragma once
 
-#include "fl-case.h"
 #include "fl-device-info.h"
+#include "fl-test.h"
 
 typedef struct {
   const FlDeviceInfo *device;
@@ -12,4 +12,4 @@ typedef struct {
 } FlReproOptions;
 
 /* The arrays that it reads are added to @files. It reads the source from kernel.cl. */
-char *fl_repro_format (const FlCase *work, const FlReproOptions *options, GHashTable *files);
+char *fl_repro_format (const FlTest *test, const FlReproOptions *options, GHashTable *files);

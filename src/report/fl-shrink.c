@@ -120,27 +120,32 @@ has_same_defects (const Shrinker *self, const FlCase *work)
                    FL_CAUSES (((FlDefect *) g_ptr_array_index (log->defects, 0))->cause);
 }
 
-/* Takes over @draft. The witnesses say what it should give. */
-static gboolean
-try_case (Shrinker *self, FlCase *draft)
+/* With no expected values, so that the CPU references say what it should give. */
+static FlDraft *
+make_draft (FlCase *work)
 {
-  G_GNUC_UNUSED g_autoptr (FlCase) taken = draft;
+  g_autoptr (FlTest) test = fl_test_new (work);
+
+  fl_test_drop_unused_buffers (test);
+  for (guint i = 0; i < work->buffers->len; i++)
+    if (fl_case_buffer (work, i)->allowance != FL_ALLOWANCE_TOLERANCE)
+      fl_case_buffer (work, i)->allowance = FL_ALLOWANCE_NONE;
+  return fl_draft_new_from_test (test);
+}
+
+/* Takes over @taken. */
+static gboolean
+try_case (Shrinker *self, FlCase *taken)
+{
+  g_autoptr (FlCase) work = taken;
+  g_autoptr (FlDraft) draft = make_draft (work);
   FlRunOptions options = { .timeout_seconds = self->record->options.timeout_seconds,
                            .draft = draft,
                            .reference.devices = self->record->options.reference.devices };
   g_autoptr (FlFrame) frame = NULL;
 
-  fl_case_drop_unused_buffers (draft);
-  for (guint i = 0; i < draft->buffers->len; i++) {
-    FlBuffer *buffer = fl_case_buffer (draft, i);
-
-    for (FlPlane plane = FL_PLANE_EXPECTED; plane < FL_N_PLANES; plane++)
-      fl_buffer_set_plane (buffer, plane, NULL);
-    buffer->allowance =
-        buffer->allowance == FL_ALLOWANCE_TOLERANCE ? FL_ALLOWANCE_TOLERANCE : FL_ALLOWANCE_NONE;
-  }
   if ((frame = run_until_fault (self, &options, 1)) == NULL || frame->basis.doubt != NULL ||
-      is_gross (frame) != is_gross (self->record->frame) || !has_same_defects (self, draft))
+      is_gross (frame) != is_gross (self->record->frame) || !has_same_defects (self, work))
     return FALSE;
   g_clear_pointer (&self->best, fl_frame_unref);
   self->best = g_steal_pointer (&frame);
@@ -150,7 +155,9 @@ try_case (Shrinker *self, FlCase *draft)
 static FlCase *
 freeze_best (const Shrinker *self)
 {
-  return fl_frame_freeze (self->best != NULL ? self->best : self->record->frame);
+  g_autoptr (FlTest) test = fl_frame_freeze (self->best != NULL ? self->best : self->record->frame);
+
+  return fl_case_ref (test->work);
 }
 
 /* Halves first, then quarters and so on, from the end. */

@@ -9,7 +9,7 @@
 #define MAX_NAME_LENGTH 64
 
 static void
-type_buffer (FlCase *work, FlBuffer *buffer, const FlSlot *slot, const FlLaunch *launch)
+type_buffer (FlDraft *draft, FlBuffer *buffer, const FlSlot *slot, const FlLaunch *launch)
 {
   gsize size_bytes = fl_buffer_size (buffer);
   FlType type = slot->type.channels > 0 && size_bytes % fl_type_size (slot->type) == 0
@@ -19,7 +19,7 @@ type_buffer (FlCase *work, FlBuffer *buffer, const FlSlot *slot, const FlLaunch 
   fl_buffer_set_type (buffer, type);
   buffer->width = size_bytes / fl_type_size (type);
   fl_buffer_shape_like (buffer, launch);
-  if (fl_case_find_buffer (work, slot->name) < 0 && *slot->name != '\0' &&
+  if (fl_case_find_buffer (draft->work, slot->name) < 0 && *slot->name != '\0' &&
       strlen (slot->name) <= MAX_NAME_LENGTH) {
     fl_text_take (&buffer->name, g_strdup (slot->name));
     buffer->role = buffer->name;
@@ -38,11 +38,11 @@ type_argument (FlArgument *argument, const FlSlot *slot)
 }
 
 static GStrv
-add_types (FlCase *work, const FlSignature *signature)
+add_types (FlDraft *draft, const FlSignature *signature)
 {
   g_autoptr (GStrvBuilder) unwritten = g_strv_builder_new ();
   gboolean typed[FL_MAX_BUFFERS] = { 0 }, may_change[FL_MAX_BUFFERS] = { 0 };
-  FlLaunch *launch = fl_case_launch (work, 0);
+  FlLaunch *launch = fl_case_launch (draft->work, 0);
 
   for (guint i = 0; i < launch->arguments->len; i++) {
     FlArgument *argument = fl_launch_argument (launch, i);
@@ -51,20 +51,21 @@ add_types (FlCase *work, const FlSignature *signature)
     type_argument (argument, slot);
     if (!fl_argument_is_buffer (argument))
       continue;
-    may_change[argument->buffer] |= !fl_guess_is_only_read (work, signature, slot);
+    may_change[argument->buffer] |= !fl_guess_is_only_read (draft, signature, slot);
     if (!typed[argument->buffer]++)
-      type_buffer (work, fl_case_buffer (work, argument->buffer), slot, launch);
+      type_buffer (draft, fl_case_buffer (draft->work, argument->buffer), slot, launch);
   }
-  for (guint i = 0; i < work->buffers->len; i++) {
-    FlBuffer *buffer = fl_case_buffer (work, i);
+  for (guint i = 0; i < draft->work->buffers->len; i++) {
+    FlBuffer *buffer = fl_case_buffer (draft->work, i);
     const char *details;
 
     if (!may_change[i]) {
       buffer->use = FL_USE_INPUT;
-      fl_buffer_set_plane (buffer, FL_PLANE_RECORDED, NULL);
+      fl_recipe_set_text (fl_draft_get_recipe (draft, buffer, FL_PLANE_RECORDED), NULL);
     }
     if (buffer->use == FL_USE_INPUT &&
-        fl_recipe_split (buffer->recipes[FL_PLANE_CONTENTS].text, &details) == FL_RECIPE_UNWRITTEN)
+        fl_recipe_split (fl_draft_get_recipe (draft, buffer, FL_PLANE_CONTENTS)->text, &details) ==
+            FL_RECIPE_UNWRITTEN)
       g_strv_builder_add (unwritten, buffer->name);
   }
   return g_strv_builder_end (unwritten);
@@ -74,21 +75,21 @@ GStrv
 fl_captured_case_add_types (const char *path, const FlBuilder *builder, GError **error)
 {
   g_autoptr (GPtrArray) drafts = fl_load (path, NULL, fl_inspect, (gpointer) builder, error);
-  FlCase *work = drafts != NULL ? g_ptr_array_index (drafts, 0) : NULL;
+  FlDraft *draft = drafts != NULL ? g_ptr_array_index (drafts, 0) : NULL;
   g_autoptr (GPtrArray) signatures = NULL;
   const FlSignature *signature;
   GStrv unwritten;
 
-  if (work == NULL || work->launches->len != 1)
+  if (draft == NULL || draft->work->launches->len != 1)
     return NULL;
-  signatures = fl_inspect (work, (gpointer) builder, error);
+  signatures = fl_inspect (draft, (gpointer) builder, error);
   if (signatures == NULL)
     return NULL;
-  signature = fl_signatures_find (signatures, fl_case_launch (work, 0)->kernel, error);
+  signature = fl_signatures_find (signatures, fl_case_launch (draft->work, 0)->kernel, error);
   if (signature == NULL || !signature->described ||
-      signature->slots->len != fl_case_launch (work, 0)->arguments->len)
+      signature->slots->len != fl_case_launch (draft->work, 0)->arguments->len)
     return NULL;
-  unwritten = add_types (work, signature);
-  fl_case_save (work, path, error);
+  unwritten = add_types (draft, signature);
+  fl_draft_save (draft, path, error);
   return unwritten;
 }

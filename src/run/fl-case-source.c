@@ -9,16 +9,16 @@ typedef struct {
   FlExecutor *executor;
   FlReferenceRunner *runner;
   const FlExpectation *answer; /* Holds for every run of a case that feeds nothing back. */
-  FlCase *work;                /* With the next frame's contents. */
+  FlTest *test;                /* With the next frame's contents. */
   guint64 frames_run;
 } CaseSource;
 
-static FlCase *
-add_plant (const CaseSource *self, const FlCase *work)
+static FlTest *
+add_plant (const CaseSource *self)
 {
-  FlCase *damaged = fl_case_copy (work);
+  FlTest *damaged = fl_test_copy (self->test);
 
-  fl_case_plant (damaged, self->source.plant, 0, self->frames_run + 1);
+  fl_case_plant (damaged->work, self->source.plant, 0, self->frames_run + 1);
   return damaged;
 }
 
@@ -26,38 +26,36 @@ add_plant (const CaseSource *self, const FlCase *work)
 static void
 feed_back (CaseSource *self, const FlFrame *frame, const FlReadback *readback)
 {
-  FlCase *next = fl_case_copy (self->work);
+  FlTest *next = fl_test_copy (self->test);
+  FlCase *work = next->work;
+  gboolean is_bad = frame->cells_wrong > frame->cells_slight;
 
-  for (guint i = 0; i < next->buffers->len; i++) {
-    FlBuffer *output = fl_case_buffer (next, i);
+  for (guint i = 0; i < work->buffers->len; i++) {
+    const char *fed = fl_case_buffer (work, i)->feeds;
+    GBytes *state = is_bad ? self->answer->test->results[i].expected : readback->values[i];
 
-    if (output->feeds != NULL)
-      fl_buffer_set_plane (
-          fl_case_buffer (next, fl_case_find_buffer (next, output->feeds)), FL_PLANE_CONTENTS,
-          frame->cells_wrong > frame->cells_slight ? fl_case_buffer (frame->work, i)->expected
-                                                   : readback->values[i]);
+    if (fed != NULL)
+      fl_buffer_set_contents (fl_case_buffer (work, fl_case_find_buffer (work, fed)), state);
     /* What the file says is for the first frame. */
-    fl_buffer_set_plane (output, FL_PLANE_EXPECTED, NULL);
-    fl_buffer_set_plane (output, FL_PLANE_RECORDED, NULL);
+    fl_results_set (&next->results[i], NULL);
   }
-  fl_case_unref (self->work);
-  self->work = next;
+  fl_test_unref (self->test);
+  self->test = next;
   self->answer = NULL;
 }
 
-/* Its author may say that the right result is no change, as for a failing compare-and-swap. A
- * report's expected values are only what a reference once gave. */
+/* Its author may say that the right result is no change, as for a failing compare-and-swap. */
 static gboolean
-has_stated_result (const FlCase *work)
+has_stated_result (const FlTest *test)
 {
-  return work->bundled == NULL && fl_case_has_plane (work, FL_PLANE_EXPECTED);
+  return !test->expected_is_computed && fl_test_has_expected (test);
 }
 
 static void
 note_answer (const CaseSource *self, FlFrame *frame, const FlReadback *readback)
 {
   const FlExpectation *answer = self->answer;
-  gboolean proves_work = has_stated_result (self->work) || fl_case_expects_change (answer->work);
+  gboolean proves_work = has_stated_result (self->test) || fl_test_expects_change (answer->test);
   FlBasis *basis = &frame->basis;
 
   /* A cell that nobody wrote proves no work. */
@@ -68,10 +66,10 @@ note_answer (const CaseSource *self, FlFrame *frame, const FlReadback *readback)
   basis->source = g_intern_string (answer->source);
   basis->doubt = g_intern_string (answer->doubt);
   basis->from_cpu_references = answer->from_cpu_references;
-  basis->repeats = !fl_case_feeds_back (self->work);
+  basis->repeats = !fl_case_feeds_back (self->test->work);
 
-  if (fl_case_has_plane (self->work, FL_PLANE_RECORDED))
-    basis->recording = fl_outputs_match_recording (self->work, readback->values)
+  if (fl_test_has_recorded (self->test))
+    basis->recording = fl_outputs_match_recording (self->test, readback->values)
                            ? FL_RECORDING_MATCHED
                            : FL_RECORDING_DIFFERED;
 }
@@ -80,24 +78,24 @@ static gboolean
 advance (FlFrameSource *source, FlFrame *frame, FlPace pace, GError **error)
 {
   CaseSource *self = (CaseSource *) source;
-  g_autoptr (FlCase) launched =
-      source->plant != FL_PLANT_NONE ? add_plant (self, self->work) : fl_case_ref (self->work);
-  g_autoptr (FlReadback) readback = fl_executor_run (self->executor, launched, error);
-  g_autoptr (FlCase) judged = NULL;
+  g_autoptr (FlTest) launched =
+      source->plant != FL_PLANT_NONE ? add_plant (self) : fl_test_ref (self->test);
+  g_autoptr (FlReadback) readback = fl_executor_run (self->executor, launched->work, error);
+  g_autoptr (FlTest) judged = NULL;
   GBytes *expected[FL_MAX_BUFFERS];
 
   if (readback == NULL ||
-      (self->answer == NULL && (self->answer = fl_reference_runner_run (self->runner, self->work,
+      (self->answer == NULL && (self->answer = fl_reference_runner_run (self->runner, self->test,
                                                                         readback, error)) == NULL))
     return FALSE;
-  fl_case_list_plane (self->answer->work, FL_PLANE_EXPECTED, expected);
-  judged = fl_case_expecting (launched, expected, FALSE);
+  fl_test_list_expected (self->answer->test, expected);
+  judged = fl_test_expecting (launched, expected);
   fl_frame_judge (frame, judged, readback, source->pool);
   frame->number = ++self->frames_run;
   frame->printed = g_steal_pointer (&readback->printed);
-  frame->given = fl_case_ref (launched);
+  frame->given = fl_test_ref (launched);
   note_answer (self, frame, readback);
-  if (fl_case_feeds_back (self->work))
+  if (fl_case_feeds_back (self->test->work))
     feed_back (self, frame, readback);
   return TRUE;
 }
@@ -108,18 +106,18 @@ repeater_free (FlFrameSource *source)
   CaseSource *self = (CaseSource *) source;
 
   fl_reference_runner_free (self->runner);
-  fl_case_unref (self->work);
+  fl_test_unref (self->test);
   g_free (self);
 }
 
 FlFrameSource *
-fl_case_source_new (const FlFrameSource *base, FlExecutor *executor, const FlReference *reference,
-                    const FlWaitOptions *wait)
+fl_case_source_new (const FlFrameSource *base, FlTest *test, FlExecutor *executor,
+                    const FlReference *reference, const FlWaitOptions *wait)
 {
   CaseSource *self = g_new (CaseSource, 1);
 
   *self = (CaseSource){ *base, executor, fl_reference_runner_new (reference, base->device, wait),
-                        NULL, fl_case_ref (base->simulation->work) };
+                        NULL, fl_test_ref (test) };
   self->source.advance = advance;
   self->source.free = repeater_free;
   return &self->source;

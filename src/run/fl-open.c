@@ -3,6 +3,7 @@
 #include "fl-guess.h"
 #include "fl-load.h"
 #include "fl-parameter.h"
+#include "fl-realise.h"
 #include "fl-settings.h"
 
 #include <glib/gi18n.h>
@@ -18,14 +19,14 @@ suits (const FlLaunch *launch, const FlSignature *signature, const FlSignature *
 }
 
 static GPtrArray *
-complete (FlCase *draft, const char *kernel, gboolean refit, GPtrArray *before,
+complete (FlDraft *draft, const char *kernel, gboolean refit, GPtrArray *before,
           const FlBuilder *builder, GError **error)
 {
   g_autoptr (GPtrArray) signatures = fl_inspect (draft, (gpointer) builder, error);
-  const FlLaunch *launch = draft->launches->len > 0 ? fl_case_launch (draft, 0) : NULL;
+  const FlLaunch *launch = draft->work->launches->len > 0 ? fl_case_launch (draft->work, 0) : NULL;
   const FlSignature *signature = NULL, *old;
 
-  if (signatures == NULL || (launch != NULL && (!refit || draft->launches->len > 1)))
+  if (signatures == NULL || (launch != NULL && (!refit || draft->work->launches->len > 1)))
     return g_steal_pointer (&signatures);
   if (launch != NULL && kernel == NULL)
     signature = fl_signatures_find (signatures, launch->kernel, NULL);
@@ -50,7 +51,7 @@ find_setting (GStrv settings, const char *prefix)
 }
 
 GPtrArray *
-fl_draft_set_up (FlCase *draft, GStrv settings, gboolean refit, GPtrArray *before,
+fl_draft_set_up (FlDraft *draft, GStrv settings, gboolean refit, GPtrArray *before,
                  const FlBuilder *builder, GError **error)
 {
   const char *kernel = find_setting (settings, "kernel=");
@@ -59,11 +60,11 @@ fl_draft_set_up (FlCase *draft, GStrv settings, gboolean refit, GPtrArray *befor
 
   for (; signatures != NULL && settings != NULL && *settings != NULL; settings++) {
     const FlSignature *signature =
-        fl_signatures_find (signatures, fl_case_launch (draft, 0)->kernel, error);
+        fl_signatures_find (signatures, fl_case_launch (draft->work, 0)->kernel, error);
 
     if (signature == NULL ||
         (!g_str_has_prefix (*settings, "kernel=") && !g_str_has_prefix (*settings, "test=") &&
-         !fl_case_apply_setting (draft, signature, *settings, error)))
+         !fl_draft_apply_setting (draft, signature, *settings, error)))
       return NULL;
   }
   return g_steal_pointer (&signatures);
@@ -93,10 +94,10 @@ fl_open (const char *path, const char *options, GStrv settings, const FlBuilder 
   if (drafts == NULL || !fl_drafts_choose (drafts, settings, error))
     return NULL;
   for (guint i = 0; i < drafts->len; i++) {
-    FlCase *draft = g_ptr_array_index (drafts, i);
+    FlDraft *draft = g_ptr_array_index (drafts, i);
     g_autoptr (GPtrArray) signatures = NULL;
 
-    if (draft->refusal == NULL && (draft->launches->len == 0 || settings != NULL) &&
+    if (draft->work->refusal == NULL && (draft->work->launches->len == 0 || settings != NULL) &&
         (signatures = fl_draft_set_up (draft, settings, FALSE, NULL, builder, error)) == NULL)
       return NULL;
   }
@@ -104,36 +105,41 @@ fl_open (const char *path, const char *options, GStrv settings, const FlBuilder 
 }
 
 static gboolean
-borrow_launch (FlCase *twin, const FlCase *draft, const FlBuilder *builder, GError **error)
+borrow_launch (FlDraft *twin, const FlDraft *draft, const FlBuilder *builder, GError **error)
 {
-  g_autoptr (FlCase) whole = fl_case_realise (draft, error);
+  g_autoptr (FlDraft) whole = fl_draft_resolve (draft, error);
   g_autoptr (GPtrArray) before =
       whole != NULL ? fl_inspect (draft, (gpointer) builder, error) : NULL;
   g_autoptr (GPtrArray) signatures = NULL;
 
   if (before == NULL)
     return FALSE;
-  /* The borrowed launches refer to the borrowed buffers by their numbers. */
-  g_ptr_array_set_size (twin->buffers, 0);
+  /* The twin has no launch, so this drops all its buffers. The borrowed launches refer to the
+   * borrowed buffers by their numbers. */
+  fl_draft_drop_unused_buffers (twin);
+  g_array_set_size (twin->buffers, whole->buffers->len);
   for (guint i = 0; i < whole->buffers->len; i++) {
-    FlBuffer *buffer = fl_buffer_copy (fl_case_buffer (whole, i));
+    const FlBuffer *original = fl_case_buffer (whole->work, i);
+    FlBuffer *buffer = fl_buffer_copy (original);
+    GBytes *contents = fl_draft_get_recipe (whole, original, FL_PLANE_CONTENTS)->values;
 
-    fl_buffer_set_plane (buffer, FL_PLANE_CONTENTS, buffer->contents);
-    for (FlPlane plane = FL_PLANE_EXPECTED; plane < FL_N_PLANES; plane++)
-      fl_buffer_set_plane (buffer, plane, NULL);
-    g_ptr_array_add (twin->buffers, buffer);
+    g_ptr_array_add (twin->work->buffers, buffer);
+    fl_draft_get_recipe (twin, buffer, FL_PLANE_CONTENTS)->values = fl_bytes_ref (contents);
+    if (buffer->allowance != FL_ALLOWANCE_TOLERANCE)
+      buffer->allowance = FL_ALLOWANCE_NONE;
   }
-  for (guint i = 0; i < whole->launches->len; i++)
-    g_ptr_array_add (twin->launches, fl_launch_copy (fl_case_launch (whole, i)));
-  g_string_assign (twin->options, draft->options->str);
+  for (guint i = 0; i < whole->work->launches->len; i++)
+    g_ptr_array_add (twin->work->launches, fl_launch_copy (fl_case_launch (whole->work, i)));
+  g_string_assign (fl_case_program (twin->work, 0)->options,
+                   fl_case_program (draft->work, 0)->options->str);
   return (signatures = complete (twin, NULL, TRUE, before, builder, error)) != NULL;
 }
 
-static FlCase *
-open_twin (const char *path, const FlCase *draft, const FlBuilder *builder, GError **error)
+static FlDraft *
+open_twin (const char *path, const FlDraft *draft, const FlBuilder *builder, GError **error)
 {
   g_autoptr (GPtrArray) drafts = fl_load (path, NULL, fl_inspect, (gpointer) builder, error);
-  FlCase *twin = drafts != NULL ? g_ptr_array_index (drafts, 0) : NULL;
+  FlDraft *twin = drafts != NULL ? g_ptr_array_index (drafts, 0) : NULL;
 
   if (twin == NULL)
     return NULL;
@@ -142,12 +148,13 @@ open_twin (const char *path, const FlCase *draft, const FlBuilder *builder, GErr
                 drafts->len);
     return NULL;
   }
-  return twin->launches->len > 0 || borrow_launch (twin, draft, builder, error) ? fl_case_ref (twin)
-                                                                                : NULL;
+  return twin->work->launches->len > 0 || borrow_launch (twin, draft, builder, error)
+             ? fl_draft_ref (twin)
+             : NULL;
 }
 
 gboolean
-fl_open_reference (const FlCase *draft, const FlBuilder *builder, FlReference *reference,
+fl_open_reference (const FlDraft *draft, const FlBuilder *builder, FlReference *reference,
                    GError **error)
 {
   g_autoptr (GError) cause = NULL;

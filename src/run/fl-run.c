@@ -1,8 +1,8 @@
 #include "fl-run.h"
 
 #include "fl-launch-check.h"
-#include "fl-load.h"
 #include "fl-own-kernel.h"
+#include "fl-realise.h"
 
 struct _FlRun {
   FlDeviceInfo *device;
@@ -38,7 +38,8 @@ build (FlRun *self, const char *user_options, GError **error)
   fl_case_add_option (work, "%s", fl_device_info_get_options (self->device));
   if (user_options != NULL)
     fl_case_add_option (work, "%s", user_options);
-  if (fl_worker_build (self->worker, FL_PROGRAM_CASE, work->source, work->options->str, &cause))
+  if (fl_worker_build (self->worker, FL_PROGRAM_CASE, fl_case_main_source (work)->text,
+                       fl_case_program (work, 0)->options->str, &cause))
     return TRUE;
   if (user_options != NULL && g_error_matches (cause, FL_ERROR, FL_ERROR_BUILD))
     cause->code = FL_ERROR_INPUT;
@@ -51,8 +52,8 @@ fl_run_options_hold (FlRunOptions *self)
 {
   FlReference *reference = &self->reference;
 
-  self->draft = self->draft != NULL ? fl_case_ref (self->draft) : NULL;
-  reference->twin = reference->twin != NULL ? fl_case_ref (reference->twin) : NULL;
+  self->draft = self->draft != NULL ? fl_draft_ref (self->draft) : NULL;
+  reference->twin = reference->twin != NULL ? fl_draft_ref (reference->twin) : NULL;
   reference->devices = reference->devices != NULL ? fl_device_list_ref (reference->devices) : NULL;
   reference->device = reference->device != NULL ? fl_device_info_ref (reference->device) : NULL;
 }
@@ -60,8 +61,8 @@ fl_run_options_hold (FlRunOptions *self)
 void
 fl_run_options_release (FlRunOptions *self)
 {
-  g_clear_pointer (&self->draft, fl_case_unref);
-  g_clear_pointer (&self->reference.twin, fl_case_unref);
+  g_clear_pointer (&self->draft, fl_draft_unref);
+  g_clear_pointer (&self->reference.twin, fl_draft_unref);
   g_clear_pointer (&self->reference.devices, fl_device_list_unref);
   g_clear_pointer (&self->reference.device, fl_device_info_unref);
 }
@@ -98,20 +99,20 @@ start_scenario (FlRun *self, const FlWaitOptions *wait, GError **error)
 static gboolean
 start_case (FlRun *self, const FlWaitOptions *wait, GError **error)
 {
-  g_autoptr (FlCase) work = NULL;
+  g_autoptr (FlTest) test = NULL;
   FlFrameSource base;
 
-  if (!fl_case_check_needs (self->options.draft, self->device, error) ||
-      (work = fl_case_realise (self->options.draft, error)) == NULL ||
-      (self->executor = fl_executor_new (self->device, work, FL_EXECUTOR_SUSPECT, wait, error)) ==
-          NULL ||
-      (self->simulation = fl_own_simulation_new (work, self->device, error)) == NULL)
+  if (!fl_case_check_needs (self->options.draft->work, self->device, error) ||
+      (test = fl_draft_realise (self->options.draft, error)) == NULL ||
+      (self->executor =
+           fl_executor_new (self->device, test->work, FL_EXECUTOR_SUSPECT, wait, error)) == NULL ||
+      (self->simulation = fl_own_simulation_new (test->work, self->device, error)) == NULL)
     return FALSE;
   self->worker = fl_executor_get_worker (self->executor);
   self->totals.plant =
-      self->options.plant != FL_PLANT_NONE ? self->options.plant : fl_plant_of_case (work);
+      self->options.plant != FL_PLANT_NONE ? self->options.plant : fl_plant_of_case (test->work);
   base = describe_source (self, wait);
-  self->source = fl_case_source_new (&base, self->executor, &self->options.reference, wait);
+  self->source = fl_case_source_new (&base, test, self->executor, &self->options.reference, wait);
   return TRUE;
 }
 

@@ -12,7 +12,7 @@ typedef struct {
   double timeout_seconds;
 
   /* A user's case, which runs instead of the scenario; or NULL. */
-  FlCase *draft;
+  FlDraft *draft;
   FlReference reference;
 
   /* Optional: the scenario is set up as for this device, whichever it runs on. */

@@ -326,10 +326,9 @@ note_step (const ScenarioSource *self, const Flight *flight)
     gboolean defined =
         fl_step_uses_buffer (flight->step, i) && (output == NULL || !output->poisoned);
 
-    fl_buffer_set_plane (buffer, FL_PLANE_CONTENTS,
-                         !defined           ? NULL
-                         : buffer->supplied ? flight->diffs[i].expected
-                                            : self->known[i]);
+    fl_buffer_set_contents (buffer, !defined           ? NULL
+                                    : buffer->supplied ? flight->diffs[i].expected
+                                                       : self->known[i]);
     buffer->use = output != NULL ? FL_USE_OUTPUT : FL_USE_INPUT;
   }
   for (guint i = 0; i < flight->step->n_launches; i++)

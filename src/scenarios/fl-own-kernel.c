@@ -67,7 +67,7 @@ fl_own_simulation_new (FlCase *work, const FlDeviceInfo *device, GError **error)
   Own *self;
 
   if (shown == NULL) {
-    fl_fail_at (error, work->path, 0,
+    fl_fail_at (error, work->origin, 0,
                 _ ("No buffer is an output, so there is nothing to compare."));
     return NULL;
   }

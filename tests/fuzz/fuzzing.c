@@ -4,6 +4,7 @@
 #include "fl-data-file.h"
 #include "fl-guess.h"
 #include "fl-load.h"
+#include "fl-realise.h"
 #include "fl-text-file.h"
 
 /* Filling a legal gigabyte would be all that the fuzzer ever did. */
@@ -21,7 +22,7 @@ g_intern_string (const char *string)
 }
 
 static GPtrArray *
-pretend_to_inspect (const FlCase *work, gpointer data, GError **error)
+pretend_to_inspect (const FlDraft *draft, gpointer data, GError **error)
 {
   static const FlSlot slots[] = {
     { "src", "float", FL_SLOT_BUFFER, { FL_ELEMENT_FLOAT, 1 }, .read_only = TRUE },
@@ -43,28 +44,31 @@ pretend_to_inspect (const FlCase *work, gpointer data, GError **error)
 }
 
 static void
-check_round_trip (const FlCase *whole)
+check_round_trip (const FlDraft *whole)
 {
   g_autoptr (GHashTable) files = fl_files_new ();
   g_autofree char *text = fl_case_format (whole, FALSE, "", files, NULL);
-  g_autoptr (FlCase) draft = fl_case_new ("");
-  g_autoptr (FlCase) again = NULL;
+  g_autoptr (FlDraft) draft = fl_draft_new ("");
+  g_autoptr (FlDraft) again = NULL;
   g_autoptr (GError) error = NULL;
 
-  if (text == NULL || *whole->source == '\0')
+  if (text == NULL || *fl_case_main_source (whole->work)->text == '\0')
     return;
   draft->path = g_strdup ("again.case");
   draft->bundled = g_hash_table_ref (files);
   if (fl_case_parse (draft, text, &error))
-    again = fl_case_realise (draft, &error);
+    again = fl_draft_resolve (draft, &error);
   if (again == NULL)
     g_error ("%s\n%s", error->message, text);
 
-  g_assert_cmpuint (again->buffers->len, ==, whole->buffers->len);
-  g_assert_cmpuint (again->launches->len, ==, whole->launches->len);
-  for (guint i = 0; i < whole->buffers->len; i++) {
-    GBytes *before = fl_case_buffer (whole, i)->contents,
-           *after = fl_case_buffer (again, i)->contents;
+  g_assert_cmpuint (again->work->buffers->len, ==, whole->work->buffers->len);
+  g_assert_cmpuint (again->work->launches->len, ==, whole->work->launches->len);
+  for (guint i = 0; i < whole->work->buffers->len; i++) {
+    GBytes
+        *before =
+            fl_draft_get_recipe (whole, fl_case_buffer (whole->work, i), FL_PLANE_CONTENTS)->values,
+        *after =
+            fl_draft_get_recipe (again, fl_case_buffer (again->work, i), FL_PLANE_CONTENTS)->values;
 
     g_assert_true (before == NULL || after == NULL ? before == after
                                                    : g_bytes_equal (before, after));
@@ -72,18 +76,18 @@ check_round_trip (const FlCase *whole)
 }
 
 static void
-use_draft (FlCase *draft)
+use_draft (FlDraft *draft)
 {
   g_autoptr (GPtrArray) signatures = pretend_to_inspect (draft, NULL, NULL);
-  g_autoptr (FlCase) whole = NULL;
+  g_autoptr (FlDraft) whole = NULL;
 
-  if (draft->launches->len == 0)
+  if (draft->work->launches->len == 0)
     fl_guess_launch (draft, 0, g_ptr_array_index (signatures, 0), NULL, NULL);
-  for (guint i = 0; i < draft->buffers->len; i++)
-    if (fl_buffer_cells (fl_case_buffer (draft, i)) > MAX_FILLED_BYTES)
+  for (guint i = 0; i < draft->work->buffers->len; i++)
+    if (fl_buffer_cells (fl_case_buffer (draft->work, i)) > MAX_FILLED_BYTES)
       return;
-  if (fl_case_get_size (draft) <= (guint64) 2 * MAX_FILLED_BYTES && draft->refusal == NULL &&
-      (whole = fl_case_realise (draft, NULL)) != NULL)
+  if (fl_case_get_size (draft->work) <= (guint64) 2 * MAX_FILLED_BYTES &&
+      draft->work->refusal == NULL && (whole = fl_draft_resolve (draft, NULL)) != NULL)
     check_round_trip (whole);
 }
 
@@ -91,7 +95,7 @@ void
 fuzz_load (const char *name, const uint8_t *data, size_t size)
 {
   g_autoptr (GBytes) bytes = g_bytes_new (data, size);
-  g_autoptr (FlCase) blank = fl_case_new ("");
+  g_autoptr (FlDraft) blank = fl_draft_new ("");
   g_autoptr (GPtrArray) drafts = NULL;
   g_autoptr (GError) error = NULL;
   g_autofree char *text = fl_text_decode (bytes, name, NULL, &error);

@@ -1,6 +1,7 @@
 #include "fl-case-file.h"
 #include "fl-case-keys.h"
 #include "fl-load.h"
+#include "fl-realise.h"
 #include "fl-remark.h"
 
 #include <glib/gstdio.h>
@@ -29,19 +30,20 @@ random_type (GRand *dice)
   return (FlType){ g_rand_int_range (dice, 0, FL_N_ELEMENTS), width == 3 ? 4 : width, width == 3 };
 }
 
-static FlCase *
+static FlDraft *
 random_case (GRand *dice)
 {
-  FlCase *work =
-      fl_case_new ("# a line that looks like a comment\n[launch]\nkernel void k () {} // é");
-  FlLaunch *launch = fl_case_add_launch (work, "k");
+  FlDraft *draft =
+      fl_draft_new ("# a line that looks like a comment\n[launch]\nkernel void k () {} // é");
+  FlLaunch *launch = fl_case_add_launch (draft->work, "k");
 
-  fl_case_add_option (work, "%s", g_rand_boolean (dice) ? "-DA=\"# b\" -DC=\\" : "-w");
+  fl_case_add_option (draft->work, "%s", g_rand_boolean (dice) ? "-DA=\"# b\" -DC=\\" : "-w");
   launch->global_size[0] = g_rand_int_range (dice, 1, 100000);
   for (int i = g_rand_int_range (dice, 1, 5); i > 0; i--) {
     g_autofree char *name = g_strdup_printf ("b%d", i);
-    FlBuffer *buffer = fl_case_add_buffer (work, name, 0, 1, g_rand_int_range (dice, 1, 40),
-                                           g_rand_int_range (dice, 1, 4));
+    FlBuffer *buffer =
+        fl_draft_add_buffer (draft, name, (FlType){ .channels = 1 }, g_rand_int_range (dice, 1, 40),
+                             g_rand_int_range (dice, 1, 4));
     FlType type = random_type (dice);
     g_autoptr (GBytes) value = random_bytes (dice, fl_type_size (type));
 
@@ -49,30 +51,37 @@ random_case (GRand *dice)
     buffer->use = FL_USE_OUTPUT;
     for (FlPlane plane = 0; plane <= FL_PLANE_RECORDED; plane++)
       if (g_rand_int_range (dice, 0, 4) > 0)
-        buffer->planes[plane] = random_bytes (dice, fl_buffer_size (buffer));
+        fl_draft_get_recipe (draft, buffer, plane)->values =
+            random_bytes (dice, fl_buffer_size (buffer));
     if (g_rand_int_range (dice, 0, 4) == 0)
-      g_assert_true (fl_buffer_set_key (buffer, "contents", "random 5 0 9", NULL));
-    fl_launch_add_output (launch, work->buffers->len - 1);
+      g_assert_true (fl_draft_set_buffer_key (draft, buffer, "contents", "random 5 0 9", NULL));
+    fl_launch_add_output (launch, draft->work->buffers->len - 1);
     fl_launch_add_typed (launch, type, g_bytes_get_data (value, NULL));
   }
-  return work;
+  return draft;
 }
 
 static void
-assert_same_bytes (const FlCase *one, const FlCase *other)
+assert_same_bytes (const FlDraft *one, const FlDraft *other)
 {
-  const FlLaunch *first = fl_case_launch (one, 0), *second = fl_case_launch (other, 0);
+  const FlLaunch *first = fl_case_launch (one->work, 0), *second = fl_case_launch (other->work, 0);
 
-  g_assert_cmpstr (one->source, ==, other->source);
-  g_assert_cmpstr (one->options->str, ==, other->options->str);
+  g_assert_cmpstr (fl_case_main_source (one->work)->text, ==,
+                   fl_case_main_source (other->work)->text);
+  g_assert_cmpstr (fl_case_program (one->work, 0)->options->str, ==,
+                   fl_case_program (other->work, 0)->options->str);
   g_assert_cmpuint (first->global_size[0], ==, second->global_size[0]);
   g_assert_cmpuint (first->arguments->len, ==, second->arguments->len);
   g_assert_cmpmem (first->values->data, first->values->len, second->values->data,
                    second->values->len);
-  g_assert_cmpuint (one->buffers->len, ==, other->buffers->len);
-  for (guint i = 0; i < one->buffers->len * FL_N_PLANES; i++) {
-    GBytes *before = fl_case_buffer (one, i / FL_N_PLANES)->planes[i % FL_N_PLANES];
-    GBytes *after = fl_case_buffer (other, i / FL_N_PLANES)->planes[i % FL_N_PLANES];
+  g_assert_cmpuint (one->work->buffers->len, ==, other->work->buffers->len);
+  for (guint i = 0; i < one->work->buffers->len * FL_N_PLANES; i++) {
+    GBytes *before =
+        fl_draft_get_recipe (one, fl_case_buffer (one->work, i / FL_N_PLANES), i % FL_N_PLANES)
+            ->values;
+    GBytes *after =
+        fl_draft_get_recipe (other, fl_case_buffer (other->work, i / FL_N_PLANES), i % FL_N_PLANES)
+            ->values;
 
     g_assert_true (before == NULL || after == NULL ? before == after
                                                    : g_bytes_equal (before, after));
@@ -87,15 +96,15 @@ test_round_trip (void)
 
   g_assert_cmpint (g_mkdir_with_parents (g_get_user_data_dir (), 0700), ==, 0);
   for (int round = 0; round < ROUNDS; round++) {
-    g_autoptr (FlCase) draft = random_case (dice);
-    g_autoptr (FlCase) before = fl_case_realise (draft, NULL);
-    g_autoptr (FlCase) after = NULL;
+    g_autoptr (FlDraft) draft = random_case (dice);
+    g_autoptr (FlDraft) before = fl_draft_resolve (draft, NULL);
+    g_autoptr (FlDraft) after = NULL;
     g_autoptr (GPtrArray) reopened = NULL;
     g_autoptr (GError) error = NULL;
 
-    if (fl_case_save (draft, path, &error) &&
+    if (fl_draft_save (draft, path, &error) &&
         (reopened = fl_load (path, NULL, NULL, NULL, &error)) != NULL)
-      after = fl_case_realise (g_ptr_array_index (reopened, 0), &error);
+      after = fl_draft_resolve (g_ptr_array_index (reopened, 0), &error);
     g_assert_no_error (error);
     assert_same_bytes (before, after);
   }
@@ -108,13 +117,13 @@ test_comments_stay (void)
       "# first\nfaultline-case 1\n\n[case]\n\n# about b\n[buffer b]\ntype: int\n# why 4\nshape: "
       "4\nrole: output\ncontents: ramp 0 1\n\n[launch]\nkernel: k\nglobal: 4\n# the "
       "output\nargument: buffer b\n\n[source]\nkernel void k () {}\n";
-  g_autoptr (FlCase) work = fl_case_new ("");
+  g_autoptr (FlDraft) draft = fl_draft_new ("");
   g_autoptr (GHashTable) files = fl_files_new ();
   g_autofree char *written = NULL;
 
-  work->path = g_strdup ("a.case");
-  g_assert_true (fl_case_parse (work, text, NULL));
-  g_assert_cmpstr (written = fl_case_format (work, TRUE, "", files, NULL), ==, text);
+  draft->path = g_strdup ("a.case");
+  g_assert_true (fl_case_parse (draft, text, NULL));
+  g_assert_cmpstr (written = fl_case_format (draft, TRUE, "", files, NULL), ==, text);
 }
 
 static void

@@ -265,7 +265,7 @@ fl_diagnosis_window_new (GtkWindow *parent, FlRunRecord *record)
   FlDiagnosisWindow *self = g_object_new (FL_TYPE_DIAGNOSIS_WINDOW, "transient-for", parent, NULL);
   g_autoptr (GTask) task = fl_widget_task_new (self, self->cancellable, on_diagnosed);
   g_autofree char *name = record->options.draft != NULL
-                              ? fl_case_get_name (record->options.draft)
+                              ? fl_draft_get_name (record->options.draft)
                               : g_strdup (_ (record->options.config.scenario->title));
   g_autofree char *device = fl_device_get_short_name (record->device);
   g_autofree char *subtitle = g_strdup_printf (_ ("%s on %s"), name, device);

@@ -67,29 +67,30 @@ on_kernel_chosen (FlCaseForm *self, GParamSpec *pspec, AdwComboRow *row)
 static void
 add_choosers (FlCaseForm *self, const FlDocumentState *state)
 {
-  const FlCase *draft = state->draft;
+  const FlDraft *draft = state->draft;
   GtkStringList *labels;
   guint kernel = 0;
 
   if (state->drafts->len > 1) {
     labels = gtk_string_list_new (NULL);
     for (guint i = 0; i < state->drafts->len; i++)
-      gtk_string_list_take (labels, fl_case_get_name (g_ptr_array_index (state->drafts, i)));
+      gtk_string_list_take (labels, fl_draft_get_name (g_ptr_array_index (state->drafts, i)));
     add_combo (self, self->launch_list, _ ("Test"), labels, state->current, on_test_chosen);
   }
-  if (draft->launches->len > 1) {
+  if (draft->work->launches->len > 1) {
     labels = gtk_string_list_new (NULL);
-    for (guint i = 0; i < draft->launches->len; i++)
-      gtk_string_list_take (labels,
-                            g_strdup_printf ("%u. %s", i + 1, fl_case_launch (draft, i)->kernel));
+    for (guint i = 0; i < draft->work->launches->len; i++)
+      gtk_string_list_take (
+          labels, g_strdup_printf ("%u. %s", i + 1, fl_case_launch (draft->work, i)->kernel));
     add_combo (self, self->launch_list, _ ("Launch"), labels, self->launch, on_launch_chosen);
-  } else if (draft->launches->len == 1 && state->signatures != NULL && state->signatures->len > 1) {
+  } else if (draft->work->launches->len == 1 && state->signatures != NULL &&
+             state->signatures->len > 1) {
     labels = gtk_string_list_new (NULL);
     for (guint i = 0; i < state->signatures->len; i++) {
       const FlSignature *signature = g_ptr_array_index (state->signatures, i);
 
       gtk_string_list_append (labels, signature->name);
-      kernel = g_str_equal (signature->name, fl_case_launch (draft, 0)->kernel) ? i : kernel;
+      kernel = g_str_equal (signature->name, fl_case_launch (draft->work, 0)->kernel) ? i : kernel;
     }
     add_combo (self, self->launch_list, _ ("Kernel"), labels, kernel, on_kernel_chosen);
   }
@@ -105,13 +106,13 @@ add_field (FlCaseForm *self, FlFieldKind kind, guint index, const char *key, con
 static void
 add_launch (FlCaseForm *self, const FlDocumentState *state)
 {
-  const FlLaunch *launch = fl_case_launch (state->draft, self->launch);
+  const FlLaunch *launch = fl_case_launch (state->draft->work, self->launch);
   const FlSignature *signature = state->signatures != NULL
                                      ? fl_signatures_find (state->signatures, launch->kernel, NULL)
                                      : NULL;
 
-  if (state->draft->launches->len == 1 && state->draft->buffers->len > 0 && launch->line == 0 &&
-      launch->dimensions <= 2)
+  if (state->draft->work->launches->len == 1 && state->draft->work->buffers->len > 0 &&
+      launch->line == 0 && launch->dimensions <= 2)
     add_field (self, FL_FIELD_SIZE, 0, NULL, _ ("Size of the data"));
   add_field (self, FL_FIELD_LAUNCH, 0, "global", _ ("Global size"));
   add_field (self, FL_FIELD_LAUNCH, 0, "local", _ ("Local size"));
@@ -128,7 +129,7 @@ add_launch (FlCaseForm *self, const FlDocumentState *state)
 
     /* With one launch, the list of buffers says it all. */
     if (argument->kind != FL_ARGUMENT_NULL &&
-        (!fl_argument_is_buffer (argument) || state->draft->launches->len > 1))
+        (!fl_argument_is_buffer (argument) || state->draft->work->launches->len > 1))
       add_field (self, FL_FIELD_ARGUMENT, i, NULL, title);
   }
 }
@@ -216,16 +217,16 @@ fill (gpointer data)
   if (!has_rows)
     return G_SOURCE_REMOVE;
 
-  self->launch = self->launch < state->draft->launches->len ? self->launch : 0;
+  self->launch = self->launch < state->draft->work->launches->len ? self->launch : 0;
   add_choosers (self, state);
-  if (state->draft->launches->len > 0)
+  if (state->draft->work->launches->len > 0)
     add_launch (self, state);
   add_field (self, FL_FIELD_OPTIONS, 0, NULL, _ ("Build options"));
-  for (guint i = 0; i < state->draft->buffers->len; i++)
+  for (guint i = 0; i < state->draft->work->buffers->len; i++)
     gtk_list_box_append (self->buffer_list, fl_buffer_row_new (self->document, i));
   gtk_widget_set_visible (gtk_widget_get_parent (GTK_WIDGET (self->buffer_list)),
-                          state->draft->buffers->len > 0);
-  gtk_widget_set_visible (self->remove_button, state->draft->launches->len > 1);
+                          state->draft->work->buffers->len > 0);
+  gtk_widget_set_visible (self->remove_button, state->draft->work->launches->len > 1);
   gtk_widget_set_visible (gtk_widget_get_parent (GTK_WIDGET (self->reference_list)),
                           state->report == NULL);
   if (state->report == NULL)
@@ -273,14 +274,14 @@ on_add_launch (GtkWidget *widget, const char *name, GVariant *kernel)
 
   if (state->drafts == NULL || !fl_case_form_commit (self))
     return;
-  if (state->draft->launches->len == FL_MAX_LAUNCHES) {
+  if (state->draft->work->launches->len == FL_MAX_LAUNCHES) {
     g_autofree char *text =
         g_strdup_printf (_ ("A case may have up to %d launches."), FL_MAX_LAUNCHES);
 
     fl_toast (widget, text);
     return;
   }
-  self->launch = state->draft->launches->len;
+  self->launch = state->draft->work->launches->len;
   fl_document_add_launch (self->document, g_variant_get_string (kernel, NULL));
 }
 
@@ -288,14 +289,14 @@ static void
 on_remove_launch (FlCaseForm *self)
 {
   const FlDocumentState *state = fl_document_get_state (self->document);
-  FlCase *draft;
+  FlDraft *draft;
 
-  if (state->drafts == NULL || self->launch >= state->draft->launches->len)
+  if (state->drafts == NULL || self->launch >= state->draft->work->launches->len)
     return;
   fl_case_form_commit (self);
-  draft = fl_case_copy (state->draft);
-  g_ptr_array_remove_index (draft->launches, self->launch);
-  fl_case_drop_unused_buffers (draft);
+  draft = fl_draft_copy (state->draft);
+  g_ptr_array_remove_index (draft->work->launches, self->launch);
+  fl_draft_drop_unused_buffers (draft);
   fl_document_edit (self->document, draft);
   fill_soon (self);
 }

@@ -24,21 +24,21 @@ typedef struct {
   gboolean typed; /* The row has text that the draft does not. */
 } Field;
 
-static const FlCase *
+static const FlDraft *
 draft_of (const Field *self)
 {
   return fl_document_get_state (self->document)->draft;
 }
 
 static char *
-read_buffer_key (const FlBuffer *buffer, const char *key)
+read_buffer_key (const FlDraft *draft, const FlBuffer *buffer, const char *key)
 {
-  char *text = fl_buffer_get_key (buffer, key);
+  const FlRecipe *recipe = fl_draft_find_recipe (draft, buffer, key);
+  char *text = recipe != NULL ? g_strdup (recipe->text) : fl_buffer_get_key (buffer, key);
 
-  for (FlPlane plane = 0; plane < FL_N_PLANES; plane++)
-    if (g_str_equal (key, fl_plane_keys[plane]) &&
-        (text != NULL ? strlen (text) > MAX_SHOWN_RECIPE_BYTES : buffer->planes[plane] != NULL))
-      fl_text_take (&text, g_strdup (_ ("as given")));
+  if (recipe != NULL &&
+      (text != NULL ? strlen (text) > MAX_SHOWN_RECIPE_BYTES : recipe->values != NULL))
+    fl_text_take (&text, g_strdup (_ ("as given")));
   if (text == NULL && g_str_equal (key, "contents"))
     return g_strdup (fl_recipe_kinds[FL_RECIPE_UNWRITTEN].id);
   return text == NULL && g_str_equal (key, "tolerance") ? g_strdup ("exact") : text;
@@ -47,41 +47,43 @@ read_buffer_key (const FlBuffer *buffer, const char *key)
 static char *
 read_field (const Field *self)
 {
-  const FlCase *draft = draft_of (self);
+  const FlDraft *draft = draft_of (self);
   g_autofree char *text = NULL;
 
   switch (self->kind) {
   case FL_FIELD_OPTIONS:
-    return g_strdup (draft->options->str);
+    return g_strdup (fl_case_program (draft->work, 0)->options->str);
   case FL_FIELD_SIZE:
-    return fl_buffer_get_key (fl_case_buffer (draft, 0), "shape");
+    return fl_buffer_get_key (fl_case_buffer (draft->work, 0), "shape");
   case FL_FIELD_LAUNCH:
-    text = fl_launch_get_key (fl_case_launch (draft, self->launch), self->key);
+    text = fl_launch_get_key (fl_case_launch (draft->work, self->launch), self->key);
     return g_strdup (text != NULL ? text : "auto");
   case FL_FIELD_ARGUMENT:
-    text = fl_launch_format_argument (fl_case_launch (draft, self->launch), draft, self->index);
+    text = fl_launch_format_argument (fl_case_launch (draft->work, self->launch), draft->work,
+                                      self->index);
     return g_strdup (g_strchug (text + strcspn (text, " ")));
   default:
-    return read_buffer_key (fl_case_buffer (draft, self->index), self->key);
+    return read_buffer_key (draft, fl_case_buffer (draft->work, self->index), self->key);
   }
 }
 
 static gboolean
-write_field (const Field *self, FlCase *draft, const char *text, GError **error)
+write_field (const Field *self, FlDraft *draft, const char *text, GError **error)
 {
   switch (self->kind) {
   case FL_FIELD_OPTIONS:
-    g_string_assign (draft->options, text);
+    g_string_assign (fl_case_program (draft->work, 0)->options, text);
     return TRUE;
   case FL_FIELD_LAUNCH:
     /* The form has no row for it, so it must not hold the sizes to what the file said. */
-    fl_case_launch (draft, self->launch)->stated_dimensions = 0;
-    return fl_launch_set_key (fl_case_launch (draft, self->launch), self->key, text, error);
+    fl_case_launch (draft->work, self->launch)->stated_dimensions = 0;
+    return fl_launch_set_key (fl_case_launch (draft->work, self->launch), self->key, text, error);
   case FL_FIELD_ARGUMENT:
-    return fl_case_set_argument (draft, fl_case_launch (draft, self->launch), self->index, text,
-                                 error);
+    return fl_draft_set_argument (draft, fl_case_launch (draft->work, self->launch), self->index,
+                                  text, error);
   default:
-    return fl_buffer_set_key (fl_case_buffer (draft, self->index), self->key, text, error);
+    return fl_draft_set_buffer_key (draft, fl_case_buffer (draft->work, self->index), self->key,
+                                    text, error);
   }
 }
 
@@ -111,11 +113,11 @@ is_current (const Field *self)
   if (self->kind == FL_FIELD_OPTIONS)
     return TRUE;
   if (self->kind == FL_FIELD_SIZE || self->kind == FIELD_BUFFER)
-    return self->index < state->draft->buffers->len;
-  if (self->launch >= state->draft->launches->len)
+    return self->index < state->draft->work->buffers->len;
+  if (self->launch >= state->draft->work->launches->len)
     return FALSE;
   return self->kind == FL_FIELD_LAUNCH ||
-         self->index < fl_case_launch (state->draft, self->launch)->arguments->len;
+         self->index < fl_case_launch (state->draft->work, self->launch)->arguments->len;
 }
 
 /* Text that is refused stays, so that it can be corrected. */
@@ -124,7 +126,7 @@ apply (Field *self, const char *text)
 {
   g_autofree char *stripped = g_strstrip (g_strdup (text));
   g_autofree char *before = NULL, *setting = NULL;
-  g_autoptr (FlCase) draft = NULL;
+  g_autoptr (FlDraft) draft = NULL;
   GtkWidget *expander = gtk_widget_get_ancestor (self->row, ADW_TYPE_EXPANDER_ROW);
   g_autoptr (GError) error = NULL;
 
@@ -136,13 +138,13 @@ apply (Field *self, const char *text)
   if (g_str_equal (before != NULL ? before : "", stripped))
     return;
 
-  draft = fl_case_copy (draft_of (self));
+  draft = fl_draft_copy (draft_of (self));
   if (self->kind == FL_FIELD_SIZE) {
     setting = g_strconcat (".size=", stripped, NULL);
     fl_document_build (self->document, setting);
   } else if (write_field (self, draft, stripped, &error)) {
     if (expander != NULL)
-      summarise (ADW_EXPANDER_ROW (expander), fl_case_buffer (draft, self->index));
+      summarise (ADW_EXPANDER_ROW (expander), fl_case_buffer (draft->work, self->index));
     fl_document_edit (self->document, g_steal_pointer (&draft));
   } else {
     self->typed = TRUE;
@@ -252,8 +254,8 @@ on_file_chosen (const char *path, gpointer row)
 
   if (path == NULL || !is_current (self))
     return;
-  setting = g_strdup_printf ("%s.%s=file %s", fl_case_buffer (draft_of (self), self->index)->name,
-                             self->key, path);
+  setting = g_strdup_printf (
+      "%s.%s=file %s", fl_case_buffer (draft_of (self)->work, self->index)->name, self->key, path);
   fl_document_build (self->document, setting);
 }
 
@@ -324,7 +326,8 @@ on_expanded (AdwExpanderRow *row, GParamSpec *pspec, Field *self)
 
   if (!is_current (self))
     return;
-  role = fl_combo_row_new (_ ("Role"), roles, fl_case_buffer (draft_of (self), self->index)->use);
+  role = fl_combo_row_new (_ ("Role"), roles,
+                           fl_case_buffer (draft_of (self)->work, self->index)->use);
   g_signal_handlers_disconnect_by_func (row, on_expanded, self);
   field.key = "role";
   g_signal_connect_swapped (role, "notify::selected", G_CALLBACK (on_role_chosen),
@@ -345,7 +348,7 @@ on_expanded (AdwExpanderRow *row, GParamSpec *pspec, Field *self)
 GtkWidget *
 fl_buffer_row_new (FlDocument *document, guint buffer)
 {
-  const FlBuffer *shown = fl_case_buffer (fl_document_get_state (document)->draft, buffer);
+  const FlBuffer *shown = fl_case_buffer (fl_document_get_state (document)->draft->work, buffer);
   g_autofree char *markup = g_markup_escape_text (shown->name, -1);
   GtkWidget *row = g_object_new (ADW_TYPE_EXPANDER_ROW, "title", markup, NULL);
 

@@ -166,8 +166,8 @@ on_built (FlEditor *self)
 {
   const FlDocumentState *state = fl_document_get_state (self->document);
   const char *log = state->error != NULL ? state->error->message : "";
-  g_autoptr (GArray) remarks =
-      fl_remarks_from_log (log, state->draft != NULL ? state->draft->source_name : "");
+  g_autoptr (GArray) remarks = fl_remarks_from_log (
+      log, state->draft != NULL ? fl_case_main_source (state->draft->work)->name : "");
 
   if (!state->source_edited)
     fill (self);

@@ -18,40 +18,42 @@ typedef struct {
 
 /* A .sim cannot be read until its kernel builds, so the editor's text has to stand in here. */
 static GPtrArray *
-inspect_edited (const FlCase *work, gpointer data, GError **error)
+inspect_edited (const FlDraft *draft, gpointer data, GError **error)
 {
   Reading *reading = data;
   FlDocumentJob *self = reading->job;
 
-  g_clear_pointer (&self->unbuilt, fl_case_unref);
-  self->unbuilt = fl_case_copy (work);
+  g_clear_pointer (&self->unbuilt, fl_draft_unref);
+  self->unbuilt = fl_draft_copy (draft);
   if (self->source != NULL)
-    fl_text_take (&self->unbuilt->source, g_strdup (self->source));
+    fl_text_take (&fl_case_main_source (self->unbuilt->work)->text, g_strdup (self->source));
   return fl_inspect (self->unbuilt, &reading->builder, error);
 }
 
 /* With blank lines before an embedded source, the compiler counts lines as the editor does. */
 static void
-align_source (FlCase *draft, const char *text)
+align_source (FlDraft *draft, const char *text)
 {
   g_autofree char *padding = NULL;
   gsize start, lines = 0;
 
-  if (draft->source_path != NULL || !g_str_has_suffix (text, draft->source))
+  if (draft->source_path != NULL ||
+      !g_str_has_suffix (text, fl_case_main_source (draft->work)->text))
     return;
-  start = strlen (text) - strlen (draft->source);
+  start = strlen (text) - strlen (fl_case_main_source (draft->work)->text);
   for (gsize i = 0; i < start; i++)
     lines += text[i] == '\n';
   padding = g_strnfill (lines, '\n');
-  fl_text_take (&draft->source, g_strconcat (padding, draft->source, NULL));
+  fl_text_take (&fl_case_main_source (draft->work)->text,
+                g_strconcat (padding, fl_case_main_source (draft->work)->text, NULL));
 }
 
 static void
 parse (FlDocumentJob *self, const char *text, const FlBuilder *builder)
 {
-  g_autoptr (FlCase) blank = fl_case_new_for_file (self->path);
+  g_autoptr (FlDraft) blank = fl_draft_new_for_file (self->path);
   Reading reading = { self, *builder };
-  FlCase *draft;
+  FlDraft *draft;
 
   if (!self->on_disk)
     g_clear_pointer (&blank->folder, g_free);
@@ -62,8 +64,9 @@ parse (FlDocumentJob *self, const char *text, const FlBuilder *builder)
 
   self->current = self->current < self->drafts->len ? self->current : 0;
   draft = g_ptr_array_index (self->drafts, self->current);
-  self->guessed = draft->launches->len == 0;
-  if (self->kind != FL_DOCUMENT_CASE && self->guessed && g_str_equal (draft->source, text))
+  self->guessed = draft->work->launches->len == 0;
+  if (self->kind != FL_DOCUMENT_CASE && self->guessed &&
+      g_str_equal (fl_case_main_source (draft->work)->text, text))
     self->kind = FL_DOCUMENT_KERNEL;
   if (self->keeps_text)
     align_source (draft, text);
@@ -118,7 +121,7 @@ read_drafts (FlDocumentJob *self, const FlBuilder *builder)
 
 /* The editor may be saved to a file only if it shows all of that file. */
 static void
-find_source_file (FlDocumentJob *self, const FlCase *draft)
+find_source_file (FlDocumentJob *self, const FlDraft *draft)
 {
   g_autofree char *text = NULL;
   g_autoptr (FlSourceFile) file = NULL;
@@ -127,7 +130,7 @@ find_source_file (FlDocumentJob *self, const FlCase *draft)
       draft->source_path == NULL)
     return;
   file = fl_source_file_read (draft->source_path, &text, NULL);
-  if (file != NULL && g_str_equal (text, draft->source))
+  if (file != NULL && g_str_equal (text, fl_case_main_source (draft->work)->text))
     self->file = g_steal_pointer (&file);
 }
 
@@ -135,11 +138,11 @@ static gboolean
 replace_sources (FlDocumentJob *self)
 {
   for (guint i = 0; i < self->drafts->len; i++) {
-    FlCase *draft = g_ptr_array_index (self->drafts, i);
+    FlDraft *draft = g_ptr_array_index (self->drafts, i);
     g_autofree char *path = g_strdup (draft->source_path);
 
     if (self->source != NULL)
-      fl_text_take (&draft->source, g_strdup (self->source));
+      fl_text_take (&fl_case_main_source (draft->work)->text, g_strdup (self->source));
     else if (self->reread_source && path != NULL &&
              !fl_beside_read_source (draft, path, &self->error))
       return FALSE;
@@ -148,16 +151,16 @@ replace_sources (FlDocumentJob *self)
 }
 
 static void
-list_paths (FlDocumentJob *self, const FlCase *draft)
+list_paths (FlDocumentJob *self, const FlDraft *draft)
 {
   g_free (fl_includes_expand (draft, self->paths, NULL));
   if (draft->source_path != NULL)
     g_ptr_array_add (self->paths, g_strdup (draft->source_path));
   if (draft->reference_path != NULL)
     g_ptr_array_add (self->paths, g_strdup (draft->reference_path));
-  for (guint i = 0; i < draft->buffers->len * FL_N_PLANES; i++) {
-    const char *recipe = fl_case_buffer (draft, i / FL_N_PLANES)->recipes[i % FL_N_PLANES].text,
-               *name;
+  for (guint i = 0; i < draft->work->buffers->len * FL_N_PLANES; i++) {
+    const FlBuffer *buffer = fl_case_buffer (draft->work, i / FL_N_PLANES);
+    const char *recipe = fl_draft_get_recipe (draft, buffer, i % FL_N_PLANES)->text, *name;
     char *path;
 
     if (recipe != NULL && fl_recipe_split (recipe, &name) == FL_RECIPE_FILE &&
@@ -167,7 +170,7 @@ list_paths (FlDocumentJob *self, const FlCase *draft)
 }
 
 static void
-complete (FlDocumentJob *self, FlCase *draft, const FlBuilder *builder)
+complete (FlDocumentJob *self, FlDraft *draft, const FlBuilder *builder)
 {
   GPtrArray *signatures = fl_draft_set_up (draft, self->settings, self->guessed, self->signatures,
                                            builder, &self->error);
@@ -180,7 +183,7 @@ complete (FlDocumentJob *self, FlCase *draft, const FlBuilder *builder)
   self->is_set_up = TRUE;
   if (self->added_kernel != NULL &&
       ((added = fl_signatures_find (signatures, self->added_kernel, &self->error)) == NULL ||
-       !fl_guess_launch (draft, draft->launches->len, added, NULL, &self->error)))
+       !fl_guess_launch (draft, draft->work->launches->len, added, NULL, &self->error)))
     return;
   fl_open_reference (draft, builder, &self->reference, &self->error);
 }
@@ -197,15 +200,15 @@ open_report (FlDocumentJob *self)
   self->report = fl_report_open (self->path, &self->error);
   if (self->report == NULL)
     return;
-  self->drafts = fl_cases_new ();
-  g_ptr_array_add (self->drafts, fl_case_copy (self->report->work));
+  self->drafts = fl_drafts_new ();
+  g_ptr_array_add (self->drafts, fl_draft_copy (self->report->draft));
 }
 
 void
 fl_document_job_run (FlDocumentJob *self, GCancellable *cancellable)
 {
   FlBuilder builder = { self->device, { self->timeout_seconds, cancellable } };
-  const FlCase *draft;
+  const FlDraft *draft;
 
   self->started_us = g_get_real_time ();
   self->paths = g_ptr_array_new_with_free_func (g_free);
@@ -237,9 +240,9 @@ fl_document_job_free (FlDocumentJob *self)
   g_free (self->added_kernel);
   g_clear_pointer (&self->drafts, g_ptr_array_unref);
   g_clear_pointer (&self->signatures, g_ptr_array_unref);
-  g_clear_pointer (&self->unbuilt, fl_case_unref);
+  g_clear_pointer (&self->unbuilt, fl_draft_unref);
   g_clear_pointer (&self->report, fl_opened_report_free);
-  g_clear_pointer (&self->reference.twin, fl_case_unref);
+  g_clear_pointer (&self->reference.twin, fl_draft_unref);
   g_clear_pointer (&self->reference.devices, fl_device_list_unref);
   g_free (self->file_text);
   g_clear_pointer (&self->file, fl_source_file_free);

@@ -37,7 +37,7 @@ typedef struct {
   gint64 started_us;
   gboolean is_set_up;     /* The draft has built, and has the settings. */
   FlOpenedReport *report; /* If the file is one; it is then not built. */
-  FlCase *unbuilt;        /* Has the source of a file that could not be read because of it. */
+  FlDraft *unbuilt;       /* Has the source of a file that could not be read because of it. */
   char *file_text;        /* For the editor to show in place of the kernel, or NULL. */
   FlSourceFile *file;     /* That the editor's text is the whole of, or NULL. */
   GPtrArray *paths;       /* Every file that the case is made from. */

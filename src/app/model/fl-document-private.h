@@ -33,4 +33,4 @@ struct _FlDocument {
 };
 
 /* Puts @draft in place of the one at @index, and takes it over. */
-void fl_document_replace_draft (FlDocument *self, guint index, FlCase *draft);
+void fl_document_replace_draft (FlDocument *self, guint index, FlDraft *draft);

@@ -23,7 +23,7 @@ typedef struct {
   GBytes *text_bytes;
   FlTextForm form;
   char *case_path;
-  FlCase *draft;
+  FlDraft *draft;
 } Saving;
 
 static void
@@ -36,7 +36,7 @@ saving_free (gpointer data)
   g_free (self->text_path);
   g_clear_pointer (&self->text_bytes, g_bytes_unref);
   g_free (self->case_path);
-  fl_case_unref (self->draft);
+  fl_draft_unref (self->draft);
   g_free (self);
 }
 
@@ -194,15 +194,16 @@ plan (Saving *self, const char *path, GError **error)
 static void
 move_drafts (FlDocument *document, const char *path)
 {
-  g_autoptr (FlCase) place = fl_case_new_for_file (path);
+  g_autoptr (FlDraft) place = fl_draft_new_for_file (path);
   GPtrArray *drafts = document->state.drafts;
 
   for (guint i = 0; drafts != NULL && i < drafts->len; i++) {
-    FlCase *draft = fl_case_copy (g_ptr_array_index (drafts, i));
+    FlDraft *draft = fl_draft_copy (g_ptr_array_index (drafts, i));
 
     fl_text_take (&draft->path, g_strdup (path));
     fl_text_take (&draft->source_path, g_strdup (path));
-    fl_text_take (&draft->source_name, g_strdup (place->source_name));
+    fl_text_take (&fl_case_main_source (draft->work)->name,
+                  g_strdup (fl_case_main_source (place->work)->name));
     fl_text_take (&draft->folder, g_strdup (place->folder));
     fl_document_replace_draft (document, i, draft);
   }
@@ -261,9 +262,9 @@ note_source_saved (const Saving *self)
     return;
   }
   for (guint i = 0; state->drafts != NULL && i < state->drafts->len; i++) {
-    FlCase *draft = fl_case_copy (g_ptr_array_index (state->drafts, i));
+    FlDraft *draft = fl_draft_copy (g_ptr_array_index (state->drafts, i));
 
-    fl_text_take (&draft->source, g_strdup (self->text));
+    fl_text_take (&fl_case_main_source (draft->work)->text, g_strdup (self->text));
     if (state->file == NULL)
       g_clear_pointer (&draft->source_path, g_free);
     fl_document_replace_draft (document, i, draft);
@@ -334,7 +335,7 @@ write_in_thread (GTask *task, gpointer unused, gpointer data, GCancellable *canc
   GError *error = NULL;
 
   if ((self->text_path == NULL || fl_file_replace (self->text_path, self->text_bytes, &error)) &&
-      (self->case_path == NULL || fl_case_save (self->draft, self->case_path, &error)))
+      (self->case_path == NULL || fl_draft_save (self->draft, self->case_path, &error)))
     g_task_return_boolean (task, TRUE);
   else
     g_task_return_error (task, error);
@@ -376,8 +377,8 @@ saving_new (FlDocument *document)
                 .form_edits = document->form_edits,
                 .test = state->current,
                 .text = g_strdup (fl_document_get_text (document)),
-                .draft = state->draft != NULL ? fl_case_copy (state->draft) : fl_case_new ("") };
-  fl_text_take (&self->draft->source, g_strdup (self->text));
+                .draft = state->draft != NULL ? fl_draft_copy (state->draft) : fl_draft_new ("") };
+  fl_text_take (&fl_case_main_source (self->draft->work)->text, g_strdup (self->text));
   return self;
 }
 

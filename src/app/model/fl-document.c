@@ -18,7 +18,7 @@ fl_document_get_text (FlDocument *self)
     return self->source;
   if (self->state.file_text != NULL)
     return self->state.file_text;
-  return self->state.draft != NULL ? self->state.draft->source : "";
+  return self->state.draft != NULL ? fl_case_main_source (self->state.draft->work)->text : "";
 }
 
 gboolean
@@ -76,9 +76,9 @@ take_results (FlDocument *self, FlDocumentJob *job)
   FlDocumentState *state = &self->state;
 
   TAKE_OVER (state->drafts, job->drafts, g_ptr_array_unref);
-  TAKE_OVER (state->draft, job->unbuilt, fl_case_unref);
+  TAKE_OVER (state->draft, job->unbuilt, fl_draft_unref);
   TAKE_OVER (state->signatures, job->signatures, g_ptr_array_unref);
-  TAKE_OVER (state->reference.twin, job->reference.twin, fl_case_unref);
+  TAKE_OVER (state->reference.twin, job->reference.twin, fl_draft_unref);
   TAKE_OVER (state->report, job->report, fl_opened_report_free);
   TAKE_OVER (state->error, job->error, g_error_free);
   TAKE_OVER (state->file_text, job->file_text, g_free);
@@ -89,8 +89,8 @@ take_results (FlDocument *self, FlDocumentJob *job)
   if (job->reference.device != NULL)
     state->reference.device = fl_device_info_ref (job->reference.device);
   if (state->drafts != NULL) {
-    g_clear_pointer (&state->draft, fl_case_unref);
-    state->draft = fl_case_ref (g_ptr_array_index (state->drafts, job->current));
+    g_clear_pointer (&state->draft, fl_draft_unref);
+    state->draft = fl_draft_ref (g_ptr_array_index (state->drafts, job->current));
   }
   state->error_line = job->error_line;
   state->kind = job->kind;
@@ -193,9 +193,9 @@ job_new (FlDocument *self)
   job->signatures = state->signatures != NULL ? g_ptr_array_ref (state->signatures) : NULL;
   if (state->drafts == NULL || state->file_text != NULL || self->pending.reread_file)
     return job;
-  job->drafts = fl_cases_new ();
+  job->drafts = fl_drafts_new ();
   for (guint i = 0; i < state->drafts->len; i++)
-    g_ptr_array_add (job->drafts, fl_case_copy (g_ptr_array_index (state->drafts, i)));
+    g_ptr_array_add (job->drafts, fl_draft_copy (g_ptr_array_index (state->drafts, i)));
   return job;
 }
 
@@ -234,9 +234,9 @@ close_file (FlDocument *self)
   g_free (state->file_text);
   g_clear_pointer (&state->file, fl_source_file_free);
   g_clear_pointer (&state->drafts, g_ptr_array_unref);
-  g_clear_pointer (&state->draft, fl_case_unref);
+  g_clear_pointer (&state->draft, fl_draft_unref);
   g_clear_pointer (&state->signatures, g_ptr_array_unref);
-  g_clear_pointer (&state->reference.twin, fl_case_unref);
+  g_clear_pointer (&state->reference.twin, fl_draft_unref);
   g_clear_pointer (&state->reference.device, fl_device_info_unref);
   g_clear_pointer (&state->report, fl_opened_report_free);
   g_clear_error (&state->error);
@@ -337,7 +337,7 @@ fl_document_choose_test (FlDocument *self, guint index)
   if (state->drafts == NULL || index >= state->drafts->len)
     return;
   state->current = index;
-  fl_document_replace_draft (self, index, fl_case_ref (g_ptr_array_index (state->drafts, index)));
+  fl_document_replace_draft (self, index, fl_draft_ref (g_ptr_array_index (state->drafts, index)));
   fl_document_build (self, NULL);
 }
 
@@ -354,15 +354,15 @@ fl_document_show_edited_test (FlDocument *self)
 }
 
 void
-fl_document_replace_draft (FlDocument *self, guint index, FlCase *draft)
+fl_document_replace_draft (FlDocument *self, guint index, FlDraft *draft)
 {
   FlDocumentState *state = &self->state;
 
-  fl_case_unref (g_ptr_array_index (state->drafts, index));
+  fl_draft_unref (g_ptr_array_index (state->drafts, index));
   g_ptr_array_index (state->drafts, index) = draft;
   if (index == state->current) {
-    g_clear_pointer (&state->draft, fl_case_unref);
-    state->draft = fl_case_ref (draft);
+    g_clear_pointer (&state->draft, fl_draft_unref);
+    state->draft = fl_draft_ref (draft);
   }
 }
 
@@ -374,7 +374,7 @@ fl_document_set_reference (FlDocument *self, const char *twin_path, FlDeviceInfo
   if (drafts == NULL)
     return;
   for (guint i = 0; i < drafts->len; i++) {
-    FlCase *draft = fl_case_copy (g_ptr_array_index (drafts, i));
+    FlDraft *draft = fl_draft_copy (g_ptr_array_index (drafts, i));
 
     fl_text_take (&draft->reference_path, g_strdup (twin_path));
     fl_text_take (&draft->reference_device, device != NULL ? g_strdup (device->id) : NULL);
@@ -385,7 +385,7 @@ fl_document_set_reference (FlDocument *self, const char *twin_path, FlDeviceInfo
 }
 
 void
-fl_document_edit (FlDocument *self, FlCase *draft)
+fl_document_edit (FlDocument *self, FlDraft *draft)
 {
   FlDocumentState *state = &self->state;
 

@@ -24,7 +24,7 @@ typedef struct {
   guint serial;        /* Changes whenever another file is opened. */
   GPtrArray *drafts;   /* NULL if the file could not be read. */
   guint current;
-  FlCase *draft; /* That one, or what there is of it; may be NULL. */
+  FlDraft *draft; /* That one, or what there is of it; may be NULL. */
   GPtrArray *signatures;
   FlOpenedReport *report; /* Until the user has it built. */
   GError *error;
@@ -66,4 +66,4 @@ void fl_document_show_edited_test (FlDocument *self);
 /* Either may be NULL. */
 void fl_document_set_reference (FlDocument *self, const char *twin_path, FlDeviceInfo *device);
 /* Takes over an altered copy of the draft. */
-void fl_document_edit (FlDocument *self, FlCase *draft);
+void fl_document_edit (FlDocument *self, FlDraft *draft);

@@ -1,0 +1,159 @@
+#include "fl-test.h"
+
+void
+fl_results_set (FlResults *self, const FlResults *other)
+{
+  static const FlResults none = { 0 };
+
+  if (other == NULL)
+    other = &none;
+  fl_bytes_set (&self->expected, other->expected);
+  fl_bytes_set (&self->recorded, other->recorded);
+  fl_bytes_set (&self->permitted[0], other->permitted[0]);
+  fl_bytes_set (&self->permitted[1], other->permitted[1]);
+}
+
+FlTest *
+fl_test_new (FlCase *work)
+{
+  FlTest *self = g_atomic_rc_box_new0 (FlTest);
+
+  self->work = fl_case_ref (work);
+  return self;
+}
+
+static FlTest *
+copy_results (const FlTest *self, FlCase *work)
+{
+  FlTest *copy = fl_test_new (work);
+
+  for (guint i = 0; i < work->buffers->len; i++)
+    fl_results_set (&copy->results[i], &self->results[i]);
+  copy->expected_is_computed = self->expected_is_computed;
+  return copy;
+}
+
+FlTest *
+fl_test_copy (const FlTest *self)
+{
+  g_autoptr (FlCase) work = fl_case_copy (self->work);
+
+  return copy_results (self, work);
+}
+
+FlTest *
+fl_test_ref (FlTest *self)
+{
+  return g_atomic_rc_box_acquire (self);
+}
+
+static void
+test_clear (gpointer data)
+{
+  FlTest *self = data;
+
+  for (guint i = 0; i < FL_MAX_BUFFERS; i++)
+    fl_results_set (&self->results[i], NULL);
+  fl_case_unref (self->work);
+}
+
+void
+fl_test_unref (FlTest *self)
+{
+  g_atomic_rc_box_release_full (self, test_clear);
+}
+
+static void
+remove_buffer (FlTest *self, guint index)
+{
+  guint last = self->work->buffers->len - 1;
+
+  for (guint i = index; i < last; i++)
+    fl_results_set (&self->results[i], &self->results[i + 1]);
+  fl_results_set (&self->results[last], NULL);
+  fl_case_remove_buffer (self->work, index);
+}
+
+void
+fl_test_drop_unused_buffers (FlTest *self)
+{
+  for (guint i = self->work->buffers->len; i-- > 0;)
+    if (!fl_case_uses_buffer (self->work, i))
+      remove_buffer (self, i);
+}
+
+static gboolean
+is_output (const FlTest *self, guint index)
+{
+  return fl_case_buffer (self->work, index)->use == FL_USE_OUTPUT;
+}
+
+FlTest *
+fl_test_expecting (const FlTest *self, GBytes *const *values)
+{
+  FlTest *copy = copy_results (self, self->work);
+
+  for (guint i = 0; i < self->work->buffers->len; i++)
+    if (is_output (self, i) && self->results[i].expected == NULL)
+      fl_bytes_set (&copy->results[i].expected, values[i]);
+  return copy;
+}
+
+void
+fl_test_list_expected (const FlTest *self, GBytes *values[FL_MAX_BUFFERS])
+{
+  for (guint i = 0; i < FL_MAX_BUFFERS; i++)
+    values[i] = self->results[i].expected;
+}
+
+gboolean
+fl_test_has_expected (const FlTest *self)
+{
+  for (guint i = 0; i < self->work->buffers->len; i++)
+    if (is_output (self, i) && self->results[i].expected == NULL)
+      return FALSE;
+  return TRUE;
+}
+
+gboolean
+fl_test_has_recorded (const FlTest *self)
+{
+  for (guint i = 0; i < self->work->buffers->len; i++)
+    if (is_output (self, i) && self->results[i].recorded == NULL)
+      return FALSE;
+  return TRUE;
+}
+
+static gboolean
+is_all_poison (const FlBuffer *buffer, GBytes *values)
+{
+  const void *elements = g_bytes_get_data (values, NULL);
+
+  for (gsize i = 0; i < fl_buffer_elements (buffer); i++) {
+    gboolean is_padding = buffer->padded && i % 4 == 3;
+    guint64 bits = fl_element_load (buffer->element, elements, i);
+
+    if (!is_padding && bits != fl_element_poison (buffer->element))
+      return FALSE;
+  }
+  return TRUE;
+}
+
+static gboolean
+expects_change (const FlBuffer *buffer, GBytes *expected)
+{
+  if (buffer->use != FL_USE_OUTPUT || expected == NULL)
+    return FALSE;
+  if (buffer->contents == NULL)
+    return !is_all_poison (buffer, expected);
+  return !g_bytes_equal (buffer->contents, expected);
+}
+
+gboolean
+fl_test_expects_change (const FlTest *self)
+{
+  for (guint i = 0; i < self->work->buffers->len; i++)
+    if (expects_change (fl_case_buffer (self->work, i), self->results[i].expected))
+      return TRUE;
+  return FALSE;
+}

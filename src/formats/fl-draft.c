@@ -1,0 +1,176 @@
+#include "fl-draft.h"
+
+void
+fl_recipe_set_text (FlRecipe *self, const char *text)
+{
+  fl_text_take (&self->text, g_strdup (text));
+  g_clear_pointer (&self->values, g_bytes_unref);
+}
+
+static void
+buffer_draft_clear (gpointer data)
+{
+  FlBufferDraft *self = data;
+
+  for (FlPlane plane = 0; plane < FL_N_PLANES; plane++)
+    fl_recipe_set_text (&self->recipes[plane], NULL);
+}
+
+/* Takes over @work. */
+static FlDraft *
+draft_new (FlCase *work)
+{
+  FlDraft *self = g_atomic_rc_box_new0 (FlDraft);
+
+  self->work = work;
+  self->buffers = g_array_new (FALSE, TRUE, sizeof (FlBufferDraft));
+  g_array_set_clear_func (self->buffers, buffer_draft_clear);
+  g_array_set_size (self->buffers, work->buffers->len);
+  self->comments = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, g_free);
+  return self;
+}
+
+FlDraft *
+fl_draft_new (const char *source)
+{
+  return draft_new (fl_case_new (source));
+}
+
+FlDraft *
+fl_draft_new_for_file (const char *path)
+{
+  g_autofree char *whole_path = g_canonicalize_filename (path, NULL);
+  FlDraft *self = fl_draft_new ("");
+
+  self->path = g_strdup (path);
+  self->folder = g_path_get_dirname (whole_path);
+  fl_text_take (&fl_case_main_source (self->work)->name, g_filename_display_basename (path));
+  return self;
+}
+
+FlDraft *
+fl_draft_new_from_test (const FlTest *test)
+{
+  FlDraft *self = draft_new (fl_case_copy (test->work));
+
+  self->path = g_steal_pointer (&self->work->origin);
+  for (guint i = 0; i < self->buffers->len; i++) {
+    FlRecipe *recipes = g_array_index (self->buffers, FlBufferDraft, i).recipes;
+    const FlResults *results = &test->results[i];
+
+    recipes[FL_PLANE_CONTENTS].values = g_steal_pointer (&fl_case_buffer (self->work, i)->contents);
+    recipes[FL_PLANE_EXPECTED].values = fl_bytes_ref (results->expected);
+    recipes[FL_PLANE_RECORDED].values = fl_bytes_ref (results->recorded);
+    for (guint side = 0; side < 2; side++)
+      recipes[FL_PLANE_PERMITTED + side].values = fl_bytes_ref (results->permitted[side]);
+  }
+  return self;
+}
+
+static FlBufferDraft
+copy_buffer_draft (const FlBufferDraft *self)
+{
+  FlBufferDraft copy = *self;
+
+  for (FlPlane plane = 0; plane < FL_N_PLANES; plane++) {
+    copy.recipes[plane].text = g_strdup (self->recipes[plane].text);
+    copy.recipes[plane].values = fl_bytes_ref (self->recipes[plane].values);
+  }
+  return copy;
+}
+
+FlDraft *
+fl_draft_copy (const FlDraft *self)
+{
+  FlDraft *copy = draft_new (fl_case_copy (self->work));
+
+  for (guint i = 0; i < self->buffers->len; i++)
+    g_array_index (copy->buffers, FlBufferDraft, i) =
+        copy_buffer_draft (&g_array_index (self->buffers, FlBufferDraft, i));
+  copy->reference_path = g_strdup (self->reference_path);
+  copy->reference_device = g_strdup (self->reference_device);
+  copy->path = g_strdup (self->path);
+  copy->source_path = g_strdup (self->source_path);
+  copy->folder = g_strdup (self->folder);
+  if (self->bundled != NULL)
+    copy->bundled = g_hash_table_ref (self->bundled);
+  /* Only the reader adds comments, so copies can share them. */
+  g_hash_table_unref (copy->comments);
+  copy->comments = g_hash_table_ref (self->comments);
+  return copy;
+}
+
+FlDraft *
+fl_draft_ref (FlDraft *self)
+{
+  return g_atomic_rc_box_acquire (self);
+}
+
+static void
+draft_clear (gpointer data)
+{
+  FlDraft *self = data;
+
+  fl_case_unref (self->work);
+  g_array_unref (self->buffers);
+  g_free (self->reference_path);
+  g_free (self->reference_device);
+  g_free (self->path);
+  g_free (self->source_path);
+  g_free (self->folder);
+  g_clear_pointer (&self->bundled, g_hash_table_unref);
+  g_hash_table_unref (self->comments);
+}
+
+void
+fl_draft_unref (FlDraft *self)
+{
+  g_atomic_rc_box_release_full (self, draft_clear);
+}
+
+GPtrArray *
+fl_drafts_new (void)
+{
+  return g_ptr_array_new_with_free_func ((GDestroyNotify) fl_draft_unref);
+}
+
+FlBuffer *
+fl_draft_add_buffer (FlDraft *self, const char *name, FlType type, guint width, guint height)
+{
+  FlBuffer *buffer =
+      fl_case_add_buffer (self->work, name, type.element, type.channels, width, height);
+
+  fl_buffer_set_type (buffer, type);
+  g_array_set_size (self->buffers, self->work->buffers->len);
+  return buffer;
+}
+
+void
+fl_draft_drop_unused_buffers (FlDraft *self)
+{
+  for (guint i = self->buffers->len; i-- > 0;) {
+    if (fl_case_uses_buffer (self->work, i))
+      continue;
+    fl_case_remove_buffer (self->work, i);
+    g_array_remove_index (self->buffers, i);
+  }
+}
+
+FlBufferDraft *
+fl_draft_get_buffer (const FlDraft *self, const FlBuffer *buffer)
+{
+  guint index = 0;
+
+  if (!g_ptr_array_find (self->work->buffers, buffer, &index))
+    g_error ("The buffer “%s” is not of this draft", buffer->name);
+  return &g_array_index (self->buffers, FlBufferDraft, index);
+}
+
+char *
+fl_draft_get_name (const FlDraft *self)
+{
+  FlCase outline = *self->work;
+
+  outline.origin = self->path;
+  return fl_case_get_name (&outline);
+}

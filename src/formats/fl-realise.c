@@ -1,0 +1,154 @@
+#include "fl-realise.h"
+
+#include "fl-includes.h"
+#include "fl-recipe.h"
+
+#include <glib/gi18n.h>
+
+static gboolean
+follow_recipes (FlDraft *draft, FlBuffer *buffer, GError **error)
+{
+  /* Twice, since a later plane's file may give the shape that an earlier recipe needs. */
+  for (guint i = 0; i < 2 * FL_N_PLANES; i++) {
+    FlRecipe *recipe = fl_draft_get_recipe (draft, buffer, i % FL_N_PLANES);
+
+    if (recipe->text != NULL && recipe->values == NULL &&
+        !fl_recipe_follow (draft, buffer, recipe, error)) {
+      g_prefix_error (error, _ ("Buffer “%s”: "), buffer->name);
+      return fl_error_add_place (error, draft->path, recipe->line);
+    }
+  }
+  return TRUE;
+}
+
+static gboolean
+check_buffer (const FlDraft *draft, const FlBuffer *buffer, GError **error)
+{
+  const FlRecipe *recipes = fl_draft_get_buffer (draft, buffer)->recipes;
+  const FlCase *work = draft->work;
+  gboolean needs_planes =
+      buffer->allowance == FL_ALLOWANCE_BOUNDS || buffer->allowance == FL_ALLOWANCE_ALTERNATIVES;
+  int fed = buffer->feeds != NULL ? fl_case_find_buffer (work, buffer->feeds) : -1;
+
+  if (buffer->channels == 0 || buffer->width == 0)
+    return fl_fail (error, FL_ERROR_INPUT, _ ("The buffer “%s” needs a type and a shape."),
+                    buffer->name);
+  for (FlPlane plane = 0; plane < FL_N_PLANES; plane++)
+    if (recipes[plane].values != NULL &&
+        g_bytes_get_size (recipes[plane].values) != fl_buffer_size (buffer))
+      return fl_fail (error, FL_ERROR_INPUT,
+                      _ ("The buffer “%s” has %zu bytes, but its values have %zu."), buffer->name,
+                      fl_buffer_size (buffer), g_bytes_get_size (recipes[plane].values));
+  if (needs_planes &&
+      (recipes[FL_PLANE_EXPECTED].values == NULL || recipes[FL_PLANE_PERMITTED].values == NULL ||
+       recipes[FL_PLANE_PERMITTED + 1].values == NULL))
+    return fl_fail (error, FL_ERROR_INPUT,
+                    _ ("The allowance of “%s” needs expected, permitted-1 and permitted-2."),
+                    buffer->name);
+  if (buffer->feeds != NULL &&
+      (fed < 0 || buffer->use != FL_USE_OUTPUT ||
+       fl_buffer_size (fl_case_buffer (work, fed)) != fl_buffer_size (buffer)))
+    return fl_fail (error, FL_ERROR_INPUT,
+                    _ ("“%s” cannot feed “%s”: an output feeds a buffer of the same size."),
+                    buffer->name, buffer->feeds);
+  if (recipes[FL_PLANE_EXPECTED].values != NULL && buffer->use != FL_USE_OUTPUT)
+    return fl_fail (error, FL_ERROR_INPUT,
+                    _ ("“%s” has expected values, so its role must be output."), buffer->name);
+  return TRUE;
+}
+
+static gboolean
+check_total (const FlDraft *draft, GError **error)
+{
+  g_autofree char *limit = fl_format_bytes (FL_MAX_CASE_BYTES);
+
+  if (strlen (fl_case_main_source (draft->work)->text) > FL_MAX_SOURCE_BYTES)
+    return fl_fail_at (error, draft->path, 0, _ ("The source is longer than the limit of %d MiB."),
+                       (int) (FL_MAX_SOURCE_BYTES >> 20));
+  return fl_case_get_size (draft->work) <= FL_MAX_CASE_BYTES ||
+         fl_fail_at (error, draft->path, 0,
+                     _ ("The buffers together are larger than the limit of %s."), limit);
+}
+
+/* An owner's group is that of the last launch to be given the buffer. */
+static void
+find_groups (FlCase *work)
+{
+  for (guint i = 0; i < work->launches->len; i++) {
+    const FlLaunch *launch = fl_case_launch (work, i);
+
+    for (guint j = 0; j < launch->arguments->len && !launch->planted; j++)
+      for (guint axis = 0; axis < 2 && fl_argument_is_buffer (fl_launch_argument (launch, j));
+           axis++)
+        fl_case_buffer (work, fl_launch_argument (launch, j)->buffer)->owners.group_size[axis] =
+            MIN (launch->local_size[axis], G_MAXINT);
+  }
+}
+
+static gboolean
+expand_includes (const FlDraft *draft, FlCase *work, GError **error)
+{
+  char *source = fl_includes_expand (draft, NULL, error);
+
+  if (source == NULL)
+    return FALSE;
+  fl_text_take (&fl_case_main_source (work)->text, source);
+  return TRUE;
+}
+
+FlCase *
+fl_draft_get_outline (const FlDraft *self, GError **error)
+{
+  g_autoptr (FlCase) work = fl_case_copy (self->work);
+
+  work->origin = g_strdup (self->path);
+  return expand_includes (self, work, error) ? g_steal_pointer (&work) : NULL;
+}
+
+FlDraft *
+fl_draft_resolve (const FlDraft *self, GError **error)
+{
+  g_autoptr (FlDraft) whole = fl_draft_copy (self);
+  FlCase *work = whole->work;
+
+  if (!check_total (whole, error) || !expand_includes (self, work, error))
+    return NULL;
+  for (guint i = 0; i < work->buffers->len; i++)
+    if (!follow_recipes (whole, fl_case_buffer (work, i), error) || !check_total (whole, error))
+      return NULL;
+  for (guint i = 0; i < work->buffers->len; i++) {
+    const FlBuffer *buffer = fl_case_buffer (work, i);
+
+    if (!check_buffer (whole, buffer, error)) {
+      fl_error_add_place (error, whole->path, fl_draft_get_buffer (whole, buffer)->line);
+      return NULL;
+    }
+  }
+  return g_steal_pointer (&whole);
+}
+
+FlTest *
+fl_draft_realise (const FlDraft *self, GError **error)
+{
+  g_autoptr (FlDraft) whole = fl_draft_resolve (self, error);
+  FlTest *test;
+
+  if (whole == NULL)
+    return NULL;
+  test = fl_test_new (whole->work);
+  test->work->origin = g_strdup (self->path);
+  test->expected_is_computed = self->bundled != NULL;
+  for (guint i = 0; i < whole->buffers->len; i++) {
+    const FlRecipe *recipes = g_array_index (whole->buffers, FlBufferDraft, i).recipes;
+    FlResults results = {
+      .expected = recipes[FL_PLANE_EXPECTED].values,
+      .recorded = recipes[FL_PLANE_RECORDED].values,
+      .permitted = { recipes[FL_PLANE_PERMITTED].values, recipes[FL_PLANE_PERMITTED + 1].values },
+    };
+
+    fl_buffer_set_contents (fl_case_buffer (test->work, i), recipes[FL_PLANE_CONTENTS].values);
+    fl_results_set (&test->results[i], &results);
+  }
+  find_groups (test->work);
+  return test;
+}
