@@ -1,17 +1,5 @@
 # pytest runs these too, one case at a time; see test_unit.py.
-unit_tests = [
-  'case-file',
-  'core',
-  'device-name',
-  'diff',
-  'explosion',
-  'heat',
-  'pattern',
-  'references',
-  'run',
-  'verdict',
-  'view',
-]
+unit_tests = run_command('sh', '-c', 'ls unit | sed -n "s/^test-\\(.*\\)\\.c$/\\1/p"', check: true).stdout().split()
 foreach name : unit_tests
   test(name, executable('test-' + name, 'unit' / 'test-' + name + '.c', dependencies: report_dep),
     env: {'FAULTLINE_WORKER': worker.full_path()},

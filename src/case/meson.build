@@ -1,18 +1,5 @@
 case_sources = files(
-  'fl-buffer.c',
-  'fl-case.c',
-  'fl-code.c',
-  'fl-element.c',
-  'fl-image.c',
-  'fl-launch.c',
-  'fl-program.c',
-  'fl-remark.c',
-  'fl-sampler.c',
-  'fl-signature.c',
-  'fl-step.c',
-  'fl-struct.c',
-  'fl-test.c',
-  'fl-type.c',
+  run_command('find', '.', '-name', 'fl-*.c', check: true).stdout().split(),
 )
 
 case_uses = [base_dep]

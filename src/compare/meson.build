@@ -1,8 +1,5 @@
 compare_sources = files(
-  'fl-bit-stats.c',
-  'fl-diff.c',
-  'fl-pattern.c',
-  'fl-shape.c',
+  run_command('find', '.', '-name', 'fl-*.c', check: true).stdout().split(),
 )
 
 compare_uses = [case_dep]

@@ -1,11 +1,5 @@
 exec_sources = files(
-  'fl-cpu-references.c',
-  'fl-executor.c',
-  'fl-inspect.c',
-  'fl-launch-check.c',
-  'fl-outputs.c',
-  'fl-reference.c',
-  'fl-strict.c',
+  run_command('find', '.', '-name', 'fl-*.c', check: true).stdout().split(),
 )
 
 exec_uses = [compare_dep, formats_dep, device_dep]

@@ -1,14 +1,5 @@
 frame_sources = files(
-  'fl-cell.c',
-  'fl-findings.c',
-  'fl-frame.c',
-  'fl-freeze.c',
-  'fl-heatmap.c',
-  'fl-history.c',
-  'fl-judge.c',
-  'fl-memtest-report.c',
-  'fl-snapshot.c',
-  'fl-totals.c',
+  run_command('find', '.', '-name', 'fl-*.c', check: true).stdout().split(),
 )
 
 frame_uses = [exec_dep, scenarios_dep]

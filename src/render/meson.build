@@ -1,12 +1,5 @@
 render_sources = files(
-  'fl-camera.c',
-  'fl-caption.c',
-  'fl-guides.c',
-  'fl-image-file.c',
-  'fl-legend.c',
-  'fl-palette.c',
-  'fl-picture.c',
-  'fl-view.c',
+  run_command('find', '.', '-name', 'fl-*.c', check: true).stdout().split(),
 )
 
 render_uses = [case_dep, pangocairo_dep, zlib_dep]

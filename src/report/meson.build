@@ -1,14 +1,5 @@
 report_sources = files(
-  'fl-anonymise.c',
-  'fl-archive.c',
-  'fl-json-diagnosis.c',
-  'fl-json.c',
-  'fl-markdown.c',
-  'fl-recording.c',
-  'fl-report-reader.c',
-  'fl-report-writer.c',
-  'fl-repro.c',
-  'fl-shrink.c',
+  run_command('find', '.', '-name', 'fl-*.c', check: true).stdout().split(),
 )
 
 report_uses = [diagnose_dep, json_dep, archive_dep]

@@ -1,13 +1,5 @@
 run_sources = files(
-  'fl-bench.c',
-  'fl-capture-types.c',
-  'fl-capture.c',
-  'fl-case-source.c',
-  'fl-checkup.c',
-  'fl-open.c',
-  'fl-run.c',
-  'fl-scenario-source.c',
-  'fl-session.c',
+  run_command('find', '.', '-name', 'fl-*.c', check: true).stdout().split(),
 )
 
 run_uses = [card_dep]
