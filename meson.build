@@ -18,6 +18,7 @@ endforeach
 
 add_project_arguments(
   '-D_GNU_SOURCE',
+  '-DG_LOG_DOMAIN="faultline"',
   '-DFL_CAPTURE_LIBRARY_FOLDER="@0@"'.format('/'.join(bin_to_prefix) / capture_library_dir),
   '-DFL_VERSION="@0@"'.format(meson.project_version()),
   '-DGETTEXT_PACKAGE="faultline"',
