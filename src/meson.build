@@ -4,6 +4,7 @@ subdir('case')
 subdir('protocol')
 subdir('compare')
 subdir('formats')
+subdir('clc')
 subdir('device')
 subdir('exec')
 subdir('render')
@@ -17,13 +18,17 @@ subdir('worker')
 subdir('preload')
 subdir('cli')
 
-# The programs are built side by side, since they look for the worker beside themselves.
+# The programs are built side by side, since they look for their helpers beside themselves.
 worker = executable('faultline-worker', worker_sources,
   dependencies: [protocol_dep, opencl_dep],
   install: true,
 )
+clc = executable('faultline-clc', clc_parser_sources,
+  dependencies: [clc_dep, libclang_dep],
+  install: true,
+)
 cli = executable('faultline-cli', cli_sources, dependencies: report_dep, install: true)
-programs = [worker, cli]
+programs = [worker, clc, cli]
 
 if cc.sizeof('void *') == 8
   # It is loaded into other people's programs, so it shows them no symbol but its entry points, and

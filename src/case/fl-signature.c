@@ -2,6 +2,8 @@
 
 #include <glib/gi18n.h>
 
+#define ANY_PROGRAM G_MAXUINT
+
 static void
 slot_clear (gpointer data)
 {
@@ -39,24 +41,39 @@ fl_signatures_add (GPtrArray *signatures, const char *name)
   return self;
 }
 
-const FlSignature *
-fl_signatures_find (GPtrArray *signatures, const char *name, GError **error)
+static const FlSignature *
+find (GPtrArray *signatures, guint program, const char *name, GError **error)
 {
   g_autoptr (GString) names = g_string_new (NULL);
 
   for (guint i = 0; i < signatures->len; i++) {
     const FlSignature *signature = g_ptr_array_index (signatures, i);
 
+    if (program != ANY_PROGRAM && signature->program != program)
+      continue;
     if (name == NULL || g_str_equal (signature->name, name))
       return signature;
-    g_string_append_printf (names, "%s%s", i > 0 ? ", " : "", signature->name);
+    g_string_append_printf (names, "%s%s", names->len > 0 ? ", " : "", signature->name);
   }
-  if (signatures->len == 0)
+  if (names->len == 0)
     fl_fail (error, FL_ERROR_INPUT, _ ("The source has no __kernel function."));
   else
     fl_fail (error, FL_ERROR_INPUT, _ ("There is no kernel “%s”. The kernels are: %s."), name,
              names->str);
   return NULL;
+}
+
+const FlSignature *
+fl_signatures_find (GPtrArray *signatures, const char *name, GError **error)
+{
+  return find (signatures, ANY_PROGRAM, name, error);
+}
+
+const FlSignature *
+fl_signatures_find_in_program (GPtrArray *signatures, guint program, const char *name,
+                               GError **error)
+{
+  return find (signatures, program, name, error);
 }
 
 gboolean
@@ -70,8 +87,8 @@ fl_signature_check_usable (const FlSignature *self, GError **error)
   for (guint i = 0; i < self->slots->len; i++)
     if (fl_signature_slot (self, i)->kind == FL_SLOT_OBJECT)
       return fl_fail (error, FL_ERROR_UNSUPPORTED,
-                      _ ("The argument “%s” is of type %s. Faultline supplies buffers and values, "
-                         "but no images or samplers."),
+                      _ ("The argument “%s” is of type %s. Faultline supplies buffers, images, "
+                         "samplers and values, but nothing of that type."),
                       fl_signature_slot (self, i)->name, fl_signature_slot (self, i)->type_name);
   return TRUE;
 }

@@ -1,4 +1,5 @@
-/* What a compiler says of a kernel. */
+/* What a compiler says of a kernel. An array of signatures owns them, and they own their slots. It
+ * is not changed once it is made, so threads may share it. */
 #pragma once
 
 #include "fl-case.h"
@@ -41,7 +42,13 @@ typedef struct {
 
 GPtrArray *fl_signatures_new (void);
 FlSignature *fl_signatures_add (GPtrArray *signatures, const char *name);
+
+/* The first of that name in any program; a NULL @name fits any. The array owns the result. */
 const FlSignature *fl_signatures_find (GPtrArray *signatures, const char *name, GError **error);
+
+/* Likewise, among the kernels of one program. */
+const FlSignature *fl_signatures_find_in_program (GPtrArray *signatures, guint program,
+                                                  const char *name, GError **error);
 
 /* Whether its arguments are known, and of kinds that a case can supply. */
 gboolean fl_signature_check_usable (const FlSignature *self, GError **error);
@@ -50,6 +57,13 @@ static inline FlSlot *
 fl_signature_slot (const FlSignature *self, guint index)
 {
   return &g_array_index (self->slots, FlSlot, index);
+}
+
+/* Whether it is a value or a pointer, and so has a type of data. */
+static inline gboolean
+fl_slot_holds_data (const FlSlot *self)
+{
+  return self->kind == FL_SLOT_VALUE || self->kind == FL_SLOT_BUFFER || self->kind == FL_SLOT_LOCAL;
 }
 
 gboolean fl_slot_equal (const FlSlot *self, const FlSlot *other);

@@ -10,6 +10,9 @@ enum {
   ADDRESS_GLOBAL = 0x119b,
   ADDRESS_LOCAL,
   ADDRESS_CONSTANT,
+  ACCESS_READ_ONLY = 0x11a0,
+  ACCESS_WRITE_ONLY,
+  ACCESS_READ_WRITE,
   QUALIFIER_CONST = 1 << 0,
   QUALIFIER_PIPE = 1 << 3,
 };
@@ -59,10 +62,21 @@ read_slot (GVariant *arguments, guint index)
   slot = (FlSlot){ fl_code_replace (name, "\\W", "_"),
                    fl_code_replace (type, "\\s*\\*.*|\\b(const|volatile)\\s+", "") };
   slot.read_only = address == ADDRESS_CONSTANT || (qualifiers & QUALIFIER_CONST);
-  if (fl_code_matches (type, "^(\\w+ )?(image\\w+|sampler|queue|clk_event)_t$") ||
-      (qualifiers & QUALIFIER_PIPE))
+  fl_text_take (
+      &slot.type_name,
+      fl_code_replace (slot.type_name, "\\b(__)?(read_only|write_only|read_write)\\s+", ""));
+  slot.image_type = fl_image_type_from_name (slot.type_name);
+  if (fl_code_matches (type, "^(\\w+ )?(queue|clk_event)_t$") || (qualifiers & QUALIFIER_PIPE)) {
     slot.kind = FL_SLOT_OBJECT;
-  else if (address == ADDRESS_LOCAL)
+  } else if (slot.image_type != FL_IMAGE_NONE) {
+    slot.kind = FL_SLOT_IMAGE;
+    slot.write_only = access == ACCESS_WRITE_ONLY;
+    slot.read_only = access != ACCESS_WRITE_ONLY && access != ACCESS_READ_WRITE;
+  } else if (fl_code_matches (type, "^(\\w+ )?image\\w+_t$")) {
+    slot.kind = FL_SLOT_OBJECT;
+  } else if (g_str_equal (slot.type_name, "sampler_t")) {
+    slot.kind = FL_SLOT_SAMPLER;
+  } else if (address == ADDRESS_LOCAL)
     slot.kind = FL_SLOT_LOCAL;
   else if (address == ADDRESS_GLOBAL || address == ADDRESS_CONSTANT)
     slot.kind = FL_SLOT_BUFFER;
@@ -191,7 +205,7 @@ fl_inspect_kernels (FlWorker *worker, const FlCase *work, gboolean all_types, GE
     for (guint j = 0; signature->described && j < signature->slots->len; j++) {
       FlSlot *slot = fl_signature_slot (signature, j);
 
-      if (slot->type.channels == 0 && slot->kind != FL_SLOT_OBJECT &&
+      if (slot->type.channels == 0 && fl_slot_holds_data (slot) &&
           (all_types || slot->kind == FL_SLOT_VALUE))
         g_ptr_array_add (unknown, slot);
     }

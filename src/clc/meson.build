@@ -1,0 +1,38 @@
+clc_sources = files(
+  run_command('find', '.', '-maxdepth', '1', '-name', 'fl-*.c', check: true).stdout().split(),
+)
+clc_parser_sources = files(
+  run_command('find', 'parser', '-name', '*.c', check: true).stdout().split(),
+)
+
+clc_uses = [case_dep]
+clc_dep = declare_dependency(
+  link_with: static_library('fl-clc', clc_sources, dependencies: clc_uses),
+  include_directories: '.',
+  dependencies: clc_uses,
+)
+
+# libclang has no pkg-config file. Debian keeps each version under a prefix of its own, and the
+# oldest is its default; others use the compiler's usual folders.
+llvm_prefixes = []
+foreach version : range(14, 31)
+  llvm_prefixes += '/usr/lib/llvm-@0@'.format(version)
+endforeach
+if get_option('llvm_prefix') != ''
+  llvm_prefixes = [get_option('llvm_prefix')]
+endif
+llvm_prefix = ''
+foreach prefix : llvm_prefixes
+  if import('fs').exists(prefix / 'include/clang-c/Index.h')
+    llvm_prefix = prefix
+    break
+  endif
+endforeach
+if llvm_prefix == ''
+  libclang_dep = cc.find_library('clang', has_headers: 'clang-c/Index.h')
+else
+  libclang_dep = declare_dependency(
+    compile_args: ['-isystem', llvm_prefix / 'include'],
+    dependencies: cc.find_library('clang', dirs: llvm_prefix / 'lib'),
+  )
+endif
