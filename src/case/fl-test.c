@@ -1,5 +1,7 @@
 #include "fl-test.h"
 
+#include "fl-component.h"
+
 void
 fl_results_set (FlResults *self, const FlResults *other)
 {
@@ -125,28 +127,31 @@ fl_test_has_recorded (const FlTest *self)
 }
 
 static gboolean
-is_all_poison (const FlBuffer *buffer, GBytes *values)
-{
-  const void *elements = g_bytes_get_data (values, NULL);
-
-  for (gsize i = 0; i < fl_buffer_elements (buffer); i++) {
-    gboolean is_padding = buffer->padded && i % 4 == 3;
-    guint64 bits = fl_element_load (buffer->element, elements, i);
-
-    if (!is_padding && bits != fl_element_poison (buffer->element))
-      return FALSE;
-  }
-  return TRUE;
-}
-
-static gboolean
 expects_change (const FlBuffer *buffer, GBytes *expected)
 {
+  gsize cell_size = fl_buffer_cell_size (buffer);
+  g_autofree guint8 *poison = NULL;
+  g_autofree guint8 *mask = NULL;
+  const guint8 *after;
+
   if (buffer->use != FL_USE_OUTPUT || expected == NULL)
     return FALSE;
-  if (buffer->contents == NULL)
-    return !is_all_poison (buffer, expected);
-  return !g_bytes_equal (buffer->contents, expected);
+  mask = fl_buffer_dup_cell_mask (buffer);
+  poison = g_malloc (cell_size);
+  for (guint i = 0; i < buffer->channels; i++)
+    fl_element_store (buffer->element, poison, i, fl_element_poison (buffer->element));
+
+  after = g_bytes_get_data (expected, NULL);
+  for (gsize cell = 0; cell < fl_buffer_size (buffer); cell += cell_size) {
+    const guint8 *before = poison;
+
+    if (buffer->contents != NULL)
+      before = (const guint8 *) g_bytes_get_data (buffer->contents, NULL) + cell;
+    for (gsize i = 0; i < cell_size; i++)
+      if ((before[i] ^ after[cell + i]) & (mask != NULL ? mask[i] : 0xff))
+        return TRUE;
+  }
+  return FALSE;
 }
 
 gboolean

@@ -140,8 +140,8 @@ print_first_wrong_cell (FlCommand *command, const FlFrame *frame)
   cell = (FlCell){ check, check->diff.first_wrong_cell,
                    fl_diff_worst_channel (&check->diff, check->diff.first_wrong_cell) };
   name = fl_cell_get_name (&cell, frame);
-  actual = fl_element_format (check->diff.buffer->element, fl_cell_get_actual (&cell));
-  expected = fl_element_format (check->diff.buffer->element, fl_cell_get_expected (&cell));
+  actual = fl_element_format (fl_cell_get_type (&cell), fl_cell_get_actual (&cell));
+  expected = fl_element_format (fl_cell_get_type (&cell), fl_cell_get_expected (&cell));
   fl_command_print (command, _ ("First wrong cell: %s is %s on the device and %s on the CPU.\n"),
                     name, actual, expected);
 }

@@ -25,22 +25,33 @@ typedef struct {
   atomic_uint_fast64_t cells_rounding;
 } Job;
 
+/* A struct has one tolerance, which is meant for its floats and not for its counts and indexes. */
+static gboolean
+is_within_tolerance (const FlBuffer *buffer, FlElement element, guint64 actual, guint64 expected)
+{
+  if (buffer->fields != NULL && !fl_element_is_float (element))
+    return FALSE;
+  return fl_tolerance_admits (&buffer->tolerance, element, actual, expected);
+}
+
 static gboolean
 is_permitted (const FlDiff *self, gsize index, guint64 actual_bits)
 {
-  FlElement element = self->buffer->element;
+  FlElement element = fl_buffer_get_value_element (self->buffer, index);
   double actual = fl_element_to_double (element, actual_bits);
   guint64 expected_bits = fl_diff_load (self, self->expected, index), first, second;
 
   /* OpenCL leaves a NaN's payload open. Poison is a NaN too, but one that no launch computed. */
-  if (isnan (actual))
-    return actual_bits != fl_element_poison (element) &&
-           expected_bits != fl_element_poison (element) &&
+  if (isnan (actual)) {
+    guint64 poison = fl_buffer_get_value_poison (self->buffer, index);
+
+    return actual_bits != poison && expected_bits != poison &&
            isnan (fl_element_to_double (element, expected_bits));
+  }
   if (self->allowance == FL_ALLOWANCE_NONE)
     return FALSE;
   if (self->allowance == FL_ALLOWANCE_TOLERANCE)
-    return fl_tolerance_admits (&self->buffer->tolerance, element, actual_bits, expected_bits);
+    return is_within_tolerance (self->buffer, element, actual_bits, expected_bits);
 
   first = fl_diff_load (self, self->permitted[0], index);
   second = fl_diff_load (self, self->permitted[1], index);
@@ -96,7 +107,7 @@ static void
 grade_cells (gsize begin, gsize end, gpointer data)
 {
   Job *job = data;
-  guint channels = job->diff->buffer->channels;
+  guint channels = fl_buffer_count_components (job->diff->buffer);
   guint64 counts[FL_GRADE_WRONG + 1] = { 0 };
 
   for (gsize run = begin; run < end; run += RUN_CELLS) {
@@ -190,16 +201,18 @@ fl_diff_worst_channel (const FlDiff *self, gsize cell)
 {
   FlGrade worst_grade = FL_GRADE_IDENTICAL;
   guint64 worst_distance = 0;
+  guint channels = fl_buffer_count_components (self->buffer);
   guint worst = 0;
 
-  for (guint channel = 0; channel < self->buffer->channels; channel++) {
-    gsize index = cell * self->buffer->channels + channel;
+  for (guint channel = 0; channel < channels; channel++) {
+    gsize index = cell * channels + channel;
     FlGrade grade = fl_diff_grade_element (self, index);
     guint64 distance;
 
     if (grade == FL_GRADE_IDENTICAL || grade < worst_grade)
       continue;
-    distance = fl_element_distance (self->buffer->element, fl_diff_load (self, self->actual, index),
+    distance = fl_element_distance (fl_buffer_get_value_element (self->buffer, index),
+                                    fl_diff_load (self, self->actual, index),
                                     fl_diff_load (self, self->expected, index));
     if (grade > worst_grade || distance > worst_distance) {
       worst = channel;
@@ -210,34 +223,72 @@ fl_diff_worst_channel (const FlDiff *self, gsize cell)
   return worst;
 }
 
-static double
-load_value (const FlDiff *self, GBytes *values, gsize index)
+/* The largest finite expected value of each component. The lanes of a vector share theirs, while
+ * the fields of a struct are different quantities. */
+static double *
+measure_largest (const FlDiff *self, guint components)
 {
-  return fl_element_to_double (self->buffer->element, fl_diff_load (self, values, index));
+  const FlBuffer *buffer = self->buffer;
+  const guint8 *cells = fl_block_data (self->expected);
+  gsize cell_size = fl_buffer_cell_size (buffer), n_cells = fl_buffer_cells (buffer);
+  double *largest = g_new0 (double, components);
+  double overall = 0;
+
+  for (guint i = 0; i < components; i++) {
+    FlComponent component = fl_buffer_get_component (buffer, i);
+
+    for (gsize cell = 0; fl_element_is_float (component.element) && cell < n_cells; cell++) {
+      guint64 bits = fl_component_load (&component, cells + cell * cell_size);
+      double size = fabs (fl_element_to_double (component.element, bits));
+
+      if (isfinite (size))
+        largest[i] = MAX (largest[i], size);
+    }
+    overall = MAX (overall, largest[i]);
+  }
+  for (guint i = 0; buffer->fields == NULL && i < components; i++)
+    largest[i] = overall;
+  return largest;
+}
+
+static gboolean
+is_slight (const FlDiff *self, gsize index, double largest)
+{
+  FlElement element = fl_buffer_get_value_element (self->buffer, index);
+  guint64 actual = fl_diff_load (self, self->actual, index);
+  guint64 expected = fl_diff_load (self, self->expected, index);
+  FlTolerance slight = { .relative = SLIGHT_SHARE_OF_VALUE,
+                         .absolute = MAX (NEARLY_DENORMAL, SLIGHT_SHARE_OF_LARGEST * largest) };
+
+  /* The least change of a float can move its conversion by one step. */
+  if (fl_buffer_is_normalized (self->buffer))
+    return fl_element_distance (element, actual, expected) <= 1;
+  /* In a struct, poison reads as a tiny float. */
+  if (!fl_element_is_float (element) || actual == fl_buffer_get_value_poison (self->buffer, index))
+    return FALSE;
+  return fl_tolerance_admits (&slight, element, actual, expected);
 }
 
 guint64
 fl_diff_count_slight (const FlDiff *self)
 {
-  guint channels = self->buffer->channels;
-  FlTolerance slight = { .relative = SLIGHT_SHARE_OF_VALUE, .absolute = NEARLY_DENORMAL };
+  guint components = fl_buffer_count_components (self->buffer);
+  g_autofree double *largest = NULL;
   guint64 count = 0;
 
-  if (self->cells_wrong == 0 || !fl_element_is_float (self->buffer->element))
+  if (self->cells_wrong == 0)
     return 0;
-  for (gsize i = 0; i < fl_buffer_elements (self->buffer); i++)
-    if (isfinite (load_value (self, self->expected, i)))
-      slight.absolute = MAX (slight.absolute,
-                             SLIGHT_SHARE_OF_LARGEST * fabs (load_value (self, self->expected, i)));
+  largest = measure_largest (self, components);
 
   FL_DIFF_FOREACH (cell, self, FL_GRADE_WRONG) {
     gboolean near = TRUE;
 
-    for (gsize i = cell * channels; near && i < (cell + 1) * channels; i++)
-      near =
-          fl_diff_grade_element (self, i) != FL_GRADE_WRONG ||
-          fl_tolerance_admits (&slight, self->buffer->element, fl_diff_load (self, self->actual, i),
-                               fl_diff_load (self, self->expected, i));
+    for (guint i = 0; near && i < components; i++) {
+      gsize index = cell * components + i;
+
+      near = fl_diff_grade_element (self, index) != FL_GRADE_WRONG ||
+             is_slight (self, index, largest[i]);
+    }
     count += near;
   }
   return count;

@@ -2,9 +2,10 @@
 #pragma once
 
 #include "fl-case.h"
+#include "fl-component.h"
 #include "fl-pool.h"
 
-/* In order of badness: a cell takes the worst grade of its channels. */
+/* In order of badness: a cell takes the worst grade of its components. */
 typedef enum {
   FL_GRADE_IDENTICAL,
   FL_GRADE_ROUNDING,
@@ -30,7 +31,7 @@ typedef struct {
 void fl_diff_compute (FlDiff *self, FlPool *pool);
 void fl_diff_clear (FlDiff *self);
 
-/* @index counts elements, not cells. */
+/* @index counts values, as fl-component.h numbers them, and not cells. */
 FlGrade fl_diff_grade_element (const FlDiff *self, gsize index);
 
 FlGrade fl_diff_grade_cell (const FlDiff *self, gsize cell);
@@ -42,16 +43,16 @@ gsize fl_diff_find (const FlDiff *self, gsize start, FlGrade grade);
   for (gsize cell = fl_diff_find (diff, 0, grade), cell##_end = fl_buffer_cells ((diff)->buffer);  \
        cell < cell##_end; cell = fl_diff_find (diff, cell + 1, grade))
 
-/* How many of the wrong cells are floats so near that rounding alone might explain them. */
+/* How many of the wrong cells are so near that rounding alone might explain them. */
 guint64 fl_diff_count_slight (const FlDiff *self);
 
-/* The channel that differs most. */
+/* The component that differs most. */
 guint fl_diff_worst_channel (const FlDiff *self, gsize cell);
 
 static inline guint64
 fl_diff_load (const FlDiff *self, GBytes *values, gsize index)
 {
-  return fl_element_load (self->buffer->element, fl_block_data (values), index);
+  return fl_buffer_load_value (self->buffer, fl_block_data (values), index);
 }
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (FlDiff, fl_diff_clear)

@@ -27,7 +27,6 @@ const FlChoice fl_pattern_kinds[] = {
 FlPattern
 fl_pattern_read (const FlDiff *diff)
 {
-  FlElement element = diff->buffer->element;
   FlPattern self = { .shape = fl_shape_find (diff), .bit = -1 };
   guint64 step = diff->cells_wrong / MAX_VALUES_EXAMINED | 1, seen = 0;
   double examined = 0, unwritten = 0, non_finite = 0, alone[64] = { 0 };
@@ -38,12 +37,13 @@ fl_pattern_read (const FlDiff *diff)
 
     if (seen++ % step != 0)
       continue;
-    index = cell * diff->buffer->channels + fl_diff_worst_channel (diff, cell);
+    index = cell * fl_buffer_count_components (diff->buffer) + fl_diff_worst_channel (diff, cell);
     actual = fl_diff_load (diff, diff->actual, index);
     flipped = actual ^ fl_diff_load (diff, diff->expected, index);
     examined++;
-    unwritten += actual == fl_element_poison (element);
-    non_finite += !isfinite (fl_element_to_double (element, actual));
+    unwritten += actual == fl_buffer_get_value_poison (diff->buffer, index);
+    non_finite += !isfinite (
+        fl_element_to_double (fl_buffer_get_value_element (diff->buffer, index), actual));
     if (__builtin_popcountll (flipped) == 1)
       alone[__builtin_ctzll (flipped)]++;
   }

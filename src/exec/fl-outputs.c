@@ -1,18 +1,21 @@
 #include "fl-outputs.h"
 
-/* What a vector of three holds in its fourth place is undefined. */
+/* What padding holds is undefined, so whatever the device left there is what is expected. */
 static GBytes *
 take_over_padding (const FlBuffer *buffer, GBytes *expected, GBytes *actual)
 {
-  void *values;
+  g_autofree guint8 *mask = fl_buffer_dup_cell_mask (buffer);
+  gsize size_bytes = fl_buffer_size (buffer), cell_size = fl_buffer_cell_size (buffer);
+  const guint8 *wanted = fl_block_data (expected), *got = fl_block_data (actual);
+  guint8 *merged;
 
-  if (!buffer->padded)
+  if (mask == NULL)
     return g_bytes_ref (expected);
-  values = g_memdup2 (fl_block_data (expected), fl_buffer_size (buffer));
-  for (gsize i = 3; i < fl_buffer_elements (buffer); i += 4)
-    fl_element_store (buffer->element, values, i,
-                      fl_element_load (buffer->element, fl_block_data (actual), i));
-  return g_bytes_new_take (values, fl_buffer_size (buffer));
+  merged = g_malloc (size_bytes);
+  for (gsize cell = 0; cell < size_bytes; cell += cell_size)
+    for (gsize i = 0; i < cell_size; i++)
+      merged[cell + i] = (wanted[cell + i] & mask[i]) | (got[cell + i] & ~mask[i]);
+  return g_bytes_new_take (merged, size_bytes);
 }
 
 FlDiff
@@ -21,16 +24,26 @@ fl_output_diff (const FlBuffer *buffer, GBytes *actual, const FlResults *results
   FlDiff diff = { .buffer = buffer,
                   .actual = g_bytes_ref (actual),
                   .expected = take_over_padding (buffer, results->expected, actual) };
-  gboolean has_allowance =
-      buffer->allowance == FL_ALLOWANCE_TOLERANCE || results->permitted[0] != NULL;
 
-  if (buffer->use == FL_USE_OUTPUT && has_allowance) {
-    diff.allowance = buffer->allowance;
-    diff.permitted[0] = fl_bytes_ref (results->permitted[0]);
-    diff.permitted[1] = fl_bytes_ref (results->permitted[1]);
+  if (results->permitted[0] != NULL) {
+    gboolean are_alternatives = buffer->allowance == FL_ALLOWANCE_ALTERNATIVES;
+
+    diff.allowance = are_alternatives ? FL_ALLOWANCE_ALTERNATIVES : FL_ALLOWANCE_BOUNDS;
+    diff.permitted[0] = g_bytes_ref (results->permitted[0]);
+    diff.permitted[1] = g_bytes_ref (results->permitted[1]);
+  } else if (buffer->use == FL_USE_OUTPUT && buffer->allowance == FL_ALLOWANCE_TOLERANCE) {
+    diff.allowance = FL_ALLOWANCE_TOLERANCE;
   }
   fl_diff_compute (&diff, pool);
   return diff;
+}
+
+static FlAgreement
+grade_agreement (const FlDiff *diff)
+{
+  if (diff->cells_wrong == 0)
+    return diff->cells_rounding > 0 ? FL_AGREE_WITHIN_ALLOWANCE : FL_AGREE_EXACTLY;
+  return fl_diff_count_slight (diff) == diff->cells_wrong ? FL_AGREE_ROUGHLY : FL_DISAGREE;
 }
 
 FlAgreement
@@ -47,12 +60,20 @@ fl_outputs_compare (const FlCase *work, GBytes *const *actual, GBytes *const *ex
       continue;
     diff = fl_output_diff (fl_case_buffer (work, i), actual[i],
                            &(FlResults){ .expected = expected[i] }, pool);
-    found = diff.cells_wrong == 0                              ? diff.cells_rounding > 0
-            : fl_diff_count_slight (&diff) == diff.cells_wrong ? FL_AGREE_ROUGHLY
-                                                               : FL_DISAGREE;
+    found = grade_agreement (&diff);
     worst = MAX (worst, found);
   }
   return worst;
+}
+
+static gboolean
+was_left_unwritten (const FlDiff *diff, gsize cell)
+{
+  gsize index =
+      cell * fl_buffer_count_components (diff->buffer) + fl_diff_worst_channel (diff, cell);
+
+  return diff->buffer->contents == NULL && fl_diff_load (diff, diff->actual, index) ==
+                                               fl_buffer_get_value_poison (diff->buffer, index);
 }
 
 gboolean
@@ -70,10 +91,7 @@ fl_outputs_match_recording (const FlTest *test, GBytes *const *actual)
       continue;
     diff = fl_output_diff (buffer, actual[i], &(FlResults){ .expected = recorded }, pool);
     FL_DIFF_FOREACH (cell, &diff, FL_GRADE_WRONG)
-      if (buffer->contents != NULL ||
-          fl_diff_load (&diff, diff.actual,
-                        cell * buffer->channels + fl_diff_worst_channel (&diff, cell)) !=
-              fl_element_poison (buffer->element))
+      if (!was_left_unwritten (&diff, cell))
         return FALSE;
   }
   return TRUE;

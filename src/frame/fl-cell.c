@@ -7,7 +7,8 @@
 static FlCell
 make_cell (const FlCheck *check, const FlHeatmapOptions *options, gsize index)
 {
-  gboolean chosen = options->channel > 0 && options->channel <= check->diff.buffer->channels;
+  gboolean chosen =
+      options->channel > 0 && options->channel <= fl_buffer_count_components (check->diff.buffer);
 
   return (FlCell){ check, index,
                    chosen ? options->channel - 1 : fl_diff_worst_channel (&check->diff, index) };
@@ -79,15 +80,22 @@ fl_cell_get_name (const FlCell *self, const FlFrame *frame)
   g_autoptr (GString) name = g_string_new (buffer->role);
   gboolean is_pixel = fl_frame_shows_cell_for_pixel (frame, self->check);
   FlPixel pixel = fl_cell_locate (self, frame);
+  g_autofree char *component = fl_buffer_name_component (buffer, self->channel);
 
-  if (buffer->channel_names != NULL)
-    g_string_append_printf (name, ".%s", buffer->channel_names[self->channel]);
-  else if (buffer->channels > 1)
-    g_string_append_printf (name, ".s%x", self->channel);
+  if (component != NULL)
+    g_string_append_printf (name, ".%s", component);
 
   /* A cell beyond its buffer is only hinted at, on the picture's edge. */
   if (self->check->guard != FL_GUARD_NONE || (is_pixel && buffer->height == 1))
     return g_strdup_printf ("%s[%zu]", name->str, self->index);
+  if (buffer->image.slices > 1) {
+    guint rows = buffer->height / buffer->image.slices;
+    gsize row = self->index / buffer->width;
+
+    /* Translators: a pixel of an image with slices or layers, and where it is in the picture. */
+    return g_strdup_printf (_ ("%s[%zu, %zu, %zu] at (%u, %u)"), name->str,
+                            self->index % buffer->width, row % rows, row / rows, pixel.x, pixel.y);
+  }
   if (is_pixel)
     return g_strdup_printf ("%s (%u, %u)", name->str, pixel.x, pixel.y);
   /* Translators: an element of a buffer, and where it is in the picture. */
@@ -97,7 +105,53 @@ fl_cell_get_name (const FlCell *self, const FlFrame *frame)
 gsize
 fl_cell_get_element (const FlCell *self)
 {
-  return self->index * self->check->diff.buffer->channels + self->channel;
+  return self->index * fl_buffer_count_components (self->check->diff.buffer) + self->channel;
+}
+
+FlElement
+fl_cell_get_type (const FlCell *self)
+{
+  return fl_buffer_get_value_element (self->check->diff.buffer, fl_cell_get_element (self));
+}
+
+gsize
+fl_cell_get_offset_bytes (const FlCell *self)
+{
+  const FlBuffer *buffer = self->check->diff.buffer;
+
+  return self->index * fl_buffer_cell_size (buffer) +
+         fl_buffer_get_component (buffer, self->channel).offset_bytes;
+}
+
+gboolean
+fl_cell_is_unwritten (const FlCell *self)
+{
+  const FlDiff *diff = &self->check->diff;
+  guint count = fl_buffer_count_components (diff->buffer);
+  gsize first = fl_cell_get_element (self), end = first + 1;
+
+  /* One narrow channel that equals the poison is no sign: every pixel is written whole. */
+  if (fl_buffer_is_image (diff->buffer)) {
+    first = self->index * count;
+    end = first + count;
+  }
+  for (gsize i = first; i < end; i++)
+    if (fl_diff_load (diff, diff->actual, i) != fl_buffer_get_value_poison (diff->buffer, i))
+      return FALSE;
+  return TRUE;
+}
+
+char *
+fl_cell_describe_meaning (const FlCell *self, guint64 bits)
+{
+  const FlBuffer *buffer = self->check->diff.buffer;
+  FlComponent component = fl_buffer_get_component (buffer, self->channel);
+  double one;
+
+  if (!fl_buffer_is_normalized (buffer))
+    return NULL;
+  one = (double) fl_buffer_get_normalized_one (buffer, &component);
+  return g_strdup_printf ("%.5g", MAX (fl_element_to_double (component.element, bits) / one, -1));
 }
 
 FlGrade
@@ -200,7 +254,7 @@ char *
 fl_cell_describe_allowance (const FlCell *self)
 {
   const FlDiff *diff = &self->check->diff;
-  FlElement element = diff->buffer->element;
+  FlElement element = fl_cell_get_type (self);
   guint64 expected = fl_cell_get_expected (self), reach[2];
   g_autofree char *first = NULL, *second = NULL;
 
@@ -213,6 +267,8 @@ fl_cell_describe_allowance (const FlCell *self)
         element, expected, fl_diff_load (diff, diff->permitted[i], fl_cell_get_element (self)));
   first = fl_format_count (reach[0]);
   second = fl_format_count (reach[1]);
+  if (diff->allowance == FL_ALLOWANCE_BOUNDS && !fl_element_is_float (element))
+    return g_strdup_printf (_ ("−%s to +%s"), first, second);
   return g_strdup_printf (diff->allowance == FL_ALLOWANCE_BOUNDS
                               ? _ ("−%s to +%s ULP")
                               : _ ("Two other values, %s and %s ULP away"),
@@ -222,7 +278,7 @@ fl_cell_describe_allowance (const FlCell *self)
 char *
 fl_cell_describe_distance (const FlCell *self)
 {
-  FlElement element = self->check->diff.buffer->element;
+  FlElement element = fl_cell_get_type (self);
   guint64 actual = fl_cell_get_actual (self), expected = fl_cell_get_expected (self);
   guint64 distance = fl_element_distance (element, actual, expected);
   guint bits = __builtin_popcountll (actual ^ expected);
@@ -231,7 +287,7 @@ fl_cell_describe_distance (const FlCell *self)
 
   if (actual == expected)
     return g_strdup (C_ ("difference", "None"));
-  if (actual == fl_element_poison (element))
+  if (fl_cell_is_unwritten (self))
     return g_strdup (_ ("Never written"));
   if (!fl_element_is_float (element))
     return g_strdup_printf ("%s · %s", number, flips);

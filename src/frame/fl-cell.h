@@ -7,7 +7,7 @@
 typedef struct {
   const FlCheck *check;
   gsize index;
-  guint channel;
+  guint channel; /* A component, as fl-component.h counts them. */
 } FlCell;
 
 /* The cell at a pixel of the picture: a wrong one if there is any. */
@@ -20,7 +20,17 @@ FlPixel fl_cell_locate (const FlCell *self, const FlFrame *frame);
  * numbers is always a position in the picture. */
 char *fl_cell_get_name (const FlCell *self, const FlFrame *frame);
 
+/* The number of its value in the buffer, the type of that value, and where it is stored. */
 gsize fl_cell_get_element (const FlCell *self);
+FlElement fl_cell_get_type (const FlCell *self);
+gsize fl_cell_get_offset_bytes (const FlCell *self);
+
+/* Whether the device left the poison in it. */
+gboolean fl_cell_is_unwritten (const FlCell *self);
+
+/* The fraction that @bits stand for in a normalized image; NULL in any other buffer. */
+char *fl_cell_describe_meaning (const FlCell *self, guint64 bits);
+
 FlGrade fl_cell_get_grade (const FlCell *self);
 guint64 fl_cell_get_actual (const FlCell *self);
 guint64 fl_cell_get_expected (const FlCell *self);

@@ -39,7 +39,7 @@ fl_heatmap_options_include (const FlHeatmapOptions *self, const FlCheck *check)
 static gsize
 chosen_element (const Heatmap *self, const FlDiff *diff, gsize cell)
 {
-  guint channels = diff->buffer->channels, channel = self->options->channel;
+  guint channels = fl_buffer_count_components (diff->buffer), channel = self->options->channel;
 
   if (channels == 1)
     return cell;
@@ -51,7 +51,7 @@ chosen_element (const Heatmap *self, const FlDiff *diff, gsize cell)
 static double
 measure (FlScale scale, const FlDiff *diff, gsize index)
 {
-  FlElement element = diff->buffer->element;
+  FlElement element = fl_buffer_get_value_element (diff->buffer, index);
   guint64 actual_bits = fl_diff_load (diff, diff->actual, index);
   guint64 expected_bits = fl_diff_load (diff, diff->expected, index);
   double actual, expected;
@@ -96,11 +96,20 @@ fit_range (Heatmap *self)
   self->high = greatest > 0 ? MIN (pow (10, floor (log10 (greatest)) + 1), G_MAXDOUBLE) : 1;
 }
 
+/* The scale is that of the chosen component of the main output, or else of its first. */
+static FlElement
+get_scale_element (const Heatmap *self)
+{
+  const FlBuffer *buffer = fl_frame_get_main_check (self->frame)->diff.buffer;
+
+  return fl_buffer_get_value_element (buffer, MAX (self->options->channel, 1) - 1);
+}
+
 static void
 choose_range (Heatmap *self)
 {
   const FlHeatmapOptions *options = self->options;
-  FlElement element = fl_frame_get_main_check (self->frame)->diff.buffer->element;
+  FlElement element = get_scale_element (self);
   guint bits = 8 * fl_element_size (element);
 
   self->low = 1;
@@ -135,7 +144,7 @@ static void
 label_ramp (const Heatmap *self)
 {
   FlScale scale = self->options->scale;
-  FlElement element = fl_frame_get_main_check (self->frame)->diff.buffer->element;
+  FlElement element = get_scale_element (self);
   const char *unit = scale == FL_SCALE_BITS                                   ? _ (" bits")
                      : scale == FL_SCALE_ULP && fl_element_is_float (element) ? _ (" ULP")
                                                                               : "";

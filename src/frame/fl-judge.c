@@ -6,12 +6,30 @@
 static guint64
 count_slight (const FlDiff *diff)
 {
-  const FlTolerance *tolerance = &diff->buffer->tolerance;
-  gboolean is_exact = diff->allowance == FL_ALLOWANCE_NONE ||
-                      (diff->allowance == FL_ALLOWANCE_TOLERANCE && tolerance->ulp == 0 &&
-                       tolerance->absolute == 0 && tolerance->relative == 0);
+  const FlBuffer *buffer = diff->buffer;
+  const FlTolerance *tolerance = &buffer->tolerance;
+  gboolean has_tolerance = tolerance->ulp > 0 || tolerance->absolute > 0 || tolerance->relative > 0;
+  gboolean is_exact = buffer->allowance == FL_ALLOWANCE_NONE ||
+                      (buffer->allowance == FL_ALLOWANCE_TOLERANCE && !has_tolerance);
 
   return is_exact ? fl_diff_count_slight (diff) : 0;
+}
+
+static void
+check_guard (FlFrame *frame, const FlReadback *readback, guint buffer, FlGuardSide side,
+             FlPool *pool)
+{
+  gboolean is_after = side == FL_GUARD_AFTER;
+  GBytes *actual = readback->guards[buffer][is_after];
+  FlCheck check = { .buffer = buffer, .is_input = TRUE, .guard = side };
+  const FlBuffer *guard;
+
+  /* Images have no guards, and neither has a run on a simulator. */
+  if (actual == NULL)
+    return;
+  guard = fl_own_simulation_get_guard (frame->simulation, buffer, is_after);
+  check.diff = fl_output_diff (guard, actual, &(FlResults){ .expected = guard->contents }, pool);
+  fl_frame_add_check (frame, &check);
 }
 
 void
@@ -38,14 +56,9 @@ fl_frame_judge (FlFrame *frame, const FlTest *test, const FlReadback *readback, 
     output_cells += is_output ? fl_buffer_cells (buffer) : 0;
     fl_frame_add_check (frame, &check);
   }
-  for (guint i = 0; i < 2 * work->buffers->len && readback->guards[i / 2][i % 2] != NULL; i++) {
-    const FlBuffer *guard = fl_own_simulation_get_guard (frame->simulation, i / 2, i % 2 == 1);
-    FlCheck check = { fl_output_diff (guard, readback->guards[i / 2][i % 2],
-                                      &(FlResults){ .expected = guard->contents }, pool),
-                      i / 2, .is_input = TRUE,
-                      .guard = i % 2 == 1 ? FL_GUARD_AFTER : FL_GUARD_BEFORE };
-
-    fl_frame_add_check (frame, &check);
+  for (guint i = 0; i < work->buffers->len; i++) {
+    check_guard (frame, readback, i, FL_GUARD_BEFORE, pool);
+    check_guard (frame, readback, i, FL_GUARD_AFTER, pool);
   }
   frame->cells_checked = output_cells;
 }

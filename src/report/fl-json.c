@@ -151,6 +151,7 @@ from_cell (const FlCell *cell, const FlFrame *frame)
 {
   FlPixel pixel = fl_cell_locate (cell, frame);
   const FlBuffer *buffer = cell->check->diff.buffer;
+  g_autofree char *component = fl_buffer_name_component (buffer, cell->channel);
   guint64 actual = fl_cell_get_actual (cell), expected = fl_cell_get_expected (cell);
   JsonObject *object = json_object_new ();
 
@@ -161,10 +162,12 @@ from_cell (const FlCell *cell, const FlFrame *frame)
   json_object_set_int_member (object, "picture_x", pixel.x);
   json_object_set_int_member (object, "picture_y", pixel.y);
   json_object_set_int_member (object, "channel", cell->channel);
-  set_taken_string (object, "actual", fl_element_format (buffer->element, actual));
-  set_taken_string (object, "expected", fl_element_format (buffer->element, expected));
-  set_taken_string (object, "actual_hex", fl_element_format_hex (buffer->element, actual));
-  set_taken_string (object, "expected_hex", fl_element_format_hex (buffer->element, expected));
+  json_object_set_string_member (object, "component", component);
+  set_taken_string (object, "actual", fl_element_format (fl_cell_get_type (cell), actual));
+  set_taken_string (object, "expected", fl_element_format (fl_cell_get_type (cell), expected));
+  set_taken_string (object, "actual_hex", fl_element_format_hex (fl_cell_get_type (cell), actual));
+  set_taken_string (object, "expected_hex",
+                    fl_element_format_hex (fl_cell_get_type (cell), expected));
   return object;
 }
 

@@ -1,28 +1,13 @@
 #include "fl-own-kernel.h"
 
-#include "fl-palette.h"
-#include "fl-parallel.h"
+#include "fl-buffer-paint.h"
 
 #include <glib/gi18n.h>
-#include <math.h>
-
-#define SHADES 256
 
 typedef struct {
   FlSimulation simulation;
   GPtrArray *guards; /* Two for each buffer. */
-  guint32 palette[SHADES];
 } Own;
-
-typedef struct {
-  const Own *self;
-  const FlBuffer *buffer;
-  const void *values;
-  FlSize grid;
-  double low;
-  double gain;
-  guint32 *pixels;
-} Painting;
 
 static void
 add_guards (Own *self, const FlBuffer *buffer)
@@ -58,10 +43,6 @@ find_first_output (const FlCase *work)
 FlSimulation *
 fl_own_simulation_new (FlCase *work, const FlDeviceInfo *device, GError **error)
 {
-  static const FlColourStop stops[] = {
-    { 0.0f, 0x0b1433 }, { 0.3f, 0x1b4f9c }, { 0.55f, 0x1f9bb5 },
-    { 0.8f, 0x6fd6b4 }, { 1.0f, 0xeafbf0 },
-  };
   const FlBuffer *shown = find_first_output (work);
   g_autoptr (FlSimulation) simulation = NULL;
   Own *self;
@@ -77,7 +58,6 @@ fl_own_simulation_new (FlCase *work, const FlDeviceInfo *device, GError **error)
       (FlSimulation){ { &fl_own_scenario, shown->width, shown->height }, fl_case_ref (work) };
   simulation->picture_width = fl_simulation_get_grid (simulation, shown).width;
   simulation->picture_height = fl_simulation_get_grid (simulation, shown).height;
-  fl_palette_fill (self->palette, SHADES, stops, G_N_ELEMENTS (stops));
   self->guards = g_ptr_array_new_with_free_func ((GDestroyNotify) fl_buffer_free);
   for (guint i = 0; i < work->buffers->len; i++)
     add_guards (self, fl_case_buffer (work, i));
@@ -92,91 +72,20 @@ clear (FlSimulation *simulation)
   g_ptr_array_unref (((Own *) simulation)->guards);
 }
 
-/* Poison of one byte is also an ordinary value. */
-static gboolean
-is_poison (FlElement element, guint64 bits)
-{
-  return fl_element_size (element) > 1 && bits == fl_element_poison (element);
-}
-
-static gboolean
-is_colour (const FlBuffer *buffer)
-{
-  return buffer->channels == 3 || buffer->channels == 4;
-}
-
-static void
-fit_range (Painting *painting, const void *values)
-{
-  const FlBuffer *buffer = painting->buffer;
-  double low = INFINITY, high = -INFINITY;
-
-  for (gsize i = 0; i < fl_buffer_elements (buffer); i++) {
-    guint64 bits = fl_element_load (buffer->element, values, i);
-    double value = fl_element_to_double (buffer->element, bits);
-
-    if (isfinite (value) && !is_poison (buffer->element, bits) &&
-        i % buffer->channels < (is_colour (buffer) ? 3 : 1)) {
-      low = MIN (low, value);
-      high = MAX (high, value);
-    }
-  }
-  /* One value throughout gets a colour from the middle. */
-  painting->low = high > low ? low : low - MAX (fabs (low), 1);
-  painting->gain = SHADES / (high > low ? high - low : 2 * MAX (fabs (low), 1));
-}
-
-static guint32
-colour_of (const Painting *painting, gsize cell, gsize x, gsize y)
-{
-  const FlBuffer *buffer = painting->buffer;
-  guint32 levels = 0;
-
-  if (cell >= fl_buffer_cells (buffer))
-    return FL_OPAQUE | 0x1a1b22;
-  for (guint channel = 0; channel < (is_colour (buffer) ? 3 : 1); channel++) {
-    guint64 bits =
-        fl_element_load (buffer->element, painting->values, cell * buffer->channels + channel);
-    double value = fl_element_to_double (buffer->element, bits);
-
-    if (is_poison (buffer->element, bits))
-      return FL_OPAQUE | ((x + y) % 2 ? 0x3a3d48 : 0x2a2c35);
-    if (isnan (value))
-      return FL_OPAQUE | 0xb9b2a0;
-    levels = levels << 8 |
-             fl_palette_index ((float) CLAMP ((value - painting->low) * painting->gain, 0, SHADES),
-                               SHADES - 1);
-  }
-  /* Muted, since the brightest colours are kept for faults. */
-  return is_colour (buffer) ? fl_colour_mix (levels, 0x30343f, 56)
-                            : painting->self->palette[levels];
-}
-
-static void
-paint_rows (gsize begin, gsize end, gpointer data)
-{
-  const Painting *painting = data;
-  gsize width = painting->self->simulation.picture_width,
-        height = painting->self->simulation.picture_height;
-
-  for (gsize y = begin; y < end; y++)
-    for (gsize x = 0; x < width; x++)
-      painting->pixels[y * width + x] =
-          colour_of (painting,
-                     y * painting->grid.height / height * painting->grid.width +
-                         x * painting->grid.width / width,
-                     x, y);
-}
-
 static void
 paint_buffer (const FlSimulation *simulation, const FlBuffer *buffer, const void *values,
               const void *expected, guint32 *pixels)
 {
-  Painting painting = { (const Own *) simulation, buffer, values,
-                        fl_simulation_get_grid (simulation, buffer), .pixels = pixels };
+  FlSize grid = fl_simulation_get_grid (simulation, buffer);
+  FlBufferPainting painting = { .buffer = buffer,
+                                .values = values,
+                                .expected = expected,
+                                .columns = grid.width,
+                                .rows = grid.height,
+                                .picture_width = simulation->picture_width,
+                                .picture_height = simulation->picture_height };
 
-  fit_range (&painting, expected);
-  fl_parallel_for (simulation->picture_height, 64, paint_rows, &painting);
+  fl_buffer_paint (&painting, pixels);
 }
 
 const FlScenario fl_own_scenario = {

@@ -28,18 +28,28 @@ struct _FlCellPanel {
 
 G_DEFINE_FINAL_TYPE (FlCellPanel, fl_cell_panel, ADW_TYPE_BIN)
 
+/* In a normalized image, the fraction that a kernel reads is given too. */
+static char *
+format_bits (const FlCell *cell, guint64 bits)
+{
+  g_autofree char *hex = fl_element_format_hex (fl_cell_get_type (cell), bits);
+  g_autofree char *meaning = fl_cell_describe_meaning (cell, bits);
+
+  return meaning != NULL ? g_strdup_printf ("%s · %s", hex, meaning) : g_steal_pointer (&hex);
+}
+
 static void
 show_values (FlCellPanel *self, const FlCell *cell)
 {
-  FlElement element = cell->check->diff.buffer->element;
+  FlElement element = fl_cell_get_type (cell);
   guint64 actual = fl_cell_get_actual (cell), expected = fl_cell_get_expected (cell);
   guint n_bits = 8 * fl_element_size (element);
   double flips[64];
 
   fl_label_take (self->actual, fl_element_format (element, actual));
-  fl_label_take (self->actual_hex, fl_element_format_hex (element, actual));
+  fl_label_take (self->actual_hex, format_bits (cell, actual));
   fl_label_take (self->expected, fl_element_format (element, expected));
-  fl_label_take (self->expected_hex, fl_element_format_hex (element, expected));
+  fl_label_take (self->expected_hex, format_bits (cell, expected));
   fl_label_take (self->distance, fl_cell_describe_distance (cell));
   fl_label_take (self->allowance, fl_cell_describe_allowance (cell));
 
@@ -77,13 +87,12 @@ show_place (FlCellPanel *self, const FlCell *cell)
 {
   const FlCheck *check = cell->check;
   const FlBuffer *buffer = check->diff.buffer;
-  gsize offset = fl_cell_get_element (cell) * fl_element_size (buffer->element);
+  gsize offset = fl_cell_get_offset_bytes (cell);
+  g_autofree char *type = fl_buffer_describe_type (buffer);
   g_autofree char *decimal = fl_format_count (offset);
   GString *text = g_string_new (NULL);
 
-  g_string_printf (text, "%s, %s", buffer->name, fl_element_name (buffer->element));
-  if (buffer->channels > 1)
-    g_string_append_printf (text, "%u", buffer->channels);
+  g_string_printf (text, "%s, %s", buffer->name, type);
   if (check->is_input)
     g_string_append_printf (text, ", %s", _ ("an input"));
   if (check->step_label != NULL)
