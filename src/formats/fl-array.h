@@ -22,6 +22,10 @@ typedef struct {
   /* The lengths of a NumPy array's outer axes; 0 unless it has two or more. */
   guint first_axis;
   guint last_axis;
+
+  /* The lengths of all its axes, outermost first; 0 of them if there are more than four. */
+  guint n_axes;
+  guint axes[4];
 } FlArray;
 
 typedef gboolean (*FlArrayReadFunc) (GBytes *file, FlArray *array, GError **error);
@@ -39,11 +43,12 @@ gboolean fl_jpeg_read (GBytes *file, FlArray *array, GError **error);
 gboolean fl_png_read (GBytes *file, FlArray *array, GError **error);
 
 /* Makes @picture a black one and returns its samples, which it owns. NULL if it is too large. */
-guint8 *fl_image_allocate (FlArray *picture, FlType type, guint32 width, guint32 height,
+guint8 *fl_picture_allocate (FlArray *picture, FlType type, guint32 width, guint32 height,
                            GError **error);
 
-/* These return the contents of @buffer, and give it the type and the shape that it lacks. */
-GBytes *fl_image_fit (const FlArray *picture, FlBuffer *buffer, GError **error);
+/* These return the contents of @buffer, and give it the type or format and the shape that it
+ * lacks. */
+GBytes *fl_picture_fit (const FlArray *picture, FlBuffer *buffer, GError **error);
 GBytes *fl_numbers_fit (const FlArray *array, FlBuffer *buffer, GError **error);
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (FlArray, fl_array_clear)

@@ -58,23 +58,40 @@ fl_beside_read (const FlDraft *draft, const char *name, gsize limit_bytes, GErro
   return NULL;
 }
 
+static gboolean
+begins_with (GBytes *bytes, const char magic[4])
+{
+  return g_bytes_get_size (bytes) >= 4 && memcmp (g_bytes_get_data (bytes, NULL), magic, 4) == 0;
+}
+
 gboolean
-fl_beside_read_source (FlDraft *draft, const char *name, GError **error)
+fl_beside_read_source_at (FlDraft *draft, FlSourceId id, const char *name, GError **error)
 {
   g_autoptr (GBytes) bytes = fl_beside_read (draft, name, FL_MAX_SOURCE_BYTES, error);
   g_autofree char *base = g_filename_display_basename (name);
+  g_autofree char *path = fl_beside_find (draft, name);
+  FlSource *source = fl_draft_get_source (draft, id);
   char *text;
 
   if (bytes == NULL)
     return FALSE;
-  if (g_bytes_get_size (bytes) >= 4 &&
-      memcmp (g_bytes_get_data (bytes, NULL), "BC\xc0\xde", 4) == 0)
+  if (begins_with (bytes, "BC\xc0\xde"))
     return fl_fail (error, FL_ERROR_UNSUPPORTED,
                     _ ("“%s” is LLVM bitcode; only OpenCL C source can be run."), base);
-  if ((text = fl_text_decode (bytes, name, NULL, error)) == NULL)
+  if (begins_with (bytes, "\x03\x02\x23\x07"))
+    return fl_fail (error, FL_ERROR_INPUT,
+                    _ ("“%s” is SPIR-V. A case names it with the key “spirv”."), base);
+  text = fl_text_decode (bytes, name, NULL, error);
+  if (text == NULL)
     return FALSE;
-  fl_text_take (&fl_case_main_source (draft->work)->text, text);
-  fl_text_take (&fl_case_main_source (draft->work)->name, g_steal_pointer (&base));
-  fl_text_take (&draft->source_path, fl_beside_find (draft, name));
+  fl_text_take (&source->text, text);
+  fl_text_take (&source->name, g_steal_pointer (&base));
+  fl_draft_set_source_path (draft, id, path);
   return TRUE;
+}
+
+gboolean
+fl_beside_read_source (FlDraft *draft, const char *name, GError **error)
+{
+  return fl_beside_read_source_at (draft, FL_MAIN_SOURCE, name, error);
 }

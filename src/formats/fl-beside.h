@@ -1,4 +1,5 @@
-/* The files that a case names: beside it on disk, or with it in an archive. */
+/* The files that a case names: beside it on disk, or with it in an archive. Any thread may call
+ * these, and the caller owns what they return unless it is const. */
 #pragma once
 
 #include "fl-draft.h"
@@ -15,5 +16,6 @@ gboolean fl_paths_are_same_file (const char *one, const char *other);
 
 GBytes *fl_beside_read (const FlDraft *draft, const char *name, gsize limit_bytes, GError **error);
 
-/* Makes that file the case's source. */
+/* Makes that file one of the case's sources; the second, its main one. */
+gboolean fl_beside_read_source_at (FlDraft *draft, FlSourceId id, const char *name, GError **error);
 gboolean fl_beside_read_source (FlDraft *draft, const char *name, GError **error);

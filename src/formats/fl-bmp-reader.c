@@ -152,7 +152,7 @@ read_uncompressed (GBytes *file, const Header *header, FlArray *array, GError **
   gsize size_bytes;
   const guint8 *data = g_bytes_get_data (file, &size_bytes);
   Layout layout = read_layout (data, size_bytes, header);
-  guint8 *pixels = fl_image_allocate (array, RGBA, header->width, header->height, error);
+  guint8 *pixels = fl_picture_allocate (array, RGBA, header->width, header->height, error);
 
   if (pixels == NULL)
     return FALSE;
@@ -193,7 +193,7 @@ load_pixbuf (GBytes *file, GError **error)
 static gboolean
 read_with_pixbuf (GBytes *file, const Header *header, FlArray *array, GError **error)
 {
-  guint8 *pixels = fl_image_allocate (array, RGBA, header->width, header->height, error);
+  guint8 *pixels = fl_picture_allocate (array, RGBA, header->width, header->height, error);
   g_autoptr (GdkPixbuf) pixbuf = pixels != NULL ? load_pixbuf (file, error) : NULL;
   gsize channels;
 

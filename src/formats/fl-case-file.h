@@ -1,4 +1,5 @@
-/* Faultline's own .case files, which docs/case-format.md describes. */
+/* Faultline's own .case files, which docs/case-format.md describes. Any thread may read or write
+ * one, and the caller frees the text that is returned. */
 #pragma once
 
 #include "fl-draft.h"
@@ -6,7 +7,7 @@
 
 #define FL_CASE_MAGIC "faultline-case"
 /* The newest that is read. A case is written in the oldest version that can hold it. */
-#define FL_CASE_VERSION 2
+#define FL_CASE_VERSION 3
 
 gboolean fl_case_text_is (const char *text);
 /* Whether a file is meant as a case, by its name or its @text, even if it does not parse. */
@@ -15,7 +16,7 @@ gboolean fl_case_file_is (const char *path, const char *text);
 /* Fills in @draft, whose path and folder are set. Recipes are not followed yet. */
 gboolean fl_case_parse (FlDraft *draft, const char *text, GError **error);
 
-/* Contents that no recipe gives and that are too long to list are added to @files, as GBytes under
+/* Contents that no recipe gives and that are too long to list, and SPIR-V modules, are added to @files, as GBytes under
  * names that begin with @stem. With @stays, the text is for the case's own folder, and may go on
  * naming the files there. NULL if a file that has to be copied cannot be read. The case's
  * reference is left out, since the text may be for another machine. */

@@ -1,7 +1,6 @@
 #include "fl-case-keys.h"
 
 #include "fl-lines.h"
-#include "fl-recipe.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
@@ -34,15 +33,28 @@ const char *const fl_plane_keys[FL_N_PLANES] = { "contents", "expected", "record
                                                  "permitted-2" };
 const char *const fl_buffer_keys[] = { "type",      "shape", "role",  "tolerance",
                                        "allowance", "feeds", "owner", NULL };
+const char *const fl_image_keys[] = { "type", "format", "shape", "from-buffer", "row-padding", "role", "tolerance", "allowance", "feeds", "owner", NULL };
 const char *const fl_launch_keys[] = { "kernel", "global", "local", "offset", "planted", NULL };
 
 static gboolean
 fail_for_key (const char *key, const char *const *keys, const char *more, GError **error)
 {
-  g_autofree char *known = g_strjoinv (", ", (GStrv) keys);
+  g_autofree char *listed = g_strjoinv (", ", (GStrv) keys);
+  g_autofree char *known = g_strjoin (", ", listed, more, NULL);
 
-  return fl_fail (error, FL_ERROR_INPUT, _ ("There is no key “%s” here. The keys are: %s, %s."),
-                  key, known, more);
+  return fl_fail_for_key (key, known, error);
+}
+
+static gboolean
+parse_switch (const char *key, const char *text, gboolean *is_on, GError **error)
+{
+  FlParameter parameter = { .key = key, .kind = FL_PARAMETER_SWITCH };
+  gint64 value;
+
+  if (!fl_parameter_parse (&parameter, text, &value, error))
+    return FALSE;
+  *is_on = value != 0;
+  return TRUE;
 }
 
 static gboolean
@@ -72,17 +84,93 @@ parse_sizes (const char *key, const char *text, guint64 least, guint64 sizes[3],
                   key);
 }
 
+/* A width of 0 is not known yet. */
 static gboolean
-set_form (FlBuffer *self, FlType type, const guint64 sides[3], GError **error)
+set_form (FlBuffer *self, FlType type, guint64 width, double height, GError **error)
 {
-  double size_bytes =
-      (double) sides[0] * (double) sides[1] * (double) sides[2] * MAX (fl_type_size (type), 1);
+  double size_bytes = (double) width * height * MAX (fl_type_size (type), 1);
 
   if (!fl_check_buffer_size ((guint64) MIN (size_bytes, 0x1p63), error))
     return FALSE;
   fl_buffer_set_type (self, type);
-  self->width = sides[0];
-  self->height = sides[1] * sides[2];
+  self->width = width;
+  self->height = (guint) height;
+  return TRUE;
+}
+
+static gboolean
+set_type (FlBuffer *self, FlType type, GError **error)
+{
+  return set_form (self, type, self->width, self->height, error);
+}
+
+static gboolean
+set_shape (FlBuffer *self, const char *value, GError **error)
+{
+  guint64 sides[3] = { 0, 1, 1 };
+
+  if (*value != '\0' && parse_sizes ("shape", value, 1, sides, error) == 0)
+    return FALSE;
+  if (sides[0] > 0)
+    sides[0] += self->image.unused_columns;
+  if (!set_form (self, fl_buffer_get_type (self), sides[0], (double) sides[1] * (double) sides[2],
+                 error))
+    return FALSE;
+  if (fl_buffer_is_image (self))
+    self->image.slices = sides[2];
+  return TRUE;
+}
+
+static gboolean
+set_image_type (FlBuffer *self, const char *value, GError **error)
+{
+  g_autoptr (GString) known = g_string_new (NULL);
+
+  for (FlImageType type = FL_IMAGE_1D; type < FL_N_IMAGE_TYPES; type++) {
+    const FlImageTypeInfo *info = &fl_image_types[type];
+
+    if (fl_word_is (value, info->id) || fl_word_is (value, info->type_name)) {
+      self->image.type = type;
+      return TRUE;
+    }
+    g_string_append_printf (known, "%s%s", known->len > 0 ? ", " : "", info->id);
+  }
+  return fl_fail (error, FL_ERROR_INPUT, _ ("“%s” is not a type of image. The types are: %s."),
+                  value, known->str);
+}
+
+static gboolean
+set_image_format (FlBuffer *self, const char *value, GError **error)
+{
+  g_autofree char *copy = g_strdup (value);
+  char *rest = copy;
+  const char *order = fl_next_word (&rest);
+  FlImageFormat format;
+
+  if (order == NULL || *g_strstrip (rest) == '\0')
+    return fl_fail (
+        error, FL_ERROR_INPUT,
+        _ ("A format is a channel order and a channel type, as in “RGBA UNORM_INT8”."));
+  if (!fl_image_format_parse (order, rest, &format, error) ||
+      !set_type (self, fl_image_format_get_pixel_type (format), error))
+    return FALSE;
+  self->image.format = format;
+  return TRUE;
+}
+
+static gboolean
+set_row_padding (FlBuffer *self, const char *value, GError **error)
+{
+  guint64 columns = 0, width = 0;
+
+  if (*value != '\0' &&
+      !fl_option_parse_count ("row-padding", value, 0, FL_MAX_BUFFER_BYTES, &columns, error))
+    return FALSE;
+  if (self->width > 0)
+    width = self->width - self->image.unused_columns + columns;
+  if (!set_form (self, fl_buffer_get_type (self), width, self->height, error))
+    return FALSE;
+  self->image.unused_columns = columns;
   return TRUE;
 }
 
@@ -142,38 +230,91 @@ set_owner (FlBuffer *self, const char *value, GError **error)
   return TRUE;
 }
 
+static gboolean
+set_use (FlBuffer *self, const char *value, GError **error)
+{
+  gint64 choice;
+
+  if (!parse_choice ("role", fl_use_choices, value, &choice, error))
+    return FALSE;
+  self->use = choice;
+  return TRUE;
+}
+
+static gboolean
+set_allowance (FlBuffer *self, const char *value, GError **error)
+{
+  gint64 choice;
+
+  if (!parse_choice ("allowance", allowances, value, &choice, error))
+    return FALSE;
+  self->allowance = choice;
+  return TRUE;
+}
+
+static gboolean
+set_image_key (FlBuffer *self, const char *key, const char *value, GError **error)
+{
+  if (g_str_equal (key, "type"))
+    return set_image_type (self, value, error);
+  if (g_str_equal (key, "format"))
+    return set_image_format (self, value, error);
+  if (g_str_equal (key, "from-buffer"))
+    return parse_switch (key, value, &self->image.from_buffer, error);
+  if (g_str_equal (key, "row-padding"))
+    return set_row_padding (self, value, error);
+  return fail_for_key (key, fl_image_keys, "contents, expected, recorded", error);
+}
+
 gboolean
 fl_buffer_set_key (FlBuffer *self, const char *key, const char *value, GError **error)
 {
-  FlType type = fl_buffer_get_type (self);
-  guint64 sides[3] = { self->width, self->height, 1 };
-  gint64 choice;
+  FlType type;
 
-  if (g_str_equal (key, "type"))
-    return fl_type_parse (value, &type, error) && set_form (self, type, sides, error);
-  if (g_str_equal (key, "shape")) {
-    sides[0] = 0;
-    sides[1] = 1;
-    return (*value == '\0' || parse_sizes (key, value, 1, sides, error) > 0) &&
-           set_form (self, type, sides, error);
-  }
+  if (g_str_equal (key, "shape"))
+    return set_shape (self, value, error);
+  if (g_str_equal (key, "role"))
+    return set_use (self, value, error);
   if (g_str_equal (key, "tolerance"))
     return set_tolerance (self, value, error);
+  if (g_str_equal (key, "allowance"))
+    return set_allowance (self, value, error);
   if (g_str_equal (key, "owner"))
     return set_owner (self, value, error);
   if (g_str_equal (key, "feeds")) {
     fl_text_take (&self->feeds, *value != '\0' ? g_strdup (value) : NULL);
     return TRUE;
   }
-  if (!g_str_equal (key, "role") && !g_str_equal (key, "allowance"))
-    return fail_for_key (key, fl_buffer_keys, "contents, expected, recorded", error);
-  if (!parse_choice (key, key[0] == 'r' ? fl_use_choices : allowances, value, &choice, error))
-    return FALSE;
-  if (key[0] == 'r')
-    self->use = choice;
-  else
-    self->allowance = choice;
-  return TRUE;
+  if (fl_buffer_is_image (self))
+    return set_image_key (self, key, value, error);
+  if (g_str_equal (key, "type"))
+    return fl_type_parse (value, &type, error) && set_type (self, type, error);
+  return fail_for_key (key, fl_buffer_keys, "contents, expected, recorded", error);
+}
+
+static char *
+format_shape (const FlBuffer *self)
+{
+  guint64 sides[3] = { self->width, self->height, 1 };
+  guint count = 3, least = 1;
+
+  if (fl_buffer_is_image (self)) {
+    fl_buffer_get_image_region (self, sides);
+    least = fl_image_types[self->image.type].dimensions;
+  }
+  while (count > least && sides[count - 1] <= 1)
+    count--;
+  return fl_format_sizes (sides, count, " x ");
+}
+
+static char *
+format_type (const FlBuffer *self)
+{
+  if (fl_buffer_is_image (self))
+    return g_strdup (fl_image_types[self->image.type].id);
+  if (self->fields != NULL)
+    return g_strconcat ("struct ", self->fields->name, NULL);
+  return self->channels > 0 ? fl_type_format (fl_buffer_get_type (self)) : NULL;
 }
 
 char *
@@ -182,11 +323,16 @@ fl_buffer_get_key (const FlBuffer *self, const char *key)
   gboolean has_planes =
       self->allowance == FL_ALLOWANCE_BOUNDS || self->allowance == FL_ALLOWANCE_ALTERNATIVES;
 
-  if (g_str_equal (key, "type") && self->channels > 0)
-    return fl_type_format (fl_buffer_get_type (self));
+  if (g_str_equal (key, "type"))
+    return format_type (self);
   if (g_str_equal (key, "shape") && self->width > 0)
-    return fl_format_sizes ((guint64[]){ self->width, self->height }, self->height > 1 ? 2 : 1,
-                            " x ");
+    return format_shape (self);
+  if (g_str_equal (key, "format") && self->image.format.order != NULL)
+    return fl_image_format_to_text (self->image.format);
+  if (g_str_equal (key, "from-buffer") && self->image.from_buffer)
+    return g_strdup ("on");
+  if (g_str_equal (key, "row-padding") && self->image.unused_columns > 0)
+    return g_strdup_printf ("%u", self->image.unused_columns);
   if (g_str_equal (key, "role"))
     return g_strdup (fl_use_choices[self->use].id);
   if (g_str_equal (key, "tolerance") && self->allowance == FL_ALLOWANCE_TOLERANCE)
@@ -209,35 +355,55 @@ fl_draft_find_recipe (const FlDraft *self, const FlBuffer *buffer, const char *k
   return NULL;
 }
 
+static gboolean
+set_buffer_type (const FlDraft *draft, FlBuffer *buffer, const char *value, GError **error)
+{
+  g_autofree char *copy = g_strdup (value);
+  char *rest = copy;
+  const FlStruct *layout;
+
+  if (fl_word_is (fl_next_word (&rest), "struct")) {
+    layout = fl_draft_find_struct (draft, g_strstrip (rest), error);
+    return layout != NULL && set_type (buffer, fl_struct_get_type (layout), error);
+  }
+  return fl_buffer_set_key (buffer, "type", value, error);
+}
+
 gboolean
 fl_draft_set_buffer_key (FlDraft *self, FlBuffer *buffer, const char *key, const char *value,
                          GError **error)
 {
   FlRecipe *recipe = fl_draft_find_recipe (self, buffer, key);
 
-  if (recipe == NULL)
-    return fl_buffer_set_key (buffer, key, value, error);
-  fl_recipe_set_text (recipe, *value != '\0' ? value : NULL);
-  return TRUE;
+  if (recipe != NULL) {
+    fl_recipe_set_text (recipe, *value != '\0' ? value : NULL);
+    return TRUE;
+  }
+  if (g_str_equal (key, "type") && !fl_buffer_is_image (buffer))
+    return set_buffer_type (self, buffer, value, error);
+  return fl_buffer_set_key (buffer, key, value, error);
 }
 
 /* Whether the three lists agree in length is checked with the rest of the launch. */
 static gboolean
 set_sizes (FlLaunch *self, const char *key, const char *value, GError **error)
 {
-  gboolean is_global = key[0] == 'g', is_local = key[0] == 'l';
+  gboolean is_global = g_str_equal (key, "global"), is_offset = g_str_equal (key, "offset");
+  gboolean is_default = !is_global && (*value == '\0' || fl_word_is (value, "auto"));
   guint64 sizes[3] = { 0 };
   guint count = 0;
 
-  if ((is_global || (*value != '\0' && !fl_word_is (value, "auto"))) &&
-      (count = parse_sizes (key, value, is_global || is_local, sizes, error)) == 0)
-    return FALSE;
-  if (is_global)
+  if (!is_default) {
+    count = parse_sizes (key, value, is_offset ? 0 : 1, sizes, error);
+    if (count == 0)
+      return FALSE;
+  }
+  if (is_global) {
     self->dimensions = count;
-  memcpy (is_global  ? self->global_size
-          : is_local ? self->local_size
-                     : self->global_offset,
-          sizes, sizeof sizes);
+    memcpy (self->global_size, sizes, sizeof sizes);
+  } else {
+    memcpy (is_offset ? self->global_offset : self->local_size, sizes, sizeof sizes);
+  }
   return TRUE;
 }
 
@@ -245,7 +411,6 @@ gboolean
 fl_launch_set_key (FlLaunch *self, const char *key, const char *value, GError **error)
 {
   guint64 dimensions = 0;
-  gint64 planted;
 
   if (g_str_equal (key, "global") || g_str_equal (key, "local") || g_str_equal (key, "offset"))
     return set_sizes (self, key, value, error);
@@ -256,12 +421,9 @@ fl_launch_set_key (FlLaunch *self, const char *key, const char *value, GError **
       return FALSE;
     self->stated_dimensions = dimensions;
   } else if (g_str_equal (key, "planted")) {
-    if (!fl_parameter_parse (&(FlParameter){ key, .kind = FL_PARAMETER_SWITCH }, value, &planted,
-                             error))
-      return FALSE;
-    self->planted = planted != 0;
+    return parse_switch (key, value, &self->planted, error);
   } else {
-    return fail_for_key (key, fl_launch_keys, "dimensions, argument", error);
+    return fail_for_key (key, fl_launch_keys, "program, dimensions, argument", error);
   }
   return TRUE;
 }

@@ -24,6 +24,19 @@ fit_raw (GBytes *file, FlBuffer *buffer, GError **error)
   return NULL;
 }
 
+/* Numbers do not say whether they are normalised, nor bytes how long a row is. */
+static gboolean
+check_image (const FlBuffer *buffer, gboolean is_raw, GError **error)
+{
+  if (buffer->image.format.order == NULL)
+    return fl_fail (error, FL_ERROR_INPUT,
+                    _ ("Only a picture brings its own format. Give the image one, as in “format: "
+                       "RGBA FLOAT”."));
+  if (is_raw && buffer->width == 0)
+    return fl_fail (error, FL_ERROR_INPUT, _ ("Raw bytes have no shape. Give the image one."));
+  return TRUE;
+}
+
 GBytes *
 fl_data_file_fit (GBytes *file, const char *name, FlBuffer *buffer, GError **error)
 {
@@ -32,11 +45,13 @@ fl_data_file_fit (GBytes *file, const char *name, FlBuffer *buffer, GError **err
 
   if (!fl_file_format_find_reader (file, name, buffer, &read, error))
     return NULL;
-  if (read == NULL)
-    return fit_raw (file, buffer, error);
-  if (!read (file, &array, error))
+  if (read != NULL && !read (file, &array, error))
     return NULL;
   if (array.is_picture)
-    return fl_image_fit (&array, buffer, error);
+    return fl_picture_fit (&array, buffer, error);
+  if (fl_buffer_is_image (buffer) && !check_image (buffer, read == NULL, error))
+    return NULL;
+  if (read == NULL)
+    return fit_raw (file, buffer, error);
   return fl_numbers_fit (&array, buffer, error);
 }

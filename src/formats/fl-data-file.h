@@ -1,4 +1,4 @@
-/* Fits a data file to a buffer. */
+/* Fits a data file to a buffer or an image. Any thread may call it; the caller owns the result. */
 #pragma once
 
 #include "fl-case.h"

@@ -1,5 +1,7 @@
 #include "fl-draft.h"
 
+#include <glib/gi18n.h>
+
 void
 fl_recipe_set_text (FlRecipe *self, const char *text)
 {
@@ -26,6 +28,9 @@ draft_new (FlCase *work)
   self->buffers = g_array_new (FALSE, TRUE, sizeof (FlBufferDraft));
   g_array_set_clear_func (self->buffers, buffer_draft_clear);
   g_array_set_size (self->buffers, work->buffers->len);
+  self->structs = g_ptr_array_new ();
+  self->guessed = g_ptr_array_new_with_free_func (g_free);
+  self->other_paths = g_hash_table_new_full (NULL, NULL, NULL, g_free);
   self->comments = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, g_free);
   return self;
 }
@@ -83,10 +88,18 @@ FlDraft *
 fl_draft_copy (const FlDraft *self)
 {
   FlDraft *copy = draft_new (fl_case_copy (self->work));
+  GHashTableIter iter;
+  gpointer key, path;
 
   for (guint i = 0; i < self->buffers->len; i++)
     g_array_index (copy->buffers, FlBufferDraft, i) =
         copy_buffer_draft (&g_array_index (self->buffers, FlBufferDraft, i));
+  g_ptr_array_extend (copy->structs, self->structs, NULL, NULL);
+  for (guint i = 0; i < self->guessed->len; i++)
+    g_ptr_array_add (copy->guessed, g_strdup (g_ptr_array_index (self->guessed, i)));
+  g_hash_table_iter_init (&iter, self->other_paths);
+  while (g_hash_table_iter_next (&iter, &key, &path))
+    g_hash_table_insert (copy->other_paths, key, g_strdup (path));
   copy->reference_path = g_strdup (self->reference_path);
   copy->reference_device = g_strdup (self->reference_device);
   copy->path = g_strdup (self->path);
@@ -113,6 +126,9 @@ draft_clear (gpointer data)
 
   fl_case_unref (self->work);
   g_array_unref (self->buffers);
+  g_ptr_array_unref (self->structs);
+  g_ptr_array_unref (self->guessed);
+  g_hash_table_unref (self->other_paths);
   g_free (self->reference_path);
   g_free (self->reference_device);
   g_free (self->path);
@@ -164,6 +180,107 @@ fl_draft_get_buffer (const FlDraft *self, const FlBuffer *buffer)
   if (!g_ptr_array_find (self->work->buffers, buffer, &index))
     g_error ("The buffer “%s” is not of this draft", buffer->name);
   return &g_array_index (self->buffers, FlBufferDraft, index);
+}
+
+static gboolean
+is_main_text (const FlDraft *self, FlSourceId id)
+{
+  return id.program == 0 && id.index == 0 && fl_case_program (self->work, 0)->spirv == NULL;
+}
+
+static gpointer
+get_path_key (FlSourceId id)
+{
+  return GUINT_TO_POINTER (id.index * FL_MAX_PROGRAMS + id.program);
+}
+
+const char *
+fl_draft_get_source_path (const FlDraft *self, FlSourceId id)
+{
+  if (is_main_text (self, id))
+    return self->source_path;
+  return g_hash_table_lookup (self->other_paths, get_path_key (id));
+}
+
+void
+fl_draft_set_source_path (FlDraft *self, FlSourceId id, const char *path)
+{
+  if (is_main_text (self, id))
+    fl_text_take (&self->source_path, g_strdup (path));
+  else
+    g_hash_table_insert (self->other_paths, get_path_key (id), g_strdup (path));
+}
+
+static void
+add_struct (GPtrArray *layouts, const FlStruct *layout)
+{
+  if (layout != NULL && !g_ptr_array_find (layouts, layout, NULL))
+    g_ptr_array_add (layouts, (gpointer) layout);
+}
+
+GPtrArray *
+fl_draft_list_structs (const FlDraft *self)
+{
+  GPtrArray *layouts = g_ptr_array_copy (self->structs, NULL, NULL);
+
+  for (guint i = 0; i < self->work->buffers->len; i++)
+    add_struct (layouts, fl_case_buffer (self->work, i)->fields);
+  for (guint i = 0; i < self->work->launches->len; i++) {
+    const FlLaunch *launch = fl_case_launch (self->work, i);
+
+    for (guint j = 0; j < launch->arguments->len; j++)
+      add_struct (layouts, fl_launch_argument (launch, j)->type.fields);
+  }
+  return layouts;
+}
+
+static const FlStruct *
+find_by_name (GPtrArray *layouts, const char *name)
+{
+  for (guint i = 0; i < layouts->len; i++) {
+    const FlStruct *layout = g_ptr_array_index (layouts, i);
+
+    if (g_str_equal (layout->name, name))
+      return layout;
+  }
+  return NULL;
+}
+
+const FlStruct *
+fl_draft_find_struct (const FlDraft *self, const char *name, GError **error)
+{
+  /* Listing the used ones visits every argument, which is too slow for each line of a file. */
+  const FlStruct *found = find_by_name (self->structs, name);
+
+  if (found == NULL) {
+    g_autoptr (GPtrArray) layouts = fl_draft_list_structs (self);
+
+    found = find_by_name (layouts, name);
+  }
+  if (found == NULL)
+    fl_fail (error, FL_ERROR_INPUT, _ ("There is no struct “%s”."), name);
+  return found;
+}
+
+gboolean
+fl_draft_is_guessed (const FlDraft *self, const char *name, const char *key)
+{
+  g_autofree char *whole = g_strjoin (".", name, key, NULL);
+
+  return g_ptr_array_find_with_equal_func (self->guessed, whole, g_str_equal, NULL);
+}
+
+void
+fl_draft_set_guessed (FlDraft *self, const char *name, const char *key, gboolean guessed)
+{
+  g_autofree char *whole = g_strjoin (".", name, key, NULL);
+  guint index = 0;
+  gboolean listed = g_ptr_array_find_with_equal_func (self->guessed, whole, g_str_equal, &index);
+
+  if (guessed && !listed)
+    g_ptr_array_add (self->guessed, g_steal_pointer (&whole));
+  else if (!guessed && listed)
+    g_ptr_array_remove_index (self->guessed, index);
 }
 
 char *

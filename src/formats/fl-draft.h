@@ -28,12 +28,27 @@ typedef struct {
   guint line;
 } FlBufferDraft;
 
+#define FL_MAX_STRUCTS 1024
+
+/* One source of a case, or its SPIR-V module. */
+typedef struct {
+  guint program;
+  guint index; /* Among the program's sources. */
+} FlSourceId;
+
+#define FL_MAIN_SOURCE ((FlSourceId){ .program = 0, .index = 0 })
+
 /* It owns all its fields, and those that are not arrays or @work may be NULL. */
 typedef struct {
   /* The outline. Its includes are not expanded, and its buffers have no contents and may lack a
    * type or a shape. Add and remove buffers through the draft. */
   FlCase *work;
   GArray *buffers; /* FlBufferDraft, indexed like the outline's. */
+  GPtrArray *structs; /* The FlStruct that its file declares, whether or not they are used. */
+
+  /* The names, as --set spells them, of the values that Faultline made up and that nobody has set
+   * since: "global", "count", "in.shape". A file does not keep them. */
+  GPtrArray *guessed;
 
   /* What it is compared with, where it has no expected values. */
   char *reference_path;   /* A second case; the path is absolute. */
@@ -41,6 +56,7 @@ typedef struct {
 
   char *path;           /* Of its file, or a mere name. */
   char *source_path;    /* If the main source is the whole of a file. */
+  GHashTable *other_paths; /* Of other sources and modules; see fl_draft_get_source_path(). */
   char *folder;         /* Where the files that it names are; or else they are in the next. */
   GHashTable *bundled;  /* Name → GBytes. */
   GHashTable *comments; /* "section/key" → the lines above it, which are written back. */
@@ -74,6 +90,25 @@ fl_draft_get_recipe (const FlDraft *self, const FlBuffer *buffer, FlPlane plane)
 {
   return &fl_draft_get_buffer (self, buffer)->recipes[plane];
 }
+
+static inline FlSource *
+fl_draft_get_source (const FlDraft *self, FlSourceId id)
+{
+  return fl_program_source (fl_case_program (self->work, id.program), id.index);
+}
+
+/* The file that a source or a SPIR-V module is the whole of, or NULL. The draft owns it. */
+const char *fl_draft_get_source_path (const FlDraft *self, FlSourceId id);
+void fl_draft_set_source_path (FlDraft *self, FlSourceId id, const char *path);
+
+/* Every FlStruct that is declared or used, once. The caller owns the array. */
+GPtrArray *fl_draft_list_structs (const FlDraft *self);
+/* The first of those with that name. */
+const FlStruct *fl_draft_find_struct (const FlDraft *self, const char *name, GError **error);
+
+/* These take @name alone, or with a @key as "NAME.KEY". */
+gboolean fl_draft_is_guessed (const FlDraft *self, const char *name, const char *key);
+void fl_draft_set_guessed (FlDraft *self, const char *name, const char *key, gboolean guessed);
 
 /* Copies @text, which may be NULL, and drops the values. */
 void fl_recipe_set_text (FlRecipe *self, const char *text);

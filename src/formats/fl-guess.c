@@ -300,7 +300,7 @@ fl_guess_launch (FlDraft *draft, guint index, const FlSignature *signature,
 
     if (text == NULL)
       text = guess_argument (&self, slot, error);
-    if (text == NULL || !fl_launch_parse_argument (self.launch, draft->work, text, error))
+    if (text == NULL || !fl_launch_parse_argument (self.launch, draft, text, error))
       return FALSE;
   }
   if (old != NULL)

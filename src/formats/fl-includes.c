@@ -1,5 +1,6 @@
 #include "fl-includes.h"
 
+#include "fl-case-programs.h"
 #include "fl-code.h"
 #include "fl-text-file.h"
 
@@ -20,18 +21,20 @@ typedef struct {
 static gboolean expand (Expansion *self, const char *source, const char *name, const char *folder,
                         GError **error);
 
+/* Adds the folders that the -I of @options name. @options may be NULL. */
 static void
-add_folders (Expansion *self, const FlDraft *draft)
+add_folders (Expansion *self, const FlDraft *draft, const char *options)
 {
   g_auto (GStrv) words = NULL;
 
-  g_ptr_array_add (self->folders, g_strdup (draft->folder));
-  g_shell_parse_argv (fl_case_program (draft->work, 0)->options->str, NULL, &words, NULL);
-  for (guint i = 0; words != NULL && words[i] != NULL; i++) {
-    const char *folder = g_str_equal (words[i], "-I")        ? words[i + 1]
-                         : g_str_has_prefix (words[i], "-I") ? words[i] + 2
-                                                             : NULL;
+  if (options == NULL || !g_shell_parse_argv (options, NULL, &words, NULL))
+    return;
+  for (guint i = 0; words[i] != NULL; i++) {
+    const char *folder;
 
+    if (!g_str_has_prefix (words[i], "-I"))
+      continue;
+    folder = words[i][2] != '\0' ? words[i] + 2 : words[i + 1];
     if (folder == NULL)
       continue;
     g_ptr_array_add (self->folders, g_canonicalize_filename (folder, draft->folder));
@@ -87,13 +90,15 @@ include (Expansion *self, const char *path, GError **error)
         error, path, 0,
         _ ("There is too much to include: the limits are %d files, %d deep, and %d MiB."),
         MAX_INCLUDES, MAX_DEPTH, (int) (FL_MAX_SOURCE_BYTES >> 20));
-  if ((source = fl_text_file_read (path, NULL, error)) == NULL)
+  source = fl_text_file_read (path, NULL, error);
+  if (source == NULL)
     return FALSE;
   if (self->paths != NULL)
     g_ptr_array_add (self->paths, g_strdup (path));
 
   guarded = fl_code_replace (source, "#[ \\t]*pragma[ \\t]+once\\b", "");
-  if ((once = strlen (guarded) != strlen (source)))
+  once = strlen (guarded) != strlen (source);
+  if (once)
     g_string_append_printf (self->text, "#ifndef ONCE_%1$08x\n#define ONCE_%1$08x\n",
                             g_str_hash (source));
   fl_code_append_place (self->text, name, 1);
@@ -154,22 +159,53 @@ expand (Expansion *self, const char *source, const char *name, const char *folde
   return TRUE;
 }
 
-char *
-fl_includes_expand (const FlDraft *draft, GPtrArray *paths, GError **error)
+static char *
+expand_source (const FlDraft *draft, FlSourceId id, GPtrArray *paths, GError **error)
 {
+  const FlSource *source = fl_draft_get_source (draft, id);
+  const char *path = fl_draft_get_source_path (draft, id);
   g_autoptr (GPtrArray) folders = g_ptr_array_new_with_free_func (g_free);
   g_autoptr (GPtrArray) open = g_ptr_array_new ();
   g_autoptr (GString) text = g_string_new (NULL);
   g_autofree char *folder = NULL;
-  Expansion self = { text, folders, open, paths };
+  Expansion self = { .text = text, .folders = folders, .open = open, .paths = paths };
 
   if (draft->folder == NULL || draft->bundled != NULL)
-    return g_strdup (fl_case_main_source (draft->work)->text);
-  add_folders (&self, draft);
-  folder = draft->source_path != NULL ? g_path_get_dirname (draft->source_path)
-                                      : g_strdup (draft->folder);
-  if (!expand (&self, fl_case_main_source (draft->work)->text,
-               fl_case_main_source (draft->work)->name, folder, error))
+    return g_strdup (source->text);
+  g_ptr_array_add (folders, g_strdup (draft->folder));
+  add_folders (&self, draft, fl_case_program (draft->work, id.program)->options->str);
+  add_folders (&self, draft, source->options);
+  folder = path != NULL ? g_path_get_dirname (path) : g_strdup (draft->folder);
+  if (!expand (&self, source->text, source->name, folder, error))
     return NULL;
   return g_string_free (g_steal_pointer (&text), FALSE);
+}
+
+char *
+fl_includes_expand (const FlDraft *draft, GPtrArray *paths, GError **error)
+{
+  return expand_source (draft, FL_MAIN_SOURCE, paths, error);
+}
+
+FlCase *
+fl_includes_expand_all (const FlDraft *draft, GPtrArray *paths, GError **error)
+{
+  g_autoptr (FlCase) work = fl_case_copy (draft->work);
+
+  for (guint i = 0; i < work->programs->len; i++) {
+    const FlProgram *program = fl_case_program (work, i);
+
+    for (guint j = 0; j < program->sources->len; j++) {
+      char *text = expand_source (draft, (FlSourceId){ .program = i, .index = j }, paths, error);
+
+      if (text == NULL)
+        return NULL;
+      fl_text_take (&fl_program_source (program, j)->text, text);
+      if (!fl_case_check_source_size (work, error)) {
+        fl_error_add_place (error, draft->path, 0);
+        return NULL;
+      }
+    }
+  }
+  return g_steal_pointer (&work);
 }

@@ -79,7 +79,7 @@ decode (Decoder *self, GBytes *file, FlArray *array)
                     _ ("The JPEG is in CMYK or another unusual colour space. Save it as RGB."));
 
   type.channels = jpeg->num_components;
-  samples = fl_image_allocate (array, type, jpeg->image_width, jpeg->image_height, self->error);
+  samples = fl_picture_allocate (array, type, jpeg->image_width, jpeg->image_height, self->error);
   if (samples == NULL)
     return FALSE;
   jpeg_start_decompress (jpeg);

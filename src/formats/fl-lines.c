@@ -1,8 +1,12 @@
 #include "fl-lines.h"
 
+#include "fl-error.h"
 #include "fl-text.h"
 
+#include <glib/gi18n.h>
+
 #define NO_BREAK_SPACE "\xc2\xa0"
+#define MAX_NAME_LENGTH 64
 
 /* Whether @line gives an unquoted value to one of the prose keys. */
 static gboolean
@@ -78,6 +82,28 @@ dup_value (const FlLines *self, char *text)
   return g_string_free (value, FALSE);
 }
 
+/* Replaces the value, which is "<<WORD", by the lines that follow. */
+static void
+read_block (FlLines *self)
+{
+  const char *start = self->rest;
+
+  fl_text_take (&self->value, g_strstrip (g_strdup (self->value + strlen ("<<"))));
+  while (*self->rest != '\0') {
+    const char *line = self->rest;
+    gsize length = strcspn (line, "\n");
+    g_autofree char *word = g_strstrip (g_strndup (line, length));
+
+    self->rest += length + (line[length] == '\n');
+    self->lines_read++;
+    if (g_str_equal (word, self->value)) {
+      fl_text_take (&self->value, g_strndup (start, line - start));
+      return;
+    }
+  }
+  self->block_is_open = TRUE;
+}
+
 static FlLineKind
 split (FlLines *self, char *text)
 {
@@ -98,7 +124,20 @@ split (FlLines *self, char *text)
   }
   self->key = g_strstrip (g_ascii_strdown (text, (gssize) key_length));
   self->value = dup_value (self, text + key_length + 1);
+  if (g_strcmp0 (self->key, self->block_key) == 0 && g_str_has_prefix (self->value, "<<"))
+    read_block (self);
   return FL_LINE_ENTRY;
+}
+
+/* Text pasted from a web page is indented with these. A quoted value keeps its own. */
+static void
+replace_no_break_spaces (char *text)
+{
+  if (strchr (text, '"') != NULL)
+    return;
+  for (char *space = strstr (text, NO_BREAK_SPACE); space != NULL;
+       space = strstr (space, NO_BREAK_SPACE))
+    memset (space, ' ', strlen (NO_BREAK_SPACE));
 }
 
 FlLineKind
@@ -113,14 +152,52 @@ fl_lines_next (FlLines *self)
     g_string_truncate (text, 0);
     while (append_line (self, text) && *self->rest != '\0')
       g_string_append_c (text, ' ');
-    /* Text pasted from a web page is indented with these. */
-    for (char *space = text->str;
-         strchr (text->str, '"') == NULL && (space = strstr (space, NO_BREAK_SPACE)) != NULL;)
-      space[0] = space[1] = ' ';
+    replace_no_break_spaces (text->str);
     if (*g_strstrip (text->str) != '\0')
       return split (self, text->str);
   }
   return FL_LINE_END;
+}
+
+FlLines
+fl_lines_fork (const FlLines *self)
+{
+  return (FlLines){
+    .rest = self->rest,
+    .lines_read = self->lines_read,
+    .bare_comments = self->bare_comments,
+    .prose_keys = self->prose_keys,
+    .block_key = self->block_key,
+    .line = self->line,
+  };
+}
+
+gboolean
+fl_lines_next_entry (FlLines *self)
+{
+  FlLines ahead = fl_lines_fork (self);
+
+  if (fl_lines_next (&ahead) != FL_LINE_ENTRY) {
+    fl_lines_clear (&ahead);
+    return FALSE;
+  }
+  fl_lines_clear (self);
+  *self = ahead;
+  return TRUE;
+}
+
+gboolean
+fl_name_is_valid (const char *name)
+{
+  return *name != '\0' && strlen (name) <= MAX_NAME_LENGTH &&
+         strpbrk (name, " \t\n\v\f,/\\\"#") == NULL;
+}
+
+gboolean
+fl_fail_for_key (const char *key, const char *known, GError **error)
+{
+  return fl_fail (error, FL_ERROR_INPUT, _ ("There is no key “%s” here. The keys are: %s."), key,
+                  known);
 }
 
 void

@@ -167,6 +167,11 @@ take_shape (Header header, FlArray *array)
 
   if (header.parts > 1)
     header.axes[n_axes++] = header.parts;
+  if (n_axes <= G_N_ELEMENTS (array->axes)) {
+    array->n_axes = n_axes;
+    for (guint i = 0; i < n_axes; i++)
+      array->axes[i] = header.axes[i];
+  }
   if (n_axes >= 2) {
     array->first_axis = header.axes[0];
     array->last_axis = header.axes[n_axes - 1];
@@ -219,7 +224,10 @@ fl_npy_write (const FlBuffer *buffer, GBytes *values)
 
   g_string_append_printf (file, "{'descr': '<%s', 'fortran_order': False, 'shape': (",
                           codes[buffer->element]);
-  if (buffer->height > 1)
+  if (buffer->image.slices > 1)
+    g_string_append_printf (file, "%u, %u, ", buffer->image.slices,
+                            buffer->height / buffer->image.slices);
+  else if (buffer->height > 1)
     g_string_append_printf (file, "%u, ", buffer->height);
   g_string_append_printf (file, "%u,", buffer->width);
   if (buffer->channels > 1)

@@ -1,5 +1,6 @@
 /* Fits a NumPy array to a buffer: groups its numbers into cells, and converts them. */
 #include "fl-array.h"
+#include "fl-values.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
@@ -27,6 +28,8 @@ check_axes (const FlArray *array, const FlBuffer *buffer, GError **error)
   guint length = array->last_axis;
   gboolean fits;
 
+  if (buffer->fields != NULL)
+    return TRUE;
   if (buffer->padded) {
     gboolean is_row = length == 3 * buffer->width || length == 4 * buffer->width;
     gboolean has_channels_first = array->first_axis == 3 && length > MAX_VECTOR_AXIS && !is_row;
@@ -50,6 +53,12 @@ count_per_cell (const FlArray *array, const FlBuffer *buffer, GError **error)
 {
   gsize row = (gsize) array->width * array->type.channels;
 
+  /* Bytes are a struct as it is in memory; any other numbers are its fields. */
+  if (buffer->fields != NULL && array->type.element != FL_ELEMENT_UCHAR) {
+    g_autoptr (GArray) lanes = fl_type_list_lanes (fl_buffer_get_type (buffer));
+
+    return lanes->len;
+  }
   if (!buffer->padded)
     return buffer->channels;
   if (has_vector_axis (array))
@@ -73,6 +82,40 @@ take_shape (const FlArray *array, guint per_cell, FlBuffer *buffer)
   /* The last axis of a flat list of vectors is the vector. */
   buffer->width = cells_in_row <= 1 ? array->height : cells_in_row;
   buffer->height = cells_in_row <= 1 ? 1 : array->height;
+}
+
+static gboolean
+take_image_shape (const FlArray *array, FlBuffer *buffer, GError **error)
+{
+  guint dimensions = fl_image_types[buffer->image.type].dimensions;
+  guint n_axes = array->n_axes;
+
+  if (n_axes > 1 && array->last_axis == buffer->channels &&
+      (buffer->channels > 1 || n_axes > dimensions))
+    n_axes--;
+  else if (buffer->channels > 1)
+    n_axes = 0;
+  if (n_axes == 0 || n_axes > dimensions || array->axes[n_axes - 1] <= buffer->image.unused_columns)
+    return fl_fail (error, FL_ERROR_INPUT,
+                    _ ("The array’s axes do not fit the image’s type and format. Give the image a "
+                       "shape."));
+  buffer->width = array->axes[n_axes - 1];
+  buffer->height = count_numbers (array) / buffer->channels / buffer->width;
+  buffer->image.slices = n_axes == 3 ? array->axes[0] : 1;
+  return TRUE;
+}
+
+/* An image that is 64 x 32 would take an array of 32 x 64 by its count, and scramble it. */
+static gboolean
+check_image_rows (const FlArray *array, const FlBuffer *buffer, GError **error)
+{
+  gboolean has_channel_axis = array->n_axes >= 3 && array->last_axis == buffer->channels;
+
+  if (!has_channel_axis || buffer->channels == 1 || array->axes[array->n_axes - 2] == buffer->width)
+    return TRUE;
+  return fl_fail (error, FL_ERROR_INPUT,
+                  _ ("The array’s rows have %u pixels, but the image’s have %u."),
+                  array->axes[array->n_axes - 2], buffer->width);
 }
 
 /* Floats are rounded. Returns FALSE if the number would overflow, or lose a fraction. */
@@ -100,33 +143,51 @@ convert (FlElement from, guint64 bits, FlElement to, guint64 *result)
   return bits <= G_MAXINT64;
 }
 
+/* @lanes say where each number of a cell goes. */
 static GBytes *
-convert_all (const FlArray *array, const FlBuffer *buffer, gboolean adds_padding, GError **error)
+convert_all (const FlArray *array, const FlBuffer *buffer, GArray *lanes, GError **error)
 {
   const void *numbers = g_bytes_get_data (array->values, NULL);
-  g_autofree void *values = g_malloc0 (fl_buffer_size (buffer));
+  g_autofree guint8 *values = g_malloc0 (fl_buffer_size (buffer));
+  gsize cell_bytes = fl_buffer_cell_size (buffer);
   FlElement from = array->type.element;
 
   for (gsize i = 0; i < count_numbers (array); i++) {
+    const FlLane *lane = &g_array_index (lanes, FlLane, i % lanes->len);
     guint64 bits = fl_element_load (from, numbers, i);
     guint64 converted;
 
-    if (!convert (from, bits, buffer->element, &converted)) {
+    if (!convert (from, bits, lane->element, &converted)) {
       g_autofree char *text = fl_element_format (from, bits);
 
       fl_fail (error, FL_ERROR_INPUT, _ ("The array holds %s at index %zu, which is no %s."), text,
-               i, fl_element_name (buffer->element));
+               i, fl_element_name (lane->element));
       return NULL;
     }
-    fl_element_store (buffer->element, values, adds_padding ? i + i / 3 : i, converted);
+    fl_element_store (lane->element, values + i / lanes->len * cell_bytes + lane->offset_bytes, 0,
+                      converted);
   }
   return g_bytes_new_take (g_steal_pointer (&values), fl_buffer_size (buffer));
+}
+
+static gboolean
+settle_shape (const FlArray *array, guint per_cell, FlBuffer *buffer, GError **error)
+{
+  if (!fl_buffer_is_image (buffer)) {
+    if (buffer->width == 0)
+      take_shape (array, per_cell, buffer);
+    return TRUE;
+  }
+  if (buffer->width == 0)
+    return take_image_shape (array, buffer, error);
+  return check_image_rows (array, buffer, error);
 }
 
 GBytes *
 fl_numbers_fit (const FlArray *array, FlBuffer *buffer, GError **error)
 {
-  gboolean adds_padding;
+  g_autoptr (GArray) lanes = NULL;
+  FlType type;
   guint per_cell;
 
   if (buffer->channels == 0)
@@ -134,10 +195,8 @@ fl_numbers_fit (const FlArray *array, FlBuffer *buffer, GError **error)
   if (!check_axes (array, buffer, error))
     return NULL;
   per_cell = count_per_cell (array, buffer, error);
-  if (per_cell == 0)
+  if (per_cell == 0 || !settle_shape (array, per_cell, buffer, error))
     return NULL;
-  if (buffer->width == 0)
-    take_shape (array, per_cell, buffer);
   if (!fl_check_buffer_size (fl_buffer_size (buffer), error))
     return NULL;
   if (count_numbers (array) != fl_buffer_cells (buffer) * per_cell) {
@@ -146,8 +205,10 @@ fl_numbers_fit (const FlArray *array, FlBuffer *buffer, GError **error)
     return NULL;
   }
 
-  adds_padding = per_cell != buffer->channels;
-  if (array->type.element == buffer->element && !adds_padding)
+  if (array->type.element == buffer->element && per_cell == buffer->channels)
     return g_bytes_ref (array->values);
-  return convert_all (array, buffer, adds_padding, error);
+  type = fl_buffer_get_type (buffer);
+  type.padded = type.padded && per_cell != type.channels;
+  lanes = fl_type_list_lanes (type);
+  return convert_all (array, buffer, lanes, error);
 }

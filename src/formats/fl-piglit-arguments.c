@@ -128,7 +128,7 @@ read_value (FlDraft *test, guint index, const char *type_name, char *rest, GErro
       g_string_printf (text, "local %u", fl_type_size (type));
     else if (!append_number (text, type.element, word, error))
       return FALSE;
-  if (!fl_launch_parse_argument (launch, test->work, text->str, error))
+  if (!fl_launch_parse_argument (launch, test, text->str, error))
     return FALSE;
   fl_launch_move_last_argument (launch, index);
   return TRUE;

@@ -60,7 +60,7 @@ decode (png_struct *png, png_info *info, FlArray *array, GError **error)
     .element = png_get_bit_depth (png, info) == 16 ? FL_ELEMENT_USHORT : FL_ELEMENT_UCHAR,
     .channels = png_get_channels (png, info),
   };
-  samples = fl_image_allocate (array, type, png_get_image_width (png, info),
+  samples = fl_picture_allocate (array, type, png_get_image_width (png, info),
                                png_get_image_height (png, info), error);
   if (samples == NULL)
     return FALSE;

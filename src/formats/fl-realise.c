@@ -14,10 +14,39 @@ follow_recipes (FlDraft *draft, FlBuffer *buffer, GError **error)
 
     if (recipe->text != NULL && recipe->values == NULL &&
         !fl_recipe_follow (draft, buffer, recipe, error)) {
-      g_prefix_error (error, _ ("Buffer “%s”: "), buffer->name);
+      g_prefix_error (error, fl_buffer_is_image (buffer) ? _ ("Image “%s”: ") : _ ("Buffer “%s”: "), buffer->name);
       return fl_error_add_place (error, draft->path, recipe->line);
     }
   }
+  return TRUE;
+}
+
+static gboolean
+check_image (const FlBuffer *buffer, GError **error)
+{
+  const FlImage *image = &buffer->image;
+  const FlImageTypeInfo *info = &fl_image_types[image->type];
+
+  if (image->format.order == NULL || buffer->width == 0)
+    return fl_fail (error, FL_ERROR_INPUT, _ ("The image “%s” needs a format and a shape."),
+                    buffer->name);
+  if (info->dimensions == 1 && buffer->height > 1)
+    return fl_fail (error, FL_ERROR_INPUT,
+                    _ ("The image “%s” is of type %s, so its shape is one number."), buffer->name,
+                    info->id);
+  if (info->dimensions == 2 && image->slices > 1)
+    return fl_fail (error, FL_ERROR_INPUT,
+                    _ ("The image “%s” is of type %s, so its shape is two numbers."), buffer->name,
+                    info->id);
+  if (image->from_buffer && image->type != FL_IMAGE_2D && image->type != FL_IMAGE_1D_BUFFER)
+    return fl_fail (error, FL_ERROR_INPUT,
+                    _ ("The image “%s” is of type %s, which cannot be made from a buffer."),
+                    buffer->name, info->id);
+  if (image->unused_columns > 0 && (!image->from_buffer || image->type != FL_IMAGE_2D))
+    return fl_fail (error, FL_ERROR_INPUT,
+                    _ ("The image “%s” has row padding, so it needs “type: 2d” and “from-buffer: "
+                       "on”."),
+                    buffer->name);
   return TRUE;
 }
 
@@ -30,6 +59,8 @@ check_buffer (const FlDraft *draft, const FlBuffer *buffer, GError **error)
       buffer->allowance == FL_ALLOWANCE_BOUNDS || buffer->allowance == FL_ALLOWANCE_ALTERNATIVES;
   int fed = buffer->feeds != NULL ? fl_case_find_buffer (work, buffer->feeds) : -1;
 
+  if (fl_buffer_is_image (buffer) && !check_image (buffer, error))
+    return FALSE;
   if (buffer->channels == 0 || buffer->width == 0)
     return fl_fail (error, FL_ERROR_INPUT, _ ("The buffer “%s” needs a type and a shape."),
                     buffer->name);
@@ -62,9 +93,6 @@ check_total (const FlDraft *draft, GError **error)
 {
   g_autofree char *limit = fl_format_bytes (FL_MAX_CASE_BYTES);
 
-  if (strlen (fl_case_main_source (draft->work)->text) > FL_MAX_SOURCE_BYTES)
-    return fl_fail_at (error, draft->path, 0, _ ("The source is longer than the limit of %d MiB."),
-                       (int) (FL_MAX_SOURCE_BYTES >> 20));
   return fl_case_get_size (draft->work) <= FL_MAX_CASE_BYTES ||
          fl_fail_at (error, draft->path, 0,
                      _ ("The buffers together are larger than the limit of %s."), limit);
@@ -85,34 +113,58 @@ find_groups (FlCase *work)
   }
 }
 
+/* A planted fault changes an image's bytes, so its launch may take any image as a buffer. */
 static gboolean
-expand_includes (const FlDraft *draft, FlCase *work, GError **error)
+check_image_arguments (const FlDraft *draft, const FlLaunch *launch, GError **error)
 {
-  char *source = fl_includes_expand (draft, NULL, error);
+  for (guint i = 0; i < launch->arguments->len && !launch->planted; i++) {
+    const FlArgument *argument = fl_launch_argument (launch, i);
+    const FlBuffer *buffer;
 
-  if (source == NULL)
-    return FALSE;
-  fl_text_take (&fl_case_main_source (work)->text, source);
+    if (!fl_argument_is_buffer (argument) || argument->as_image)
+      continue;
+    buffer = fl_case_buffer (draft->work, argument->buffer);
+    if (fl_buffer_is_image (buffer) && !fl_image_has_buffer (&buffer->image))
+      return fl_fail_at (error, draft->path, launch->line,
+                         _ ("“%1$s” is an image that is not made from a buffer. Pass it as “image "
+                            "%1$s”."),
+                         buffer->name);
+  }
   return TRUE;
 }
 
 FlCase *
 fl_draft_get_outline (const FlDraft *self, GError **error)
 {
-  g_autoptr (FlCase) work = fl_case_copy (self->work);
+  FlCase *work = fl_includes_expand_all (self, NULL, error);
 
+  if (work == NULL)
+    return NULL;
   work->origin = g_strdup (self->path);
-  return expand_includes (self, work, error) ? g_steal_pointer (&work) : NULL;
+  /* An image whose file has yet to give it a format would be no valid part of a case. */
+  for (guint i = 0; i < work->buffers->len; i++)
+    if (fl_case_buffer (work, i)->image.format.order == NULL)
+      fl_case_buffer (work, i)->image = (FlImage){ .type = FL_IMAGE_NONE };
+  return work;
 }
 
 FlDraft *
 fl_draft_resolve (const FlDraft *self, GError **error)
 {
   g_autoptr (FlDraft) whole = fl_draft_copy (self);
-  FlCase *work = whole->work;
+  FlCase *work;
 
-  if (!check_total (whole, error) || !expand_includes (self, work, error))
+  if (!check_total (whole, error))
     return NULL;
+  work = fl_includes_expand_all (self, NULL, error);
+  if (work == NULL)
+    return NULL;
+  fl_case_unref (whole->work);
+  whole->work = work;
+
+  for (guint i = 0; i < work->launches->len; i++)
+    if (!check_image_arguments (whole, fl_case_launch (work, i), error))
+      return NULL;
   for (guint i = 0; i < work->buffers->len; i++)
     if (!follow_recipes (whole, fl_case_buffer (work, i), error) || !check_total (whole, error))
       return NULL;

@@ -1,4 +1,5 @@
-/* A recipe is a line of text that says what a buffer holds, such as "ramp 0 1". */
+/* A recipe is a line of text that says what a buffer holds, such as "ramp 0 1". Any thread may
+ * follow one, in a draft of its own. */
 #pragma once
 
 #include "fl-draft.h"
@@ -22,9 +23,3 @@ FlRecipeKind fl_recipe_split (const char *recipe, const char **details);
 /* Makes a recipe's values from its text. A file may also give the buffer its type and shape. */
 gboolean fl_recipe_follow (const FlDraft *draft, FlBuffer *buffer, FlRecipe *recipe,
                            GError **error);
-
-/* Appends the elements that @text lists. */
-gboolean fl_values_parse (FlElement element, const char *text, GByteArray *values, GError **error);
-
-/* Lists @cells cells, without the padding of three-element vectors. */
-char *fl_values_format (FlType type, const void *values, gsize cells);

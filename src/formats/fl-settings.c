@@ -15,7 +15,7 @@ fl_draft_set_argument (FlDraft *draft, FlLaunch *launch, guint index, const char
   g_autofree char *before = fl_launch_format_argument (launch, draft->work, index);
   g_autofree char *after = g_strdup_printf ("%.*s %s", (int) strcspn (before, " "), before, text);
 
-  if (!fl_launch_parse_argument (launch, draft->work, after, error))
+  if (!fl_launch_parse_argument (launch, draft, after, error))
     return FALSE;
   fl_launch_move_last_argument (launch, index);
   return TRUE;

@@ -3,14 +3,15 @@ formats_sources = files(
   'fl-bmp-reader.c',
   'fl-case-arguments.c',
   'fl-case-keys.c',
+  'fl-case-programs.c',
   'fl-case-reader.c',
+  'fl-case-structs.c',
   'fl-case-writer.c',
   'fl-charset.c',
   'fl-data-file.c',
   'fl-draft.c',
   'fl-file-format.c',
   'fl-guess.c',
-  'fl-image-reader.c',
   'fl-includes.c',
   'fl-jpeg-reader.c',
   'fl-lines.c',
@@ -18,6 +19,7 @@ formats_sources = files(
   'fl-npy.c',
   'fl-npz-reader.c',
   'fl-numbers.c',
+  'fl-picture.c',
   'fl-piglit-arguments.c',
   'fl-piglit-reader.c',
   'fl-piglit-writer.c',
@@ -29,6 +31,7 @@ formats_sources = files(
   'fl-sim-reader.c',
   'fl-sim-writer.c',
   'fl-text-file.c',
+  'fl-values.c',
 )
 
 formats_args = get_option('b_sanitize').contains('address') ? ['-DFL_HAS_LEAK_SANITIZER'] : []
