@@ -5,7 +5,7 @@ clc_parser_sources = files(
   run_command('find', 'parser', '-name', '*.c', check: true).stdout().split(),
 )
 
-clc_uses = [case_dep]
+clc_uses = [protocol_dep]
 clc_dep = declare_dependency(
   link_with: static_library('fl-clc', clc_sources, dependencies: clc_uses),
   include_directories: '.',
@@ -36,3 +36,18 @@ else
     dependencies: cc.find_library('clang', dirs: llvm_prefix / 'lib'),
   )
 endif
+
+# The types and macros of OpenCL C are built into the parser, so that it needs no headers to run.
+clang_folders = ['/usr/lib/clang', '/usr/lib64/clang', '/usr/local/lib/clang']
+if llvm_prefix != ''
+  clang_folders = [llvm_prefix / 'lib/clang', llvm_prefix / 'lib64/clang']
+endif
+opencl_base_headers = run_command('sh', '-c',
+  'for folder; do ls -v "$folder"/*/include/opencl-c-base.h; done', '-', clang_folders,
+  check: false,
+).stdout().strip().split('\n')
+assert(opencl_base_headers[-1] != '', 'opencl-c-base.h is missing: install the headers of clang.')
+clc_parser_sources += gnome.compile_resources('fl-parser-resources', 'parser/parser.gresource.xml',
+  source_dir: import('fs').parent(opencl_base_headers[-1]),
+  c_name: 'fl_parser',
+)
