@@ -162,7 +162,8 @@ describe_parameter (CXCursor parameter)
   } else if (type.kind == CXType_ConstantArray || type.kind == CXType_IncompleteArray) {
     /* libclang gives the array that was written, and not the pointer that it means. */
     kind = clang_getAddressSpace (type) == FL_SPACE_LOCAL ? FL_SLOT_LOCAL : FL_SLOT_BUFFER;
-    describe_data (&properties, clang_getElementType (declared.kind == type.kind ? declared : type));
+    describe_data (&properties,
+                   clang_getElementType (declared.kind == type.kind ? declared : type));
   } else if (type.kind == CXType_Record || fl_ast_convert_type (type).channels > 0) {
     describe_data (&properties, declared);
   } else {
@@ -182,10 +183,7 @@ is_kernel (CXCursor function)
   clang_PrintingPolicy_setProperty (policy, CXPrintingPolicy_TerseOutput, TRUE);
   text = fl_ast_take_text (clang_getCursorPrettyPrinted (function, policy));
   clang_PrintingPolicy_dispose (policy);
-  /* An attribute of an earlier declaration is not printed again, but the convention shows. */
-  return fl_code_matches (text, "\\b(__)?kernel\\b") ||
-         clang_getFunctionTypeCallingConv (clang_getCursorType (function)) ==
-             CXCallingConv_Unexposed;
+  return fl_code_matches (text, "\\b(__)?kernel\\b");
 }
 
 GVariant *
@@ -200,8 +198,9 @@ fl_ast_describe_kernels (const FlAst *ast)
     g_autofree char *name = fl_ast_dup_name (function);
     GVariantBuilder parameters;
 
-    if (!clang_isCursorDefinition (function) || clang_isInvalidDeclaration (function) ||
-        !is_kernel (function))
+    if (!clang_isCursorDefinition (function) || clang_isInvalidDeclaration (function))
+      continue;
+    if (!is_kernel (function) && !is_kernel (clang_getCanonicalCursor (function)))
       continue;
     g_variant_builder_init (&parameters, G_VARIANT_TYPE ("aa{sv}"));
     for (int j = 0; j < clang_Cursor_getNumArguments (function); j++)
