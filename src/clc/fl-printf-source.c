@@ -153,6 +153,7 @@ static void
 append_prelude (GString *text, const FlCase *work, const FlSource *source,
                 const FlPrintfCalls *calls, const FlPrintfPlan *plan)
 {
+  fl_code_append_place (text, "faultline-printf", 1);
   append_extensions (text, work, plan);
   append_parameter_lists (text, work, plan);
   g_string_append (text, FIND_ITEM REDIRECT_PRINTF);
