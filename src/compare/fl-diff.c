@@ -55,7 +55,9 @@ is_permitted (const FlDiff *self, gsize index, guint64 actual_bits)
 
   first = fl_diff_load (self, self->permitted[0], index);
   second = fl_diff_load (self, self->permitted[1], index);
-  if (self->allowance == FL_ALLOWANCE_ALTERNATIVES)
+  /* Equal bounds allow one value, and a double could not tell two large whole numbers apart. */
+  if (self->allowance == FL_ALLOWANCE_ALTERNATIVES ||
+      (first == second && !fl_element_is_float (element)))
     return actual_bits == first || actual_bits == second;
   return actual >= fl_element_to_double (element, first) &&
          actual <= fl_element_to_double (element, second);

@@ -10,14 +10,14 @@
 #define MAX_SIMULATED_ITEMS (1 << 20)
 #define MAX_SIMULATED_BYTES (32 << 20)
 
-#define FIRST_ASKED 2
+#define FIRST_RUN 2
 
 typedef struct {
-  FlCpuReference *witness;
+  FlCpuReference *reference;
   const FlCase *work;
   GThread *thread;
   locale_t locale; /* Of the thread that asks. */
-} Summons;
+} Job;
 
 gboolean
 fl_case_suits_simulator (const FlCase *work)
@@ -30,8 +30,8 @@ fl_case_suits_simulator (const FlCase *work)
 }
 
 static void
-add_witness (FlCpuReferences *self, const FlDeviceInfo *device, const FlDeviceInfo *suspect,
-             FlWaitOptions wait)
+add_reference (FlCpuReferences *self, const FlDeviceInfo *device, const FlDeviceInfo *suspect,
+               FlWaitOptions wait)
 {
   for (guint i = 0; i < self->count; i++)
     if (g_str_equal (self->items[i].device->platform, device->platform))
@@ -50,69 +50,71 @@ fl_cpu_references_new (FlDeviceList *devices, const FlDeviceInfo *suspect,
 
   self->devices = fl_device_list_ref (devices);
   if (devices->simulator != NULL)
-    add_witness (self, devices->simulator, suspect,
-                 (FlWaitOptions){ wait->timeout_seconds * simulator_share, wait->cancellable });
+    add_reference (self, devices->simulator, suspect,
+                   (FlWaitOptions){ wait->timeout_seconds * simulator_share, wait->cancellable });
   for (guint i = 0; i < processors->len; i++)
-    add_witness (self, g_ptr_array_index (processors, i), suspect,
-                 (FlWaitOptions){ wait->timeout_seconds, wait->cancellable });
+    add_reference (self, g_ptr_array_index (processors, i), suspect,
+                   (FlWaitOptions){ wait->timeout_seconds, wait->cancellable });
   return self;
 }
 
 static void
-dismiss (FlCpuReference *witness)
+end_reference (FlCpuReference *reference)
 {
-  g_clear_pointer (&witness->executor, fl_executor_free);
-  g_clear_pointer (&witness->readback, fl_readback_free);
-  g_clear_error (&witness->error);
+  g_clear_pointer (&reference->executor, fl_executor_free);
+  g_clear_pointer (&reference->readback, fl_readback_free);
+  g_clear_error (&reference->error);
 }
 
 void
 fl_cpu_references_free (FlCpuReferences *self)
 {
   for (guint i = 0; i < self->count; i++)
-    dismiss (&self->items[i]);
+    end_reference (&self->items[i]);
   fl_device_list_unref (self->devices);
   g_free (self);
 }
 
 static gpointer
-testify (gpointer data)
+run_job (gpointer data)
 {
-  const Summons *summons = data;
-  FlCpuReference *witness = summons->witness;
+  const Job *job = data;
+  FlCpuReference *reference = job->reference;
 
-  uselocale (summons->locale);
+  uselocale (job->locale);
 
-  g_clear_pointer (&witness->readback, fl_readback_free);
-  if (witness->error != NULL)
+  g_clear_pointer (&reference->readback, fl_readback_free);
+  if (reference->error != NULL)
     return NULL;
-  if (witness->device->type == FL_DEVICE_SIMULATOR && !fl_case_suits_simulator (summons->work)) {
-    fl_fail (&witness->error, FL_ERROR_UNSUPPORTED, _ ("The case is too large for it."));
+  if (reference->device->type == FL_DEVICE_SIMULATOR && !fl_case_suits_simulator (job->work)) {
+    fl_fail (&reference->error, FL_ERROR_UNSUPPORTED, _ ("The case is too large for it."));
     return NULL;
   }
-  if (witness->executor == NULL) {
-    g_autoptr (FlCase) strict = fl_case_make_reference (summons->work, witness->device);
+  if (reference->executor == NULL) {
+    g_autoptr (FlCase) strict = fl_case_make_reference (job->work, reference->device);
 
-    witness->executor = fl_executor_new (witness->device, strict, FL_EXECUTOR_REFERENCE,
-                                         &witness->wait, &witness->error);
+    reference->executor = fl_executor_new (reference->device, strict, FL_EXECUTOR_REFERENCE,
+                                           &reference->wait, &reference->error);
   }
-  if (witness->executor != NULL)
-    witness->readback = fl_executor_run (witness->executor, summons->work, &witness->error);
+  if (reference->executor != NULL)
+    reference->readback = fl_executor_run (reference->executor, job->work, &reference->error);
+  if (reference->error != NULL)
+    g_debug ("%s gave no result: %s", reference->device->name, reference->error->message);
   return NULL;
 }
 
 static void
-summon (FlCpuReferences *self, const FlCase *work, guint first, guint end)
+run_in_parallel (FlCpuReferences *self, const FlCase *work, guint first, guint end)
 {
-  Summons summonses[FL_MAX_CPU_REFERENCES];
+  Job jobs[FL_MAX_CPU_REFERENCES];
 
   end = MIN (end, self->count);
   for (guint i = first; i < end; i++) {
-    summonses[i] = (Summons){ &self->items[i], work, .locale = uselocale ((locale_t) 0) };
-    summonses[i].thread = g_thread_new ("witness", testify, &summonses[i]);
+    jobs[i] = (Job){ &self->items[i], work, .locale = uselocale ((locale_t) 0) };
+    jobs[i].thread = g_thread_new ("cpu-reference", run_job, &jobs[i]);
   }
   for (guint i = first; i < end; i++)
-    g_thread_join (summonses[i].thread);
+    g_thread_join (jobs[i].thread);
 }
 
 static gboolean
@@ -123,9 +125,10 @@ agree (const FlCase *work, const FlReadback *one, const FlReadback *other)
           fl_outputs_compare (work, one->values, other->values) <= FL_AGREE_ROUGHLY);
 }
 
-/* Two independent voices outweigh the suspect's; one does not, lest a witness's bug accuse it. */
+/* Two independent references that agree outweigh the suspect. One alone does not, or its own bug
+ * would accuse a healthy device. */
 static void
-deliberate (FlCpuReferences *self, const FlCase *work, const FlReadback *suspect)
+choose (FlCpuReferences *self, const FlCase *work, const FlReadback *suspect)
 {
   guint best = 0;
 
@@ -133,23 +136,23 @@ deliberate (FlCpuReferences *self, const FlCase *work, const FlReadback *suspect
   self->n_independent = 0;
   self->divided = FALSE;
   for (guint i = 0; i < self->count; i++) {
-    const FlCpuReference *witness = &self->items[i];
-    guint voices = 0, weight;
+    const FlCpuReference *reference = &self->items[i];
+    guint supporters = 0, weight;
 
-    if (witness->readback == NULL)
+    if (reference->readback == NULL)
       continue;
     for (guint j = 0; j < self->count; j++) {
-      gboolean agreed = agree (work, witness->readback, self->items[j].readback);
+      gboolean agreed = agree (work, reference->readback, self->items[j].readback);
 
-      voices += agreed && self->items[j].independent;
+      supporters += agreed && self->items[j].independent;
       self->divided |= !agreed && self->items[j].readback != NULL;
     }
-    weight = 1 + witness->independent + 2 * voices + 4 * agree (work, suspect, witness->readback) +
-             8 * (voices >= 2);
+    weight = 1 + reference->independent + 2 * supporters +
+             4 * agree (work, suspect, reference->readback) + 8 * (supporters >= 2);
     if (weight > best) {
       best = weight;
-      self->chosen = witness;
-      self->n_independent = voices;
+      self->chosen = reference;
+      self->n_independent = supporters;
     }
   }
 }
@@ -158,19 +161,19 @@ void
 fl_cpu_references_run (FlCpuReferences *self, const FlCase *work, const FlReadback *suspect,
                        gboolean all)
 {
-  summon (self, work, 0, all ? self->count : FIRST_ASKED);
-  deliberate (self, work, suspect);
+  run_in_parallel (self, work, 0, all ? self->count : FIRST_RUN);
+  choose (self, work, suspect);
   if (all || (self->n_independent > 0 && !self->divided))
     return;
-  summon (self, work, FIRST_ASKED, self->count);
-  deliberate (self, work, suspect);
+  run_in_parallel (self, work, FIRST_RUN, self->count);
+  choose (self, work, suspect);
 }
 
 gboolean
 fl_cpu_references_agrees_with (const FlCpuReferences *self, const FlCase *work,
-                               const FlCpuReference *witness)
+                               const FlCpuReference *reference)
 {
-  return self->chosen != NULL && agree (work, self->chosen->readback, witness->readback);
+  return self->chosen != NULL && agree (work, self->chosen->readback, reference->readback);
 }
 
 void
@@ -186,45 +189,52 @@ fl_cpu_references_keep_quickest (FlCpuReferences *self, const FlCase *work)
       kept = self->items[i];
   for (guint i = 0; i < self->count; i++)
     if (self->items[i].device != kept.device)
-      dismiss (&self->items[i]);
+      end_reference (&self->items[i]);
   self->items[0] = kept;
   self->chosen = &self->items[0];
   self->count = 1;
 }
 
-char *
-fl_cpu_references_name_agreeing (const FlCpuReferences *self, const FlCase *work)
+const FlCpuReference *
+fl_cpu_references_find_quickest (const FlCpuReferences *self, const FlCase *work)
 {
-  g_autoptr (GStrvBuilder) builder = g_strv_builder_new ();
-  g_auto (GStrv) names = NULL;
+  const FlCpuReference *quickest = self->chosen;
 
-  for (guint i = 0; i < self->count; i++)
-    if (fl_cpu_references_agrees_with (self, work, &self->items[i]))
-      g_strv_builder_add (builder, fl_device_info_get_driver_name (self->items[i].device));
-  names = g_strv_builder_end (builder);
-  return g_strjoinv (_ (" and "), names);
+  for (const FlCpuReference *other = self->items; other < self->items + self->count; other++)
+    if (fl_cpu_references_agrees_with (self, work, other) &&
+        other->readback->seconds < quickest->readback->seconds)
+      quickest = other;
+  return quickest;
 }
 
-char *
-fl_cpu_references_explain_doubt (const FlCpuReferences *self)
+static void
+note_failures (const FlCpuReferences *self, FlExpectedOrigin *origin)
 {
-  GString *text;
-
-  if (self->divided)
-    return g_strdup (_ ("The witnesses disagree with each other."));
-  if (self->n_independent > 0)
-    return NULL;
-  text = g_string_new (self->chosen != NULL ? _ ("The only witness is the driver under test.")
-                                            : _ ("No witness gave a result."));
-  for (guint i = 0; i < self->count; i++)
-    if (self->items[i].error != NULL)
-      g_string_append_printf (text, " %s: %s",
-                              fl_device_info_get_driver_name (self->items[i].device),
-                              self->items[i].error->message);
+  for (const FlCpuReference *item = self->items; item < self->items + self->count; item++)
+    if (item->error != NULL)
+      fl_expected_origin_add_failure (origin, fl_device_info_get_driver_name (item->device),
+                                      item->error);
   if (self->devices->disk_error != NULL)
-    g_string_append_printf (text, " %s", self->devices->disk_error->message);
-  else if (self->devices->simulator == NULL)
-    g_string_append_printf (text, " %s",
-                            _ ("Install oclgrind and pocl-opencl-icd, or give expected values."));
-  return g_string_free (text, FALSE);
+    fl_expected_origin_add_failure (origin, NULL, self->devices->disk_error);
+  else
+    origin->lacks_simulator = self->devices->simulator == NULL;
+}
+
+FlExpectedOrigin
+fl_cpu_references_get_origin (const FlCpuReferences *self, const FlCase *work)
+{
+  FlExpectedOrigin origin = { .kind = FL_ORIGIN_CPU_REFERENCES };
+  guint count = 0;
+
+  for (const FlCpuReference *item = self->items; item < self->items + self->count; item++)
+    if (fl_cpu_references_agrees_with (self, work, item))
+      origin.names[count++] = g_intern_string (fl_device_info_get_driver_name (item->device));
+
+  if (self->divided) {
+    origin.doubt = FL_ORIGIN_DIVIDED;
+  } else if (self->n_independent == 0) {
+    origin.doubt = self->chosen != NULL ? FL_ORIGIN_SAME_DRIVER : FL_ORIGIN_NO_RESULT;
+    note_failures (self, &origin);
+  }
+  return origin;
 }

@@ -1,11 +1,11 @@
-/* The witnesses: Oclgrind and the CPU's OpenCL devices, unoptimised and with strict maths. */
+/* The CPU references: Oclgrind and the CPU's OpenCL devices, which run a case unoptimised and with
+ * strict maths. They belong to one thread, and each runs on a thread of its own meanwhile. */
 #pragma once
 
 #include "fl-device-list.h"
 #include "fl-executor.h"
+#include "fl-expected-origin.h"
 #include "fl-outputs.h"
-
-#define FL_MAX_CPU_REFERENCES 3
 
 typedef struct {
   const FlDeviceInfo *device;
@@ -13,7 +13,7 @@ typedef struct {
   FlWaitOptions wait;
   FlExecutor *executor;
 
-  /* After a hearing, one of the two; or neither if it was not asked. */
+  /* After a run, one of the two; or neither if it was not asked. */
   FlReadback *readback;
   GError *error;
 } FlCpuReference;
@@ -23,7 +23,7 @@ typedef struct {
   FlCpuReference items[FL_MAX_CPU_REFERENCES];
   guint count;
 
-  /* The outcome of the last hearing. */
+  /* The outcome of the last run. */
   const FlCpuReference *chosen; /* Whose values stand for all; NULL if none answered. */
   guint n_independent;          /* That agree with the chosen, itself included. */
   gboolean divided;             /* Two of them differ beyond rounding. */
@@ -34,23 +34,24 @@ FlCpuReferences *fl_cpu_references_new (FlDeviceList *devices, const FlDeviceInf
                                         const FlWaitOptions *wait, double simulator_share);
 void fl_cpu_references_free (FlCpuReferences *self);
 
-/* Asks two witnesses at once, and the third if those leave the matter open or @all is set. Later
- * hearings are for the same case with other contents. If the witnesses are divided, @suspect, which
- * may be NULL, gets the benefit of the doubt. */
+/* Runs two references at once, and the third if those leave the matter open or @all is set. Later
+ * calls are for the same case with other contents. If the references disagree, one that agrees with
+ * @suspect, which may be NULL, is preferred. */
 void fl_cpu_references_run (FlCpuReferences *self, const FlCase *work, const FlReadback *suspect,
                             gboolean all);
 
-/* Dismisses all but the quickest witness that can vouch for a result. */
+/* Ends all but the quickest reference that can be trusted. */
 void fl_cpu_references_keep_quickest (FlCpuReferences *self, const FlCase *work);
 
 gboolean fl_cpu_references_agrees_with (const FlCpuReferences *self, const FlCase *work,
-                                        const FlCpuReference *witness);
+                                        const FlCpuReference *reference);
 
-/* "Oclgrind and PoCL": those that agree with the chosen. */
-char *fl_cpu_references_name_agreeing (const FlCpuReferences *self, const FlCase *work);
+/* The quickest of those that agree with the chosen one; NULL if none gave a result. */
+const FlCpuReference *fl_cpu_references_find_quickest (const FlCpuReferences *self,
+                                                       const FlCase *work);
 
-/* Why agreement with the chosen proves nothing, or NULL if it does. */
-char *fl_cpu_references_explain_doubt (const FlCpuReferences *self);
+/* Of the chosen one's values. */
+FlExpectedOrigin fl_cpu_references_get_origin (const FlCpuReferences *self, const FlCase *work);
 
 /* Whether Oclgrind could be expected to finish it. */
 gboolean fl_case_suits_simulator (const FlCase *work);

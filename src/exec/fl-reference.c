@@ -1,6 +1,7 @@
 #include "fl-reference.h"
 
-#include "fl-realise.h"
+#include "fl-image-allowance.h"
+#include "fl-prepare.h"
 
 #include <glib/gi18n.h>
 
@@ -9,6 +10,7 @@
 
 struct _FlReferenceRunner {
   FlReference reference;
+  const FlDeviceInfo *suspect;
   FlWaitOptions wait;
   FlCpuReferences *references;
   FlTest *twin;
@@ -26,9 +28,7 @@ fl_reference_runner_new (const FlReference *reference, const FlDeviceInfo *suspe
   self->reference = *reference;
   self->wait = *wait;
   self->references = fl_cpu_references_new (reference->devices, suspect, wait, SIMULATOR_SHARE);
-  if (reference->device != NULL && g_strcmp0 (reference->device->id, suspect->id) == 0 &&
-      reference->twin == NULL)
-    self->answer.doubt = g_strdup (_ ("The reference is the device under test."));
+  self->suspect = suspect;
   return self;
 }
 
@@ -82,7 +82,9 @@ fl_twin_match_outputs (const FlCase *work, const FlCase *twin, const FlReadback 
 static gboolean
 prepare_twin (FlReferenceRunner *self, const FlCase *work, GError **error)
 {
-  if (self->twin == NULL && (self->twin = fl_draft_realise (self->reference.twin, error)) == NULL)
+  if (self->twin == NULL)
+    self->twin = fl_draft_prepare (self->reference.twin, self->suspect, &self->wait, error);
+  if (self->twin == NULL)
     return FALSE;
   for (guint i = 0; i < work->buffers->len; i++) {
     const char *name = fl_case_buffer (work, i)->feeds;
@@ -98,92 +100,170 @@ prepare_twin (FlReferenceRunner *self, const FlCase *work, GError **error)
 }
 
 static const FlReadback *
-ask_device (FlReferenceRunner *self, const FlCase *asked, GError **error)
+run_on_device (FlReferenceRunner *self, const FlCase *work, GError **error)
 {
   const FlDeviceInfo *device = self->reference.device;
+  FlExpectedOrigin *origin = &self->answer.origin;
+
+  *origin =
+      (FlExpectedOrigin){ .kind = FL_ORIGIN_DEVICE, .names = { g_intern_string (device->name) } };
+  if (self->twin == NULL && g_strcmp0 (device->id, self->suspect->id) == 0)
+    origin->doubt = FL_ORIGIN_SAME_DEVICE;
 
   g_clear_pointer (&self->readback, fl_readback_free);
-  if ((self->executor == NULL &&
-       (self->executor =
-            fl_executor_new (device, asked, FL_EXECUTOR_REFERENCE, &self->wait, error)) == NULL) ||
-      (self->readback = fl_executor_run (self->executor, asked, error)) == NULL)
+  if (self->executor == NULL)
+    self->executor = fl_executor_new (device, work, FL_EXECUTOR_REFERENCE, &self->wait, error);
+  if (self->executor != NULL)
+    self->readback = fl_executor_run (self->executor, work, error);
+  if (self->readback == NULL)
     g_prefix_error (error, "%s: ", device->name);
-  fl_text_take (&self->answer.source, g_strdup (device->name));
   return self->readback;
 }
 
-/* Without an answer, the error is set only if the twin is at fault or had no room to run. */
+/* An error that is the twin's own, or a full disk, is worth more to the user than a doubt. */
+static void
+blame_twin (const FlCpuReferences *references, GError **error)
+{
+  for (guint i = 0; i < references->count; i++) {
+    const GError *cause = references->items[i].error;
+
+    if (g_error_matches (cause, FL_ERROR, FL_ERROR_INPUT) ||
+        g_error_matches (cause, FL_ERROR, FL_ERROR_DISK_FULL)) {
+      g_propagate_error (error, g_error_copy (cause));
+      return;
+    }
+  }
+}
+
+/* May return NULL and set no error. */
 static const FlReadback *
-ask_cpu_references (FlReferenceRunner *self, const FlCase *asked, const FlReadback *suspect,
-                    gboolean is_live, GError **error)
+run_on_cpu (FlReferenceRunner *self, const FlCase *work, const FlReadback *suspect,
+            gboolean is_live, GError **error)
 {
   FlCpuReferences *references = self->references;
+  FlExpectedOrigin earlier = self->answer.origin;
 
-  fl_cpu_references_run (references, asked, self->twin == NULL ? suspect : NULL, is_live);
+  fl_cpu_references_run (references, work, self->twin == NULL ? suspect : NULL, is_live);
   if (g_cancellable_set_error_if_cancelled (self->wait.cancellable, error))
     return NULL;
-  if (self->answer.doubt == NULL)
-    self->answer.doubt = fl_cpu_references_explain_doubt (references);
-  if (references->chosen != NULL && is_live && references->count > 1)
-    fl_cpu_references_keep_quickest (references, asked);
-  fl_text_take (&self->answer.source, fl_cpu_references_name_agreeing (references, asked));
-  self->answer.from_cpu_references = self->twin == NULL;
-  for (guint i = 0; references->chosen == NULL && self->twin != NULL && i < references->count; i++)
-    if (g_error_matches (references->items[i].error, FL_ERROR, FL_ERROR_INPUT) ||
-        g_error_matches (references->items[i].error, FL_ERROR, FL_ERROR_DISK_FULL)) {
-      g_propagate_error (error, g_error_copy (references->items[i].error));
-      break;
-    }
-  return references->chosen != NULL ? references->chosen->readback : NULL;
+  self->answer.origin = fl_cpu_references_get_origin (references, work);
+  /* A simulation goes on from doubted values, so a doubt lasts. */
+  if (earlier.doubt != FL_ORIGIN_TRUSTED)
+    self->answer.origin = earlier;
+  if (references->chosen == NULL) {
+    if (self->twin != NULL)
+      blame_twin (references, error);
+    return NULL;
+  }
+  if (is_live && references->count > 1)
+    fl_cpu_references_keep_quickest (references, work);
+  return references->chosen->readback;
 }
 
 static gboolean
-consult (FlReferenceRunner *self, const FlTest *test, const FlReadback *suspect,
-         GBytes *values[FL_MAX_BUFFERS], GError **error)
+compute_values (FlReferenceRunner *self, const FlTest *test, const FlReadback *suspect,
+                GBytes *values[FL_MAX_BUFFERS], GError **error)
 {
   g_autoptr (GError) cause = NULL;
   g_autofree char *twin_name = NULL;
   const FlReadback *readback;
-  const FlCase *work = test->work;
-  const FlTest *asked;
+  const FlTest *run;
 
-  if (self->reference.twin != NULL && !prepare_twin (self, work, error))
+  if (self->reference.twin != NULL && !prepare_twin (self, test->work, error))
     return FALSE;
-  asked = self->twin != NULL ? self->twin : test;
-  readback =
-      self->reference.device != NULL
-          ? ask_device (self, asked->work, &cause)
-          : ask_cpu_references (self, asked->work, suspect, fl_case_feeds_back (work), &cause);
+  run = self->twin != NULL ? self->twin : test;
+  if (self->reference.device != NULL)
+    readback = run_on_device (self, run->work, &cause);
+  else
+    readback = run_on_cpu (self, run->work, suspect, fl_case_feeds_back (test->work), &cause);
   if (cause != NULL) {
     g_propagate_error (error, g_steal_pointer (&cause));
     return FALSE;
   }
 
   memcpy (values, (readback != NULL ? readback : suspect)->values, sizeof suspect->values);
-  for (guint i = 0; readback != NULL && i < asked->work->buffers->len; i++)
-    self->answer.cells_unwritten += asked->results[i].expected == NULL ? readback->unwritten[i] : 0;
-  if (readback == NULL || self->twin == NULL)
+  if (readback == NULL)
     return TRUE;
-  fl_text_take (&self->answer.source,
-                g_strdup_printf (_ ("%s on %s"), twin_name = fl_case_get_name (self->twin->work),
-                                 self->answer.source));
-  return fl_twin_match_outputs (work, self->twin->work, readback, values, error);
+  for (guint i = 0; i < run->work->buffers->len; i++)
+    if (run->results[i].expected == NULL)
+      self->answer.cells_unwritten += readback->unwritten[i];
+  if (self->twin == NULL)
+    return TRUE;
+  twin_name = fl_case_get_name (self->twin->work);
+  self->answer.origin.twin = g_intern_string (twin_name);
+  return fl_twin_match_outputs (test->work, self->twin->work, readback, values, error);
+}
+
+/* The CPU references have run the case itself only if the expected values are theirs. */
+static FlTest *
+measure_image_allowance (FlReferenceRunner *self, const FlReadback *suspect, GError **error)
+{
+  const FlExpectation *answer = &self->answer;
+  const FlCase *work = answer->test->work;
+  g_autoptr (FlCpuReferences) others = NULL;
+  const FlCpuReferences *references = self->references;
+  FlImageAllowanceOptions options = { .freedoms = fl_case_find_image_freedoms (work),
+                                      .wait = self->wait,
+                                      .suspect = suspect };
+  const FlCpuReference *quickest;
+
+  if (answer->origin.kind != FL_ORIGIN_CPU_REFERENCES || self->twin != NULL) {
+    others = fl_cpu_references_new (self->reference.devices, self->suspect, &self->wait,
+                                    SIMULATOR_SHARE);
+    fl_cpu_references_run (others, work, suspect, FALSE);
+    references = others;
+  }
+  quickest = fl_cpu_references_find_quickest (references, work);
+  if (quickest == NULL) {
+    fl_fail (error, FL_ERROR_UNSUPPORTED, _ ("No CPU reference gave a result."));
+    return NULL;
+  }
+  options.device = quickest->device;
+  options.plain = quickest->readback;
+  return fl_image_allowance_add (answer->test, &options, error);
+}
+
+/* Without the allowance, a legal difference cannot be told from a fault. */
+static void
+allow_for_images (FlReferenceRunner *self, const FlReadback *suspect)
+{
+  FlExpectation *answer = &self->answer;
+  g_autoptr (GError) error = NULL;
+  FlTest *bounded;
+
+  if (answer->origin.doubt != FL_ORIGIN_TRUSTED ||
+      !fl_image_allowance_is_needed (answer->test, suspect))
+    return;
+  bounded = measure_image_allowance (self, suspect, &error);
+  if (bounded == NULL) {
+    answer->origin.doubt = FL_ORIGIN_NO_IMAGE_ALLOWANCE;
+    fl_expected_origin_add_failure (&answer->origin, NULL, error);
+    return;
+  }
+  fl_test_unref (answer->test);
+  answer->test = bounded;
 }
 
 const FlExpectation *
 fl_reference_runner_run (FlReferenceRunner *self, const FlTest *test, const FlReadback *suspect,
                          GError **error)
 {
+  FlExpectation *answer = &self->answer;
   GBytes *values[FL_MAX_BUFFERS] = { 0 };
 
-  g_clear_pointer (&self->answer.test, fl_test_unref);
-  self->answer.cells_unwritten = 0;
-  if (fl_test_has_expected (test)) {
-    fl_text_take (&self->answer.source, g_strdup (_ ("the file’s values")));
-    g_clear_pointer (&self->answer.doubt, g_free);
-  } else if (!consult (self, test, suspect, values, error)) {
+  g_clear_pointer (&answer->test, fl_test_unref);
+  answer->cells_unwritten = 0;
+  if (fl_test_has_expected (test))
+    answer->origin = (FlExpectedOrigin){ .kind = FL_ORIGIN_FILE };
+  else if (!compute_values (self, test, suspect, values, error))
     return NULL;
-  }
-  self->answer.test = fl_test_expecting (test, values);
-  return &self->answer;
+  answer->test = fl_test_expecting (test, values);
+  allow_for_images (self, suspect);
+  if (g_cancellable_set_error_if_cancelled (self->wait.cancellable, error))
+    return NULL;
+  fl_text_take (&answer->source, fl_expected_origin_describe (&answer->origin));
+  fl_text_take (&answer->doubt, fl_expected_origin_explain_doubt (&answer->origin, TRUE));
+  answer->from_cpu_references =
+      answer->origin.kind == FL_ORIGIN_CPU_REFERENCES && self->twin == NULL;
+  return answer;
 }

@@ -1,17 +1,19 @@
-/* Where a case's expected values come from: its file, a twin, a second device, or the witnesses. */
+/* Where a case's expected values come from: its file, a twin, a second device, or the CPU
+ * references. A runner belongs to one thread, and waits for workers. */
 #pragma once
 
 #include "fl-cpu-references.h"
 #include "fl-draft.h"
 
 typedef struct {
-  FlDeviceList *devices; /* Among which the witnesses are found. */
+  FlDeviceList *devices; /* Among which the CPU references are found. */
   FlDraft *twin;         /* A draft that should give the same outputs, or NULL. */
-  FlDeviceInfo *device;  /* Stands in for the witnesses, or NULL. */
+  FlDeviceInfo *device;  /* Stands in for the CPU references, or NULL. */
 } FlReference;
 
 typedef struct {
   FlTest *test; /* With expected values for every output. */
+  FlExpectedOrigin origin;
   char *source; /* In words. */
   char *doubt;  /* Why agreement proves nothing, or NULL. */
   gboolean from_cpu_references;

@@ -1,0 +1,146 @@
+#include "fl-image-variants.h"
+
+#include "fl-code.h"
+#include "fl-component.h"
+#include "fl-exec-resources.h"
+#include "fl-rewrite.h"
+
+/* Of all samplers in a case, whether they are arguments or stand in its source. */
+typedef struct {
+  gboolean linear;
+  gboolean normalized;
+  gboolean linear_unnormalized;
+} Samplers;
+
+static void
+note_source_samplers (Samplers *self, const char *text)
+{
+  g_autofree char *code = fl_code_blank (text);
+  guint linear = fl_code_count (code, "\\bCLK_FILTER_LINEAR\\b");
+  guint normalized = fl_code_count (code, "\\bCLK_NORMALIZED_COORDS_TRUE\\b");
+  gboolean has_unnormalized = fl_code_matches (code, "\\bCLK_NORMALIZED_COORDS_FALSE\\b");
+
+  self->linear |= linear > 0;
+  self->normalized |= normalized > 0;
+  /* A sampler that says nothing of its coordinates has them in pixels. */
+  self->linear_unnormalized |= linear > normalized || (linear > 0 && has_unnormalized);
+}
+
+static void
+note_argument_samplers (Samplers *self, const FlLaunch *launch)
+{
+  for (guint i = 0; i < launch->arguments->len; i++) {
+    const FlArgument *argument = fl_launch_argument (launch, i);
+    gboolean is_linear = argument->sampler.filter == FL_FILTER_LINEAR;
+
+    if (argument->kind != FL_ARGUMENT_SAMPLER)
+      continue;
+    self->linear |= is_linear;
+    self->normalized |= argument->sampler.normalized;
+    self->linear_unnormalized |= is_linear && !argument->sampler.normalized;
+  }
+}
+
+static Samplers
+find_samplers (const FlCase *work)
+{
+  Samplers found = { 0 };
+
+  for (guint i = 0; i < work->launches->len; i++)
+    note_argument_samplers (&found, fl_case_launch (work, i));
+  for (guint i = 0; i < work->programs->len; i++) {
+    const FlProgram *program = fl_case_program (work, i);
+
+    found.linear |= program->spirv != NULL;
+    note_source_samplers (&found, program->options->str);
+    for (guint j = 0; j < program->sources->len; j++)
+      note_source_samplers (&found, fl_program_source (program, j)->text);
+  }
+  return found;
+}
+
+static gboolean
+is_converted (const FlBuffer *buffer)
+{
+  gboolean is_half_image = fl_buffer_is_image (buffer) && buffer->element == FL_ELEMENT_HALF;
+
+  /* Reading a half is exact. */
+  return fl_buffer_is_normalized (buffer) || (is_half_image && buffer->use != FL_USE_INPUT);
+}
+
+FlImageFreedoms
+fl_case_find_image_freedoms (const FlCase *work)
+{
+  FlImageFreedoms freedoms = 0;
+  gboolean has_image = FALSE;
+  Samplers samplers;
+
+  for (guint i = 0; i < work->buffers->len; i++) {
+    has_image |= fl_buffer_is_image (fl_case_buffer (work, i));
+    if (is_converted (fl_case_buffer (work, i)))
+      freedoms |= FL_IMAGE_FREEDOM_CONVERSION;
+  }
+  if (!has_image)
+    return 0;
+  samplers = find_samplers (work);
+  if (samplers.linear || samplers.normalized)
+    freedoms |= FL_IMAGE_FREEDOM_FILTERING;
+  return freedoms;
+}
+
+/* The stand-ins have no form for depth images, multisampled ones or mipmaps. */
+static gboolean
+can_be_rewritten (const FlCase *work)
+{
+  for (guint i = 0; i < work->programs->len; i++)
+    if (fl_case_program (work, i)->spirv != NULL)
+      return FALSE;
+  return !fl_case_mentions (work, "\\bimage\\w+_(depth|msaa)_t\\b|\\bcl_khr_mipmap_image");
+}
+
+static void
+add_stand_ins (FlCase *work, FlImageFreedoms freedoms, int sign, guint seed)
+{
+  g_autoptr (GBytes) functions = g_resource_lookup_data (
+      fl_exec_get_resource (), "/org/faultline/Faultline/exec/image-allowance.cl", 0, NULL);
+  g_autoptr (GString) prelude = g_string_new (NULL);
+  Samplers samplers = { 0 };
+
+  if (freedoms & FL_IMAGE_FREEDOM_FILTERING)
+    samplers = find_samplers (work);
+  g_string_append_printf (prelude, "#define FAULTLINE_SIGN (%d)\n", sign);
+  g_string_append_printf (prelude, "#define FAULTLINE_SEED %u\n", seed);
+  g_string_append_printf (prelude, "#define FAULTLINE_CONVERTS %d\n",
+                          (freedoms & FL_IMAGE_FREEDOM_CONVERSION) != 0);
+  g_string_append_printf (prelude, "#define FAULTLINE_LINEAR %d\n", samplers.linear);
+  g_string_append_printf (prelude, "#define FAULTLINE_NORMALIZED %d\n", samplers.normalized);
+  g_string_append_printf (prelude, "#define FAULTLINE_UNNORMALIZED %d\n",
+                          samplers.linear_unnormalized);
+  g_string_append (prelude, g_bytes_get_data (functions, NULL));
+  fl_case_prepend (work, prelude->str);
+}
+
+void
+fl_case_round_image_writes (FlCase *work)
+{
+  gboolean converts = FALSE;
+
+  for (guint i = 0; i < work->buffers->len; i++) {
+    const FlBuffer *buffer = fl_case_buffer (work, i);
+
+    converts |= buffer->use != FL_USE_INPUT && is_converted (buffer);
+  }
+  if (converts && can_be_rewritten (work) &&
+      fl_case_rename_calls (work, "write_imagef", "faultline_write_imagef"))
+    add_stand_ins (work, 0, 0, 0);
+}
+
+gboolean
+fl_case_vary_images (FlCase *work, FlImageFreedoms freedoms, guint turn)
+{
+  if (!can_be_rewritten (work))
+    return FALSE;
+  fl_case_rename_calls (work, "((?:read|write)_imagef)", "faultline_\\1");
+  add_stand_ins (work, freedoms, turn % 2 == 0 ? 1 : -1, turn / 2);
+  return TRUE;
+}

@@ -1,0 +1,23 @@
+/* What OpenCL leaves open about images, and variants of a case that choose it differently. Any
+ * thread may call these. */
+#pragma once
+
+#include "fl-case.h"
+
+typedef enum {
+  FL_IMAGE_FREEDOM_CONVERSION = 1 << 0, /* Between floats and normalized or half channels. */
+  FL_IMAGE_FREEDOM_FILTERING = 1 << 1,  /* Linear filtering, and normalized coordinates. */
+} FlImageFreedoms;
+
+/* Those that may touch its results. A SPIR-V program with an image is taken to filter. */
+FlImageFreedoms fl_case_find_image_freedoms (const FlCase *work);
+
+/* Makes write_imagef() round to the nearest, on any driver. */
+void fl_case_round_image_writes (FlCase *work);
+
+/* Turns come in pairs whose errors are opposite. In the first pair, all errors point one way. */
+#define FL_IMAGE_VARIANT_TURNS 6
+
+/* Makes the case err in its use of images as far as @freedoms permit. FALSE if it cannot be
+ * rewritten. */
+gboolean fl_case_vary_images (FlCase *work, FlImageFreedoms freedoms, guint turn);
