@@ -10,8 +10,13 @@ enum {
   STATUS_OUT_OF_RESOURCES = -5,
   STATUS_OUT_OF_HOST_MEMORY = -6,
   STATUS_BUILD_FAILURE = -11,
+  STATUS_COMPILE_FAILURE = -15,
+  STATUS_LINK_FAILURE = -17,
+  STATUS_INVALID_VALUE = -30,
   STATUS_INVALID_BUILD_OPTIONS = -43,
   STATUS_INVALID_BUFFER_SIZE = -61,
+  STATUS_INVALID_COMPILER_OPTIONS = -66,
+  STATUS_INVALID_LINKER_OPTIONS = -67,
 };
 
 static char *
@@ -40,8 +45,20 @@ fl_activity_describe (const FlActivity *activity)
   case FL_REQUEST_OPEN:
     return g_strdup (_ ("opening the device"));
   case FL_REQUEST_BUILD:
+  case FL_REQUEST_BUILD_IL:
+  case FL_REQUEST_COMPILE:
   case FL_REQUEST_DESCRIBE:
     return g_strdup (_ ("building the kernels"));
+  case FL_REQUEST_LINK:
+    return g_strdup (_ ("linking the kernels"));
+  case FL_REQUEST_RELEASE_PROGRAM:
+    return g_strdup (_ ("releasing a program"));
+  case FL_REQUEST_RELEASE_MEMORY:
+    return g_strdup (_ ("releasing its memory"));
+  case FL_REQUEST_IMAGE_FORMATS:
+    return g_strdup (_ ("listing its image formats"));
+  case FL_REQUEST_CREATE_IMAGE:
+    return g_strdup_printf (_ ("allocating %s for image “%s”"), size, activity->subject);
   case FL_REQUEST_ALLOCATE:
     return g_strdup_printf (_ ("allocating %s for buffer “%s”"), size, activity->subject);
   case FL_REQUEST_RELEASE:
@@ -72,9 +89,41 @@ describe_with_cause (const FlActivity *activity, const FlActivity *last_launch)
 static gboolean
 means_out_of_memory (const FlActivity *activity, int status)
 {
+  gboolean allocates =
+      activity->request == FL_REQUEST_ALLOCATE || activity->request == FL_REQUEST_CREATE_IMAGE;
+
   return status == STATUS_ALLOCATION_FAILURE || status == STATUS_OUT_OF_HOST_MEMORY ||
-         status == STATUS_INVALID_BUFFER_SIZE ||
-         (status == STATUS_OUT_OF_RESOURCES && activity->request == FL_REQUEST_ALLOCATE);
+         status == STATUS_INVALID_BUFFER_SIZE || (status == STATUS_OUT_OF_RESOURCES && allocates);
+}
+
+/* NULL unless the status means that the driver refuses a program or its options. */
+static GError *
+explain_refused_program (FlRequest request, int status, const char *code, const char *log)
+{
+  gboolean has_log = log != NULL && *log != '\0';
+  gboolean is_build_failure = status == STATUS_BUILD_FAILURE || status == STATUS_COMPILE_FAILURE ||
+                              status == STATUS_LINK_FAILURE;
+  gboolean has_bad_options = status == STATUS_INVALID_BUILD_OPTIONS ||
+                             status == STATUS_INVALID_COMPILER_OPTIONS ||
+                             status == STATUS_INVALID_LINKER_OPTIONS;
+  const char *details = has_log ? log : code;
+
+  if (has_bad_options) {
+    const char *words = request == FL_REQUEST_LINK
+                            ? _ ("The driver does not accept these link options.")
+                            : _ ("The driver does not accept these build options.");
+
+    return g_error_new (FL_ERROR, FL_ERROR_INPUT, "%s%s%s", words, has_log ? "\n" : "",
+                        has_log ? log : "");
+  }
+  if (request == FL_REQUEST_BUILD_IL && (is_build_failure || status == STATUS_INVALID_VALUE))
+    return g_error_new (FL_ERROR, FL_ERROR_BUILD,
+                        _ ("The driver does not accept the SPIR-V module:\n%s"), details);
+  if (!is_build_failure)
+    return NULL;
+  if (request == FL_REQUEST_LINK)
+    return g_error_new (FL_ERROR, FL_ERROR_BUILD, _ ("The sources did not link:\n%s"), details);
+  return g_error_new (FL_ERROR, FL_ERROR_BUILD, _ ("The kernels did not compile:\n%s"), details);
 }
 
 GError *
@@ -85,17 +134,18 @@ fl_failure_from_status (const FlActivity *activity, const FlActivity *last_launc
   g_autofree char *code = fl_cl_status_name (status) != NULL
                               ? g_strdup_printf ("%s (%d)", fl_cl_status_name (status), status)
                               : g_strdup_printf ("%d", status);
+  GError *refusal = explain_refused_program (activity->request, status, code, log);
 
+  if (refusal != NULL)
+    return refusal;
+  if (status == FL_STATUS_OTHER_PIXEL_SIZE)
+    return g_error_new (FL_ERROR, FL_ERROR_UNSUPPORTED,
+                        _ ("The driver stores the pixels of the image “%s” in another number of "
+                           "bytes than Faultline does. Choose another format."),
+                        activity->subject);
   if (status == FL_STATUS_BAD_REQUEST)
     return g_error_new (FL_ERROR, FL_ERROR_PROTOCOL,
                         _ ("The worker refused a request while %s: %s."), doing, call);
-  if (status == STATUS_INVALID_BUILD_OPTIONS)
-    return g_error_new (FL_ERROR, FL_ERROR_INPUT, "%s%s%s",
-                        _ ("The driver does not accept these build options."),
-                        log != NULL && *log != '\0' ? "\n" : "", log != NULL ? log : "");
-  if (status == STATUS_BUILD_FAILURE)
-    return g_error_new (FL_ERROR, FL_ERROR_BUILD, _ ("The kernels did not compile:\n%s"),
-                        log != NULL ? log : code);
   if (means_out_of_memory (activity, status))
     return g_error_new (FL_ERROR, FL_ERROR_MEMORY,
                         _ ("The driver ran out of memory while %s: %s returned %s."), doing, call,

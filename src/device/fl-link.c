@@ -86,6 +86,16 @@ start_process (FlLink *self, const char *const *settings, int pool_fd, GError **
                   cause->message);
 }
 
+void
+fl_link_set_cancellable (FlLink *self, GCancellable *cancellable)
+{
+  g_cancellable_release_fd (self->cancellable);
+  g_clear_object (&self->cancellable);
+  self->cancelled.fd = -1;
+  if (g_cancellable_make_pollfd (cancellable, &self->cancelled))
+    self->cancellable = g_object_ref (cancellable);
+}
+
 FlLink *
 fl_link_new (const char *remote, const char *const *settings, int pool_fd,
              GCancellable *cancellable, GError **error)
@@ -97,8 +107,7 @@ fl_link_new (const char *remote, const char *const *settings, int pool_fd,
   self->unsent = g_byte_array_new ();
   self->received = g_byte_array_new ();
   self->output = g_string_new (NULL);
-  if (g_cancellable_make_pollfd (cancellable, &self->cancelled))
-    self->cancellable = g_object_ref (cancellable);
+  fl_link_set_cancellable (self, cancellable);
   if (!start_process (self, settings, pool_fd, error))
     g_clear_pointer (&self, fl_link_free);
   return self;
@@ -135,8 +144,7 @@ fl_link_free (FlLink *self)
     close (self->stream_fd);
   if (self->output_fd >= 0)
     close (self->output_fd);
-  g_cancellable_release_fd (self->cancellable);
-  g_clear_object (&self->cancellable);
+  fl_link_set_cancellable (self, NULL);
   g_free (self->remote);
   g_byte_array_unref (self->unsent);
   g_byte_array_unref (self->received);
@@ -161,8 +169,10 @@ fl_link_flush (FlLink *self)
                 MSG_DONTWAIT | MSG_NOSIGNAL);
   self->sent += MAX (count, 0);
   /* After a failure, receiving will find the stream closed. */
-  if (self->sent == self->unsent->len || (count < 0 && errno != EAGAIN && errno != EINTR))
-    g_byte_array_set_size (self->unsent, self->sent = 0);
+  if (self->sent == self->unsent->len || (count < 0 && errno != EAGAIN && errno != EINTR)) {
+    self->sent = 0;
+    g_byte_array_set_size (self->unsent, 0);
+  }
 }
 
 static void

@@ -1,4 +1,5 @@
-/* A worker process and the streams to it. Nothing here blocks past its deadline. */
+/* A worker process and the streams to it. Nothing here blocks past its deadline. One thread at
+ * a time may use it. */
 #pragma once
 
 #include "fl-error.h"
@@ -20,6 +21,9 @@ typedef enum {
  * worker's environment. */
 FlLink *fl_link_new (const char *remote, const char *const *settings, int pool_fd,
                      GCancellable *cancellable, GError **error);
+
+/* @cancellable may be NULL. */
+void fl_link_set_cancellable (FlLink *self, GCancellable *cancellable);
 
 /* Kills the worker. */
 void fl_link_free (FlLink *self);

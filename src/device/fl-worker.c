@@ -1,259 +1,57 @@
 #include "fl-worker.h"
 
-#include "fl-failure.h"
+#include "fl-program-table.h"
 #include "fl-text.h"
 
-#include <unistd.h>
-
-#define SLOW_US (2 * G_TIME_SPAN_SECOND)
-#define SAMPLE_US (100 * G_TIME_SPAN_MILLISECOND)
-/* However busy the machine is, a request ends after so many times its timeout. */
-#define MAX_STRETCH 10
-
-typedef struct {
-  guint64 ticket;
-  FlActivity activity;
-  GBytes *block; /* Kept out of the pool while the worker may touch it. */
-  gsize offset;  /* In that, of a piece that is fetched. */
-} Request;
+/* Every size of pixel divides it. */
+#define PIECE_BYTES ((gsize) FL_MAX_PIECE_BYTES / 48 * 48)
 
 struct _FlWorker {
-  FlLink *link;
-  gboolean is_remote;
+  FlRequestQueue *queue;
+  FlProgramTable *programs;
+  FlDeviceInfo *device;
   FlPool *pool;
-  FlWaitOptions wait;
-  GArray *unanswered;       /* Request, oldest first. */
+  gboolean is_remote;
   GHashTable *buffer_names; /* Number → interned name. */
-  guint64 last_ticket;
-  FlActivity last_launch; /* The last that was answered. */
-  GVariant *last_answer;
   char *build_log;
-  GError *end; /* Why the worker is gone. */
 };
 
-static void
-request_clear (gpointer data)
+static GStrv
+list_settings (const char *icd_library, const char *setting)
 {
-  g_clear_pointer (&((Request *) data)->block, g_bytes_unref);
-}
+  g_autoptr (GStrvBuilder) settings = g_strv_builder_new ();
+  g_auto (GStrv) lines = g_strsplit (setting != NULL ? setting : "", "\n", -1);
 
-static void
-queue (FlWorker *self, FlActivity activity, GBytes *block, GVariant *body)
-{
-  Request request = { ++self->last_ticket, activity, block != NULL ? g_bytes_ref (block) : NULL };
+  if (icd_library != NULL) {
+    /* ocl-icd reads the first of these; Khronos's loader, which CUDA ships, reads the second. */
+    g_autofree char *vendors = g_strconcat ("OCL_ICD_VENDORS=", icd_library, NULL);
+    g_autofree char *file_names = g_strconcat ("OCL_ICD_FILENAMES=", icd_library, NULL);
 
-  g_array_append_val (self->unanswered, request);
-  fl_link_send (self->link, activity.request, (guint32) request.ticket, body);
+    g_strv_builder_add_many (settings, vendors, file_names, NULL);
+  }
+  g_strv_builder_addv (settings, (const char **) lines);
+  return g_strv_builder_end (settings);
 }
 
 FlWorker *
 fl_worker_start (const char *remote, const char *icd_library, const char *setting,
                  const FlWaitOptions *wait, GError **error)
 {
-  g_autoptr (GPtrArray) settings = g_ptr_array_new_null_terminated (3, g_free, TRUE);
+  g_auto (GStrv) settings = list_settings (icd_library, setting);
   g_autoptr (FlWorker) self = g_new0 (FlWorker, 1);
-  g_auto (GStrv) lines = g_strsplit (setting != NULL ? setting : "", "\n", -1);
 
-  if (icd_library != NULL) {
-    /* ocl-icd reads the first of these; Khronos's loader, which CUDA ships, reads the second. */
-    g_ptr_array_add (settings, g_strconcat ("OCL_ICD_VENDORS=", icd_library, NULL));
-    g_ptr_array_add (settings, g_strconcat ("OCL_ICD_FILENAMES=", icd_library, NULL));
-  }
-  for (guint i = 0; lines[i] != NULL; i++)
-    g_ptr_array_add (settings, g_strdup (lines[i]));
-
-  self->wait = *wait;
-  self->buffer_names = g_hash_table_new (NULL, NULL);
-  self->unanswered = g_array_new (FALSE, FALSE, sizeof (Request));
-  g_array_set_clear_func (self->unanswered, request_clear);
-  if ((self->pool = fl_pool_new_shared (sizeof (FlBreadcrumb), error)) == NULL)
-    return NULL;
   self->is_remote = remote != NULL;
-  if ((self->link =
-           fl_link_new (remote, remote == NULL ? (const char *const *) settings->pdata : NULL,
-                        fl_pool_get_fd (self->pool), wait->cancellable, error)) == NULL)
+  self->buffer_names = g_hash_table_new (NULL, NULL);
+  self->pool = fl_pool_new_shared (sizeof (FlBreadcrumb), error);
+  if (self->pool == NULL)
     return NULL;
-  if (remote != NULL)
-    queue (self, (FlActivity){ FL_REQUEST_SET_UP }, NULL,
-           g_variant_new ("(@aay)", g_variant_new_bytestring_array (
-                                        (const char *const *) settings->pdata, settings->len)));
+  g_debug ("Starting a worker for %s", icd_library != NULL ? icd_library : "every driver");
+  self->queue =
+      fl_request_queue_new (remote, (const char *const *) settings, self->pool, wait, error);
+  if (self->queue == NULL)
+    return NULL;
+  self->programs = fl_program_table_new (self->queue);
   return g_steal_pointer (&self);
-}
-
-void
-fl_worker_free (FlWorker *self)
-{
-  g_clear_pointer (&self->link, fl_link_free);
-  g_array_unref (self->unanswered);
-  g_clear_pointer (&self->pool, fl_pool_close);
-  g_hash_table_unref (self->buffer_names);
-  g_clear_pointer (&self->last_answer, g_variant_unref);
-  g_clear_error (&self->end);
-  g_free (self->build_log);
-  g_free (self);
-}
-
-FlPool *
-fl_worker_get_pool (FlWorker *self)
-{
-  return self->pool;
-}
-
-static FlActivity
-on_buffer (FlWorker *self, FlRequest request, guint buffer, guint64 size_bytes)
-{
-  const char *name = g_hash_table_lookup (self->buffer_names, GUINT_TO_POINTER (buffer));
-
-  return (FlActivity){ request, name != NULL ? name : "?", size_bytes };
-}
-
-/* The worker may be some requests ahead of its replies; its breadcrumb says which one it was at. */
-static void
-end_worker (FlWorker *self, FlLinkResult result)
-{
-  const Request *blamed = &g_array_index (self->unanswered, Request, 0);
-  FlBreadcrumb breadcrumb = { 0 };
-  g_autofree char *call = NULL;
-  guint32 ahead;
-
-  if (self->is_remote ||
-      pread (fl_pool_get_fd (self->pool), &breadcrumb, sizeof breadcrumb - 1, 0) < 0)
-    breadcrumb.serial = blamed->ticket;
-  ahead = breadcrumb.serial - (guint32) blamed->ticket;
-  if (ahead < self->unanswered->len)
-    blamed += ahead;
-  call = fl_text_to_line (breadcrumb.call);
-
-  self->end = fl_failure_from_link (&blamed->activity, &self->last_launch, call, self->link, result,
-                                    self->wait.timeout_seconds);
-  fl_link_kill (self->link);
-  if (!self->is_remote)
-    fl_failure_name_full_disk (self->end);
-}
-
-/* Time in which the worker was kept waiting for a processor does not count against it, so that a
- * busy machine gives the same result as an idle one. Most replies come before the first sample. */
-static FlLinkResult
-await_reply (FlWorker *self, const Request *request, GVariant **reply)
-{
-  const FlWaitOptions *wait = &self->wait;
-  gint64 timeout_us = (gint64) (wait->timeout_seconds * G_USEC_PER_SEC);
-  gint64 start_us = g_get_monotonic_time (), elapsed_us = 0, lost_us = 0;
-  FlLinkResult result;
-  FlLoadSample before = { 0 };
-  gboolean is_slow = FALSE;
-
-  do {
-    gint64 wait_us = MIN (SAMPLE_US, timeout_us + lost_us - elapsed_us);
-    FlLoadSample sample;
-
-    result = fl_link_receive (self->link, request->ticket, start_us + elapsed_us + wait_us, reply);
-    if (result != FL_LINK_TIMED_OUT)
-      break;
-    sample = fl_link_sample_load (self->link);
-    if (before.time_us > 0)
-      lost_us += fl_load_sample_get_lost_us (&before, &sample);
-    before = sample;
-    elapsed_us = sample.time_us - start_us;
-    if (!is_slow && wait->on_slow != NULL && elapsed_us >= MIN (SLOW_US, timeout_us)) {
-      g_autofree char *doing = fl_activity_describe (&request->activity);
-
-      is_slow = TRUE;
-      wait->on_slow (doing, wait->data);
-    }
-  } while (elapsed_us - lost_us < timeout_us && elapsed_us / MAX_STRETCH < timeout_us);
-  if (is_slow)
-    wait->on_slow (NULL, wait->data);
-  return result;
-}
-
-/* A refusal brings no bytes; anything else must bring exactly those that were asked for. */
-static gboolean
-take_piece (const Request *request, GVariant *reply)
-{
-  g_autoptr (GVariant) answer = NULL;
-  int status;
-
-  g_variant_get (reply, "(i&sv)", &status, NULL, &answer);
-  if (status != 0)
-    return TRUE;
-  if (!g_variant_is_of_type (answer, G_VARIANT_TYPE_BYTESTRING) ||
-      g_variant_get_size (answer) != request->activity.size_bytes)
-    return FALSE;
-  g_variant_store (answer, (guint8 *) fl_block_data (request->block) + request->offset);
-  return TRUE;
-}
-
-static gboolean
-receive_oldest (FlWorker *self, GError **error)
-{
-  Request request = g_array_index (self->unanswered, Request, 0);
-
-  g_autoptr (GVariant) reply = NULL;
-  g_autofree char *printable_call = NULL;
-  const char *call, *log = NULL;
-  GError *failure;
-  int status;
-
-  if (self->end == NULL) {
-    FlLinkResult result = await_reply (self, &request, &reply);
-
-    if (result == FL_LINK_OK && request.activity.request == FL_REQUEST_FETCH &&
-        !take_piece (&request, reply))
-      result = FL_LINK_GARBLED;
-    if (result != FL_LINK_OK)
-      end_worker (self, result);
-  }
-  g_array_remove_index (self->unanswered, 0);
-  if (self->end != NULL) {
-    g_propagate_error (error, g_error_copy (self->end));
-    return FALSE;
-  }
-
-  g_clear_pointer (&self->last_answer, g_variant_unref);
-  g_variant_get (reply, "(i&sv)", &status, &call, &self->last_answer);
-  if (request.activity.request == FL_REQUEST_LAUNCH)
-    self->last_launch = request.activity;
-  if (status == 0)
-    return TRUE;
-
-  if (g_variant_is_of_type (self->last_answer, G_VARIANT_TYPE_STRING))
-    log = g_variant_get_string (self->last_answer, NULL);
-  printable_call = fl_text_to_line (call);
-  failure =
-      fl_failure_from_status (&request.activity, &self->last_launch, printable_call, status, log);
-  if (error != NULL && !self->is_remote)
-    fl_failure_name_full_disk (failure);
-  g_propagate_error (error, failure);
-  return FALSE;
-}
-
-guint64
-fl_worker_submit (FlWorker *self)
-{
-  fl_link_flush (self->link);
-  return self->last_ticket;
-}
-
-gboolean
-fl_worker_wait (FlWorker *self, guint64 ticket, GError **error)
-{
-  while (self->unanswered->len > 0 && g_array_index (self->unanswered, Request, 0).ticket <= ticket)
-    if (!receive_oldest (self, error))
-      return FALSE;
-  if (self->end != NULL)
-    g_propagate_error (error, g_error_copy (self->end));
-  return self->end == NULL;
-}
-
-gboolean
-fl_worker_finish (FlWorker *self, GError **error)
-{
-  gboolean succeeded = fl_worker_wait (self, self->last_ticket, error);
-
-  while (self->unanswered->len > 0)
-    receive_oldest (self, NULL);
-  return succeeded;
 }
 
 FlWorker *
@@ -264,37 +62,106 @@ fl_worker_open (const FlDeviceInfo *device, const FlWaitOptions *wait, GError **
 
   if (self == NULL)
     return NULL;
-  queue (self, (FlActivity){ FL_REQUEST_OPEN }, NULL,
-         g_variant_new ("(uus)", device->platform_index, device->device_index, device->name));
+  self->device = fl_device_info_ref ((FlDeviceInfo *) device);
+  fl_request_queue_add (
+      self->queue, (FlActivity){ .request = FL_REQUEST_OPEN }, NULL,
+      g_variant_new ("(uus)", device->platform_index, device->device_index, device->name));
   return fl_worker_finish (self, error) ? g_steal_pointer (&self) : NULL;
 }
 
-static GVariant *
-ask (FlWorker *self, FlRequest request, GVariant *body, const GVariantType *type, GError **error)
+void
+fl_worker_free (FlWorker *self)
 {
-  FlActivity activity = { request };
+  g_clear_pointer (&self->programs, fl_program_table_free);
+  g_clear_pointer (&self->queue, fl_request_queue_free);
+  g_clear_pointer (&self->pool, fl_pool_close);
+  g_clear_pointer (&self->device, fl_device_info_unref);
+  g_hash_table_unref (self->buffer_names);
+  g_free (self->build_log);
+  g_free (self);
+}
 
-  queue (self, activity, NULL, body);
+gboolean
+fl_worker_reset (FlWorker *self, const FlWaitOptions *wait, GError **error)
+{
+  fl_request_queue_set_wait (self->queue, wait);
+  g_hash_table_remove_all (self->buffer_names);
+  fl_request_queue_add (self->queue, (FlActivity){ .request = FL_REQUEST_RELEASE_MEMORY }, NULL,
+                        g_variant_new ("()"));
+  fl_program_table_clear_numbers (self->programs);
   if (!fl_worker_finish (self, error))
-    return NULL;
-  if (g_variant_is_of_type (self->last_answer, type))
-    return g_steal_pointer (&self->last_answer);
-  g_propagate_error (error, fl_failure_from_link (&activity, &self->last_launch, "", self->link,
-                                                  FL_LINK_GARBLED, self->wait.timeout_seconds));
-  return NULL;
+    return FALSE;
+  g_free (fl_worker_take_output (self));
+  return TRUE;
+}
+
+void
+fl_worker_set_idle (FlWorker *self)
+{
+  fl_request_queue_set_wait (self->queue, &(FlWaitOptions){ 0 });
+}
+
+gboolean
+fl_worker_has_failed (FlWorker *self)
+{
+  return fl_request_queue_has_failed (self->queue);
+}
+
+const FlDeviceInfo *
+fl_worker_get_device (FlWorker *self)
+{
+  return self->device;
+}
+
+const FlWaitOptions *
+fl_worker_get_wait (FlWorker *self)
+{
+  return fl_request_queue_get_wait (self->queue);
+}
+
+FlPool *
+fl_worker_get_pool (FlWorker *self)
+{
+  return self->pool;
+}
+
+guint64
+fl_worker_submit (FlWorker *self)
+{
+  return fl_request_queue_submit (self->queue);
+}
+
+gboolean
+fl_worker_wait (FlWorker *self, guint64 ticket, GError **error)
+{
+  return fl_request_queue_wait (self->queue, ticket, error);
+}
+
+gboolean
+fl_worker_finish (FlWorker *self, GError **error)
+{
+  return fl_request_queue_finish (self->queue, error);
+}
+
+char *
+fl_worker_take_output (FlWorker *self)
+{
+  return fl_request_queue_take_output (self->queue);
 }
 
 GVariant *
 fl_worker_list (FlWorker *self, GError **error)
 {
-  return ask (self, FL_REQUEST_LIST, g_variant_new ("()"), FL_LIST_TYPE, error);
+  return fl_request_queue_ask (self->queue, FL_REQUEST_LIST, g_variant_new ("()"), FL_LIST_TYPE,
+                               error);
 }
 
 GStrv
 fl_worker_list_drivers (FlWorker *self, GError **error)
 {
   g_autoptr (GVariant) libraries =
-      ask (self, FL_REQUEST_DRIVERS, g_variant_new ("()"), G_VARIANT_TYPE_BYTESTRING_ARRAY, error);
+      fl_request_queue_ask (self->queue, FL_REQUEST_DRIVERS, g_variant_new ("()"),
+                            G_VARIANT_TYPE_BYTESTRING_ARRAY, error);
 
   return libraries != NULL ? g_variant_dup_bytestring_array (libraries, NULL) : NULL;
 }
@@ -302,48 +169,125 @@ fl_worker_list_drivers (FlWorker *self, GError **error)
 GVariant *
 fl_worker_describe (FlWorker *self, guint program, GError **error)
 {
-  return ask (self, FL_REQUEST_DESCRIBE, g_variant_new ("(u)", program), FL_KERNELS_TYPE, error);
+  guint handle = fl_program_table_get_handle (self->programs, program);
+
+  return fl_request_queue_ask (self->queue, FL_REQUEST_DESCRIBE, g_variant_new ("(u)", handle),
+                               FL_KERNELS_TYPE, error);
 }
 
-char *
-fl_worker_take_output (FlWorker *self)
+GArray *
+fl_worker_list_image_formats (FlWorker *self, FlImageType type, FlImageAccess access,
+                              GError **error)
 {
-  return fl_link_take_output (self->link);
+  GVariant *body = g_variant_new ("(tu)", (guint64) access, fl_image_types[type].cl_value);
+  g_autoptr (GVariant) listed = fl_request_queue_ask (self->queue, FL_REQUEST_IMAGE_FORMATS, body,
+                                                      FL_IMAGE_FORMATS_TYPE, error);
+  GArray *formats;
+
+  if (listed == NULL)
+    return NULL;
+  formats = g_array_new (FALSE, FALSE, sizeof (FlImageFormat));
+  for (gsize i = 0; i < g_variant_n_children (listed); i++) {
+    guint32 order, channel_type;
+    FlImageFormat format;
+
+    g_variant_get_child (listed, i, "(uu)", &order, &channel_type);
+    if (fl_image_format_from_cl (order, channel_type, &format))
+      g_array_append_val (formats, format);
+    else
+      g_debug ("Leaving out the unknown image format %#x %#x", order, channel_type);
+  }
+  return formats;
+}
+
+gboolean
+fl_worker_build_program (FlWorker *self, guint number, const FlProgram *program, GError **error)
+{
+  return fl_program_table_build (self->programs, number, program, error);
 }
 
 gboolean
 fl_worker_build (FlWorker *self, guint program, const char *source, const char *options,
                  GError **error)
 {
-  queue (self, (FlActivity){ FL_REQUEST_BUILD }, NULL,
-         g_variant_new ("(u^ay^ay)", program, source, options));
-  if (!fl_worker_finish (self, error))
-    return FALSE;
-  if (program == FL_PROGRAM_CASE && g_variant_is_of_type (self->last_answer, G_VARIANT_TYPE_STRING))
-    fl_text_take (&self->build_log, g_variant_dup_string (self->last_answer, NULL));
-  return TRUE;
+  g_autoptr (FlProgram) single = fl_program_new (NULL, source);
+
+  g_string_assign (single->options, options);
+  return fl_worker_build_program (self, program, single, error);
 }
 
 const char *
 fl_worker_get_build_log (FlWorker *self)
 {
+  GString *logs;
+
+  if (fl_program_table_get_log (self->programs, FL_PROGRAM_CASE) == NULL)
+    return NULL;
+  logs = g_string_new (NULL);
+  for (guint i = 0; i < FL_MAX_PROGRAMS; i++) {
+    const char *log = fl_program_table_get_log (self->programs, i);
+
+    if (log != NULL && *log != '\0')
+      g_string_append_printf (logs, "%s%s", logs->len > 0 ? "\n" : "", log);
+  }
+  fl_text_take (&self->build_log, g_string_free (logs, FALSE));
   return self->build_log;
+}
+
+static FlActivity
+on_buffer (FlWorker *self, FlRequest request, guint buffer, guint64 size_bytes)
+{
+  const char *name = g_hash_table_lookup (self->buffer_names, GUINT_TO_POINTER (buffer));
+
+  return (FlActivity){ .request = request,
+                       .subject = name != NULL ? name : "?",
+                       .size_bytes = size_bytes };
+}
+
+static void
+name_buffer (FlWorker *self, guint buffer, const char *name)
+{
+  g_hash_table_insert (self->buffer_names, GUINT_TO_POINTER (buffer),
+                       (gpointer) g_intern_string (name));
 }
 
 void
 fl_worker_allocate (FlWorker *self, guint buffer, const char *name, guint64 size_bytes)
 {
-  g_hash_table_insert (self->buffer_names, GUINT_TO_POINTER (buffer),
-                       (gpointer) g_intern_string (name));
-  queue (self, on_buffer (self, FL_REQUEST_ALLOCATE, buffer, size_bytes), NULL,
-         g_variant_new ("(ut)", buffer, size_bytes));
+  name_buffer (self, buffer, name);
+  fl_request_queue_add (self->queue, on_buffer (self, FL_REQUEST_ALLOCATE, buffer, size_bytes),
+                        NULL, g_variant_new ("(ut)", buffer, size_bytes));
+}
+
+void
+fl_worker_create_image (FlWorker *self, guint buffer, const FlBuffer *image, FlImageAccess access)
+{
+  FlImageFormat format = image->image.format;
+  guint pixel_bytes = fl_buffer_cell_size (image);
+  guint64 row_pitch = 0;
+  guint64 region[3];
+  GVariant *body;
+
+  name_buffer (self, buffer, image->name);
+  if (fl_image_has_buffer (&image->image))
+    fl_worker_allocate (self, buffer, image->name, fl_buffer_size (image));
+  if (image->image.from_buffer && image->image.type == FL_IMAGE_2D)
+    row_pitch = (guint64) image->width * pixel_bytes;
+  fl_buffer_get_image_region (image, region);
+  body = g_variant_new ("(utuuuu(ttt)t)", buffer, (guint64) access,
+                        fl_image_types[image->image.type].cl_value, format.order->cl_value,
+                        format.type->cl_value, pixel_bytes, region[0], region[1], region[2],
+                        row_pitch);
+  fl_request_queue_add (self->queue,
+                        on_buffer (self, FL_REQUEST_CREATE_IMAGE, buffer, fl_buffer_size (image)),
+                        NULL, body);
 }
 
 void
 fl_worker_release (FlWorker *self, guint buffer)
 {
-  queue (self, on_buffer (self, FL_REQUEST_RELEASE, buffer, 0), NULL,
-         g_variant_new ("(u)", buffer));
+  fl_request_queue_add (self->queue, on_buffer (self, FL_REQUEST_RELEASE, buffer, 0), NULL,
+                        g_variant_new ("(u)", buffer));
 }
 
 static GVariant *
@@ -355,8 +299,8 @@ byte_array (const void *bytes, gsize size_bytes)
 void
 fl_worker_fill (FlWorker *self, guint buffer, const void *pattern, gsize pattern_size)
 {
-  queue (self, on_buffer (self, FL_REQUEST_FILL, buffer, 0), NULL,
-         g_variant_new ("(u@ay)", buffer, byte_array (pattern, pattern_size)));
+  fl_request_queue_add (self->queue, on_buffer (self, FL_REQUEST_FILL, buffer, 0), NULL,
+                        g_variant_new ("(u@ay)", buffer, byte_array (pattern, pattern_size)));
 }
 
 void
@@ -375,8 +319,8 @@ fl_worker_fill_with (FlWorker *self, guint buffer, gsize size_bytes, FlElement e
 void
 fl_worker_copy (FlWorker *self, guint from_buffer, guint to_buffer)
 {
-  queue (self, on_buffer (self, FL_REQUEST_COPY, to_buffer, 0), NULL,
-         g_variant_new ("(uu)", from_buffer, to_buffer));
+  fl_request_queue_add (self->queue, on_buffer (self, FL_REQUEST_COPY, to_buffer, 0), NULL,
+                        g_variant_new ("(uu)", from_buffer, to_buffer));
 }
 
 static GVariant *
@@ -386,21 +330,33 @@ size_array (const guint64 *sizes, guint dimensions)
 }
 
 static GVariant *
+argument_value (const FlLaunch *launch, const FlArgument *argument)
+{
+  guint8 sampler[] = { argument->sampler.normalized != FALSE, argument->sampler.addressing,
+                       argument->sampler.filter };
+  guint64 part[] = { argument->part_offset, argument->part_bytes };
+
+  if (argument->kind == FL_ARGUMENT_VALUE)
+    return byte_array (launch->values->data + argument->value_offset, argument->size_bytes);
+  if (argument->kind == FL_ARGUMENT_SAMPLER)
+    return byte_array (sampler, sizeof sampler);
+  return byte_array (part, argument->part_bytes > 0 ? sizeof part : 0);
+}
+
+static GVariant *
 argument_array (const FlLaunch *launch)
 {
   GVariantBuilder array;
 
   g_variant_builder_init (&array, G_VARIANT_TYPE ("a(yuay)"));
   for (guint i = 0; i < launch->arguments->len; i++) {
-    const FlArgument *argument = &g_array_index (launch->arguments, FlArgument, i);
+    const FlArgument *argument = fl_launch_argument (launch, i);
+    gboolean is_image = fl_argument_is_buffer (argument) && argument->as_image;
     GVariant *fields[] = {
-      g_variant_new_byte (argument->kind),
+      g_variant_new_byte (argument->kind | (is_image ? FL_ARGUMENT_AS_IMAGE : 0)),
       g_variant_new_uint32 (argument->kind == FL_ARGUMENT_LOCAL ? argument->size_bytes
                                                                 : argument->buffer),
-      argument->kind == FL_ARGUMENT_VALUE
-          ? byte_array (launch->values->data + argument->value_offset, argument->size_bytes)
-          : byte_array ((guint64[]){ argument->part_offset, argument->part_bytes },
-                        argument->part_bytes > 0 ? 2 * sizeof (guint64) : 0),
+      argument_value (launch, argument),
     };
 
     g_variant_builder_add_value (&array, g_variant_new_tuple (fields, G_N_ELEMENTS (fields)));
@@ -411,33 +367,36 @@ argument_array (const FlLaunch *launch)
 void
 fl_worker_launch (FlWorker *self, const FlLaunch *launch)
 {
-  FlActivity activity = { FL_REQUEST_LAUNCH, launch->kernel, .dimensions = launch->dimensions };
+  FlActivity activity = { .request = FL_REQUEST_LAUNCH,
+                          .subject = launch->kernel,
+                          .dimensions = launch->dimensions };
+  guint handle = fl_program_table_get_handle (self->programs, launch->program);
 
   memcpy (activity.global_size, launch->global_size, sizeof activity.global_size);
   memcpy (activity.local_size, launch->local_size, sizeof activity.local_size);
-  queue (self, activity, NULL,
-         g_variant_new ("(us@at@at@at@a(yuay))", launch->program, launch->kernel,
-                        size_array (launch->global_offset, launch->dimensions),
-                        size_array (launch->global_size, launch->dimensions),
-                        size_array (launch->local_size, launch->dimensions),
-                        argument_array (launch)));
+  fl_request_queue_add (self->queue, activity, NULL,
+                        g_variant_new ("(us@at@at@at@a(yuay))", handle, launch->kernel,
+                                       size_array (launch->global_offset, launch->dimensions),
+                                       size_array (launch->global_size, launch->dimensions),
+                                       size_array (launch->local_size, launch->dimensions),
+                                       argument_array (launch)));
 }
 
 static void
 transfer_in_pieces (FlWorker *self, FlRequest request, guint buffer, guint64 offset, GBytes *block)
 {
-  for (gsize at = 0, size_bytes; at < g_bytes_get_size (block); at += size_bytes) {
-    size_bytes = MIN (g_bytes_get_size (block) - at, FL_MAX_PIECE_BYTES);
-    if (request == FL_REQUEST_WRITE) {
-      queue (self, on_buffer (self, FL_REQUEST_SEND, buffer, size_bytes), NULL,
-             g_variant_new ("(ut@ay)", buffer, offset + at,
-                            byte_array ((guint8 *) fl_block_data (block) + at, size_bytes)));
+  for (gsize at = 0; at < g_bytes_get_size (block); at += PIECE_BYTES) {
+    guint64 size_bytes = MIN (g_bytes_get_size (block) - at, PIECE_BYTES);
+    const guint8 *piece = (guint8 *) fl_block_data (block) + at;
 
-    } else {
-      queue (self, on_buffer (self, FL_REQUEST_FETCH, buffer, size_bytes), block,
-             g_variant_new ("(utt)", buffer, offset + at, (guint64) size_bytes));
-      g_array_index (self->unanswered, Request, self->unanswered->len - 1).offset = at;
-    }
+    if (request == FL_REQUEST_WRITE)
+      fl_request_queue_add (
+          self->queue, on_buffer (self, FL_REQUEST_SEND, buffer, size_bytes), NULL,
+          g_variant_new ("(ut@ay)", buffer, offset + at, byte_array (piece, size_bytes)));
+    else
+      fl_request_queue_add_fetch (self->queue,
+                                  on_buffer (self, FL_REQUEST_FETCH, buffer, size_bytes), block, at,
+                                  g_variant_new ("(utt)", buffer, offset + at, size_bytes));
   }
 }
 
@@ -452,8 +411,8 @@ transfer (FlWorker *self, FlRequest request, guint buffer, guint64 offset, GByte
     return;
   }
   fl_pool_find (self->pool, block, &pool_offset);
-  queue (self, on_buffer (self, request, buffer, size_bytes), block,
-         g_variant_new ("(uttt)", buffer, offset, size_bytes, pool_offset));
+  fl_request_queue_add (self->queue, on_buffer (self, request, buffer, size_bytes), block,
+                        g_variant_new ("(uttt)", buffer, offset, size_bytes, pool_offset));
 }
 
 gboolean
@@ -465,7 +424,8 @@ fl_worker_write (FlWorker *self, guint buffer, guint64 offset, GBytes *contents,
   if (self->is_remote || fl_pool_find (self->pool, contents, &pool_offset)) {
     block = g_bytes_ref (contents);
   } else {
-    if ((block = fl_pool_take (self->pool, g_bytes_get_size (contents), error)) == NULL)
+    block = fl_pool_take (self->pool, g_bytes_get_size (contents), error);
+    if (block == NULL)
       return FALSE;
     memcpy (fl_block_data (block), fl_block_data (contents), g_bytes_get_size (contents));
   }

@@ -1,27 +1,24 @@
-/* A driver at arm's length: requests to a worker process, and plain words for how they fail.
+/* An OpenCL driver in a worker process of its own: requests to it, and plain words for how they
+ * fail.
  *
  * Requests are queued and run in order; fl_worker_wait() reports the first that failed. A worker
- * belongs to one thread, and another thread stops it through its cancellable. */
+ * belongs to one thread at a time, and another thread stops it through its cancellable. The caller
+ * owns what is returned, unless it says otherwise. */
 #pragma once
 
 #include "fl-case.h"
 #include "fl-device-info.h"
 #include "fl-pool.h"
-
-#define FL_DEFAULT_TIMEOUT_SECONDS 20.0
+#include "fl-wait-options.h"
 
 typedef struct _FlWorker FlWorker;
 
-/* How long to wait for a driver, and whom to tell meanwhile. */
-typedef struct {
-  double timeout_seconds;
-  GCancellable *cancellable; /* May be NULL, like the next. */
-
-  /* Called on the worker's thread when a request is slow, with what the driver is doing; and with
-   * NULL once it has ended. */
-  void (*on_slow) (const char *doing, gpointer data);
-  gpointer data;
-} FlWaitOptions;
+/* What kernels do with an image. The values are those of cl_mem_flags. */
+typedef enum {
+  FL_IMAGE_READ_AND_WRITTEN = 1 << 0,
+  FL_IMAGE_WRITTEN = 1 << 1,
+  FL_IMAGE_READ = 1 << 2,
+} FlImageAccess;
 
 /* Starts a worker that sees only @icd_library, or every driver for NULL. @remote and @setting may
  * be NULL; see FlDeviceInfo. */
@@ -33,27 +30,61 @@ FlWorker *fl_worker_open (const FlDeviceInfo *device, const FlWaitOptions *wait,
 
 void fl_worker_free (FlWorker *self);
 
-/* Where the blocks for reading and writing come from. */
+/* Prepares it for another user: releases all memory, forgets the programs' numbers and what was
+ * printed, and from then on waits as @wait says. Fails if the worker does not answer. */
+gboolean fl_worker_reset (FlWorker *self, const FlWaitOptions *wait, GError **error);
+
+/* Makes it forget its FlWaitOptions, for a time without a user. Reset it before the next request.
+ */
+void fl_worker_set_idle (FlWorker *self);
+
+/* Whether it has crashed, timed out, been stopped, or failed at anything but compiling. */
+gboolean fl_worker_has_failed (FlWorker *self);
+
+/* The worker owns both. It has no device unless it came from fl_worker_open(). */
+const FlDeviceInfo *fl_worker_get_device (FlWorker *self);
+const FlWaitOptions *fl_worker_get_wait (FlWorker *self);
+
+/* Where the blocks for reading and writing come from. The worker owns it. */
 FlPool *fl_worker_get_pool (FlWorker *self);
 
 /* These wait for their answers. The list has FL_LIST_TYPE, and the kernels FL_KERNELS_TYPE. */
 GVariant *fl_worker_describe (FlWorker *self, guint program, GError **error);
 GVariant *fl_worker_list (FlWorker *self, GError **error);
 GStrv fl_worker_list_drivers (FlWorker *self, GError **error);
+
+/* An array of the FlImageFormat that the device lists and Faultline knows. */
+GArray *fl_worker_list_image_formats (FlWorker *self, FlImageType type, FlImageAccess access,
+                                      GError **error);
+
+/* Builds @program just as it is, and waits. Launches name it by @number, which another program may
+ * have had before. A recent build of an equal program is reused, and older ones are released. */
+gboolean fl_worker_build_program (FlWorker *self, guint number, const FlProgram *program,
+                                  GError **error);
+
+/* Likewise, for one source. */
 gboolean fl_worker_build (FlWorker *self, guint program, const char *source, const char *options,
                           GError **error);
 
-/* Of the case's program, once that is built; otherwise NULL. */
+/* Of all the case's programs, or NULL before the first is built. The worker owns the result, until
+ * the next call. */
 const char *fl_worker_get_build_log (FlWorker *self);
 
-/* Buffers are numbered by the caller; @name is for messages. */
+/* Memory objects are numbered by the caller; @name is for messages. */
 void fl_worker_allocate (FlWorker *self, guint buffer, const char *name, guint64 size_bytes);
+
+/* Also allocates its buffer, if it has one. The calls below take an image as the bytes of its
+ * cells. */
+void fl_worker_create_image (FlWorker *self, guint buffer, const FlBuffer *image,
+                             FlImageAccess access);
 void fl_worker_release (FlWorker *self, guint buffer);
 void fl_worker_fill (FlWorker *self, guint buffer, const void *pattern, gsize pattern_size);
 
 /* Fills all @size_bytes of a buffer with one element. */
 void fl_worker_fill_with (FlWorker *self, guint buffer, gsize size_bytes, FlElement element,
                           guint64 bits);
+
+/* At most one of them may be an image without a buffer. */
 void fl_worker_copy (FlWorker *self, guint from_buffer, guint to_buffer);
 void fl_worker_launch (FlWorker *self, const FlLaunch *launch);
 

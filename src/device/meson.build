@@ -3,6 +3,8 @@ device_sources = files(
   'fl-failure.c',
   'fl-link.c',
   'fl-load-meter.c',
+  'fl-program-table.c',
+  'fl-request-queue.c',
   'fl-ssh.c',
   'fl-worker.c',
 )

@@ -1,19 +1,22 @@
 #include "fl-executor.h"
 
-#include "fl-error.h"
+#include "fl-build.h"
+#include "fl-check-images.h"
 #include "fl-inspect.h"
 #include "fl-launch-check.h"
+#include "fl-other-poison.h"
+#include "fl-worker-cache.h"
 
-/* A finite number of any type, unlike the suspect's poison. */
-#define REFERENCE_BYTE 0x5c
-#define REFERENCE_POISON 0x5c5c5c5c5c5c5c5cu
+/* The worker's numbers for the buffers that stand in for images begin here. */
+#define FIRST_STAND_IN (G_MAXUINT32 - FL_MAX_BUFFERS)
 
 struct _FlExecutor {
   FlWorker *worker;
   GPtrArray *signatures;
   FlExecutorMode mode;
   gboolean guarded;
-  guint first_buffer; /* The worker's number for it. */
+  guint first_buffer;   /* The worker's number for it. */
+  FlWorkerCache *cache; /* NULL unless the worker is to go back there. */
 };
 
 void
@@ -28,10 +31,12 @@ fl_readback_free (FlReadback *self)
   g_free (self);
 }
 
+/* An image has none, even one that is made from a buffer: that would take an image of a sub-buffer,
+ * and so test another path of the driver than the case does. */
 static gsize
 guard_of (const FlExecutor *self, const FlBuffer *buffer)
 {
-  return self->guarded ? fl_guard_size (buffer) : 0;
+  return self->guarded && !fl_buffer_is_image (buffer) ? fl_guard_size (buffer) : 0;
 }
 
 static gboolean
@@ -39,11 +44,33 @@ allocate (FlExecutor *self, const FlCase *work, GError **error)
 {
   for (guint i = 0; i < work->buffers->len; i++) {
     const FlBuffer *buffer = fl_case_buffer (work, i);
+    FlImageAccess access;
 
-    fl_worker_allocate (self->worker, self->first_buffer + i, buffer->name,
-                        fl_buffer_size (buffer) + 2 * guard_of (self, buffer));
+    if (!fl_buffer_is_image (buffer)) {
+      fl_worker_allocate (self->worker, self->first_buffer + i, buffer->name,
+                          fl_buffer_size (buffer) + 2 * guard_of (self, buffer));
+      continue;
+    }
+    access = fl_case_find_image_access (work, self->signatures, i);
+    if (!fl_check_image_format (self->worker, fl_worker_get_device (self->worker), buffer, access,
+                                error))
+      return FALSE;
+    fl_worker_create_image (self->worker, self->first_buffer + i, buffer, access);
   }
   return fl_worker_finish (self->worker, error);
+}
+
+static FlWorker *
+open_worker (FlExecutor *self, const FlDeviceInfo *device, const FlWaitOptions *wait,
+             GError **error)
+{
+  /* Without guards nothing would show that a kernel has corrupted the worker; and Oclgrind's log
+   * belongs to one process. */
+  if (wait->cache == NULL || self->mode == FL_EXECUTOR_BARE)
+    return fl_worker_open (device, wait, error);
+
+  self->cache = fl_worker_cache_ref (wait->cache);
+  return fl_worker_cache_take (wait->cache, device, wait, error);
 }
 
 FlExecutor *
@@ -55,12 +82,15 @@ fl_executor_new (const FlDeviceInfo *device, const FlCase *work, FlExecutorMode 
   self->mode = mode;
   /* A simulator checks every access itself. */
   self->guarded = mode != FL_EXECUTOR_BARE && device->type != FL_DEVICE_SIMULATOR;
-  if (!fl_case_check_needs (work, device, error) ||
-      (self->worker = fl_worker_open (device, wait, error)) == NULL ||
-      !fl_inspect_build (self->worker, device, work, error) ||
-      (self->signatures = fl_inspect_kernels (self->worker, work, FALSE, error)) == NULL ||
-      !fl_case_check_launches (work, self->signatures, device, error) ||
-      !allocate (self, work, error))
+  if (!fl_case_check_needs (work, device, error))
+    return NULL;
+  self->worker = open_worker (self, device, wait, error);
+  if (self->worker == NULL || !fl_build_case (self->worker, device, work, error))
+    return NULL;
+  self->signatures = fl_inspect_kernels (self->worker, work, FALSE, error);
+  if (self->signatures == NULL || !fl_case_check_launches (work, self->signatures, device, error))
+    return NULL;
+  if (!allocate (self, work, error))
     return NULL;
   g_free (fl_worker_take_output (self->worker));
   return g_steal_pointer (&self);
@@ -83,7 +113,10 @@ fl_executor_move (FlExecutor *self, const FlCase *work, GError **error)
 void
 fl_executor_free (FlExecutor *self)
 {
+  if (self->worker != NULL && self->cache != NULL)
+    fl_worker_cache_give_back (self->cache, g_steal_pointer (&self->worker));
   g_clear_pointer (&self->worker, fl_worker_free);
+  g_clear_pointer (&self->cache, fl_worker_cache_unref);
   g_clear_pointer (&self->signatures, g_ptr_array_unref);
   g_free (self);
 }
@@ -100,8 +133,14 @@ fl_executor_get_signatures (FlExecutor *self)
   return self->signatures;
 }
 
+static guint64
+poison_of (const FlBuffer *buffer, gboolean other_poison)
+{
+  return other_poison ? FL_OTHER_POISON : fl_element_poison (buffer->element);
+}
+
 static gboolean
-write_buffers (FlExecutor *self, const FlCase *work, gboolean reference_poison, GError **error)
+write_buffers (FlExecutor *self, const FlCase *work, gboolean other_poison, GError **error)
 {
   for (guint i = 0; i < work->buffers->len; i++) {
     const FlBuffer *buffer = fl_case_buffer (work, i);
@@ -110,8 +149,7 @@ write_buffers (FlExecutor *self, const FlCase *work, gboolean reference_poison, 
     if (guard > 0 || (buffer->contents == NULL && self->mode != FL_EXECUTOR_BARE))
       fl_worker_fill_with (self->worker, self->first_buffer + i,
                            fl_buffer_size (buffer) + 2 * guard, buffer->element,
-                           reference_poison ? REFERENCE_POISON
-                                            : fl_element_poison (buffer->element));
+                           poison_of (buffer, other_poison));
     if (buffer->contents != NULL &&
         !fl_worker_write (self->worker, self->first_buffer + i, guard, buffer->contents, error))
       return FALSE;
@@ -119,108 +157,142 @@ write_buffers (FlExecutor *self, const FlCase *work, gboolean reference_poison, 
   return TRUE;
 }
 
+/* A planted fault is made by a kernel that takes a buffer, so a copy stands in for an image. */
+static gboolean
+needs_stand_in (const FlBuffer *buffer, const FlArgument *argument)
+{
+  return fl_buffer_is_image (buffer) && !fl_image_has_buffer (&buffer->image) &&
+         !argument->as_image;
+}
+
 static void
 launch (FlExecutor *self, const FlCase *work, const FlLaunch *original)
 {
   g_autoptr (FlLaunch) placed = fl_launch_copy (original);
+  gboolean has_stand_in[FL_MAX_BUFFERS] = { FALSE };
 
   for (guint i = 0; i < placed->arguments->len; i++) {
     FlArgument *argument = fl_launch_argument (placed, i);
-    const FlBuffer *buffer =
-        fl_argument_is_buffer (argument) ? fl_case_buffer (work, argument->buffer) : NULL;
+    guint index = argument->buffer;
+    const FlBuffer *buffer;
 
-    if (buffer == NULL)
+    if (!fl_argument_is_buffer (argument))
       continue;
+    buffer = fl_case_buffer (work, index);
     if (argument->part_bytes == 0 && argument->part_offset + guard_of (self, buffer) > 0)
       argument->part_bytes = fl_buffer_size (buffer) - argument->part_offset;
     argument->part_offset += guard_of (self, buffer);
-    argument->buffer += self->first_buffer;
+    argument->buffer = self->first_buffer + index;
+
+    if (!needs_stand_in (buffer, argument))
+      continue;
+    argument->buffer = FIRST_STAND_IN + index;
+    if (!has_stand_in[index]) {
+      fl_worker_allocate (self->worker, argument->buffer, buffer->name, fl_buffer_size (buffer));
+      fl_worker_copy (self->worker, self->first_buffer + index, argument->buffer);
+      has_stand_in[index] = TRUE;
+    }
   }
   fl_worker_launch (self->worker, placed);
+
+  for (guint i = 0; i < work->buffers->len; i++)
+    if (has_stand_in[i]) {
+      fl_worker_copy (self->worker, FIRST_STAND_IN + i, self->first_buffer + i);
+      fl_worker_release (self->worker, FIRST_STAND_IN + i);
+    }
 }
 
 static gboolean
 read_buffers (FlExecutor *self, const FlCase *work, FlReadback *readback, GError **error)
 {
-  for (guint i = 0; i < work->buffers->len; i++) {
-    gsize size_bytes = fl_buffer_size (fl_case_buffer (work, i)),
-          guard = guard_of (self, fl_case_buffer (work, i));
+  gboolean reads_guards = self->mode == FL_EXECUTOR_SUSPECT || self->cache != NULL;
 
-    if ((readback->values[i] = fl_worker_read (self->worker, self->first_buffer + i, guard,
-                                               size_bytes, error)) == NULL)
+  for (guint i = 0; i < work->buffers->len; i++) {
+    gsize size_bytes = fl_buffer_size (fl_case_buffer (work, i));
+    gsize guard = guard_of (self, fl_case_buffer (work, i));
+    guint number = self->first_buffer + i;
+
+    readback->values[i] = fl_worker_read (self->worker, number, guard, size_bytes, error);
+    if (readback->values[i] == NULL)
       return FALSE;
-    for (guint side = 0; side < 2 && guard > 0 && self->mode == FL_EXECUTOR_SUSPECT; side++)
-      if ((readback->guards[i][side] =
-               fl_worker_read (self->worker, self->first_buffer + i, side * (guard + size_bytes),
-                               guard, error)) == NULL)
+    for (guint side = 0; side < 2 && guard > 0 && reads_guards; side++) {
+      readback->guards[i][side] =
+          fl_worker_read (self->worker, number, side * (guard + size_bytes), guard, error);
+      if (readback->guards[i][side] == NULL)
         return FALSE;
+    }
   }
   return TRUE;
 }
 
+static gboolean
+holds_only (GBytes *guard, FlElement element, guint64 poison)
+{
+  const guint8 *bytes = fl_block_data (guard);
+  gsize element_size = fl_element_size (element);
+  guint8 first[sizeof poison];
+
+  fl_element_store (element, first, 0, poison);
+  return memcmp (bytes, first, element_size) == 0 &&
+         memcmp (bytes, bytes + element_size, g_bytes_get_size (guard) - element_size) == 0;
+}
+
+/* A kernel that wrote on a guard may have written beyond it too, so its worker is not reused. */
+static void
+check_guards_for_reuse (FlExecutor *self, const FlCase *work, FlReadback *readback,
+                        gboolean other_poison)
+{
+  for (guint i = 0; i < 2 * work->buffers->len; i++) {
+    const FlBuffer *buffer = fl_case_buffer (work, i / 2);
+    GBytes **guard = &readback->guards[i / 2][i % 2];
+
+    if (*guard != NULL && self->cache != NULL &&
+        !holds_only (*guard, buffer->element, poison_of (buffer, other_poison))) {
+      g_debug ("A guard of “%s” is damaged, so the worker will not be reused", buffer->name);
+      g_clear_pointer (&self->cache, fl_worker_cache_unref);
+    }
+    if (self->mode != FL_EXECUTOR_SUSPECT)
+      g_clear_pointer (guard, g_bytes_unref);
+  }
+}
+
+static gboolean
+finish (FlExecutor *self, const FlCase *work, GError **error)
+{
+  g_autoptr (GError) cause = NULL;
+  gboolean was_refused;
+
+  if (fl_worker_finish (self->worker, &cause))
+    return TRUE;
+  was_refused = g_error_matches (cause, FL_ERROR, FL_ERROR_DRIVER) ||
+                g_error_matches (cause, FL_ERROR, FL_ERROR_MEMORY);
+  if (was_refused && !fl_case_check_kernel_limits (work, self->signatures, error))
+    g_debug ("A work-group that is too large explains this: %s", cause->message);
+  else
+    g_propagate_error (error, g_steal_pointer (&cause));
+  return FALSE;
+}
+
 static FlReadback *
-run_once (FlExecutor *self, const FlCase *work, gboolean reference_poison, GError **error)
+run_once (FlExecutor *self, const FlCase *work, gboolean other_poison, GError **error)
 {
   g_autoptr (FlReadback) readback = g_new0 (FlReadback, 1);
   gint64 start_us = g_get_monotonic_time ();
-  g_autoptr (GError) cause = NULL;
 
-  if (!write_buffers (self, work, reference_poison, error))
+  if (!write_buffers (self, work, other_poison, error))
     return NULL;
   for (guint i = 0; i < work->launches->len; i++)
     if (self->mode == FL_EXECUTOR_SUSPECT || !fl_case_launch (work, i)->planted)
       launch (self, work, fl_case_launch (work, i));
-  if (!read_buffers (self, work, readback, error))
-    return NULL;
-  if (!fl_worker_finish (self->worker, &cause)) {
-    if ((!g_error_matches (cause, FL_ERROR, FL_ERROR_DRIVER) &&
-         !g_error_matches (cause, FL_ERROR, FL_ERROR_MEMORY)) ||
-        fl_case_check_kernel_limits (work, self->signatures, error))
-      g_propagate_error (error, g_steal_pointer (&cause));
+  if (!read_buffers (self, work, readback, error) || !finish (self, work, error)) {
+    /* Its guards were not seen. */
+    g_clear_pointer (&self->cache, fl_worker_cache_unref);
     return NULL;
   }
   readback->printed = fl_worker_take_output (self->worker);
   readback->seconds = (double) (g_get_monotonic_time () - start_us) / G_USEC_PER_SEC;
+  check_guards_for_reuse (self, work, readback, other_poison);
   return g_steal_pointer (&readback);
-}
-
-/* Four bytes of poison are no accident. Fewer may be a value, or an element written in part. */
-static gboolean
-is_ambiguous (const FlBuffer *buffer, const guint8 *values)
-{
-  gsize size = fl_element_size (buffer->element);
-
-  for (gsize at = 0; at < fl_buffer_size (buffer); at += size)
-    if (values[at + size - 1] == REFERENCE_BYTE &&
-        (size < 4 || memcmp (values + at, &(guint64){ REFERENCE_POISON }, size) != 0))
-      return TRUE;
-  return FALSE;
-}
-
-/* @again is from a run with the suspect's poison, or NULL. Returns the number of unwritten cells.
- */
-static guint64
-exchange_poison (const FlBuffer *buffer, guint8 *values, const guint8 *again)
-{
-  gsize size = fl_element_size (buffer->element), cell_size = fl_buffer_cell_size (buffer);
-  guint64 poison = fl_element_poison (buffer->element), count = 0;
-
-  for (gsize cell = 0; cell < fl_buffer_size (buffer); cell += cell_size) {
-    gsize exchanged = 0;
-
-    for (gsize at = cell; at < cell + cell_size; at += size) {
-      if (again == NULL && memcmp (values + at, &(guint64){ REFERENCE_POISON }, size) != 0)
-        continue;
-      for (gsize byte = 0; byte < size; byte++)
-        if (values[at + byte] == REFERENCE_BYTE &&
-            (again == NULL || again[at + byte] == (guint8) (poison >> 8 * byte))) {
-          values[at + byte] = poison >> 8 * byte;
-          exchanged++;
-        }
-    }
-    count += exchanged == cell_size;
-  }
-  return count;
 }
 
 FlReadback *
@@ -231,15 +303,17 @@ fl_executor_run_with_other_poison (FlExecutor *self, const FlCase *work, GError 
 
   for (guint i = 0; readback != NULL && i < work->buffers->len; i++) {
     const FlBuffer *buffer = fl_case_buffer (work, i);
+    guint8 *values = fl_block_data (readback->values[i]);
 
     if (buffer->contents != NULL || buffer->use != FL_USE_OUTPUT)
       continue;
-    if (again == NULL && is_ambiguous (buffer, fl_block_data (readback->values[i])) &&
-        (again = run_once (self, work, FALSE, error)) == NULL)
-      return NULL;
-    readback->unwritten[i] =
-        exchange_poison (buffer, fl_block_data (readback->values[i]),
-                         again != NULL ? fl_block_data (again->values[i]) : NULL);
+    if (again == NULL && fl_other_poison_is_ambiguous (buffer, values)) {
+      again = run_once (self, work, FALSE, error);
+      if (again == NULL)
+        return NULL;
+    }
+    readback->unwritten[i] = fl_other_poison_replace (
+        buffer, values, again != NULL ? fl_block_data (again->values[i]) : NULL);
   }
   return g_steal_pointer (&readback);
 }

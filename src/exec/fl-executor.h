@@ -1,22 +1,25 @@
-/* A whole case, built on one device and ready to run again and again. */
+/* A whole case, built on one device and ready to run again and again. An executor belongs to
+ * one thread at a time. */
 #pragma once
 
 #include "fl-signature.h"
 #include "fl-worker.h"
 
 typedef enum {
-  FL_EXECUTOR_SUSPECT, /* Buffers are guarded, and poisoned where the case leaves them undefined. */
-  FL_EXECUTOR_REFERENCE, /* With another poison, so that a result which depends on it cannot agree.
-                          */
-  FL_EXECUTOR_BARE,      /* Neither: they would blind Oclgrind. */
+  /* Buffers have guards, and memory that the case leaves undefined is poisoned. */
+  FL_EXECUTOR_SUSPECT,
+  /* Likewise with another poison, so that a result which depends on it cannot agree. */
+  FL_EXECUTOR_REFERENCE,
+  /* Neither, since they would hide from Oclgrind what it looks for. */
+  FL_EXECUTOR_BARE,
 } FlExecutorMode;
 
 /* What one run left behind, indexed like the case's buffers. */
 typedef struct {
   GBytes *values[FL_MAX_BUFFERS];
-  GBytes *guards[FL_MAX_BUFFERS][2]; /* Before and after; only for a guarded suspect. */
+  GBytes *guards[FL_MAX_BUFFERS][2]; /* Before and after; only for a suspect's plain buffers. */
 
-  /* Cells that a witness left alone. It gives them the suspect's poison. */
+  /* Cells that a CPU reference left alone. In its values they hold the suspect's poison. */
   guint64 unwritten[FL_MAX_BUFFERS];
 
   char *printed;
@@ -27,7 +30,8 @@ void fl_readback_free (FlReadback *self);
 
 typedef struct _FlExecutor FlExecutor;
 
-/* Checks the launches against the kernels, and allocates the buffers. */
+/* Builds the programs, checks the launches against the kernels, and allocates the memory. With a
+ * cache in @wait, the worker comes from there and goes back when the executor is freed. */
 FlExecutor *fl_executor_new (const FlDeviceInfo *device, const FlCase *work, FlExecutorMode mode,
                              const FlWaitOptions *wait, GError **error);
 void fl_executor_free (FlExecutor *self);
@@ -35,13 +39,14 @@ void fl_executor_free (FlExecutor *self);
 /* @work is the executor's case, or a copy with other contents or launches. Only a suspect runs the
  * planted ones. */
 FlReadback *fl_executor_run (FlExecutor *self, const FlCase *work, GError **error);
-/* As a witness always does. */
+/* As a CPU reference always does. */
 FlReadback *fl_executor_run_with_other_poison (FlExecutor *self, const FlCase *work,
                                                GError **error);
 
 /* Replaces the buffers by new ones, which lie elsewhere in the device's memory. */
 gboolean fl_executor_move (FlExecutor *self, const FlCase *work, GError **error);
 
+/* The executor owns both. */
 FlWorker *fl_executor_get_worker (FlExecutor *self);
 GPtrArray *fl_executor_get_signatures (FlExecutor *self);
 

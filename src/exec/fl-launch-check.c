@@ -1,5 +1,7 @@
 #include "fl-launch-check.h"
 
+#include "fl-build.h"
+#include "fl-check-images.h"
 #include "fl-code.h"
 
 #include <glib/gi18n.h>
@@ -8,10 +10,9 @@ static gboolean
 check_extensions (const char *wanted, const FlDeviceInfo *device, GError **error)
 {
   g_auto (GStrv) names = g_strsplit_set (wanted != NULL ? wanted : "", " \t,", -1);
-  g_auto (GStrv) offered = g_strsplit (fl_device_info_get_text (device, "extensions"), " ", -1);
 
   for (guint i = 0; names[i] != NULL; i++)
-    if (*names[i] != '\0' && !g_strv_contains ((const char *const *) offered, names[i]))
+    if (*names[i] != '\0' && !fl_device_info_has_extension (device, names[i]))
       return fl_fail (error, FL_ERROR_UNSUPPORTED, _ ("The device lacks the extension %s."),
                       names[i]);
   return TRUE;
@@ -35,7 +36,11 @@ fl_case_check_needs (const FlCase *work, const FlDeviceInfo *device, GError **er
       (work->needs.platform_pattern != NULL &&
        !fl_code_matches (device->platform, work->needs.platform_pattern)))
     return fl_fail (error, FL_ERROR_UNSUPPORTED, _ ("The case is meant for another device."));
-  return check_extensions (work->needs.extensions, device, error);
+  for (guint i = 0; i < work->programs->len; i++)
+    if (!fl_build_check_needs (device, fl_case_program (work, i), error))
+      return FALSE;
+  return check_extensions (work->needs.extensions, device, error) &&
+         fl_check_image_needs (work, device, error);
 }
 
 static gboolean
@@ -101,13 +106,33 @@ check_groups (const FlCase *work, const FlLaunch *launch, const FlSignature *sig
   return check_group_size (launch, device->max_group_size, error);
 }
 
+static FlSlotKind
+get_kind_given (const FlArgument *argument)
+{
+  switch (argument->kind) {
+  case FL_ARGUMENT_VALUE:
+    return FL_SLOT_VALUE;
+  case FL_ARGUMENT_LOCAL:
+    return FL_SLOT_LOCAL;
+  case FL_ARGUMENT_SAMPLER:
+    return FL_SLOT_SAMPLER;
+  case FL_ARGUMENT_NULL:
+    return FL_SLOT_BUFFER;
+  default:
+    return argument->as_image ? FL_SLOT_IMAGE : FL_SLOT_BUFFER;
+  }
+}
+
+/* @slot is of a kind that a case can supply. */
 static gboolean
 check_argument (const FlCase *work, const FlArgument *argument, const FlSlot *slot, GError **error)
 {
-  static const char *const kinds[] = { N_ ("a value"), N_ ("a buffer"), N_ ("local memory") };
-  FlSlotKind given = argument->kind == FL_ARGUMENT_VALUE   ? FL_SLOT_VALUE
-                     : argument->kind == FL_ARGUMENT_LOCAL ? FL_SLOT_LOCAL
-                                                           : FL_SLOT_BUFFER;
+  static const char *const kinds[] = {
+    [FL_SLOT_VALUE] = N_ ("a value"),      [FL_SLOT_BUFFER] = N_ ("a buffer"),
+    [FL_SLOT_LOCAL] = N_ ("local memory"), [FL_SLOT_IMAGE] = N_ ("an image"),
+    [FL_SLOT_SAMPLER] = N_ ("a sampler"),
+  };
+  FlSlotKind given = get_kind_given (argument);
 
   if (given != slot->kind)
     return fl_fail (error, FL_ERROR_INPUT, _ ("The argument “%s” takes %s, but is given %s."),
@@ -141,17 +166,20 @@ check_arguments (const FlCase *work, const FlLaunch *launch, const FlSignature *
                     launch->arguments->len, signature->name, signature->slots->len);
   for (guint i = 0; i < launch->arguments->len; i++) {
     const FlArgument *argument = fl_launch_argument (launch, i);
+    const FlSlot *slot = signature->described ? fl_signature_slot (signature, i) : NULL;
 
-    if (signature->described &&
-        !check_argument (work, argument, fl_signature_slot (signature, i), error))
+    if (slot != NULL && !check_argument (work, argument, slot, error))
+      return FALSE;
+    if (!fl_check_image_argument (work, launch, i, slot, error))
       return FALSE;
     local_bytes += argument->kind == FL_ARGUMENT_LOCAL ? argument->size_bytes : 0;
   }
-  return local_bytes <= device->local_memory_bytes ||
-         fl_fail (error, FL_ERROR_INPUT,
-                  _ ("The launch needs %s of local memory, and the device has %s."),
-                  needed = fl_format_bytes (local_bytes),
-                  limit = fl_format_bytes (device->local_memory_bytes));
+  if (local_bytes <= device->local_memory_bytes)
+    return TRUE;
+  needed = fl_format_bytes (local_bytes);
+  limit = fl_format_bytes (device->local_memory_bytes);
+  return fl_fail (error, FL_ERROR_INPUT,
+                  _ ("The launch needs %s of local memory, and the device has %s."), needed, limit);
 }
 
 gboolean
@@ -160,7 +188,8 @@ fl_case_check_launches (const FlCase *work, GPtrArray *signatures, const FlDevic
 {
   for (guint i = 0; i < work->launches->len; i++) {
     const FlLaunch *launch = fl_case_launch (work, i);
-    const FlSignature *signature = fl_signatures_find (signatures, launch->kernel, error);
+    const FlSignature *signature =
+        fl_signatures_find_in_program (signatures, launch->program, launch->kernel, error);
 
     if (signature == NULL || !check_arguments (work, launch, signature, device, error) ||
         !check_dimensions (launch, error) || !check_groups (work, launch, signature, device, error))
@@ -174,7 +203,8 @@ fl_case_check_kernel_limits (const FlCase *work, GPtrArray *signatures, GError *
 {
   for (guint i = 0; i < work->launches->len; i++) {
     const FlLaunch *launch = fl_case_launch (work, i);
-    const FlSignature *signature = fl_signatures_find (signatures, launch->kernel, NULL);
+    const FlSignature *signature =
+        fl_signatures_find_in_program (signatures, launch->program, launch->kernel, NULL);
 
     if (signature != NULL && !check_group_size (launch, signature->max_group, error))
       return fl_error_add_place (error, work->origin, launch->line);

@@ -1,4 +1,5 @@
-/* Says in words what a driver would refuse with a number, or not at all. */
+/* Says in words what a driver would refuse with a number, or not at all. Any thread may call these
+ * functions, which keep nothing. */
 #pragma once
 
 #include "fl-device-info.h"

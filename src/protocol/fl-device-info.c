@@ -50,6 +50,29 @@ type_from_bits (guint64 bits)
   }
 }
 
+gboolean
+fl_device_info_has_extension (const FlDeviceInfo *self, const char *name)
+{
+  g_auto (GStrv) offered = g_strsplit (fl_device_info_get_text (self, "extensions"), " ", -1);
+
+  return g_strv_contains ((const char *const *) offered, name);
+}
+
+static FlImageLimits
+read_image_limits (const FlDeviceInfo *self)
+{
+  return (FlImageLimits){
+    .supported = number_of (self, "images") != 0,
+    .writes_3d = fl_device_info_has_extension (self, "cl_khr_3d_image_writes"),
+    .max_2d = { number_of (self, "image2d-width"), number_of (self, "image2d-height") },
+    .max_3d = { number_of (self, "image3d-width"), number_of (self, "image3d-height"),
+                number_of (self, "image3d-depth") },
+    .max_layers = number_of (self, "image-layers"),
+    .max_1d_buffer = number_of (self, "image-buffer-width"),
+    .pitch_alignment = number_of (self, "image-pitch-alignment"),
+  };
+}
+
 FlDeviceInfo *
 fl_device_info_new (GVariant *properties)
 {
@@ -80,6 +103,8 @@ fl_device_info_new (GVariant *properties)
   self->has_long = !g_str_equal (fl_device_info_get_text (self, "profile"), "EMBEDDED_PROFILE") ||
                    strstr (fl_device_info_get_text (self, "extensions"), "cles_khr_int64") != NULL;
   self->little_endian = number_of (self, "little-endian") != 0;
+  self->takes_spirv = strstr (fl_device_info_get_text (self, "il-version"), "SPIR-V") != NULL;
+  self->images = read_image_limits (self);
   return self;
 }
 
@@ -199,6 +224,12 @@ static const struct {
   { N_ ("Fused multiply-add"), "float-config", FLAG, FP_FMA },
   { N_ ("Exact float division"), "float-config", FLAG, FP_CORRECTLY_ROUNDED_DIVIDE_SQRT },
   { N_ ("Double precision"), "double-config", FLAG, G_MAXUINT64 },
+  { N_ ("Images"), "images", FLAG, 1 },
+  { N_ ("Widest 2-D image"), "image2d-width", COUNT },
+  { N_ ("Tallest 2-D image"), "image2d-height", COUNT },
+  { N_ ("Deepest 3-D image"), "image3d-depth", COUNT },
+  { N_ ("Layers of an image array"), "image-layers", COUNT },
+  { N_ ("Intermediate languages"), "il-version", TEXT },
   { N_ ("Extensions"), "extensions", TEXT },
 };
 
@@ -209,7 +240,11 @@ fl_device_info_list_details (const FlDeviceInfo *self)
 
   for (guint i = 0; i < G_N_ELEMENTS (details); i++) {
     guint64 number = number_of (self, details[i].key);
+    gboolean is_known = g_variant_lookup (self->properties, details[i].key, "*", NULL);
 
+    /* Older reports do not say, and neither do devices that lack the feature. */
+    if (!is_known && i > 0)
+      continue;
     g_ptr_array_add (list, g_strdup (_ (details[i].label)));
     if (details[i].format == TEXT)
       g_ptr_array_add (list, g_strdup (fl_device_info_get_text (self, details[i].key)));
@@ -249,9 +284,9 @@ fl_device_info_fit_group (const FlDeviceInfo *self, guint wanted)
 const char *
 fl_device_info_get_driver_name (const FlDeviceInfo *self)
 {
-  return g_str_equal (self->platform, "Portable Computing Language") ? "PoCL"
-         : g_str_equal (self->platform, "rusticl")                   ? "Rusticl"
-                                                                     : self->platform;
+  if (g_str_equal (self->platform, "Portable Computing Language"))
+    return "PoCL";
+  return g_str_equal (self->platform, "rusticl") ? "Rusticl" : self->platform;
 }
 
 /* Oclgrind's checks stumble over optimised code. */

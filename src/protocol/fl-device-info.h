@@ -12,6 +12,18 @@ typedef enum {
   FL_DEVICE_OTHER,
 } FlDeviceType;
 
+/* Sizes are in pixels. The formats are not here, since asking for them takes an OpenCL context:
+ * see fl_worker_list_image_formats(). */
+typedef struct {
+  gboolean supported;
+  gboolean writes_3d;
+  guint64 max_2d[2]; /* The width is also that of a 1-D image. */
+  guint64 max_3d[3];
+  guint64 max_layers;
+  guint64 max_1d_buffer;
+  guint64 pitch_alignment; /* Of a 2-D image made from a buffer; 0 if the device has none. */
+} FlImageLimits;
+
 typedef struct {
   char *id;
   const char *name;
@@ -31,6 +43,8 @@ typedef struct {
   gboolean has_denormals;
   gboolean has_long;
   gboolean little_endian;
+  gboolean takes_spirv;
+  FlImageLimits images;
 
   /* How a worker finds it again. */
   char *remote;      /* A destination for ssh, or NULL. */
@@ -50,6 +64,8 @@ FlDeviceInfo *fl_device_info_with_setting (const FlDeviceInfo *self, const char 
 
 /* A text that the worker sent, such as "extensions"; empty if there is none. */
 const char *fl_device_info_get_text (const FlDeviceInfo *self, const char *key);
+
+gboolean fl_device_info_has_extension (const FlDeviceInfo *self, const char *name);
 
 /* The name that its platform goes by, such as "PoCL". */
 const char *fl_device_info_get_driver_name (const FlDeviceInfo *self);

@@ -13,14 +13,21 @@ fl_request_type (FlRequest request)
     [FL_REQUEST_READ] = "(uttt)",
     [FL_REQUEST_FILL] = "(uay)",
     [FL_REQUEST_COPY] = "(uu)",
-    /* An argument is its FlArgumentKind, its buffer or local size, and its value, which for a
-     * part of a buffer is the offset and the size. */
+    /* An argument is its FlArgumentKind, its buffer or local size, and its value. The value of a
+     * part of a buffer is its offset and size, and that of a sampler a byte for each field. */
     [FL_REQUEST_LAUNCH] = "(usatatata(yuay))",
     [FL_REQUEST_DESCRIBE] = "(u)",
     [FL_REQUEST_SEND] = "(utay)",
     [FL_REQUEST_FETCH] = "(utt)",
     [FL_REQUEST_DRIVERS] = "()",
     [FL_REQUEST_SET_UP] = "(aay)",
+    [FL_REQUEST_COMPILE] = "(uayay)",
+    [FL_REQUEST_LINK] = "(uay)",
+    [FL_REQUEST_BUILD_IL] = "(uayay)",
+    [FL_REQUEST_RELEASE_PROGRAM] = "(u)",
+    [FL_REQUEST_RELEASE_MEMORY] = "()",
+    [FL_REQUEST_CREATE_IMAGE] = "(utuuuu(ttt)t)",
+    [FL_REQUEST_IMAGE_FORMATS] = "(tu)",
   };
 
   return G_VARIANT_TYPE (types[request]);
@@ -110,6 +117,9 @@ fl_cl_status_name (int status)
     "CL_INVALID_MIP_LEVEL",
     "CL_INVALID_GLOBAL_WORK_SIZE",
     "CL_INVALID_PROPERTY",
+    "CL_INVALID_IMAGE_DESCRIPTOR",
+    "CL_INVALID_COMPILER_OPTIONS",
+    "CL_INVALID_LINKER_OPTIONS",
   };
 
   if (status == -1001)

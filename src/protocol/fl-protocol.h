@@ -2,13 +2,16 @@
  *
  * A message is an FlMessageHeader and a serialised GVariant. The worker answers every request, in
  * order. Bulk data lies in a shared pool, which the worker inherits as FL_POOL_FD; for a worker on
- * another machine it travels in the messages. */
+ * another machine it travels in the messages.
+ *
+ * The front end numbers programs and memory objects. In transfers an image counts as the bytes of
+ * its pixels, row after row with no gaps, and only whole pixels may be moved. */
 #pragma once
 
 #include <glib.h>
 
 #define FL_PROTOCOL_MAGIC 0x544c4146u /* "FALT" */
-#define FL_PROTOCOL_VERSION 1
+#define FL_PROTOCOL_VERSION 2
 #define FL_MAX_MESSAGE_BYTES (64u << 20)
 #define FL_MAX_PIECE_BYTES (2u << 20) /* Of a buffer, in one message. */
 #define FL_POOL_FD 3
@@ -29,8 +32,22 @@ typedef enum {
   FL_REQUEST_FETCH,    /* Buffer, offset in it, size. Answered with the bytes. */
   FL_REQUEST_DRIVERS,  /* Answered with the libraries of those that are installed. */
   FL_REQUEST_SET_UP,   /* NAME=VALUE strings for the environment, before any driver is loaded. */
+  FL_REQUEST_COMPILE,  /* Like BUILD, but adds a compiled object to the program. */
+  FL_REQUEST_LINK,     /* Program, options. Links its objects; answered with the log. */
+  FL_REQUEST_BUILD_IL, /* Like BUILD, with a SPIR-V module for the source. */
+  FL_REQUEST_RELEASE_PROGRAM, /* Program. */
+  FL_REQUEST_RELEASE_MEMORY,  /* Releases every memory object and sampler. */
+
+  /* Memory object, cl_mem_flags, cl_mem_object_type, channel order, channel type, bytes of a pixel,
+   * region, row pitch. If the memory object is a buffer already, the image is made from that. */
+  FL_REQUEST_CREATE_IMAGE,
+  /* cl_mem_flags, cl_mem_object_type. Answered with FL_IMAGE_FORMATS_TYPE. */
+  FL_REQUEST_IMAGE_FORMATS,
   FL_N_REQUESTS,
 } FlRequest;
+
+/* Added to an argument's FlArgumentKind if the kernel takes the memory object as an image. */
+#define FL_ARGUMENT_AS_IMAGE 0x80
 
 const GVariantType *fl_request_type (FlRequest request);
 
@@ -44,8 +61,14 @@ const GVariantType *fl_request_type (FlRequest request);
  * the type, and the address, access and type qualifiers. Names are empty if the driver has none. */
 #define FL_KERNELS_TYPE G_VARIANT_TYPE ("a(s(ttt)tta(ssuut))")
 
+/* Channel orders and channel types. */
+#define FL_IMAGE_FORMATS_TYPE G_VARIANT_TYPE ("a(uu)")
+
 /* The status of a request that the worker would not pass to the driver. */
 #define FL_STATUS_BAD_REQUEST (-9000)
+/* An image's pixels have another size than was asked for. Drivers disagree on whether the x of a
+ * channel order such as Rx takes room. */
+#define FL_STATUS_OTHER_PIXEL_SIZE (-9001)
 
 typedef struct {
   guint32 magic;

@@ -1,7 +1,8 @@
 /* The worker's view of the shared pool.
  *
  * A block is writable only while a read is filling it. A driver that scribbles over its host's
- * memory at any other time crashes the worker instead of changing what is being judged. */
+ * memory at any other time crashes the worker instead of changing the values that are being
+ * compared. */
 #pragma once
 
 #include "fl-cl.h"

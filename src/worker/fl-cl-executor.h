@@ -1,3 +1,5 @@
+/* Hands each request to the code that serves it. The worker knows nothing of cases, nor of right
+ * and wrong results. */
 #pragma once
 
 #include "fl-cl.h"

@@ -9,11 +9,17 @@
 #define MAX_TEXT_BYTES 65536
 #define MAX_NAME_BYTES 1024
 
-static const struct {
+/* OpenCL 1.2 has these as extensions, with the same values. */
+#define DEVICE_IMAGE_PITCH_ALIGNMENT 0x104a
+#define DEVICE_IL_VERSION 0x105b
+
+typedef struct {
   const char *key;
   cl_device_info name;
   gsize size_bytes; /* 0 for text. */
-} properties[] = {
+} Property;
+
+static const Property properties[] = {
   { "name", CL_DEVICE_NAME },
   { "vendor", CL_DEVICE_VENDOR },
   { "driver", CL_DRIVER_VERSION },
@@ -36,6 +42,18 @@ static const struct {
   { "little-endian", CL_DEVICE_ENDIAN_LITTLE, sizeof (cl_bool) },
   { "float-config", CL_DEVICE_SINGLE_FP_CONFIG, sizeof (cl_device_fp_config) },
   { "double-config", CL_DEVICE_DOUBLE_FP_CONFIG, sizeof (cl_device_fp_config) },
+  { "images", CL_DEVICE_IMAGE_SUPPORT, sizeof (cl_bool) },
+};
+
+static const Property image_limits[] = {
+  { "image2d-width", CL_DEVICE_IMAGE2D_MAX_WIDTH, sizeof (size_t) },
+  { "image2d-height", CL_DEVICE_IMAGE2D_MAX_HEIGHT, sizeof (size_t) },
+  { "image3d-width", CL_DEVICE_IMAGE3D_MAX_WIDTH, sizeof (size_t) },
+  { "image3d-height", CL_DEVICE_IMAGE3D_MAX_HEIGHT, sizeof (size_t) },
+  { "image3d-depth", CL_DEVICE_IMAGE3D_MAX_DEPTH, sizeof (size_t) },
+  { "image-layers", CL_DEVICE_IMAGE_MAX_ARRAY_SIZE, sizeof (size_t) },
+  { "image-buffer-width", CL_DEVICE_IMAGE_MAX_BUFFER_SIZE, sizeof (size_t) },
+  { "image-pitch-alignment", DEVICE_IMAGE_PITCH_ALIGNMENT, sizeof (cl_uint) },
 };
 
 /* Drivers pad their names with spaces, and promise no encoding. */
@@ -72,22 +90,34 @@ device_number (cl_device_id device, cl_device_info name, gsize size_bytes)
   return size_bytes == sizeof number.wide ? number.wide : number.narrow;
 }
 
+static void
+add_properties (GVariantDict *dict, cl_device_id device, const Property *list, guint count)
+{
+  for (const Property *property = list; property < list + count; property++) {
+    GVariant *value;
+
+    if (property->size_bytes == 0)
+      value = g_variant_new_take_string (dup_device_text (device, property->name));
+    else
+      value = g_variant_new_uint64 (device_number (device, property->name, property->size_bytes));
+    g_variant_dict_insert_value (dict, property->key, value);
+  }
+}
+
 GVariant *
 fl_cl_describe_device (cl_device_id device)
 {
   g_autofree char *extensions = dup_device_text (device, CL_DEVICE_EXTENSIONS);
+  g_autofree char *il_version = dup_device_text (device, DEVICE_IL_VERSION);
   cl_platform_id platform = NULL;
   GVariantDict dict;
 
   g_variant_dict_init (&dict, NULL);
-  for (guint i = 0; i < G_N_ELEMENTS (properties); i++)
-    g_variant_dict_insert_value (
-        &dict, properties[i].key,
-        properties[i].size_bytes == 0
-            ? g_variant_new_take_string (dup_device_text (device, properties[i].name))
-            : g_variant_new_uint64 (
-                  device_number (device, properties[i].name, properties[i].size_bytes)));
-
+  add_properties (&dict, device, properties, G_N_ELEMENTS (properties));
+  if (device_number (device, CL_DEVICE_IMAGE_SUPPORT, sizeof (cl_bool)))
+    add_properties (&dict, device, image_limits, G_N_ELEMENTS (image_limits));
+  if (*il_version != '\0')
+    g_variant_dict_insert (&dict, "il-version", "s", il_version);
   if (strstr (extensions, "cl_amd_device_attribute_query") != NULL)
     g_variant_dict_insert_value (
         &dict, "board-name",

@@ -5,6 +5,8 @@
 
 #include <CL/cl.h>
 
+/* The whole worker runs on its main thread. */
+
 typedef struct {
   cl_int status;
   const char *call;

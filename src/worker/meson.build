@@ -1,8 +1,13 @@
 worker_sources = files(
   'fl-cl-blocks.c',
+  'fl-cl-device.c',
   'fl-cl-executor.c',
+  'fl-cl-launch.c',
+  'fl-cl-memory.c',
   'fl-cl-pending.c',
+  'fl-cl-programs.c',
   'fl-cl-query.c',
+  'fl-cl-transfer.c',
   'fl-cl.c',
   'main.c',
 )

@@ -41,7 +41,7 @@ def test_a_cut_link_is_not_a_crashed_driver(sshd, victim, status, words, tmp_pat
     assert result["frames_checked"] > 0
 
 
-def reply(version=1, serial=1, size=0):
+def reply(version=2, serial=1, size=0):
     header = b"FALT" + version.to_bytes(2, "little") + bytes(2) + serial.to_bytes(4, "little")
     return "".join(f"\\{byte:o}" for byte in header + size.to_bytes(4, "little"))
 

@@ -1,0 +1,100 @@
+#include "fl-build.h"
+
+#include "fl-code.h"
+
+#include <glib/gi18n.h>
+
+#define SPIRV_MAGIC 0x07230203u
+#define SPIRV_HEADER_BYTES 20
+
+/* Drivers crash on what is not even a module. */
+static gboolean
+looks_like_spirv (GBytes *module)
+{
+  gsize size_bytes = g_bytes_get_size (module);
+  guint32 magic;
+
+  if (size_bytes < SPIRV_HEADER_BYTES || size_bytes % sizeof magic != 0)
+    return FALSE;
+  memcpy (&magic, g_bytes_get_data (module, NULL), sizeof magic);
+  return magic == SPIRV_MAGIC || GUINT32_SWAP_LE_BE (magic) == SPIRV_MAGIC;
+}
+
+gboolean
+fl_build_check_needs (const FlDeviceInfo *device, const FlProgram *program, GError **error)
+{
+  const char *name = fl_program_source (program, 0)->name;
+
+  if (program->spirv == NULL)
+    return TRUE;
+  if (!looks_like_spirv (program->spirv))
+    return fl_fail (error, FL_ERROR_INPUT, _ ("“%s” is not a SPIR-V module."), name);
+  if (!device->takes_spirv)
+    return fl_fail (error, FL_ERROR_UNSUPPORTED,
+                    _ ("The driver of “%s” does not take SPIR-V, so it cannot build “%s”."),
+                    device->name, name);
+  return TRUE;
+}
+
+static FlProgram *
+prepare (const FlProgram *program, const FlDeviceInfo *device)
+{
+  FlProgram *prepared = fl_program_copy (program);
+
+  g_string_append_printf (prepared->options, " -cl-kernel-arg-info %s",
+                          fl_device_info_get_options (device));
+  for (guint i = 0; i < prepared->sources->len && prepared->spirv == NULL; i++) {
+    FlSource *source = fl_program_source (prepared, i);
+    GString *text = g_string_new (NULL);
+
+    /* Drivers otherwise call the file by a name of their own, or by a path in the user's home. */
+    fl_code_append_place (text, source->name, 1);
+    g_string_append_printf (text, "%s\n", source->text);
+    fl_text_take (&source->text, g_string_free (text, FALSE));
+  }
+  return prepared;
+}
+
+/* Without the extension, half can still be stored through vload_half and vstore_half. Only the
+ * compiler can tell whether a kernel does more. */
+static gboolean
+failed_for_lack_of_half (const FlDeviceInfo *device, const char *log)
+{
+  return !fl_device_info_has_extension (device, "cl_khr_fp16") &&
+         fl_code_matches (
+             log, "(?i)error:.*('(__\\w+ |const )*half\\d*'|'(read|write)_imageh'|cl_khr_fp16)");
+}
+
+gboolean
+fl_build_program (FlWorker *worker, const FlDeviceInfo *device, const FlProgram *program,
+                  guint number, GError **error)
+{
+  g_autoptr (FlProgram) prepared = NULL;
+  g_autoptr (GError) cause = NULL;
+
+  if (!fl_build_check_needs (device, program, error))
+    return FALSE;
+  prepared = prepare (program, device);
+  if (fl_worker_build_program (worker, number, prepared, &cause))
+    return TRUE;
+
+  if (!g_error_matches (cause, FL_ERROR, FL_ERROR_BUILD)) {
+    g_propagate_error (error, g_steal_pointer (&cause));
+    return FALSE;
+  }
+  if (failed_for_lack_of_half (device, cause->message))
+    return fl_fail (error, FL_ERROR_UNSUPPORTED,
+                    _ ("“%s” cannot compute in half precision: it lacks the extension cl_khr_fp16. "
+                       "Kernels can still use vload_half and vstore_half. %s"),
+                    device->name, cause->message);
+  return fl_fail (error, FL_ERROR_INPUT, "%s", cause->message);
+}
+
+gboolean
+fl_build_case (FlWorker *worker, const FlDeviceInfo *device, const FlCase *work, GError **error)
+{
+  for (guint i = 0; i < work->programs->len; i++)
+    if (!fl_build_program (worker, device, fl_case_program (work, i), i, error))
+      return FALSE;
+  return TRUE;
+}

@@ -1,0 +1,148 @@
+#include "fl-worker-cache.h"
+
+/* A worker's shared pool only grows, by a block for each new size. */
+#define MAX_POOL_BYTES ((gsize) 256 << 20)
+
+typedef struct {
+  char *key;
+  FlWorker *worker;
+} Idle;
+
+struct _FlWorkerCache {
+  GMutex lock;
+  GPtrArray *idle; /* Idle, the oldest first. */
+};
+
+static void
+idle_free (Idle *self)
+{
+  g_clear_pointer (&self->worker, fl_worker_free);
+  g_free (self->key);
+  g_free (self);
+}
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (Idle, idle_free)
+
+FlWorkerCache *
+fl_worker_cache_new (void)
+{
+  FlWorkerCache *self = g_atomic_rc_box_new0 (FlWorkerCache);
+
+  g_mutex_init (&self->lock);
+  self->idle = g_ptr_array_new_with_free_func ((GDestroyNotify) idle_free);
+  return self;
+}
+
+FlWorkerCache *
+fl_worker_cache_ref (FlWorkerCache *self)
+{
+  return g_atomic_rc_box_acquire (self);
+}
+
+static void
+clear (gpointer data)
+{
+  FlWorkerCache *self = data;
+
+  g_ptr_array_unref (self->idle);
+  g_mutex_clear (&self->lock);
+}
+
+void
+fl_worker_cache_unref (FlWorkerCache *self)
+{
+  g_atomic_rc_box_release_full (self, clear);
+}
+
+static const char *
+or_empty (const char *text)
+{
+  return text != NULL ? text : "";
+}
+
+/* All that fl_worker_open() takes from a device. */
+static char *
+make_key (const FlDeviceInfo *device)
+{
+  return g_strdup_printf ("%s\n%s\n%u/%u\n%s\n%s", or_empty (device->remote),
+                          or_empty (device->icd_library), device->platform_index,
+                          device->device_index, device->name, or_empty (device->setting));
+}
+
+static Idle *
+steal_newest (FlWorkerCache *self, const FlDeviceInfo *device)
+{
+  g_autofree char *key = make_key (device);
+  Idle *found = NULL;
+
+  g_mutex_lock (&self->lock);
+  for (guint i = self->idle->len; i-- > 0 && found == NULL;) {
+    const Idle *idle = g_ptr_array_index (self->idle, i);
+
+    if (g_str_equal (idle->key, key))
+      found = g_ptr_array_steal_index (self->idle, i);
+  }
+  g_mutex_unlock (&self->lock);
+  return found;
+}
+
+FlWorker *
+fl_worker_cache_take (FlWorkerCache *self, const FlDeviceInfo *device, const FlWaitOptions *wait,
+                      GError **error)
+{
+  g_autoptr (Idle) idle = steal_newest (self, device);
+  g_autoptr (GError) cause = NULL;
+
+  if (idle == NULL)
+    return fl_worker_open (device, wait, error);
+
+  /* If it died while it was idle, the next case must not be blamed for that. */
+  if (!fl_worker_reset (idle->worker, wait, &cause)) {
+    g_debug ("Replacing an idle worker of “%s”: %s", device->name, cause->message);
+    return fl_worker_open (device, wait, error);
+  }
+  g_debug ("Reusing a worker of “%s”", device->name);
+  return g_steal_pointer (&idle->worker);
+}
+
+static gboolean
+prepare_to_keep (FlWorker *worker, const FlWaitOptions *wait, GError **error)
+{
+  if (fl_worker_has_failed (worker))
+    return fl_fail (error, FL_ERROR_DRIVER, "it has failed");
+  if (fl_pool_get_size (fl_worker_get_pool (worker)) > MAX_POOL_BYTES)
+    return fl_fail (error, FL_ERROR_MEMORY, "it holds too much shared memory");
+  return fl_worker_reset (worker, wait, error);
+}
+
+void
+fl_worker_cache_give_back (FlWorkerCache *self, FlWorker *worker)
+{
+  const FlDeviceInfo *device = fl_worker_get_device (worker);
+  const FlWaitOptions *wait = fl_worker_get_wait (worker);
+  FlWaitOptions quietly = { .timeout_seconds = wait->timeout_seconds,
+                            .cancellable = wait->cancellable };
+  g_autoptr (GError) cause = NULL;
+  Idle *idle, *oldest = NULL;
+
+  if (!prepare_to_keep (worker, &quietly, &cause)) {
+    g_debug ("Not keeping a worker of “%s”: %s", device->name, cause->message);
+    fl_worker_free (worker);
+    return;
+  }
+  fl_worker_set_idle (worker);
+  idle = g_new (Idle, 1);
+  *idle = (Idle){ .key = make_key (device), .worker = worker };
+
+  g_mutex_lock (&self->lock);
+  g_ptr_array_add (self->idle, idle);
+  if (self->idle->len > FL_MAX_IDLE_WORKERS)
+    oldest = g_ptr_array_steal_index (self->idle, 0);
+  g_mutex_unlock (&self->lock);
+
+  /* Ending a process takes a while, so it is done without the lock. */
+  if (oldest != NULL) {
+    g_debug ("Ending the worker that has been idle longest");
+    idle_free (oldest);
+  }
+}
