@@ -170,7 +170,7 @@ read_calls (FlPrintfCalls *self, GVariant *listed)
   for (gsize i = 0; i < g_variant_n_children (listed); i++) {
     g_autoptr (GVariant) arguments = NULL;
     FlPrintfCall call = { 0 };
-    gpointer index = GUINT_TO_POINTER (self->calls->len);
+    gpointer index;
     FlFunction *function;
     guint function_index;
     gboolean in_loop;
@@ -181,6 +181,7 @@ read_calls (FlPrintfCalls *self, GVariant *listed)
     if (function_index >= self->functions->len || g_variant_n_children (arguments) == 0)
       continue;
     if (!g_hash_table_lookup_extended (indices, GUINT_TO_POINTER (call.number), NULL, &index)) {
+      index = GUINT_TO_POINTER (self->calls->len);
       call.file = g_strdup (file);
       call.arguments = read_arguments (arguments);
       g_hash_table_insert (indices, GUINT_TO_POINTER (call.number), index);

@@ -1,4 +1,5 @@
-/* Builds a case in a worker, and asks the compiler about its kernels. */
+/* Finds out the signatures of a case's kernels, in all its programs. These wait for a driver and for
+ * the parser, so the window calls them from a thread. The caller owns the arrays of FlSignature. */
 #pragma once
 
 #include "fl-clc.h"
@@ -6,15 +7,13 @@
 #include "fl-signature.h"
 #include "fl-worker.h"
 
-/* A source that does not compile is bad input, with the compiler's log as the message. */
-gboolean fl_inspect_build (FlWorker *worker, const FlDeviceInfo *device, const FlCase *work,
-                           GError **error);
-
-/* After that. Typedefs and structs take a second build, which @all_types asks for even where only
- * pointers have them. */
+/* For a case that fl_build_case() has built in @worker. Fails if a struct's layout in the case is
+ * not the device's. Typedefs and structs take a second build; without @all_types, they are resolved
+ * only as far as it takes to check the case's launches. */
 GPtrArray *fl_inspect_kernels (FlWorker *worker, const FlCase *work, gboolean all_types,
                                GError **error);
 
+/* The device that is asked, and how long to wait for it. It owns nothing. */
 typedef struct {
   const FlDeviceInfo *device;
   FlWaitOptions wait;

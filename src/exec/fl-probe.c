@@ -1,5 +1,6 @@
 #include "fl-probe.h"
 
+#include "fl-build.h"
 #include "fl-clc-target.h"
 #include "fl-code.h"
 
@@ -11,13 +12,10 @@ run_program (FlWorker *worker, const FlProgram *program, gsize size_bytes)
   g_autoptr (FlLaunch) launch = fl_launch_new ();
   g_autoptr (GBytes) answers = NULL;
   g_autoptr (GError) error = NULL;
-  g_autoptr (GString) source = g_string_new (NULL);
-  static int next;
 
   fl_launch_reset (launch, FL_PROBE_KERNEL, 1, 1);
-  launch->program = FL_PROGRAM_PROBES + g_atomic_int_add (&next, 1) % 8;
-  g_string_append (source, fl_program_source (program, 0)->text);
-  if (!fl_worker_build (worker, launch->program, source->str, program->options->str, &error)) {
+  launch->program = FL_PROGRAM_PROBES;
+  if (!fl_build_program (worker, fl_worker_get_device (worker), program, launch->program, &error)) {
     g_debug ("A probe did not build: %s", error->message);
     return NULL;
   }

@@ -62,11 +62,10 @@ find_channel_class (CXCursor parameter)
     uses.current = fl_ast_cursor (parameters, i);
     clang_visitChildren (clang_getCursorSemanticParent (uses.current), visit_image_use, &uses);
   }
-  if (uses.as_float)
+  /* A kernel that uses several families may choose among them by the image's format. */
+  if (uses.as_float || uses.as_signed == uses.as_unsigned)
     return FL_CHANNEL_UNORM;
-  if (uses.as_unsigned)
-    return FL_CHANNEL_UNSIGNED;
-  return uses.as_signed ? FL_CHANNEL_SIGNED : FL_CHANNEL_UNORM;
+  return uses.as_signed ? FL_CHANNEL_SIGNED : FL_CHANNEL_UNSIGNED;
 }
 
 static char *
