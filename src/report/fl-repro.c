@@ -1,76 +1,22 @@
 #include "fl-repro.h"
 
-#include "fl-case-file.h"
-#include "fl-recording.h"
+#include "fl-c-literal.h"
 #include "fl-report-resources.h"
+#include "fl-repro-tables.h"
 #include "fl-text.h"
 
 #include <math.h>
 
-/* Octal escapes have a fixed length, and an escaped question mark begins no trigraph. */
-static void
-append_literal (GString *code, const char *before, const char *text, const char *after)
-{
-  g_string_append_printf (code, "%s\"", before);
-  for (const guchar *at = (const guchar *) text; *at != '\0'; at++)
-    g_string_append_printf (code,
-                            *at == '"' || *at == '\\' || *at == '?' ? "\\%c"
-                            : g_ascii_isprint (*at)                 ? "%c"
-                                                                    : "\\%03o",
-                            *at);
-  g_string_append_printf (code, "\"%s", after);
-}
+typedef struct {
+  const FlCase *work;
+  GString *launches;
+  GHashTable *sections; /* The names of the template's optional sections that the code uses. */
+} Writer;
 
 static void
-append_number (GString *code, const char *field, double value)
+use_section (Writer *self, const char *name)
 {
-  char text[G_ASCII_DTOSTR_BUF_SIZE];
-
-  if (value > 0)
-    g_string_append_printf (code, ", .%s = %s", field,
-                            g_ascii_formatd (text, sizeof text, "%.17g", value));
-}
-
-static void
-append_file (GString *code, const char *field, const FlBuffer *buffer, GBytes *values,
-             GHashTable *files)
-{
-  g_autofree char *before = g_strdup_printf (",\n    .%s = ", field);
-
-  if (values != NULL)
-    append_literal (code, before, fl_files_add_array (files, FL_DATA_STEM, buffer, values), "");
-}
-
-static void
-append_buffer (GString *code, const FlBuffer *buffer, const FlResults *results, gboolean guarded,
-               GHashTable *files)
-{
-  append_literal (code, "  { .name = ", buffer->name, "");
-  g_string_append_printf (
-      code, ", .kind = '%c', .size = %u, .count = %zu, .poison = 0x%" G_GINT64_MODIFIER "x",
-      fl_element_is_float (buffer->element)       ? 'f'
-      : *fl_element_name (buffer->element) == 'u' ? 'u'
-                                                  : 'i',
-      fl_element_size (buffer->element), fl_buffer_elements (buffer),
-      fl_element_poison (buffer->element));
-  append_number (code, "guard", guarded ? (double) fl_guard_size (buffer) : 0);
-  append_number (code, "padded", buffer->padded);
-  append_file (code, "input", buffer, buffer->contents, files);
-  append_file (code, "expected", buffer,
-               buffer->use == FL_USE_OUTPUT  ? results->expected
-               : buffer->use == FL_USE_INPUT ? buffer->contents
-                                             : NULL,
-               files);
-  if (buffer->allowance == FL_ALLOWANCE_TOLERANCE) {
-    append_number (code, "ulp", MAX ((double) buffer->tolerance.ulp, 0.5));
-    append_number (code, "absolute", buffer->tolerance.absolute);
-    append_number (code, "relative", buffer->tolerance.relative);
-  } else if (buffer->allowance != FL_ALLOWANCE_NONE) {
-    append_file (code, "low", buffer, results->permitted[0], files);
-    append_file (code, "high", buffer, results->permitted[1], files);
-    append_number (code, "alternatives", buffer->allowance == FL_ALLOWANCE_ALTERNATIVES);
-  }
-  g_string_append (code, " },\n");
+  g_hash_table_add (self->sections, (gpointer) name);
 }
 
 static void
@@ -103,56 +49,142 @@ append_sizes (GString *code, const guint64 sizes[3], guint dimensions)
 }
 
 static void
-append_launch (GString *code, const FlLaunch *launch)
+append_sampler (GString *code, const FlSampler *sampler)
 {
-  append_literal (code, "  begin (", launch->kernel,
-                  launch->planted ? "); /* A fault that was planted on purpose. */\n" : ");\n");
-  for (guint i = 0; i < launch->arguments->len; i++) {
-    const FlArgument *argument = fl_launch_argument (launch, i);
+  g_autofree char *addressing = g_ascii_strup (fl_addressing_choices[sampler->addressing].id, -1);
+  g_autofree char *filter = g_ascii_strup (fl_filter_choices[sampler->filter].id, -1);
 
-    if (argument->kind == FL_ARGUMENT_VALUE)
-      append_value (code, argument, launch->values->data + argument->value_offset);
-    else if (argument->kind == FL_ARGUMENT_LOCAL)
-      g_string_append_printf (code, "  pass (%u, NULL); /* local memory */\n",
-                              argument->size_bytes);
-    else if (argument->kind == FL_ARGUMENT_NULL)
-      g_string_append (code, "  pass (sizeof (cl_mem), NULL);\n");
-    else
-      g_string_append_printf (
-          code, "  pass_buffer (&buffers[%u], %" G_GUINT64_FORMAT ", %" G_GUINT64_FORMAT ");\n",
-          argument->buffer, argument->part_offset, argument->part_bytes);
+  g_string_append_printf (code, "  pass_sampler (%s, CL_ADDRESS_%s, CL_FILTER_%s);\n",
+                          sampler->normalized ? "CL_TRUE" : "CL_FALSE", addressing, filter);
+}
+
+/* A planted launch takes as a buffer an image that has none. */
+static gboolean
+needs_copy (const Writer *self, const FlArgument *argument)
+{
+  const FlBuffer *buffer;
+
+  if (!fl_argument_is_buffer (argument) || argument->as_image)
+    return FALSE;
+  buffer = fl_case_buffer (self->work, argument->buffer);
+  return fl_buffer_is_image (buffer) && !fl_image_has_buffer (&buffer->image);
+}
+
+static void
+append_argument (Writer *self, const FlLaunch *launch, const FlArgument *argument)
+{
+  GString *code = self->launches;
+
+  if (argument->kind == FL_ARGUMENT_VALUE) {
+    append_value (code, argument, launch->values->data + argument->value_offset);
+  } else if (argument->kind == FL_ARGUMENT_LOCAL) {
+    g_string_append_printf (code, "  pass (%u, NULL); /* local memory */\n", argument->size_bytes);
+  } else if (argument->kind == FL_ARGUMENT_NULL) {
+    g_string_append (code, "  pass (sizeof (cl_mem), NULL);\n");
+  } else if (argument->kind == FL_ARGUMENT_SAMPLER) {
+    use_section (self, "SAMPLERS");
+    append_sampler (code, &argument->sampler);
+  } else if (argument->as_image) {
+    use_section (self, "IMAGE_ARGUMENTS");
+    g_string_append_printf (code, "  pass_image (&buffers[%u]);\n", argument->buffer);
+  } else if (needs_copy (self, argument)) {
+    use_section (self, "COPIES");
+    g_string_append_printf (code, "  pass_copy (&buffers[%u]);\n", argument->buffer);
+  } else {
+    use_section (self, "BUFFERS");
+    g_string_append_printf (
+        code, "  pass_buffer (&buffers[%u], %" G_GUINT64_FORMAT ", %" G_GUINT64_FORMAT ");\n",
+        argument->buffer, argument->part_offset, argument->part_bytes);
   }
+}
+
+static void
+append_launch (Writer *self, const FlLaunch *launch)
+{
+  GString *code = self->launches;
+
+  g_string_append_printf (code, "  begin (%u, ", launch->program);
+  fl_c_append_literal (code, "", launch->kernel,
+                       launch->planted ? "); /* A fault that was planted on purpose. */\n"
+                                       : ");\n");
+  for (guint i = 0; i < launch->arguments->len; i++)
+    append_argument (self, launch, fl_launch_argument (launch, i));
   g_string_append_printf (code, "  launch (%u", launch->dimensions);
   append_sizes (code, launch->global_offset, launch->dimensions);
   append_sizes (code, launch->global_size, launch->dimensions);
   append_sizes (code, launch->local_size, launch->dimensions);
   g_string_append (code, ");\n");
+  for (guint i = 0; i < launch->arguments->len; i++)
+    if (needs_copy (self, fl_launch_argument (launch, i)))
+      g_string_append_printf (code, "  copy_back (&buffers[%u]);\n",
+                              fl_launch_argument (launch, i)->buffer);
+}
+
+static void
+note_case_sections (Writer *self)
+{
+  for (guint i = 0; i < self->work->buffers->len; i++)
+    if (fl_buffer_is_image (fl_case_buffer (self->work, i)))
+      use_section (self, "IMAGES");
+  for (guint i = 0; i < self->work->programs->len; i++) {
+    if (fl_program_is_linked (fl_case_program (self->work, i)))
+      use_section (self, "LINKING");
+    if (fl_case_program (self->work, i)->spirv != NULL)
+      use_section (self, "SPIRV");
+  }
+}
+
+static gboolean
+keep_used_section (const GMatchInfo *match, GString *result, gpointer sections)
+{
+  g_autofree char *name = g_match_info_fetch (match, 1);
+  g_autofree char *body = g_match_info_fetch (match, 2);
+
+  if (g_hash_table_contains (sections, name))
+    g_string_append (result, body);
+  return FALSE;
+}
+
+/* The parts before the case, between it and the launches, and after those. Sections that the case
+ * does not use are left out, so that a maintainer has less to read. */
+static GStrv
+split_template (GHashTable *sections)
+{
+  g_autoptr (GBytes) template = g_resource_lookup_data (
+      fl_report_get_resource (), "/org/faultline/Faultline/repro-template.c", 0, NULL);
+  g_autoptr (GRegex) section =
+      g_regex_new ("/\\* IF (\\w+) \\*/\n(.*?)/\\* END \\*/\n", G_REGEX_DOTALL, 0, NULL);
+  g_autofree char *text = g_regex_replace_eval (section, g_bytes_get_data (template, NULL), -1, 0,
+                                                0, keep_used_section, sections, NULL);
+
+  return g_regex_split_simple ("/\\* THE \\w+ \\*/\n", text, 0, 0);
 }
 
 char *
 fl_repro_format (const FlTest *test, const FlReproOptions *options, GHashTable *files)
 {
-  const FlCase *work = test->work;
-  g_autoptr (GBytes) template = g_resource_lookup_data (
-      fl_report_get_resource (), "/org/faultline/Faultline/repro-template.c", 0, NULL);
-  g_auto (GStrv) parts =
-      g_regex_split_simple ("/\\* THE \\w+ \\*/\n", g_bytes_get_data (template, NULL), 0, 0);
-  GString *code = g_string_new (parts[0]);
+  g_autoptr (GString) launches = g_string_new (NULL);
+  g_autoptr (GHashTable) sections = g_hash_table_new (g_str_hash, g_str_equal);
+  Writer self = { .work = test->work, .launches = launches, .sections = sections };
+  guint timeout_seconds = (guint) ceil (MIN (options->timeout_seconds, G_MAXINT / 2));
+  g_auto (GStrv) parts = NULL;
+  GString *code;
 
-  append_literal (code, "static const char reported_device[] = ", options->device->name, ";\n");
-  append_literal (code, "static const char reported_platform[] = ", options->device->platform,
-                  ";\n");
-  append_literal (code, "static const char options[] = ", fl_case_program (work, 0)->options->str,
-                  ";\n");
-  g_string_append_printf (code,
-                          "static const int attempts = %u, timeout_seconds = %u;\n\nstatic struct "
-                          "buffer buffers[] = {\n",
-                          options->attempts,
-                          (guint) ceil (MIN (options->timeout_seconds, G_MAXINT / 2)));
-  for (guint i = 0; i < work->buffers->len; i++)
-    append_buffer (code, fl_case_buffer (work, i), &test->results[i], options->guarded, files);
-  g_string_append_printf (code, "};\n%s", parts[1]);
-  for (guint i = 0; i < work->launches->len; i++)
-    append_launch (code, fl_case_launch (work, i));
-  return g_string_free (g_string_append (code, parts[2]), FALSE);
+  note_case_sections (&self);
+  for (guint i = 0; i < test->work->launches->len; i++)
+    append_launch (&self, fl_case_launch (test->work, i));
+  parts = split_template (sections);
+
+  code = g_string_new (parts[0]);
+  fl_c_append_literal (code, "static const char reported_device[] = ", options->device->name,
+                       ";\n");
+  fl_c_append_literal (code, "static const char reported_platform[] = ", options->device->platform,
+                       ";\n");
+  g_string_append_printf (code, "static const int attempts = %u, timeout_seconds = %u;\n\n",
+                          options->attempts, timeout_seconds);
+  fl_repro_append_programs (code, test->work, files);
+  g_string_append_c (code, '\n');
+  fl_repro_append_buffers (code, test, options->guarded, files);
+  g_string_append_printf (code, "%s%s%s", parts[1], launches->str, parts[2]);
+  return g_string_free (code, FALSE);
 }

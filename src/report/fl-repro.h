@@ -11,5 +11,5 @@ typedef struct {
   double timeout_seconds;
 } FlReproOptions;
 
-/* The arrays that it reads are added to @files. It reads the source from kernel.cl. */
+/* The sources and arrays that it reads are added to @files. The first source is kernel.cl. */
 char *fl_repro_format (const FlTest *test, const FlReproOptions *options, GHashTable *files);
