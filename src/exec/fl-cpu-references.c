@@ -47,14 +47,18 @@ fl_cpu_references_new (FlDeviceList *devices, const FlDeviceInfo *suspect,
 {
   g_autoptr (GPtrArray) processors = fl_device_list_rank (devices, FL_DEVICE_CPU);
   FlCpuReferences *self = g_new0 (FlCpuReferences, 1);
+  FlWaitOptions quiet_wait = *wait, simulator_wait;
+
+  /* A slow reference is no news about the device under test. */
+  quiet_wait.on_slow = NULL;
+  simulator_wait = quiet_wait;
+  simulator_wait.timeout_seconds *= simulator_share;
 
   self->devices = fl_device_list_ref (devices);
   if (devices->simulator != NULL)
-    add_reference (self, devices->simulator, suspect,
-                   (FlWaitOptions){ wait->timeout_seconds * simulator_share, wait->cancellable });
+    add_reference (self, devices->simulator, suspect, simulator_wait);
   for (guint i = 0; i < processors->len; i++)
-    add_reference (self, g_ptr_array_index (processors, i), suspect,
-                   (FlWaitOptions){ wait->timeout_seconds, wait->cancellable });
+    add_reference (self, g_ptr_array_index (processors, i), suspect, quiet_wait);
   return self;
 }
 
