@@ -151,7 +151,7 @@ faultline_filter_error (float4 fl_value, float4 fl_range, int fl_axes, int fl_ty
       float4 fl_pixel = fl_scaled ? fl_used / fl_size : fl_used;                                   \
                                                                                                    \
       for (int fl_corner = 0; fl_corner < 1 << fl_axes; fl_corner++) {                             \
-        float4 fl_side = convert_float4 (fl_corner >> (int4) (0, 1, 2, 3) & 1) - 0.5f;             \
+        float4 fl_side = convert_float4 ((int4) fl_corner >> (int4) (0, 1, 2, 3) & 1) - 0.5f;      \
         float4 fl_near =                                                                           \
             read_imagef (fl_image, fl_sampler, (fl_place + fl_side * fl_pixel).fl_lanes);          \
                                                                                                    \
