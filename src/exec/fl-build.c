@@ -87,6 +87,11 @@ fl_build_program (FlWorker *worker, const FlDeviceInfo *device, const FlProgram 
                     _ ("“%s” cannot compute in half precision: it lacks the extension cl_khr_fp16. "
                        "Kernels can still use vload_half and vstore_half. %s"),
                     device->name, cause->message);
+  /* Rusticl 22 compiles kernels and plain functions to modules that it cannot link. */
+  if (strstr (cause->message, "Conflicting SPIR-V versions") != NULL)
+    return fl_fail (error, FL_ERROR_UNSUPPORTED,
+                    _ ("The driver of “%s” cannot link what it has compiled. %s"), device->name,
+                    cause->message);
   return fl_fail (error, FL_ERROR_INPUT, "%s", cause->message);
 }
 

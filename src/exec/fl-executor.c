@@ -2,10 +2,13 @@
 
 #include "fl-build.h"
 #include "fl-check-images.h"
+#include "fl-code.h"
 #include "fl-inspect.h"
 #include "fl-launch-check.h"
 #include "fl-other-poison.h"
 #include "fl-worker-cache.h"
+
+#include <glib/gi18n.h>
 
 /* The worker's numbers for the buffers that stand in for images begin here. */
 #define FIRST_STAND_IN (G_MAXUINT32 - FL_MAX_BUFFERS)
@@ -273,6 +276,26 @@ finish (FlExecutor *self, const FlCase *work, GError **error)
   return FALSE;
 }
 
+/* Oclgrind abandons a launch that it cannot simulate, and says so only in what it prints. The
+ * outputs that it leaves must not be taken for a result. */
+static gboolean
+check_simulator_finished (const FlDeviceInfo *device, const char *printed, GError **error)
+{
+  g_autofree char *reason = NULL;
+
+  if (device->type != FL_DEVICE_SIMULATOR)
+    return TRUE;
+  reason = fl_code_find (printed, "OCLGRIND FATAL ERROR.*\\n(.*)");
+  if (reason == NULL)
+    return TRUE;
+  if (g_str_has_prefix (reason, "Unsupported float size: 2 "))
+    return fl_fail (
+        error, FL_ERROR_UNSUPPORTED,
+        _ ("“%s” cannot compute in half precision: it lacks the extension cl_khr_fp16."),
+        device->name);
+  return fl_fail (error, FL_ERROR_UNSUPPORTED, _ ("Oclgrind could not run the kernel: %s"), reason);
+}
+
 static FlReadback *
 run_once (FlExecutor *self, const FlCase *work, gboolean other_poison, GError **error)
 {
@@ -292,6 +315,10 @@ run_once (FlExecutor *self, const FlCase *work, gboolean other_poison, GError **
   readback->printed = fl_worker_take_output (self->worker);
   readback->seconds = (double) (g_get_monotonic_time () - start_us) / G_USEC_PER_SEC;
   check_guards_for_reuse (self, work, readback, other_poison);
+  if (!check_simulator_finished (fl_worker_get_device (self->worker), readback->printed, error)) {
+    g_clear_pointer (&self->cache, fl_worker_cache_unref);
+    return NULL;
+  }
   return g_steal_pointer (&readback);
 }
 

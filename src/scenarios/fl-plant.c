@@ -1,5 +1,7 @@
 #include "fl-plant.h"
 
+#include "fl-code.h"
+#include "fl-component.h"
 #include "fl-hash.h"
 
 #include <glib/gi18n.h>
@@ -46,13 +48,32 @@ fl_plant_of_case (const FlCase *work)
   return FL_PLANT_NONE;
 }
 
+/* Alpha does not show in a picture, and an x means nothing. */
+static FlComponent
+choose_component (const FlBuffer *buffer)
+{
+  const char *channels = fl_buffer_is_image (buffer) ? buffer->image.format.order->channels : "";
+  gsize first_colour = strspn (channels, "ax");
+
+  return fl_buffer_get_component (buffer, channels[first_colour] != '\0' ? first_colour : 0);
+}
+
 /* A bit that shows in the picture and lies beyond any allowance, yet keeps a float finite. */
 static guint64
-visible_bit (FlElement element)
+visible_bit (FlComponent component)
 {
-  if (fl_element_is_float (element))
-    return (guint64) 1 << (element == FL_ELEMENT_FLOAT ? 22 : 51);
-  return (guint64) 1 << (8 * fl_element_size (element) - 2);
+  guint bits = component.bits > 0 ? component.bits : 8 * fl_element_size (component.element);
+
+  switch (component.element) {
+  case FL_ELEMENT_HALF:
+    return 1 << 9;
+  case FL_ELEMENT_FLOAT:
+    return 1 << 22;
+  case FL_ELEMENT_DOUBLE:
+    return (guint64) 1 << 51;
+  default:
+    return (guint64) 1 << (component.shift + bits - 2);
+  }
 }
 
 /* A start for @length cells, away from the edges where there is room. */
@@ -68,32 +89,39 @@ static FlDamage
 choose_damage (FlPlant plant, const FlBuffer *buffer, const FlOutput *output, guint32 seed,
                guint64 frame)
 {
-  guint64 bit = visible_bit (buffer->element);
-  FlDamage damage = { .region = { 0, 0, buffer->width, buffer->height }, .column_step = 1 };
+  FlComponent component = choose_component (buffer);
+  guint64 bit = visible_bit (component);
+  guint width = buffer->width - buffer->image.unused_columns;
+  /* Writing to an image may legally round either way. */
+  gboolean lowest_bit_counts =
+      output->allowance == FL_ALLOWANCE_NONE && !fl_buffer_is_image (buffer);
+  FlDamage damage = { .region = { 0, 0, width, buffer->height }, .column_step = 1 };
 
   switch (plant) {
   case FL_PLANT_STRIPE:
-    damage.region[0] = MIN (FL_STRIPE_OFFSET, buffer->width - 1);
-    damage.region[2] = (buffer->width - damage.region[0] + FL_STRIPE_PERIOD - 1) / FL_STRIPE_PERIOD;
+    damage.region[0] = MIN (FL_STRIPE_OFFSET, width - 1);
+    damage.region[2] = (width - damage.region[0] + FL_STRIPE_PERIOD - 1) / FL_STRIPE_PERIOD;
     damage.column_step = FL_STRIPE_PERIOD;
     damage.flipped = bit | bit << 1;
     return damage;
   case FL_PLANT_NOISE:
-    damage.region[2] = (buffer->width + 2) / 3;
+    damage.region[2] = (width + 2) / 3;
     damage.region[3] = (buffer->height + 2) / 3;
     damage.flipped = bit;
     damage.maybe_flipped = 4 * bit - 1;
     damage.seed = fl_hash ((guint32) frame ^ fl_hash (seed)) | 1;
     break;
   case FL_PLANT_BITFLIP:
-    damage.region[2] = damage.region[3] = 1;
-    damage.flipped = output->allowance == FL_ALLOWANCE_NONE ? 1 : bit;
+    damage.region[2] = 1;
+    damage.region[3] = 1;
+    damage.flipped = lowest_bit_counts ? 1 : bit;
     break;
   default:
     damage.region[3] = (buffer->height + 7) / 8;
-    damage.stuck = bit >> 2;
+    /* A packed channel may have only five bits. */
+    damage.stuck = component.bits > 0 ? bit : bit >> 2;
   }
-  damage.region[0] = place (buffer->width, damage.region[2], fl_hash (seed * 2 + 1));
+  damage.region[0] = place (width, damage.region[2], fl_hash (seed * 2 + 1));
   damage.region[1] = place (buffer->height, damage.region[3], fl_hash (seed * 2 + 2));
   return damage;
 }
@@ -113,34 +141,87 @@ fl_plant_plan (FlPlant plant, const FlSimulation *simulation, const FlStep *step
   fl_damage_plan (&damage, buffer, output->buffer, fl_step_launch (step, 0)->local_size[0], launch);
 }
 
-void
+gboolean
 fl_case_plant (FlCase *work, FlPlant plant, guint32 seed, guint64 frame)
 {
-  FlOutput output = { 0 };
-  FlDamage damage;
+  for (guint i = 0; i < work->buffers->len; i++) {
+    const FlBuffer *buffer = fl_case_buffer (work, i);
+    FlOutput output = { .buffer = i, .allowance = buffer->allowance };
+    FlDamage damage;
 
-  while (fl_case_buffer (work, output.buffer)->use != FL_USE_OUTPUT)
-    output.buffer++;
-  output.allowance = fl_case_buffer (work, output.buffer)->allowance;
-  damage = choose_damage (plant, fl_case_buffer (work, output.buffer), &output, seed, frame);
-  fl_damage_plan (&damage, fl_case_buffer (work, output.buffer), output.buffer, 0,
-                  fl_case_add_launch (work, ""));
+    if (buffer->use != FL_USE_OUTPUT)
+      continue;
+    damage = choose_damage (plant, buffer, &output, seed, frame);
+    fl_damage_plan (&damage, buffer, i, 0, fl_case_add_launch (work, ""));
+    return TRUE;
+  }
+  g_debug ("The case has no output to plant a fault in");
+  return FALSE;
+}
+
+/* Returns the index of the program that holds the kernel. */
+static guint
+add_planting_kernel (FlCase *work)
+{
+  FlProgram *first = fl_case_program (work, 0);
+  g_autofree char *kernel = fl_kernel_source ("plant");
+  FlProgram *own;
+
+  for (guint i = 0; i < work->programs->len; i++) {
+    const FlProgram *program = fl_case_program (work, i);
+
+    if (program->spirv == NULL &&
+        fl_code_matches (fl_program_source (program, 0)->text, "\\bplanted_dice\\b"))
+      return i;
+  }
+  if (first->spirv == NULL && !fl_program_is_linked (first)) {
+    FlSource *source = fl_program_source (first, 0);
+
+    fl_text_take (&source->text, g_strconcat (source->text, "\n", kernel, NULL));
+    return 0;
+  }
+  own = fl_program_new ("planted_fault", kernel);
+  fl_text_take (&fl_program_source (own, 0)->name, g_strdup ("plant.cl"));
+  g_ptr_array_add (work->programs, own);
+  return work->programs->len - 1;
+}
+
+void
+fl_plant_embed (FlCase *work, FlPlant plant)
+{
+  for (guint i = 0; i < work->launches->len; i++) {
+    FlLaunch *launch = fl_case_launch (work, i);
+
+    if (launch->program == FL_PROGRAM_PLANTED)
+      launch->program = add_planting_kernel (work);
+  }
+  if (plant != FL_PLANT_NONE)
+    fl_text_take (&work->planted, g_strdup (fl_plant_choices[plant].id));
 }
 
 void
 fl_damage_plan (const FlDamage *self, const FlBuffer *buffer, guint buffer_number, guint group_size,
                 FlLaunch *launch)
 {
-  fl_launch_reset (launch, "planted_fault", (guint64) self->region[2] * self->region[3],
-                   group_size);
+  FlComponent component = choose_component (buffer);
+  guint cell_bytes = fl_buffer_cell_size (buffer);
+  /* The kernel damages the start of a cell, and saved cases hold copies of it. To reach further in,
+   * it is told that each byte is a cell. */
+  guint scale = component.offset_bytes > 0 ? cell_bytes : 1;
+  guint32 region[4];
+
+  memcpy (region, self->region, sizeof region);
+  region[0] = region[0] * scale + component.offset_bytes;
+
+  fl_launch_reset (launch, "planted_fault", (guint64) region[2] * region[3], group_size);
   launch->program = FL_PROGRAM_PLANTED;
   launch->planted = TRUE;
   fl_launch_add_output (launch, buffer_number);
-  fl_launch_add_uint (launch, buffer->width);
-  fl_launch_add_uint (launch, fl_buffer_cell_size (buffer));
-  fl_launch_add_uint (launch, fl_element_size (buffer->element));
-  fl_launch_add_value (launch, self->region, sizeof self->region);
-  fl_launch_add_uint (launch, self->column_step);
+  fl_launch_add_uint (launch, buffer->width * scale);
+  fl_launch_add_uint (launch, cell_bytes / scale);
+  fl_launch_add_uint (launch, fl_element_size (component.element));
+  fl_launch_add_value (launch, region, sizeof region);
+  fl_launch_add_uint (launch, self->column_step * scale);
   fl_launch_add_value (launch, &self->flipped, sizeof self->flipped);
   fl_launch_add_value (launch, &self->stuck, sizeof self->stuck);
   fl_launch_add_value (launch, &self->maybe_flipped, sizeof self->maybe_flipped);

@@ -1,4 +1,5 @@
-/* Planted faults: real damage on the device, done by one more launch. */
+/* Planted faults: real damage on the device, done by one more launch. Any thread may call these
+ * functions, on a case or a launch that is its own. */
 #pragma once
 
 #include "fl-scenario.h"
@@ -29,8 +30,14 @@ FlPlant fl_plant_of_case (const FlCase *work);
 void fl_plant_plan (FlPlant plant, const FlSimulation *simulation, const FlStep *step,
                     FlLaunch *launch);
 
-/* Adds a launch that damages the first output of a case. */
-void fl_case_plant (FlCase *work, FlPlant plant, guint32 seed, guint64 frame);
+/* Adds a launch that damages the first output of a case. FALSE if it has none. The launch is of
+ * FL_PROGRAM_PLANTED, which the caller must build from plant.cl. */
+gboolean fl_case_plant (FlCase *work, FlPlant plant, guint32 seed, guint64 frame);
+
+/* Makes a case with planted launches complete in itself, and labels it with @plant unless that is
+ * FL_PLANT_NONE. The planting kernel is appended to the first program if that is a single source,
+ * and otherwise becomes a program of its own. */
+void fl_plant_embed (FlCase *work, FlPlant plant);
 
 /* The arguments of the kernel in plant.cl, which explains them. */
 typedef struct {
@@ -42,5 +49,6 @@ typedef struct {
   guint32 seed;
 } FlDamage;
 
+/* The damage is to one number of each cell: its first field, or its first colour. */
 void fl_damage_plan (const FlDamage *self, const FlBuffer *buffer, guint buffer_number,
                      guint group_size, FlLaunch *launch);

@@ -1,7 +1,9 @@
 #include "fl-cl-programs.h"
 
 #include "fl-cl-device.h"
+#include "fl-cl-oclgrind-log.h"
 #include "fl-cl-query.h"
+#include "fl-text.h"
 
 #include <dlfcn.h>
 
@@ -81,7 +83,7 @@ find_built (guint number, FlOutcome *outcome)
 }
 
 static GVariant *
-build_log (cl_program program)
+build_log (cl_program program, const char *source)
 {
   g_autofree char *log = NULL;
   size_t size_bytes = 0;
@@ -91,14 +93,17 @@ build_log (cl_program program)
   log = g_malloc0 (size_bytes + 1);
   clGetProgramBuildInfo (program, fl_cl_device.id, CL_PROGRAM_BUILD_LOG, size_bytes, log, NULL);
   log[MIN (size_bytes, FL_MAX_MESSAGE_BYTES / 64)] = '\0';
+  if (fl_cl_device.simulated && source != NULL)
+    fl_text_take (&log, fl_oclgrind_log_name_sources (log, source));
   return g_variant_new_take_string (g_strstrip (g_utf8_make_valid (log, -1)));
 }
 
-/* Answers with the log. Returns @program if the last call succeeded, and otherwise releases it. */
+/* Answers with the log. Returns @program if the last call succeeded, and otherwise releases it.
+ * @source may be NULL. */
 static cl_program
-finish_building (cl_program program, FlOutcome *outcome)
+finish_building (cl_program program, const char *source, FlOutcome *outcome)
 {
-  outcome->answer = build_log (program);
+  outcome->answer = build_log (program, source);
   if (outcome->status != CL_SUCCESS)
     g_clear_pointer (&program, release_program);
   return program;
@@ -122,7 +127,7 @@ fl_cl_program_build (GVariant *body, FlPending *pending)
   if (outcome->status != CL_SUCCESS)
     return;
   FL_CL (outcome, clBuildProgram, program, 1, &fl_cl_device.id, options, NULL, NULL);
-  self->executable = finish_building (program, outcome);
+  self->executable = finish_building (program, source, outcome);
 }
 
 /* The worker must link with an OpenCL 1.2 loader, which lacks the function. A newer loader passes
@@ -171,7 +176,7 @@ fl_cl_program_build_il (GVariant *body, FlPending *pending)
   if (outcome->status != CL_SUCCESS)
     return;
   FL_CL (outcome, clBuildProgram, program, 1, &fl_cl_device.id, options, NULL, NULL);
-  self->executable = finish_building (program, outcome);
+  self->executable = finish_building (program, NULL, outcome);
 }
 
 void
@@ -193,7 +198,7 @@ fl_cl_program_compile (GVariant *body, FlPending *pending)
     return;
   FL_CL (outcome, clCompileProgram, object, 1, &fl_cl_device.id, options, 0, NULL, NULL, NULL,
          NULL);
-  if (finish_building (object, outcome) != NULL)
+  if (finish_building (object, source, outcome) != NULL)
     g_ptr_array_add (self->objects, object);
 }
 
@@ -215,7 +220,7 @@ fl_cl_program_link (GVariant *body, FlPending *pending)
                     self->objects->len, (cl_program *) self->objects->pdata, NULL, NULL);
   /* A link that fails may still give a program, for its log. */
   if (program != NULL)
-    self->executable = finish_building (program, outcome);
+    self->executable = finish_building (program, NULL, outcome);
 }
 
 void

@@ -4,6 +4,7 @@ worker_sources = files(
   'fl-cl-executor.c',
   'fl-cl-launch.c',
   'fl-cl-memory.c',
+  'fl-cl-oclgrind-log.c',
   'fl-cl-pending.c',
   'fl-cl-programs.c',
   'fl-cl-query.c',

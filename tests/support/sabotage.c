@@ -4,7 +4,9 @@
  *   SABOTAGE_AFTER    how many chances to let pass first (0)
  *   SABOTAGE_TIMES    how many to take (all)
  *   SABOTAGE_KERNEL   only launches of this kernel are chances
- *   SABOTAGE_ARGUMENT, SABOTAGE_BYTE   where "flip" strikes; a negative byte counts from the end
+ *   SABOTAGE_ARGUMENT, SABOTAGE_BYTE   where "flip" strikes; a negative byte counts from the end.
+ *                     In an image it counts through the pixels, row after row
+ *   SABOTAGE_MASK     the bits of that byte to flip (1)
  *   SABOTAGE_LIMIT    bytes that may be allocated, for "limit" and "lazy-limit"
  *   SABOTAGE_WHEN_EXISTS   there are no chances until this file exists
  *   SABOTAGE_PLATFORM only a platform with this in its name is sabotaged
@@ -13,6 +15,9 @@
  *   PRETEND_GPU       the device claims to be a GPU with memory of its own
  *   PRETEND_CPU       it claims to be a processor
  *   PRETEND_MAX_BUFFER   the largest buffer that it admits to, in bytes
+ *   PRETEND_IL        it claims to take SPIR-V, which is OpenCL C after a module's header
+ *   SABOTAGE_LOG      a file that gains a line for each context and build, and for each object that
+ *                     is made ("+memory") or released ("-memory")
  */
 #include <CL/cl.h>
 #include <dlfcn.h>
@@ -32,6 +37,8 @@
 #define REAL(function) ((__typeof__ (&(function))) dlsym (RTLD_NEXT, #function))
 #define MAX_BUFFERS 4096
 #define RIVALS 8
+#define DEVICE_IL_VERSION 0x105b
+#define SPIRV_HEADER_BYTES 20
 
 static cl_mem target;
 static void *last_read;
@@ -72,6 +79,27 @@ is_due (const char *mode)
     return false;
   taken = chances++ - setting ("SABOTAGE_AFTER", 0);
   return taken >= 0 && taken < setting ("SABOTAGE_TIMES", taken + 1);
+}
+
+static void
+note (const char *event)
+{
+  const char *path = getenv ("SABOTAGE_LOG");
+  FILE *log = path != NULL ? fopen (path, "ae") : NULL;
+
+  if (log == NULL)
+    return;
+  fprintf (log, "%s\n", event);
+  fclose (log);
+}
+
+/* Returns @object. */
+static void *
+note_made (const char *event, void *object)
+{
+  if (object != NULL)
+    note (event);
+  return object;
 }
 
 static void
@@ -158,19 +186,55 @@ is_chosen_kernel (cl_kernel kernel)
   return chosen == NULL || strcmp (chosen, name) == 0;
 }
 
+static size_t
+image_number (cl_mem image, cl_image_info name)
+{
+  size_t number = 0;
+
+  REAL (clGetImageInfo) (image, name, sizeof number, &number, NULL);
+  return number > 0 ? number : 1;
+}
+
+static void
+flip_in_image (cl_command_queue queue, cl_mem image, cl_mem_object_type type)
+{
+  static const size_t one[3] = { 1, 1, 1 };
+  size_t pixel_bytes = image_number (image, CL_IMAGE_ELEMENT_SIZE);
+  size_t width = image_number (image, CL_IMAGE_WIDTH);
+  size_t rows = image_number (image, type == CL_MEM_OBJECT_IMAGE1D_ARRAY ? CL_IMAGE_ARRAY_SIZE
+                                                                         : CL_IMAGE_HEIGHT);
+  size_t slices = image_number (image, type == CL_MEM_OBJECT_IMAGE2D_ARRAY ? CL_IMAGE_ARRAY_SIZE
+                                                                           : CL_IMAGE_DEPTH);
+  long byte = setting ("SABOTAGE_BYTE", 0);
+  size_t offset = byte + (byte < 0 ? width * rows * slices * pixel_bytes : 0);
+  size_t index = offset / pixel_bytes;
+  size_t origin[3] = { index % width, index / width % rows, index / width / rows };
+  unsigned char pixel[16] = { 0 };
+
+  REAL (clEnqueueReadImage) (queue, image, CL_TRUE, origin, one, 0, 0, pixel, 0, NULL, NULL);
+  pixel[offset % pixel_bytes] ^= setting ("SABOTAGE_MASK", 1);
+  REAL (clEnqueueWriteImage) (queue, image, CL_TRUE, origin, one, 0, 0, pixel, 0, NULL, NULL);
+}
+
 static void
 flip_bit (cl_command_queue queue, cl_mem memory)
 {
   long byte = setting ("SABOTAGE_BYTE", 0);
   size_t offset = byte + (byte < 0 ? buffers[index_of (memory)].size_bytes : 0);
+  cl_mem_object_type type = CL_MEM_OBJECT_BUFFER;
   unsigned char value = 0;
 
+  REAL (clGetMemObjectInfo) (memory, CL_MEM_TYPE, sizeof type, &type, NULL);
+  if (type != CL_MEM_OBJECT_BUFFER) {
+    flip_in_image (queue, memory, type);
+    return;
+  }
   REAL (clEnqueueReadBuffer) (queue, memory, CL_TRUE, offset, 1, &value, 0, NULL, NULL);
-  value ^= 1;
+  value ^= setting ("SABOTAGE_MASK", 1);
   REAL (clEnqueueWriteBuffer) (queue, memory, CL_TRUE, offset, 1, &value, 0, NULL, NULL);
 }
 
-/* As failing memory does: now and then, any bit of any buffer . */
+/* As failing memory does: now and then, any bit of any buffer. */
 static void
 flip_at_random (cl_command_queue queue)
 {
@@ -225,6 +289,8 @@ clGetDeviceInfo (cl_device_id device, cl_device_info name, size_t room, void *va
     *(cl_device_type *) value = CL_DEVICE_TYPE_CPU;
   if (name == CL_DEVICE_MAX_MEM_ALLOC_SIZE)
     *(cl_ulong *) value = setting ("PRETEND_MAX_BUFFER", *(long *) value);
+  if (name == DEVICE_IL_VERSION && getenv ("PRETEND_IL") != NULL && !is_spared)
+    snprintf (value, room, "SPIR-V_1.0");
   if (name == CL_DEVICE_NAME && is_mode ("odd-name"))
     snprintf (value, room, "  <b>R&D</b> \"card\" \xff\n%%s ");
   if (name == CL_DEVICE_SINGLE_FP_CONFIG && is_mode ("rough-division"))
@@ -244,11 +310,105 @@ clCreateProgramWithSource (cl_context context, cl_uint count, const char **strin
     const char *parts[] = { strings[0], new_text, found + strlen (old_text) };
     size_t sizes[] = { found - strings[0], strlen (new_text), strlen (parts[2]) };
 
-    return REAL (clCreateProgramWithSource) (context, 3, parts, sizes, status);
+    return note_made ("+program",
+                      REAL (clCreateProgramWithSource) (context, 3, parts, sizes, status));
   }
   if (is_due ("hang-build"))
     hang ();
-  return REAL (clCreateProgramWithSource) (context, count, strings, lengths, status);
+  return note_made ("+program",
+                    REAL (clCreateProgramWithSource) (context, count, strings, lengths, status));
+}
+
+/* OpenCL 1.2's headers do not declare it. */
+cl_program clCreateProgramWithIL (cl_context context, const void *il, size_t size, cl_int *status);
+
+cl_program
+clCreateProgramWithIL (cl_context context, const void *il, size_t size, cl_int *status)
+{
+  const char *source = (const char *) il + SPIRV_HEADER_BYTES;
+  size_t length = size - SPIRV_HEADER_BYTES;
+
+  if (getenv ("PRETEND_IL") != NULL)
+    return clCreateProgramWithSource (context, 1, &source, &length, status);
+  return note_made ("+program", REAL (clCreateProgramWithIL) (context, il, size, status));
+}
+
+cl_context
+clCreateContext (const cl_context_properties *properties, cl_uint count,
+                 const cl_device_id *devices,
+                 void (*notify) (const char *, const void *, size_t, void *), void *data,
+                 cl_int *status)
+{
+  note ("context");
+  return REAL (clCreateContext) (properties, count, devices, notify, data, status);
+}
+
+cl_int
+clBuildProgram (cl_program program, cl_uint count, const cl_device_id *devices, const char *options,
+                void (*notify) (cl_program, void *), void *data)
+{
+  note ("build");
+  return REAL (clBuildProgram) (program, count, devices, options, notify, data);
+}
+
+cl_program
+clLinkProgram (cl_context context, cl_uint count, const cl_device_id *devices, const char *options,
+               cl_uint n_objects, const cl_program *objects, void (*notify) (cl_program, void *),
+               void *data, cl_int *status)
+{
+  note ("build");
+  return note_made ("+program", REAL (clLinkProgram) (context, count, devices, options, n_objects,
+                                                      objects, notify, data, status));
+}
+
+cl_int
+clReleaseProgram (cl_program program)
+{
+  note ("-program");
+  return REAL (clReleaseProgram) (program);
+}
+
+cl_kernel
+clCreateKernel (cl_program program, const char *name, cl_int *status)
+{
+  return note_made ("+kernel", REAL (clCreateKernel) (program, name, status));
+}
+
+cl_int
+clReleaseKernel (cl_kernel kernel)
+{
+  note ("-kernel");
+  return REAL (clReleaseKernel) (kernel);
+}
+
+cl_sampler
+clCreateSampler (cl_context context, cl_bool normalized, cl_addressing_mode addressing,
+                 cl_filter_mode filter, cl_int *status)
+{
+  return note_made ("+sampler",
+                    REAL (clCreateSampler) (context, normalized, addressing, filter, status));
+}
+
+cl_int
+clReleaseSampler (cl_sampler sampler)
+{
+  note ("-sampler");
+  return REAL (clReleaseSampler) (sampler);
+}
+
+cl_mem
+clCreateImage (cl_context context, cl_mem_flags flags, const cl_image_format *format,
+               const cl_image_desc *description, void *host, cl_int *status)
+{
+  return note_made ("+memory",
+                    REAL (clCreateImage) (context, flags, format, description, host, status));
+}
+
+cl_mem
+clCreateSubBuffer (cl_mem buffer, cl_mem_flags flags, cl_buffer_create_type type,
+                   const void *region, cl_int *status)
+{
+  return note_made ("+memory", REAL (clCreateSubBuffer) (buffer, flags, type, region, status));
 }
 
 cl_mem
@@ -263,7 +423,7 @@ clCreateBuffer (cl_context context, cl_mem_flags flags, size_t size, void *host,
     *status = CL_MEM_OBJECT_ALLOCATION_FAILURE;
     return NULL;
   }
-  memory = REAL (clCreateBuffer) (context, flags, size, host, status);
+  memory = note_made ("+memory", REAL (clCreateBuffer) (context, flags, size, host, status));
   buffers[n_buffers].memory = memory;
   buffers[n_buffers].size_bytes = size;
   buffers[n_buffers].hollow = over && is_mode ("lazy-limit");
@@ -280,6 +440,7 @@ clReleaseMemObject (cl_mem memory)
     allocated_bytes -= buffers[index].hollow ? 0 : buffers[index].size_bytes;
     buffers[index].size_bytes = 0;
   }
+  note ("-memory");
   return REAL (clReleaseMemObject) (memory);
 }
 

@@ -1,6 +1,8 @@
 /* Images and samplers in an executor, on every CPU driver. */
+#include "fl-component.h"
 #include "fl-device-list.h"
 #include "fl-executor.h"
+#include "fl-plant.h"
 #include "fl-worker-cache.h"
 
 static FlWaitOptions wait = { .timeout_seconds = 120 };
@@ -223,6 +225,91 @@ test_samplers (gconstpointer name)
   }
 }
 
+/* Of the values of output 1. Fails unless all that differ are of @component and far from @clean. */
+static guint
+count_damage (const FlCase *work, GBytes *clean, GBytes *damaged, guint component)
+{
+  const FlBuffer *output = fl_case_buffer (work, 1);
+  guint count = 0;
+
+  for (gsize i = 0; i < fl_buffer_count_values (output); i++) {
+    guint64 before = fl_buffer_load_value (output, fl_block_data (clean), i);
+    guint64 after = fl_buffer_load_value (output, fl_block_data (damaged), i);
+
+    if (before == after)
+      continue;
+    g_assert_cmpuint (i % fl_buffer_count_components (output), ==, component);
+    g_assert_cmpuint (fl_element_distance (fl_buffer_get_value_element (output, i), before, after),
+                      >=, 8);
+    count++;
+  }
+  return count;
+}
+
+static void
+assert_plants_show (const FlDeviceInfo *device, const FlCase *work, guint component,
+                    gboolean as_image)
+{
+  static const FlPlant plants[] = { FL_PLANT_STRIPE, FL_PLANT_BITFLIP, FL_PLANT_STUCK_BIT };
+
+  for (guint i = 0; i < G_N_ELEMENTS (plants); i++) {
+    g_autoptr (FlCase) planted = fl_case_copy (work);
+    g_autoptr (FlReadback) clean = NULL;
+    g_autoptr (FlReadback) damaged = NULL;
+
+    g_assert_true (fl_case_plant (planted, plants[i], 0, 1));
+    fl_plant_embed (planted, plants[i]);
+    if (!as_image)
+      fl_case_buffer (planted, 1)->image.type = FL_IMAGE_NONE;
+    clean = run (device, planted, FL_EXECUTOR_REFERENCE);
+    damaged = run (device, planted, FL_EXECUTOR_SUSPECT);
+    g_assert_cmpuint (count_damage (work, clean->values[1], damaged->values[1], component), >, 0);
+  }
+}
+
+static void
+test_planted_faults (gconstpointer name)
+{
+  g_autoptr (FlCase) work =
+      make_copy_case (FL_IMAGE_3D, format_of ("RGBA", "UNORM_INT8"), (guint[]){ 20, 5, 3 });
+
+  assert_plants_show (find_device (name), work, 0, TRUE);
+}
+
+/* No driver here has all these formats, so their pixels are damaged in a buffer. */
+static void
+test_where_faults_land (void)
+{
+  static const FlField field = { .name = "mass",
+                                 .type = { FL_ELEMENT_FLOAT, 1 },
+                                 .offset_bytes = 8 };
+  const FlDeviceInfo *device = find_device ("oclgrind");
+  const FlImageFormat formats[] = {
+    format_of ("ARGB", "UNORM_INT8"),
+    format_of ("RGB", "UNORM_SHORT_555"),
+    format_of ("RGB", "UNORM_INT_101010"),
+    format_of ("R", "HALF_FLOAT"),
+  };
+
+  for (guint i = 0; i <= G_N_ELEMENTS (formats); i++) {
+    g_autoptr (FlCase) work = fl_case_new ("kernel void nothing (void) {}");
+    FlBuffer *output;
+
+    fl_case_add_launch (work, "nothing");
+    fl_buffer_define (fl_case_add_buffer (work, "unused", FL_ELEMENT_INT, 1, 1, 1));
+    output = fl_case_add_buffer (work, "output", FL_ELEMENT_UCHAR, 1, 20, 4);
+    if (i < G_N_ELEMENTS (formats))
+      fl_buffer_set_image (output, FL_IMAGE_2D, formats[i]);
+    else
+      fl_buffer_set_type (output,
+                          fl_struct_get_type (fl_struct_intern ("body", 16, &field, 1, NULL)));
+    output->use = FL_USE_OUTPUT;
+    output->allowance = FL_ALLOWANCE_TOLERANCE;
+    fl_buffer_define (output);
+    assert_plants_show (device, work, i == 0, FALSE);
+  }
+}
+
 /* Frees @work. */
 static void
 assert_refused (const FlDeviceInfo *device, FlCase *work, FlError code, const char *pattern)
@@ -310,11 +397,14 @@ main (int argc, char **argv)
     g_autofree char *types = g_strconcat ("/executor-images/every-type/", drivers[i], NULL);
     g_autofree char *formats = g_strconcat ("/executor-images/every-format/", drivers[i], NULL);
     g_autofree char *samplers = g_strconcat ("/executor-images/samplers/", drivers[i], NULL);
+    g_autofree char *plants = g_strconcat ("/executor-images/planted-faults/", drivers[i], NULL);
 
+    g_test_add_data_func (plants, drivers[i], test_planted_faults);
     g_test_add_data_func (types, drivers[i], test_every_type);
     g_test_add_data_func (formats, drivers[i], test_every_format);
     g_test_add_data_func (samplers, drivers[i], test_samplers);
   }
+  g_test_add_func ("/executor-images/where-faults-land", test_where_faults_land);
   g_test_add_func ("/executor-images/poison", test_poison);
   g_test_add_func ("/executor-images/what-a-device-lacks", test_what_a_device_lacks);
   g_test_add_func ("/executor-images/wrong-arguments", test_wrong_arguments);
