@@ -100,11 +100,12 @@ faultline_read_error (float4 fl_value, int fl_type, int fl_order)
 
 /* OpenCL sets no precision for linear filtering. GPUs keep 8 bits of each weight, so the error is a
  * share of how much the pixels around the place differ; twice that is allowed for each axis. Some
- * also round the result to the image's own precision. */
+ * also compute in the image's own precision, as llvmpipe does for 8 bits: 1.35 steps were seen. */
 FAULTLINE_FUNCTION float4
 faultline_filter_error (float4 fl_value, float4 fl_range, int fl_axes, int fl_type, int fl_order)
 {
-  float4 fl_error = fl_range * (fl_axes / 128.0f) + faultline_step (fl_value, fl_type, fl_order);
+  float4 fl_error =
+      fl_range * (fl_axes / 128.0f) + 2.0f * faultline_step (fl_value, fl_type, fl_order);
 
   return select (fabs (fl_value) * 0x1p-21f, fl_error, fl_range > 0.0f && isfinite (fl_range));
 }

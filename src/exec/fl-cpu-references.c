@@ -1,5 +1,6 @@
 #include "fl-cpu-references.h"
 
+#include "fl-image-variants.h"
 #include "fl-strict.h"
 
 #include <glib/gi18n.h>
@@ -79,6 +80,17 @@ fl_cpu_references_free (FlCpuReferences *self)
   g_free (self);
 }
 
+static gboolean
+check_suits_simulator (const FlCase *work, GError **error)
+{
+  if (!fl_case_suits_simulator (work))
+    return fl_fail (error, FL_ERROR_UNSUPPORTED, _ ("The case is too large for it."));
+  if (fl_case_filters_without_addressing (work))
+    return fl_fail (error, FL_ERROR_UNSUPPORTED,
+                    _ ("It filters wrongly with a sampler that has no addressing mode."));
+  return TRUE;
+}
+
 static gpointer
 run_job (gpointer data)
 {
@@ -90,10 +102,9 @@ run_job (gpointer data)
   g_clear_pointer (&reference->readback, fl_readback_free);
   if (reference->error != NULL)
     return NULL;
-  if (reference->device->type == FL_DEVICE_SIMULATOR && !fl_case_suits_simulator (job->work)) {
-    fl_fail (&reference->error, FL_ERROR_UNSUPPORTED, _ ("The case is too large for it."));
+  if (reference->device->type == FL_DEVICE_SIMULATOR &&
+      !check_suits_simulator (job->work, &reference->error))
     return NULL;
-  }
   if (reference->executor == NULL) {
     g_autoptr (FlCase) strict = fl_case_make_reference (job->work, reference->device);
 

@@ -5,17 +5,22 @@
 #include "fl-exec-resources.h"
 #include "fl-rewrite.h"
 
+#define SPIRV_HEADER_WORDS 5
+#define SPIRV_OP_CONSTANT_SAMPLER 45
+
 /* Of all samplers in a case, whether they are arguments or stand in its source. */
 typedef struct {
   gboolean linear;
   gboolean normalized;
   gboolean linear_unnormalized;
+  gboolean linear_unaddressed;
 } Samplers;
 
 static void
 note_source_samplers (Samplers *self, const char *text)
 {
   g_autofree char *code = fl_code_blank (text);
+  g_auto (GStrv) statements = g_strsplit (code, ";", -1);
   guint linear = fl_code_count (code, "\\bCLK_FILTER_LINEAR\\b");
   guint normalized = fl_code_count (code, "\\bCLK_NORMALIZED_COORDS_TRUE\\b");
   gboolean has_unnormalized = fl_code_matches (code, "\\bCLK_NORMALIZED_COORDS_FALSE\\b");
@@ -24,6 +29,29 @@ note_source_samplers (Samplers *self, const char *text)
   self->normalized |= normalized > 0;
   /* A sampler that says nothing of its coordinates has them in pixels. */
   self->linear_unnormalized |= linear > normalized || (linear > 0 && has_unnormalized);
+  for (guint i = 0; linear > 0 && statements[i] != NULL; i++)
+    self->linear_unaddressed |= strstr (statements[i], "CLK_FILTER_LINEAR") != NULL &&
+                                !fl_code_matches (statements[i], "CLK_ADDRESS_(?!NONE)");
+}
+
+/* An instruction's first word has its length and its opcode. The operands of OpConstantSampler are
+ * a type, a result, the addressing, whether it is normalized, and whether it is linear. */
+static void
+note_spirv_samplers (Samplers *self, GBytes *module)
+{
+  gsize count = g_bytes_get_size (module) / sizeof (guint32);
+  const void *words = g_bytes_get_data (module, NULL);
+  gsize length;
+
+  for (gsize at = SPIRV_HEADER_WORDS; at + 5 < count; at += MAX (length, 1)) {
+    guint32 first = fl_element_load (FL_ELEMENT_UINT, words, at);
+
+    length = first >> 16;
+    if ((first & 0xffff) != SPIRV_OP_CONSTANT_SAMPLER)
+      continue;
+    self->normalized |= fl_element_load (FL_ELEMENT_UINT, words, at + 4) != 0;
+    self->linear |= fl_element_load (FL_ELEMENT_UINT, words, at + 5) != 0;
+  }
 }
 
 static void
@@ -38,6 +66,7 @@ note_argument_samplers (Samplers *self, const FlLaunch *launch)
     self->linear |= is_linear;
     self->normalized |= argument->sampler.normalized;
     self->linear_unnormalized |= is_linear && !argument->sampler.normalized;
+    self->linear_unaddressed |= is_linear && argument->sampler.addressing == FL_ADDRESS_NONE;
   }
 }
 
@@ -51,7 +80,8 @@ find_samplers (const FlCase *work)
   for (guint i = 0; i < work->programs->len; i++) {
     const FlProgram *program = fl_case_program (work, i);
 
-    found.linear |= program->spirv != NULL;
+    if (program->spirv != NULL)
+      note_spirv_samplers (&found, program->spirv);
     note_source_samplers (&found, program->options->str);
     for (guint j = 0; j < program->sources->len; j++)
       note_source_samplers (&found, fl_program_source (program, j)->text);
@@ -68,20 +98,32 @@ is_converted (const FlBuffer *buffer)
   return fl_buffer_is_normalized (buffer) || (is_half_image && buffer->use != FL_USE_INPUT);
 }
 
+static gboolean
+has_image (const FlCase *work)
+{
+  for (guint i = 0; i < work->buffers->len; i++)
+    if (fl_buffer_is_image (fl_case_buffer (work, i)))
+      return TRUE;
+  return FALSE;
+}
+
+gboolean
+fl_case_filters_without_addressing (const FlCase *work)
+{
+  return has_image (work) && find_samplers (work).linear_unaddressed;
+}
+
 FlImageFreedoms
 fl_case_find_image_freedoms (const FlCase *work)
 {
   FlImageFreedoms freedoms = 0;
-  gboolean has_image = FALSE;
   Samplers samplers;
 
-  for (guint i = 0; i < work->buffers->len; i++) {
-    has_image |= fl_buffer_is_image (fl_case_buffer (work, i));
+  if (!has_image (work))
+    return 0;
+  for (guint i = 0; i < work->buffers->len; i++)
     if (is_converted (fl_case_buffer (work, i)))
       freedoms |= FL_IMAGE_FREEDOM_CONVERSION;
-  }
-  if (!has_image)
-    return 0;
   samplers = find_samplers (work);
   if (samplers.linear || samplers.normalized)
     freedoms |= FL_IMAGE_FREEDOM_FILTERING;

@@ -9,8 +9,11 @@ typedef enum {
   FL_IMAGE_FREEDOM_FILTERING = 1 << 1,  /* Linear filtering, and normalized coordinates. */
 } FlImageFreedoms;
 
-/* Those that may touch its results. A SPIR-V program with an image is taken to filter. */
+/* Those that may touch its results. */
 FlImageFreedoms fl_case_find_image_freedoms (const FlCase *work);
+
+/* Whether some linear sampler has no addressing mode. Oclgrind 21.10 gives wrong values for one. */
+gboolean fl_case_filters_without_addressing (const FlCase *work);
 
 /* Makes write_imagef() round to the nearest, on any driver. */
 void fl_case_round_image_writes (FlCase *work);

@@ -1,5 +1,12 @@
 #include "fl-outputs.h"
 
+#include "fl-image-variants.h"
+
+#include <math.h>
+
+/* Two drivers' linear filters are taken to agree within this share of an output's largest value. */
+#define FILTERED_SHARE (1.0 / 32)
+
 /* What padding holds is undefined, so whatever the device left there is what is expected. */
 static GBytes *
 take_over_padding (const FlBuffer *buffer, GBytes *expected, GBytes *actual)
@@ -38,12 +45,42 @@ fl_output_diff (const FlBuffer *buffer, GBytes *actual, const FlResults *results
   return diff;
 }
 
-static FlAgreement
-grade_agreement (const FlDiff *diff)
+static double
+load_number (const FlDiff *diff, GBytes *values, gsize index)
 {
+  return fl_element_to_double (fl_buffer_get_value_element (diff->buffer, index),
+                               fl_diff_load (diff, values, index));
+}
+
+static gboolean
+might_be_filtering (const FlDiff *diff)
+{
+  gsize count = fl_buffer_count_values (diff->buffer);
+  double largest = 0, furthest = 0;
+
+  for (gsize i = 0; i < count; i++) {
+    double expected = load_number (diff, diff->expected, i);
+    double gap = fabs (load_number (diff, diff->actual, i) - expected);
+
+    if (isfinite (expected))
+      largest = MAX (largest, fabs (expected));
+    if (fl_diff_grade_element (diff, i) == FL_GRADE_WRONG)
+      furthest = isnan (gap) ? INFINITY : MAX (furthest, gap);
+  }
+  return furthest <= FILTERED_SHARE * largest;
+}
+
+static FlAgreement
+grade_agreement (const FlCase *work, const FlDiff *diff)
+{
+  gboolean filters;
+
   if (diff->cells_wrong == 0)
     return diff->cells_rounding > 0 ? FL_AGREE_WITHIN_ALLOWANCE : FL_AGREE_EXACTLY;
-  return fl_diff_count_slight (diff) == diff->cells_wrong ? FL_AGREE_ROUGHLY : FL_DISAGREE;
+  if (fl_diff_count_slight (diff) == diff->cells_wrong)
+    return FL_AGREE_ROUGHLY;
+  filters = (fl_case_find_image_freedoms (work) & FL_IMAGE_FREEDOM_FILTERING) != 0;
+  return filters && might_be_filtering (diff) ? FL_AGREE_ROUGHLY : FL_DISAGREE;
 }
 
 FlAgreement
@@ -60,7 +97,7 @@ fl_outputs_compare (const FlCase *work, GBytes *const *actual, GBytes *const *ex
       continue;
     diff = fl_output_diff (fl_case_buffer (work, i), actual[i],
                            &(FlResults){ .expected = expected[i] }, pool);
-    found = grade_agreement (&diff);
+    found = grade_agreement (work, &diff);
     worst = MAX (worst, found);
   }
   return worst;

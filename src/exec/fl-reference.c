@@ -223,22 +223,28 @@ measure_image_allowance (FlReferenceRunner *self, const FlReadback *suspect, GEr
   return fl_image_allowance_add (answer->test, &options, error);
 }
 
-/* Without the allowance, a legal difference cannot be told from a fault. */
+/* Without the allowance, a legal difference in filtering cannot be told from a fault, so the
+ * suspect's own values stand, in doubt. A conversion's is slight in any case. */
 static void
 allow_for_images (FlReferenceRunner *self, const FlReadback *suspect)
 {
   FlExpectation *answer = &self->answer;
+  FlCase *work = answer->test->work;
   g_autoptr (GError) error = NULL;
   FlTest *bounded;
 
-  if (answer->origin.doubt != FL_ORIGIN_TRUSTED ||
-      !fl_image_allowance_is_needed (answer->test, suspect))
+  if (!fl_image_allowance_is_needed (answer->test, suspect))
     return;
   bounded = measure_image_allowance (self, suspect, &error);
   if (bounded == NULL) {
+    g_autoptr (FlTest) bare = fl_test_new (work);
+
+    g_debug ("No image allowance: %s", error->message);
+    if (!(fl_case_find_image_freedoms (work) & FL_IMAGE_FREEDOM_FILTERING))
+      return;
+    bounded = fl_test_expecting (bare, suspect->values);
     answer->origin.doubt = FL_ORIGIN_NO_IMAGE_ALLOWANCE;
     fl_expected_origin_add_failure (&answer->origin, NULL, error);
-    return;
   }
   fl_test_unref (answer->test);
   answer->test = bounded;
