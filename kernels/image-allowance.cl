@@ -11,9 +11,13 @@
  *
  * OpenCL C cannot ask a sampler what it is, so each read allows for every sampler that there is. */
 
-/* Functions that are inline and never called are not compiled, so a driver need not have every
- * kind of image. */
+/* Functions that are static and never called are not compiled, so a driver need not have every
+ * kind of image. OpenCL C 1.1 has no static functions. */
+#if __OPENCL_C_VERSION__ >= 120
+#define FAULTLINE_FUNCTION static inline __attribute__ ((overloadable, always_inline))
+#else
 #define FAULTLINE_FUNCTION inline __attribute__ ((overloadable, always_inline))
+#endif
 
 /* What the whole number for 1.0 is in each channel; 0 for an image of floats. */
 FAULTLINE_FUNCTION float4
