@@ -1,4 +1,5 @@
-/* Lengths of time, for people. */
+/* Lengths of time, for people.
+ * Any thread may call these, and the caller owns the strings that they return. */
 #pragma once
 
 #include <glib.h>

@@ -1,3 +1,4 @@
+/* Faultline's errors. A message is a whole sentence for the user. Any thread may call these. */
 #pragma once
 
 #include <gio/gio.h>

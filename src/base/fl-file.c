@@ -18,14 +18,17 @@ read_all (int fd, gsize limit_bytes, GByteArray *contents)
 {
   guint8 chunk[65536];
   struct stat status;
-  gssize count;
 
   if (fstat (fd, &status) == 0 && S_ISREG (status.st_mode) &&
       (guint64) status.st_size > limit_bytes)
     return EFBIG;
   /* Opening did not wait for a pipe's writer; reading may. */
   fcntl (fd, F_SETFL, 0);
-  while ((count = read (fd, chunk, sizeof chunk)) != 0) {
+  for (;;) {
+    gssize count = read (fd, chunk, sizeof chunk);
+
+    if (count == 0)
+      break;
     if (count < 0 && errno != EINTR)
       return errno;
     if (contents->len + (gsize) MAX (count, 0) > limit_bytes)

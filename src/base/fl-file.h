@@ -1,3 +1,5 @@
+/* Reading files within a limit, and writing them so that a failure loses nothing. These block, and
+ * any thread may call them. The caller owns what they return. */
 #pragma once
 
 #include "fl-error.h"

@@ -1,3 +1,4 @@
+/* Scrambles a number, the same way on every machine. Any thread may call it. */
 #pragma once
 
 #include <glib.h>

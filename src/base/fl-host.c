@@ -52,7 +52,10 @@ read_number (const char *path, const char *label, guint64 fallback)
   char *end;
   guint64 number;
 
-  if (!g_file_get_contents (path, &text, NULL, NULL) || (start = strstr (text, label)) == NULL)
+  if (!g_file_get_contents (path, &text, NULL, NULL))
+    return fallback;
+  start = strstr (text, label);
+  if (start == NULL)
     return fallback;
   start += strlen (label);
   number = g_ascii_strtoull (start, &end, 10);

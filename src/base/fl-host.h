@@ -1,4 +1,5 @@
-/* The machine and the installation that the program finds itself in. */
+/* The machine and the installation that the program finds itself in.
+ * Any thread may call these, and the caller owns the strings that they return. */
 #pragma once
 
 #include <glib.h>

@@ -27,9 +27,8 @@ loop_clear (gpointer data)
 static void
 take_ranges (Loop *loop)
 {
-  gsize begin;
-
-  while ((begin = atomic_fetch_add (&loop->next, loop->grain)) < loop->count) {
+  for (gsize begin = atomic_fetch_add (&loop->next, loop->grain); begin < loop->count;
+       begin = atomic_fetch_add (&loop->next, loop->grain)) {
     gsize length = MIN (loop->grain, loop->count - begin);
 
     loop->func (begin, begin + length, loop->data);

@@ -157,7 +157,9 @@ fl_pool_take (FlPool *self, gsize size_bytes, GError **error)
     if (!candidate->taken && candidate->size_bytes == size_bytes)
       block = candidate;
   }
-  if (block == NULL && (block = add_block (self, size_bytes, error)) == NULL)
+  if (block == NULL)
+    block = add_block (self, size_bytes, error);
+  if (block == NULL)
     return NULL;
 
   block->taken = TRUE;

@@ -1,4 +1,5 @@
-/* Numbers for people, and text from drivers. */
+/* Numbers for people, and text from drivers.
+ * Any thread may call these, and the caller owns the strings that they return. */
 #pragma once
 
 #include <glib.h>

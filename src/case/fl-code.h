@@ -1,4 +1,5 @@
-/* Looking at and rewriting OpenCL C as text. Patterns are Perl-compatible, and match bytes. */
+/* Looking at and rewriting OpenCL C as text. Patterns are Perl-compatible, and match bytes.
+ * Any thread may call these, and the caller owns the strings that they return. */
 #pragma once
 
 #include <glib.h>

@@ -1,4 +1,5 @@
-/* What a compiler or a checker has to say about a line of source. */
+/* What a compiler or a checker has to say about a line of source. The caller owns the arrays,
+ * which own their texts. Any thread may call these. */
 #pragma once
 
 #include <glib.h>

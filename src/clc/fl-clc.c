@@ -4,7 +4,10 @@
 #include "fl-clc-target.h"
 #include "fl-host.h"
 
+#include <errno.h>
 #include <glib/gi18n.h>
+#include <sys/mman.h>
+#include <unistd.h>
 
 #define DEFAULT_TIMEOUT_SECONDS 20.0
 #define REMEMBERED_REPLIES 16
@@ -25,7 +28,6 @@ typedef struct {
   GError *error;
   gboolean is_done;
   gboolean timed_out;
-  GCancellable *stop; /* Ends the reading and writing, which a child of the parser could hold up. */
 } Exchange;
 
 static GVariant *
@@ -66,18 +68,19 @@ on_timeout (gpointer data)
   Exchange *self = data;
 
   self->timed_out = TRUE;
-  g_cancellable_cancel (self->stop);
+  g_subprocess_force_exit (self->process);
   return G_SOURCE_REMOVE;
 }
 
 static void
-on_cancelled (GCancellable *cancellable, gpointer stop)
+on_cancelled (GCancellable *cancellable, gpointer process)
 {
-  g_cancellable_cancel (stop);
+  g_subprocess_force_exit (process);
 }
 
+/* The reading is never cancelled, but ends with the process, so nothing is left pending. */
 static void
-communicate (Exchange *self, GBytes *input, const FlClcOptions *options)
+wait_for_output (Exchange *self, const FlClcOptions *options)
 {
   double seconds =
       options->timeout_seconds > 0 ? options->timeout_seconds : DEFAULT_TIMEOUT_SECONDS;
@@ -86,60 +89,75 @@ communicate (Exchange *self, GBytes *input, const FlClcOptions *options)
   gulong handler = 0;
 
   if (options->cancellable != NULL)
-    handler =
-        g_cancellable_connect (options->cancellable, G_CALLBACK (on_cancelled), self->stop, NULL);
+    handler = g_cancellable_connect (options->cancellable, G_CALLBACK (on_cancelled), self->process,
+                                     NULL);
   g_source_set_callback (timeout, on_timeout, self, NULL);
   g_source_attach (timeout, context);
 
   g_main_context_push_thread_default (context);
-  g_subprocess_communicate_async (self->process, input, self->stop, on_communicated, self);
+  g_subprocess_communicate_async (self->process, NULL, NULL, on_communicated, self);
   while (!self->is_done)
     g_main_context_iteration (context, TRUE);
-  g_source_destroy (timeout);
-  /* After a failure, the other parts of the operation are cancelled and still have to end. */
-  g_subprocess_force_exit (self->process);
-  while (g_main_context_pending (context))
-    g_main_context_iteration (context, FALSE);
   g_main_context_pop_thread_default (context);
+  g_source_destroy (timeout);
   g_cancellable_disconnect (options->cancellable, handler);
 }
 
+/* A file in memory, since writing to the pipe of a parser that has crashed would raise SIGPIPE.
+ * Returns -1 and sets errno on failure. */
+static int
+open_input (GBytes *input)
+{
+  gsize size_bytes = g_bytes_get_size (input);
+  int fd = memfd_create (FL_CLC_PROGRAM, MFD_CLOEXEC);
+
+  if (fd < 0 || pwrite (fd, g_bytes_get_data (input, NULL), size_bytes, 0) == (gssize) size_bytes)
+    return fd;
+  close (fd);
+  errno = EFBIG;
+  return -1;
+}
+
 static GSubprocess *
-start_parser (GError **error)
+start_parser (GBytes *input, GError **error)
 {
   const char *chosen = g_getenv ("FAULTLINE_CLC");
   g_autofree char *path =
       chosen != NULL ? g_strdup (chosen) : fl_host_find_beside_program (FL_CLC_PROGRAM);
-  GSubprocessFlags flags = G_SUBPROCESS_FLAGS_STDIN_PIPE | G_SUBPROCESS_FLAGS_STDOUT_PIPE |
-                           G_SUBPROCESS_FLAGS_STDERR_SILENCE;
+  g_autoptr (GSubprocessLauncher) launcher = g_subprocess_launcher_new (
+      G_SUBPROCESS_FLAGS_STDOUT_PIPE | G_SUBPROCESS_FLAGS_STDERR_SILENCE);
   g_autoptr (GError) cause = NULL;
-  GSubprocess *process = g_subprocess_new (flags, &cause, path, NULL);
+  GSubprocess *process = NULL;
+  int fd = open_input (input);
 
+  if (fd >= 0) {
+    g_subprocess_launcher_take_stdin_fd (launcher, fd);
+    process = g_subprocess_launcher_spawn (launcher, &cause, path, NULL);
+  }
   if (process == NULL)
     fl_fail (error, FL_ERROR_UNSUPPORTED, _ ("Faultline’s parser did not start: %s."),
-             cause->message);
+             cause != NULL ? cause->message : g_strerror (errno));
   return process;
 }
 
 static GVariant *
 run_parser (GBytes *input, const FlClcOptions *options, GError **error)
 {
-  g_autoptr (GSubprocess) process = start_parser (error);
-  g_autoptr (GCancellable) stop = g_cancellable_new ();
+  g_autoptr (GSubprocess) process = start_parser (input, error);
   g_autoptr (GBytes) output = NULL;
   g_autoptr (GError) cause = NULL;
-  Exchange exchange = { .process = process, .stop = stop };
+  Exchange exchange = { .process = process };
 
   if (process == NULL)
     return NULL;
-  communicate (&exchange, input, options);
+  wait_for_output (&exchange, options);
   output = exchange.output;
   cause = exchange.error;
 
   if (g_cancellable_set_error_if_cancelled (options->cancellable, error))
     return NULL;
   /* These are not FL_ERROR_TIMEOUT and FL_ERROR_CRASH, which count against a driver. */
-  if (cause != NULL && exchange.timed_out) {
+  if (exchange.timed_out) {
     fl_fail (error, FL_ERROR_UNSUPPORTED, _ ("Faultline’s parser took too long over the source."));
     return NULL;
   }
@@ -158,9 +176,8 @@ write_request (const FlClcRequest *request, const FlClcOptions *options)
   g_auto (GStrv) arguments =
       fl_clc_target_list_arguments (options->device, request->program, request->source);
   g_autofree char *predefined = fl_clc_target_write_macros (options->device, request->source);
-  g_autofree char *header =
-      g_strconcat (predefined, options->macros != NULL ? options->macros : "", "\n",
-                   request->header, NULL);
+  g_autofree char *header = g_strconcat (predefined, options->macros != NULL ? options->macros : "",
+                                         "\n", request->header, NULL);
   g_autoptr (GVariant) message = g_variant_ref_sink (g_variant_new (
       "(ss^aay^ay^ay)", FL_VERSION, request->name, arguments, header, request->source->text));
 

@@ -51,15 +51,18 @@ static void
 test_layouts (void)
 {
   g_autoptr (GHashTable) kernels = read_kernels (
-      "typedef struct { char tag; float3 at; struct { short x, y; } ends[2]; REAL m[2][3]; } Body;\n"
+      "typedef struct { char tag; float3 at; struct { short x, y; } ends[2]; REAL m[2][3]; } "
+      "Body;\n"
       "struct __attribute__ ((packed)) tight { uchar a; uint b; };\n"
       "typedef struct { enum { A = -1 } e; bool b; global int *p; int n __attribute__ ((aligned "
       "(32))); } odd;\n"
       "typedef struct { union { float4 v; float a[4]; } same; union { int i; float f; }; } u;\n"
-      "typedef half narrow; typedef global const Body *bodies; typedef struct { int a[2000]; } big;\n"
+      "typedef half narrow; typedef global const Body *bodies; typedef struct { int a[2000]; } "
+      "big;\n"
       "void helper (int x) {}\n"
       "kernel void k (bodies a, constant struct tight *b, global odd *c, u d, global narrow *e,\n"
-      "               local Body f[], global big *g) { vendor_builtin (); }",
+      "               local Body f[], global big *g, global short2 (*h)[3][4]) { vendor_builtin "
+      "(); }",
       "-D REAL=float -Xclang -load -Xclang nothing.so", &(FlClcOptions){ 0 }, NULL);
 
   g_assert_cmpuint (g_hash_table_size (kernels), ==, 1);
@@ -76,6 +79,7 @@ test_layouts (void)
   g_assert_cmpint (find_slot (kernels, 5)->kind, ==, FL_SLOT_LOCAL);
   g_assert_cmpstr (find_slot (kernels, 5)->type_name, ==, "Body");
   g_assert_cmpuint (find_slot (kernels, 6)->type.channels, ==, 0);
+  assert_type (find_slot (kernels, 7), "short[24]");
 }
 
 static void
@@ -144,7 +148,8 @@ test_broken_parser (void)
   g_autoptr (GCancellable) cancellable = g_cancellable_new ();
   g_autoptr (GError) crash = ask_script ("kill -KILL $$", &(FlClcOptions){ 0 });
   g_autoptr (GError) nonsense = ask_script ("cat >/dev/null; echo what", &(FlClcOptions){ 0 });
-  g_autoptr (GError) hang = ask_script ("exec sleep 600", &(FlClcOptions){ .timeout_seconds = 0.1 });
+  g_autoptr (GError) hang =
+      ask_script ("exec sleep 600", &(FlClcOptions){ .timeout_seconds = 0.1 });
   g_autoptr (GError) cancelled = NULL;
 
   g_cancellable_cancel (cancellable);

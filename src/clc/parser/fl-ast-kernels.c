@@ -92,11 +92,31 @@ get_pointee (CXType pointer)
   }
 }
 
+/* An array of arrays of numbers is one run of them. */
+static FlType
+convert_nested_type (CXType type)
+{
+  long long size_bytes = clang_Type_getSizeOf (type);
+  FlType numbers;
+
+  type = clang_getCanonicalType (type);
+  if (type.kind != CXType_ConstantArray)
+    return fl_ast_convert_type (type);
+  while (type.kind == CXType_ConstantArray)
+    type = clang_getCanonicalType (clang_getElementType (type));
+  numbers = fl_ast_convert_type (type);
+  if (numbers.channels == 0 || numbers.padded || size_bytes <= 0 ||
+      size_bytes / fl_element_size (numbers.element) > FL_MAX_CHANNELS)
+    return (FlType){ 0 };
+  numbers.channels = size_bytes / fl_element_size (numbers.element);
+  return numbers;
+}
+
 static void
 describe_data (GVariantDict *properties, CXType type)
 {
   g_autofree char *name = dup_unqualified_name (type);
-  FlType numbers = fl_ast_convert_type (type);
+  FlType numbers = convert_nested_type (type);
   long long size_bytes = clang_Type_getSizeOf (type);
   GVariant *fields = fl_ast_write_fields (type);
 
