@@ -7,7 +7,7 @@
 
 /* Other options could make clang load a library or write a file. */
 #define PASSED_OPTIONS                                                                             \
-  "\\A(-[DUI].|-cl-std=(?i:cl)\\d\\.\\d\\z|-cl-(fast-relaxed-math|finite-math-only|"                \
+  "\\A(-[DUI].|-cl-std=(?i:cl)\\d\\.\\d\\z|-cl-(fast-relaxed-math|finite-math-only|"               \
   "single-precision-constant)\\z)"
 
 static void
@@ -77,8 +77,8 @@ find_all (const char *text, const char *pattern, guint most)
 static char *
 dup_conditions (const char *code)
 {
-  g_autoptr (GPtrArray) lines = find_all (
-      code, "^[ \\t]*#[ \\t]*(el)?if(n?def)?\\b\\K(\\\\\\r?\\n|[^\\n])++", G_MAXUINT);
+  g_autoptr (GPtrArray) lines =
+      find_all (code, "^[ \\t]*#[ \\t]*(el)?if(n?def)?\\b\\K(\\\\\\r?\\n|[^\\n])++", G_MAXUINT);
 
   g_ptr_array_add (lines, NULL);
   return g_strjoinv ("\n", (GStrv) lines->pdata);
@@ -129,7 +129,8 @@ fl_clc_target_list_unknown_macros (const FlProgram *program, const FlSource *sou
     const char *name = g_ptr_array_index (tested, i);
     g_autofree char *definition = g_strdup_printf ("(#[ \\t]*define[ \\t]+|-D *)%s\\b", name);
 
-    if (fl_code_matches (name, "^(defined$|__has_|__is_|__OPENCL_VERSION__$|" EXTENSION_PATTERN ")"))
+    if (fl_code_matches (name,
+                         "^(defined$|__has_|__is_|__OPENCL_VERSION__$|" EXTENSION_PATTERN ")"))
       continue;
     if (!fl_code_matches (code, definition) && !fl_code_matches (options, definition))
       g_strv_builder_add (unknown, name);

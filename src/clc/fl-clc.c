@@ -33,24 +33,28 @@ typedef struct {
 static GVariant *
 recall (const char *checksum)
 {
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&lock);
+  GVariant *reply = NULL;
 
-  for (guint i = 0; i < REMEMBERED_REPLIES; i++)
+  g_mutex_lock (&lock);
+  for (guint i = 0; i < REMEMBERED_REPLIES && reply == NULL; i++)
     if (g_strcmp0 (remembered[i].checksum, checksum) == 0)
-      return g_variant_ref (remembered[i].reply);
-  return NULL;
+      reply = g_variant_ref (remembered[i].reply);
+  g_mutex_unlock (&lock);
+  return reply;
 }
 
 static void
 remember (const char *checksum, GVariant *reply)
 {
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&lock);
-  Remembered *place = &remembered[oldest];
+  Remembered *place;
 
+  g_mutex_lock (&lock);
+  place = &remembered[oldest];
   g_clear_pointer (&place->checksum, g_free);
   g_clear_pointer (&place->reply, g_variant_unref);
   *place = (Remembered){ .checksum = g_strdup (checksum), .reply = g_variant_ref (reply) };
   oldest = (oldest + 1) % REMEMBERED_REPLIES;
+  g_mutex_unlock (&lock);
 }
 
 static void

@@ -127,8 +127,8 @@ append_calls (const Record *self, GString *text)
   guint shown = 0;
 
   for (guint item = 0; item < self->items; item++) {
-    guint count = MIN (load_scratch (self, self->n_calls, item),
-                       self->scratch_rows - self->n_calls - 1);
+    guint count =
+        MIN (load_scratch (self, self->n_calls, item), self->scratch_rows - self->n_calls - 1);
 
     if (count > 0)
       memset (made, 0, self->n_calls * sizeof *made);

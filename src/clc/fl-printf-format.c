@@ -60,7 +60,8 @@ append_number (GString *text, const Conversion *conversion, FlElement element, g
     g_string_append_printf (text, format, (long long) (bits << unused_bits) >> unused_bits);
   } else if (!is_float && strchr ("ouxX", conversion->letter) != NULL) {
     format = g_strdup_printf ("%sll%c", conversion->start, conversion->letter);
-    g_string_append_printf (text, format, (unsigned long long) (bits << unused_bits) >> unused_bits);
+    g_string_append_printf (text, format,
+                            (unsigned long long) (bits << unused_bits) >> unused_bits);
   } else if (!is_float && conversion->letter == 'c') {
     format = g_strdup_printf ("%sc", conversion->start);
     g_string_append_printf (text, format, (int) (bits & 0xff));

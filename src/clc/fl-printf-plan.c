@@ -184,7 +184,8 @@ fl_printf_plan_new (FlCase *work, guint program, const FlPrintfCalls *calls, GEr
   for (guint i = 0; i < work->launches->len; i++) {
     const FlLaunch *launch = fl_case_launch (work, i);
 
-    if (launch->program != program || !fl_printf_calls_find_function (calls, launch->kernel)->prints)
+    if (launch->program != program ||
+        !fl_printf_calls_find_function (calls, launch->kernel)->prints)
       continue;
     last = launch;
     items += MIN (fl_launch_count_items (launch), MOST_ADDED_BYTES);

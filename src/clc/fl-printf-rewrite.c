@@ -81,7 +81,8 @@ add_arguments (FlCase *work, guint program, const FlPrintfCalls *calls, const Fl
     FlLaunch *launch = fl_case_launch (work, i);
     FlType uint_type = { .element = FL_ELEMENT_UINT, .channels = 1 };
 
-    if (launch->program != program || !fl_printf_calls_find_function (calls, launch->kernel)->prints)
+    if (launch->program != program ||
+        !fl_printf_calls_find_function (calls, launch->kernel)->prints)
       continue;
     if (launch->arguments->len + plan->scratch - plan->first_buffer + 2 > FL_MAX_ARGUMENTS)
       return fl_fail (error, FL_ERROR_UNSUPPORTED, _ ("The kernel “%s” has too many arguments."),
@@ -135,8 +136,7 @@ rewrite_program (Rewrite *self, guint index, GError **error)
     return TRUE;
   }
   if (program->sources->len > 1)
-    return fl_fail (error, FL_ERROR_UNSUPPORTED,
-                    _ ("Its program is linked from several sources."));
+    return fl_fail (error, FL_ERROR_UNSUPPORTED, _ ("Its program is linked from several sources."));
 
   calls = fl_printf_calls_find (program, (const char *const *) kernels, self->options, error);
   if (calls == NULL || !check_launches (self->work, index, calls, error))

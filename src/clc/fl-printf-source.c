@@ -260,9 +260,10 @@ fl_printf_write_source (const FlCase *work, const FlSource *source, const FlPrin
   append_prelude (text, work, source, calls, plan);
   fl_code_append_place (text, source->name, 1);
   append_edited (text, source->text, edits);
-  g_string_append_printf (text,
-                          "\n\n#if __COUNTER__ != %u\n#error \"Faultline cannot compare the printed "
-                          "values: an #if gives this device other calls of printf.\"\n#endif\n",
-                          calls->last_number);
+  g_string_append_printf (
+      text,
+      "\n\n#if __COUNTER__ != %u\n#error \"Faultline cannot compare the printed "
+      "values: an #if gives this device other calls of printf.\"\n#endif\n",
+      calls->last_number);
   return g_string_free (text, FALSE);
 }

@@ -1,5 +1,6 @@
-/* Finds out the signatures of a case's kernels, in all its programs. These wait for a driver and for
- * the parser, so the window calls them from a thread. The caller owns the arrays of FlSignature. */
+/* Finds out the signatures of a case's kernels, in all its programs. These wait for a driver and
+ * for the parser, so the window calls them from a thread. The caller owns the arrays of
+ * FlSignature. */
 #pragma once
 
 #include "fl-clc.h"

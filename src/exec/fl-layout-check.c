@@ -54,11 +54,12 @@ fail_for_field (const FlStruct *stated, const FlField *field, const FlField *act
                        "this device it has none there."),
                     stated->name, field->name, stated_type, field->offset_bytes);
   actual_type = fl_type_format (actual->type);
-  return fl_fail (error, FL_ERROR_INPUT,
-                  _ ("In the struct “%s”, the case has “%s” as %s at byte %u, but on this device it "
-                     "is %s at byte %u."),
-                  stated->name, field->name, stated_type, field->offset_bytes, actual_type,
-                  actual->offset_bytes);
+  return fl_fail (
+      error, FL_ERROR_INPUT,
+      _ ("In the struct “%s”, the case has “%s” as %s at byte %u, but on this device it "
+         "is %s at byte %u."),
+      stated->name, field->name, stated_type, field->offset_bytes, actual_type,
+      actual->offset_bytes);
 }
 
 static gboolean
@@ -94,10 +95,11 @@ check_layout (const FlStruct *stated, const FlSlot *slot, GError **error)
                     _ ("The case gives the struct “%s” %u bytes, but on this device it has %u."),
                     stated->name, stated->size_bytes, slot->type.channels);
   if (slot->type.fields == NULL)
-    return fl_fail (error, FL_ERROR_INPUT,
-                    _ ("The fields of the struct “%s” could not be matched with those of %s on this "
-                       "device. Name them as the kernel does, or give “%s” as bytes."),
-                    stated->name, slot->type_name, slot->name);
+    return fl_fail (
+        error, FL_ERROR_INPUT,
+        _ ("The fields of the struct “%s” could not be matched with those of %s on this "
+           "device. Name them as the kernel does, or give “%s” as bytes."),
+        stated->name, slot->type_name, slot->name);
   return TRUE;
 }
 

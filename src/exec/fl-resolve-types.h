@@ -1,5 +1,5 @@
-/* Completes what a driver says about kernels, with libclang and with probes. Call it on the worker's
- * thread. */
+/* Completes what a driver says about kernels, with libclang and with probes. Call it on the
+ * worker's thread. */
 #pragma once
 
 #include "fl-clc.h"

@@ -81,7 +81,8 @@ write_probe (GArray *questions, Attempt attempt, gsize *size_bytes)
 {
   GString *text = g_string_new (
       "#define FAULTLINE_IS(x, t) __builtin_types_compatible_p (__typeof__ (x), t)\n"
-      "#define FAULTLINE_IS_FLOAT(x) (__builtin_classify_type (x) == __builtin_classify_type (0.f))\n"
+      "#define FAULTLINE_IS_FLOAT(x) (__builtin_classify_type (x) == __builtin_classify_type "
+      "(0.f))\n"
       "#define FAULTLINE_IS_SIGNED(x) (FAULTLINE_IS (x, char) || FAULTLINE_IS (x, signed char) || "
       "FAULTLINE_IS (x, short) || FAULTLINE_IS (x, int) || FAULTLINE_IS (x, long))\n"
       "__kernel void " FL_PROBE_KERNEL " (__global uint *faultline_out) {\n");

@@ -132,8 +132,8 @@ add_member (GArray *fields, CXCursor member, const char *outer_name, guint outer
   /* An anonymous struct or union has no name, or in newer versions of clang a description. */
   if (strchr (own_name, ' ') != NULL)
     *own_name = '\0';
-  name = g_strconcat (outer_name, *outer_name != '\0' && *own_name != '\0' ? "." : "", own_name,
-                      NULL);
+  name =
+      g_strconcat (outer_name, *outer_name != '\0' && *own_name != '\0' ? "." : "", own_name, NULL);
   if (offset_bits >= 0)
     add_fields (fields, clang_getCursorType (member), name, outer_offset_bytes + offset_bits / 8,
                 depth + 1);

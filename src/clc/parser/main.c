@@ -45,7 +45,8 @@ limit_resources (void)
   if (g_file_get_contents ("/proc/self/status", &status, NULL, NULL))
     used = strstr (status, "VmData:");
   if (used != NULL) {
-    rlim_t most = (g_ascii_strtoull (used + strlen ("VmData:"), NULL, 10) << 10) + MOST_MEMORY_BYTES;
+    rlim_t most =
+        (g_ascii_strtoull (used + strlen ("VmData:"), NULL, 10) << 10) + MOST_MEMORY_BYTES;
 
     setrlimit (RLIMIT_DATA, &(struct rlimit){ .rlim_cur = most, .rlim_max = most });
   }
