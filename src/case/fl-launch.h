@@ -1,4 +1,4 @@
-/* One launch of a kernel. */
+/* One launch of a kernel. It owns its arrays, and threads may share it once it is filled in. */
 #pragma once
 
 #include "fl-sampler.h"

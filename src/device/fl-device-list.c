@@ -190,10 +190,13 @@ probe_drivers (FlDeviceList *self, const char *remote, GStrv libraries, const Fl
     g_thread_join (probes[i].thread);
     for (guint j = 0; j < probes[i].devices->len && !repeats_earlier_probe (probes, i); j++)
       add_device (self, fl_device_info_ref (g_ptr_array_index (probes[i].devices, j)));
-    if (probes[i].devices->len == 0)
-      g_ptr_array_add (self->problems,
-                       g_strconcat (remote != NULL ? remote : "", remote != NULL ? ": " : "",
-                                    problem = explain_probe (&probes[i]), NULL));
+    if (probes[i].devices->len > 0)
+      continue;
+    problem = explain_probe (&probes[i]);
+    g_debug ("A driver offers no device: %s", problem);
+    if (remote != NULL)
+      fl_text_take (&problem, g_strconcat (remote, ": ", problem, NULL));
+    g_ptr_array_add (self->problems, g_steal_pointer (&problem));
   }
   for (guint i = 0; i < count; i++)
     probe_clear (&probes[i]);
@@ -332,6 +335,18 @@ find_best (const FlDeviceList *self, const char *query, gboolean search_versions
   return best;
 }
 
+static FlDeviceInfo *
+find_by_words (const FlDeviceList *self, const char *query)
+{
+  FlDeviceInfo *device = find_by_id (self, query);
+
+  if (device == NULL)
+    device = find_best (self, query, FALSE);
+  if (device == NULL && g_ascii_isalpha (*query))
+    device = find_best (self, query, TRUE);
+  return device;
+}
+
 FlDeviceInfo *
 fl_device_list_choose (const FlDeviceList *self, const char *query, GError **error)
 {
@@ -350,9 +365,8 @@ fl_device_list_choose (const FlDeviceList *self, const char *query, GError **err
   /* A small number is an index even when it is out of range: "3" must not pick an RTX 3080. */
   if (g_ascii_string_to_unsigned (wanted, 10, 0, MAX (self->devices->len, 99), &index, NULL))
     device = index < self->devices->len ? g_ptr_array_index (self->devices, index) : NULL;
-  else if ((device = find_by_id (self, wanted)) == NULL &&
-           (device = find_best (self, wanted, FALSE)) == NULL && g_ascii_isalpha (*wanted))
-    device = find_best (self, wanted, TRUE);
+  else
+    device = find_by_words (self, wanted);
   if (device != NULL)
     return device;
   if (self->disk_error != NULL) {

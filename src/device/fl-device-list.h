@@ -1,4 +1,4 @@
-/* Every device of every installed driver. */
+/* Every device of every installed driver. A list never changes, so threads may share it. */
 #pragma once
 
 #include "fl-device-info.h"

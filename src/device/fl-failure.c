@@ -181,8 +181,8 @@ fl_failure_from_link (const FlActivity *activity, const FlActivity *last_launch,
     return g_error_new_literal (FL_ERROR, FL_ERROR_PROTOCOL,
                                 _ ("The worker belongs to another version of Faultline."));
   default:
-    return g_error_new (FL_ERROR, FL_ERROR_PROTOCOL, _ ("The worker sent nonsense while %s."),
-                        doing);
+    return g_error_new (FL_ERROR, FL_ERROR_PROTOCOL,
+                        _ ("The worker sent an invalid reply while %s."), doing);
   }
 }
 

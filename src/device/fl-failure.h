@@ -1,4 +1,4 @@
-/* Words for a request that went wrong. */
+/* Words for a request that went wrong. Any thread may call these; the caller owns the results. */
 #pragma once
 
 #include "fl-link.h"

@@ -291,7 +291,7 @@ fl_link_describe_end (FlLink *self)
 
   line = dup_last_line (self);
   if (*line != '\0')
-    g_string_append_printf (text, _ ("; its last words were “%s”"), line);
+    g_string_append_printf (text, _ ("; the last line it printed was “%s”"), line);
   return g_string_free (text, FALSE);
 }
 

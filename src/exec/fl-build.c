@@ -5,19 +5,32 @@
 #include <glib/gi18n.h>
 
 #define SPIRV_MAGIC 0x07230203u
-#define SPIRV_HEADER_BYTES 20
+#define SPIRV_HEADER_WORDS 5
 
-/* Drivers crash on what is not even a module. */
+/* Checks only that it is a header and whole instructions, since drivers crash on a file that is cut
+ * short. Each instruction has its number of words in the upper half of its first. */
 static gboolean
-looks_like_spirv (GBytes *module)
+is_whole_spirv (GBytes *module)
 {
-  gsize size_bytes = g_bytes_get_size (module);
+  const void *words = g_bytes_get_data (module, NULL);
+  gsize n_words = g_bytes_get_size (module) / sizeof (guint32);
+  gsize at = SPIRV_HEADER_WORDS;
   guint32 magic;
 
-  if (size_bytes < SPIRV_HEADER_BYTES || size_bytes % sizeof magic != 0)
+  if (n_words <= SPIRV_HEADER_WORDS || g_bytes_get_size (module) % sizeof (guint32) != 0)
     return FALSE;
-  memcpy (&magic, g_bytes_get_data (module, NULL), sizeof magic);
-  return magic == SPIRV_MAGIC || GUINT32_SWAP_LE_BE (magic) == SPIRV_MAGIC;
+  magic = fl_element_load (FL_ELEMENT_UINT, words, 0);
+  if (magic != SPIRV_MAGIC && GUINT32_SWAP_LE_BE (magic) != SPIRV_MAGIC)
+    return FALSE;
+  while (at < n_words) {
+    guint32 word = fl_element_load (FL_ELEMENT_UINT, words, at);
+    guint length = (magic == SPIRV_MAGIC ? word : GUINT32_SWAP_LE_BE (word)) >> 16;
+
+    if (length == 0)
+      return FALSE;
+    at += length;
+  }
+  return at == n_words;
 }
 
 gboolean
@@ -27,8 +40,9 @@ fl_build_check_needs (const FlDeviceInfo *device, const FlProgram *program, GErr
 
   if (program->spirv == NULL)
     return TRUE;
-  if (!looks_like_spirv (program->spirv))
-    return fl_fail (error, FL_ERROR_INPUT, _ ("“%s” is not a SPIR-V module."), name);
+  if (!is_whole_spirv (program->spirv))
+    return fl_fail (error, FL_ERROR_INPUT, _ ("“%s” is not a SPIR-V module, or is cut short."),
+                    name);
   if (!device->takes_spirv)
     return fl_fail (error, FL_ERROR_UNSUPPORTED,
                     _ ("The driver of “%s” does not take SPIR-V, so it cannot build “%s”."),

@@ -1,6 +1,6 @@
-/* How the library gets in. A loader with layers takes it as one. Any other loads it as a driver,
- * which then offers no platform, but hooks the tables that the real drivers are called through.
- * Neither way minds how the program found its loader. */
+/* The capture library's entry points. A loader that has layers loads it as one. Any other loads it
+ * as a driver, which offers no platform but hooks the dispatch tables of the real drivers. Both
+ * work whether the program links its loader or opens it with dlopen(). */
 #include "fl-events.h"
 #include "fl-hooks.h"
 #include "fl-icd.h"

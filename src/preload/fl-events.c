@@ -8,11 +8,12 @@
 #include <unistd.h>
 
 #define WATCHED_THREADS 64
-#define LOOKS_PER_SECOND 2
+#define POLLS_PER_SECOND 2
 
 static char *events_path;
 
-/* Writing one costs no lock and no clock, since every blocking call does it. */
+/* The call that each thread is waiting in. Every blocking call updates it, so that takes no lock
+ * and reads no clock. */
 static struct {
   _Atomic (const char *) call; /* NULL between calls. */
   atomic_uint serial;
@@ -69,16 +70,16 @@ fl_event_check (const char *call, int status)
 static void *
 watch (void *unused)
 {
-  guint serials[WATCHED_THREADS] = { 0 }, looks[WATCHED_THREADS] = { 0 };
+  guint serials[WATCHED_THREADS] = { 0 }, polls[WATCHED_THREADS] = { 0 };
 
   for (;;) {
-    g_usleep (G_USEC_PER_SEC / LOOKS_PER_SECOND);
+    g_usleep (G_USEC_PER_SEC / POLLS_PER_SECOND);
     for (guint i = 0; i < WATCHED_THREADS; i++) {
       const char *call = waits[i].call;
 
-      looks[i] = call != NULL && waits[i].serial == serials[i] ? looks[i] + 1 : 0;
+      polls[i] = call != NULL && waits[i].serial == serials[i] ? polls[i] + 1 : 0;
       serials[i] = waits[i].serial;
-      if (looks[i] == FL_STILL_RUNNING_SECONDS * LOOKS_PER_SECOND)
+      if (polls[i] == FL_STILL_RUNNING_SECONDS * POLLS_PER_SECOND)
         fl_event_send (FL_EVENT_STILL_RUNNING, last_kernel, (gint64) MIN (last_items, G_MAXINT64),
                        call);
     }

@@ -10,7 +10,7 @@ void fl_event_send (FlEventKind kind, const char *subject, gint64 number, const 
 /* Sends each pair of call and status once. Returns @status. */
 int fl_event_check (const char *call, int status);
 
-/* A thread reports a call that waits for long. @kernel stays valid for ever. */
+/* A watchdog thread reports any call that blocks for long. @kernel stays valid for ever. */
 void fl_watchdog_note_launch (const char *kernel, guint64 items);
 void fl_watchdog_enter (const char *call);
 void fl_watchdog_leave (void);

@@ -31,13 +31,23 @@ static gboolean
 is_chosen (const FlKernelHistory *history, guint64 number)
 {
   static GOnce once = G_ONCE_INIT;
-  gboolean found = history->is_owed;
+  gboolean found = history->save_next;
 
   g_once (&once, read_choices, NULL);
   for (guint i = 0; i < chosen.launches->len; i++)
     found |= g_array_index (chosen.launches, guint64, i) == number;
   return found && (chosen.kernels[0] == NULL ||
                    g_strv_contains ((const char *const *) chosen.kernels, history->name));
+}
+
+static gboolean
+has_absurd_size (const FlLaunch *shape)
+{
+  guint64 items = fl_launch_count_items (shape);
+
+  if (shape->dimensions > 1)
+    return items == 0 || items >= ABSURD_ITEMS_IN_A_GRID;
+  return items >= ABSURD_ITEMS;
 }
 
 static void
@@ -49,12 +59,10 @@ inspect_size (FlKernelHistory *history, guint64 number, const FlLaunch *shape)
     fl_event_send (FL_EVENT_KERNEL, history->name, 1, NULL);
   if (number == 1 && items == 1)
     fl_event_send (FL_EVENT_ONE_ITEM, history->name, 1, NULL);
-  if ((items == 0 ? shape->dimensions > 1
-                  : items >= (shape->dimensions > 1 ? ABSURD_ITEMS_IN_A_GRID : ABSURD_ITEMS)) &&
-      !history->has_been_absurd) {
+  if (has_absurd_size (shape) && !history->size_was_reported) {
     g_autofree char *sizes = fl_format_sizes (shape->global_size, shape->dimensions, "×");
 
-    history->has_been_absurd = TRUE;
+    history->size_was_reported = TRUE;
     fl_event_send (FL_EVENT_ABSURD_SIZE, history->name, (gint64) number, sizes);
   }
   fl_watchdog_note_launch (history->name, items);
@@ -63,15 +71,16 @@ inspect_size (FlKernelHistory *history, guint64 number, const FlLaunch *shape)
 static FlSaver *
 save_if_chosen (const FlQueuedLaunch *launch, FlKernelHistory *history)
 {
-  gboolean was_owed = history->is_owed;
+  gboolean was_deferred = history->save_next;
 
   if (!is_chosen (history, launch->number))
     return NULL;
-  /* Waiting for the buffers could wait for this very thread. */
-  history->is_owed = fl_objects_have_user_events ();
-  if (history->is_owed && !was_owed)
+  /* Reading the buffers could deadlock, if they wait for a user event that this thread is to set.
+   */
+  history->save_next = fl_objects_have_user_events ();
+  if (history->save_next && !was_deferred)
     fl_event_send (FL_EVENT_USER_EVENT, history->name, (gint64) launch->number, NULL);
-  return history->is_owed ? NULL : fl_saver_begin (launch);
+  return history->save_next ? NULL : fl_saver_begin (launch);
 }
 
 static cl_int

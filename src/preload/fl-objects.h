@@ -26,8 +26,8 @@ typedef struct {
 typedef struct {
   char *name;
   guint64 launches;
-  gboolean is_owed; /* A chosen launch could not be saved, so the next one is. */
-  gboolean has_been_absurd;
+  gboolean save_next; /* A chosen launch could not be saved, so the next one is. */
+  gboolean size_was_reported;
 } FlKernelHistory;
 
 void fl_objects_add_memory (cl_mem memory, cl_mem parent_or_null, gboolean written);

@@ -41,7 +41,7 @@ saver_free (FlSaver *self)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (FlSaver, saver_free)
 
 static gboolean
-tell (const FlSaver *self, FlEventKind kind, const char *detail)
+send_event (const FlSaver *self, FlEventKind kind, const char *detail)
 {
   fl_event_send (kind, self->launch.shape.kernel, (gint64) self->launch.number, detail);
   return FALSE;
@@ -52,7 +52,7 @@ tell_number (const FlSaver *self, FlEventKind kind, guint64 number)
 {
   g_autofree char *text = g_strdup_printf ("%" G_GUINT64_FORMAT, number);
 
-  return tell (self, kind, text);
+  return send_event (self, kind, text);
 }
 
 static cl_device_id
@@ -75,21 +75,24 @@ take_program (FlSaver *self)
 
   FL_REAL (clGetKernelInfo, self->launch.kernel, CL_KERNEL_PROGRAM, sizeof program, &program, NULL);
   FL_REAL (clGetProgramInfo, program, CL_PROGRAM_SOURCE, 0, NULL, &source_size);
-  FL_REAL (clGetProgramInfo, program, CL_PROGRAM_SOURCE, source_size,
-           source = g_malloc0 (source_size + 1), NULL);
+  source = g_malloc0 (source_size + 1);
+  FL_REAL (clGetProgramInfo, program, CL_PROGRAM_SOURCE, source_size, source, NULL);
   FL_REAL (clGetProgramBuildInfo, program, get_device (self), CL_PROGRAM_BUILD_OPTIONS, 0, NULL,
            &options_size);
+  options = g_malloc0 (options_size + 1);
   FL_REAL (clGetProgramBuildInfo, program, get_device (self), CL_PROGRAM_BUILD_OPTIONS,
-           options_size, options = g_malloc0 (options_size + 1), NULL);
+           options_size, options, NULL);
   if (*source == '\0')
-    return tell (self, FL_EVENT_NO_SOURCE, NULL);
+    return send_event (self, FL_EVENT_NO_SOURCE, NULL);
 
-  self->draft = fl_draft_new (valid = g_utf8_make_valid (source, -1));
+  valid = g_utf8_make_valid (source, -1);
+  self->draft = fl_draft_new (valid);
   self->draft->folder = g_get_current_dir ();
   self->draft->work->title = g_strdup_printf ("%s, launch %" G_GUINT64_FORMAT,
                                               self->launch.shape.kernel, self->launch.number);
   g_string_assign (fl_case_program (self->draft->work, 0)->options, g_strstrip (options));
-  if ((expanded = fl_includes_expand (self->draft, NULL, NULL)) != NULL)
+  expanded = fl_includes_expand (self->draft, NULL, NULL);
+  if (expanded != NULL)
     fl_text_take (&fl_case_main_source (self->draft->work)->text, expanded);
   return TRUE;
 }
@@ -138,7 +141,7 @@ take_arguments (FlSaver *self)
   memcpy (launch->local_size, self->launch.shape.local_size, sizeof launch->local_size);
   memcpy (launch->global_offset, self->launch.shape.global_offset, sizeof launch->global_offset);
   if (arguments->len >= FL_MAX_ARGUMENTS)
-    return tell (self, FL_EVENT_NOT_SAVED, "too many arguments");
+    return send_event (self, FL_EVENT_NOT_SAVED, "too many arguments");
 
   for (guint i = 0; i < arguments->len; i++) {
     const FlGiven *given = &g_array_index (arguments, FlGiven, i);
@@ -218,11 +221,12 @@ read_region (const FlSaver *self, const Region *region, cl_uint n_waits, const c
   if (status != CL_INVALID_OPERATION)
     return status;
   FL_REAL (clGetCommandQueueInfo, queue, CL_QUEUE_CONTEXT, sizeof context, &context, NULL);
-  if ((copy = FL_REAL (clCreateBuffer, context, CL_MEM_READ_WRITE, size_bytes, NULL, &status)) ==
-      NULL)
+  copy = FL_REAL (clCreateBuffer, context, CL_MEM_READ_WRITE, size_bytes, NULL, &status);
+  if (copy == NULL)
     return status;
-  if ((status = FL_REAL (clEnqueueCopyBuffer, queue, region->root, copy, region->start, 0,
-                         size_bytes, n_waits, waits, &copied)) == CL_SUCCESS) {
+  status = FL_REAL (clEnqueueCopyBuffer, queue, region->root, copy, region->start, 0, size_bytes,
+                    n_waits, waits, &copied);
+  if (status == CL_SUCCESS) {
     status = FL_REAL (clEnqueueReadBuffer, queue, copy, CL_TRUE, 0, size_bytes, values, 1, &copied,
                       NULL);
     FL_REAL (clReleaseEvent, copied);
@@ -272,7 +276,8 @@ claim_name (FlSaver *self, GError **error)
   return TRUE;
 }
 
-/* Adds one plane of the buffers to the case on the disk, all at once or not at all. */
+/* Adds the buffers' contents, or their outputs, to the case on the disk, all at once or not at all.
+ */
 static gboolean
 save (FlSaver *self, FlPlane plane, cl_uint n_waits, const cl_event *waits, GError **error)
 {
@@ -308,14 +313,14 @@ fl_saver_begin (const FlQueuedLaunch *launch)
   add_buffers (self);
   if (!claim_name (self, &error) ||
       !save (self, FL_PLANE_CONTENTS, launch->n_waits, launch->waits, &error)) {
-    tell (self, FL_EVENT_NOT_SAVED, error->message);
+    send_event (self, FL_EVENT_NOT_SAVED, error->message);
     return NULL;
   }
   name = g_strconcat (self->stem, ".case", NULL);
-  tell (self, FL_EVENT_SAVED, name);
+  send_event (self, FL_EVENT_SAVED, name);
   FL_REAL (clGetDeviceInfo, get_device (self), CL_DEVICE_NAME, sizeof device_name - 1, device_name,
            NULL);
-  tell (self, FL_EVENT_DEVICE, device_name);
+  send_event (self, FL_EVENT_DEVICE, device_name);
   return g_steal_pointer (&self);
 }
 
@@ -325,8 +330,8 @@ fl_saver_end (FlSaver *self, cl_event launched)
   g_autoptr (GError) error = NULL;
 
   if (launched != NULL && save (self, FL_PLANE_RECORDED, 1, &launched, &error))
-    tell (self, FL_EVENT_RECORDED, NULL);
+    send_event (self, FL_EVENT_RECORDED, NULL);
   if (error != NULL)
-    tell (self, FL_EVENT_NOT_RECORDED, error->message);
+    send_event (self, FL_EVENT_NOT_RECORDED, error->message);
   saver_free (self);
 }

@@ -1,3 +1,5 @@
+/* Finds installed OpenCL drivers without loading them. Any thread may call these; the caller owns
+ * the results. */
 #pragma once
 
 #include <glib.h>

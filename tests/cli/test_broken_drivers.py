@@ -93,7 +93,7 @@ def test_one_broken_driver_hides_no_other(mode):
 
 
 @pytest.mark.parametrize("script, words", [
-    ("head -c 4096 /dev/urandom; exec sleep 60", "nonsense"),
+    ("head -c 4096 /dev/urandom; exec sleep 60", "an invalid reply"),
     (r"printf 'FALT\177\0\0\0\1\0\0\0\0\0\0\0'; exec sleep 60", "another version"),
     (None, "did not start")])
 def test_a_worker_that_is_not_ours(script, words, tmp_path):

@@ -27,14 +27,14 @@ def test_remote_devices_join_the_list_and_are_checked_here(sshd, tmp_path):
     assert b"box" not in zipfile.ZipFile(tmp_path / "r.zip").read("report.json")
 
 
-@pytest.mark.parametrize("victim, status, words", [
+@pytest.mark.parametrize("killed, status, words", [
     ("sshd", "error", "The connection to box was lost"), ("faultline-work", "crash", "crashed")])
-def test_a_cut_link_is_not_a_crashed_driver(sshd, victim, status, words, tmp_path):
+def test_a_cut_link_is_not_a_crashed_driver(sshd, killed, status, words, tmp_path):
     with subprocess.Popen([CLI, "run", "memory", "--device", "pocl", "--remote", "box", "--json",
                            "--seconds", "300", "--sequence", tmp_path],
                           env=environment(sshd.env), stdout=subprocess.PIPE) as process:
         wait_until(lambda: any(tmp_path.glob("*.bmp")), "a frame")
-        for pid in sshd.descendants(victim):
+        for pid in sshd.descendants(killed):
             os.kill(pid, signal.SIGKILL)
         result = json.load(process.stdout)
     assert (process.returncode, result["status"]) == (3, status) and words in result["message"]
@@ -52,7 +52,7 @@ def reply(version=2, serial=1, size=0):
     ("box", reply(version=99), "another version"),
     ("box", "Welcome to the cluster!", "start-up files"),
     ("box", reply(size=0xffffffff), "something other than a worker"),
-    ("box", reply() + reply(serial=2), "nonsense"),
+    ("box", reply() + reply(serial=2), "an invalid reply"),
 ])
 def test_plain_messages(sshd, destination, worker, words, tmp_path):
     if worker:

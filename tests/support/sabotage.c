@@ -15,7 +15,7 @@
  *   PRETEND_GPU       the device claims to be a GPU with memory of its own
  *   PRETEND_CPU       it claims to be a processor
  *   PRETEND_MAX_BUFFER   the largest buffer that it admits to, in bytes
- *   PRETEND_IL        it claims to take SPIR-V, which is OpenCL C after a module's header
+ *   PRETEND_IL        it claims to take SPIR-V, which is a header and one instruction of OpenCL C
  *   SABOTAGE_LOG      a file that gains a line for each context and build, and for each object that
  *                     is made ("+memory") or released ("-memory")
  */
@@ -36,9 +36,9 @@
 
 #define REAL(function) ((__typeof__ (&(function))) dlsym (RTLD_NEXT, #function))
 #define MAX_BUFFERS 4096
-#define RIVALS 8
+#define N_LOADS 8
 #define DEVICE_IL_VERSION 0x105b
-#define SPIRV_HEADER_BYTES 20
+#define SPIRV_HEADER_BYTES 24
 
 static cl_mem target;
 static void *last_read;
@@ -111,27 +111,27 @@ hang (void)
 
 /* Half a second's work, on a processor that other processes keep busy meanwhile. */
 static void
-work_in_a_crowd (void)
+work_under_load (void)
 {
   struct timespec start, now;
-  pid_t rivals[RIVALS];
+  pid_t loads[N_LOADS];
   cpu_set_t one;
 
   CPU_ZERO (&one);
   CPU_SET (sched_getcpu (), &one);
   sched_setaffinity (0, sizeof one, &one);
-  for (int i = 0; i < RIVALS; i++) {
-    rivals[i] = fork ();
-    while (rivals[i] == 0)
+  for (int i = 0; i < N_LOADS; i++) {
+    loads[i] = fork ();
+    while (loads[i] == 0)
       prctl (PR_SET_PDEATHSIG, SIGKILL);
   }
   clock_gettime (CLOCK_THREAD_CPUTIME_ID, &start);
   do
     clock_gettime (CLOCK_THREAD_CPUTIME_ID, &now);
   while ((now.tv_sec - start.tv_sec) * 1000 + (now.tv_nsec - start.tv_nsec) / 1000000 < 500);
-  for (int i = 0; i < RIVALS; i++)
-    if (rivals[i] > 0 && kill (rivals[i], SIGKILL) == 0)
-      waitpid (rivals[i], NULL, 0);
+  for (int i = 0; i < N_LOADS; i++)
+    if (loads[i] > 0 && kill (loads[i], SIGKILL) == 0)
+      waitpid (loads[i], NULL, 0);
 }
 
 static bool
@@ -262,11 +262,11 @@ cl_int
 clGetDeviceIDs (cl_platform_id platform, cl_device_type type, cl_uint room, cl_device_id *devices,
                 cl_uint *count)
 {
-  const char *victim = getenv ("SABOTAGE_PLATFORM");
+  const char *chosen = getenv ("SABOTAGE_PLATFORM");
   char name[256] = "";
 
   REAL (clGetPlatformInfo) (platform, CL_PLATFORM_NAME, sizeof name, name, NULL);
-  is_spared = victim != NULL && strstr (name, victim) == NULL;
+  is_spared = chosen != NULL && strstr (name, chosen) == NULL;
   if (strcmp (name, "rusticl") == 0 && is_due ("hang-rusticl"))
     hang ();
   if (strcmp (name, "rusticl") == 0 && is_due ("abort-rusticl"))
@@ -469,7 +469,7 @@ clEnqueueNDRangeKernel (cl_command_queue queue, cl_kernel kernel, cl_uint dimens
     abort ();
   }
   if (chosen && is_due ("crowd"))
-    work_in_a_crowd ();
+    work_under_load ();
   if (chosen && is_due ("exit"))
     _exit (0);
   if (chosen && is_due ("fail-launch"))

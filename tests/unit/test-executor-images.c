@@ -163,6 +163,25 @@ test_every_format (gconstpointer name)
 }
 
 static void
+test_an_image_shares_its_buffer (gconstpointer name)
+{
+  g_autoptr (FlCase) work = make_copy_case (
+      FL_IMAGE_1D_BUFFER, format_of ("RGBA", "UNSIGNED_INT32"), (guint[]){ 7, 1, 1 });
+  g_autoptr (FlReadback) readback = NULL;
+  FlLaunch *launch = fl_case_add_launch (work, "mark");
+
+  g_ptr_array_add (work->programs,
+                   fl_program_new ("marker", "kernel void mark (global uint *p) { p[9] = 999; }"));
+  launch->program = 1;
+  fl_launch_add_output (launch, 0);
+  g_ptr_array_add (work->launches, fl_launch_copy (fl_case_launch (work, 0)));
+  readback = run (find_device (name), work, FL_EXECUTOR_SUSPECT);
+  g_assert_cmpuint (fl_element_load (FL_ELEMENT_UINT, fl_block_data (readback->values[1]), 9), ==,
+                    999);
+  g_assert_true (g_bytes_equal (readback->values[0], readback->values[1]));
+}
+
+static void
 test_poison (void)
 {
   g_autoptr (FlCase) work =
@@ -385,6 +404,17 @@ test_wrong_arguments (void)
   assert_refused (device, work, FL_ERROR_INPUT, "*takes a sampler, but is given a value*");
 }
 
+/* One test, so that each driver is started and each program built only once. */
+static void
+test_driver (gconstpointer name)
+{
+  test_every_type (name);
+  test_every_format (name);
+  test_an_image_shares_its_buffer (name);
+  test_samplers (name);
+  test_planted_faults (name);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -394,15 +424,9 @@ main (int argc, char **argv)
   g_test_init (&argc, &argv, NULL);
   wait.cache = cache;
   for (guint i = 0; i < G_N_ELEMENTS (drivers); i++) {
-    g_autofree char *types = g_strconcat ("/executor-images/every-type/", drivers[i], NULL);
-    g_autofree char *formats = g_strconcat ("/executor-images/every-format/", drivers[i], NULL);
-    g_autofree char *samplers = g_strconcat ("/executor-images/samplers/", drivers[i], NULL);
-    g_autofree char *plants = g_strconcat ("/executor-images/planted-faults/", drivers[i], NULL);
+    g_autofree char *path = g_strconcat ("/executor-images/", drivers[i], NULL);
 
-    g_test_add_data_func (plants, drivers[i], test_planted_faults);
-    g_test_add_data_func (types, drivers[i], test_every_type);
-    g_test_add_data_func (formats, drivers[i], test_every_format);
-    g_test_add_data_func (samplers, drivers[i], test_samplers);
+    g_test_add_data_func (path, drivers[i], test_driver);
   }
   g_test_add_func ("/executor-images/where-faults-land", test_where_faults_land);
   g_test_add_func ("/executor-images/poison", test_poison);

@@ -11,6 +11,7 @@
 #include <unistd.h>
 
 #define N_THREADS 3
+#define SPIRV_MAGIC 0x07230203
 
 static FlWaitOptions wait = { .timeout_seconds = 120 };
 static char *log_path;
@@ -163,14 +164,15 @@ test_link_failures (void)
                 "*did not link*");
 }
 
-/* The sabotage layer takes the source after the header for the module. */
+/* The sabotage layer builds the source in its one instruction, which has 13 words. */
 static FlCase *
-make_spirv_case (guint32 magic)
+make_spirv_case (guint32 magic, guint n_words)
 {
   struct {
     guint32 header[5];
+    guint32 opcode_and_length;
     char source[48];
-  } module = { { magic }, "kernel void k (global int *out) { *out = 6; }  \n" };
+  } module = { { magic }, n_words << 16, "kernel void k (global int *out) { *out = 6; }  \n" };
   FlCase *work = make_case ("");
 
   fl_case_program (work, 0)->spirv = g_bytes_new (&module, sizeof module);
@@ -188,17 +190,18 @@ test_spirv (void)
   g_autoptr (GVariant) devices = NULL;
   g_autoptr (GVariant) properties = NULL;
   g_autoptr (FlDeviceInfo) listed = NULL;
-  FlCase *planted = make_spirv_case (0x07230203);
+  FlCase *planted = make_spirv_case (SPIRV_MAGIC, 13);
 
   g_variant_get_child (platforms, device->platform_index, "(&s@aa{sv})", NULL, &devices);
   properties = g_variant_get_child_value (devices, 0);
   listed = fl_device_info_new (properties);
   device->takes_spirv = listed->takes_spirv;
 
-  assert_fails (find_device ("oclgrind"), make_spirv_case (0x07230203), FL_ERROR_UNSUPPORTED,
+  assert_fails (find_device ("oclgrind"), make_spirv_case (SPIRV_MAGIC, 13), FL_ERROR_UNSUPPORTED,
                 "*Oclgrind*does not take SPIR-V*k.spv*");
-  assert_fails (device, make_spirv_case (0), FL_ERROR_INPUT, "*k.spv* is not a SPIR-V module*");
-  g_assert_cmpint (run (device, make_spirv_case (0x07230203)), ==, 6);
+  assert_fails (device, make_spirv_case (0, 13), FL_ERROR_INPUT, "*k.spv* is not a SPIR-V module*");
+  assert_fails (device, make_spirv_case (SPIRV_MAGIC, 14), FL_ERROR_INPUT, "*cut short*");
+  g_assert_cmpint (run (device, make_spirv_case (SPIRV_MAGIC, 13)), ==, 6);
 
   g_assert_true (fl_case_plant (planted, FL_PLANT_BITFLIP, 0, 1));
   fl_plant_embed (planted, FL_PLANT_BITFLIP);
