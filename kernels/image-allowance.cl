@@ -2,9 +2,8 @@
  * renamed to the functions below. They make the errors that OpenCL permits there, so that their
  * effect on each output can be measured. These are defined before this text:
  *
- *   FAULTLINE_SIGN          1 or -1, the direction of the errors; 0 for none
- *   FAULTLINE_SEED          0 gives every error that direction; otherwise each read picks its own
- *   FAULTLINE_CONVERTS      conversions err
+ *   FAULTLINE_TURN          from 0; each turn errs in other directions
+ *   FAULTLINE_CONVERSION    1 or -1, the direction in which conversions err; 0 if they do not
  *   FAULTLINE_LINEAR        some sampler filters linearly
  *   FAULTLINE_NORMALIZED    some sampler has normalized coordinates
  *   FAULTLINE_UNNORMALIZED  some linear sampler may have coordinates in pixels
@@ -68,48 +67,48 @@ faultline_step (float4 fl_value, int fl_type, int fl_order)
   return fabs (fl_value) * (fl_type == CLK_HALF_FLOAT ? 0x1p-10f : 0x1p-21f);
 }
 
-/* A factor from 1 to 1.5 for each channel, with its sign. The sizes vary so that no two errors
- * cancel exactly. */
+/* A factor from 1 to 1.5 for each channel, with a sign. In the first turn all are 1, which is the
+ * worst for a sum of pixels. Later, they vary with the place, which shows in a difference. */
 FAULTLINE_FUNCTION float4
 faultline_direction (float4 fl_place)
 {
   uint4 fl_bits = as_uint4 (fl_place);
-  uint4 fl_hash = (uint4) (1, 2, 3, 4) + 4u * FAULTLINE_SEED;
+  uint4 fl_hash = (uint4) (1, 2, 3, 4) + 4u * FAULTLINE_TURN;
   float4 fl_size;
 
-  if (FAULTLINE_SEED == 0)
-    return (float) FAULTLINE_SIGN;
+  if (FAULTLINE_TURN == 0)
+    return 1.0f;
   for (int fl_i = 0; fl_i < 4; fl_i++) {
     fl_hash = (fl_hash ^ fl_bits.x) * 0x9e3779b1u;
     fl_hash ^= fl_hash >> 15;
     fl_bits = fl_bits.yzwx;
   }
   fl_size = 1.0f + convert_float4 (fl_hash & 0xffu) / 512.0f;
-  return (float) FAULTLINE_SIGN * select (fl_size, -fl_size, fl_hash);
+  return select (fl_size, -fl_size, fl_hash);
 }
 
 /* Reading a normalized channel may be 1.5 ULP off, on either side, except for 0 and 1. Reading sRGB
  * may be half a step off. */
 FAULTLINE_FUNCTION float4
-faultline_read_error (float4 fl_value, int fl_type, int fl_order)
+faultline_vary_read (float4 fl_value, int fl_type, int fl_order)
 {
   float4 fl_error = fabs (fl_value) * 0x1.8p-22f;
 
-  if (!FAULTLINE_CONVERTS || faultline_one (fl_type).x == 0.0f)
-    return 0.0f;
+  if (FAULTLINE_CONVERSION == 0 || faultline_one (fl_type).x == 0.0f)
+    return fl_value;
   if (faultline_is_srgb (fl_order))
     fl_error.xyz = 0.5f * faultline_step (fl_value, fl_type, fl_order).xyz;
-  return select (fl_error, (float4) 0.0f, fl_value == 0.0f || fabs (fl_value) == 1.0f);
+  return select (fl_value + FAULTLINE_CONVERSION * faultline_direction (fl_value) * fl_error,
+                 fl_value, fl_value == 0.0f || fabs (fl_value) == 1.0f);
 }
 
 /* OpenCL sets no precision for linear filtering. GPUs keep 8 bits of each weight, so the error is a
- * share of how much the pixels around the place differ; twice that is allowed for each axis. Some
- * also compute in the image's own precision, as llvmpipe does for 8 bits: 1.35 steps were seen. */
+ * share of how much the mixed pixels differ. Some drivers also compute in the image's own
+ * precision, as llvmpipe does for 8 bits. */
 FAULTLINE_FUNCTION float4
 faultline_filter_error (float4 fl_value, float4 fl_range, int fl_axes, int fl_type, int fl_order)
 {
-  float4 fl_error =
-      fl_range * (fl_axes / 128.0f) + 2.0f * faultline_step (fl_value, fl_type, fl_order);
+  float4 fl_error = fl_range * (fl_axes / 256.0f) + faultline_step (fl_value, fl_type, fl_order);
 
   return select (fabs (fl_value) * 0x1p-21f, fl_error, fl_range > 0.0f && isfinite (fl_range));
 }
@@ -117,58 +116,73 @@ faultline_filter_error (float4 fl_value, float4 fl_range, int fl_axes, int fl_ty
 #define FAULTLINE_FORMAT(fl_image)                                                                 \
   get_image_channel_data_type (fl_image), get_image_channel_order (fl_image)
 
-/* A read at a whole pixel, with or without a sampler. */
-#define FAULTLINE_READ_PIXEL(fl_call)                                                              \
-  float4 fl_value = fl_call;                                                                       \
-  float4 fl_error = faultline_read_error (fl_value, FAULTLINE_FORMAT (fl_image));                  \
-  return fl_error.x + fl_error.y + fl_error.z + fl_error.w > 0.0f                                  \
-             ? fl_value + faultline_direction (fl_value) * fl_error                                \
-             : fl_value;
-
 #define FAULTLINE_UNSAMPLED(fl_image_t, fl_int_t)                                                  \
   FAULTLINE_FUNCTION float4 faultline_read_imagef (fl_image_t fl_image, fl_int_t fl_at)            \
   {                                                                                                \
-    FAULTLINE_READ_PIXEL (read_imagef (fl_image, fl_at))                                           \
+    return faultline_vary_read (read_imagef (fl_image, fl_at), FAULTLINE_FORMAT (fl_image));       \
   }
 
+/* Scaling a normalized coordinate may round either way at the border between two pixels. Four turns
+ * move it to each side in two dimensions. */
+FAULTLINE_FUNCTION float4
+faultline_nudge (float4 fl_place)
+{
+  float fl_first = FAULTLINE_TURN & 1 ? -1.0f : 1.0f;
+  float fl_second = FAULTLINE_TURN & 2 ? -fl_first : fl_first;
+
+  return (float4) (fl_first, fl_second, fl_first, 0.0f) * fmax (fabs (fl_place), 0.25f) * 0x1p-21f;
+}
+
+/* The centre of one of the pixels that a filter mixes; a bit of @fl_corner chooses the side along
+ * each axis. A place that is almost at a centre reaches the pixels on both sides of it. */
+FAULTLINE_FUNCTION float4
+faultline_centre (float4 fl_pixel, int fl_corner)
+{
+  float4 fl_side = convert_float4 ((int4) fl_corner >> (int4) (0, 1, 2, 3) & 1);
+
+  return floor (fl_pixel - 0.5f + (fl_side - 0.5f) / 32.0f) + fl_side + 0.5f;
+}
+
 /* @fl_lanes picks the coordinates out of a float4, of which @fl_axes are filtered, and @fl_size is
- * the image's size along those. Normalized coordinates are moved by a few ULP, since scaling them
- * may round either way at the border between two pixels. */
+ * the image's size along those. */
 #define FAULTLINE_SAMPLED(fl_image_t, fl_int_t, fl_float_t, fl_lanes, fl_axes, fl_size)            \
-  FAULTLINE_FUNCTION float4 faultline_read_imagef (                                                \
-      fl_image_t fl_image, sampler_t fl_sampler,                                                   \
-      fl_int_t fl_at){ FAULTLINE_READ_PIXEL (read_imagef (fl_image, fl_sampler, fl_at)) }          \
-                                                                                                   \
-  FAULTLINE_FUNCTION float4                                                                        \
-  faultline_read_imagef (fl_image_t fl_image, sampler_t fl_sampler, fl_float_t fl_at)              \
+  FAULTLINE_FUNCTION float4 faultline_read_imagef (fl_image_t fl_image, sampler_t fl_sampler,      \
+                                                   fl_int_t fl_at)                                 \
   {                                                                                                \
-    float4 fl_used = (float4) (1.0f, fl_axes > 1, fl_axes > 2, 0.0f);                              \
-    float4 fl_place = 0.0f, fl_value, fl_least, fl_most, fl_error, fl_sign;                        \
+    return faultline_vary_read (read_imagef (fl_image, fl_sampler, fl_at),                         \
+                                FAULTLINE_FORMAT (fl_image));                                      \
+  }                                                                                                \
+                                                                                                   \
+  FAULTLINE_FUNCTION float4 faultline_read_imagef (fl_image_t fl_image, sampler_t fl_sampler,      \
+                                                   fl_float_t fl_at)                               \
+  {                                                                                                \
+    int4 fl_is_filtered = (int4) (0, 1, 2, 3) < fl_axes;                                           \
+    float4 fl_place = 0.0f, fl_value, fl_least, fl_most, fl_error;                                 \
                                                                                                    \
     fl_place.fl_lanes = fl_at;                                                                     \
-    fl_sign = faultline_direction (fl_place);                                                      \
     if (FAULTLINE_NORMALIZED)                                                                      \
-      fl_place += fl_used * fl_sign * fmax (fabs (fl_place), 0.25f) * 0x1p-21f;                    \
+      fl_place = select (fl_place, fl_place + faultline_nudge (fl_place), fl_is_filtered);         \
     fl_value = fl_least = fl_most = read_imagef (fl_image, fl_sampler, fl_place.fl_lanes);         \
-    fl_error = faultline_read_error (fl_value, FAULTLINE_FORMAT (fl_image));                       \
-    for (int fl_scaled = !FAULTLINE_UNNORMALIZED;                                                  \
-         FAULTLINE_LINEAR && fl_scaled <= FAULTLINE_NORMALIZED; fl_scaled++) {                     \
-      float4 fl_pixel = fl_scaled ? fl_used / fl_size : fl_used;                                   \
+    if (!FAULTLINE_LINEAR)                                                                         \
+      return faultline_vary_read (fl_value, FAULTLINE_FORMAT (fl_image));                          \
+                                                                                                   \
+    for (int fl_scaled = !FAULTLINE_UNNORMALIZED; fl_scaled <= FAULTLINE_NORMALIZED;               \
+         fl_scaled++) {                                                                            \
+      float4 fl_scale = fl_scaled ? fl_size : (float4) 1.0f;                                       \
                                                                                                    \
       for (int fl_corner = 0; fl_corner < 1 << fl_axes; fl_corner++) {                             \
-        float4 fl_side = convert_float4 ((int4) fl_corner >> (int4) (0, 1, 2, 3) & 1) - 0.5f;      \
-        float4 fl_near =                                                                           \
-            read_imagef (fl_image, fl_sampler, (fl_place + fl_side * fl_pixel).fl_lanes);          \
+        float4 fl_centre = faultline_centre (fl_place * fl_scale, fl_corner) / fl_scale;           \
+        float4 fl_near = read_imagef (fl_image, fl_sampler,                                        \
+                                      select (fl_place, fl_centre, fl_is_filtered).fl_lanes);      \
                                                                                                    \
         fl_least = fmin (fl_least, fl_near);                                                       \
         fl_most = fmax (fl_most, fl_near);                                                         \
       }                                                                                            \
     }                                                                                              \
-    if (FAULTLINE_LINEAR)                                                                          \
-      fl_error += faultline_filter_error (fl_value, fl_most - fl_least, fl_axes,                   \
-                                          FAULTLINE_FORMAT (fl_image));                            \
-    return select (fl_value, fl_value + fl_sign * fl_error,                                        \
-                   fl_error > 0.0f && isfinite (fl_value));                                        \
+    fl_error = faultline_filter_error (fl_value, fl_most - fl_least, fl_axes,                      \
+                                       FAULTLINE_FORMAT (fl_image));                               \
+    return select (fl_value, fl_value + faultline_direction (fl_place) * fl_error,                 \
+                   isfinite (fl_value));                                                           \
   }
 
 /* A half may be rounded to the nearest or towards zero, and a denormal one flushed. */
@@ -176,10 +190,10 @@ FAULTLINE_FUNCTION float4
 faultline_convert_half (float4 fl_value)
 {
   int4 fl_is_tiny = fabs (fl_value) < 0x1p-14f;
-  uint4 fl_bits = as_uint4 (fl_value * (1.0f + FAULTLINE_SIGN * FAULTLINE_CONVERTS * 0x1p-21f));
+  uint4 fl_bits = as_uint4 (fl_value * (1.0f + FAULTLINE_CONVERSION * 0x1p-21f));
   float4 fl_tiny = rint (fl_value * 0x1p24f) * 0x1p-24f;
 
-  if (FAULTLINE_SIGN * FAULTLINE_CONVERTS < 0)
+  if (FAULTLINE_CONVERSION < 0)
     fl_tiny = 0.0f * fl_value;
   else
     fl_bits += 0xfffu + (fl_bits >> 13 & 1u);
@@ -193,7 +207,7 @@ faultline_convert_half (float4 fl_value)
 FAULTLINE_FUNCTION float4
 faultline_convert (float4 fl_value, int fl_type, int fl_order)
 {
-  float fl_error = 0.125f * FAULTLINE_SIGN * FAULTLINE_CONVERTS;
+  float fl_error = 0.125f * FAULTLINE_CONVERSION;
   float4 fl_one = faultline_one (fl_type);
   float4 fl_whole;
 

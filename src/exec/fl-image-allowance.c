@@ -9,6 +9,20 @@
 
 #define TASK_CELLS 16384
 
+/* One run with random errors is a sample of their effect, and not the worst. */
+#define SPREAD_FACTOR 2
+
+/* The runs, in order. Each widens the bounds, until they hold the suspect's outputs. */
+static const struct {
+  FlImageFreedoms freedom;
+  guint turn;
+} variants[] = {
+  { FL_IMAGE_FREEDOM_FILTERING, 0 },  { FL_IMAGE_FREEDOM_FILTERING, 1 },
+  { FL_IMAGE_FREEDOM_CONVERSION, 0 }, { FL_IMAGE_FREEDOM_CONVERSION, 1 },
+  { FL_IMAGE_FREEDOM_FILTERING, 2 },  { FL_IMAGE_FREEDOM_FILTERING, 3 },
+  { FL_IMAGE_FREEDOM_CONVERSION, 2 },
+};
+
 /* One output, and its bounds while they grow. */
 typedef struct {
   const FlBuffer *buffer;
@@ -16,6 +30,7 @@ typedef struct {
   const void *plain;
   const void *varied;
   void *bounds[2];
+  float *shifts; /* How far the variant moved each value. */
 } Widening;
 
 static gboolean
@@ -62,8 +77,16 @@ include_value (const Widening *self, gsize index, double value)
                            fl_element_from_double (element, value));
 }
 
-/* An expected value from a file or another device may have such an error itself. If it lies within
- * the variant's reach of the reference's value, the reference's range is right too. */
+static double
+get_greatest (const Widening *self, guint component)
+{
+  guint bits = fl_buffer_get_component (self->buffer, component).bits;
+
+  return bits > 0 ? exp2 (bits) - 1 : INFINITY;
+}
+
+/* Rounding to a channel is known exactly, so the bounds are the very values that the variants give.
+ * An expected value from a file or another device may itself be any of those. */
 static void
 include_variant (gsize begin, gsize end, gpointer data)
 {
@@ -77,10 +100,74 @@ include_variant (gsize begin, gsize end, gpointer data)
     if (plain == expected || fabs (expected - plain) <= fabs (varied - plain)) {
       include_value (self, i, plain);
       include_value (self, i, varied);
-    } else if (!fl_buffer_is_normalized (self->buffer)) {
-      include_value (self, i, expected + (varied - plain));
     }
   }
+}
+
+static void
+measure_shifts (gsize begin, gsize end, gpointer data)
+{
+  const Widening *self = data;
+  guint components = fl_buffer_count_components (self->buffer);
+
+  for (gsize i = begin * components; i < end * components; i++) {
+    double shift = fabs (load (self, self->varied, i) - load (self, self->plain, i));
+
+    self->shifts[i] = isfinite (shift) ? (float) shift : 0;
+  }
+}
+
+/* The errors in one cell may cancel by chance, so those of its neighbours count too. */
+static float
+find_largest_shift (const Widening *self, gsize cell, guint component, guint components)
+{
+  gsize width = self->buffer->width, x = cell % width, y = cell / width;
+  gsize last_x = MIN (x + 1, width - 1), last_y = MIN (y + 1, self->buffer->height - 1);
+  float largest = 0;
+
+  for (gsize row = MAX (y, 1) - 1; row <= last_y; row++)
+    for (gsize column = MAX (x, 1) - 1; column <= last_x; column++)
+      largest = MAX (largest, self->shifts[(row * width + column) * components + component]);
+  return largest;
+}
+
+static void
+include_spread (gsize begin, gsize end, gpointer data)
+{
+  const Widening *self = data;
+  guint components = fl_buffer_count_components (self->buffer);
+
+  for (guint component = 0; component < components; component++) {
+    double greatest = get_greatest (self, component);
+
+    for (gsize cell = begin; cell < end; cell++) {
+      gsize i = cell * components + component;
+      double reach = SPREAD_FACTOR * find_largest_shift (self, cell, component, components);
+      double expected = load (self, self->expected, i);
+
+      include_value (self, i, expected - reach);
+      include_value (self, i, fmin (expected + reach, greatest));
+    }
+  }
+}
+
+static void
+widen (Widening *self, FlImageFreedoms freedom)
+{
+  const FlBuffer *buffer = self->buffer;
+  gboolean is_rounded = fl_buffer_is_image (buffer) && buffer->element != FL_ELEMENT_FLOAT;
+  gsize cells = fl_buffer_cells (buffer);
+  g_autofree float *shifts = NULL;
+
+  if (freedom == FL_IMAGE_FREEDOM_CONVERSION && is_rounded) {
+    fl_parallel_for (cells, TASK_CELLS, include_variant, self);
+    return;
+  }
+  shifts = g_new (float, fl_buffer_count_values (buffer));
+  self->shifts = shifts;
+  fl_parallel_for (cells, TASK_CELLS, measure_shifts, self);
+  fl_parallel_for (cells, TASK_CELLS, include_spread, self);
+  self->shifts = NULL;
 }
 
 /* Bounds take the place of a tolerance, so they begin as wide as it is. */
@@ -93,12 +180,11 @@ include_tolerance (gsize begin, gsize end, gpointer data)
 
   for (gsize i = begin * components; i < end * components; i++) {
     FlElement element = fl_buffer_get_value_element (self->buffer, i);
-    FlComponent component = fl_buffer_get_component (self->buffer, i % components);
     guint64 bits = fl_buffer_load_value (self->buffer, self->expected, i);
     double expected = fl_element_to_double (element, bits);
     double ulp = fabs (fl_element_to_double (element, bits ^ 1) - expected);
     double reach = fmax (tolerance->absolute, tolerance->relative * fabs (expected));
-    double most = component.bits > 0 ? exp2 (component.bits) - 1 : INFINITY;
+    double most = get_greatest (self, i % components);
 
     reach = fmax (reach, (double) tolerance->ulp * ulp);
     if (!fl_element_is_float (element))
@@ -149,12 +235,18 @@ begin_bounds (const FlTest *test)
 }
 
 static FlReadback *
-run_variant (const FlCase *work, const FlImageAllowanceOptions *options, guint turn, GError **error)
+run_variant (const FlCase *work, const FlImageAllowanceOptions *options, guint index,
+             GError **error)
 {
   g_autoptr (FlCase) variant = fl_case_make_unoptimised (work, options->device);
   g_autoptr (FlExecutor) executor = NULL;
+  gboolean is_rewritten;
 
-  if (!fl_case_vary_images (variant, options->freedoms, turn)) {
+  if (variants[index].freedom == FL_IMAGE_FREEDOM_FILTERING)
+    is_rewritten = fl_case_vary_filtering (variant, variants[index].turn);
+  else
+    is_rewritten = fl_case_vary_conversions (variant, variants[index].turn);
+  if (!is_rewritten) {
     fl_fail (error, FL_ERROR_UNSUPPORTED, _ ("Its use of images cannot be rewritten."));
     return NULL;
   }
@@ -168,10 +260,12 @@ fl_image_allowance_add (const FlTest *test, const FlImageAllowanceOptions *optio
 {
   g_autoptr (FlTest) bounded = begin_bounds (test);
 
-  for (guint turn = 0; turn < FL_IMAGE_VARIANT_TURNS; turn++) {
-    g_autoptr (FlReadback) varied = run_variant (test->work, options, turn, error);
-    gboolean ends_pair = turn % 2 == 1;
+  for (guint index = 0; index < G_N_ELEMENTS (variants); index++) {
+    g_autoptr (FlReadback) varied = NULL;
 
+    if (!(options->freedoms & variants[index].freedom))
+      continue;
+    varied = run_variant (test->work, options, index, error);
     if (varied == NULL)
       return NULL;
     for (guint i = 0; i < test->work->buffers->len; i++) {
@@ -182,10 +276,10 @@ fl_image_allowance_add (const FlTest *test, const FlImageAllowanceOptions *optio
       output = describe_output (bounded, i);
       output.plain = fl_block_data (options->plain->values[i]);
       output.varied = fl_block_data (varied->values[i]);
-      fl_parallel_for (fl_buffer_cells (output.buffer), TASK_CELLS, include_variant, &output);
+      widen (&output, variants[index].freedom);
     }
-    if (ends_pair && options->suspect != NULL && !has_wrong_cells (bounded, options->suspect)) {
-      g_debug ("The image allowance covers every difference after %u variants", turn + 1);
+    if (options->suspect != NULL && !has_wrong_cells (bounded, options->suspect)) {
+      g_debug ("The image allowance covers every difference after variant %u", index);
       break;
     }
   }

@@ -140,20 +140,16 @@ can_be_rewritten (const FlCase *work)
   return !fl_case_mentions (work, "\\bimage\\w+_(depth|msaa)_t\\b|\\bcl_khr_mipmap_image");
 }
 
+/* Filtering errs only for the given @samplers. */
 static void
-add_stand_ins (FlCase *work, FlImageFreedoms freedoms, int sign, guint seed)
+add_stand_ins (FlCase *work, int conversion, Samplers samplers, guint turn)
 {
   g_autoptr (GBytes) functions = g_resource_lookup_data (
       fl_exec_get_resource (), "/org/faultline/Faultline/exec/image-allowance.cl", 0, NULL);
   g_autoptr (GString) prelude = g_string_new (NULL);
-  Samplers samplers = { 0 };
 
-  if (freedoms & FL_IMAGE_FREEDOM_FILTERING)
-    samplers = find_samplers (work);
-  g_string_append_printf (prelude, "#define FAULTLINE_SIGN (%d)\n", sign);
-  g_string_append_printf (prelude, "#define FAULTLINE_SEED %u\n", seed);
-  g_string_append_printf (prelude, "#define FAULTLINE_CONVERTS %d\n",
-                          (freedoms & FL_IMAGE_FREEDOM_CONVERSION) != 0);
+  g_string_append_printf (prelude, "#define FAULTLINE_TURN %u\n", turn);
+  g_string_append_printf (prelude, "#define FAULTLINE_CONVERSION (%d)\n", conversion);
   g_string_append_printf (prelude, "#define FAULTLINE_LINEAR %d\n", samplers.linear);
   g_string_append_printf (prelude, "#define FAULTLINE_NORMALIZED %d\n", samplers.normalized);
   g_string_append_printf (prelude, "#define FAULTLINE_UNNORMALIZED %d\n",
@@ -174,15 +170,27 @@ fl_case_round_image_writes (FlCase *work)
   }
   if (converts && can_be_rewritten (work) &&
       fl_case_rename_calls (work, "write_imagef", "faultline_write_imagef"))
-    add_stand_ins (work, 0, 0, 0);
+    add_stand_ins (work, 0, (Samplers){ 0 }, 0);
 }
 
-gboolean
-fl_case_vary_images (FlCase *work, FlImageFreedoms freedoms, guint turn)
+static gboolean
+vary (FlCase *work, int conversion, Samplers samplers, guint turn)
 {
   if (!can_be_rewritten (work))
     return FALSE;
   fl_case_rename_calls (work, "((?:read|write)_imagef)", "faultline_\\1");
-  add_stand_ins (work, freedoms, turn % 2 == 0 ? 1 : -1, turn / 2);
+  add_stand_ins (work, conversion, samplers, turn);
   return TRUE;
+}
+
+gboolean
+fl_case_vary_conversions (FlCase *work, guint turn)
+{
+  return vary (work, turn % 2 == 0 ? 1 : -1, (Samplers){ 0 }, turn / 2);
+}
+
+gboolean
+fl_case_vary_filtering (FlCase *work, guint turn)
+{
+  return vary (work, 0, find_samplers (work), turn);
 }

@@ -18,9 +18,8 @@ gboolean fl_case_filters_without_addressing (const FlCase *work);
 /* Makes write_imagef() round to the nearest, on any driver. */
 void fl_case_round_image_writes (FlCase *work);
 
-/* Turns come in pairs whose errors are opposite. In the first pair, all errors point one way. */
-#define FL_IMAGE_VARIANT_TURNS 6
-
-/* Makes the case err in its use of images as far as @freedoms permit. FALSE if it cannot be
- * rewritten. */
-gboolean fl_case_vary_images (FlCase *work, FlImageFreedoms freedoms, guint turn);
+/* These make the case err in its use of images as far as OpenCL permits, and return FALSE if it
+ * cannot be rewritten. Each turn errs in other directions. In the first two, all conversions err
+ * upwards and then downwards. */
+gboolean fl_case_vary_conversions (FlCase *work, guint turn);
+gboolean fl_case_vary_filtering (FlCase *work, guint turn);
