@@ -1,3 +1,15 @@
+# The built-in workloads, in the order that users see, each with its folder. A scenario is
+# scenarios/fl-ID.c here and ID.cl in kernels/.
+workloads = [
+  ['explosion', 'scenarios'],
+  ['heat', 'scenarios'],
+  ['memory', 'scenarios'],
+  ['vram', 'card'],
+  ['branches', 'scenarios'],
+  ['matmul', 'scenarios'],
+  ['precision', 'scenarios'],
+]
+
 # Each folder is a library that sees only the headers of those it depends on.
 subdir('base')
 subdir('case')
@@ -7,9 +19,9 @@ subdir('formats')
 subdir('clc')
 subdir('device')
 subdir('exec')
+subdir('frame')
 subdir('render')
 subdir('scenarios')
-subdir('frame')
 subdir('card')
 subdir('run')
 subdir('diagnose')

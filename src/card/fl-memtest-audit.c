@@ -1,5 +1,5 @@
-/* The checker runs on the suspect, so nothing that it says is taken on trust. */
-#include "fl-memtest-private.h"
+#include "fl-memtest-audit.h"
+
 #include "fl-parallel.h"
 
 #include <stdatomic.h>
@@ -13,7 +13,7 @@ typedef struct {
   gboolean canary_seen;
   guint64 *tile_words; /* The report's, once they have been made this frame's own. */
   FlMemoryError *records;
-} Hearing;
+} Audit;
 
 /* Frames on show keep the old copy. */
 static void *
@@ -28,7 +28,7 @@ renew (FlPool *pool, GBytes **bytes, gsize size_bytes)
 }
 
 static void
-open_records (Hearing *self)
+open_records (Audit *self)
 {
   FlMemtestReport *report = &self->memtest->report;
   FlPool *pool = self->memtest->source.pool;
@@ -41,7 +41,7 @@ open_records (Hearing *self)
 }
 
 static void
-keep_error (Hearing *self, guint piece, guint32 word, FlMemoryError error)
+keep_error (Audit *self, guint piece, guint32 word, FlMemoryError error)
 {
   FlMemoryError *slots;
 
@@ -70,7 +70,7 @@ find_visit (const FlMemtestFlight *flight, guint piece, guint32 word)
 
 /* Returns whether it is an error of the memory. */
 static gboolean
-hear_record (Hearing *self, gsize tile, const guint32 *record)
+verify_record (Audit *self, gsize tile, const guint32 *record)
 {
   const FlMemtestFlight *flight = self->flight;
   const FlSpan *span = find_visit (flight, record[0], record[1]);
@@ -93,7 +93,7 @@ hear_record (Hearing *self, gsize tile, const guint32 *record)
 }
 
 static gboolean
-hear_records (Hearing *self, GError **error)
+verify_records (Audit *self, GError **error)
 {
   FlWorker *worker = self->memtest->source.worker;
   g_autoptr (GBytes) block =
@@ -107,13 +107,13 @@ hear_records (Hearing *self, GError **error)
     gsize count = MIN (self->counts[tile], FL_TILE_SLOTS);
 
     for (gsize slot = 0; slot < count; slot++)
-      self->counts[tile] -= !hear_record (self, tile, records + slot * FL_RECORD_WORDS);
+      self->counts[tile] -= !verify_record (self, tile, records + slot * FL_RECORD_WORDS);
   }
   return TRUE;
 }
 
 static void
-hear_canary (Hearing *self, const guint32 *reported)
+verify_canary (Audit *self, const guint32 *reported)
 {
   const FlMemtestFlight *flight = self->flight;
   gsize tile = fl_memtest_tile_of (self->memtest, flight->visits[0].piece, flight->canary_word);
@@ -130,34 +130,33 @@ hear_canary (Hearing *self, const guint32 *reported)
 typedef struct {
   const FlSample *sample;
   atomic_bool differs;
-} Glance;
+} Scan;
 
 static void
-glance_at (gsize begin, gsize end, gpointer data)
+scan_words (gsize begin, gsize end, gpointer data)
 {
-  Glance *glance = data;
-  const FlSpan *span = &glance->sample->span;
+  Scan *scan = data;
+  const FlSpan *span = &scan->sample->span;
 
   if (fl_word_pattern_check (span->pattern, span->first + begin, end - begin,
-                             (guint32 *) fl_block_data (glance->sample->block) + begin) <
-      end - begin)
-    glance->differs = TRUE;
+                             (guint32 *) fl_block_data (scan->sample->block) + begin) < end - begin)
+    scan->differs = TRUE;
 }
 
 /* With @checker_saw_it, a tile's count rises only by what the checker missed. The CPU has no
  * second read, so its records repeat the first. */
 static void
-hear_sample (Hearing *self, const FlSample *sample, gboolean checker_saw_it)
+verify_sample (Audit *self, const FlSample *sample, gboolean checker_saw_it)
 {
   const FlSpan *span = &sample->span;
   const guint32 *words = fl_block_data (sample->block);
-  Glance glance = { sample };
+  Scan scan = { sample };
   gsize tile = FL_MAP_TILES;
   guint32 in_tile = 0;
 
   self->memtest->report.audited_bytes += (guint64) span->words * sizeof (guint32);
-  fl_parallel_for (span->words, TASK_WORDS, glance_at, &glance);
-  for (guint32 i = 0; glance.differs && i < span->words; i++) {
+  fl_parallel_for (span->words, TASK_WORDS, scan_words, &scan);
+  for (guint32 i = 0; scan.differs && i < span->words; i++) {
     guint32 expected = fl_word_pattern_at (span->pattern, span->first + i);
 
     if (words[i] == expected)
@@ -176,7 +175,7 @@ hear_sample (Hearing *self, const FlSample *sample, gboolean checker_saw_it)
 
 /* Returns the words whose checking was proved. */
 static guint64
-hear_proofs (Hearing *self, const guint32 *proofs)
+verify_proofs (Audit *self, const guint32 *proofs)
 {
   const FlVram *vram = self->memtest->vram;
   guint64 words = 0;
@@ -194,7 +193,7 @@ hear_proofs (Hearing *self, const guint32 *proofs)
 }
 
 static guint64
-add_counts (Hearing *self)
+add_counts (Audit *self)
 {
   FlMemtest *memtest = self->memtest;
   guint32 *map = NULL;
@@ -216,25 +215,25 @@ add_counts (Hearing *self)
 }
 
 gboolean
-fl_memtest_judge (FlMemtest *self, const FlMemtestFlight *flight, FlFrame *frame, GError **error)
+fl_memtest_audit (FlMemtest *self, const FlMemtestFlight *flight, FlFrame *frame, GError **error)
 {
   const guint32 *reported = fl_block_data (flight->counters);
   guint64 lapses_before = fl_memtest_report_count_lapses (&self->report);
-  Hearing hearing = { self, flight };
+  Audit audit = { self, flight };
   guint64 wrong_words;
 
-  memcpy (hearing.counts, reported, sizeof hearing.counts);
-  if (memcmp (reported, fl_block_data (self->zeros), sizeof hearing.counts) != 0 &&
-      !hear_records (&hearing, error))
+  memcpy (audit.counts, reported, sizeof audit.counts);
+  if (memcmp (reported, fl_block_data (self->zeros), sizeof audit.counts) != 0 &&
+      !verify_records (&audit, error))
     return FALSE;
   if (flight->canary_bit != 0)
-    hear_canary (&hearing, reported);
-  hear_sample (&hearing, &flight->audit, TRUE);
+    verify_canary (&audit, reported);
+  verify_sample (&audit, &flight->audit, TRUE);
   if (flight->transfer.block != NULL)
-    hear_sample (&hearing, &flight->transfer, FALSE);
-  frame->cells_checked = hear_proofs (&hearing, reported + FL_MAP_TILES);
+    verify_sample (&audit, &flight->transfer, FALSE);
+  frame->cells_checked = verify_proofs (&audit, reported + FL_MAP_TILES);
 
-  wrong_words = add_counts (&hearing);
+  wrong_words = add_counts (&audit);
   self->report.wrong_words += wrong_words;
   frame->cells_wrong = wrong_words + fl_memtest_report_count_lapses (&self->report) - lapses_before;
   return TRUE;

@@ -1,4 +1,4 @@
-#include "fl-memtest-private.h"
+#include "fl-memtest-memory.h"
 
 #include <glib/gi18n.h>
 
@@ -38,6 +38,15 @@ is_refusal (const GError *error)
          g_error_matches (error, FL_ERROR, FL_ERROR_DRIVER);
 }
 
+static void
+take_headroom (FlMemtest *self)
+{
+  g_autoptr (GError) error = NULL;
+
+  if (!take (self, FL_MEMTEST_HEADROOM, "headroom", HEADROOM_BYTES, &error))
+    g_debug ("Memory test: going on without headroom for the driver: %s", error->message);
+}
+
 static gboolean
 take_pieces (FlMemtest *self, guint64 piece_bytes, GError **error)
 {
@@ -54,6 +63,8 @@ take_pieces (FlMemtest *self, guint64 piece_bytes, GError **error)
       report->total_bytes += size_bytes;
       continue;
     }
+    g_debug ("Memory test: a piece of %" G_GUINT64_FORMAT " bytes was refused: %s", size_bytes,
+             cause->message);
     piece_bytes = size_bytes / 2 / FL_VRAM_GRANULE_BYTES * FL_VRAM_GRANULE_BYTES;
     if (!is_refusal (cause) || (piece_bytes < MIN_PIECE_BYTES && self->pieces->len == 0)) {
       g_propagate_error (error, g_steal_pointer (&cause));
@@ -80,7 +91,7 @@ fl_memtest_allocate (FlMemtest *self, GError **error)
         !take (self, FL_MEMTEST_RECORDS + i, "records", FL_RECORDS_BYTES, error))
       return FALSE;
   if (!device->shares_host_memory)
-    take (self, FL_MEMTEST_HEADROOM, "headroom", HEADROOM_BYTES, NULL);
+    take_headroom (self);
   if (!take_pieces (self, piece_bytes, error))
     return FALSE;
   fl_worker_release (self->source.worker, FL_MEMTEST_HEADROOM);
@@ -92,5 +103,7 @@ fl_memtest_allocate (FlMemtest *self, GError **error)
   self->visits_per_frame = device->shares_host_memory
                                ? 2
                                : CLAMP (device->memory_bytes / 8 / piece_bytes, 1, FL_MAX_VISITS);
+  g_debug ("Memory test: %" G_GUINT64_FORMAT " bytes in %u pieces, %u a frame",
+           self->report.total_bytes, self->pieces->len, self->visits_per_frame);
   return TRUE;
 }

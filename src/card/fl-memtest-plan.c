@@ -1,5 +1,7 @@
+#include "fl-memtest-plan.h"
+
 #include "fl-hash.h"
-#include "fl-memtest-private.h"
+#include "fl-memtest-plant.h"
 #include "fl-parallel.h"
 
 #define AUDIT_WORDS (4 * GRANULE_WORDS)
@@ -180,10 +182,10 @@ choose_visits (FlMemtest *self, FlMemtestFlight *flight)
 }
 
 static FlSpan
-part_of (FlSpan span, guint32 words, guint32 dice)
+part_of (FlSpan span, guint32 words, guint32 draw)
 {
   words = MIN (words, span.words);
-  span.first += dice % ((span.words - words) / GRANULE_WORDS + 1) * GRANULE_WORDS;
+  span.first += draw % ((span.words - words) / GRANULE_WORDS + 1) * GRANULE_WORDS;
   span.words = words;
   return span;
 }
@@ -216,8 +218,9 @@ transfer (FlMemtest *self, FlMemtestFlight *flight, GError **error)
   g_autoptr (GBytes) block =
       fl_pool_take (fl_worker_get_pool (self->source.worker), (gsize) sent.span.words * 4, error);
 
-  if ((sent.block = block) == NULL)
+  if (block == NULL)
     return FALSE;
+  sent.block = block;
   sent.span.pattern = (FlWordPattern){ FL_WORDS_RANDOM, 0, fl_hash (flight->stamp) };
   fl_parallel_for (sent.span.words, (gsize) 4 * GRANULE_WORDS, fill_sample, &sent);
   flight->transfer.span = sent.span;
@@ -235,26 +238,26 @@ gboolean
 fl_memtest_submit (FlMemtest *self, FlMemtestFlight *flight, GError **error)
 {
   static const guint32 zeros[16];
-  guint32 dice;
+  guint32 draw;
 
   flight->number = ++self->frames_planned;
   flight->stamp = fl_hash (flight->number) | 1;
   flight->plant = self->source.plant;
   flight->test = test_of_pass (self, self->pass);
   flight->backwards = flight->test == FL_TEST_INVERSIONS && self->pass % 2 == 1;
-  dice = fl_hash (flight->stamp + self->source.simulation->config.seed);
+  draw = fl_hash (flight->stamp + self->source.simulation->config.seed);
   choose_visits (self, flight);
 
   fl_worker_fill (self->source.worker, FL_MEMTEST_COUNTERS + flight->index, zeros, sizeof zeros);
   for (guint i = 0; i < flight->n_visits && flight->plant != FL_PLANT_NONE; i++)
-    fl_memtest_plant (self, flight->plant, &flight->visits[i], dice);
+    fl_memtest_plant (self, flight->plant, &flight->visits[i], draw);
 
   /* From the last visit's piece, so that the read is over long before that is rewritten. */
-  flight->audit.span = part_of (flight->visits[flight->n_visits - 1], AUDIT_WORDS, dice);
+  flight->audit.span = part_of (flight->visits[flight->n_visits - 1], AUDIT_WORDS, draw);
   if (!read_sample (self, &flight->audit, error))
     return FALSE;
   if (flight->number % FRAMES_BETWEEN_CANARIES == 1) {
-    flight->canary_word = flight->visits[0].first + dice % flight->visits[0].words;
+    flight->canary_word = flight->visits[0].first + draw % flight->visits[0].words;
     flight->canary_bit = 1u << flight->number / FRAMES_BETWEEN_CANARIES % 32;
     flip_canary (self, flight);
   }

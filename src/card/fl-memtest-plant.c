@@ -1,5 +1,4 @@
-/* Planted faults have on the memory map the shapes that they have in other pictures. */
-#include "fl-memtest-private.h"
+#include "fl-memtest-plant.h"
 
 #define STUCK_BIT (1u << 21)
 

@@ -1,6 +1,11 @@
-/* The whole-card memory test as a source of frames. Its cells are 32-bit words. */
-#include "fl-memtest-private.h"
+#include "fl-memtest.h"
 
+#include "fl-memtest-audit.h"
+#include "fl-memtest-memory.h"
+#include "fl-memtest-plan.h"
+#include "fl-text.h"
+
+#include <glib/gi18n.h>
 #include <math.h>
 
 #define FIRST_SECONDS_PER_RATE 0.25
@@ -37,7 +42,7 @@ drop_oldest (FlMemtest *self)
 }
 
 static void
-start_afresh (FlFrameSource *source)
+forget_findings (FlFrameSource *source)
 {
   FlMemtest *self = (FlMemtest *) source;
   FlMemtestReport *report = &self->report;
@@ -142,7 +147,22 @@ add_map (FlMemtest *self, FlFrame *frame)
   g_array_append_val (frame->checks, errors);
   g_array_append_val (frame->checks, coverage);
   memcpy (frame->notes, &self->notes, sizeof self->notes);
-  frame->memtest = fl_memtest_report_copy (&self->report);
+}
+
+static void
+add_report (const FlMemtest *self, FlFrame *frame)
+{
+  const FlMemtestReport *report = &self->report;
+  double share_tested = (double) report->tested_bytes / (double) (report->total_bytes + 1);
+
+  fl_frame_set_details (frame, &fl_memtest_report_type, fl_memtest_report_copy (report));
+  frame->memtest = frame->details;
+  frame->is_cumulative = TRUE;
+  frame->progress = (FlProgress){ .share_unchecked = report->passes > 0 ? 0 : 1 - share_tested,
+                                  .has_rounds = TRUE,
+                                  .rounds = report->rotations,
+                                  .bytes_tested = report->tested_bytes,
+                                  .bytes_moved = report->moved_bytes };
 }
 
 static void
@@ -157,9 +177,13 @@ rest (FlMemtest *self, FlLoad load, double busy_seconds)
     seconds =
         phase < LOAD_PERIOD_SECONDS - PAUSE_SECONDS ? 0 : MIN (LOAD_PERIOD_SECONDS - phase, 1);
   end_us = g_get_monotonic_time () + (gint64) (seconds * G_USEC_PER_SEC);
-  for (gint64 left_us; (left_us = end_us - g_get_monotonic_time ()) > 0 &&
-                       !g_cancellable_is_cancelled (self->source.cancellable);)
+  while (!g_cancellable_is_cancelled (self->source.cancellable)) {
+    gint64 left_us = end_us - g_get_monotonic_time ();
+
+    if (left_us <= 0)
+      break;
     g_usleep (MIN (left_us, NAP_US));
+  }
 }
 
 static gboolean
@@ -184,7 +208,7 @@ advance (FlFrameSource *source, FlFrame *frame, FlPace pace, GError **error)
   flight = flight_at (self, 0);
   frame->number = flight->number;
   if (!fl_worker_wait (source->worker, flight->ticket, error) ||
-      !fl_memtest_judge (self, flight, frame, error))
+      !fl_memtest_audit (self, flight, frame, error))
     return FALSE;
   if (load != FL_LOAD_STEADY && pace != FL_PACE_LAST)
     rest (self, load, seconds_since (start_us));
@@ -192,6 +216,7 @@ advance (FlFrameSource *source, FlFrame *frame, FlPace pace, GError **error)
     count_coverage (self, flight);
   count_progress (self, flight);
   add_map (self, frame);
+  add_report (self, frame);
   drop_oldest (self);
   return TRUE;
 }
@@ -201,6 +226,7 @@ memtest_free (FlFrameSource *source)
 {
   FlMemtest *self = (FlMemtest *) source;
 
+  fl_frame_source_close (source);
   for (guint i = 0; i < FL_MEMTEST_FLIGHTS; i++)
     flight_clear (&self->flights[i]);
   fl_memtest_report_clear (&self->report);
@@ -211,32 +237,53 @@ memtest_free (FlFrameSource *source)
   g_free (self);
 }
 
-FlFrameSource *
-fl_memtest_new (const FlFrameSource *base, GError **error)
+static char *
+describe_errors (guint64 count)
 {
-  FlMemtest *self = g_new0 (FlMemtest, 1);
-  gint64 amount = base->simulation->config.values[FL_VRAM_AMOUNT];
+  g_autofree char *errors = fl_format_count (count);
 
-  self->source = *base;
+  return g_strdup_printf (ngettext ("%s memory error", "%s memory errors", fl_plural (count)),
+                          errors);
+}
+
+static gboolean
+take_memory (FlMemtest *self, GError **error)
+{
+  FlMemtestReport *report = &self->report;
+  gint64 amount = self->source.simulation->config.values[FL_VRAM_AMOUNT];
+
+  self->vram = (const FlVram *) self->source.simulation;
+  report->wanted_bytes = self->vram->wanted_bytes;
+  if (amount > 0)
+    report->wanted_bytes = (guint64) amount / FL_VRAM_GRANULE_BYTES * FL_VRAM_GRANULE_BYTES;
+  if (!fl_memtest_allocate (self, error))
+    return FALSE;
+  self->notes.tiles_used = (report->total_bytes + report->tile_bytes - 1) / report->tile_bytes;
+  return fl_memtest_write_first_pattern (self, error);
+}
+
+FlFrameSource *
+fl_memtest_new (const FlRunOptions *options, const FlDeviceInfo *device, const FlWaitOptions *wait,
+                GError **error)
+{
+  static const FlErrorWords words = { N_ ("No memory errors"), describe_errors };
+  FlMemtest *self = g_new0 (FlMemtest, 1);
+
   self->source.advance = advance;
-  self->source.forget = start_afresh;
+  self->source.forget = forget_findings;
   self->source.free = memtest_free;
-  self->vram = (const FlVram *) base->simulation;
+  self->source.first_totals.words = &words;
   self->launch = fl_launch_new ();
   self->pieces = g_array_new (FALSE, FALSE, sizeof (FlPiece));
   self->zeros = g_bytes_new_take (g_new0 (guint32, FL_MAP_TILES), FL_MAP_TILES * sizeof (guint32));
-  self->report.wanted_bytes = amount > 0
-                                  ? (guint64) amount / FL_VRAM_GRANULE_BYTES * FL_VRAM_GRANULE_BYTES
-                                  : self->vram->wanted_bytes;
   for (guint i = 0; i < FL_MEMTEST_FLIGHTS; i++)
     self->flights[i].index = i;
 
-  if (!fl_memtest_allocate (self, error) || !fl_memtest_write_first_pattern (self, error)) {
+  if (!fl_frame_source_open (&self->source, options, device, wait, error) ||
+      !take_memory (self, error)) {
     memtest_free (&self->source);
     return NULL;
   }
-  self->notes.tiles_used =
-      (self->report.total_bytes + self->report.tile_bytes - 1) / self->report.tile_bytes;
-  start_afresh (&self->source);
+  forget_findings (&self->source);
   return &self->source;
 }

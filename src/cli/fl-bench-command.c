@@ -26,13 +26,22 @@ typedef struct {
   FlTotals total;
 } Bench;
 
+/* For three significant digits. */
+static int
+count_decimals (double value)
+{
+  if (value >= 100)
+    return 0;
+  return value >= 10 ? 1 : 2;
+}
+
 /* Sets a member of @object, and prints a line with the values times @scale. */
 static void
 report (const Bench *bench, JsonObject *object, const char *key, const char *label, FlSpread spread,
         double scale, const char *unit)
 {
   JsonObject *member = json_object_new ();
-  int digits = spread.median * scale >= 100 ? 0 : spread.median * scale >= 10 ? 1 : 2;
+  int digits = count_decimals (spread.median * scale);
 
   json_object_set_double_member (member, "median", spread.median);
   json_object_set_double_member (member, "min", spread.least);
@@ -44,20 +53,21 @@ report (const Bench *bench, JsonObject *object, const char *key, const char *lab
 }
 
 static void
-report_rates (const Bench *bench, const FlConfig *config, const FlScenarioRates *rates,
+report_rates (const Bench *bench, const FlConfig *config, const FlWorkloadRates *rates,
               JsonObject *object)
 {
   g_autofree char *memory = fl_format_bytes (rates->pool_bytes);
   double share = rates->bytes_per_second.median / bench->limits.copy.median;
   JsonObject *times;
 
-  if (config->scenario == &fl_vram_scenario) {
+  if (rates->bytes_per_second.median > 0) {
     report (bench, object, "bytes_per_second", _ ("checked"), rates->bytes_per_second, 1e-9,
             _ ("GB/s"));
     json_object_set_double_member (object, "share_of_copy", share);
     fl_command_print (bench->command, _ ("  %.1f%% of the copy rate\n"), 100 * share);
-    return;
   }
+  if (!config->workload->times_stages)
+    return;
 
   report (bench, object, "frames_per_second", _ ("checked"), rates->frames_per_second, 1,
           _ ("frames/s"));
@@ -68,24 +78,26 @@ report_rates (const Bench *bench, const FlConfig *config, const FlScenarioRates 
             _ ("ms"));
   report (bench, times, "paint", _ ("paint"), rates->paint_seconds, 1e3, _ ("ms"));
   json_object_set_double_member (object, "frame_over_slowest_stage",
-                                 fl_scenario_rates_get_overhead (rates));
+                                 fl_workload_rates_get_overhead (rates));
   json_object_set_int_member (object, "pool_bytes", (gint64) rates->pool_bytes);
   fl_command_print (bench->command, _ ("  a frame takes %.2f times its slowest stage, in %s\n"),
-                    fl_scenario_rates_get_overhead (rates), memory);
+                    fl_workload_rates_get_overhead (rates), memory);
 }
 
 static gboolean
 measure (Bench *bench, const FlConfig *config, GError **error)
 {
-  FlRunOptions run = { *config, bench->plant, NULL, bench->command->timeout_seconds };
+  FlRunOptions run = { .config = *config,
+                       .plant = bench->plant,
+                       .timeout_seconds = bench->command->timeout_seconds };
   g_autofree char *settings = fl_config_describe (config);
   g_autofree char *message = NULL;
   g_autoptr (GError) cause = NULL;
   JsonObject *object = json_object_new ();
-  FlScenarioRates rates;
+  FlWorkloadRates rates;
 
-  fl_command_print (bench->command, "\n%s (%s)\n", config->scenario->id, settings);
-  fl_bench_scenario (bench->device, &run, &bench->options, &rates, &cause);
+  fl_command_print (bench->command, "\n%s (%s)\n", config->workload->id, settings);
+  fl_bench_workload (bench->device, &run, &bench->options, &rates, &cause);
   message = fl_totals_describe (&rates.totals, cause);
   fl_json_set_outcome (object, fl_totals_get_status (&rates.totals, cause), message);
   fl_json_set_run (object, bench->device, config, &rates.totals);
@@ -107,21 +119,15 @@ list_standard_configs (const FlDeviceInfo *device)
   GArray *configs = g_array_new (FALSE, FALSE, sizeof (FlConfig));
   FlConfig config;
 
-  for (guint i = 0; fl_scenarios[i] != NULL; i++) {
-    fl_config_init (&config, fl_scenarios[i]);
-    if (fl_scenarios[i] != &fl_vram_scenario)
+  /* A default is worth measuring only if the time of its stages can explain its rate. */
+  for (guint i = 0; fl_workloads[i] != NULL; i++) {
+    fl_config_init (&config, fl_workloads[i]);
+    if (fl_workloads[i]->times_stages)
       g_array_append_val (configs, config);
   }
-  fl_config_init (&config, fl_scenario_find ("heat", NULL));
-  for (guint side = 2048; side <= 4096 && device->type == FL_DEVICE_GPU; side *= 2) {
-    config.width = config.height = side;
-    g_array_append_val (configs, config);
-  }
-  fl_config_init (&config, &fl_vram_scenario);
-  for (FlMemoryTest test = FL_TEST_ADDRESS; test <= FL_TEST_WALKING; test++) {
-    config.values[FL_VRAM_PATTERN] = test;
-    g_array_append_val (configs, config);
-  }
+  for (guint i = 0; fl_workloads[i] != NULL; i++)
+    if (fl_workloads[i]->add_bench_configs != NULL)
+      fl_workloads[i]->add_bench_configs (fl_workloads[i], device, configs);
   return configs;
 }
 
@@ -170,9 +176,9 @@ parse (Bench *bench, FlConfig *only, GError **error)
       !fl_option_parse_seconds ("--seconds", seconds, &bench->options.sample_seconds, error) ||
       (command->arguments[1] != NULL &&
        !fl_config_parse (only, command->arguments[1], size, settings, error)) ||
-      (plant != NULL && !fl_plant_parse (plant, only->scenario, &bench->plant, error)))
+      (plant != NULL && !fl_workload_parse_plant (only->workload, plant, &bench->plant, error)))
     return FALSE;
-  return only->scenario != NULL || (size == NULL && settings == NULL) ||
+  return only->workload != NULL || (size == NULL && settings == NULL) ||
          fl_fail (error, FL_ERROR_INPUT,
                   _ ("--size and --set need a scenario, as in: bench heat --size 1024."));
 }
@@ -187,7 +193,7 @@ fl_bench_command (FlCommand *command)
   fl_interrupt_catch ();
   if (parse (&bench, &only, &error) &&
       (bench.device = fl_command_choose_device (command, &error)) != NULL)
-    run_bench (&bench, only.scenario != NULL ? &only : NULL, &error);
+    run_bench (&bench, only.workload != NULL ? &only : NULL, &error);
   fl_json_set_run (command->result, bench.device, NULL, &bench.total);
   return fl_command_conclude (command, &bench.total, error);
 }

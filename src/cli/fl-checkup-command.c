@@ -7,7 +7,7 @@ typedef struct {
   FlCommand *command;
   FlCheckupSummary summary;
   guint finished;
-  const FlScenario *scenario;
+  const FlWorkload *workload;
   JsonArray *results;
 } Checkup;
 
@@ -18,7 +18,7 @@ on_progress (double fraction, gpointer data)
 
   if (fl_progress_is_due () || fraction == 0)
     fl_progress_show ((self->finished + fraction) / self->summary.planned,
-                      _ (self->scenario->title));
+                      _ (self->workload->title));
   return !fl_interrupt_is_requested ();
 }
 
@@ -32,7 +32,7 @@ report (Checkup *self, const FlCheckupResult *result)
   fl_json_set_findings (object, result->frame, result->findings);
   json_array_add_object_element (self->results, object);
 
-  fl_command_print (self->command, "  %-10s %-10s %s\n", result->config.scenario->id,
+  fl_command_print (self->command, "  %-10s %-10s %s\n", result->config.workload->id,
                     fl_checkup_result_get_word (result), result->message);
   if (result->findings != NULL && result->findings->description != NULL)
     fl_command_print (self->command, "  %21s %s\n", "", result->findings->description);
@@ -42,12 +42,12 @@ static void
 check_device (Checkup *self, FlDeviceInfo *device)
 {
   fl_command_print (self->command, "%s\n", device->name);
-  for (guint i = 0; fl_scenarios[i] != NULL && !fl_interrupt_is_requested (); i++) {
+  for (guint i = 0; fl_workloads[i] != NULL && !fl_interrupt_is_requested (); i++) {
     g_autoptr (FlCheckupResult) result = NULL;
 
-    self->scenario = fl_scenarios[i];
+    self->workload = fl_workloads[i];
     on_progress (0, self);
-    result = fl_checkup_run (device, self->scenario, self->command->timeout_seconds, NULL,
+    result = fl_checkup_run (device, self->workload, self->command->timeout_seconds, NULL,
                              on_progress, self);
     fl_checkup_summary_add (&self->summary, result);
     self->finished++;
@@ -74,7 +74,7 @@ fl_checkup_command (FlCommand *command)
 
   all_devices = command->device_query == NULL;
   devices = fl_command_get_devices (command)->devices;
-  self.summary.planned = fl_scenarios_count () * (all_devices ? devices->len : 1);
+  self.summary.planned = fl_workloads_count () * (all_devices ? devices->len : 1);
   self.results = json_array_new ();
   for (guint i = 0; i < devices->len && !fl_interrupt_is_requested (); i++)
     if (all_devices || g_ptr_array_index (devices, i) == chosen)

@@ -48,14 +48,14 @@ fl_devices_command (FlCommand *command)
 }
 
 static void
-print_scenario (FlCommand *command, const FlScenario *scenario)
+print_scenario (FlCommand *command, const FlWorkload *workload)
 {
-  fl_command_print (command, "%-10s %s\n", scenario->id, _ (scenario->summary));
-  if (scenario->max_side > 0)
-    fl_command_print (command, "    --size %ux%u\n", scenario->default_size.width,
-                      scenario->default_size.height);
-  for (guint i = 0; i < scenario->n_parameters; i++) {
-    const FlParameter *parameter = &scenario->parameters[i];
+  fl_command_print (command, "%-10s %s\n", workload->id, _ (workload->summary));
+  if (workload->max_side > 0)
+    fl_command_print (command, "    --size %ux%u\n", workload->default_size.width,
+                      workload->default_size.height);
+  for (guint i = 0; i < workload->n_parameters; i++) {
+    const FlParameter *parameter = &workload->parameters[i];
     g_autofree char *initial = fl_parameter_format (parameter, parameter->initial);
     g_autofree char *values = fl_parameter_describe_values (parameter);
 
@@ -73,9 +73,9 @@ fl_scenarios_command (FlCommand *command)
     return fl_command_fail (command, error);
 
   json_object_set_array_member (command->result, "scenarios", fl_json_from_scenarios ());
-  for (guint i = 0; fl_scenarios[i] != NULL; i++) {
+  for (guint i = 0; fl_workloads[i] != NULL; i++) {
     fl_command_print (command, "%s", i > 0 ? "\n" : "");
-    print_scenario (command, fl_scenarios[i]);
+    print_scenario (command, fl_workloads[i]);
   }
   return FL_EXIT_PASS;
 }

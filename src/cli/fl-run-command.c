@@ -19,26 +19,22 @@ typedef struct {
 static void
 introduce (FlCommand *command, const FlRunRequest *request, const FlDeviceInfo *device)
 {
-  const FlRunOptions *run = &request->run;
-  g_autofree char *name =
-      run->draft != NULL ? fl_draft_get_name (run->draft) : fl_config_describe (&run->config);
+  g_autofree char *name = fl_run_options_get_name (&request->run);
 
-  if (run->draft == NULL) {
-    fl_command_print (command, _ ("%s (%s) on %s\n"), run->config.scenario->id, name, device->name);
-    return;
-  }
-  json_object_set_string_member (command->result, "name", name);
+  /* A file may hold several tests. */
+  if (request->path != NULL)
+    json_object_set_string_member (command->result, "name", name);
   fl_command_print (command, _ ("%s on %s\n"), name, device->name);
 }
 
 static int
 conclude (FlCommand *command, const FlRunRequest *request, const FlDeviceInfo *device,
-          const FlTrial *trial)
+          const FlRunResult *trial)
 {
   int exit_status = fl_command_conclude (command, &trial->totals, trial->error);
 
   fl_json_set_run (command->result, device,
-                   request->run.config.scenario != NULL ? &request->run.config : NULL,
+                   request->run.config.workload != NULL ? &request->run.config : NULL,
                    &trial->totals);
   json_object_set_boolean_member (command->result, "interrupted", fl_interrupt_is_requested ());
   fl_trial_print_findings (trial, command);
@@ -54,9 +50,9 @@ is_diagnosing (const FlCommand *command)
 /* Returns NULL if the run never began, or on Ctrl+C. */
 static FlDiagnosis *
 diagnose (FlCommand *command, const FlRunRequest *request, FlDeviceInfo *device,
-          const FlTrial *trial, int *exit_status)
+          const FlRunResult *trial, int *exit_status)
 {
-  FlRunRecord record = { device, request->run, fl_trial_get_frame (trial), trial->error };
+  FlRunRecord record = { device, request->run, fl_run_result_get_frame (trial), trial->error };
   g_autoptr (GError) error = NULL;
   FlDiagnosis *diagnosis;
 
@@ -71,9 +67,9 @@ diagnose (FlCommand *command, const FlRunRequest *request, FlDeviceInfo *device,
 
 static void
 save_report (FlCommand *command, const FlRunRequest *request, FlDeviceInfo *device,
-             const FlTrial *trial, FlDiagnosis *diagnosis, int *exit_status)
+             const FlRunResult *trial, FlDiagnosis *diagnosis, int *exit_status)
 {
-  FlRunRecord record = { device, request->run, fl_trial_get_frame (trial), trial->error };
+  FlRunRecord record = { device, request->run, fl_run_result_get_frame (trial), trial->error };
   g_autofree char *name = g_filename_display_name (request->report_path);
   g_autoptr (FlReport) report = NULL;
   g_autoptr (GError) error = NULL;
@@ -92,12 +88,12 @@ save_report (FlCommand *command, const FlRunRequest *request, FlDeviceInfo *devi
                     report->shrunk != NULL ? report->shrunk : "");
 }
 
-/* @draft is NULL for a scenario. */
+/* @draft is NULL unless a file was given. */
 static void
 try_one (FlCommand *command, FlRunRequest *request, FlDeviceInfo *device, FlDraft *draft,
          Total *total)
 {
-  g_auto (FlTrial) trial = { .totals.plant = request->run.plant };
+  g_auto (FlRunResult) trial = { .totals.plant = request->run.plant };
   g_autoptr (FlDiagnosis) diagnosis = NULL;
   g_autoptr (GError) picture_error = NULL;
   int exit_status;
@@ -166,7 +162,7 @@ int
 fl_run_command (FlCommand *command)
 {
   g_auto (FlRunRequest) request = { 0 };
-  g_auto (FlTrial) failure = { 0 };
+  g_auto (FlRunResult) failure = { 0 };
   g_autoptr (GPtrArray) drafts = NULL;
   FlDeviceInfo *device = NULL;
   Total total = { 0 };

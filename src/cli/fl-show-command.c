@@ -17,7 +17,7 @@ fl_show_command (FlCommand *command)
     { NULL },
   };
   g_autoptr (FlOpenedReport) report = NULL;
-  g_auto (FlTrial) trial = { 0 };
+  g_auto (FlRunResult) trial = { 0 };
   int exit_status;
 
   if (!fl_command_parse (command, "REPORT.zip", 1, entries, &trial.error) ||
@@ -31,7 +31,7 @@ fl_show_command (FlCommand *command)
     return FL_EXIT_COULD_NOT_RUN;
   }
   trial.totals = report->frame->totals;
-  fl_trial_keep_frame (&trial, report->frame);
+  fl_run_result_add_frame (&trial, report->frame);
   fl_trial_save_pictures (&trial, &request, &trial.error);
   exit_status = fl_command_conclude (command, &trial.totals, trial.error);
   fl_json_set_run (command->result, report->frame->device, &report->frame->simulation->config,

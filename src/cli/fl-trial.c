@@ -8,123 +8,78 @@
 /* A run without limits also ends after this long, for a slow device or a large size. */
 #define SHORT_RUN_SECONDS 10
 
-#define PRINTED_ERRORS 5
-
-void
-fl_trial_clear (FlTrial *self)
-{
-  g_clear_pointer (&self->first_bad, fl_frame_unref);
-  g_clear_pointer (&self->pictured, fl_frame_unref);
-  g_clear_error (&self->error);
-}
-
-void
-fl_trial_keep_frame (FlTrial *self, FlFrame *frame)
-{
-  if (frame->cells_wrong > 0 && self->first_bad == NULL)
-    self->first_bad = fl_frame_ref (frame);
-  if (frame->cells_wrong > 0 || self->first_bad == NULL || frame->memtest != NULL) {
-    g_clear_pointer (&self->pictured, fl_frame_unref);
-    self->pictured = fl_frame_ref (frame);
-  }
-}
-
-static char *
-describe_memtest (const FlFrame *frame)
-{
-  g_autofree char *coverage = fl_memtest_report_describe_coverage (frame->memtest);
-
-  return g_strdup_printf (_ ("%s · %.1f GB/s"), coverage,
-                          (double) frame->memtest->moved_bytes / 1e9 / frame->totals.seconds);
-}
+typedef struct {
+  const FlRunRequest *request;
+} Trial;
 
 static void
 show_progress (double fraction, const FlFrame *frame)
 {
   g_autofree char *headline = fl_totals_headline (&frame->totals);
   g_autofree char *cells = fl_format_large_count (frame->totals.cells_checked);
-  g_autofree char *amount = frame->memtest != NULL
-                                ? describe_memtest (frame)
-                                : g_strdup_printf (_ ("%s cells checked"), cells);
-  g_autofree char *text = g_strdup_printf ("%s · %s", headline, amount);
+  g_autofree char *amount = fl_frame_describe_progress (frame);
+  g_autofree char *text = NULL;
 
+  if (amount == NULL)
+    amount = g_strdup_printf (_ ("%s cells checked"), cells);
+  text = g_strdup_printf ("%s · %s", headline, amount);
   fl_progress_show (fraction, text);
 }
 
-/* With no limit given, the memory test runs each pattern once; short of time, it at least covers
- * all of its memory. */
-static double
-measure_short_memtest (const FlMemtestReport *memtest, double share_of_time)
+static gboolean
+before_frame (FlRun *run, FlPace *pace, gpointer data)
 {
-  if (memtest->passes == 0)
-    return MIN (share_of_time,
-                (double) memtest->tested_bytes / (double) (memtest->total_bytes + 1));
-  return MAX (share_of_time, memtest->rotations);
+  return !fl_interrupt_is_requested ();
 }
 
 static gboolean
-run_frames (FlTrial *self, FlRun *run, const FlRunRequest *request, gboolean until_fault,
-            GError **error)
+on_frame (FlFrame *frame, double fraction_done, gpointer data, GError **error)
 {
-  gboolean unlimited = request->frames == 0 && request->seconds == 0;
-  guint64 frames = unlimited ? request->run.config.scenario->short_run_frames : request->frames;
-  double seconds = unlimited ? SHORT_RUN_SECONDS : request->seconds;
-  g_autoptr (GTimer) timer = g_timer_new ();
-  double done = 0;
+  const FlRunRequest *request = ((const Trial *) data)->request;
 
-  while (done < 1 && !(until_fault && self->first_bad != NULL) && !fl_interrupt_is_requested ()) {
-    g_autoptr (FlFrame) frame = fl_run_advance (
-        run, self->totals.frames_checked + 1 == frames ? FL_PACE_LAST : FL_PACE_FULL, error);
-
-    self->totals = *fl_run_get_totals (run);
-    if (frame == NULL)
-      return FALSE;
-    fl_trial_keep_frame (self, frame);
-    if (request->sequence_folder != NULL &&
-        !fl_snapshot_save_numbered (frame, &request->snapshot, request->sequence_folder, error))
-      return FALSE;
-
-    /* The first frame includes compiling and the CPU's reference, which take long under load. */
-    if (unlimited && self->totals.frames_checked == 1)
-      g_timer_start (timer);
-    done = MAX (frames > 0 ? (double) self->totals.frames_checked / (double) frames : 0,
-                seconds > 0 ? g_timer_elapsed (timer, NULL) / seconds : 0);
-    if (unlimited && frame->memtest != NULL)
-      done = measure_short_memtest (frame->memtest, done);
-    if (fl_progress_is_due ())
-      show_progress (done, frame);
-  }
+  if (request->sequence_folder != NULL &&
+      !fl_snapshot_save_numbered (frame, &request->snapshot, request->sequence_folder, error))
+    return FALSE;
+  if (fl_progress_is_due ())
+    show_progress (fraction_done, frame);
   return TRUE;
 }
 
 void
-fl_trial_run (FlTrial *self, FlDeviceInfo *device, const FlRunRequest *request,
+fl_trial_run (FlRunResult *self, FlDeviceInfo *device, const FlRunRequest *request,
               gboolean until_fault)
 {
-  g_autoptr (FlRun) run = fl_run_new (device, &request->run, NULL, &self->error);
+  Trial trial = { .request = request };
+  FlRunLoop loop = { .frames = request->frames,
+                     .seconds = request->seconds,
+                     .until_fault = until_fault,
+                     .pace = FL_PACE_FULL,
+                     .before_frame = before_frame,
+                     .on_frame = on_frame,
+                     .data = &trial };
 
-  if (run != NULL)
-    run_frames (self, run, request, until_fault, &self->error);
-}
-
-FlFrame *
-fl_trial_get_frame (const FlTrial *self)
-{
-  return self->first_bad != NULL && self->first_bad->memtest == NULL ? self->first_bad
-                                                                     : self->pictured;
+  /* With no limit given, each test runs once. Short of time, all cells are still checked. */
+  if (request->frames == 0 && request->seconds == 0) {
+    loop.frames = request->run.config.workload->short_run_frames;
+    loop.seconds = SHORT_RUN_SECONDS;
+    loop.one_round = TRUE;
+    loop.covers_all = TRUE;
+    loop.skips_warm_up = TRUE;
+  }
+  fl_run_to_end (device, &request->run, &loop, NULL, self);
 }
 
 /* What was seen before a crash is worth keeping too. */
 gboolean
-fl_trial_save_pictures (const FlTrial *self, const FlRunRequest *request, GError **error)
+fl_trial_save_pictures (const FlRunResult *self, const FlRunRequest *request, GError **error)
 {
-  if (self->pictured == NULL)
+  if (self->latest == NULL)
     return TRUE;
   if (request->snapshot_path != NULL &&
-      !fl_snapshot_save (self->pictured, &request->snapshot, request->snapshot_path, error))
+      !fl_snapshot_save (self->latest, &request->snapshot, request->snapshot_path, error))
     return FALSE;
   return request->snapshot_folder == NULL ||
-         fl_snapshot_save_views (self->pictured, &request->snapshot, request->snapshot_folder, "",
+         fl_snapshot_save_views (self->latest, &request->snapshot, request->snapshot_folder, "",
                                  error);
 }
 
@@ -146,29 +101,12 @@ print_first_wrong_cell (FlCommand *command, const FlFrame *frame)
                     name, actual, expected);
 }
 
-static void
-print_memtest (FlCommand *command, const FlFrame *frame)
-{
-  g_autofree char *summary = describe_memtest (frame);
-  g_autofree char *reading =
-      fl_memtest_report_read (frame->memtest, frame->totals.plant != FL_PLANT_NONE);
-  FlMemoryError errors[PRINTED_ERRORS];
-  guint count = fl_memtest_report_get_errors (frame->memtest, FL_MAP_TILES, errors, PRINTED_ERRORS);
-
-  fl_command_print (command, "%s\n", summary);
-  if (frame->totals.cells_wrong > 0)
-    fl_command_print (command, "%s\n", reading);
-  for (guint i = 0; i < count; i++)
-    fl_command_print (command, _ ("  0x%010llx: expected %08x, read %08x, then %08x (frame %u)\n"),
-                      (unsigned long long) errors[i].address, errors[i].expected, errors[i].actual,
-                      errors[i].second_read, errors[i].frame);
-}
-
 void
-fl_trial_print_findings (const FlTrial *self, FlCommand *command)
+fl_trial_print_findings (const FlRunResult *self, FlCommand *command)
 {
-  const FlFrame *frame = fl_trial_get_frame (self);
+  const FlFrame *frame = fl_run_result_get_frame (self);
   g_autoptr (FlFindings) findings = frame != NULL ? fl_findings_new (frame) : NULL;
+  g_autofree char *details = frame != NULL ? fl_frame_describe_details (frame) : NULL;
 
   fl_json_set_findings (command->result, frame, findings);
   if (frame == NULL)
@@ -182,8 +120,8 @@ fl_trial_print_findings (const FlTrial *self, FlCommand *command)
     fl_command_print (command, "%s\n",
                       findings->description != NULL ? findings->description
                                                     : findings->explanation);
-  if (frame->memtest != NULL)
-    print_memtest (command, frame);
-  else if (frame->cells_wrong > 0)
+  if (details != NULL)
+    fl_command_print (command, "%s", details);
+  if (frame->cells_wrong > 0 && fl_frame_has_values (frame))
     print_first_wrong_cell (command, frame);
 }

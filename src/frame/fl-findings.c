@@ -7,18 +7,16 @@
 char *
 fl_frame_describe (const FlFrame *frame)
 {
+  const FlWorkloadFuncs *funcs = frame->simulation->config.workload->funcs;
   const FlTotals *totals = &frame->totals;
   gboolean differs = fl_totals_get_status (totals, NULL) == FL_STATUS_DIFFERS;
   gulong plural = fl_plural (frame->cells_wrong);
   g_autofree char *count = fl_format_count (frame->cells_wrong);
 
-  /* The memory map shows every error so far, so its picture is that of the whole run. */
-  if (totals->cells_wrong == 0 || frame->memtest != NULL)
+  if (totals->cells_wrong == 0 || frame->is_cumulative)
     return fl_totals_describe_result (totals);
-  /* A report keeps only the map, whose cells are tiles. */
-  if (frame->simulation->config.scenario == &fl_vram_scenario)
-    return g_strdup_printf (
-        ngettext ("Memory errors in %s tile", "Memory errors in %s tiles", plural), count);
+  if (funcs->describe_wrong_cells != NULL)
+    return funcs->describe_wrong_cells (frame->cells_wrong);
 
   if (frame->cells_wrong == 0 && totals->basis.repeats)
     return g_strdup (_ ("This run is right, but an earlier one was not"));
@@ -51,22 +49,6 @@ find_worst_check (const FlFrame *frame)
   return worst;
 }
 
-/* The map's values are counts, so the bits come from the records. */
-static void
-read_memory_map (FlFindings *self, const FlFrame *frame, const FlDiff *map)
-{
-  FlPattern pattern = { .shape = fl_shape_find (map), .bit = -1 };
-  g_autofree char *shape = NULL;
-
-  pattern.kind = pattern.shape.kind;
-  if (frame->memtest->bits.many_addresses &&
-      (pattern.bit = fl_bit_stats_find_lone_bit (&frame->memtest->bits)) >= 0)
-    pattern.kind = FL_PATTERN_BIT;
-  shape = fl_pattern_describe (&pattern, map->buffer, &(FlOwners){ 0 }, NULL);
-  self->kind = pattern.kind;
-  self->description = g_strdup_printf (_ ("On the map: %s"), shape);
-}
-
 static char *
 describe_stray_writes (const FlFrame *frame, const FlCheck *check)
 {
@@ -97,7 +79,8 @@ place_wrong_cells (const FlFrame *frame, const FlCheck *check)
     placement.top = MIN (placement.top, pixel.y);
     placement.bottom = MAX (placement.bottom, pixel.y);
   }
-  if (simulation->config.scenario->pick == NULL && grid.width == simulation->picture_width)
+  if (!fl_workload_moves_cells (simulation->config.workload) &&
+      grid.width == simulation->picture_width)
     placement.cells_per_row = grid.width;
   return placement;
 }
@@ -134,18 +117,18 @@ read_check (FlFindings *self, const FlFrame *frame, const FlCheck *check)
 FlFindings *
 fl_findings_new (const FlFrame *frame)
 {
-  const FlScenario *scenario = frame->simulation->config.scenario;
+  const FlWorkload *workload = frame->simulation->config.workload;
   const FlCheck *check = find_worst_check (frame);
   FlShown shown = fl_frame_get_shown (frame, TRUE);
   FlFindings *self = g_new0 (FlFindings, 1);
 
-  if (check->diff.cells_wrong > 0 && frame->memtest != NULL)
-    read_memory_map (self, frame, &check->diff);
+  if (check->diff.cells_wrong > 0 && frame->details_type->read_pattern != NULL)
+    self->description = frame->details_type->read_pattern (frame, &check->diff, &self->kind);
   else if (check->diff.cells_wrong > 0)
     read_check (self, frame, check);
   /* Advice about rounding would mislead where cells are plainly wrong. */
-  else if (scenario->explain != NULL)
-    self->explanation = scenario->explain (frame->simulation, &shown);
+  else if (workload->explain != NULL)
+    self->explanation = workload->explain (frame->simulation, &shown);
   return self;
 }
 

@@ -1,4 +1,5 @@
-/* What one frame shows, in words. Working it out may take a while on a large frame. */
+/* What one frame shows, in words. Working it out may take a while on a large frame. Any
+ * thread may call these, and the caller owns the results. */
 #pragma once
 
 #include "fl-frame.h"
@@ -7,7 +8,7 @@
 typedef struct {
   char *description; /* Of the pattern; NULL if no cell is wrong. */
   FlPatternKind kind;
-  char *explanation; /* The scenario's own, or NULL. */
+  char *explanation; /* The workload's own, or NULL. */
 } FlFindings;
 
 /* What the frame's own picture shows: "3,072 cells wrong in this frame". This one is quick. */

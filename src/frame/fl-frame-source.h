@@ -1,8 +1,9 @@
-/* Something that makes checked frames on a device. */
+/* A workload that is running on a device, and makes checked frames. Its calls block, and belong to
+ * the thread of its run. */
 #pragma once
 
 #include "fl-frame.h"
-#include "fl-reference.h"
+#include "fl-run-options.h"
 
 typedef enum {
   FL_STAGE_DEVICE,
@@ -18,32 +19,31 @@ typedef enum {
   FL_PACE_FULL,   /* As much overlap as helps, at the cost of memory. */
 } FlPace;
 
-typedef struct _FlFrameSource FlFrameSource;
-
-/* The run owns and sets every field but the functions. */
+/* Each source's own state begins with this. */
 struct _FlFrameSource {
-  FlWorker *worker; /* With the simulation's program built. */
+  /* Set by the source, which owns the first two. */
+  FlWorker *worker;
   FlSimulation *simulation;
   const FlDeviceInfo *device;
+  FlTotals first_totals; /* What holds before any frame; its counts are 0. */
+
+  /* Fills in @frame. */
+  gboolean (*advance) (FlFrameSource *self, FlFrame *frame, FlPace pace, GError **error);
+  void (*forget) (FlFrameSource *self); /* Optional: drops findings that it keeps itself. */
+  void (*free) (FlFrameSource *self);
+
+  /* Set by the run, before the first frame. */
   FlPool *pool; /* For blocks that the worker never sees. */
   FlPlant plant;
   GCancellable *cancellable;
 
   /* If not NULL, stages take turns instead of overlapping, and add their times here. */
   double *stage_seconds;
-
-  /* Fills in @frame. */
-  gboolean (*advance) (FlFrameSource *self, FlFrame *frame, FlPace pace, GError **error);
-  void (*forget) (FlFrameSource *self); /* Optional: drops findings that it keeps itself. */
-  void (*free) (FlFrameSource *self);
 };
 
-/* Runs a scenario's steps and checks each against its reference. Copies @base. */
-FlFrameSource *fl_scenario_source_new (const FlFrameSource *base, GError **error);
-
-/* The whole-card memory test. */
-FlFrameSource *fl_memtest_new (const FlFrameSource *base, GError **error);
-
-/* Runs a case with launches of its own. @executor and what @reference names must outlive it. */
-FlFrameSource *fl_case_source_new (const FlFrameSource *base, FlTest *test, FlExecutor *executor,
-                                   const FlReference *reference, const FlWaitOptions *wait);
+/* For a workload with a kernel file: sets up the simulation, and opens a worker with that file
+ * built in it. fl_frame_source_close() undoes it, even after a failure. */
+gboolean fl_frame_source_open (FlFrameSource *self, const FlRunOptions *options,
+                               const FlDeviceInfo *device, const FlWaitOptions *wait,
+                               GError **error);
+void fl_frame_source_close (FlFrameSource *self);

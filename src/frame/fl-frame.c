@@ -1,5 +1,7 @@
 #include "fl-frame.h"
 
+static const FlDetailsType no_details = { 0 };
+
 static void
 check_clear (gpointer data)
 {
@@ -13,6 +15,7 @@ fl_frame_new (FlSimulation *simulation, FlDeviceInfo *device)
 
   self->simulation = fl_simulation_ref (simulation);
   self->device = fl_device_info_ref (device);
+  self->details_type = &no_details;
   self->checks = g_array_new (FALSE, FALSE, sizeof (FlCheck));
   g_array_set_clear_func (self->checks, check_clear);
   return self;
@@ -34,10 +37,10 @@ fl_frame_copy (const FlFrame *self)
   fl_device_info_ref (copy->device);
   g_array_ref (copy->checks);
   copy->work = self->work != NULL ? fl_case_ref (self->work) : NULL;
-  copy->given = self->given != NULL ? fl_test_ref (self->given) : NULL;
   copy->printed = g_strdup (self->printed);
-  copy->scars = fl_bytes_ref (self->scars);
-  copy->memtest = self->memtest != NULL ? fl_memtest_report_copy (self->memtest) : NULL;
+  copy->ever_wrong = fl_bytes_ref (self->ever_wrong);
+  copy->details = self->details != NULL ? self->details_type->copy (self->details) : NULL;
+  copy->memtest = self->memtest != NULL ? copy->details : NULL;
   return copy;
 }
 
@@ -48,10 +51,10 @@ frame_clear (gpointer data)
 
   g_array_unref (self->checks);
   g_clear_pointer (&self->work, fl_case_unref);
-  g_clear_pointer (&self->given, fl_test_unref);
   g_free (self->printed);
-  g_clear_pointer (&self->scars, g_bytes_unref);
-  g_clear_pointer (&self->memtest, fl_memtest_report_free);
+  g_clear_pointer (&self->ever_wrong, g_bytes_unref);
+  if (self->details != NULL)
+    self->details_type->free (self->details);
   fl_simulation_unref (self->simulation);
   fl_device_info_unref (self->device);
 }
@@ -81,6 +84,15 @@ fl_frame_unref_later (FlFrame *self)
 
   if (self != NULL)
     g_thread_pool_push (g_once (&once, start_releasing, NULL), self, NULL);
+}
+
+void
+fl_frame_set_details (FlFrame *self, const FlDetailsType *type, gpointer details)
+{
+  g_return_if_fail (self->details == NULL);
+
+  self->details_type = type;
+  self->details = details;
 }
 
 void
@@ -122,12 +134,37 @@ fl_frame_get_main_check (const FlFrame *self)
   return check;
 }
 
+static gboolean
+has_same_layout (const FlBuffer *a, const FlBuffer *b)
+{
+  return a->element == b->element && a->width == b->width &&
+         fl_buffer_size (a) == fl_buffer_size (b);
+}
+
+gboolean
+fl_frame_shows_buffers (const FlFrame *self, const GPtrArray *buffers)
+{
+  guint count = 0;
+
+  for (guint i = 0; i < self->checks->len; i++) {
+    const FlCheck *check = fl_frame_check (self, i);
+
+    if (!check->shown || check->step != self->shown_step)
+      continue;
+    if (count < buffers->len &&
+        !has_same_layout (g_ptr_array_index (buffers, count), check->diff.buffer))
+      return FALSE;
+    count++;
+  }
+  return count >= MAX (buffers->len, 1);
+}
+
 gboolean
 fl_frame_shows_cell_for_pixel (const FlFrame *self, const FlCheck *check)
 {
   const FlSimulation *simulation = self->simulation;
   const FlBuffer *buffer = check->diff.buffer;
-  gboolean cells_move = simulation->config.scenario->pick != NULL;
+  gboolean cells_move = fl_workload_moves_cells (simulation->config.workload);
 
   return !cells_move && check->guard == FL_GUARD_NONE &&
          buffer->width == simulation->picture_width && buffer->height == simulation->picture_height;
@@ -137,7 +174,7 @@ FlPixel
 fl_frame_locate (const FlFrame *self, const FlShown *expected, const FlCheck *check, gsize cell)
 {
   const FlSimulation *simulation = self->simulation;
-  const FlScenario *scenario = simulation->config.scenario;
+  const FlWorkload *workload = simulation->config.workload;
   FlSize grid = fl_simulation_get_grid (simulation, check->diff.buffer);
   guint width = simulation->picture_width;
   FlPixel pixel;
@@ -148,8 +185,8 @@ fl_frame_locate (const FlFrame *self, const FlShown *expected, const FlCheck *ch
                       simulation->picture_height - 1 };
   if (check->guard == FL_GUARD_BEFORE)
     return (FlPixel){ width - 1 - (fl_buffer_cells (check->diff.buffer) - 1 - cell) % width, 0 };
-  if (scenario->locate != NULL &&
-      scenario->locate (simulation, expected, check->buffer, cell, &pixel))
+  if (workload->locate != NULL &&
+      workload->locate (simulation, expected, check->buffer, cell, &pixel))
     return pixel;
 
   pixel = (FlPixel){ (guint) cell % grid.width, (guint) cell / grid.width };
@@ -158,6 +195,54 @@ fl_frame_locate (const FlFrame *self, const FlShown *expected, const FlCheck *ch
   if (grid.height != simulation->picture_height)
     pixel.y = (guint64) pixel.y * simulation->picture_height / grid.height;
   return pixel;
+}
+
+gboolean
+fl_frame_has_values (const FlFrame *self)
+{
+  return self->details_type->count_title == NULL;
+}
+
+char *
+fl_frame_describe_cell (const FlFrame *self, gsize cell)
+{
+  const FlDetailsType *type = self->details_type;
+
+  return type->describe_cell != NULL ? type->describe_cell (self, cell) : NULL;
+}
+
+char *
+fl_frame_explain_cell (const FlFrame *self, const FlCheck *check, gsize cell)
+{
+  const FlWorkload *workload = self->simulation->config.workload;
+  FlShown shown = fl_frame_get_shown (self, TRUE);
+
+  if (workload->explain_cell == NULL || check != fl_frame_get_main_check (self))
+    return NULL;
+  return workload->explain_cell (self->simulation, &shown, cell);
+}
+
+char *
+fl_frame_describe_progress (const FlFrame *self)
+{
+  const FlDetailsType *type = self->details_type;
+
+  return type->describe_progress != NULL ? type->describe_progress (self) : NULL;
+}
+
+char *
+fl_frame_describe_details (const FlFrame *self)
+{
+  const FlDetailsType *type = self->details_type;
+
+  return type->describe_details != NULL ? type->describe_details (self) : NULL;
+}
+
+void
+fl_frame_add_members (const FlFrame *self, GVariantBuilder *members)
+{
+  if (self->details_type->add_members != NULL)
+    self->details_type->add_members (self, members);
 }
 
 static gsize
@@ -169,9 +254,10 @@ size_of (GBytes *bytes)
 gsize
 fl_frame_get_size (const FlFrame *self)
 {
-  gsize size_bytes =
-      size_of (self->scars) + (self->memtest != NULL ? size_of (self->memtest->records) : 0);
+  gsize size_bytes = size_of (self->ever_wrong);
 
+  if (self->details_type->get_size != NULL)
+    size_bytes += self->details_type->get_size (self);
   for (guint i = 0; i < self->checks->len; i++) {
     const FlDiff *diff = &fl_frame_check (self, i)->diff;
 

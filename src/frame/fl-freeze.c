@@ -1,10 +1,8 @@
 #include "fl-freeze.h"
 
 #include "fl-code.h"
+#include "fl-kernels.h"
 #include "fl-text.h"
-#include "fl-vram.h"
-
-#define MEMORY_ROW_WORDS 512
 
 void
 fl_case_embed_plant (FlCase *work, FlPlant plant)
@@ -46,55 +44,34 @@ keep_outputs (FlTest *test, const FlFrame *frame)
   }
 }
 
-static void
-add_memory_test (FlTest *test, const FlFrame *frame)
+FlTest *
+fl_frame_copy_shown_step (const FlFrame *self)
 {
-  FlCase *work = test->work;
-  const FlVram *vram = (const FlVram *) frame->simulation;
-  FlWordPattern pattern = fl_word_pattern_new (frame->memtest->test, frame->memtest->passes, 0,
-                                               vram->simulation.config.seed);
-  FlBuffer *memory =
-      fl_case_add_buffer (work, "memory", FL_ELEMENT_UINT, 1, MEMORY_ROW_WORDS, MEMORY_ROW_WORDS);
-  FlLaunch *launch = fl_case_add_launch (work, "");
+  g_autoptr (FlCase) work = fl_case_copy (self->work);
+  FlTest *test = fl_test_new (work);
 
-  fl_word_pattern_fill (pattern, 0, fl_buffer_cells (memory), fl_buffer_define (memory));
-  test->results[work->buffers->len - 1].expected = g_steal_pointer (&memory->contents);
-  memory->use = FL_USE_OUTPUT;
+  keep_outputs (test, self);
+  return test;
+}
 
-  fl_launch_reset (launch, "write_pattern", fl_buffer_size (memory) / vram->item_bytes,
-                   vram->group_size);
-  fl_launch_add_output (launch, work->buffers->len - 1);
-  fl_launch_add_uint (launch, 0);
-  fl_launch_add_uint (launch, FALSE);
-  fl_launch_add_value (launch, &pattern, sizeof pattern);
-  if (frame->totals.plant != FL_PLANT_NONE)
-    fl_case_plant (work, frame->totals.plant, vram->simulation.config.seed, frame->number);
+void
+fl_frame_name_test (const FlFrame *self, FlTest *test)
+{
+  const char *id = self->simulation->config.workload->id;
+
+  fl_text_take (&test->work->title, g_strdup_printf ("%s (%s), frame %" G_GUINT64_FORMAT, id,
+                                                     self->simulation->settings, self->number));
+  fl_text_take (&fl_case_main_source (test->work)->name, g_strconcat (id, ".cl", NULL));
 }
 
 FlTest *
 fl_frame_freeze (const FlFrame *self)
 {
-  g_autoptr (FlCase) work =
-      fl_case_copy (self->memtest != NULL ? self->simulation->work : self->work);
-  FlTest *test = fl_test_new (work);
-  const FlConfig *config = &self->simulation->config;
+  FlTest *test = self->simulation->config.workload->funcs->freeze (self);
 
-  if (self->memtest != NULL)
-    add_memory_test (test, self);
-  else
-    keep_outputs (test, self);
-  if (self->given == NULL) {
-    g_autofree char *settings = fl_config_describe (config);
-
-    fl_text_take (&work->title, g_strdup_printf ("%s (%s), frame %" G_GUINT64_FORMAT,
-                                                 config->scenario->id, settings, self->number));
-    fl_text_take (&fl_case_main_source (work)->name,
-                  g_strconcat (config->scenario->id, ".cl", NULL));
-    fl_test_drop_unused_buffers (test);
-  }
-  /* One frame is all that it stands for. */
-  for (guint i = 0; i < work->buffers->len; i++)
-    g_clear_pointer (&fl_case_buffer (work, i)->feeds, g_free);
-  fl_case_embed_plant (work, self->totals.plant);
+  /* The test stands for one frame, so nothing is fed back. */
+  for (guint i = 0; i < test->work->buffers->len; i++)
+    g_clear_pointer (&fl_case_buffer (test->work, i)->feeds, g_free);
+  fl_case_embed_plant (test->work, self->totals.plant);
   return test;
 }

@@ -1,11 +1,16 @@
-/* Turns a frame into a case that needs nothing else. */
+/* Turns a frame into a case that needs nothing else. Any thread may call these, and the caller
+ * owns the tests. */
 #pragma once
 
 #include "fl-frame.h"
 
-/* The shown step, with its inputs, its expected outputs and, as recorded, the device's. Of the
- * memory test, a small case that writes the pattern of that frame. */
+/* The shown step, with its inputs, its expected outputs and, as recorded, the device's. If the
+ * workload does not freeze whole, it is a small sample of the frame's work. */
 FlTest *fl_frame_freeze (const FlFrame *self);
+
+/* For a workload's freeze(): the shown step with its results, and names for a built-in kernel. */
+FlTest *fl_frame_copy_shown_step (const FlFrame *self);
+void fl_frame_name_test (const FlFrame *self, FlTest *test);
 
 /* Planted launches come from a program of their own; this writes it into the source. */
 void fl_case_embed_plant (FlCase *work, FlPlant plant);

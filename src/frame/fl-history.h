@@ -1,4 +1,5 @@
-/* How many cells were wrong when, and the bad frames that can still be looked at. */
+/* How many cells were wrong when, and the bad frames that can still be looked at. A history
+ * holds references to its frames, and has no lock of its own. */
 #pragma once
 
 #include "fl-frame.h"

@@ -105,16 +105,6 @@ fl_totals_describe_purpose (const FlTotals *self)
   return NULL;
 }
 
-/* Each frame of the memory test reads other words, so its errors do add up. */
-static char *
-describe_memory_errors (const FlTotals *self)
-{
-  g_autofree char *errors = fl_format_count (self->cells_wrong);
-
-  return g_strdup_printf (
-      ngettext ("%s memory error", "%s memory errors", fl_plural (self->cells_wrong)), errors);
-}
-
 static char *
 describe_wrong_cells (const FlTotals *self, gboolean differs)
 {
@@ -149,15 +139,15 @@ fl_totals_describe_result (const FlTotals *self)
 
   if (self->cells_wrong > 0 && self->basis.repeats)
     return fl_totals_describe_frames (self);
-  if (self->cells_wrong > 0 && self->bytes_moved > 0)
-    return describe_memory_errors (self);
+  if (self->cells_wrong > 0 && self->words != NULL)
+    return self->words->describe_errors (self->cells_wrong);
   if (self->cells_wrong > 0)
     return describe_wrong_cells (self, status == FL_STATUS_DIFFERS);
 
   if (status == FL_STATUS_MATCH && self->basis.source != NULL && !self->basis.from_cpu_references)
     return g_strdup (_ ("Identical to the reference"));
   if (status == FL_STATUS_MATCH)
-    return g_strdup (self->bytes_moved > 0 ? _ ("No memory errors") : _ ("Identical to the CPU"));
+    return g_strdup (self->words != NULL ? _ (self->words->no_errors) : _ ("Identical to the CPU"));
   if (status == FL_STATUS_ROUNDING)
     return g_strdup (_ ("Within permitted rounding"));
   if (self->frames_checked == 0)

@@ -1,7 +1,9 @@
-/* The totals of a run, and what they amount to. */
+/* The totals of a run, and what they amount to. They are plain values that own nothing. Any thread
+ * may call these, and the caller owns the texts. */
 #pragma once
 
 #include "fl-plant.h"
+#include "fl-workload.h"
 
 typedef enum {
   FL_RECORDING_NONE,
@@ -19,7 +21,13 @@ typedef struct {
   FlRecording recording;
 } FlBasis;
 
+/* For a source whose frames each check other cells, so that their errors add up. */
 typedef struct {
+  const char *no_errors; /* Untranslated. */
+  char *(*describe_errors) (guint64 count);
+} FlErrorWords;
+
+struct _FlTotals {
   guint64 frames_checked;
   guint64 frames_wrong;
   guint64 cells_checked;
@@ -28,14 +36,15 @@ typedef struct {
   guint64 cells_slight;    /* Of the wrong ones: floats that rounding might explain. */
   guint64 first_bad_frame; /* 0 if there is none. */
   double seconds;          /* Spent running, not starting or paused. */
-  guint64 bytes_tested;    /* By the memory test, like the next. */
-  guint64 bytes_moved;
+  guint64 bytes_tested;    /* Of the device's memory, if the source measures that. */
+  guint64 bytes_moved;     /* Read plus written, likewise. */
   FlPlant plant;
   const char *mistake;    /* The id of a deliberate one in the kernel, or NULL. */
   gboolean relaxed_maths; /* The user's build options let the device compute other values. */
   FlBasis basis;
-  guint64 most_cells_wrong; /* In any one frame. */
-} FlTotals;
+  guint64 most_cells_wrong;  /* In any one frame. */
+  const FlErrorWords *words; /* Or NULL. */
+};
 
 typedef enum {
   FL_STATUS_MATCH,

@@ -2,11 +2,26 @@ frame_sources = files(
   run_command('find', '.', '-name', 'fl-*.c', check: true).stdout().split(),
 )
 
-frame_uses = [exec_dep, scenarios_dep]
+kernel_names = []
+foreach row : workloads
+  kernel_names += '<file>@0@.cl</file>'.format(row[0])
+endforeach
+kernel_resources = gnome.compile_resources('fl-kernel-resources',
+  configure_file(
+    input: '../../kernels/kernels.gresource.xml.in',
+    output: 'kernels.gresource.xml',
+    configuration: {'FILES': ''.join(kernel_names)},
+  ),
+  source_dir: '../../kernels',
+  c_name: 'fl_kernels',
+)
+
+frame_uses = [exec_dep]
 frame_dep = declare_dependency(
-  link_with: static_library('fl-frame', frame_sources,
+  link_with: static_library('fl-frame', frame_sources, kernel_resources,
+    include_directories: '../scenarios', # Until fl-plant.h is here.
     dependencies: frame_uses,
   ),
-  include_directories: '.',
+  include_directories: ['.', '../scenarios'],
   dependencies: frame_uses,
 )

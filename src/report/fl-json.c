@@ -1,7 +1,6 @@
 #include "fl-json.h"
 
 #include "fl-cell.h"
-#include "fl-own-kernel.h"
 
 #define LISTED_CELLS 16
 
@@ -62,18 +61,18 @@ fl_json_from_scenarios (void)
 {
   JsonArray *array = json_array_new ();
 
-  for (guint i = 0; fl_scenarios[i] != NULL; i++) {
-    const FlScenario *scenario = fl_scenarios[i];
+  for (guint i = 0; fl_workloads[i] != NULL; i++) {
+    const FlWorkload *workload = fl_workloads[i];
     JsonObject *object = json_object_new ();
     JsonArray *parameters = json_array_new ();
 
-    json_object_set_string_member (object, "id", scenario->id);
-    json_object_set_string_member (object, "name", scenario->title);
-    json_object_set_string_member (object, "description", scenario->summary);
-    json_object_set_int_member (object, "width", scenario->default_size.width);
-    json_object_set_int_member (object, "height", scenario->default_size.height);
-    for (guint j = 0; j < scenario->n_parameters; j++)
-      json_array_add_object_element (parameters, from_parameter (&scenario->parameters[j]));
+    json_object_set_string_member (object, "id", workload->id);
+    json_object_set_string_member (object, "name", workload->title);
+    json_object_set_string_member (object, "description", workload->summary);
+    json_object_set_int_member (object, "width", workload->default_size.width);
+    json_object_set_int_member (object, "height", workload->default_size.height);
+    for (guint j = 0; j < workload->n_parameters; j++)
+      json_array_add_object_element (parameters, from_parameter (&workload->parameters[j]));
     json_object_set_array_member (object, "parameters", parameters);
     json_array_add_object_element (array, object);
   }
@@ -87,32 +86,17 @@ fl_json_set_outcome (JsonObject *object, FlStatus status, const char *message)
   set_taken_string (object, "message", g_utf8_make_valid (message, -1));
 }
 
-static void
-set_config (JsonObject *object, const FlConfig *config)
+void
+fl_json_set_members (JsonObject *object, GVariantBuilder *members)
 {
-  JsonObject *values = json_object_new ();
+  g_autoptr (GVariant) dictionary = g_variant_ref_sink (g_variant_builder_end (members));
+  GVariantIter iter;
+  const char *key;
+  GVariant *value;
 
-  json_object_set_string_member (object, "scenario", config->scenario->id);
-  json_object_set_int_member (object, "width", config->width);
-  json_object_set_int_member (object, "height", config->height);
-  json_object_set_int_member (object, "seed", config->seed);
-  for (guint i = 0; i < config->scenario->n_parameters; i++) {
-    const FlParameter *parameter = &config->scenario->parameters[i];
-
-    set_taken_string (values, parameter->key, fl_parameter_format (parameter, config->values[i]));
-  }
-  json_object_set_object_member (object, "parameters", values);
-}
-
-static void
-set_basis (JsonObject *object, const FlBasis *basis)
-{
-  json_object_set_string_member (object, "reference", basis->source);
-  json_object_set_string_member (object, "doubt", basis->doubt);
-  json_object_set_int_member (object, "cells_unwritten", (gint64) basis->cells_unwritten);
-  if (basis->recording != FL_RECORDING_NONE)
-    json_object_set_boolean_member (object, "matches_recording",
-                                    basis->recording == FL_RECORDING_MATCHED);
+  g_variant_iter_init (&iter, dictionary);
+  while (g_variant_iter_loop (&iter, "{&sv}", &key, &value))
+    json_object_set_member (object, key, json_gvariant_serialize (value));
 }
 
 void
@@ -121,19 +105,17 @@ fl_json_set_run (JsonObject *object, const FlDeviceInfo *device, const FlConfig 
 {
   json_object_set_object_member (object, "device",
                                  device != NULL ? fl_json_from_device (device) : NULL);
-  if (config != NULL && config->scenario != &fl_own_scenario)
-    set_config (object, config);
-  else if (config != NULL)
-    set_basis (object, &totals->basis);
+  if (config != NULL) {
+    GVariantBuilder members = G_VARIANT_BUILDER_INIT (G_VARIANT_TYPE_VARDICT);
+
+    config->workload->funcs->add_run_members (config, totals, &members);
+    fl_json_set_members (object, &members);
+  }
   json_object_set_int_member (object, "frames_checked", (gint64) totals->frames_checked);
   json_object_set_int_member (object, "frames_wrong", (gint64) totals->frames_wrong);
   json_object_set_int_member (object, "cells_checked", (gint64) totals->cells_checked);
   json_object_set_int_member (object, "cells_wrong", (gint64) totals->cells_wrong);
   json_object_set_int_member (object, "cells_rounding", (gint64) totals->cells_rounding);
-  if (config != NULL && config->scenario == &fl_vram_scenario) {
-    json_object_set_int_member (object, "bytes_tested", (gint64) totals->bytes_tested);
-    json_object_set_int_member (object, "bytes_moved", (gint64) totals->bytes_moved);
-  }
   json_object_set_double_member (object, "seconds", totals->seconds);
   json_object_set_string_member (object, "deliberate_mistake", totals->mistake);
   if (totals->first_bad_frame > 0)
@@ -190,70 +172,6 @@ set_wrong_cells (JsonObject *object, const FlFrame *frame)
   json_object_set_array_member (object, "wrong_cells", cells);
 }
 
-static void
-set_counts (JsonObject *object, const char *key, const guint64 *counts, guint length)
-{
-  JsonArray *array = json_array_new ();
-
-  for (guint i = 0; i < length; i++)
-    json_array_add_int_element (array, (gint64) counts[i]);
-  json_object_set_array_member (object, key, array);
-}
-
-static JsonArray *
-from_memory_errors (const FlMemtestReport *memtest)
-{
-  FlMemoryError errors[LISTED_CELLS];
-  guint count = fl_memtest_report_get_errors (memtest, FL_MAP_TILES, errors, LISTED_CELLS);
-  JsonArray *array = json_array_new ();
-
-  for (guint i = 0; i < count; i++) {
-    JsonObject *object = json_object_new ();
-
-    json_object_set_int_member (object, "address", (gint64) errors[i].address);
-    json_object_set_int_member (object, "expected", errors[i].expected);
-    json_object_set_int_member (object, "actual", errors[i].actual);
-    json_object_set_int_member (object, "second_read", errors[i].second_read);
-    json_object_set_int_member (object, "frame", errors[i].frame);
-    json_array_add_object_element (array, object);
-  }
-  return array;
-}
-
-static void
-set_memtest (JsonObject *object, const FlFrame *frame)
-{
-  const FlMemtestReport *memtest = frame->memtest;
-  JsonObject *memory = json_object_new ();
-  const struct {
-    const char *key;
-    guint64 value;
-  } counts[] = {
-    { "bytes_wanted", memtest->wanted_bytes },
-    { "bytes_allocated", memtest->total_bytes },
-    { "bytes_audited", memtest->audited_bytes },
-    { "passes", memtest->passes },
-    { "words_wrong", memtest->wrong_words },
-    { "words_examined", memtest->bits.examined },
-    { "words_missed", memtest->words_missed },
-    { "canaries_caught", memtest->canaries_caught },
-    { "canaries_missed", memtest->canaries_missed },
-    { "launches_lost", memtest->launches_lost },
-    { "false_reports", memtest->false_records },
-  };
-
-  for (guint i = 0; i < G_N_ELEMENTS (counts); i++)
-    json_object_set_int_member (memory, counts[i].key, (gint64) counts[i].value);
-  set_counts (memory, "flips_by_bit", memtest->bits.by_position,
-              G_N_ELEMENTS (memtest->bits.by_position));
-  set_counts (memory, "words_by_flips", memtest->bits.by_count,
-              G_N_ELEMENTS (memtest->bits.by_count));
-  set_taken_string (memory, "reading",
-                    fl_memtest_report_read (memtest, frame->totals.plant != FL_PLANT_NONE));
-  json_object_set_array_member (memory, "errors", from_memory_errors (memtest));
-  json_object_set_object_member (object, "memory", memory);
-}
-
 void
 fl_json_set_findings (JsonObject *object, const FlFrame *frame, const FlFindings *findings)
 {
@@ -267,7 +185,14 @@ fl_json_set_findings (JsonObject *object, const FlFrame *frame, const FlFindings
   json_object_set_object_member (object, "pattern", pattern);
   json_object_set_string_member (object, "explanation",
                                  findings != NULL ? findings->explanation : NULL);
-  (frame != NULL && frame->memtest != NULL ? set_memtest : set_wrong_cells) (object, frame);
+  if (frame == NULL || fl_frame_has_values (frame))
+    set_wrong_cells (object, frame);
+  if (frame != NULL) {
+    GVariantBuilder members = G_VARIANT_BUILDER_INIT (G_VARIANT_TYPE_VARDICT);
+
+    fl_frame_add_members (frame, &members);
+    fl_json_set_members (object, &members);
+  }
 }
 
 char *

@@ -12,6 +12,9 @@ JsonObject *fl_json_from_device (const FlDeviceInfo *device);
 JsonArray *fl_json_from_devices (const FlDeviceList *list);
 JsonArray *fl_json_from_scenarios (void);
 
+/* Ends @members, an a{sv}, and sets each of them. */
+void fl_json_set_members (JsonObject *object, GVariantBuilder *members);
+
 /* Sets `status` and `message`. */
 void fl_json_set_outcome (JsonObject *object, FlStatus status, const char *message);
 

@@ -1,4 +1,5 @@
-/* A frame as JSON and arrays, from which it can be shown again with no device. */
+/* A frame as JSON and arrays, from which it can be shown again with no device. Any thread may call
+ * these, and the caller owns the results. */
 #pragma once
 
 #include "fl-draft.h"
@@ -12,6 +13,9 @@
 JsonObject *fl_recording_write (const FlFrame *frame, GHashTable *files);
 /* @recording may hold anything. @draft is the frozen case, whole, with the files bundled. */
 FlFrame *fl_recording_read (JsonObject *recording, const FlDraft *draft, GError **error);
+
+/* A frame without wrong cells is no pass if its run failed later. @failure may be empty. */
+void fl_recording_note_failure (FlFrame *frame, const char *failure);
 
 /* A member of that type, or else NULL, an empty text or 0. @object may be NULL. */
 JsonObject *fl_json_get_object (JsonObject *object, const char *key);

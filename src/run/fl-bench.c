@@ -1,6 +1,7 @@
 #include "fl-bench.h"
 
 #include "fl-heatmap.h"
+#include "fl-run-loop.h"
 
 #include <glib/gi18n.h>
 #include <stdlib.h>
@@ -84,7 +85,8 @@ gboolean
 fl_bench_device (const FlDeviceInfo *device, double timeout_seconds, const FlBenchOptions *options,
                  FlDeviceRates *rates, GError **error)
 {
-  g_autoptr (FlWorker) worker = fl_worker_open (device, &(FlWaitOptions){ timeout_seconds }, error);
+  g_autoptr (FlWorker) worker =
+      fl_worker_open (device, &(FlWaitOptions){ .timeout_seconds = timeout_seconds }, error);
   g_autoptr (GRand) random = g_rand_new_with_seed (1);
   guint64 size_bytes = device->shares_host_memory ? SHARED_COPY_BYTES : DISCRETE_COPY_BYTES;
   guint64 read_bytes;
@@ -114,80 +116,99 @@ fl_bench_device (const FlDeviceInfo *device, double timeout_seconds, const FlBen
 typedef struct {
   FlRun *run;
   const FlBenchOptions *options;
+  gboolean times_stages;
   FlFrame *frame; /* The latest. */
+  gboolean is_stopped;
   GError **error;
 } Trial;
 
+/* Otherwise the run would need the memory of one more frame. */
 static gboolean
-run_frame (Trial *trial, FlPace pace)
+drop_frame (FlRun *run, FlPace *pace, gpointer data)
 {
+  Trial *trial = data;
+
   g_clear_pointer (&trial->frame, fl_frame_unref);
-  trial->frame = fl_run_advance (trial->run, pace, trial->error);
-  return trial->frame != NULL && trial->frame->cells_wrong == 0 && !trial->options->should_stop ();
+  return TRUE;
 }
 
-static guint64
-count_bytes_moved (const FlFrame *frame)
+static gboolean
+keep_frame (FlFrame *frame, double fraction_done, gpointer data, GError **error)
 {
-  return frame->memtest != NULL ? frame->memtest->moved_bytes : 0;
+  Trial *trial = data;
+
+  trial->frame = fl_frame_ref (frame);
+  trial->is_stopped = frame->cells_wrong > 0 || trial->options->should_stop ();
+  return !trial->is_stopped;
+}
+
+/* Returns whether the frames ran to the limit, and were right. */
+static gboolean
+run_frames (Trial *trial, FlPace pace, guint64 frames, double seconds)
+{
+  FlRunLoop loop = { .frames = frames,
+                     .seconds = seconds,
+                     .pace = pace,
+                     .goes_on = TRUE,
+                     .before_frame = drop_frame,
+                     .on_frame = keep_frame,
+                     .data = trial };
+
+  return fl_run_loop (trial->run, &loop, trial->error) && !trial->is_stopped;
 }
 
 /* The clock runs from one frame's end to another's, with the device working ahead at both. */
 static gboolean
 sample_whole (Trial *trial, double *frames, double *cells, double *bytes)
 {
+  const FlTotals *totals = fl_run_get_totals (trial->run);
   g_autoptr (GTimer) timer = NULL;
   FlTotals before;
-  guint64 bytes_before;
   double seconds;
 
-  if (!run_frame (trial, FL_PACE_FULL))
+  if (!run_frames (trial, FL_PACE_FULL, 1, 0))
     return FALSE;
-  before = trial->frame->totals;
-  bytes_before = count_bytes_moved (trial->frame);
+  before = *totals;
   timer = g_timer_new ();
-  do {
-    if (!run_frame (trial, FL_PACE_FULL))
-      return FALSE;
-  } while ((seconds = g_timer_elapsed (timer, NULL)) < trial->options->sample_seconds);
+  if (!run_frames (trial, FL_PACE_FULL, 0, trial->options->sample_seconds))
+    return FALSE;
+  seconds = g_timer_elapsed (timer, NULL);
 
-  *frames = (double) (trial->frame->totals.frames_checked - before.frames_checked) / seconds;
-  *cells = (double) (trial->frame->totals.cells_checked - before.cells_checked) / seconds;
-  *bytes = (double) (count_bytes_moved (trial->frame) - bytes_before) / seconds;
+  *frames = (double) (totals->frames_checked - before.frames_checked) / seconds;
+  *cells = (double) (totals->cells_checked - before.cells_checked) / seconds;
+  *bytes = (double) (totals->bytes_moved - before.bytes_moved) / seconds;
   return TRUE;
 }
 
 static gboolean
 sample_stages (Trial *trial, FlPool *pool, double stages[FL_N_STAGES], double *paint)
 {
+  const FlTotals *totals = fl_run_get_totals (trial->run);
   g_autoptr (GTimer) timer = NULL;
-  gboolean sound = TRUE;
-  guint count = 0;
+  guint64 frames_before;
+  gboolean is_sound;
 
   /* These two use up the steps that the device has run ahead. */
-  for (int i = 0; i < 2 && sound; i++)
-    sound = run_frame (trial, FL_PACE_LAST);
-  timer = g_timer_new ();
+  if (!run_frames (trial, FL_PACE_LAST, 2, 0))
+    return FALSE;
+  frames_before = totals->frames_checked;
   fl_run_time_stages (trial->run, stages);
-  for (;
-       sound && (count == 0 || g_timer_elapsed (timer, NULL) < trial->options->sample_seconds / 2);
-       count++)
-    sound = run_frame (trial, FL_PACE_LAST);
+  is_sound = run_frames (trial, FL_PACE_LAST, 0, trial->options->sample_seconds / 2);
   fl_run_time_stages (trial->run, NULL);
-  if (!sound)
+  if (!is_sound)
     return FALSE;
   for (guint stage = 0; stage < FL_N_STAGES; stage++)
-    stages[stage] /= count;
+    stages[stage] /= (double) (totals->frames_checked - frames_before);
 
-  g_timer_start (timer);
+  timer = g_timer_new ();
   fl_picture_unref (fl_heatmap_paint (trial->frame, &(FlHeatmapOptions){ 0 }, FALSE, pool));
   *paint = g_timer_elapsed (timer, NULL);
   return TRUE;
 }
 
-/* The two kinds of sample alternate, since a scenario's cost may change as it goes on. */
+/* The two kinds of sample alternate, since a workload's cost may change as it goes on. */
 static gboolean
-take_samples (Trial *trial, FlScenarioRates *rates)
+take_samples (Trial *trial, FlWorkloadRates *rates)
 {
   g_autoptr (FlPool) pool = fl_pool_new ();
   Samples frames, cells, bytes, paint = { 0 }, stages[FL_N_STAGES];
@@ -196,7 +217,7 @@ take_samples (Trial *trial, FlScenarioRates *rates)
     double seconds[FL_N_STAGES] = { 0 };
 
     if (!sample_whole (trial, &frames[i], &cells[i], &bytes[i]) ||
-        (trial->frame->memtest == NULL && !sample_stages (trial, pool, seconds, &paint[i])))
+        (trial->times_stages && !sample_stages (trial, pool, seconds, &paint[i])))
       return FALSE;
     for (guint stage = 0; stage < FL_N_STAGES; stage++)
       stages[stage][i] = seconds[stage];
@@ -212,13 +233,16 @@ take_samples (Trial *trial, FlScenarioRates *rates)
 }
 
 gboolean
-fl_bench_scenario (FlDeviceInfo *device, const FlRunOptions *run_options,
-                   const FlBenchOptions *options, FlScenarioRates *rates, GError **error)
+fl_bench_workload (FlDeviceInfo *device, const FlRunOptions *run_options,
+                   const FlBenchOptions *options, FlWorkloadRates *rates, GError **error)
 {
   g_autoptr (FlRun) run = fl_run_new (device, run_options, NULL, error);
-  Trial trial = { run, options, NULL, error };
+  Trial trial = { .run = run,
+                  .options = options,
+                  .times_stages = run_options->config.workload->times_stages,
+                  .error = error };
 
-  *rates = (FlScenarioRates){ 0 };
+  *rates = (FlWorkloadRates){ 0 };
   if (run == NULL)
     return FALSE;
   rates->measured = take_samples (&trial, rates);
@@ -231,7 +255,7 @@ fl_bench_scenario (FlDeviceInfo *device, const FlRunOptions *run_options,
 }
 
 double
-fl_scenario_rates_get_overhead (const FlScenarioRates *self)
+fl_workload_rates_get_overhead (const FlWorkloadRates *self)
 {
   double slowest = 0;
 

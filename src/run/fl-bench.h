@@ -1,4 +1,5 @@
-/* Measures a device's own limits, and how close to them a scenario is checked. */
+/* Measures a device's own limits, and how close to them a workload is checked. These calls
+ * block. */
 #pragma once
 
 #include "fl-run.h"
@@ -23,11 +24,11 @@ typedef struct {
   gboolean measured; /* Not if any cell was wrong, or the run failed or was stopped. */
   FlSpread frames_per_second;
   FlSpread cells_per_second;
-  FlSpread bytes_per_second; /* For the memory test; the next two are for the others. */
-  FlSpread stage_seconds[FL_N_STAGES];
+  FlSpread bytes_per_second;           /* 0 unless the source counts the bytes that it moves. */
+  FlSpread stage_seconds[FL_N_STAGES]; /* If the workload times its stages; likewise the next. */
   FlSpread paint_seconds;
   gsize pool_bytes;
-} FlScenarioRates;
+} FlWorkloadRates;
 
 typedef struct {
   double sample_seconds;
@@ -38,8 +39,8 @@ typedef struct {
 gboolean fl_bench_device (const FlDeviceInfo *device, double timeout_seconds,
                           const FlBenchOptions *options, FlDeviceRates *rates, GError **error);
 
-gboolean fl_bench_scenario (FlDeviceInfo *device, const FlRunOptions *run_options,
-                            const FlBenchOptions *options, FlScenarioRates *rates, GError **error);
+gboolean fl_bench_workload (FlDeviceInfo *device, const FlRunOptions *run_options,
+                            const FlBenchOptions *options, FlWorkloadRates *rates, GError **error);
 
 /* A checked frame's time over that of its slowest stage alone. */
-double fl_scenario_rates_get_overhead (const FlScenarioRates *self);
+double fl_workload_rates_get_overhead (const FlWorkloadRates *self);

@@ -1,8 +1,9 @@
-/* Runs a case with launches of its own. Each frame is one run: from the same inputs, or, where
- * outputs are fed back, from the device's own last state. */
-#include "fl-frame-source.h"
-#include "fl-judge.h"
-#include "fl-reference.h"
+#include "fl-case-source.h"
+
+#include "fl-case-frame.h"
+#include "fl-launch-check.h"
+#include "fl-outputs.h"
+#include "fl-prepare.h"
 
 typedef struct {
   FlFrameSource source;
@@ -81,19 +82,22 @@ advance (FlFrameSource *source, FlFrame *frame, FlPace pace, GError **error)
   g_autoptr (FlTest) launched =
       source->plant != FL_PLANT_NONE ? add_plant (self) : fl_test_ref (self->test);
   g_autoptr (FlReadback) readback = fl_executor_run (self->executor, launched->work, error);
-  g_autoptr (FlTest) judged = NULL;
+  g_autoptr (FlTest) expecting = NULL;
   GBytes *expected[FL_MAX_BUFFERS];
 
-  if (readback == NULL ||
-      (self->answer == NULL && (self->answer = fl_reference_runner_run (self->runner, self->test,
-                                                                        readback, error)) == NULL))
+  if (readback == NULL)
+    return FALSE;
+  if (self->answer == NULL)
+    self->answer = fl_reference_runner_run (self->runner, self->test, readback, error);
+  if (self->answer == NULL)
     return FALSE;
   fl_test_list_expected (self->answer->test, expected);
-  judged = fl_test_expecting (launched, expected);
-  fl_frame_judge (frame, judged, readback, source->pool);
+  expecting = fl_test_expecting (launched, expected);
+  fl_frame_compare (frame, expecting, readback, source->pool);
   frame->number = ++self->frames_run;
   frame->printed = g_steal_pointer (&readback->printed);
-  frame->given = fl_test_ref (launched);
+  fl_frame_set_details (frame, &fl_launched_test_type, fl_test_ref (launched));
+  frame->given = launched;
   note_answer (self, frame, readback);
   if (fl_case_feeds_back (self->test->work))
     feed_back (self, frame, readback);
@@ -101,24 +105,55 @@ advance (FlFrameSource *source, FlFrame *frame, FlPace pace, GError **error)
 }
 
 static void
-repeater_free (FlFrameSource *source)
+case_source_free (FlFrameSource *source)
 {
   CaseSource *self = (CaseSource *) source;
 
-  fl_reference_runner_free (self->runner);
-  fl_test_unref (self->test);
+  /* The executor owns the worker. */
+  g_clear_pointer (&self->executor, fl_executor_free);
+  g_clear_pointer (&self->runner, fl_reference_runner_free);
+  g_clear_pointer (&self->test, fl_test_unref);
+  g_clear_pointer (&source->simulation, fl_simulation_unref);
   g_free (self);
 }
 
-FlFrameSource *
-fl_case_source_new (const FlFrameSource *base, FlTest *test, FlExecutor *executor,
-                    const FlReference *reference, const FlWaitOptions *wait)
+static gboolean
+open_case (CaseSource *self, const FlRunOptions *options, const FlWaitOptions *wait, GError **error)
 {
-  CaseSource *self = g_new (CaseSource, 1);
+  FlFrameSource *source = &self->source;
+  FlCase *work;
 
-  *self = (CaseSource){ *base, executor, fl_reference_runner_new (reference, base->device, wait),
-                        NULL, fl_test_ref (test) };
-  self->source.advance = advance;
-  self->source.free = repeater_free;
-  return &self->source;
+  if (!fl_case_check_needs (options->draft->work, source->device, error))
+    return FALSE;
+  self->test = fl_draft_prepare (options->draft, source->device, wait, error);
+  if (self->test == NULL)
+    return FALSE;
+  work = self->test->work;
+  self->executor = fl_executor_new (source->device, work, FL_EXECUTOR_SUSPECT, wait, error);
+  if (self->executor == NULL)
+    return FALSE;
+  source->simulation = fl_case_simulation_new (options->config.workload, work, error);
+  if (source->simulation == NULL || !fl_simulation_check_room (work, source->device, error))
+    return FALSE;
+
+  source->worker = fl_executor_get_worker (self->executor);
+  source->simulation->build_log = g_strdup (fl_worker_get_build_log (source->worker));
+  self->runner = fl_reference_runner_new (&options->reference, source->device, wait);
+  return TRUE;
+}
+
+FlFrameSource *
+fl_case_source_new (const FlRunOptions *options, const FlDeviceInfo *device,
+                    const FlWaitOptions *wait, GError **error)
+{
+  CaseSource *self;
+
+  g_return_val_if_fail (options->draft != NULL, NULL);
+
+  self = g_new0 (CaseSource, 1);
+  self->source = (FlFrameSource){ .device = device, .advance = advance, .free = case_source_free };
+  if (open_case (self, options, wait, error))
+    return &self->source;
+  case_source_free (&self->source);
+  return NULL;
 }

@@ -1,125 +1,63 @@
 #include "fl-checkup.h"
 
-#include "fl-text.h"
-
-#include <glib/gi18n.h>
+#include "fl-run-loop.h"
 
 /* With starting and building, seven scenarios stay well within a minute. */
 #define SECONDS_EACH 2.5
 #define MAX_FRAMES 480
 
+typedef struct {
+  FlCheckupProgressFunc func;
+  gpointer data;
+  double fraction_done;
+} Progress;
+
 static gboolean
-run_briefly (FlCheckupResult *self, FlRun *run, FlCheckupProgressFunc progress, gpointer data,
-             GError **error)
+before_frame (FlRun *run, FlPace *pace, gpointer data)
 {
-  double done = 0;
+  const Progress *progress = data;
 
-  while (done < 1 && progress (done, data)) {
-    g_autoptr (FlFrame) frame = fl_run_advance (run, FL_PACE_STEADY, error);
+  return progress->func (progress->fraction_done, progress->data);
+}
 
-    self->totals = *fl_run_get_totals (run);
-    if (frame == NULL)
-      return FALSE;
-    done = MAX (self->totals.seconds / SECONDS_EACH, frame->memtest != NULL
-                                                         ? frame->memtest->rotations
-                                                         : (double) frame->number / MAX_FRAMES);
-    if (self->frame == NULL || self->frame->cells_wrong == 0 || frame->memtest != NULL) {
-      g_clear_pointer (&self->frame, fl_frame_unref);
-      self->frame = g_steal_pointer (&frame);
-    }
-  }
+static gboolean
+on_frame (FlFrame *frame, double fraction_done, gpointer data, GError **error)
+{
+  Progress *progress = data;
+
+  progress->fraction_done = fraction_done;
   return TRUE;
 }
 
 FlCheckupResult *
-fl_checkup_run (FlDeviceInfo *device, const FlScenario *scenario, double timeout_seconds,
-                GCancellable *cancellable, FlCheckupProgressFunc progress, gpointer data)
+fl_checkup_run (FlDeviceInfo *device, const FlWorkload *workload, double timeout_seconds,
+                GCancellable *cancellable, FlCheckupProgressFunc on_progress, gpointer data)
 {
   FlCheckupResult *self = g_new0 (FlCheckupResult, 1);
   FlRunOptions options = { .timeout_seconds = timeout_seconds };
-  g_autoptr (GError) error = NULL;
-  g_autoptr (FlRun) run = NULL;
+  Progress progress = { .func = on_progress, .data = data };
+  FlRunLoop loop = { .frames = MAX_FRAMES,
+                     .seconds = SECONDS_EACH,
+                     .one_round = TRUE,
+                     .pace = FL_PACE_STEADY,
+                     .before_frame = before_frame,
+                     .on_frame = on_frame,
+                     .data = &progress };
+  g_auto (FlRunResult) result = { 0 };
+  FlFrame *frame;
 
-  fl_config_init (&options.config, scenario);
+  fl_config_init (&options.config, workload);
+  fl_run_to_end (device, &options, &loop, cancellable, &result);
+
   self->device = fl_device_info_ref (device);
   self->config = options.config;
-  if ((run = fl_run_new (device, &options, cancellable, &error)) != NULL)
-    run_briefly (self, run, progress, data, &error);
-
-  self->status = fl_totals_get_status (&self->totals, error);
-  self->message = fl_totals_describe (&self->totals, error);
-  self->findings = self->frame != NULL ? fl_findings_new (self->frame) : NULL;
+  self->totals = result.totals;
+  self->status = fl_totals_get_status (&result.totals, result.error);
+  self->message = fl_totals_describe (&result.totals, result.error);
+  frame = fl_run_result_get_frame (&result);
+  if (frame != NULL) {
+    self->frame = fl_frame_ref (frame);
+    self->findings = fl_findings_new (frame);
+  }
   return self;
-}
-
-void
-fl_checkup_result_free (FlCheckupResult *self)
-{
-  fl_device_info_unref (self->device);
-  fl_frame_unref_later (self->frame);
-  g_clear_pointer (&self->findings, fl_findings_free);
-  g_free (self->message);
-  g_free (self);
-}
-
-const char *
-fl_checkup_result_get_word (const FlCheckupResult *self)
-{
-  static const char *const words[] = {
-    [FL_STATUS_MATCH] = N_ ("Identical"),    [FL_STATUS_ROUNDING] = N_ ("Rounding"),
-    [FL_STATUS_DIFFERS] = N_ ("Differs"),    [FL_STATUS_MISMATCH] = N_ ("Wrong"),
-    [FL_STATUS_UNVERIFIED] = N_ ("Not run"), [FL_STATUS_TIMEOUT] = N_ ("Timed out"),
-    [FL_STATUS_CRASH] = N_ ("Crashed"),      [FL_STATUS_UNSUPPORTED] = N_ ("Not run"),
-    [FL_STATUS_ERROR] = N_ ("Failed"),
-  };
-
-  return _ (words[self->status]);
-}
-
-void
-fl_checkup_summary_add (FlCheckupSummary *self, const FlCheckupResult *result)
-{
-  self->by_status[result->status]++;
-  fl_totals_add (&self->totals, &result->totals);
-}
-
-static guint
-count_passes (const FlCheckupSummary *self)
-{
-  return self->by_status[FL_STATUS_MATCH] + self->by_status[FL_STATUS_ROUNDING];
-}
-
-FlStatus
-fl_checkup_summary_get_status (const FlCheckupSummary *self)
-{
-  static const FlStatus worst_first[] = { FL_STATUS_MISMATCH, FL_STATUS_CRASH, FL_STATUS_TIMEOUT,
-                                          FL_STATUS_ERROR };
-
-  for (guint i = 0; i < G_N_ELEMENTS (worst_first); i++)
-    if (self->by_status[worst_first[i]] > 0)
-      return worst_first[i];
-  if (count_passes (self) == 0 || count_passes (self) < self->planned)
-    return FL_STATUS_UNVERIFIED;
-  return self->by_status[FL_STATUS_ROUNDING] > 0 ? FL_STATUS_ROUNDING : FL_STATUS_MATCH;
-}
-
-char *
-fl_checkup_summary_describe (const FlCheckupSummary *self)
-{
-  guint wrong = self->by_status[FL_STATUS_MISMATCH];
-  guint failed = self->by_status[FL_STATUS_CRASH] + self->by_status[FL_STATUS_TIMEOUT] +
-                 self->by_status[FL_STATUS_ERROR];
-  guint not_run = self->planned - count_passes (self) - wrong - failed;
-  g_autofree char *cells = fl_format_large_count (self->totals.cells_checked);
-  GString *text = g_string_new (NULL);
-
-  g_string_printf (text, _ ("%u of %u runs passed"), count_passes (self), self->planned);
-  if (wrong > 0)
-    g_string_append_printf (text, _ (", %u gave wrong results"), wrong);
-  if (failed > 0)
-    g_string_append_printf (text, _ (", %u failed to finish"), failed);
-  if (not_run > 0)
-    g_string_append_printf (text, _ (", %u not run"), not_run);
-  g_string_append_printf (text, _ ("; %s cells checked."), cells);
-  return g_string_free (text, FALSE);
 }

@@ -1,41 +1,13 @@
-/* A brief run of one scenario at its defaults: one square of a check-up's table. */
+/* A brief run of one workload at its defaults: one square of a check-up's table. It blocks, and
+ * calls back on its own thread. The caller owns the result. */
 #pragma once
 
-#include "fl-findings.h"
+#include "fl-checkup-result.h"
 #include "fl-run.h"
-
-typedef struct {
-  FlDeviceInfo *device;
-  FlConfig config;
-  FlTotals totals;
-  FlStatus status;
-  char *message;
-  FlFrame *frame;       /* The first bad one, or else the last; NULL if there was none. */
-  FlFindings *findings; /* Of that frame. */
-} FlCheckupResult;
 
 /* Gets the share of this run that is done, and returns FALSE to end it. */
 typedef gboolean (*FlCheckupProgressFunc) (double fraction, gpointer data);
 
-FlCheckupResult *fl_checkup_run (FlDeviceInfo *device, const FlScenario *scenario,
+FlCheckupResult *fl_checkup_run (FlDeviceInfo *device, const FlWorkload *workload,
                                  double timeout_seconds, GCancellable *cancellable,
-                                 FlCheckupProgressFunc progress, gpointer data);
-void fl_checkup_result_free (FlCheckupResult *self);
-
-/* "Identical", "Not run"… */
-const char *fl_checkup_result_get_word (const FlCheckupResult *self);
-
-/* Counts of results. All zeros is empty. */
-typedef struct {
-  guint planned;
-  guint by_status[FL_STATUS_ERROR + 1];
-  FlTotals totals;
-} FlCheckupSummary;
-
-void fl_checkup_summary_add (FlCheckupSummary *self, const FlCheckupResult *result);
-
-/* A pass only if every planned run was made and passed. */
-FlStatus fl_checkup_summary_get_status (const FlCheckupSummary *self);
-char *fl_checkup_summary_describe (const FlCheckupSummary *self);
-
-G_DEFINE_AUTOPTR_CLEANUP_FUNC (FlCheckupResult, fl_checkup_result_free)
+                                 FlCheckupProgressFunc on_progress, gpointer data);

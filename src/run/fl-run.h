@@ -1,31 +1,11 @@
-/* One scenario running on one device. Its calls block, and belong to one thread. */
+/* One workload running on one device, with its totals. Its calls block, and belong to one thread.
+ */
 #pragma once
 
 #include "fl-frame-source.h"
+#include "fl-workloads.h"
 
 typedef struct _FlRun FlRun;
-
-typedef struct {
-  FlConfig config;
-  FlPlant plant;
-  const char *build_options; /* The user's, or NULL. */
-  double timeout_seconds;
-
-  /* A user's case, which runs instead of the scenario; or NULL. */
-  FlDraft *draft;
-  FlReference reference;
-
-  /* Optional: the scenario is set up as for this device, whichever it runs on. */
-  const FlDeviceInfo *tuned_for;
-
-  /* As in FlWaitOptions. */
-  void (*on_slow) (const char *doing, gpointer data);
-  gpointer data;
-} FlRunOptions;
-
-/* Makes a plain copy of some options keep the cases and devices that it names, and lets them go. */
-void fl_run_options_hold (FlRunOptions *self);
-void fl_run_options_release (FlRunOptions *self);
 
 /* Starts a worker, builds the kernels and allocates the buffers. @cancellable must outlive the run.
  */
@@ -33,8 +13,7 @@ FlRun *fl_run_new (FlDeviceInfo *device, const FlRunOptions *options, GCancellab
                    GError **error);
 void fl_run_free (FlRun *self);
 
-/* Runs and checks the next frame. After a
- * failure the run is over. */
+/* Runs and checks the next frame, which the caller owns. After a failure the run is over. */
 FlFrame *fl_run_advance (FlRun *self, FlPace pace, GError **error);
 
 const FlTotals *fl_run_get_totals (FlRun *self);

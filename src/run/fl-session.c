@@ -1,5 +1,7 @@
 #include "fl-session.h"
 
+#include "fl-run-loop.h"
+
 /* A little faster than a screen's 60 Hz, so that each refresh has a new frame. */
 #define FRAME_PERIOD_US 16000
 #define RATE_PERIOD_US 500000
@@ -19,8 +21,8 @@ typedef struct {
 struct _FlSession {
   GThread *thread;
   GSource *changed;
-  GMutex lock; /* Guards all below. The thread lets go of it only to work or to wait. */
-  GCond wishes_changed;
+  GMutex lock; /* Guards all below. The thread never holds it while it works or waits. */
+  GCond requests_changed;
 
   gboolean closing;
   FlDeviceInfo *next_device; /* A run that is waiting to begin. */
@@ -42,16 +44,16 @@ struct _FlSession {
   G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&(self)->lock)
 
 static void
-announce (FlSession *self)
+notify_changed (FlSession *self)
 {
   g_source_set_ready_time (self->changed, 0);
 }
 
 static void
-wish (FlSession *self)
+wake_thread (FlSession *self)
 {
-  g_cond_signal (&self->wishes_changed);
-  announce (self);
+  g_cond_signal (&self->requests_changed);
+  notify_changed (self);
 }
 
 static void
@@ -77,21 +79,20 @@ wait_for_turn (FlSession *self, GCancellable *cancellable, gint64 due_us)
     if (!has_work (self)) {
       self->report.state = FL_SESSION_PAUSED;
       self->report.frames_per_second = 0;
-      announce (self);
-      g_cond_wait (&self->wishes_changed, &self->lock);
+      notify_changed (self);
+      g_cond_wait (&self->requests_changed, &self->lock);
     } else if (self->full_speed || self->steps_due > 0 ||
-               self->options.config.scenario == &fl_vram_scenario ||
-               g_get_monotonic_time () >= due_us) {
+               self->options.config.workload->is_unpaced || g_get_monotonic_time () >= due_us) {
       return TRUE;
     } else {
-      g_cond_wait_until (&self->wishes_changed, &self->lock, due_us);
+      g_cond_wait_until (&self->requests_changed, &self->lock, due_us);
     }
   }
   return FALSE;
 }
 
 static void
-apply_wishes (FlSession *self, FlRun *run)
+apply_requests (FlSession *self, FlRun *run)
 {
   fl_run_set_plant (run, self->options.plant);
   if (self->clear_due)
@@ -139,44 +140,71 @@ publish (FlSession *self, FlFrame *frame)
   g_clear_pointer (&self->report.frame, fl_frame_unref);
   self->report.frame = fl_frame_ref (frame);
   self->report.state = self->report.pause_wanted ? FL_SESSION_PAUSED : FL_SESSION_RUNNING;
-  announce (self);
+  notify_changed (self);
   if (self->recording.left > 0)
     record (self, frame);
 }
 
+/* The timing of one run's frames. */
+typedef struct {
+  FlSession *session;
+  GCancellable *cancellable;
+  gint64 due_us; /* When the next frame may begin. */
+  gint64 rate_start_us;
+  guint rate_frames;
+} Pacer;
+
 static void
-run_frames (FlSession *self, FlRun *run, GCancellable *cancellable, GError **error)
+measure_rate (Pacer *pacer, gint64 now_us)
 {
-  gint64 due_us = 0, rate_start_us = 0;
-  guint rate_frames = 0;
+  FlSessionReport *report = &pacer->session->report;
+  gint64 elapsed_us = now_us - pacer->rate_start_us;
 
-  while (wait_for_turn (self, cancellable, due_us)) {
-    FlPace pace = self->report.pause_wanted ? FL_PACE_LAST
-                  : self->full_speed        ? FL_PACE_FULL
-                                            : FL_PACE_STEADY;
-    gint64 now_us = g_get_monotonic_time ();
-    g_autoptr (FlFrame) frame = NULL;
-
-    if (self->report.state != FL_SESSION_RUNNING || now_us - rate_start_us >= RATE_PERIOD_US) {
-      if (self->report.state == FL_SESSION_RUNNING)
-        self->report.frames_per_second = 1e6 * rate_frames / (double) (now_us - rate_start_us);
-      rate_start_us = now_us;
-      rate_frames = 0;
-    }
-    rate_frames++;
-    due_us = CLAMP (due_us, now_us - FRAME_PERIOD_US, now_us) + FRAME_PERIOD_US;
-    apply_wishes (self, run);
-
-    self->frame_start_us = now_us;
-    g_mutex_unlock (&self->lock);
-    frame = fl_run_advance (run, pace, error);
-    g_mutex_lock (&self->lock);
-    self->frame_start_us = 0;
-    if (frame == NULL || g_cancellable_is_cancelled (cancellable))
-      return;
-    publish (self, frame);
-    due_us += (gint64) (frame->simulation->seconds_per_frame * G_USEC_PER_SEC);
+  if (report->state != FL_SESSION_RUNNING || elapsed_us >= RATE_PERIOD_US) {
+    if (report->state == FL_SESSION_RUNNING)
+      report->frames_per_second = 1e6 * pacer->rate_frames / (double) elapsed_us;
+    pacer->rate_start_us = now_us;
+    pacer->rate_frames = 0;
   }
+  pacer->rate_frames++;
+}
+
+static gboolean
+before_frame (FlRun *run, FlPace *pace, gpointer data)
+{
+  Pacer *pacer = data;
+  FlSession *self = pacer->session;
+  gint64 now_us;
+  LOCK (self);
+
+  if (!wait_for_turn (self, pacer->cancellable, pacer->due_us))
+    return FALSE;
+  if (self->report.pause_wanted)
+    *pace = FL_PACE_LAST;
+  else if (self->full_speed)
+    *pace = FL_PACE_FULL;
+
+  now_us = g_get_monotonic_time ();
+  measure_rate (pacer, now_us);
+  pacer->due_us = CLAMP (pacer->due_us, now_us - FRAME_PERIOD_US, now_us) + FRAME_PERIOD_US;
+  apply_requests (self, run);
+  self->frame_start_us = now_us;
+  return TRUE;
+}
+
+static gboolean
+on_frame (FlFrame *frame, double fraction_done, gpointer data, GError **error)
+{
+  Pacer *pacer = data;
+  FlSession *self = pacer->session;
+  LOCK (self);
+
+  self->frame_start_us = 0;
+  if (g_cancellable_is_cancelled (pacer->cancellable))
+    return FALSE;
+  publish (self, frame);
+  pacer->due_us += (gint64) (frame->simulation->seconds_per_frame * G_USEC_PER_SEC);
+  return TRUE;
 }
 
 static void
@@ -186,7 +214,7 @@ on_slow (const char *doing, gpointer data)
   LOCK (self);
 
   fl_text_take (&self->report.slow_request, g_strdup (doing));
-  announce (self);
+  notify_changed (self);
 }
 
 static void
@@ -196,6 +224,10 @@ run_next (FlSession *self)
   g_autoptr (GCancellable) cancellable = g_object_ref (self->cancellable);
   FlRunOptions options = self->options;
   g_autoptr (GError) error = NULL;
+  Pacer pacer = { .session = self, .cancellable = cancellable };
+  FlRunLoop loop = {
+    .pace = FL_PACE_STEADY, .before_frame = before_frame, .on_frame = on_frame, .data = &pacer
+  };
   FlRun *run;
 
   options.on_slow = on_slow;
@@ -204,16 +236,19 @@ run_next (FlSession *self)
   g_mutex_unlock (&self->lock);
   run = fl_run_new (device, &options, cancellable, &error);
   fl_run_options_release (&options);
-  g_mutex_lock (&self->lock);
   if (run != NULL)
-    run_frames (self, run, cancellable, &error);
+    fl_run_loop (run, &loop, &error);
+  if (error != NULL)
+    g_debug ("The session's run ended: %s", error->message);
+  g_mutex_lock (&self->lock);
+  self->frame_start_us = 0;
 
   if (!g_cancellable_is_cancelled (cancellable)) {
     self->report.state = FL_SESSION_FAILED;
     self->report.error = g_steal_pointer (&error);
     self->report.frames_per_second = 0;
     end_recording (self);
-    announce (self);
+    notify_changed (self);
   }
   g_mutex_unlock (&self->lock);
   g_clear_pointer (&run, fl_run_free);
@@ -230,7 +265,7 @@ serve (gpointer data)
     if (self->next_device != NULL)
       run_next (self);
     else
-      g_cond_wait (&self->wishes_changed, &self->lock);
+      g_cond_wait (&self->requests_changed, &self->lock);
   }
   return NULL;
 }
@@ -241,7 +276,7 @@ fl_session_new (GSource *changed)
   FlSession *self = g_new0 (FlSession, 1);
 
   g_mutex_init (&self->lock);
-  g_cond_init (&self->wishes_changed);
+  g_cond_init (&self->requests_changed);
   self->changed = g_source_ref (changed);
   self->pointer_events = g_array_new (FALSE, FALSE, sizeof (PointerEvent));
   self->thread = g_thread_new ("session", serve, self);
@@ -261,7 +296,7 @@ fl_session_free (FlSession *self)
   g_clear_object (&self->cancellable);
   g_array_unref (self->pointer_events);
   g_source_unref (self->changed);
-  g_cond_clear (&self->wishes_changed);
+  g_cond_clear (&self->requests_changed);
   g_mutex_clear (&self->lock);
   g_free (self);
 }
@@ -290,7 +325,7 @@ fl_session_start (FlSession *self, FlDeviceInfo *device, const FlRunOptions *opt
   g_clear_error (&self->report.error);
   self->report.frames_per_second = 0;
   self->report.state = device != NULL ? FL_SESSION_STARTING : FL_SESSION_IDLE;
-  wish (self);
+  wake_thread (self);
 }
 
 void
@@ -300,7 +335,7 @@ fl_session_set_paused (FlSession *self, gboolean paused)
 
   self->report.pause_wanted = paused;
   self->steps_due = 0;
-  wish (self);
+  wake_thread (self);
 }
 
 void
@@ -310,7 +345,7 @@ fl_session_step (FlSession *self)
 
   self->report.pause_wanted = TRUE;
   self->steps_due++;
-  wish (self);
+  wake_thread (self);
 }
 
 void
@@ -327,7 +362,7 @@ fl_session_set_full_speed (FlSession *self, gboolean full_speed)
   LOCK (self);
 
   self->full_speed = full_speed;
-  wish (self);
+  wake_thread (self);
 }
 
 void
@@ -337,7 +372,7 @@ fl_session_set_plant (FlSession *self, FlPlant plant)
 
   self->options.plant = plant;
   self->steps_due = MAX (self->steps_due, 1);
-  wish (self);
+  wake_thread (self);
 }
 
 void
@@ -347,7 +382,7 @@ fl_session_clear_findings (FlSession *self)
 
   self->clear_due = TRUE;
   self->steps_due = MAX (self->steps_due, 1);
-  wish (self);
+  wake_thread (self);
 }
 
 void
@@ -369,7 +404,7 @@ fl_session_record (FlSession *self, guint count, const FlSnapshotOptions *option
   end_recording (self);
   if (count > 0 && self->report.state != FL_SESSION_FAILED)
     self->recording = (Recording){ count, 0, *options, g_strdup (folder) };
-  wish (self);
+  wake_thread (self);
 }
 
 FlFrame *

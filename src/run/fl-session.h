@@ -1,4 +1,4 @@
-/* Runs scenarios on a thread of its own, for a front end that must never wait.
+/* Runs workloads on a thread of its own, for a front end that must never wait.
  *
  * Every call returns at once, except fl_session_free(). */
 #pragma once
@@ -47,7 +47,7 @@ void fl_session_step (FlSession *self);
 
 void fl_session_set_pause_at_fault (FlSession *self, gboolean pause_at_fault);
 
-/* Otherwise frames come no faster than a screen shows them, except the memory test's. */
+/* Otherwise frames come no faster than a screen shows them, unless the workload is unpaced. */
 void fl_session_set_full_speed (FlSession *self, gboolean full_speed);
 
 /* While paused, these two run one frame, so that their effect shows. */

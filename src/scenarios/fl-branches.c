@@ -2,7 +2,7 @@
 #include "fl-hash.h"
 #include "fl-palette.h"
 #include "fl-parallel.h"
-#include "fl-scenario.h"
+#include "fl-scenario-workload.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
@@ -268,7 +268,9 @@ paint (const FlSimulation *simulation, const FlShown *shown, guint32 *pixels)
   fl_parallel_for (simulation->config.height, TASK_ROWS, paint_rows, &job);
 }
 
-const FlScenario fl_branches_scenario = {
+const FlScenarioType fl_branches_scenario = {
+  .workload = {
+  FL_SCENARIO_PROPERTIES,
   .id = "branches",
   .title = N_ ("Branches"),
   .summary = N_ ("One search written five ways; a lost mark floods the rest of its row"),
@@ -281,8 +283,9 @@ const FlScenario fl_branches_scenario = {
   .device_bytes_per_pixel = 8,
   .instance_size = sizeof (Branches),
   .prepare = prepare,
+  .paint = paint,
+  },
   .plan = plan,
   .supply = supply,
   .reference = reference,
-  .paint = paint,
 };

@@ -2,7 +2,7 @@
 #include "fl-explosion-paint.h"
 #include "fl-hash.h"
 #include "fl-palette.h"
-#include "fl-scenario.h"
+#include "fl-scenario-workload.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
@@ -253,7 +253,9 @@ pick (const FlSimulation *simulation, const FlShown *shown, FlPixel pixel)
   return nearest;
 }
 
-const FlScenario fl_explosion_scenario = {
+const FlScenarioType fl_explosion_scenario = {
+  .workload = {
+  FL_SCENARIO_PROPERTIES,
   .id = "explosion",
   .title = N_ ("Explosion"),
   .summary = N_ ("A shock wave and a mushroom cloud, one work-item a particle"),
@@ -265,10 +267,11 @@ const FlScenario fl_explosion_scenario = {
   .device_bytes_per_pixel = 160,
   .instance_size = sizeof (Explosion),
   .prepare = prepare,
-  .plan = plan,
   .point = point,
-  .reference = reference,
   .paint = paint,
   .locate = locate,
   .pick = pick,
+  },
+  .plan = plan,
+  .reference = reference,
 };

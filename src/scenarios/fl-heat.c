@@ -2,7 +2,7 @@
 #include "fl-hash.h"
 #include "fl-heat-plate.h"
 #include "fl-heat-reference.h"
-#include "fl-scenario.h"
+#include "fl-scenario-workload.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
@@ -290,7 +290,22 @@ paint (const FlSimulation *simulation, const FlShown *shown, guint32 *pixels)
   fl_plate_paint (&((const Heat *) simulation)->plate, shown->values[0], pixels);
 }
 
-const FlScenario fl_heat_scenario = {
+/* On a graphics card, the default size is too small to be limited by the bus. */
+static void
+add_bench_configs (const FlWorkload *workload, const FlDeviceInfo *device, GArray *configs)
+{
+  FlConfig config;
+
+  fl_config_init (&config, workload);
+  for (guint side = 2048; side <= 4096 && device->type == FL_DEVICE_GPU; side *= 2) {
+    config.width = config.height = side;
+    g_array_append_val (configs, config);
+  }
+}
+
+const FlScenarioType fl_heat_scenario = {
+  .workload = {
+  FL_SCENARIO_PROPERTIES,
   .id = "heat",
   .title = N_ ("Heat sweep"),
   .summary = N_ ("Conduction solved one work-item a line, so a failing one draws a stripe"),
@@ -306,8 +321,10 @@ const FlScenario fl_heat_scenario = {
   .instance_size = sizeof (Heat),
   .prepare = prepare,
   .clear = clear,
-  .plan = plan,
   .point = point,
-  .reference = reference,
   .paint = paint,
+  .add_bench_configs = add_bench_configs,
+  },
+  .plan = plan,
+  .reference = reference,
 };

@@ -2,7 +2,7 @@
 #include "fl-hash.h"
 #include "fl-palette.h"
 #include "fl-parallel.h"
-#include "fl-scenario.h"
+#include "fl-scenario-workload.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
@@ -117,7 +117,7 @@ plan (FlSimulation *simulation, FlStep *step)
   const Matmul *self = (Matmul *) simulation;
   const FlConfig *config = &simulation->config;
   const char *kernel =
-      config->values[VARIANT] == NO_BARRIER ? config->scenario->racy_kernel : "multiply";
+      config->values[VARIANT] == NO_BARRIER ? config->workload->racy_kernel : "multiply";
 
   for (guint top = 0; top < config->height; top += self->rows_per_launch) {
     FlLaunch *launch = fl_step_add_launch (step, kernel, config->width, self->tile);
@@ -242,7 +242,9 @@ paint (const FlSimulation *simulation, const FlShown *shown, guint32 *pixels)
                    &job);
 }
 
-const FlScenario fl_matmul_scenario = {
+const FlScenarioType fl_matmul_scenario = {
+  .workload = {
+  FL_SCENARIO_PROPERTIES,
   .id = "matmul",
   .title = N_ ("Matrix product"),
   .summary = N_ ("A tiled product in local memory, correct or with a classic mistake"),
@@ -256,8 +258,9 @@ const FlScenario fl_matmul_scenario = {
   .racy_kernel = "multiply_without_barriers",
   .instance_size = sizeof (Matmul),
   .prepare = prepare,
+  .paint = paint,
+  },
   .plan = plan,
   .supply = supply,
   .reference = reference,
-  .paint = paint,
 };

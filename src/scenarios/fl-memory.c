@@ -2,7 +2,7 @@
 #include "fl-hash.h"
 #include "fl-palette.h"
 #include "fl-parallel.h"
-#include "fl-scenario.h"
+#include "fl-scenario-workload.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
@@ -251,7 +251,9 @@ locate (const FlSimulation *simulation, const FlShown *shown, guint buffer, gsiz
   return TRUE;
 }
 
-const FlScenario fl_memory_scenario = {
+const FlScenarioType fl_memory_scenario = {
+  .workload = {
+  FL_SCENARIO_PROPERTIES,
   .id = "memory",
   .title = N_ ("Memory stress"),
   .summary = N_ ("Each work-item writes and reads back its own stripe of memory"),
@@ -264,8 +266,9 @@ const FlScenario fl_memory_scenario = {
   .device_bytes_per_pixel = 9,
   .instance_size = sizeof (Memory),
   .prepare = prepare,
-  .plan = plan,
-  .reference = reference,
   .paint = paint,
   .locate = locate,
+  },
+  .plan = plan,
+  .reference = reference,
 };

@@ -4,7 +4,7 @@
 #include "fl-hash.h"
 #include "fl-palette.h"
 #include "fl-parallel.h"
-#include "fl-scenario.h"
+#include "fl-scenario-workload.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
@@ -382,7 +382,9 @@ explain (const FlSimulation *simulation, const FlShown *shown)
   return g_string_free (text, FALSE);
 }
 
-const FlScenario fl_precision_scenario = {
+const FlScenarioType fl_precision_scenario = {
+  .workload = {
+  FL_SCENARIO_PROPERTIES,
   .id = "precision",
   .title = N_ ("Precision"),
   .summary = N_ ("Why the digits differ: which rounding of one formula the device follows"),
@@ -398,9 +400,10 @@ const FlScenario fl_precision_scenario = {
   .instance_size = sizeof (Precision),
   .prepare = prepare,
   .clear = clear,
-  .plan = plan,
-  .reference = reference,
   .paint = paint,
   .explain = explain,
   .explain_cell = explain_cell,
+  },
+  .plan = plan,
+  .reference = reference,
 };

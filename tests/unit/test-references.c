@@ -1,6 +1,7 @@
 /* Known answers for the references that have no file of their own. */
 #include "fl-great-circle.h"
 #include "fl-scenario.h"
+#include "fl-workloads.h"
 
 #include <math.h>
 
@@ -26,7 +27,7 @@ assert_reference (const char *id, const char *size, const float *const *inputs,
   g_assert_true (fl_config_parse (&config, id, size, NULL, NULL));
   simulation = fl_simulation_new (&config, &device, NULL);
   fl_step_reset (step, 1, 0);
-  config.scenario->plan (simulation, step);
+  fl_scenario_of (simulation)->plan (simulation, step);
   for (guint i = 0; i < simulation->work->buffers->len; i++) {
     if (fl_step_find_output (step, i) == NULL)
       buffers[i].before = *inputs++;
@@ -34,7 +35,7 @@ assert_reference (const char *id, const char *size, const float *const *inputs,
       g_ptr_array_add (blocks, buffers[i].expected = g_malloc0 (
                                    fl_buffer_size (fl_case_buffer (simulation->work, i))));
   }
-  config.scenario->reference (simulation, step, buffers);
+  fl_scenario_of (simulation)->reference (simulation, step, buffers);
 
   output = g_array_index (step->outputs, FlOutput, 0).buffer;
   size_bytes = fl_buffer_size (fl_case_buffer (simulation->work, output));

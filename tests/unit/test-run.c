@@ -3,6 +3,7 @@
 #include "fl-device-list.h"
 #include "fl-history.h"
 #include "fl-run.h"
+#include "fl-scenario-workload.h"
 
 static FlDeviceList *devices;
 
@@ -92,7 +93,7 @@ assert_damage_fits (const FlFrame *frame, FlPlant plant)
 static void
 test_planted_faults (gconstpointer data)
 {
-  const FlScenario *scenario = data;
+  const FlWorkload *scenario = data;
   g_autoptr (FlRun) run = start (scenario->id, "150x96", FL_PLANT_NONE);
   g_autoptr (FlRun) undisturbed = start (scenario->id, "150x96", FL_PLANT_NONE);
 
@@ -116,7 +117,7 @@ test_planted_faults (gconstpointer data)
 static void
 test_pool_stops_growing (gconstpointer data)
 {
-  g_autoptr (FlRun) run = start (((const FlScenario *) data)->id, "150x96", FL_PLANT_NONE);
+  g_autoptr (FlRun) run = start (((const FlWorkload *) data)->id, "150x96", FL_PLANT_NONE);
   gsize size_bytes;
 
   fl_frame_unref (advance (run, 70));
@@ -139,7 +140,7 @@ random_bytes (GRand *random, gsize size_bytes)
 static void
 test_painting_accepts_any_bits (gconstpointer data)
 {
-  g_autoptr (FlRun) run = start (((const FlScenario *) data)->id, "150x96", FL_PLANT_NONE);
+  g_autoptr (FlRun) run = start (((const FlWorkload *) data)->id, "150x96", FL_PLANT_NONE);
   g_autoptr (FlFrame) frame = advance (run, 2);
   g_autoptr (GRand) random = g_rand_new_with_seed (6);
   g_autoptr (FlPool) pool = fl_pool_new ();
@@ -261,11 +262,11 @@ test_history_keeps_the_first_and_the_latest (void)
 static void
 add_for_each_scenario (const char *name, GTestDataFunc test)
 {
-  for (guint i = 0; fl_scenarios[i] != NULL; i++) {
-    g_autofree char *path = g_strdup_printf ("/run/%s/%s", name, fl_scenarios[i]->id);
+  for (guint i = 0; fl_workloads[i] != NULL; i++) {
+    g_autofree char *path = g_strdup_printf ("/run/%s/%s", name, fl_workloads[i]->id);
 
-    if (fl_scenarios[i]->plan != NULL)
-      g_test_add_data_func (path, fl_scenarios[i], test);
+    if (fl_workloads[i]->funcs == &fl_scenario_funcs)
+      g_test_add_data_func (path, fl_workloads[i], test);
   }
 }
 

@@ -1,10 +1,11 @@
-/* Shared by the files that make up the memory test.
+/* The state of a running memory test. It belongs to the thread of the run.
  *
  * The memory always holds a pattern. A frame visits a few pieces, checks each and writes the next
  * pattern into it, so data waits a whole pass between its writing and its checking. */
 #pragma once
 
 #include "fl-frame-source.h"
+#include "fl-memtest-report.h"
 
 #define FL_MEMTEST_FLIGHTS 2
 
@@ -108,21 +109,3 @@ fl_memtest_tile_of (const FlMemtest *self, guint piece, guint32 word)
 {
   return (fl_memtest_piece (self, piece)->first_word + word) / self->tile_words;
 }
-
-/* Takes as much of the wanted memory as the driver gives. */
-gboolean fl_memtest_allocate (FlMemtest *self, GError **error);
-
-/* Gives every piece the pattern that the first pass checks. */
-gboolean fl_memtest_write_first_pattern (FlMemtest *self, GError **error);
-
-gboolean fl_memtest_submit (FlMemtest *self, FlMemtestFlight *flight, GError **error);
-
-/* How many passes it takes to write and check every chosen test. */
-guint fl_memtest_passes_per_rotation (const FlMemtest *self);
-
-/* Launches the part of a planted fault that lies in @span. */
-void fl_memtest_plant (FlMemtest *self, FlPlant plant, const FlSpan *span, guint32 seed);
-
-/* Adds a finished flight to the report, and its counts to @frame. */
-gboolean fl_memtest_judge (FlMemtest *self, const FlMemtestFlight *flight, FlFrame *frame,
-                           GError **error);

@@ -51,7 +51,7 @@ render_bare (const FlFrame *frame, const FlPicture *picture, const FlSnapshotOpt
   return image;
 }
 
-/* The gaps between tiles and the scenario's own labels, as the window draws them. */
+/* The gaps between tiles and the workload's own labels, as the window draws them. */
 static void
 draw_guides (cairo_surface_t *image, int x, const FlFrame *frame, const FlPicture *picture,
              const FlViewport *viewport)
@@ -63,7 +63,7 @@ draw_guides (cairo_surface_t *image, int x, const FlFrame *frame, const FlPictur
   cairo_translate (cr, x, 0);
   cairo_rectangle (cr, 0, 0, viewport->width, viewport->height);
   cairo_clip (cr);
-  if (simulation->config.scenario->tiled)
+  if (simulation->config.workload->tiled)
     fl_guides_draw_gaps (&guides);
   for (guint i = 0; i < simulation->n_labels; i++)
     fl_guides_draw_label (&guides, simulation->labels[i].pixel.x, simulation->labels[i].pixel.y,
@@ -98,12 +98,11 @@ write_details (const FlFrame *frame, FlView view, int enlargement)
 {
   const FlConfig *config = &frame->simulation->config;
   const FlDeviceInfo *device = frame->device;
-  g_autofree char *settings =
-      frame->given != NULL ? fl_case_get_name (frame->given->work) : fl_config_describe (config);
   GString *text = g_string_new (NULL);
 
-  g_string_printf (text, _ ("%s (%s), frame %llu · %s"), _ (config->scenario->title), settings,
-                   (unsigned long long) frame->number, _ (fl_view_choices[view].label));
+  g_string_printf (text, _ ("%s (%s), frame %llu · %s"), _ (config->workload->title),
+                   frame->simulation->settings, (unsigned long long) frame->number,
+                   _ (fl_view_choices[view].label));
   if (enlargement > 1) {
     g_string_append (text, " · ");
     g_string_append_printf (text, _ ("enlarged %d×"), enlargement);
@@ -251,7 +250,7 @@ fl_snapshot_name (const FlFrame *frame)
 {
   FlPlant plant = frame->totals.plant;
 
-  return g_strdup_printf ("%s%s%s-%06" G_GUINT64_FORMAT, frame->simulation->config.scenario->id,
+  return g_strdup_printf ("%s%s%s-%06" G_GUINT64_FORMAT, frame->simulation->config.workload->id,
                           plant != FL_PLANT_NONE ? "-planted-" : "",
                           plant != FL_PLANT_NONE ? fl_plant_choices[plant].id : "", frame->number);
 }

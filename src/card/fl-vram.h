@@ -1,9 +1,8 @@
-/* The whole-card memory test: its settings, its patterns on the CPU, and its map.
- *
- * It is too large to be a case, so it has no steps and no reference; run/fl-memtest.c drives it. */
+/* The memory test's settings, its map, and its patterns as the CPU computes them. Any thread may
+ * call these. */
 #pragma once
 
-#include "fl-scenario.h"
+#include "fl-simulation.h"
 
 #define FL_MAP_COLUMNS 96
 #define FL_MAP_ROWS 64
@@ -86,5 +85,3 @@ typedef struct {
   float glow_tile;
   gboolean backwards;
 } FlMapNotes;
-
-extern const FlScenario fl_vram_scenario;

@@ -151,7 +151,9 @@ label_ramp (const Heatmap *self)
 
   if (scale == FL_SCALE_WRONG)
     return;
-  self->picture->ramp_title = self->frame->memtest != NULL ? _ ("Wrong words") : _ ("Wrong by");
+  self->picture->ramp_title = fl_frame_has_values (self->frame)
+                                  ? _ ("Wrong by")
+                                  : _ (self->frame->details_type->count_title);
   self->picture->signed_ramp = scale == FL_SCALE_SIGNED;
   self->picture->ramp_low =
       scale == FL_SCALE_SIGNED ? format_end ("−", self->high, "") : format_end ("", self->low, "");
@@ -196,22 +198,23 @@ mark_frame (Heatmap *self, FlPool *pool)
   const FlFrame *frame = self->frame;
   gsize count = (gsize) self->picture->width * self->picture->height;
   gboolean unfiltered = self->options->role == NULL && self->options->channel == 0;
-  /* Scars do not know their buffer, so they would undo a filter. */
-  const guint8 *scars = frame->scars != NULL && unfiltered ? fl_block_data (frame->scars) : NULL;
+  /* Marks of earlier faults do not record their buffer, so they would undo a filter. */
+  const guint8 *ever_wrong =
+      frame->ever_wrong != NULL && unfiltered ? fl_block_data (frame->ever_wrong) : NULL;
 
-  if (scars == NULL && frame->cells_wrong + frame->cells_rounding == 0)
+  if (ever_wrong == NULL && frame->cells_wrong + frame->cells_rounding == 0)
     return;
   self->picture->marks = fl_pool_take (pool, count, NULL);
   self->marks = fl_block_data (self->picture->marks);
   for (gsize i = 0; i < count; i++)
-    self->marks[i] = scars != NULL && scars[i] ? FL_MARK_EARLIER : FL_MARK_NONE;
+    self->marks[i] = ever_wrong != NULL && ever_wrong[i] ? FL_MARK_EARLIER : FL_MARK_NONE;
   for (guint i = 0; i < frame->checks->len; i++)
     if (fl_heatmap_options_include (self->options, fl_frame_check (frame, i)))
       mark_check (self, fl_frame_check (frame, i));
   self->picture->has_earlier = memchr (self->marks, FL_MARK_EARLIER, count) != NULL;
 }
 
-/* For a scenario that can paint any buffer. */
+/* For a workload that can paint any buffer. */
 static const FlDiff *
 find_painted (const FlFrame *frame, const FlHeatmapOptions *options)
 {
@@ -225,18 +228,18 @@ static GBytes *
 paint_side (const Heatmap *self, gboolean from_device, FlPool *pool)
 {
   const FlSimulation *simulation = self->frame->simulation;
-  const FlScenario *scenario = simulation->config.scenario;
+  const FlWorkload *workload = simulation->config.workload;
   const FlDiff *diff = find_painted (self->frame, self->options);
   FlShown shown = fl_frame_get_shown (self->frame, from_device);
   GBytes *pixels = fl_pool_take (
       pool, sizeof (guint32) * simulation->picture_width * simulation->picture_height, NULL);
 
-  if (scenario->paint_buffer != NULL)
-    scenario->paint_buffer (simulation, diff->buffer,
+  if (workload->paint_buffer != NULL)
+    workload->paint_buffer (simulation, diff->buffer,
                             fl_block_data (from_device ? diff->actual : diff->expected),
                             fl_block_data (diff->expected), fl_block_data (pixels));
   else
-    scenario->paint (simulation, &shown, fl_block_data (pixels));
+    workload->paint (simulation, &shown, fl_block_data (pixels));
   return pixels;
 }
 
@@ -250,7 +253,7 @@ fl_heatmap_paint (const FlFrame *frame, const FlHeatmapOptions *options, gboolea
   Heatmap heatmap = { frame, options, picture };
 
   picture->planted = frame->totals.plant != FL_PLANT_NONE;
-  picture->paints_rounding = simulation->config.scenario->key != NULL;
+  picture->paints_rounding = simulation->config.workload->key != NULL;
   picture->device = paint_side (&heatmap, TRUE, pool);
   if (actual.values[0] == expected.values[0] && actual.values[1] == expected.values[1] &&
       options->role == NULL)

@@ -1,12 +1,14 @@
-/* What the memory test has found up to one frame. */
+/* What the memory test has found up to one frame. A frame's report never changes, so any thread may
+ * read it. The caller owns the texts. */
 #pragma once
 
 #include "fl-bit-stats.h"
+#include "fl-frame.h"
 #include "fl-vram.h"
 
 #define FL_RATE_SAMPLES 120
 
-typedef struct {
+typedef struct _FlMemtestReport {
   guint64 wanted_bytes;
   guint64 total_bytes;  /* What the driver granted. */
   guint64 tested_bytes; /* Checked at least once. */
@@ -34,6 +36,11 @@ typedef struct {
   guint n_rates;
   double seconds_per_rate;
 } FlMemtestReport;
+
+extern const FlDetailsType fl_memtest_report_type;
+
+/* NULL if the frame offers none. The frame owns it. */
+const FlMemtestReport *fl_memtest_report_of_frame (const FlFrame *frame);
 
 FlMemtestReport *fl_memtest_report_copy (const FlMemtestReport *self);
 void fl_memtest_report_clear (FlMemtestReport *self);

@@ -42,7 +42,7 @@ find_wrong_cell (const FlFrame *frame, const FlCheck *check, FlPixel pixel, gsiz
 FlCell
 fl_cell_at_pixel (const FlFrame *frame, const FlHeatmapOptions *options, FlPixel pixel)
 {
-  const FlScenario *scenario = frame->simulation->config.scenario;
+  const FlWorkload *workload = frame->simulation->config.workload;
   const FlCheck *main_check = fl_frame_get_main_check (frame), *chosen = main_check;
   FlShown expected = fl_frame_get_shown (frame, FALSE);
   gsize index;
@@ -58,8 +58,8 @@ fl_cell_at_pixel (const FlFrame *frame, const FlHeatmapOptions *options, FlPixel
       chosen = check;
   }
 
-  if (scenario->pick != NULL && chosen->shown)
-    index = scenario->pick (frame->simulation, &expected, pixel);
+  if (workload->pick != NULL && chosen->shown)
+    index = workload->pick (frame->simulation, &expected, pixel);
   else
     index = stretched_cell (frame, chosen->diff.buffer, pixel);
   return make_cell (chosen, options, index);

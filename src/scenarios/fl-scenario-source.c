@@ -1,10 +1,12 @@
 /* Each step is checked from the device's own state before it, so nothing drifts. While the CPU
  * checks one step, the device runs the next; after a bad step, that head start is thrown away and
  * run again from the expected values, so that a fault does not smear into later frames. */
-#include "fl-frame-source.h"
-#include "fl-parallel.h"
+#include "fl-scenario-source.h"
 
-/* One step is computed, one is read back, and one is judged. */
+#include "fl-parallel.h"
+#include "fl-scenario.h"
+
+/* One step is computed, one is read back, and one is checked. */
 #define FLIGHTS 3
 
 /* A damaged constant spoils results at once, so reading it back now and then is enough. */
@@ -25,6 +27,7 @@ typedef struct {
 
 typedef struct {
   FlFrameSource source;
+  const FlScenarioType *scenario;
   const FlCase *work;
 
   Flight flights[FLIGHTS]; /* A ring; of those planned from the oldest on, some are submitted. */
@@ -33,9 +36,9 @@ typedef struct {
   guint n_submitted;
   guint64 next_frame;
   guint next_index;
-  guint wary_steps;
+  guint steps_held_back;
 
-  GBytes *known[FL_MAX_BUFFERS];  /* What each buffer should hold after the last judged step. */
+  GBytes *known[FL_MAX_BUFFERS];  /* What each buffer should hold after the last checked step. */
   gboolean stale[FL_MAX_BUFFERS]; /* The device holds something else. */
   FlReferenceBuffer reference_buffers[FL_MAX_BUFFERS];
   gint64 stage_start_us;
@@ -68,7 +71,7 @@ plan_step (ScenarioSource *self)
   FlStep *step = flight_at (self, self->n_planned++)->step;
 
   fl_step_reset (step, self->next_frame, self->next_index);
-  self->source.simulation->config.scenario->plan (self->source.simulation, step);
+  self->scenario->plan (self->source.simulation, step);
   self->next_frame += step->ends_frame;
   self->next_index = step->ends_frame ? 0 : self->next_index + 1;
 }
@@ -81,9 +84,10 @@ supply (ScenarioSource *self, Flight *flight, guint index, GError **error)
   GBytes *block = fl_pool_take (fl_worker_get_pool (self->source.worker),
                                 fl_buffer_size (fl_case_buffer (self->work, index)), error);
 
-  if ((flight->diffs[index].expected = block) == NULL)
+  if (block == NULL)
     return FALSE;
-  simulation->config.scenario->supply (simulation, flight->step, index, fl_block_data (block));
+  flight->diffs[index].expected = block;
+  self->scenario->supply (simulation, flight->step, index, fl_block_data (block));
   return fl_worker_write (self->source.worker, index, 0, block, error);
 }
 
@@ -144,7 +148,7 @@ plan_plant (ScenarioSource *self, Flight *flight)
     FlLaunch *launch = fl_launch_copy (fl_step_launch (flight->step, i));
 
     if (flight->plant == FL_PLANT_RACE)
-      launch->kernel = simulation->config.scenario->racy_kernel;
+      launch->kernel = self->scenario->workload.racy_kernel;
     else
       fl_plant_plan (flight->plant, simulation, flight->step, launch);
     launch->planted = TRUE;
@@ -217,20 +221,20 @@ take_expected (ScenarioSource *self, const FlOutput *output, FlDiff *diff, GErro
   return TRUE;
 }
 
-/* @unjudged is the flight before, if its outputs are taken on trust while they are compared. */
+/* @unchecked is the flight before, if its outputs are taken on trust while they are compared. */
 static gboolean
-prepare_reference (ScenarioSource *self, Flight *flight, const Flight *unjudged, GError **error)
+prepare_reference (ScenarioSource *self, Flight *flight, const Flight *unchecked, GError **error)
 {
   for (guint i = 0; i < self->work->buffers->len; i++) {
     const FlOutput *output = fl_step_find_output (flight->step, i);
     GBytes *before =
         fl_case_buffer (self->work, i)->supplied ? flight->diffs[i].expected : self->known[i];
 
-    if (unjudged != NULL && fl_step_find_output (unjudged->step, i) != NULL)
-      before = unjudged->diffs[i].actual;
+    if (unchecked != NULL && fl_step_find_output (unchecked->step, i) != NULL)
+      before = unchecked->diffs[i].actual;
     if (output != NULL && output->poisoned)
       before = NULL;
-    if (before == NULL && unjudged == NULL)
+    if (before == NULL && unchecked == NULL)
       g_clear_pointer (&self->known[i], g_bytes_unref);
     self->reference_buffers[i] =
         (FlReferenceBuffer){ before != NULL ? fl_block_data (before) : NULL };
@@ -244,8 +248,7 @@ prepare_reference (ScenarioSource *self, Flight *flight, const Flight *unjudged,
 static void
 run_reference (ScenarioSource *self, const Flight *flight)
 {
-  self->source.simulation->config.scenario->reference (self->source.simulation, flight->step,
-                                                       self->reference_buffers);
+  self->scenario->reference (self->source.simulation, flight->step, self->reference_buffers);
 }
 
 static void
@@ -264,7 +267,7 @@ compare (ScenarioSource *self, Flight *flight)
 }
 
 static void
-compare_or_foresee (gsize task, gsize end, gpointer data)
+compare_or_compute_next (gsize task, gsize end, gpointer data)
 {
   if (task == 0)
     run_reference (data, flight_at (data, 1));
@@ -290,7 +293,7 @@ compare_oldest (ScenarioSource *self, GError **error)
   if (self->n_submitted < FLIGHTS)
     compare (self, flight);
   else if (prepare_reference (self, flight_at (self, 1), flight, error))
-    fl_parallel_for (2, 1, compare_or_foresee, self);
+    fl_parallel_for (2, 1, compare_or_compute_next, self);
   else
     return FALSE;
   return TRUE;
@@ -300,7 +303,10 @@ static void
 record_check (ScenarioSource *self, Flight *flight, guint index, FlFrame *frame)
 {
   const FlOutput *output = fl_step_find_output (flight->step, index);
-  FlCheck check = { flight->diffs[index], index, flight->step->index, flight->step->label,
+  FlCheck check = { .diff = flight->diffs[index],
+                    .buffer = index,
+                    .step = flight->step->index,
+                    .step_label = flight->step->label,
                     .is_input = output == NULL };
 
   flight->diffs[index] = (FlDiff){ 0 };
@@ -323,12 +329,11 @@ note_step (const ScenarioSource *self, const Flight *flight)
   for (guint i = 0; i < work->buffers->len; i++) {
     const FlOutput *output = fl_step_find_output (flight->step, i);
     FlBuffer *buffer = fl_case_buffer (work, i);
+    GBytes *before = buffer->supplied ? flight->diffs[i].expected : self->known[i];
     gboolean defined =
         fl_step_uses_buffer (flight->step, i) && (output == NULL || !output->poisoned);
 
-    fl_buffer_set_contents (buffer, !defined           ? NULL
-                                    : buffer->supplied ? flight->diffs[i].expected
-                                                       : self->known[i]);
+    fl_buffer_set_contents (buffer, defined ? before : NULL);
     buffer->use = output != NULL ? FL_USE_OUTPUT : FL_USE_INPUT;
   }
   for (guint i = 0; i < flight->step->n_launches; i++)
@@ -339,7 +344,7 @@ note_step (const ScenarioSource *self, const Flight *flight)
 }
 
 static gboolean
-judge_oldest (ScenarioSource *self, FlFrame *frame, GError **error)
+check_oldest (ScenarioSource *self, FlFrame *frame, GError **error)
 {
   Flight *flight = flight_at (self, 0);
   guint64 wrong_before = frame->cells_wrong;
@@ -365,11 +370,11 @@ judge_oldest (ScenarioSource *self, FlFrame *frame, GError **error)
   self->n_submitted--;
 
   if (frame->cells_wrong > wrong_before) {
-    self->wary_steps = CLEAN_STEPS_BEFORE_RUNNING_AHEAD;
+    self->steps_held_back = CLEAN_STEPS_BEFORE_RUNNING_AHEAD;
     if (!rewind_device (self, error))
       return FALSE;
-  } else if (self->wary_steps > 0) {
-    self->wary_steps--;
+  } else if (self->steps_held_back > 0) {
+    self->steps_held_back--;
   }
   return end_stage (self, FL_STAGE_COMPARE, error);
 }
@@ -378,7 +383,7 @@ judge_oldest (ScenarioSource *self, FlFrame *frame, GError **error)
 static guint
 choose_depth (const ScenarioSource *self, FlPace pace, gboolean ends_frame)
 {
-  if (self->wary_steps > 0 || self->source.stage_seconds != NULL ||
+  if (self->steps_held_back > 0 || self->source.stage_seconds != NULL ||
       (pace == FL_PACE_LAST && ends_frame))
     return 1;
   return pace == FL_PACE_FULL && !self->source.device->shares_host_memory ? FLIGHTS : 2;
@@ -402,17 +407,18 @@ advance (FlFrameSource *source, FlFrame *frame, FlPace pace, GError **error)
     while (self->n_submitted < choose_depth (self, pace, ends_frame))
       if (!submit_step (self, error))
         return FALSE;
-    if (!judge_oldest (self, frame, error))
+    if (!check_oldest (self, frame, error))
       return FALSE;
   } while (!ends_frame);
   return TRUE;
 }
 
 static void
-stepper_free (FlFrameSource *source)
+scenario_source_free (FlFrameSource *source)
 {
   ScenarioSource *self = (ScenarioSource *) source;
 
+  fl_frame_source_close (source);
   for (guint i = 0; i < FLIGHTS; i++) {
     drop_results (&self->flights[i]);
     fl_step_free (self->flights[i].step);
@@ -424,31 +430,52 @@ stepper_free (FlFrameSource *source)
   g_free (self);
 }
 
+static gboolean
+relaxes_maths (const char *options)
+{
+  static const char *const relaxing[] = { "-cl-fast-relaxed-math", "-cl-unsafe-math-optimizations",
+                                          "-cl-mad-enable", "-cl-no-signed-zeros" };
+
+  for (guint i = 0; options != NULL && i < G_N_ELEMENTS (relaxing); i++)
+    if (strstr (options, relaxing[i]) != NULL)
+      return TRUE;
+  return FALSE;
+}
+
+static gboolean
+allocate_buffers (ScenarioSource *self, GError **error)
+{
+  for (guint i = 0; i < self->work->buffers->len; i++) {
+    const FlBuffer *buffer = fl_case_buffer (self->work, i);
+
+    fl_worker_allocate (self->source.worker, i, buffer->name, fl_buffer_size (buffer));
+    self->known[i] = fl_bytes_ref (buffer->contents);
+    self->stale[i] = TRUE;
+  }
+  return fl_worker_finish (self->source.worker, error);
+}
+
 FlFrameSource *
-fl_scenario_source_new (const FlFrameSource *base, GError **error)
+fl_scenario_source_new (const FlRunOptions *options, const FlDeviceInfo *device,
+                        const FlWaitOptions *wait, GError **error)
 {
   ScenarioSource *self = g_new0 (ScenarioSource, 1);
 
-  self->source = *base;
   self->source.advance = advance;
-  self->source.free = stepper_free;
-  self->work = base->simulation->work;
-
+  self->source.free = scenario_source_free;
+  self->source.first_totals.relaxed_maths = relaxes_maths (options->build_options);
   self->next_frame = 1;
   for (guint i = 0; i < FLIGHTS; i++) {
     self->flights[i].step = fl_step_new ();
     self->flights[i].planted = g_ptr_array_new_with_free_func ((GDestroyNotify) fl_launch_free);
   }
 
-  for (guint i = 0; i < self->work->buffers->len; i++) {
-    const FlBuffer *buffer = fl_case_buffer (self->work, i);
-
-    fl_worker_allocate (base->worker, i, buffer->name, fl_buffer_size (buffer));
-    self->known[i] = buffer->contents != NULL ? g_bytes_ref (buffer->contents) : NULL;
-    self->stale[i] = TRUE;
+  if (fl_frame_source_open (&self->source, options, device, wait, error)) {
+    self->scenario = fl_scenario_of (self->source.simulation);
+    self->work = self->source.simulation->work;
+    if (allocate_buffers (self, error))
+      return &self->source;
   }
-  if (fl_worker_finish (base->worker, error))
-    return &self->source;
-  stepper_free (&self->source);
+  scenario_source_free (&self->source);
   return NULL;
 }

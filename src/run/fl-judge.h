@@ -1,0 +1,3 @@
+#pragma once
+
+#include "fl-old-names.h"
