@@ -22,6 +22,7 @@ struct _FlRunOptions {
   /* As in FlWaitOptions. */
   void (*on_slow) (const char *doing, gpointer data);
   gpointer data;
+  FlWorkerCache *worker_cache;
 };
 
 /* Takes references to the drafts and devices that the options name, and drops them again. */

@@ -36,7 +36,7 @@ fl_totals_get_status (const FlTotals *self, const GError *error)
   if (self->cells_wrong > 0)
     return self->relaxed_maths && self->plant == FL_PLANT_NONE ? FL_STATUS_DIFFERS
                                                                : FL_STATUS_MISMATCH;
-  if (self->cells_checked == 0 || self->basis.doubt != NULL)
+  if (self->cells_checked == 0 || fl_basis_is_doubted (&self->basis))
     return FL_STATUS_UNVERIFIED;
   return self->cells_rounding > 0 ? FL_STATUS_ROUNDING : FL_STATUS_MATCH;
 }
@@ -144,7 +144,8 @@ fl_totals_describe_result (const FlTotals *self)
   if (self->cells_wrong > 0)
     return describe_wrong_cells (self, status == FL_STATUS_DIFFERS);
 
-  if (status == FL_STATUS_MATCH && self->basis.source != NULL && !self->basis.from_cpu_references)
+  if (status == FL_STATUS_MATCH && fl_basis_is_known (&self->basis) &&
+      !fl_basis_is_from_cpu (&self->basis))
     return g_strdup (_ ("Identical to the reference"));
   if (status == FL_STATUS_MATCH)
     return g_strdup (self->words != NULL ? _ (self->words->no_errors) : _ ("Identical to the CPU"));
@@ -172,13 +173,15 @@ char *
 fl_totals_describe_basis (const FlTotals *self)
 {
   const FlBasis *basis = &self->basis;
+  g_autofree char *source = fl_basis_describe_source (basis);
+  g_autofree char *doubt = fl_basis_explain_doubt (basis);
   g_autofree char *unwritten = fl_format_count (basis->cells_unwritten);
   GString *text = g_string_new (NULL);
 
-  if (basis->source != NULL && *basis->source != '\0')
-    g_string_printf (text, _ ("Compared with %s."), basis->source);
-  if (basis->doubt != NULL)
-    g_string_append_printf (text, " %s", basis->doubt);
+  if (source != NULL && *source != '\0')
+    g_string_printf (text, _ ("Compared with %s."), source);
+  if (doubt != NULL)
+    g_string_append_printf (text, " %s", doubt);
   if (basis->cells_unwritten > 0) {
     g_string_append_c (text, ' ');
     g_string_append_printf (text,
@@ -218,7 +221,7 @@ fl_totals_describe (const FlTotals *self, const GError *error)
       g_strdup_printf (ngettext ("%s cells checked in %s frame", "%s cells checked in %s frames",
                                  fl_plural (self->frames_checked)),
                        cells, frames);
-  if (self->basis.source != NULL)
+  if (fl_basis_is_known (&self->basis))
     return g_strdup_printf ("%s; %s. %s", headline, checked, basis);
   if (self->bytes_moved > 0)
     return g_strdup_printf (_ ("%s; %s, covering %s."), headline, checked, covered);

@@ -2,24 +2,9 @@
  * may call these, and the caller owns the texts. */
 #pragma once
 
+#include "fl-basis.h"
 #include "fl-plant.h"
 #include "fl-workload.h"
-
-typedef enum {
-  FL_RECORDING_NONE,
-  FL_RECORDING_MATCHED,
-  FL_RECORDING_DIFFERED,
-} FlRecording;
-
-/* What a user's case was compared with; all zeros for a scenario. The strings are interned. */
-typedef struct {
-  const char *source;
-  const char *doubt; /* Why agreement proves nothing, or NULL. */
-  gboolean from_cpu_references;
-  gboolean repeats;        /* Every frame is the same run. */
-  guint64 cells_unwritten; /* In one frame, by the reference. */
-  FlRecording recording;
-} FlBasis;
 
 /* For a source whose frames each check other cells, so that their errors add up. */
 typedef struct {

@@ -103,8 +103,7 @@ fl_recording_write (const FlFrame *frame, GHashTable *files)
   fl_config_add_members (config, &members);
   fl_members_add_count (&members, "frame", frame->number);
   fl_members_add_count (&members, "step", frame->shown_step);
-  fl_members_add_text (&members, "reference", frame->basis.source);
-  fl_members_add_text (&members, "doubt", frame->basis.doubt);
+  fl_basis_record (&frame->basis, &members);
   if (config->workload->funcs->record != NULL)
     config->workload->funcs->record (frame, &members);
   fl_json_set_members (object, &members);
@@ -350,6 +349,6 @@ fl_recording_note_failure (FlFrame *frame, const char *failure)
 
   if (frame->cells_wrong > 0 || *line == '\0')
     return;
-  frame->basis.doubt = g_intern_string (line);
+  frame->basis.quoted_doubt = g_intern_string (line);
   frame->totals.basis = frame->basis;
 }

@@ -4,6 +4,7 @@
 #include "fl-launch-check.h"
 #include "fl-outputs.h"
 #include "fl-prepare.h"
+#include "fl-printed.h"
 
 typedef struct {
   FlFrameSource source;
@@ -64,6 +65,7 @@ note_answer (const CaseSource *self, FlFrame *frame, const FlReadback *readback)
   if (frame->cells_wrong == 0 && !proves_work)
     basis->cells_unwritten = frame->cells_checked;
   frame->cells_checked -= basis->cells_unwritten;
+  basis->origin = answer->origin;
   basis->source = g_intern_string (answer->source);
   basis->doubt = g_intern_string (answer->doubt);
   basis->from_cpu_references = answer->from_cpu_references;
@@ -95,7 +97,13 @@ advance (FlFrameSource *source, FlFrame *frame, FlPace pace, GError **error)
   expecting = fl_test_expecting (launched, expected);
   fl_frame_compare (frame, expecting, readback, source->pool);
   frame->number = ++self->frames_run;
-  frame->printed = g_steal_pointer (&readback->printed);
+  if (frame->cells_wrong == 0 && !fl_printed_check (launched->work, readback->values, error)) {
+    frame->cells_checked = 0;
+    return FALSE;
+  }
+  frame->printed = fl_printed_format (launched->work, readback->values);
+  if (frame->printed == NULL)
+    frame->printed = g_steal_pointer (&readback->printed);
   fl_frame_set_details (frame, &fl_launched_test_type, fl_test_ref (launched));
   frame->given = launched;
   note_answer (self, frame, readback);

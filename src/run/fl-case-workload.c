@@ -26,7 +26,8 @@ paint_buffer (const FlSimulation *simulation, const FlBuffer *buffer, const void
 static FlTest *
 make_test (const FlRunOptions *options, const FlFrame *frame, GError **error)
 {
-  FlWaitOptions wait = { .timeout_seconds = options->timeout_seconds };
+  FlWaitOptions wait = { .timeout_seconds = options->timeout_seconds,
+                         .cache = options->worker_cache };
 
   if (frame != NULL && frame->details_type == &fl_launched_test_type)
     return fl_test_copy (frame->details);
@@ -45,9 +46,11 @@ static void
 add_run_members (const FlConfig *config, const FlTotals *totals, GVariantBuilder *members)
 {
   const FlBasis *basis = &totals->basis;
+  g_autofree char *source = fl_basis_describe_source (basis);
+  g_autofree char *doubt = fl_basis_explain_doubt (basis);
 
-  fl_members_add_text (members, "reference", basis->source);
-  fl_members_add_text (members, "doubt", basis->doubt);
+  fl_members_add_text (members, "reference", source);
+  fl_members_add_text (members, "doubt", doubt);
   fl_members_add_count (members, "cells_unwritten", basis->cells_unwritten);
   if (basis->recording != FL_RECORDING_NONE)
     g_variant_builder_add (members, "{sv}", "matches_recording",
@@ -58,14 +61,10 @@ static gboolean
 reopen (FlFrame *frame, GVariant *members, FlTest *test)
 {
   g_autoptr (GPtrArray) any_buffer = g_ptr_array_new ();
-  const char *source = "", *doubt = "";
 
   if (!fl_frame_shows_buffers (frame, any_buffer))
     return FALSE;
-  g_variant_lookup (members, "reference", "&s", &source);
-  g_variant_lookup (members, "doubt", "&s", &doubt);
-  frame->basis.source = g_intern_string (source);
-  frame->basis.doubt = *doubt != '\0' ? g_intern_string (doubt) : NULL;
+  frame->basis = fl_basis_read (members);
   frame->cells_slight = fl_frame_count_slight (frame);
   fl_frame_set_details (frame, &fl_launched_test_type, fl_test_ref (test));
 

@@ -32,7 +32,8 @@ fl_run_new (FlDeviceInfo *device, const FlRunOptions *options, GCancellable *can
   FlWaitOptions wait = { .timeout_seconds = options->timeout_seconds,
                          .cancellable = cancellable,
                          .on_slow = options->on_slow,
-                         .data = options->data };
+                         .data = options->data,
+                         .cache = options->worker_cache };
   g_autoptr (FlRun) self = g_new0 (FlRun, 1);
   g_autofree char *name = NULL;
 
@@ -121,7 +122,7 @@ count_frame (FlRun *self, FlFrame *frame)
   totals->cells_slight += frame->cells_slight;
   /* One replay that differs is worth knowing of. */
   frame->basis.recording = MAX (frame->basis.recording, totals->basis.recording);
-  if (frame->basis.source != NULL)
+  if (fl_basis_is_known (&frame->basis))
     totals->basis = frame->basis;
   if (frame->cells_wrong == 0)
     return;
