@@ -1,29 +1,6 @@
 #include "fl-freeze.h"
 
-#include "fl-code.h"
-#include "fl-kernels.h"
 #include "fl-text.h"
-
-void
-fl_case_embed_plant (FlCase *work, FlPlant plant)
-{
-  gboolean needs_kernel = FALSE;
-
-  for (guint i = 0; i < work->launches->len; i++) {
-    FlLaunch *launch = fl_case_launch (work, i);
-
-    needs_kernel |= launch->program == FL_PROGRAM_PLANTED;
-    launch->program = FL_PROGRAM_CASE;
-  }
-  if (plant != FL_PLANT_NONE)
-    fl_text_take (&work->planted, g_strdup (fl_plant_choices[plant].id));
-  if (needs_kernel && !fl_code_matches (fl_case_main_source (work)->text, "\\bplanted_dice\\b")) {
-    g_autofree char *kernel = fl_kernel_source ("plant");
-
-    fl_text_take (&fl_case_main_source (work)->text,
-                  g_strconcat (fl_case_main_source (work)->text, "\n", kernel, NULL));
-  }
-}
 
 static void
 keep_outputs (FlTest *test, const FlFrame *frame)
@@ -72,6 +49,6 @@ fl_frame_freeze (const FlFrame *self)
   /* The test stands for one frame, so nothing is fed back. */
   for (guint i = 0; i < test->work->buffers->len; i++)
     g_clear_pointer (&fl_case_buffer (test->work, i)->feeds, g_free);
-  fl_case_embed_plant (test->work, self->totals.plant);
+  fl_plant_embed (test->work, self->totals.plant);
   return test;
 }

@@ -11,6 +11,3 @@ FlTest *fl_frame_freeze (const FlFrame *self);
 /* For a workload's freeze(): the shown step with its results, and names for a built-in kernel. */
 FlTest *fl_frame_copy_shown_step (const FlFrame *self);
 void fl_frame_name_test (const FlFrame *self, FlTest *test);
-
-/* Planted launches come from a program of their own; this writes it into the source. */
-void fl_case_embed_plant (FlCase *work, FlPlant plant);

@@ -85,7 +85,6 @@ advance (FlFrameSource *source, FlFrame *frame, FlPace pace, GError **error)
       source->plant != FL_PLANT_NONE ? add_plant (self) : fl_test_ref (self->test);
   g_autoptr (FlReadback) readback = fl_executor_run (self->executor, launched->work, error);
   g_autoptr (FlTest) expecting = NULL;
-  GBytes *expected[FL_MAX_BUFFERS];
 
   if (readback == NULL)
     return FALSE;
@@ -93,8 +92,9 @@ advance (FlFrameSource *source, FlFrame *frame, FlPace pace, GError **error)
     self->answer = fl_reference_runner_run (self->runner, self->test, readback, error);
   if (self->answer == NULL)
     return FALSE;
-  fl_test_list_expected (self->answer->test, expected);
-  expecting = fl_test_expecting (launched, expected);
+  expecting = fl_test_new (launched->work);
+  for (guint i = 0; i < self->test->work->buffers->len; i++)
+    fl_results_set (&expecting->results[i], &self->answer->test->results[i]);
   fl_frame_compare (frame, expecting, readback, source->pool);
   frame->number = ++self->frames_run;
   if (frame->cells_wrong == 0 && !fl_printed_check (launched->work, readback->values, error)) {

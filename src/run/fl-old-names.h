@@ -14,6 +14,7 @@
 #define fl_scenario_find fl_workload_find
 #define fl_own_scenario fl_case_workload
 #define fl_vram_scenario fl_vram_workload
+#define fl_case_embed_plant fl_plant_embed
 #define fl_frame_judge fl_frame_compare
 #define fl_own_simulation_get_guard fl_simulation_get_guard
 #define fl_own_simulation_new(work, device, error)                                                 \

@@ -2,6 +2,7 @@
  * in steps, each of which is checked from the device's own state before it. */
 #pragma once
 
+#include "fl-kernels.h"
 #include "fl-simulation.h"
 
 typedef FlWorkload FlScenario; /* The old name. */
