@@ -4,9 +4,9 @@
 #include "fl-case-file.h"
 #include "fl-error.h"
 #include "fl-file.h"
+#include "fl-open-file.h"
 #include "fl-open.h"
 #include "fl-own-kernel.h"
-#include "fl-report.h"
 #include "fl-settings.h"
 
 #include <glib/gi18n.h>
@@ -49,7 +49,7 @@ check_spares_inputs (const FlRunRequest *self, const char *output, GError **erro
       _ ("“%s” is an input of this run, and would be overwritten. Choose another name."), name);
 }
 
-/* A soak of hours should not end in finding that its picture has nowhere to go. */
+/* A run of hours should not end in finding that its picture has nowhere to go. */
 static gboolean
 check_outputs (const FlRunRequest *self, GError **error)
 {
@@ -167,25 +167,6 @@ fl_run_request_clear (FlRunRequest *self)
   g_clear_pointer (&self->run.reference.twin, fl_draft_unref);
 }
 
-static GPtrArray *
-open_report (const FlRunRequest *self, const FlBuilder *builder, GError **error)
-{
-  g_autoptr (FlOpenedReport) report = fl_report_open (self->path, error);
-  g_autoptr (GPtrArray) drafts = fl_drafts_new ();
-  g_autoptr (GPtrArray) signatures = NULL;
-  FlDraft *draft;
-
-  if (report == NULL)
-    return NULL;
-  g_ptr_array_add (drafts, draft = fl_draft_copy (report->draft));
-  if (self->build_options != NULL)
-    fl_case_add_option (draft->work, "%s", self->build_options);
-  return self->settings == NULL || (signatures = fl_draft_set_up (draft, self->settings, FALSE,
-                                                                  NULL, builder, error)) != NULL
-             ? g_steal_pointer (&drafts)
-             : NULL;
-}
-
 /* Either flag replaces the whole of a saved reference, and an empty --reference only removes it. */
 static gboolean
 override_references (const FlRunRequest *self, GPtrArray *drafts, GError **error)
@@ -214,15 +195,22 @@ override_references (const FlRunRequest *self, GPtrArray *drafts, GError **error
 GPtrArray *
 fl_run_request_open (FlRunRequest *self, FlCommand *command, FlDeviceInfo *device, GError **error)
 {
-  FlBuilder builder = { device, { command->timeout_seconds } };
+  FlBuilder builder = { .device = device, .wait = { .timeout_seconds = command->timeout_seconds } };
+  FlOpenRequest request = {
+    .path = self->path,
+    .options = self->build_options,
+    .settings = self->settings,
+    .inspect = fl_inspect,
+    .inspect_data = &builder,
+  };
+  g_auto (FlOpenedFile) file = { 0 };
   g_autoptr (GPtrArray) drafts = NULL;
 
   self->run.reference.devices = fl_command_get_devices (command);
-  if (fl_path_is_report (self->path))
-    drafts = open_report (self, &builder, error);
-  else
-    drafts = fl_open (self->path, self->build_options, self->settings, &builder, error);
-  if (drafts == NULL || !override_references (self, drafts, error))
+  if (!fl_open_file (&request, &file, error))
+    return NULL;
+  drafts = g_steal_pointer (&file.drafts);
+  if (!fl_drafts_set_up (drafts, self->settings, &builder, error) || !override_references (self, drafts, error))
     return NULL;
   if (drafts->len > 1 && (self->save_path != NULL || self->report_path != NULL)) {
     fl_fail_at (error, self->path, 0,

@@ -156,6 +156,33 @@ fl_draft_set_source_key (FlDraft *draft, FlSourceId id, const char *key, const c
   return TRUE;
 }
 
+static gboolean
+reread_source (FlDraft *draft, FlSourceId id, GError **error)
+{
+  g_autofree char *path = g_strdup (fl_draft_get_source_path (draft, id));
+  gboolean is_spirv_module = fl_case_program (draft->work, id.program)->spirv != NULL;
+  gboolean is_main_text = id.program == 0 && id.index == 0 && !is_spirv_module;
+  FlSource *source = fl_draft_get_source (draft, id);
+  g_autofree char *name = g_strdup (source->name);
+
+  if (path == NULL || is_main_text)
+    return TRUE;
+  if (!set_code (draft, id, is_spirv_module ? "spirv" : "source", path, error))
+    return FALSE;
+  fl_text_take (&source->name, g_steal_pointer (&name));
+  return TRUE;
+}
+
+gboolean
+fl_draft_reread_other_sources (FlDraft *draft, GError **error)
+{
+  for (guint i = 0; i < draft->work->programs->len; i++)
+    for (guint j = 0; j < fl_case_program (draft->work, i)->sources->len; j++)
+      if (!reread_source (draft, (FlSourceId){ .program = i, .index = j }, error))
+        return FALSE;
+  return TRUE;
+}
+
 void
 fl_draft_make_program_names_unique (FlDraft *draft)
 {

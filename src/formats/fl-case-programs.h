@@ -22,6 +22,9 @@ gboolean fl_is_source_key (FlSourceId id, const char *key);
 gboolean fl_draft_set_source_key (FlDraft *draft, FlSourceId id, const char *key, const char *value,
                                   GError **error);
 
+/* Reads again every source and SPIR-V module that has a file, except for the main source. */
+gboolean fl_draft_reread_other_sources (FlDraft *draft, GError **error);
+
 /* Gives each program after the first a name of its own that a file can hold. */
 void fl_draft_make_program_names_unique (FlDraft *draft);
 

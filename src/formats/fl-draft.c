@@ -100,6 +100,7 @@ fl_draft_copy (const FlDraft *self)
   g_hash_table_iter_init (&iter, self->other_paths);
   while (g_hash_table_iter_next (&iter, &key, &path))
     g_hash_table_insert (copy->other_paths, key, g_strdup (path));
+  copy->follows_kernel = self->follows_kernel;
   copy->reference_path = g_strdup (self->reference_path);
   copy->reference_device = g_strdup (self->reference_device);
   copy->path = g_strdup (self->path);
@@ -167,6 +168,7 @@ fl_draft_drop_unused_buffers (FlDraft *self)
   for (guint i = self->buffers->len; i-- > 0;) {
     if (fl_case_uses_buffer (self->work, i))
       continue;
+    fl_draft_forget_guesses (self, fl_case_buffer (self->work, i)->name);
     fl_case_remove_buffer (self->work, i);
     g_array_remove_index (self->buffers, i);
   }
@@ -281,6 +283,19 @@ fl_draft_set_guessed (FlDraft *self, const char *name, const char *key, gboolean
     g_ptr_array_add (self->guessed, g_steal_pointer (&whole));
   else if (!guessed && listed)
     g_ptr_array_remove_index (self->guessed, index);
+}
+
+void
+fl_draft_forget_guesses (FlDraft *self, const char *name)
+{
+  gsize length = strlen (name);
+
+  for (guint i = self->guessed->len; i-- > 0;) {
+    const char *guess = g_ptr_array_index (self->guessed, i);
+
+    if (g_str_has_prefix (guess, name) && (guess[length] == '\0' || guess[length] == '.'))
+      g_ptr_array_remove_index (self->guessed, i);
+  }
 }
 
 char *

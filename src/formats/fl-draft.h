@@ -49,6 +49,7 @@ typedef struct {
   /* The names, as --set spells them, of the values that Faultline made up and that nobody has set
    * since: "global", "count", "in.shape". A file does not keep them. */
   GPtrArray *guessed;
+  gboolean follows_kernel; /* Its launch was made up, and is made anew when the kernel changes. */
 
   /* What it is compared with, where it has no expected values. */
   char *reference_path;   /* A second case; the path is absolute. */
@@ -109,6 +110,8 @@ const FlStruct *fl_draft_find_struct (const FlDraft *self, const char *name, GEr
 /* These take @name alone, or with a @key as "NAME.KEY". */
 gboolean fl_draft_is_guessed (const FlDraft *self, const char *name, const char *key);
 void fl_draft_set_guessed (FlDraft *self, const char *name, const char *key, gboolean guessed);
+/* Both @name and all its keys. */
+void fl_draft_forget_guesses (FlDraft *self, const char *name);
 
 /* Copies @text, which may be NULL, and drops the values. */
 void fl_recipe_set_text (FlRecipe *self, const char *text);

@@ -1,277 +1,382 @@
 #include "fl-guess.h"
 
-#include "fl-case-keys.h"
 #include "fl-code.h"
-#include "fl-error.h"
-#include "fl-parameter.h"
+#include "fl-kernel-text.h"
+#include "fl-values.h"
 
 #include <glib/gi18n.h>
-
-/* Large enough to show a pattern, and small enough for Oclgrind to check in full. */
-#define CELLS 4096
-#define SIDE 64
-#define CUBE_SIDE 16
-
-#define ID_FUNCTIONS "\\bget_(global|local|group)_id\\s*\\(\\s*"
-#define SIDE_NAMES "(?i)^[whk]$|width|height|rows|cols|columns|side|pitch|stride|^ld.$|^n[xyz]$|dim"
 
 typedef struct {
   FlDraft *draft;
   FlLaunch *launch;
-  char *code; /* The source without its comments. */
-  char *body; /* The kernel's own part of that. */
+  FlKernelText text;
 } Guess;
 
 static gboolean
-is_named (const FlSlot *slot, const char *pattern)
+takes_slices (const FlSignature *signature)
 {
-  return fl_code_matches (slot->name, pattern);
-}
-
-static guint
-find_constant (const Guess *self, const char *word)
-{
-  g_autofree char *pattern =
-      g_strdup_printf ("(?:#\\s*define\\s+%1$s[\\s(]+|-D\\s*%1$s=)(\\d+)", word);
-  g_autofree char *everything =
-      g_strconcat (fl_case_program (self->draft->work, 0)->options->str, "\n", self->code, NULL);
-  g_autofree char *defined = fl_code_find (everything, pattern);
-
-  return MIN (g_ascii_strtoull (defined != NULL ? defined : word, NULL, 10), G_MAXINT);
-}
-
-/* A work-group is usually as large as the tile that it shares, less any halo. */
-static guint
-find_tile_side (const Guess *self, guint most, guint fallback)
-{
-  g_autofree char *length = fl_code_find (self->body, "\\b(?:__)?local\\b[\\w\\s]+\\[\\s*(\\w+)");
-  guint side = length != NULL ? find_constant (self, length) : 0;
-
-  return side > 0 ? MIN (1u << g_bit_nth_msf (side, -1), most) : fallback;
-}
-
-/* The attribute may need more dimensions than the kernel asks for ids in. */
-static void
-use_required_group (FlLaunch *launch, const guint64 required[3])
-{
-  for (guint i = launch->dimensions; i < 3; i++)
-    if (required[i] > 1)
-      launch->dimensions = i + 1;
-  for (guint i = 0; i < launch->dimensions; i++)
-    launch->local_size[i] = MAX (required[i], 1);
-}
-
-static void
-guess_sizes (Guess *self, const FlSignature *signature)
-{
-  FlLaunch *launch = self->launch;
-  guint sides = 0, tile;
-
-  launch->dimensions = fl_code_matches (self->body, ID_FUNCTIONS "2")   ? 3
-                       : fl_code_matches (self->body, ID_FUNCTIONS "1") ? 2
-                                                                        : 1;
   for (guint i = 0; i < signature->slots->len; i++)
-    sides += fl_signature_slot (signature, i)->kind == FL_SLOT_VALUE &&
-             is_named (fl_signature_slot (signature, i), SIDE_NAMES);
-  tile = launch->dimensions == 1   ? find_tile_side (self, 256, 64)
-         : launch->dimensions == 2 ? find_tile_side (self, 16, 8)
-                                   : 4;
-
-  for (guint i = 0; i < launch->dimensions; i++) {
-    launch->global_size[i] = launch->dimensions == 3   ? CUBE_SIDE
-                             : launch->dimensions == 2 ? SIDE
-                                                       : CELLS;
-    launch->local_size[i] = tile;
-  }
-  /* One work-item a line of a grid. */
-  if (launch->dimensions == 1 && sides > 0 && fl_code_matches (self->body, "\\b(for|while)\\b"))
-    launch->global_size[0] =
-        fl_code_matches (self->body, "\\[[^\\]]*get_group_id") ? (guint64) SIDE * tile : SIDE;
-  /* One work-group a row. */
-  if (launch->dimensions == 2 && fl_code_matches (self->body, "get_local_id\\s*\\(\\s*0") &&
-      !fl_code_matches (self->body, "get_local_id\\s*\\(\\s*1")) {
-    launch->local_size[0] = find_tile_side (self, SIDE, SIDE);
-    launch->local_size[1] = 1;
-  }
-
-  if (signature->required_group[0] > 0)
-    use_required_group (launch, signature->required_group);
-  for (guint i = 0; i < launch->dimensions; i++) {
-    guint64 side;
-
-    while (signature->required_group[0] == 0 && launch->local_size[i] > 1 &&
-           fl_launch_count_group (launch) > signature->max_group)
-      launch->local_size[i] /= 2;
-    side = MAX (launch->local_size[i], 1);
-    launch->global_size[i] = MAX (launch->global_size[i] / side, 1) * side;
-  }
+    if (fl_image_types[fl_signature_slot (signature, i)->image_type].dimensions == 3)
+      return TRUE;
+  return FALSE;
 }
 
-static const char *
-guess_number (const Guess *self, const FlSlot *slot)
+static double
+guess_number (const Guess *self, const char *name, FlElement element)
 {
   guint dimensions = self->launch->dimensions;
 
-  if (fl_element_is_float (slot->type.element))
-    return is_named (slot, "(?i)^dt$|delta|eps|step") ? "0.125" : "0.5";
-  if (is_named (slot, "(?i)offset|start|first|base|begin"))
-    return "0";
-  if (is_named (slot, "(?i)iter|steps|rounds|loops|repeat"))
-    return "16";
-  if (fl_element_size (slot->type.element) == 1)
-    return "1";
-  if (is_named (slot, SIDE_NAMES "|depth") ||
-      (dimensions > 1 && is_named (slot, "(?i)^[mn]$|size")))
-    return dimensions == 3 ? G_STRINGIFY (CUBE_SIDE) : G_STRINGIFY (SIDE);
-  return is_named (slot, "(?i)^n$|^n_|count|size|len|num|total|elem") ? G_STRINGIFY (CELLS) : "1";
+  if (fl_element_is_float (element))
+    return fl_code_matches (name, "(?i)^dt$|delta|eps|step") ? 0.125 : 0.5;
+  if (fl_code_matches (name, "(?i)offset|start|first|base|begin"))
+    return 0;
+  if (fl_code_matches (name, "(?i)iter|steps|rounds|loops|repeat"))
+    return 16;
+  if (fl_element_size (element) == 1)
+    return 1;
+  if (takes_slices (self->text.signature) && fl_code_matches (name, "(?i)depth|layers|slices"))
+    return FL_GUESSED_CUBE_SIDE;
+  if (fl_code_matches (name, FL_SIDE_NAMES "|depth") ||
+      (dimensions > 1 && fl_code_matches (name, "(?i)^[mn]$|size")))
+    return dimensions == 3 ? FL_GUESSED_CUBE_SIDE : FL_GUESSED_SIDE;
+  return fl_code_matches (name, "(?i)^n$|^n_|count|size|len|num|total|elem") ? FL_GUESSED_CELLS : 1;
 }
 
-static char *
-guess_value (const Guess *self, const FlSlot *slot)
+static void
+guess_numbers (const Guess *self, const char *name, FlType type, guint8 *place)
 {
-  g_autofree char *type = fl_type_format (slot->type);
-  GString *text = g_string_new (slot->is_struct ? "bytes" : type);
+  guint64 bits = fl_element_from_double (type.element, guess_number (self, name, type.element));
 
-  for (guint i = 0; i < slot->type.channels - slot->type.padded; i++)
-    g_string_append_printf (text, " %s", slot->is_struct ? "00" : guess_number (self, slot));
-  return g_string_free (text, FALSE);
+  for (guint i = 0; i < type.channels - type.padded; i++)
+    fl_element_store (type.element, place, i, bits);
 }
 
-static guint
-count_matches (const Guess *self, const char *format, const char *name)
+static void
+add_struct (Guess *self, const FlSlot *slot)
 {
-  g_autofree char *escaped = g_regex_escape_string (name, -1);
-  g_autofree char *pattern = g_strdup_printf (format, escaped);
+  const FlStruct *layout = slot->type.fields;
+  g_autofree guint8 *value = g_malloc0 (layout->size_bytes);
 
-  return fl_code_count (self->body, pattern);
+  for (guint i = 0; i < layout->n_fields; i++) {
+    const FlField *field = &layout->fields[i];
+    const char *dot = strrchr (field->name, '.');
+
+    guess_numbers (self, dot != NULL ? dot + 1 : field->name, field->type,
+                   value + field->offset_bytes);
+    fl_draft_set_guessed (self->draft, slot->name, field->name, TRUE);
+  }
+  fl_launch_add_typed (self->launch, slot->type, value);
 }
 
 static gboolean
-is_only_read (const Guess *self, const FlSlot *slot)
+add_value (Guess *self, const FlSlot *slot, GError **error)
 {
-  guint reads = count_matches (
-      self,
-      "\\b%s\\s*(\\[(?:[^\\[\\]]|(?1))*\\])(?!\\s*(\\.|\\[|=[^=]|[-+*/|&^%%]=|<<=|>>=|\\+\\+|--))",
-      slot->name);
+  g_autofree guint8 *value = NULL;
 
-  return slot->read_only ||
-         (reads > 0 && reads == count_matches (self, "\\b%s\\b", slot->name) &&
-          count_matches (self, "(&|\\+\\+|--)\\s*%s\\b", slot->name) == 0 &&
-          count_matches (self, "\\b[A-Z_]{2,}\\s*\\([^;]*\\b%s\\b", slot->name) == 0);
+  if (slot->type.channels == 0 || fl_type_size (slot->type) > FL_MAX_VALUE_BYTES)
+    return fl_fail (error, FL_ERROR_INPUT,
+                    _ ("No value can be guessed for the argument “%s”, of type %s. Give its bytes "
+                       "in a case file."),
+                    slot->name, slot->type_name);
+  if (slot->type.fields != NULL) {
+    add_struct (self, slot);
+    return TRUE;
+  }
+  value = g_malloc0 (fl_type_size (slot->type));
+  if (slot->is_struct) {
+    g_debug ("The fields of %s are not known, so its bytes are zeros", slot->name);
+    fl_launch_add_value (self->launch, value, fl_type_size (slot->type));
+  } else {
+    guess_numbers (self, slot->name, slot->type, value);
+    fl_launch_add_typed (self->launch, slot->type, value);
+  }
+  fl_draft_set_guessed (self->draft, slot->name, NULL, TRUE);
+  return TRUE;
 }
 
-gboolean
-fl_guess_is_only_read (const FlDraft *draft, const FlSignature *signature, const FlSlot *slot)
+static void
+add_local_memory (Guess *self, const FlSlot *slot)
 {
-  g_autofree char *code = fl_code_blank (fl_case_main_source (draft->work)->text),
-                  *body = fl_code_find_body (code, signature->name);
+  guint64 items = MIN (fl_launch_count_group (self->launch), G_MAXINT);
+  guint64 size_bytes = items * MAX (fl_type_size (slot->type), 1);
 
-  return is_only_read (&(Guess){ .code = code, .body = body }, slot);
+  fl_launch_add_local (self->launch, MIN (size_bytes, G_MAXINT));
+  fl_draft_set_guessed (self->draft, slot->name, NULL, TRUE);
+}
+
+/* The default is the only kind of sampler that is defined for every image and coordinate. */
+static void
+add_sampler (Guess *self, const FlSlot *slot)
+{
+  FlSampler sampler = { .addressing = FL_ADDRESS_CLAMP_TO_EDGE, .filter = FL_FILTER_NEAREST };
+
+  if (fl_code_matches (slot->name, "(?i)linear"))
+    sampler.filter = FL_FILTER_LINEAR;
+  sampler.normalized = fl_code_matches (slot->name, "(?i)(?<!un|non)norm");
+  fl_launch_add_sampler (self->launch, sampler);
+  fl_draft_set_guessed (self->draft, slot->name, NULL, TRUE);
+}
+
+static gboolean
+holds_floats (FlType type)
+{
+  g_autoptr (GArray) lanes = fl_type_list_lanes (type);
+
+  for (guint i = 0; i < lanes->len; i++)
+    if (fl_element_is_float (g_array_index (lanes, FlLane, i).element))
+      return TRUE;
+  return FALSE;
+}
+
+/* Floats run to 1, as does a normalised channel. Other whole numbers are small, since they may be
+ * used as indexes. */
+static guint64
+guess_greatest_value (const FlBuffer *buffer)
+{
+  const FlChannelType *channel = buffer->image.format.type;
+  guint bits = 8 * fl_element_size (buffer->element);
+
+  if (holds_floats (fl_buffer_get_type (buffer)))
+    return 1;
+  if (channel != NULL && channel->class == FL_CHANNEL_UNORM)
+    return ((guint64) 1 << bits) - 1;
+  if (channel != NULL && channel->class == FL_CHANNEL_SNORM)
+    return ((guint64) 1 << (bits - 1)) - 1;
+  if (buffer->element == FL_ELEMENT_UCHAR && buffer->fields == NULL)
+    return 255;
+  return FL_GUESSED_SIDE - 1;
+}
+
+static void
+set_random (FlDraft *draft, const FlBuffer *buffer, guint64 greatest)
+{
+  g_autofree char *recipe = NULL;
+  guint index = 0;
+
+  g_ptr_array_find (draft->work->buffers, buffer, &index);
+  recipe = g_strdup_printf ("random %u 0 %" G_GUINT64_FORMAT, index + 1, greatest);
+  fl_recipe_set_text (fl_draft_get_recipe (draft, buffer, FL_PLANE_CONTENTS), recipe);
+  fl_draft_set_guessed (draft, buffer->name, "contents", TRUE);
+}
+
+void
+fl_guess_contents (FlDraft *draft, const FlBuffer *buffer)
+{
+  set_random (draft, buffer, guess_greatest_value (buffer));
 }
 
 /* Only a buffer that is plainly never read is left unwritten: poison in one that is read would
  * accuse the kernel of what was our guess. */
 static void
-guess_contents (const Guess *self, const FlSlot *slot, FlBuffer *buffer)
+guess_use (const Guess *self, const FlSlot *slot, FlBuffer *buffer)
 {
-  guint uses = count_matches (self, "\\b%s\\b", slot->name);
-  guint stores =
-      count_matches (self, "\\b%s\\s*(\\[(?:[^\\[\\]]|(?1))*\\])(\\s*\\.\\s*\\w+)?\\s*=[^=]",
-                     slot->name) +
-      count_matches (self, "\\bvstore\\w*\\s*\\([^;]*,\\s*%s\\b[^,;]*\\)\\s*;", slot->name);
-
   gboolean is_counter =
-      count_matches (self, "\\batom(ic)?_\\w+\\s*\\([\\s&]*%s\\b", slot->name) > 0;
+      fl_kernel_text_count (&self->text, "\\batom(ic)?_\\w+\\s*\\([\\s&]*%s\\b", slot) > 0;
+  gboolean is_read;
 
-  guint most = fl_element_is_float (buffer->element)                     ? 1
-               : buffer->element == FL_ELEMENT_UCHAR && !slot->is_struct ? 255
-                                                                         : SIDE - 1;
-
-  buffer->use = is_only_read (self, slot) ? FL_USE_INPUT : FL_USE_OUTPUT;
-  if (is_counter)
-    fl_draft_get_recipe (self->draft, buffer, FL_PLANE_CONTENTS)->text = g_strdup ("constant 0");
-  else if (buffer->use == FL_USE_INPUT || stores < uses)
-    fl_draft_get_recipe (self->draft, buffer, FL_PLANE_CONTENTS)->text =
-        g_strdup_printf ("random %u 0 %u", self->draft->work->buffers->len, most);
+  buffer->use = fl_kernel_text_only_reads (&self->text, slot) ? FL_USE_INPUT : FL_USE_OUTPUT;
+  is_read = buffer->use == FL_USE_INPUT || !fl_kernel_text_only_writes (&self->text, slot);
+  if (is_counter) {
+    fl_recipe_set_text (fl_draft_get_recipe (self->draft, buffer, FL_PLANE_CONTENTS), "constant 0");
+    fl_draft_set_guessed (self->draft, buffer->name, "contents", TRUE);
+  } else if (is_read && slot->is_struct && buffer->fields == NULL) {
+    /* Small bytes make finite floats, wherever the fields are. */
+    set_random (self->draft, buffer, FL_GUESSED_SIDE - 1);
+  } else if (is_read) {
+    fl_guess_contents (self->draft, buffer);
+  }
 }
 
-static void
+static FlBuffer *
 guess_buffer (Guess *self, const FlSlot *slot)
 {
-  g_autofree char *escaped = g_regex_escape_string (slot->name, -1);
-  g_autofree char *pattern =
-      g_strdup_printf ("\\bv(?:load|store)(\\d+)\\s*\\([^;]*,\\s*%s\\b", escaped);
-  g_autofree char *vector = fl_code_find (self->body, pattern);
-  FlType type = slot->type.channels > 0 ? slot->type : (FlType){ FL_ELEMENT_UINT, 1 };
-  gboolean is_grid = self->launch->dimensions > 1 || self->launch->global_size[0] != CELLS;
-  FlBuffer *buffer;
+  guint vector_width = fl_kernel_text_find_vector_width (&self->text, slot);
+  gboolean is_grid =
+      self->launch->dimensions > 1 || self->launch->global_size[0] != FL_GUESSED_CELLS;
+  FlType type = slot->type;
 
-  if (vector != NULL && type.channels == 1)
-    type.channels = CLAMP (g_ascii_strtoull (vector, NULL, 10), 1, 16);
-  buffer = fl_draft_add_buffer (self->draft, slot->name, type, is_grid ? SIDE : CELLS,
-                                is_grid ? SIDE : 1);
-  guess_contents (self, slot, buffer);
-}
-
-static char *
-find_kept_argument (const FlDraft *draft, const FlLaunch *old, const FlSignature *before,
-                    const FlSlot *slot)
-{
-  for (guint i = 0;
-       old != NULL && before != NULL && i < MIN (before->slots->len, old->arguments->len); i++)
-    if (fl_slot_equal (fl_signature_slot (before, i), slot))
-      return fl_launch_format_argument (old, draft->work, i);
-  return NULL;
-}
-
-static char *
-guess_local_memory (const Guess *self, const FlSlot *slot)
-{
-  guint64 items = MIN (fl_launch_count_group (self->launch), G_MAXINT);
-  guint64 size_bytes = items * MAX (fl_type_size (slot->type), 1);
-
-  return g_strdup_printf ("local %u", (guint) MIN (size_bytes, G_MAXINT));
-}
-
-static char *
-guess_argument (Guess *self, const FlSlot *slot, GError **error)
-{
-  if (slot->kind == FL_SLOT_VALUE && slot->type.channels == 0) {
-    fl_fail (error, FL_ERROR_INPUT,
-             _ ("No value can be guessed for the argument “%s”, of type %s. Give its bytes in a "
-                "case file."),
-             slot->name, slot->type_name);
-    return NULL;
+  if (type.channels == 0) {
+    type = (FlType){ .element = FL_ELEMENT_UINT, .channels = 1 };
+    fl_draft_set_guessed (self->draft, slot->name, "type", TRUE);
   }
-  if (slot->kind == FL_SLOT_VALUE)
-    return guess_value (self, slot);
-  if (slot->kind == FL_SLOT_LOCAL)
-    return guess_local_memory (self, slot);
-  /* Two launches that name the same buffer share it. */
-  if (fl_case_find_buffer (self->draft->work, slot->name) < 0) {
-    if (self->draft->work->buffers->len >= FL_MAX_BUFFERS) {
-      fl_fail (error, FL_ERROR_INPUT, _ ("A case may have up to %d buffers."), FL_MAX_BUFFERS);
-      return NULL;
+  if (vector_width > 0 && type.channels == 1 && type.fields == NULL)
+    type.channels = vector_width;
+  if (is_grid)
+    return fl_draft_add_buffer (self->draft, slot->name, type, FL_GUESSED_SIDE, FL_GUESSED_SIDE);
+  return fl_draft_add_buffer (self->draft, slot->name, type, FL_GUESSED_CELLS, 1);
+}
+
+/* Every device that has images has these formats. They hold what a kernel writes unconverted. */
+static FlImageFormat
+guess_format (const FlSlot *slot)
+{
+  const char *order = strstr (slot->type_name, "_depth_") != NULL ? "DEPTH" : "RGBA";
+  const char *type = "FLOAT";
+  FlImageFormat format = { 0 };
+
+  if (slot->channel_class == FL_CHANNEL_SIGNED)
+    type = "SIGNED_INT32";
+  else if (slot->channel_class == FL_CHANNEL_UNSIGNED)
+    type = "UNSIGNED_INT32";
+  fl_image_format_parse (order, type, &format, NULL);
+  return format;
+}
+
+static FlBuffer *
+guess_image (Guess *self, const FlSlot *slot)
+{
+  const FlLaunch *launch = self->launch;
+  guint dimensions = fl_image_types[slot->image_type].dimensions;
+  guint side = launch->dimensions == 3 ? FL_GUESSED_CUBE_SIDE : FL_GUESSED_SIDE;
+  guint slices = dimensions == 3 ? FL_GUESSED_CUBE_SIDE : 1;
+  FlBuffer *image = fl_draft_add_buffer (self->draft, slot->name, (FlType){ 0 }, side,
+                                         dimensions > 1 ? side * slices : 1);
+
+  if (dimensions == 1 && launch->dimensions == 1)
+    image->width = launch->global_size[0];
+  image->image.slices = slices;
+  fl_buffer_set_image (image, slot->image_type, guess_format (slot));
+  fl_draft_set_guessed (self->draft, slot->name, "format", TRUE);
+  return image;
+}
+
+/* Two launches that name the same buffer share it. Returns -1 if there is none to share, and then
+ * leaves a free name in @name. */
+static int
+find_shared (const FlCase *work, const FlSlot *slot, char **name)
+{
+  *name = g_strdup (slot->name);
+  for (guint number = 2;; number++) {
+    int index = fl_case_find_buffer (work, *name);
+
+    if (index < 0 || fl_case_buffer (work, index)->image.type == slot->image_type)
+      return index;
+    fl_text_take (name, g_strdup_printf ("%s_%u", slot->name, number));
+  }
+}
+
+static gboolean
+add_memory_object (Guess *self, const FlSlot *slot, GError **error)
+{
+  FlCase *work = self->draft->work;
+  gboolean is_image = slot->kind == FL_SLOT_IMAGE;
+  g_autofree char *name = NULL;
+  int index = find_shared (work, slot, &name);
+
+  if (index < 0) {
+    FlSlot renamed = *slot;
+    FlBuffer *buffer;
+
+    if (work->buffers->len >= FL_MAX_BUFFERS)
+      return fl_fail (error, FL_ERROR_INPUT, _ ("A case may have up to %d buffers."),
+                      FL_MAX_BUFFERS);
+    index = (int) work->buffers->len;
+    renamed.name = name;
+    buffer = is_image ? guess_image (self, &renamed) : guess_buffer (self, &renamed);
+    fl_draft_set_guessed (self->draft, name, "shape", TRUE);
+    guess_use (self, slot, buffer);
+  } else if (is_image && !slot->read_only && fl_case_buffer (work, index)->use == FL_USE_INPUT) {
+    fl_case_buffer (work, index)->use = FL_USE_OUTPUT;
+  }
+  if (is_image)
+    fl_launch_add_image (self->launch, index);
+  else
+    fl_launch_add_output (self->launch, index);
+  return TRUE;
+}
+
+static gboolean
+add_guessed_argument (Guess *self, const FlSlot *slot, GError **error)
+{
+  switch (slot->kind) {
+  case FL_SLOT_VALUE:
+    return add_value (self, slot, error);
+  case FL_SLOT_LOCAL:
+    add_local_memory (self, slot);
+    return TRUE;
+  case FL_SLOT_SAMPLER:
+    add_sampler (self, slot);
+    return TRUE;
+  default:
+    return add_memory_object (self, slot, error);
+  }
+}
+
+gboolean
+fl_guess_is_same_parameter (const FlSlot *one, const FlSlot *other)
+{
+  return fl_slot_equal (one, other) &&
+         (one->kind != FL_SLOT_IMAGE ||
+          (one->read_only == other->read_only && one->write_only == other->write_only));
+}
+
+/* Returns FALSE if the old launch has no such argument. */
+static gboolean
+keep_argument (FlLaunch *launch, const FlLaunch *old, const FlSignature *before, const FlSlot *slot)
+{
+  for (guint i = 0; i < MIN (before->slots->len, old->arguments->len); i++) {
+    FlArgument argument = *fl_launch_argument (old, i);
+
+    if (!fl_guess_is_same_parameter (fl_signature_slot (before, i), slot))
+      continue;
+    if (argument.kind == FL_ARGUMENT_VALUE) {
+      const guint8 *value = old->values->data + argument.value_offset;
+
+      argument.value_offset = launch->values->len;
+      g_byte_array_append (launch->values, value, argument.size_bytes);
     }
-    guess_buffer (self, slot);
+    g_array_append_val (launch->arguments, argument);
+    return TRUE;
   }
-  return g_strconcat ("buffer ", slot->name, NULL);
+  return FALSE;
 }
 
 /* The old launch keeps only what the new one will take over, so that the rest can be dropped. */
 static void
-forget_changed_buffers (FlDraft *draft, FlLaunch *old, const FlSignature *signature,
-                        const FlSignature *before)
+forget_changed_arguments (FlDraft *draft, FlLaunch *old, const FlSignature *signature,
+                          const FlSignature *before)
 {
   for (guint i = 0; i < old->arguments->len; i++) {
+    const FlSlot *slot =
+        before != NULL && i < before->slots->len ? fl_signature_slot (before, i) : NULL;
     gboolean kept = FALSE;
 
-    for (guint j = 0; before != NULL && i < before->slots->len && j < signature->slots->len; j++)
-      kept |= fl_slot_equal (fl_signature_slot (before, i), fl_signature_slot (signature, j));
-    if (!kept)
-      *fl_launch_argument (old, i) = (FlArgument){ FL_ARGUMENT_NULL };
+    for (guint j = 0; slot != NULL && j < signature->slots->len; j++)
+      kept |= fl_guess_is_same_parameter (slot, fl_signature_slot (signature, j));
+    if (kept)
+      continue;
+    if (slot != NULL && !fl_argument_is_buffer (fl_launch_argument (old, i)))
+      fl_draft_forget_guesses (draft, slot->name);
+    *fl_launch_argument (old, i) = (FlArgument){ .kind = FL_ARGUMENT_NULL };
   }
   fl_draft_drop_unused_buffers (draft);
+}
+
+static gboolean
+fill_launch (Guess *self, const FlLaunch *old, const FlSignature *before, GError **error)
+{
+  const FlSignature *signature = self->text.signature;
+  FlLaunch *launch = self->launch;
+  gboolean has_old = old != NULL && before != NULL;
+
+  launch->program = signature->program;
+  fl_kernel_text_guess_sizes (&self->text, launch);
+  if (has_old && old->dimensions == launch->dimensions) {
+    memcpy (launch->global_size, old->global_size, sizeof old->global_size);
+    memcpy (launch->local_size, old->local_size, sizeof old->local_size);
+  } else {
+    fl_draft_set_guessed (self->draft, "global", NULL, TRUE);
+    fl_draft_set_guessed (self->draft, "local", NULL, signature->required_group[0] == 0);
+  }
+  for (guint i = 0; i < signature->slots->len; i++) {
+    const FlSlot *slot = fl_signature_slot (signature, i);
+
+    if (has_old && keep_argument (launch, old, before, slot))
+      continue;
+    if (!add_guessed_argument (self, slot, error))
+      return FALSE;
+  }
+  return TRUE;
 }
 
 gboolean
@@ -279,89 +384,22 @@ fl_guess_launch (FlDraft *draft, guint index, const FlSignature *signature,
                  const FlSignature *before, GError **error)
 {
   FlLaunch *old = index < draft->work->launches->len ? fl_case_launch (draft->work, index) : NULL;
-  g_autofree char *code = fl_code_blank (fl_case_main_source (draft->work)->text),
-                  *body = fl_code_find_body (code, signature->name);
-  Guess self = { draft, NULL, code, body };
+  Guess self = { .draft = draft };
+  gboolean filled;
 
   if (!fl_signature_check_usable (signature, error))
     return FALSE;
+  if (signature->slots->len > FL_MAX_ARGUMENTS)
+    return fl_fail (error, FL_ERROR_INPUT, _ ("A launch may have up to %d arguments."),
+                    FL_MAX_ARGUMENTS);
+  g_debug ("Guessing a launch of %s", signature->name);
   if (old != NULL)
-    forget_changed_buffers (draft, old, signature, before);
+    forget_changed_arguments (draft, old, signature, before);
   self.launch = fl_case_add_launch (draft->work, signature->name);
-  guess_sizes (&self, signature);
-  if (old != NULL && before != NULL && old->dimensions == self.launch->dimensions) {
-    memcpy (self.launch->global_size, old->global_size, sizeof old->global_size);
-    memcpy (self.launch->local_size, old->local_size, sizeof old->local_size);
-  }
-
-  for (guint i = 0; i < signature->slots->len; i++) {
-    const FlSlot *slot = fl_signature_slot (signature, i);
-    g_autofree char *text = find_kept_argument (draft, old, before, slot);
-
-    if (text == NULL)
-      text = guess_argument (&self, slot, error);
-    if (text == NULL || !fl_launch_parse_argument (self.launch, draft, text, error))
-      return FALSE;
-  }
-  if (old != NULL)
+  fl_kernel_text_init (&self.text, draft->work, signature);
+  filled = fill_launch (&self, old, before, error);
+  fl_kernel_text_clear (&self.text);
+  if (filled && old != NULL)
     g_ptr_array_remove_index_fast (draft->work->launches, index);
-  return TRUE;
-}
-
-static void
-resize_argument (FlLaunch *launch, guint index, const FlSlot *slot, const FlBuffer *before,
-                 guint64 width, guint64 height)
-{
-  const FlArgument *argument = fl_launch_argument (launch, index);
-  void *place = launch->values->data + argument->value_offset;
-  guint64 value;
-
-  if (argument->kind != FL_ARGUMENT_VALUE || argument->type.channels != 1 ||
-      fl_element_is_float (argument->type.element))
-    return;
-  value = fl_element_load (argument->type.element, place, 0);
-  if (value == fl_buffer_cells (before))
-    value = width * height;
-  else if (value == before->height && is_named (slot, "(?i)^[hm]$|height|rows|^ny$"))
-    value = height;
-  else if (value == before->width)
-    value = width;
-  fl_element_store (argument->type.element, place, 0, value);
-}
-
-gboolean
-fl_guess_resize (FlDraft *draft, const FlSignature *signature, const char *size, GError **error)
-{
-  FlLaunch *launch = fl_case_launch (draft->work, 0);
-  guint width, height;
-  FlBuffer before;
-
-  if (!fl_size_parse (size, &width, &height, error))
-    return FALSE;
-  if (draft->work->launches->len > 1 || draft->work->buffers->len == 0 || launch->dimensions > 2)
-    return fl_fail (error, FL_ERROR_INPUT,
-                    _ ("A size applies only to a single launch in one or two dimensions."));
-  before = *fl_case_buffer (draft->work, 0);
-  for (guint i = 0; i < draft->work->buffers->len; i++) {
-    FlBuffer *buffer = fl_case_buffer (draft->work, i);
-
-    if (fl_buffer_cells (buffer) != fl_buffer_cells (&before))
-      continue;
-    if (!fl_check_buffer_size ((guint64) width * height * fl_buffer_cell_size (buffer), error))
-      return FALSE;
-    buffer->width = width;
-    buffer->height = height;
-  }
-  for (guint i = 0; i < MIN (signature->slots->len, launch->arguments->len); i++)
-    resize_argument (launch, i, fl_signature_slot (signature, i), &before, width, height);
-  /* Not rounded up to whole groups: a kernel that tests no bounds would be blamed for that. */
-  if (launch->dimensions == 2) {
-    launch->global_size[0] = width;
-    launch->global_size[1] = height;
-  } else {
-    launch->global_size[0] = launch->global_size[0] == fl_buffer_cells (&before)
-                                 ? (guint64) width * height
-                                 : launch->global_size[0] * height / MAX (before.height, 1);
-  }
-  return TRUE;
+  return filled;
 }

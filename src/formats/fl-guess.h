@@ -1,4 +1,5 @@
-/* Makes up a launch and buffers with which a typical kernel runs. */
+/* Makes up a launch, buffers and images with which a typical kernel runs, and notes in the draft
+ * what was made up. Any thread may call these, on a draft of its own. */
 #pragma once
 
 #include "fl-draft.h"
@@ -11,9 +12,9 @@
 gboolean fl_guess_launch (FlDraft *draft, guint index, const FlSignature *signature,
                           const FlSignature *before, GError **error);
 
-/* Whether the kernel plainly never writes that buffer. */
-gboolean fl_guess_is_only_read (const FlDraft *draft, const FlSignature *signature,
-                                const FlSlot *slot);
-/* Gives a single launch, its buffers and the arguments that state their sizes another size, WxH. */
-gboolean fl_guess_resize (FlDraft *draft, const FlSignature *signature, const char *size,
-                          GError **error);
+/* Gives a buffer or an image random contents, in a range that suits its type or format. */
+void fl_guess_contents (FlDraft *draft, const FlBuffer *buffer);
+
+/* Whether an argument that was guessed for one suits the other. A read-only image that becomes a
+ * write-only one needs another role and other contents. */
+gboolean fl_guess_is_same_parameter (const FlSlot *one, const FlSlot *other);

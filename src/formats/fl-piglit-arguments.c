@@ -1,21 +1,25 @@
+#include "fl-piglit-arguments.h"
+
 #include "fl-case-keys.h"
 #include "fl-lines.h"
-#include "fl-piglit-private.h"
 
 #include <glib/gi18n.h>
 
-/* piglit reads a leading zero as octal, and cuts a number down to its type without complaint. */
+/* piglit reads a leading zero as octal, and cuts a number down to its type without complaint. The
+ * bits that @word has as a @written are listed as an @element, which is of the same size. */
 static gboolean
-append_number (GString *list, FlElement element, const char *word, GError **error)
+append_number (GString *list, FlElement written, FlElement element, const char *word,
+               GError **error)
 {
   g_autofree char *text = NULL;
   char *end = NULL;
-  guint64 bits = fl_element_is_float (element) ? 0 : g_ascii_strtoull (word, &end, 0), stored = 0;
+  guint64 bits = fl_element_is_float (written) ? 0 : g_ascii_strtoull (word, &end, 0), stored = 0;
 
-  if ((end == NULL || *end != '\0') && !fl_element_parse (element, word, &bits, error))
+  if ((end == NULL || *end != '\0') && !fl_element_parse (written, word, &bits, error))
     return FALSE;
   fl_element_store (element, &stored, 0, bits);
-  g_string_append_printf (list, " %s", text = fl_element_format_exactly (element, stored));
+  text = fl_element_format_exactly (element, stored);
+  g_string_append_printf (list, " %s", text);
   return TRUE;
 }
 
@@ -48,7 +52,7 @@ find_or_add_buffer (FlDraft *test, guint index, guint line)
 }
 
 static gboolean
-read_data (FlDraft *test, FlBuffer *buffer, FlPlane plane, char *word, char *rest, GError **error)
+read_data (FlDraft *test, FlBuffer *buffer, FlElement written, FlPlane plane, const char *word, char *rest, GError **error)
 {
   g_autoptr (GString) recipe = g_string_new (fl_word_is (word, "repeat") ? "constant" : "values");
 
@@ -60,7 +64,7 @@ read_data (FlDraft *test, FlBuffer *buffer, FlPlane plane, char *word, char *res
   if (fl_word_is (word, "repeat"))
     word = fl_next_word (&rest);
   for (; word != NULL && !fl_word_is (word, "tolerance"); word = fl_next_word (&rest))
-    if (!append_number (recipe, buffer->element, word, error))
+    if (!append_number (recipe, written, buffer->element, word, error))
       return FALSE;
   /* piglit compares values, not bits, so the two zeros are equal. */
   if (plane == FL_PLANE_EXPECTED && fl_element_is_float (buffer->element))
@@ -84,6 +88,12 @@ read_null (FlArgument *argument, const char *type_name, const char *count, GErro
 }
 
 static gboolean
+fail_as_given_twice (guint index, GError **error)
+{
+  return fl_fail (error, FL_ERROR_INPUT, _ ("Argument %u is an image, and is given twice."), index);
+}
+
+static gboolean
 read_buffer (FlDraft *test, guint index, FlPlane plane, char *rest, guint line, GError **error)
 {
   char *type = fl_next_word (&rest), *count = type != NULL ? strchr (type, '[') : NULL, *word;
@@ -101,6 +111,8 @@ read_buffer (FlDraft *test, guint index, FlPlane plane, char *rest, guint line, 
 
   buffer = find_or_add_buffer (test, index, line);
   size_bytes = fl_buffer_size (buffer);
+  if (fl_buffer_is_image (buffer))
+    return fail_as_given_twice (index, error);
   if (!fl_buffer_set_key (buffer, "type", type, error) ||
       !fl_buffer_set_key (buffer, "shape", count, error))
     return FALSE;
@@ -110,7 +122,111 @@ read_buffer (FlDraft *test, guint index, FlPlane plane, char *rest, guint line, 
   if (plane == FL_PLANE_EXPECTED)
     buffer->use = FL_USE_OUTPUT;
   fl_draft_get_recipe (test, buffer, plane)->line = line;
-  return read_data (test, buffer, plane, word, rest, error);
+  return read_data (test, buffer, buffer->element, plane, word, rest, error);
+}
+
+/* Finds the value of each of the @keys, which may come in any order. Returns FALSE if one is
+ * missing; otherwise @rest is left at whatever follows them. */
+static gboolean
+read_properties (char **rest, const char *const *keys, const char **values)
+{
+  guint count = g_strv_length ((GStrv) keys);
+
+  for (guint i = 0; i < count; i++) {
+    const char *key = fl_next_word (rest), *value = fl_next_word (rest);
+
+    for (guint j = 0; j < count; j++)
+      if (fl_word_is (key, keys[j]))
+        values[j] = value;
+  }
+  for (guint i = 0; i < count; i++)
+    if (values[i] == NULL)
+      return FALSE;
+  return TRUE;
+}
+
+static gboolean
+describe_image (FlBuffer *image, char **rest, GError **error)
+{
+  enum { TYPE, WIDTH, HEIGHT, ORDER, DATA_TYPE, N_KEYS };
+  static const char *const keys[] = { "image_type", "image_width", "image_height",
+                                      "image_channel_order", "image_channel_data_type", NULL };
+  const char *values[N_KEYS] = { NULL };
+  g_autofree char *format = NULL, *shape = NULL;
+  guint64 width = 0, height = 0;
+
+  if (!read_properties (rest, keys, values))
+    return fl_fail (error, FL_ERROR_INPUT,
+                    _ ("An image needs image_type, image_width, image_height, image_channel_order "
+                       "and image_channel_data_type after its values."));
+  if (!fl_word_is (values[TYPE], "2d"))
+    return fl_fail (error, FL_ERROR_INPUT, _ ("piglit has only images of type 2d."));
+  if (!fl_element_parse (FL_ELEMENT_UINT, values[WIDTH], &width, error) ||
+      !fl_element_parse (FL_ELEMENT_UINT, values[HEIGHT], &height, error))
+    return FALSE;
+  format = g_strconcat (values[ORDER], " ", values[DATA_TYPE], NULL);
+  shape = g_strdup_printf ("%u %u", (guint) width, (guint) height);
+  image->image = (FlImage){ .type = FL_IMAGE_2D, .slices = 1 };
+  return fl_buffer_set_key (image, "format", format, error) &&
+         fl_buffer_set_key (image, "shape", shape, error);
+}
+
+/* The values are the pixels as they are stored. The description follows them, and a tolerance
+ * follows that. */
+static gboolean
+read_image (FlDraft *test, guint index, FlPlane plane, char *rest, guint line, GError **error)
+{
+  const char *type_name = fl_next_word (&rest);
+  char *description = strstr (rest, "image_");
+  g_autofree char *values = NULL, *data = NULL;
+  FlBuffer *image = find_or_add_buffer (test, index, line);
+  const char *first_word;
+  FlType type;
+
+  if (image->width > 0)
+    return fail_as_given_twice (index, error);
+  if (description == NULL)
+    description = rest + strlen (rest);
+  values = g_strndup (rest, description - rest);
+  if (!fl_type_parse (type_name != NULL ? type_name : "", &type, error) ||
+      !describe_image (image, &description, error))
+    return FALSE;
+  if (type.channels != image->channels || type.padded ||
+      fl_type_size (type) != fl_buffer_cell_size (image))
+    return fl_fail (error, FL_ERROR_INPUT, _ ("The image’s format has no pixels of type %s."),
+                    type_name);
+
+  fl_launch_argument (fl_case_launch (test->work, 0), index)->as_image = TRUE;
+  if (plane == FL_PLANE_EXPECTED)
+    image->use = FL_USE_OUTPUT;
+  fl_draft_get_recipe (test, image, plane)->line = line;
+  data = g_strconcat (values, " ", description, NULL);
+  rest = data;
+  first_word = fl_next_word (&rest);
+  return read_data (test, image, type.element, plane, first_word, rest, error);
+}
+
+static gboolean
+read_sampler (FlDraft *test, guint index, char *rest, GError **error)
+{
+  enum { NORMALIZED, ADDRESSING, FILTER, N_KEYS };
+  static const char *const keys[] = { "normalized_coords", "addressing_mode", "filter_mode", NULL };
+  FlParameter normalized = { .key = keys[NORMALIZED], .kind = FL_PARAMETER_SWITCH };
+  FlArgument argument = { .kind = FL_ARGUMENT_SAMPLER };
+  const char *values[N_KEYS] = { NULL };
+  g_autofree char *modes = NULL;
+  gint64 is_normalized = 0;
+
+  if (!read_properties (&rest, keys, values) || fl_next_word (&rest) != NULL)
+    return fl_fail (error, FL_ERROR_INPUT,
+                    _ ("A sampler needs normalized_coords, addressing_mode and filter_mode."));
+  modes = g_strconcat (values[ADDRESSING], " ", values[FILTER], NULL);
+  if (!fl_parameter_parse (&normalized, values[NORMALIZED], &is_normalized, error) ||
+      !fl_sampler_parse (modes, &argument.sampler, error))
+    return FALSE;
+  argument.sampler.normalized = is_normalized != 0;
+  *fl_launch_argument (fl_case_launch (test->work, 0), index) = argument;
+  return TRUE;
 }
 
 static gboolean
@@ -126,7 +242,7 @@ read_value (FlDraft *test, guint index, const char *type_name, char *rest, GErro
   while ((word = fl_next_word (&rest)) != NULL)
     if (fl_word_is (word, "null"))
       g_string_printf (text, "local %u", fl_type_size (type));
-    else if (!append_number (text, type.element, word, error))
+    else if (!append_number (text, type.element, type.element, word, error))
       return FALSE;
   if (!fl_launch_parse_argument (launch, test, text->str, error))
     return FALSE;
@@ -142,6 +258,7 @@ fl_piglit_read_argument (FlDraft *test, gboolean is_output, const char *text, gu
   g_autofree char *copy = g_strdup (text);
   char *rest = copy;
   const char *number = fl_next_word (&rest), *kind = fl_next_word (&rest);
+  FlPlane plane = is_output ? FL_PLANE_EXPECTED : FL_PLANE_CONTENTS;
   guint64 index = 0;
 
   if (kind == NULL)
@@ -152,16 +269,13 @@ fl_piglit_read_argument (FlDraft *test, gboolean is_output, const char *text, gu
   while (launch->arguments->len <= index)
     g_array_append_val (launch->arguments, ((FlArgument){ FL_ARGUMENT_MISSING }));
 
-  if (fl_word_is (kind, "image") || fl_word_is (kind, "sampler")) {
-    fl_text_take (
-        &test->work->refusal,
-        g_strdup_printf (_ ("Argument %u is an image or a sampler, which Faultline cannot supply."),
-                         (guint) index));
-    return TRUE;
-  }
   if (fl_word_is (kind, "buffer"))
-    return read_buffer (test, index, is_output ? FL_PLANE_EXPECTED : FL_PLANE_CONTENTS, rest, line,
-                        error);
-  return is_output ? fl_fail (error, FL_ERROR_INPUT, _ ("Only a buffer can be an output."))
-                   : read_value (test, index, kind, rest, error);
+    return read_buffer (test, index, plane, rest, line, error);
+  if (fl_word_is (kind, "image"))
+    return read_image (test, index, plane, rest, line, error);
+  if (is_output)
+    return fl_fail (error, FL_ERROR_INPUT, _ ("Only a buffer or an image can be an output."));
+  if (fl_word_is (kind, "sampler"))
+    return read_sampler (test, index, rest, error);
+  return read_value (test, index, kind, rest, error);
 }

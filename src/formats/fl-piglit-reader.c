@@ -1,7 +1,9 @@
+#include "fl-piglit.h"
+
 #include "fl-beside.h"
 #include "fl-lines.h"
 #include "fl-parameter.h"
-#include "fl-piglit-private.h"
+#include "fl-piglit-arguments.h"
 
 #include <glib/gi18n.h>
 
@@ -239,6 +241,7 @@ static void
 find_local_memory (GPtrArray *tests, FlInspectFunc inspect, gpointer data)
 {
   g_autoptr (GPtrArray) signatures = NULL;
+  g_autoptr (GError) error = NULL;
 
   for (guint i = 0; i < tests->len; i++) {
     const FlDraft *test = g_ptr_array_index (tests, i);
@@ -250,8 +253,13 @@ find_local_memory (GPtrArray *tests, FlInspectFunc inspect, gpointer data)
 
       if (argument->kind != FL_ARGUMENT_NULL || argument->size_bytes == 0)
         continue;
-      if (signatures == NULL && (signatures = inspect (test, data, NULL)) == NULL)
+      if (signatures == NULL)
+        signatures = inspect (test, data, &error);
+      if (signatures == NULL) {
+        g_debug ("Null pointers and local memory are not told apart: %s",
+                 error != NULL ? error->message : "no signatures");
         return;
+      }
       signature = fl_signatures_find (signatures, launch->kernel, NULL);
       if (signature != NULL && j < signature->slots->len &&
           fl_signature_slot (signature, j)->kind == FL_SLOT_LOCAL)

@@ -1,4 +1,5 @@
-/* The program tests of piglit, Mesa's test suite. */
+/* The program tests of piglit, Mesa's test suite. Any thread may read or write one, and the
+ * caller owns the results. */
 #pragma once
 
 #include "fl-draft.h"

@@ -1,5 +1,6 @@
 #include "fl-realise.h"
 
+#include "fl-beside.h"
 #include "fl-includes.h"
 #include "fl-recipe.h"
 
@@ -203,4 +204,37 @@ fl_draft_realise (const FlDraft *self, GError **error)
   }
   find_groups (test->work);
   return test;
+}
+
+static void
+add_path (GPtrArray *paths, const char *path)
+{
+  if (path != NULL)
+    g_ptr_array_add (paths, g_strdup (path));
+}
+
+void
+fl_draft_list_files (const FlDraft *self, GPtrArray *paths)
+{
+  g_autoptr (GError) error = NULL;
+  g_autoptr (FlCase) expanded = fl_includes_expand_all (self, paths, &error);
+
+  if (expanded == NULL)
+    g_debug ("Not every included file is listed: %s", error->message);
+  for (guint i = 0; i < self->work->programs->len; i++)
+    for (guint j = 0; j < fl_case_program (self->work, i)->sources->len; j++)
+      add_path (paths, fl_draft_get_source_path (self, (FlSourceId){ .program = i, .index = j }));
+  add_path (paths, self->reference_path);
+
+  for (guint i = 0; i < self->buffers->len; i++) {
+    for (FlPlane plane = 0; plane < FL_N_PLANES; plane++) {
+      const char *recipe = g_array_index (self->buffers, FlBufferDraft, i).recipes[plane].text;
+      g_autofree char *path = NULL;
+      const char *name;
+
+      if (recipe != NULL && fl_recipe_split (recipe, &name) == FL_RECIPE_FILE)
+        path = fl_beside_find (self, name);
+      add_path (paths, path);
+    }
+  }
 }

@@ -13,3 +13,6 @@ FlDraft *fl_draft_resolve (const FlDraft *self, GError **error);
 
 /* The case that the draft describes, with the results that the draft gives. */
 FlTest *fl_draft_realise (const FlDraft *self, GError **error);
+
+/* Adds to @paths, which frees them, the path of every file that the draft names or includes. */
+void fl_draft_list_files (const FlDraft *self, GPtrArray *paths);

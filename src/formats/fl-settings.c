@@ -1,16 +1,44 @@
 #include "fl-settings.h"
 
 #include "fl-case-keys.h"
+#include "fl-case-programs.h"
 #include "fl-guess.h"
+#include "fl-image-input.h"
 #include "fl-parameter.h"
 #include "fl-recipe.h"
+#include "fl-resize.h"
 #include "fl-text.h"
+#include "fl-values.h"
 
 #include <glib/gi18n.h>
 
-gboolean
-fl_draft_set_argument (FlDraft *draft, FlLaunch *launch, guint index, const char *text,
-                       GError **error)
+static gboolean
+set_fields (FlDraft *draft, FlLaunch *launch, const FlArgument *argument, const char *name,
+            const char *text, GError **error)
+{
+  const FlStruct *layout = argument->type.fields;
+  guint8 *value = launch->values->data + argument->value_offset;
+  g_autofree guint8 *changed = g_memdup2 (value, layout->size_bytes);
+  g_autofree guint8 *inverse = g_malloc (layout->size_bytes);
+
+  if (!fl_fields_parse (layout, text, changed, error))
+    return FALSE;
+  /* A field that the text names ends up the same, whatever it began as. */
+  for (guint i = 0; i < layout->size_bytes; i++)
+    inverse[i] = ~value[i];
+  fl_fields_parse (layout, text, inverse, NULL);
+  for (guint i = 0; i < layout->n_fields && name != NULL; i++) {
+    const FlField *field = &layout->fields[i];
+
+    if (changed[field->offset_bytes] == inverse[field->offset_bytes])
+      fl_draft_set_guessed (draft, name, field->name, FALSE);
+  }
+  memcpy (value, changed, layout->size_bytes);
+  return TRUE;
+}
+
+static gboolean
+replace_argument (FlDraft *draft, FlLaunch *launch, guint index, const char *text, GError **error)
 {
   g_autofree char *before = fl_launch_format_argument (launch, draft->work, index);
   g_autofree char *after = g_strdup_printf ("%.*s %s", (int) strcspn (before, " "), before, text);
@@ -19,6 +47,73 @@ fl_draft_set_argument (FlDraft *draft, FlLaunch *launch, guint index, const char
     return FALSE;
   fl_launch_move_last_argument (launch, index);
   return TRUE;
+}
+
+gboolean
+fl_draft_set_argument (FlDraft *draft, FlLaunch *launch, guint index, const char *name,
+                       const char *text, GError **error)
+{
+  FlArgument *argument = fl_launch_argument (launch, index);
+  gboolean changed;
+
+  if (argument->kind == FL_ARGUMENT_VALUE && argument->type.fields != NULL)
+    return set_fields (draft, launch, argument, name, text, error);
+  if (argument->kind == FL_ARGUMENT_SAMPLER)
+    changed = fl_sampler_parse (text, &argument->sampler, error);
+  else
+    changed = replace_argument (draft, launch, index, text, error);
+  if (changed && name != NULL)
+    fl_draft_set_guessed (draft, name, NULL, FALSE);
+  return changed;
+}
+
+gboolean
+fl_draft_change_launch (FlDraft *draft, FlLaunch *launch, const char *key, const char *value,
+                        GError **error)
+{
+  if (!fl_launch_set_key (launch, key, value, error))
+    return FALSE;
+  fl_draft_set_guessed (draft, key, NULL, FALSE);
+  return TRUE;
+}
+
+gboolean
+fl_draft_change_buffer (FlDraft *draft, FlBuffer *buffer, const char *key, const char *value,
+                        GError **error)
+{
+  if (!fl_draft_set_buffer_key (draft, buffer, key, value, error))
+    return FALSE;
+  fl_draft_set_guessed (draft, buffer->name, key, FALSE);
+  if (g_str_equal (key, "format") && fl_draft_is_guessed (draft, buffer->name, "contents"))
+    fl_guess_contents (draft, buffer);
+  return TRUE;
+}
+
+char *
+fl_draft_name_kernel (const FlDraft *draft, const FlSignature *signature)
+{
+  const char *program = NULL;
+
+  if (signature->program > 0 && signature->program < draft->work->programs->len)
+    program = fl_case_program (draft->work, signature->program)->name;
+  if (program == NULL)
+    return g_strdup (signature->name);
+  return g_strconcat (program, ":", signature->name, NULL);
+}
+
+const FlSignature *
+fl_draft_find_kernel (const FlDraft *draft, GPtrArray *signatures, const char *name, GError **error)
+{
+  const char *colon = name != NULL ? strrchr (name, ':') : NULL;
+  g_autofree char *program_name = NULL;
+  guint program = 0;
+
+  if (colon == NULL)
+    return fl_signatures_find (signatures, name, error);
+  program_name = g_strndup (name, colon - name);
+  if (!fl_draft_find_program (draft, program_name, &program, error))
+    return NULL;
+  return fl_signatures_find_in_program (signatures, program, colon + 1, error);
 }
 
 static gboolean
@@ -53,41 +148,57 @@ set_seed (FlDraft *draft, const char *value, GError **error)
   return TRUE;
 }
 
-/* Gives @buffer the type and shape of the file that the recipe names. */
+/* Gives @buffer the type and shape of the file that the recipe names. A bad file is reported when
+ * the case is run. */
 static gboolean
 read_form (const FlDraft *draft, char *recipe_text, FlBuffer *buffer)
 {
   FlRecipe recipe = { .text = recipe_text };
-  gboolean followed = fl_recipe_follow (draft, buffer, &recipe, NULL);
+  g_autoptr (GError) error = NULL;
 
+  if (!fl_recipe_follow (draft, buffer, &recipe, &error))
+    g_debug ("The file gives %s no shape: %s", buffer->name, error->message);
   g_clear_pointer (&recipe.values, g_bytes_unref);
-  return followed;
+  return error == NULL;
+}
+
+static gboolean
+set_size (FlDraft *draft, GPtrArray *signatures, const char *size, GError **error)
+{
+  if (!fl_draft_resize (draft, signatures, size, error))
+    return FALSE;
+  fl_draft_set_guessed (draft, fl_case_buffer (draft->work, 0)->name, "shape", FALSE);
+  return TRUE;
 }
 
 /* A file is named as the user's shell would find it, and a launch grows or shrinks to fit it. */
 static gboolean
-set_buffer_key (FlDraft *draft, const FlSignature *signature, FlBuffer *buffer, const char *key,
+set_buffer_key (FlDraft *draft, GPtrArray *signatures, FlBuffer *buffer, const char *key,
                 const char *value, GError **error)
 {
   g_autofree char *path = NULL, *recipe = NULL, *size = NULL;
   g_autoptr (FlBuffer) shapeless = NULL;
+  gboolean is_contents = g_str_equal (key, "contents");
   const char *name;
 
   if (fl_recipe_split (value, &name) != FL_RECIPE_FILE)
-    return fl_draft_set_buffer_key (draft, buffer, key, value, error);
-  recipe = g_strconcat ("file ", path = g_canonicalize_filename (name, NULL), NULL);
-  if (!fl_draft_set_buffer_key (draft, buffer, key, recipe, error))
+    return fl_draft_change_buffer (draft, buffer, key, value, error);
+  path = g_canonicalize_filename (name, NULL);
+  if (is_contents && fl_buffer_is_image (buffer))
+    return fl_draft_set_image_file (draft, signatures, buffer, path, error);
+
+  recipe = g_strconcat ("file ", path, NULL);
+  if (!fl_draft_change_buffer (draft, buffer, key, recipe, error))
     return FALSE;
   shapeless = fl_buffer_copy (buffer);
   shapeless->width = 0;
-  if (!g_str_equal (key, "contents") || draft->work->launches->len > 1 ||
-      !read_form (draft, recipe, shapeless) ||
+  if (!is_contents || draft->work->launches->len > 1 || !read_form (draft, recipe, shapeless) ||
       fl_buffer_cells (shapeless) == fl_buffer_cells (buffer) ||
       fl_buffer_cells (buffer) != fl_buffer_cells (fl_case_buffer (draft->work, 0)))
     return TRUE;
-  return fl_guess_resize (draft, signature,
-                          size = g_strdup_printf ("%ux%u", shapeless->width, shapeless->height),
-                          error);
+  size = g_strdup_printf ("%ux%u", shapeless->width, shapeless->height);
+  fl_draft_set_guessed (draft, buffer->name, "shape", FALSE);
+  return fl_draft_resize (draft, signatures, size, error);
 }
 
 GStrv
@@ -104,39 +215,87 @@ fl_settings_join (const char *size, const char *seed, GStrv settings)
   return all->len > 0 ? (GStrv) g_ptr_array_free (g_steal_pointer (&all), FALSE) : NULL;
 }
 
-gboolean
-fl_draft_apply_setting (FlDraft *draft, const FlSignature *signature, const char *setting,
-                        GError **error)
+/* Finds the buffer of "NAME" or "NAME.KEY", whose name may have dots of its own. */
+static FlBuffer *
+find_buffer (const FlCase *work, const char *target, const char **key)
 {
-  g_autofree char *text = g_utf8_make_valid (setting, -1);
+  const char *dot = strrchr (target, '.');
+  int index = fl_case_find_buffer (work, target);
+
+  *key = "contents";
+  if (index < 0 && dot != NULL) {
+    g_autofree char *name = g_strndup (target, dot - target);
+
+    index = fl_case_find_buffer (work, name);
+    *key = dot + 1;
+  }
+  return index >= 0 ? fl_case_buffer (work, index) : NULL;
+}
+
+/* Finds the parameter of "NAME" or "NAME.FIELD". Returns -1 if there is none. */
+static int
+find_parameter (const FlLaunch *launch, const FlSignature *signature, const char *target)
+{
+  g_autofree char *name = g_strndup (target, strcspn (target, "."));
+  gboolean names_field = strchr (target, '.') != NULL;
+
+  for (guint i = 0; i < MIN (signature->slots->len, launch->arguments->len); i++)
+    if (g_str_equal (fl_signature_slot (signature, i)->name, name) &&
+        (!names_field || fl_launch_argument (launch, i)->type.fields != NULL))
+      return (int) i;
+  return -1;
+}
+
+static gboolean
+set_on_launch (FlDraft *draft, GPtrArray *signatures, const char *target, const char *value,
+               GError **error)
+{
+  static const char *const size_keys[] = { "global", "local", "offset", NULL };
   FlLaunch *launch = fl_case_launch (draft->work, 0);
-  char *key = text, *value = strchr (text, '='), *part;
-  int buffer;
+  const FlSignature *signature =
+      fl_signatures_find_in_program (signatures, launch->program, launch->kernel, error);
+  int index;
 
-  if (value == NULL)
-    return fl_fail (error, FL_ERROR_INPUT, _ ("“%s” is not a setting of the form KEY=VALUE."),
-                    text);
-  *value++ = '\0';
-  g_strstrip (value);
-  if ((part = strchr (g_strstrip (key), '.')) != NULL)
-    *part++ = '\0';
-  if (*key == '\0' && g_strcmp0 (part, "size") == 0)
-    return fl_guess_resize (draft, signature, value, error);
-  if (*key == '\0' && g_strcmp0 (part, "seed") == 0)
-    return set_seed (draft, value, error);
-  if ((buffer = fl_case_find_buffer (draft->work, key)) >= 0)
-    return set_buffer_key (draft, signature, fl_case_buffer (draft->work, buffer),
-                           part != NULL ? part : "contents", value, error);
-  for (guint i = 0; part == NULL && i < MIN (signature->slots->len, launch->arguments->len); i++)
-    if (g_str_equal (fl_signature_slot (signature, i)->name, key))
-      return fl_draft_set_argument (draft, launch, i, value, error);
+  if (signature == NULL)
+    return FALSE;
+  index = find_parameter (launch, signature, target);
+  if (index >= 0) {
+    const char *dot = strchr (target, '.');
+    g_autofree char *text = dot != NULL ? g_strconcat (dot + 1, "=", value, NULL) : g_strdup (value);
 
-  if (part == NULL && g_str_equal (key, "tolerance"))
+    return fl_draft_set_argument (draft, launch, index, fl_signature_slot (signature, index)->name,
+                                  text, error);
+  }
+  if (g_str_equal (target, "tolerance"))
     return set_tolerances (draft, value, error);
-  if (part == NULL && g_strv_contains ((const char *[]){ "global", "local", "offset", NULL }, key))
-    return fl_launch_set_key (launch, key, value, error);
+  if (g_strv_contains (size_keys, target))
+    return fl_draft_change_launch (draft, launch, target, value, error);
   return fl_fail (
       error, FL_ERROR_INPUT,
       _ ("“%s” is no argument or buffer, nor one of: kernel, global, local, offset, tolerance."),
-      key);
+      target);
+}
+
+gboolean
+fl_draft_apply_setting (FlDraft *draft, GPtrArray *signatures, const char *setting, GError **error)
+{
+  g_autofree char *target = g_utf8_make_valid (setting, -1);
+  char *value = strchr (target, '=');
+  FlBuffer *buffer;
+  const char *key;
+
+  if (value == NULL)
+    return fl_fail (error, FL_ERROR_INPUT, _ ("“%s” is not a setting of the form KEY=VALUE."),
+                    target);
+  *value++ = '\0';
+  g_strstrip (value);
+  g_strstrip (target);
+  if (g_str_equal (target, ".size"))
+    return set_size (draft, signatures, value, error);
+  if (g_str_equal (target, ".seed"))
+    return set_seed (draft, value, error);
+  buffer = find_buffer (draft->work, target, &key);
+  if (buffer != NULL)
+    return set_buffer_key (draft, signatures, buffer, key, value, error);
+  return set_on_launch (draft, signatures, target, value, error);
 }

@@ -313,6 +313,23 @@ read_arguments (Reader *self, const FlSignature *signature, GError **error)
   return TRUE;
 }
 
+static gboolean
+check_parameters (const FlSignature *signature, GError **error)
+{
+  if (!fl_signature_check_usable (signature, error))
+    return FALSE;
+  for (guint i = 0; i < signature->slots->len; i++) {
+    const FlSlot *slot = fl_signature_slot (signature, i);
+
+    if (!fl_slot_holds_data (slot))
+      return fl_fail (error, FL_ERROR_UNSUPPORTED,
+                      _ ("The argument “%s” is of type %s, which a .sim file cannot supply. Open "
+                         "the kernel itself, or write a case."),
+                      slot->name, slot->type_name);
+  }
+  return TRUE;
+}
+
 gboolean
 fl_sim_parse (FlDraft *draft, const char *text, FlInspectFunc inspect, gpointer data,
               GError **error)
@@ -325,14 +342,16 @@ fl_sim_parse (FlDraft *draft, const char *text, FlInspectFunc inspect, gpointer 
 
   if (!read_program (&self, error))
     return fl_error_add_place (error, draft->path, self.line);
-  self.launch = fl_case_add_launch (draft->work, kernel = take_until (&self, "#" SPACES));
+  kernel = take_until (&self, "#" SPACES);
+  self.launch = fl_case_add_launch (draft->work, kernel);
   kernel_line = self.line;
   if (!read_sizes (&self, error))
     return fl_error_add_place (error, draft->path, self.line);
-  if ((signatures = inspect (draft, data, error)) == NULL)
+  signatures = inspect (draft, data, error);
+  if (signatures == NULL)
     return FALSE;
-  if ((signature = fl_signatures_find (signatures, kernel, error)) == NULL ||
-      !fl_signature_check_usable (signature, error))
+  signature = fl_signatures_find (signatures, kernel, error);
+  if (signature == NULL || !check_parameters (signature, error))
     return fl_error_add_place (error, draft->path, kernel_line);
   return read_arguments (&self, signature, error) ||
          fl_error_add_place (error, draft->path, self.line);

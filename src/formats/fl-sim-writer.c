@@ -30,9 +30,7 @@ write_argument (GString *text, const FlCase *work, const FlLaunch *launch,
 
   if (argument->kind == FL_ARGUMENT_VALUE)
     write_values (text,
-                  argument->type.channels > 0     ? argument->type.element
-                  : argument->size_bytes % 4 == 0 ? FL_ELEMENT_UINT
-                                                  : FL_ELEMENT_UCHAR,
+fl_plain_argument_element (argument),
                   launch->values->data + argument->value_offset, argument->size_bytes, "");
   else if (argument->kind == FL_ARGUMENT_LOCAL)
     g_string_append_printf (text, "<size=%u uchar>\n", argument->size_bytes);
@@ -48,6 +46,26 @@ write_argument (GString *text, const FlCase *work, const FlLaunch *launch,
                   fl_buffer_size (buffer), flags);
 }
 
+static gboolean
+can_hold (const FlLaunch *launch)
+{
+  for (guint i = 0; i < launch->arguments->len; i++) {
+    const FlArgument *argument = fl_launch_argument (launch, i);
+
+    if (argument->as_image || argument->kind == FL_ARGUMENT_SAMPLER)
+      return FALSE;
+  }
+  return (launch->global_offset[0] | launch->global_offset[1] | launch->global_offset[2]) == 0;
+}
+
+static void
+write_sizes (GString *text, const guint64 sizes[3], guint dimensions)
+{
+  for (guint i = 0; i < 3; i++)
+    g_string_append_printf (text, "%" G_GUINT64_FORMAT "%c", i < dimensions ? MAX (sizes[i], 1) : 1,
+                            i == 2 ? '\n' : ' ');
+}
+
 char *
 fl_sim_format (const FlCase *work, const char *source_file)
 {
@@ -55,20 +73,15 @@ fl_sim_format (const FlCase *work, const char *source_file)
   g_autofree char *options = fl_text_to_line (fl_case_program (work, 0)->options->str);
   GString *text;
 
-  if (launch == NULL ||
-      (launch->global_offset[0] | launch->global_offset[1] | launch->global_offset[2]) != 0)
+  if (launch == NULL || !can_hold (launch))
     return NULL;
 
   text = g_string_new (NULL);
   if (*options != '\0')
     g_string_printf (text, "# Give oclgrind-kernel these --build-options: %s\n", options);
   g_string_append_printf (text, "%s\n%s\n", source_file, launch->kernel);
-  for (guint i = 0; i < 6; i++)
-    g_string_append_printf (text, "%" G_GUINT64_FORMAT "%c",
-                            i % 3 < launch->dimensions
-                                ? MAX ((i < 3 ? launch->global_size : launch->local_size)[i % 3], 1)
-                                : 1,
-                            i % 3 == 2 ? '\n' : ' ');
+  write_sizes (text, launch->global_size, launch->dimensions);
+  write_sizes (text, launch->local_size, launch->dimensions);
   for (guint i = 0; i < launch->arguments->len; i++)
     write_argument (text, work, launch, fl_launch_argument (launch, i));
   return g_string_free (text, FALSE);

@@ -1,4 +1,4 @@
-/* Oclgrind's .sim files. */
+/* Oclgrind's .sim files. Any thread may read or write one; the caller frees the text. */
 #pragma once
 
 #include "fl-draft.h"

@@ -1,7 +1,7 @@
 #include "fl-capture-types.h"
 
 #include "fl-case-file.h"
-#include "fl-guess.h"
+#include "fl-kernel-text.h"
 #include "fl-load.h"
 #include "fl-recipe.h"
 #include "fl-text.h"
@@ -16,9 +16,12 @@ type_buffer (FlDraft *draft, FlBuffer *buffer, const FlSlot *slot, const FlLaunc
                     ? slot->type
                     : (FlType){ FL_ELEMENT_UCHAR, 1 };
 
-  fl_buffer_set_type (buffer, type);
-  buffer->width = size_bytes / fl_type_size (type);
-  fl_buffer_shape_like (buffer, launch);
+  /* An image was captured with its format and shape. */
+  if (!fl_buffer_is_image (buffer)) {
+    fl_buffer_set_type (buffer, type);
+    buffer->width = size_bytes / fl_type_size (type);
+    fl_buffer_shape_like (buffer, launch);
+  }
   if (fl_case_find_buffer (draft->work, slot->name) < 0 && *slot->name != '\0' &&
       strlen (slot->name) <= MAX_NAME_LENGTH) {
     fl_text_take (&buffer->name, g_strdup (slot->name));
@@ -32,7 +35,7 @@ type_argument (FlArgument *argument, const FlSlot *slot)
 {
   if (slot->kind == FL_SLOT_BUFFER && !fl_argument_is_buffer (argument))
     *argument = (FlArgument){ FL_ARGUMENT_NULL };
-  else if (argument->kind == FL_ARGUMENT_VALUE && !slot->is_struct &&
+  else if (argument->kind == FL_ARGUMENT_VALUE && (!slot->is_struct || slot->type.fields != NULL) &&
            fl_type_size (slot->type) == argument->size_bytes)
     argument->type = slot->type;
 }
@@ -43,7 +46,9 @@ add_types (FlDraft *draft, const FlSignature *signature)
   g_autoptr (GStrvBuilder) unwritten = g_strv_builder_new ();
   gboolean typed[FL_MAX_BUFFERS] = { 0 }, may_change[FL_MAX_BUFFERS] = { 0 };
   FlLaunch *launch = fl_case_launch (draft->work, 0);
+  g_auto (FlKernelText) text = { 0 };
 
+  fl_kernel_text_init (&text, draft->work, signature);
   for (guint i = 0; i < launch->arguments->len; i++) {
     FlArgument *argument = fl_launch_argument (launch, i);
     const FlSlot *slot = fl_signature_slot (signature, i);
@@ -51,9 +56,10 @@ add_types (FlDraft *draft, const FlSignature *signature)
     type_argument (argument, slot);
     if (!fl_argument_is_buffer (argument))
       continue;
-    may_change[argument->buffer] |= !fl_guess_is_only_read (draft, signature, slot);
-    if (!typed[argument->buffer]++)
+    may_change[argument->buffer] |= !fl_kernel_text_only_reads (&text, slot);
+    if (!typed[argument->buffer])
       type_buffer (draft, fl_case_buffer (draft->work, argument->buffer), slot, launch);
+    typed[argument->buffer] = TRUE;
   }
   for (guint i = 0; i < draft->work->buffers->len; i++) {
     FlBuffer *buffer = fl_case_buffer (draft->work, i);

@@ -1,4 +1,5 @@
-/* A captured case is plain bytes, until the compiler has been asked what its kernel declares. */
+/* A captured case is plain bytes, until the compiler has been asked what its kernel declares. This
+ * waits for a worker; any thread may call it, and the caller frees the result. */
 #pragma once
 
 #include "fl-inspect.h"

@@ -12,28 +12,47 @@ static gboolean
 suits (const FlLaunch *launch, const FlSignature *signature, const FlSignature *before)
 {
   for (guint i = 0; before != NULL && i < MIN (before->slots->len, signature->slots->len); i++)
-    if (!fl_slot_equal (fl_signature_slot (before, i), fl_signature_slot (signature, i)))
+    if (!fl_guess_is_same_parameter (fl_signature_slot (before, i), fl_signature_slot (signature, i)))
       return FALSE;
-  return launch->arguments->len == signature->slots->len &&
+  return launch->arguments->len == signature->slots->len && launch->program == signature->program &&
          g_str_equal (launch->kernel, signature->name);
+}
+
+/* @kernel may be NULL. The launch then stays with its own, or else takes the first. */
+static gboolean
+fit_launch (FlDraft *draft, const char *kernel, GPtrArray *signatures, GPtrArray *before,
+            GError **error)
+{
+  const FlLaunch *launch = draft->work->launches->len > 0 ? fl_case_launch (draft->work, 0) : NULL;
+  const FlSignature *signature = NULL, *old = NULL;
+
+  if (launch != NULL && kernel == NULL)
+    signature = fl_signatures_find_in_program (signatures, launch->program, launch->kernel, NULL);
+  if (launch != NULL && before != NULL)
+    old = fl_signatures_find_in_program (before, launch->program, launch->kernel, NULL);
+  if (signature == NULL)
+    signature = fl_draft_find_kernel (draft, signatures, kernel, error);
+  if (signature == NULL)
+    return FALSE;
+  if (launch != NULL && suits (launch, signature, old))
+    return TRUE;
+  return fl_guess_launch (draft, 0, signature, old, error);
 }
 
 static GPtrArray *
 complete (FlDraft *draft, const char *kernel, gboolean refit, GPtrArray *before,
           const FlBuilder *builder, GError **error)
 {
-  g_autoptr (GPtrArray) signatures = fl_inspect (draft, (gpointer) builder, error);
-  const FlLaunch *launch = draft->work->launches->len > 0 ? fl_case_launch (draft->work, 0) : NULL;
-  const FlSignature *signature = NULL, *old;
+  guint n_launches = draft->work->launches->len;
+  g_autoptr (GPtrArray) signatures = NULL;
 
-  if (signatures == NULL || (launch != NULL && (!refit || draft->work->launches->len > 1)))
-    return g_steal_pointer (&signatures);
-  if (launch != NULL && kernel == NULL)
-    signature = fl_signatures_find (signatures, launch->kernel, NULL);
-  old = launch != NULL && before != NULL ? fl_signatures_find (before, launch->kernel, NULL) : NULL;
-  if ((signature == NULL && (signature = fl_signatures_find (signatures, kernel, error)) == NULL) ||
-      ((launch == NULL || !suits (launch, signature, old)) &&
-       !fl_guess_launch (draft, 0, signature, old, error))) {
+  if (n_launches == 0)
+    draft->follows_kernel = TRUE;
+  signatures = fl_inspect (draft, (gpointer) builder, error);
+  if (signatures == NULL)
+    return NULL;
+  if ((n_launches == 0 || (n_launches == 1 && refit)) &&
+      !fit_launch (draft, kernel, signatures, before, error)) {
     fl_error_add_place (error, draft->path, 0);
     return NULL;
   }
@@ -51,20 +70,19 @@ find_setting (GStrv settings, const char *prefix)
 }
 
 GPtrArray *
-fl_draft_set_up (FlDraft *draft, GStrv settings, gboolean refit, GPtrArray *before,
-                 const FlBuilder *builder, GError **error)
+fl_draft_set_up (FlDraft *draft, GStrv settings, GPtrArray *before, const FlBuilder *builder,
+                 GError **error)
 {
   const char *kernel = find_setting (settings, "kernel=");
   g_autoptr (GPtrArray) signatures =
-      complete (draft, kernel, refit || kernel != NULL, before, builder, error);
+      complete (draft, kernel, draft->follows_kernel || kernel != NULL, before, builder, error);
 
-  for (; signatures != NULL && settings != NULL && *settings != NULL; settings++) {
-    const FlSignature *signature =
-        fl_signatures_find (signatures, fl_case_launch (draft->work, 0)->kernel, error);
-
-    if (signature == NULL ||
-        (!g_str_has_prefix (*settings, "kernel=") && !g_str_has_prefix (*settings, "test=") &&
-         !fl_draft_apply_setting (draft, signature, *settings, error)))
+  if (signatures == NULL)
+    return NULL;
+  for (; settings != NULL && *settings != NULL; settings++) {
+    if (g_str_has_prefix (*settings, "kernel=") || g_str_has_prefix (*settings, "test="))
+      continue;
+    if (!fl_draft_apply_setting (draft, signatures, *settings, error))
       return NULL;
   }
   return g_steal_pointer (&signatures);
@@ -85,23 +103,20 @@ fl_drafts_choose (GPtrArray *drafts, GStrv settings, GError **error)
   return TRUE;
 }
 
-GPtrArray *
-fl_open (const char *path, const char *options, GStrv settings, const FlBuilder *builder,
-         GError **error)
+gboolean
+fl_drafts_set_up (GPtrArray *drafts, GStrv settings, const FlBuilder *builder, GError **error)
 {
-  g_autoptr (GPtrArray) drafts = fl_load (path, options, fl_inspect, (gpointer) builder, error);
-
-  if (drafts == NULL || !fl_drafts_choose (drafts, settings, error))
-    return NULL;
   for (guint i = 0; i < drafts->len; i++) {
     FlDraft *draft = g_ptr_array_index (drafts, i);
     g_autoptr (GPtrArray) signatures = NULL;
 
-    if (draft->work->refusal == NULL && (draft->work->launches->len == 0 || settings != NULL) &&
-        (signatures = fl_draft_set_up (draft, settings, FALSE, NULL, builder, error)) == NULL)
-      return NULL;
+    if (draft->work->refusal != NULL || (draft->work->launches->len > 0 && settings == NULL))
+      continue;
+    signatures = fl_draft_set_up (draft, settings, NULL, builder, error);
+    if (signatures == NULL)
+      return FALSE;
   }
-  return g_steal_pointer (&drafts);
+  return TRUE;
 }
 
 static gboolean
@@ -128,11 +143,18 @@ borrow_launch (FlDraft *twin, const FlDraft *draft, const FlBuilder *builder, GE
     if (buffer->allowance != FL_ALLOWANCE_TOLERANCE)
       buffer->allowance = FL_ALLOWANCE_NONE;
   }
-  for (guint i = 0; i < whole->work->launches->len; i++)
-    g_ptr_array_add (twin->work->launches, fl_launch_copy (fl_case_launch (whole->work, i)));
+  for (guint i = 0; i < whole->work->launches->len; i++) {
+    FlLaunch *launch = fl_launch_copy (fl_case_launch (whole->work, i));
+
+    /* The twin has one program, which must hold all the kernels. */
+    if (launch->program < FL_MAX_PROGRAMS)
+      launch->program = FL_PROGRAM_CASE;
+    g_ptr_array_add (twin->work->launches, launch);
+  }
   g_string_assign (fl_case_program (twin->work, 0)->options,
                    fl_case_program (draft->work, 0)->options->str);
-  return (signatures = complete (twin, NULL, TRUE, before, builder, error)) != NULL;
+  signatures = complete (twin, NULL, TRUE, before, builder, error);
+  return signatures != NULL;
 }
 
 static FlDraft *

@@ -1,0 +1,283 @@
+#include "fl-resize.h"
+
+#include "fl-code.h"
+#include "fl-kernel-text.h"
+#include "fl-parameter.h"
+#include "fl-recipe.h"
+
+#include <glib/gi18n.h>
+
+typedef struct {
+  guint64 width;
+  guint64 height;
+} Size;
+
+typedef struct {
+  FlDraft *draft;
+  GPtrArray *signatures;
+  Size before;
+  Size after;
+} Resizing;
+
+static guint64
+count_cells (Size size)
+{
+  return size.width * size.height;
+}
+
+static Size
+get_size (const FlBuffer *buffer)
+{
+  return (Size){ .width = buffer->width - buffer->image.unused_columns, .height = buffer->height };
+}
+
+static gboolean
+has_old_size (const Resizing *self, const FlBuffer *buffer)
+{
+  Size size = get_size (buffer);
+
+  if (!fl_buffer_is_image (buffer))
+    return count_cells (size) == count_cells (self->before);
+  return size.width == self->before.width && size.height == self->before.height &&
+         buffer->image.slices == 1;
+}
+
+static gboolean
+resize_buffer (const Resizing *self, FlBuffer *buffer, GError **error)
+{
+  Size size = self->after;
+
+  if (fl_buffer_is_image (buffer) && fl_image_types[buffer->image.type].dimensions == 1)
+    size = (Size){ .width = count_cells (size), .height = 1 };
+  size.width += buffer->image.unused_columns;
+  if (!fl_check_buffer_size (count_cells (size), error) ||
+      !fl_check_buffer_size (count_cells (size) * fl_buffer_cell_size (buffer), error))
+    return FALSE;
+  buffer->width = size.width;
+  buffer->height = size.height;
+  return TRUE;
+}
+
+static guint64
+resize_number (const Resizing *self, const char *name, guint64 value)
+{
+  gboolean names_height = fl_code_matches (name, "(?i)(^|[._])[hm]$|height|rows|(^|\\.)ny$");
+
+  if (value == count_cells (self->before))
+    return count_cells (self->after);
+  if (value == self->before.height && names_height)
+    return self->after.height;
+  return value == self->before.width ? self->after.width : value;
+}
+
+/* Whole numbers that equal the old width, height or count are taken to mean them. */
+static void
+resize_value (const Resizing *self, const char *name, FlType type, guint8 *place)
+{
+  guint64 first;
+
+  if (type.channels == 0 || type.channels > 2 || fl_element_is_float (type.element))
+    return;
+  first = fl_element_load (type.element, place, 0);
+  if (type.channels == 1) {
+    fl_element_store (type.element, place, 0, resize_number (self, name, first));
+  } else if (first == self->before.width &&
+             fl_element_load (type.element, place, 1) == self->before.height) {
+    fl_element_store (type.element, place, 0, self->after.width);
+    fl_element_store (type.element, place, 1, self->after.height);
+  }
+}
+
+static void
+resize_arguments (const Resizing *self, FlLaunch *launch, const FlSignature *signature)
+{
+  for (guint i = 0; i < MIN (signature->slots->len, launch->arguments->len); i++) {
+    const FlArgument *argument = fl_launch_argument (launch, i);
+    const FlStruct *layout = argument->type.fields;
+    guint8 *value;
+
+    if (argument->kind != FL_ARGUMENT_VALUE)
+      continue;
+    value = launch->values->data + argument->value_offset;
+    if (layout == NULL) {
+      resize_value (self, fl_signature_slot (signature, i)->name, argument->type, value);
+      continue;
+    }
+    for (guint j = 0; j < layout->n_fields; j++) {
+      const FlField *field = &layout->fields[j];
+
+      resize_value (self, field->name, field->type, value + field->offset_bytes);
+    }
+  }
+}
+
+static guint64
+round_up (guint64 size, guint64 step)
+{
+  return step > 1 ? (size + step - 1) / step * step : size;
+}
+
+/* Whether the launch has so many work-items along @axis, or that rounded up to whole groups. */
+static gboolean
+covers (const FlLaunch *launch, guint axis, guint64 size)
+{
+  return launch->global_size[axis] == size ||
+         launch->global_size[axis] == round_up (size, launch->local_size[axis]);
+}
+
+static gboolean
+groups_divide (const FlLaunch *launch)
+{
+  for (guint i = 0; i < launch->dimensions; i++)
+    if (launch->global_size[i] % MAX (launch->local_size[i], 1) != 0)
+      return FALSE;
+  return TRUE;
+}
+
+/* A kernel that tests no bounds would be blamed for spare work-items, so rounding up comes last. A
+ * local size that a person chose is left alone, and the launch is refused if it does not divide. */
+static void
+fit_groups (const Resizing *self, FlLaunch *launch, const FlKernelText *text)
+{
+  gboolean is_guessed = fl_draft_is_guessed (self->draft, "local", NULL);
+  gboolean is_required = text->signature->required_group[0] > 0;
+
+  if (is_guessed) {
+    g_autoptr (FlLaunch) fresh = fl_launch_new ();
+
+    fl_kernel_text_guess_sizes (text, fresh);
+    if (fresh->dimensions == launch->dimensions)
+      memcpy (launch->local_size, fresh->local_size, sizeof launch->local_size);
+  }
+  if (groups_divide (launch))
+    return;
+  if (is_guessed && !fl_kernel_text_uses_groups (text)) {
+    g_debug ("Leaving the local size of %s to the driver", launch->kernel);
+    memset (launch->local_size, 0, sizeof launch->local_size);
+  } else if (is_required || fl_kernel_text_tests_bounds (text)) {
+    g_debug ("Rounding the global size of %s up to whole groups", launch->kernel);
+    for (guint i = 0; i < launch->dimensions; i++)
+      launch->global_size[i] = round_up (launch->global_size[i], launch->local_size[i]);
+  } else if (is_guessed) {
+    g_debug ("Shrinking the groups of %s until they divide its global size", launch->kernel);
+    for (guint i = 0; i < launch->dimensions; i++)
+      while (launch->global_size[i] % MAX (launch->local_size[i], 1) != 0)
+        launch->local_size[i]--;
+  }
+}
+
+static void
+resize_launch (const Resizing *self, FlLaunch *launch, gboolean only_if_covering)
+{
+  const FlSignature *signature =
+      fl_signatures_find_in_program (self->signatures, launch->program, launch->kernel, NULL);
+  g_auto (FlKernelText) text = { 0 };
+  gboolean covers_grid = covers (launch, 0, self->before.width) &&
+                         covers (launch, 1, self->before.height);
+
+  if (signature == NULL)
+    return;
+  resize_arguments (self, launch, signature);
+  if (launch->dimensions == 2 && (covers_grid || !only_if_covering)) {
+    launch->global_size[0] = self->after.width;
+    launch->global_size[1] = self->after.height;
+  } else if (launch->dimensions == 1 && covers (launch, 0, count_cells (self->before))) {
+    launch->global_size[0] = count_cells (self->after);
+  } else if (launch->dimensions == 1 && covers (launch, 0, self->before.height)) {
+    launch->global_size[0] = self->after.height;
+  } else if (launch->dimensions == 1 && !only_if_covering) {
+    launch->global_size[0] =
+        launch->global_size[0] * self->after.height / MAX (self->before.height, 1);
+  } else {
+    g_debug ("The launch of %s does not follow the size of the data", launch->kernel);
+    return;
+  }
+  fl_kernel_text_init (&text, self->draft->work, signature);
+  fit_groups (self, launch, &text);
+}
+
+gboolean
+fl_draft_resize (FlDraft *draft, GPtrArray *signatures, const char *size, GError **error)
+{
+  FlLaunch *launch = fl_case_launch (draft->work, 0);
+  Resizing self = { .draft = draft, .signatures = signatures };
+  guint width, height;
+
+  if (!fl_size_parse (size, &width, &height, error))
+    return FALSE;
+  if (draft->work->launches->len > 1 || draft->work->buffers->len == 0 || launch->dimensions > 2)
+    return fl_fail (error, FL_ERROR_INPUT,
+                    _ ("A size applies only to a single launch in one or two dimensions."));
+  self.before = get_size (fl_case_buffer (draft->work, 0));
+  self.after = (Size){ .width = width, .height = height };
+  for (guint i = 0; i < draft->work->buffers->len; i++) {
+    FlBuffer *buffer = fl_case_buffer (draft->work, i);
+
+    if (has_old_size (&self, buffer) && !resize_buffer (&self, buffer, error))
+      return FALSE;
+  }
+  resize_launch (&self, launch, FALSE);
+  return TRUE;
+}
+
+/* Whether its contents fit one size only. */
+static gboolean
+has_fixed_contents (const FlDraft *draft, const FlBuffer *buffer)
+{
+  const FlRecipe *recipe = fl_draft_get_recipe (draft, buffer, FL_PLANE_CONTENTS);
+  const char *details;
+  FlRecipeKind kind;
+
+  if (recipe->text == NULL)
+    return recipe->values != NULL;
+  kind = fl_recipe_split (recipe->text, &details);
+  return kind == FL_RECIPE_FILE || kind == FL_RECIPE_VALUES;
+}
+
+/* With two pictures of one size, the outputs keep that size until both have been replaced. */
+static gboolean
+shares_size_with_data (const Resizing *self, const FlBuffer *image)
+{
+  for (guint i = 0; i < self->draft->work->buffers->len; i++) {
+    const FlBuffer *other = fl_case_buffer (self->draft->work, i);
+
+    if (other != image && other->use == FL_USE_INPUT && has_old_size (self, other) &&
+        has_fixed_contents (self->draft, other))
+      return TRUE;
+  }
+  return FALSE;
+}
+
+gboolean
+fl_draft_resize_image (FlDraft *draft, GPtrArray *signatures, FlBuffer *image, guint width,
+                       guint height, GError **error)
+{
+  Resizing self = {
+    .draft = draft,
+    .signatures = signatures,
+    .before = get_size (image),
+    .after = { .width = width, .height = height },
+  };
+
+  if (self.before.width == width && self.before.height == height)
+    return TRUE;
+  if (shares_size_with_data (&self, image)) {
+    g_debug ("Only %s changes its size, since another input has data of the old one", image->name);
+    return resize_buffer (&self, image, error);
+  }
+  for (guint i = 0; i < draft->work->buffers->len; i++) {
+    FlBuffer *buffer = fl_case_buffer (draft->work, i);
+
+    if (!has_old_size (&self, buffer))
+      continue;
+    if (!resize_buffer (&self, buffer, error))
+      return FALSE;
+    /* What an output held before a captured launch has the old size. */
+    if (buffer != image && has_fixed_contents (draft, buffer))
+      fl_recipe_set_text (fl_draft_get_recipe (draft, buffer, FL_PLANE_CONTENTS), "constant 0");
+  }
+  for (guint i = 0; i < draft->work->launches->len; i++)
+    if (!fl_case_launch (draft->work, i)->planted)
+      resize_launch (&self, fl_case_launch (draft->work, i), TRUE);
+  return TRUE;
+}
