@@ -1,4 +1,5 @@
-/* Rows for a user's case: its launches, arguments, buffers and reference. */
+/* Rows for a user's case: its launches, arguments, buffers and reference. Main thread only. The
+ * form borrows its document, which outlives it. */
 #pragma once
 
 #include "fl-document.h"

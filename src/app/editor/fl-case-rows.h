@@ -1,26 +1,9 @@
-/* Rows that each edit one key of a document's case. */
+/* The form's rows that open to show several values. Main thread only. They are floating, keep their
+ * summaries up to date, and make their inner rows when they are first expanded. */
 #pragma once
 
-#include "fl-document.h"
+#include "fl-field-row.h"
 
-#include <adwaita.h>
-
-typedef enum {
-  FL_FIELD_OPTIONS,
-  FL_FIELD_SIZE, /* Of the launch and its buffers at once. */
-  FL_FIELD_LAUNCH,
-  FL_FIELD_ARGUMENT,
-} FlFieldKind;
-
-/* @key is a launch's; @index is an argument's. */
-GtkWidget *fl_case_row_new (FlDocument *document, FlFieldKind kind, guint launch, guint index,
-                            const char *key, const char *title);
-/* Makes its inner rows when it is first expanded. */
-GtkWidget *fl_buffer_row_new (FlDocument *document, guint buffer);
-
-/* Applies what has been typed into the rows in @container and not yet entered. FALSE if a value was
- * refused, which a toast explains. */
-gboolean fl_case_rows_commit (GtkWidget *container);
-
-/* Titles are plain text. */
-GtkWidget *fl_combo_row_new (const char *title, GListModel *labels, guint selected);
+/* For a buffer or an image, a sampler, or a struct argument. @field has no key, and @title is plain
+ * text. A picture can be dropped on an image's row. */
+GtkWidget *fl_case_group_new (FlCaseField field, const char *title);

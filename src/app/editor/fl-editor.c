@@ -16,7 +16,7 @@ struct _FlEditor {
 
   FlDocument *document;
   gboolean shows_whole_file;
-  gboolean shows_stand_in; /* In place of text that is not read yet, or is too long. */
+  gboolean shows_stand_in; /* In place of text that is not read yet, is too long, or is SPIR-V. */
   gboolean filling;
   guint scroll_source;
 
@@ -46,6 +46,18 @@ dup_text (FlEditor *self)
   return text;
 }
 
+static guint
+count_other_sources (const FlDraft *draft)
+{
+  guint count = 0;
+
+  if (draft == NULL)
+    return 0;
+  for (guint i = 0; i < draft->work->programs->len; i++)
+    count += fl_case_program (draft->work, i)->sources->len;
+  return count - 1;
+}
+
 /* Where Save puts the text and how, if that is not obvious. */
 static char *
 describe_file (const FlDocumentState *state)
@@ -65,8 +77,16 @@ show_title (FlEditor *self)
 {
   const FlDocumentState *state = fl_document_get_state (self->document);
   g_autofree char *file = describe_file (state);
+  guint n_others = state->file_text == NULL ? count_other_sources (state->draft) : 0;
   gboolean is_empty = gtk_text_buffer_get_char_count (GTK_TEXT_BUFFER (self->buffer)) == 0;
 
+  if (n_others > 0) {
+    g_autofree char *others = g_strdup_printf (
+        ngettext ("%u other source is not shown", "%u other sources are not shown", n_others),
+        n_others);
+
+    fl_text_take (&file, file != NULL ? g_strjoin (" · ", file, others, NULL) : g_strdup (others));
+  }
   gtk_widget_set_visible (GTK_WIDGET (self->file_label), file != NULL);
   fl_label_update (self->file_label, file != NULL ? file : "");
   fl_label_take (self->name_label, state->path != NULL ? g_filename_display_basename (state->path)
@@ -148,11 +168,15 @@ fill (FlEditor *self)
   const char *text = fl_document_get_text (self->document);
   gboolean fits = strlen (text) <= MAX_EDITED_BYTES;
   gboolean is_whole_file = state->file_text != NULL;
-  gboolean is_stand_in = state->is_opening || !fits;
+  gboolean is_spirv = fl_document_is_spirv (self->document);
+  gboolean is_stand_in = state->is_opening || !fits || is_spirv;
   gboolean undoable =
       !is_stand_in && !self->shows_stand_in && is_whole_file == self->shows_whole_file;
 
-  if (!fits)
+  if (is_spirv)
+    text = _ ("/* This program is SPIR-V, so it has no source to show. It runs again whenever its "
+              "file changes. */");
+  else if (!fits)
     text =
         _ ("/* The source is too long to edit here. It runs again whenever its file changes. */");
   self->shows_whole_file = is_whole_file;
@@ -172,8 +196,11 @@ on_built (FlEditor *self)
   if (!state->source_edited)
     fill (self);
   show_title (self);
-  show_console (self, _ ("Build log"),
-                remarks->len > 0 ? log + strcspn (log, "\n") + (strchr (log, '\n') != NULL) : NULL);
+  /* The first line says only that the build failed. The rest may be about another source. */
+  if (strchr (log, '\n') != NULL && (remarks->len > 0 || count_other_sources (state->draft) > 0))
+    show_console (self, _ ("Build log"), strchr (log, '\n') + 1);
+  else
+    show_console (self, _ ("Build log"), NULL);
   if (state->file_text != NULL && state->draft != NULL && state->draft->source_path != NULL &&
       !g_str_equal (state->draft->source_path, state->path))
     g_array_set_size (remarks, 0); /* They are about the lines of another file. */

@@ -1,12 +1,11 @@
 #include "fl-document-job.h"
 
 #include "fl-beside.h"
-#include "fl-case-file.h"
+#include "fl-case-programs.h"
 #include "fl-guess.h"
-#include "fl-includes.h"
-#include "fl-load.h"
 #include "fl-open.h"
-#include "fl-recipe.h"
+#include "fl-realise.h"
+#include "fl-settings.h"
 #include "fl-text.h"
 
 #include <glib/gi18n.h>
@@ -37,7 +36,7 @@ align_source (FlDraft *draft, const char *text)
   g_autofree char *padding = NULL;
   gsize start, lines = 0;
 
-  if (draft->source_path != NULL ||
+  if (draft->source_path != NULL || fl_case_program (draft->work, 0)->spirv != NULL ||
       !g_str_has_suffix (text, fl_case_main_source (draft->work)->text))
     return;
   start = strlen (text) - strlen (fl_case_main_source (draft->work)->text);
@@ -46,30 +45,6 @@ align_source (FlDraft *draft, const char *text)
   padding = g_strnfill (lines, '\n');
   fl_text_take (&fl_case_main_source (draft->work)->text,
                 g_strconcat (padding, fl_case_main_source (draft->work)->text, NULL));
-}
-
-static void
-parse (FlDocumentJob *self, const char *text, const FlBuilder *builder)
-{
-  g_autoptr (FlDraft) blank = fl_draft_new_for_file (self->path);
-  Reading reading = { self, *builder };
-  FlDraft *draft;
-
-  if (!self->on_disk)
-    g_clear_pointer (&blank->folder, g_free);
-  self->kind = fl_case_file_is (self->path, text) ? FL_DOCUMENT_CASE : FL_DOCUMENT_IMPORT;
-  self->drafts = fl_load_text (blank, text, NULL, inspect_edited, &reading, &self->error);
-  if (self->drafts == NULL || !fl_drafts_choose (self->drafts, self->settings, &self->error))
-    return;
-
-  self->current = self->current < self->drafts->len ? self->current : 0;
-  draft = g_ptr_array_index (self->drafts, self->current);
-  self->guessed = draft->work->launches->len == 0;
-  if (self->kind != FL_DOCUMENT_CASE && self->guessed &&
-      g_str_equal (fl_case_main_source (draft->work)->text, text))
-    self->kind = FL_DOCUMENT_KERNEL;
-  if (self->keeps_text)
-    align_source (draft, text);
 }
 
 /* Whether the thing to repair is the file itself, and not the kernel in it. */
@@ -103,20 +78,35 @@ locate_error (FlDocumentJob *self)
 static gboolean
 read_drafts (FlDocumentJob *self, const FlBuilder *builder)
 {
-  g_autofree char *text = g_strdup (self->text);
-  g_autoptr (FlSourceFile) file = NULL;
+  Reading reading = { .job = self, .builder = *builder };
+  FlOpenRequest request = {
+    .path = self->path,
+    .text = self->text,
+    .has_no_file = !self->on_disk,
+    .settings = self->settings,
+    .inspect = inspect_edited,
+    .inspect_data = &reading,
+  };
+  g_auto (FlOpenedFile) file = { 0 };
+  gboolean opened = fl_open_file (&request, &file, &self->error);
 
-  if (text == NULL)
-    file = fl_source_file_read (self->path, &text, &self->error);
-  if (text == NULL)
-    return FALSE;
-  parse (self, text, builder);
+  self->drafts = g_steal_pointer (&file.drafts);
+  self->report = g_steal_pointer (&file.report);
+  if (self->drafts != NULL && self->current >= self->drafts->len)
+    self->current = 0;
+  if (file.text == NULL)
+    return opened;
+
+  self->kind = file.kind;
+  if (opened && self->keeps_text)
+    align_source (g_ptr_array_index (self->drafts, self->current), file.text);
   if (self->keeps_text || file_is_at_fault (self)) {
-    self->file_text = g_steal_pointer (&text);
-    self->file = g_steal_pointer (&file);
+    self->file_text = g_steal_pointer (&file.text);
+    if (file.bytes != NULL)
+      self->file = fl_source_file_new (self->path, file.bytes, &file.form);
     locate_error (self);
   }
-  return self->error == NULL;
+  return opened;
 }
 
 /* The editor may be saved to a file only if it shows all of that file. */
@@ -146,44 +136,34 @@ replace_sources (FlDocumentJob *self)
     else if (self->reread_source && path != NULL &&
              !fl_beside_read_source (draft, path, &self->error))
       return FALSE;
+    if (!fl_draft_reread_other_sources (draft, &self->error))
+      return FALSE;
   }
   return TRUE;
 }
 
-static void
-list_paths (FlDocumentJob *self, const FlDraft *draft)
+static gboolean
+add_launch (FlDocumentJob *self, FlDraft *draft)
 {
-  g_free (fl_includes_expand (draft, self->paths, NULL));
-  if (draft->source_path != NULL)
-    g_ptr_array_add (self->paths, g_strdup (draft->source_path));
-  if (draft->reference_path != NULL)
-    g_ptr_array_add (self->paths, g_strdup (draft->reference_path));
-  for (guint i = 0; i < draft->work->buffers->len * FL_N_PLANES; i++) {
-    const FlBuffer *buffer = fl_case_buffer (draft->work, i / FL_N_PLANES);
-    const char *recipe = fl_draft_get_recipe (draft, buffer, i % FL_N_PLANES)->text, *name;
-    char *path;
+  const FlSignature *signature =
+      fl_draft_find_kernel (draft, self->signatures, self->added_kernel, &self->error);
 
-    if (recipe != NULL && fl_recipe_split (recipe, &name) == FL_RECIPE_FILE &&
-        (path = fl_beside_find (draft, name)) != NULL)
-      g_ptr_array_add (self->paths, path);
-  }
+  return signature != NULL &&
+         fl_guess_launch (draft, draft->work->launches->len, signature, NULL, &self->error);
 }
 
 static void
 complete (FlDocumentJob *self, FlDraft *draft, const FlBuilder *builder)
 {
-  GPtrArray *signatures = fl_draft_set_up (draft, self->settings, self->guessed, self->signatures,
-                                           builder, &self->error);
-  const FlSignature *added;
+  GPtrArray *signatures =
+      fl_draft_set_up (draft, self->settings, self->signatures, builder, &self->error);
 
   if (signatures == NULL)
     return;
   g_clear_pointer (&self->signatures, g_ptr_array_unref);
   self->signatures = signatures;
   self->is_set_up = TRUE;
-  if (self->added_kernel != NULL &&
-      ((added = fl_signatures_find (signatures, self->added_kernel, &self->error)) == NULL ||
-       !fl_guess_launch (draft, draft->work->launches->len, added, NULL, &self->error)))
+  if (self->added_kernel != NULL && !add_launch (self, draft))
     return;
   fl_open_reference (draft, builder, &self->reference, &self->error);
 }
@@ -194,28 +174,21 @@ fl_document_job_needs_device (const FlDocumentJob *self)
   return self->drafts != NULL || self->text != NULL || !fl_path_is_report (self->path);
 }
 
-static void
-open_report (FlDocumentJob *self)
-{
-  self->report = fl_report_open (self->path, &self->error);
-  if (self->report == NULL)
-    return;
-  self->drafts = fl_drafts_new ();
-  g_ptr_array_add (self->drafts, fl_draft_copy (self->report->draft));
-}
-
 void
 fl_document_job_run (FlDocumentJob *self, GCancellable *cancellable)
 {
-  FlBuilder builder = { self->device, { self->timeout_seconds, cancellable } };
+  FlBuilder builder = { .device = self->device,
+                        .wait = { .timeout_seconds = self->timeout_seconds,
+                                  .cancellable = cancellable } };
   const FlDraft *draft;
 
   self->started_us = g_get_real_time ();
   self->paths = g_ptr_array_new_with_free_func (g_free);
   if (self->on_disk)
     g_ptr_array_add (self->paths, g_strdup (self->path));
+  /* A report is shown as it was recorded, and is not built. */
   if (!fl_document_job_needs_device (self)) {
-    open_report (self);
+    read_drafts (self, &builder);
     return;
   }
   if ((self->drafts != NULL || read_drafts (self, &builder)) && replace_sources (self))
@@ -224,7 +197,7 @@ fl_document_job_run (FlDocumentJob *self, GCancellable *cancellable)
     self->current = MIN (self->current, self->drafts->len - 1);
   draft = self->drafts != NULL ? g_ptr_array_index (self->drafts, self->current) : self->unbuilt;
   if (draft != NULL) {
-    list_paths (self, draft);
+    fl_draft_list_files (draft, self->paths);
     find_source_file (self, draft);
   }
 }

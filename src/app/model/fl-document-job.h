@@ -2,15 +2,12 @@
 #pragma once
 
 #include "fl-inspect.h"
+#include "fl-open-file.h"
 #include "fl-reference.h"
-#include "fl-report.h"
 #include "fl-source-file.h"
 
-typedef enum {
-  FL_DOCUMENT_IMPORT, /* A .sim, piglit's tests, a report, or a file that could not be read. */
-  FL_DOCUMENT_KERNEL, /* Plain OpenCL C. */
-  FL_DOCUMENT_CASE,
-} FlDocumentKind;
+/* Until the window has taken up the new name. */
+#define FL_DOCUMENT_CASE FL_FILE_CASE
 
 /* All zeros asks for nothing. The job owns every field, and any thread may run or free it. */
 typedef struct {
@@ -27,10 +24,9 @@ typedef struct {
   char *added_kernel; /* Gets one more launch. */
 
   /* Given and returned. After a failure they are as far as the job got. */
-  FlDocumentKind kind;
+  FlFileKind kind;
   GPtrArray *drafts;
   guint current;
-  gboolean guessed; /* The launch follows the kernel when that changes. */
   GPtrArray *signatures;
   FlReference reference; /* Its devices are given, and own its device. */
 

@@ -1,7 +1,36 @@
-#include "fl-document-private.h"
+#include "fl-document.h"
+
+#include "fl-image-input.h"
 #include "fl-text.h"
+#include "fl-watch.h"
 
 #define UNTITLED "kernel.cl"
+
+struct _FlDocument {
+  GObject parent_instance;
+
+  FlDocumentState state;
+  FlDeviceInfo *device;
+  double timeout_seconds;
+  char *text;               /* Of a case that has no file. */
+  char *source;             /* The editor's, if it differs from the file's. */
+  GHashTable *edited_tests; /* The indexes of the drafts that the form has changed. */
+  guint form_edits;         /* Counts them, so that a save can tell if one came meanwhile. */
+  gboolean file_changed;    /* On disk, and the user has not said which to keep. */
+
+  /* A new job cancels the last, so every job is asked for these until one has done them. */
+  struct {
+    gboolean reread_file;
+    gboolean reread_source;
+    GPtrArray *settings;
+    char *added_kernel;
+  } pending;
+
+  FlDocumentJob *waiting; /* For a device. */
+  GCancellable *working;
+  gboolean is_saving;
+  FlWatch *watch;
+};
 
 G_DEFINE_FINAL_TYPE (FlDocument, fl_document, G_TYPE_OBJECT)
 
@@ -19,6 +48,15 @@ fl_document_get_text (FlDocument *self)
   if (self->state.file_text != NULL)
     return self->state.file_text;
   return self->state.draft != NULL ? fl_case_main_source (self->state.draft->work)->text : "";
+}
+
+gboolean
+fl_document_is_spirv (FlDocument *self)
+{
+  const FlDocumentState *state = &self->state;
+
+  return state->file_text == NULL && state->draft != NULL &&
+         fl_case_program (state->draft->work, 0)->spirv != NULL;
 }
 
 gboolean
@@ -44,7 +82,7 @@ on_files_changed (const char *const *paths, gpointer data)
     source_path = state->draft->source_path;
   source_changed = source_path != NULL && g_strv_contains (paths, source_path);
   /* Plain OpenCL C says nothing that the form does. */
-  if (state->kind != FL_DOCUMENT_KERNEL && g_strv_contains (paths, state->path))
+  if (state->kind != FL_FILE_KERNEL && g_strv_contains (paths, state->path))
     self->file_changed = TRUE;
 
   if (self->file_changed && (state->source_edited || state->form_edited))
@@ -95,7 +133,6 @@ take_results (FlDocument *self, FlDocumentJob *job)
   state->error_line = job->error_line;
   state->kind = job->kind;
   state->current = job->current;
-  self->guessed = job->guessed;
 }
 
 static void
@@ -188,8 +225,7 @@ job_new (FlDocument *self)
                           .settings = g_strdupv ((GStrv) self->pending.settings->pdata),
                           .added_kernel = g_strdup (self->pending.added_kernel),
                           .kind = state->kind,
-                          .current = state->current,
-                          .guessed = self->guessed };
+                          .current = state->current };
   job->signatures = state->signatures != NULL ? g_ptr_array_ref (state->signatures) : NULL;
   if (state->drafts == NULL || state->file_text != NULL || self->pending.reread_file)
     return job;
@@ -241,7 +277,7 @@ close_file (FlDocument *self)
   g_clear_pointer (&state->report, fl_opened_report_free);
   g_clear_error (&state->error);
   *state = (FlDocumentState){ .serial = state->serial + 1, .reference = state->reference };
-  self->guessed = self->file_changed = self->has_settings = FALSE;
+  self->file_changed = FALSE;
   self->pending.reread_file = self->pending.reread_source = FALSE;
 }
 
@@ -260,7 +296,7 @@ fl_document_open (FlDocument *self, const char *path, const char *text, GStrv se
 {
   begin_file (self, path != NULL ? path : UNTITLED, text);
   self->state.is_opening = TRUE;
-  self->has_settings = settings != NULL;
+  self->state.has_settings = settings != NULL;
   for (; settings != NULL && *settings != NULL; settings++)
     g_ptr_array_add (self->pending.settings, g_strdup (*settings));
   g_signal_emit_by_name (self, "opened");
@@ -296,7 +332,7 @@ fl_document_set_source (FlDocument *self, const char *source)
   /* An editor that showed nothing has nothing to do with a file that could not be read. */
   if (!state->source_edited && state->draft == NULL && state->file_text == NULL) {
     begin_file (self, UNTITLED, "");
-    state->kind = FL_DOCUMENT_KERNEL;
+    state->kind = FL_FILE_KERNEL;
   }
   fl_text_take (&self->source, g_strdup (source));
   state->source_edited = TRUE;
@@ -329,6 +365,20 @@ fl_document_add_launch (FlDocument *self, const char *kernel)
   fl_document_build (self, NULL);
 }
 
+/* Takes over @draft. */
+static void
+replace_draft (FlDocument *self, guint index, FlDraft *draft)
+{
+  FlDocumentState *state = &self->state;
+
+  fl_draft_unref (g_ptr_array_index (state->drafts, index));
+  g_ptr_array_index (state->drafts, index) = draft;
+  if (index == state->current) {
+    g_clear_pointer (&state->draft, fl_draft_unref);
+    state->draft = fl_draft_ref (draft);
+  }
+}
+
 void
 fl_document_choose_test (FlDocument *self, guint index)
 {
@@ -337,7 +387,7 @@ fl_document_choose_test (FlDocument *self, guint index)
   if (state->drafts == NULL || index >= state->drafts->len)
     return;
   state->current = index;
-  fl_document_replace_draft (self, index, fl_draft_ref (g_ptr_array_index (state->drafts, index)));
+  replace_draft (self, index, fl_draft_ref (g_ptr_array_index (state->drafts, index)));
   fl_document_build (self, NULL);
 }
 
@@ -354,19 +404,6 @@ fl_document_show_edited_test (FlDocument *self)
 }
 
 void
-fl_document_replace_draft (FlDocument *self, guint index, FlDraft *draft)
-{
-  FlDocumentState *state = &self->state;
-
-  fl_draft_unref (g_ptr_array_index (state->drafts, index));
-  g_ptr_array_index (state->drafts, index) = draft;
-  if (index == state->current) {
-    g_clear_pointer (&state->draft, fl_draft_unref);
-    state->draft = fl_draft_ref (draft);
-  }
-}
-
-void
 fl_document_set_reference (FlDocument *self, const char *twin_path, FlDeviceInfo *device)
 {
   GPtrArray *drafts = self->state.drafts;
@@ -378,7 +415,7 @@ fl_document_set_reference (FlDocument *self, const char *twin_path, FlDeviceInfo
 
     fl_text_take (&draft->reference_path, g_strdup (twin_path));
     fl_text_take (&draft->reference_device, device != NULL ? g_strdup (device->id) : NULL);
-    fl_document_replace_draft (self, i, draft);
+    replace_draft (self, i, draft);
   }
   note_form_edit (self);
   fl_document_build (self, NULL);
@@ -389,7 +426,7 @@ fl_document_edit (FlDocument *self, FlDraft *draft)
 {
   FlDocumentState *state = &self->state;
 
-  fl_document_replace_draft (self, state->current, draft);
+  replace_draft (self, state->current, draft);
   note_form_edit (self);
   /* Options may mend a build, and a twin may have borrowed the launch. */
   if (state->error != NULL || state->report != NULL || draft->reference_path != NULL ||
@@ -397,6 +434,154 @@ fl_document_edit (FlDocument *self, FlDraft *draft)
     fl_document_build (self, NULL);
   else
     g_signal_emit_by_name (self, "edited");
+}
+
+gboolean
+fl_document_take_picture (FlDocument *self, GFile *file)
+{
+  const FlDocumentState *state = &self->state;
+  g_autofree char *path = g_file_get_path (file);
+  g_autofree char *setting = NULL;
+  const FlBuffer *image;
+
+  if (path == NULL || !fl_path_is_picture (path) || state->drafts == NULL ||
+      state->file_text != NULL || fl_draft_find_image_input (state->draft) == NULL)
+    return FALSE;
+  /* What is being typed may replace the draft, and even change which image is the input. */
+  g_signal_emit_by_name (self, "flush");
+  image = fl_draft_find_image_input (state->draft);
+  if (image == NULL)
+    return FALSE;
+  g_debug ("The picture goes to the image %s", image->name);
+  setting = g_strdup_printf ("%s.contents=file %s", image->name, path);
+  fl_document_build (self, setting);
+  return TRUE;
+}
+
+/* The drafts stay, with what the form has changed, and now stand for the file at @path. */
+static void
+move_drafts (FlDocument *self, const char *path)
+{
+  g_autoptr (FlDraft) place = fl_draft_new_for_file (path);
+  GPtrArray *drafts = self->state.drafts;
+
+  for (guint i = 0; drafts != NULL && i < drafts->len; i++) {
+    FlDraft *draft = fl_draft_copy (g_ptr_array_index (drafts, i));
+
+    fl_text_take (&draft->path, g_strdup (path));
+    fl_text_take (&draft->source_path, g_strdup (path));
+    fl_text_take (&fl_case_main_source (draft->work)->name,
+                  g_strdup (fl_case_main_source (place->work)->name));
+    fl_text_take (&draft->folder, g_strdup (place->folder));
+    replace_draft (self, i, draft);
+  }
+}
+
+static void
+move_document (FlDocument *self, const FlDocumentSave *save)
+{
+  FlDocumentState *state = &self->state;
+
+  fl_text_take (&state->path,
+                g_strdup (save->case_path != NULL ? save->case_path : save->text_path));
+  state->on_disk = TRUE;
+  g_clear_pointer (&self->text, g_free);
+  g_clear_pointer (&state->file, fl_source_file_free);
+  if (save->case_path != NULL)
+    state->kind = FL_FILE_CASE;
+  else
+    move_drafts (self, state->path);
+}
+
+static void
+note_case_saved (FlDocument *self, const FlDocumentSave *save, gboolean is_copy)
+{
+  FlDocumentState *state = &self->state;
+
+  if (self->form_edits != save->form_edits)
+    return;
+  g_hash_table_remove (self->edited_tests, GUINT_TO_POINTER (save->test));
+  state->form_edited = g_hash_table_size (self->edited_tests) > 0;
+  if (!is_copy) {
+    state->has_settings = FALSE;
+    self->pending.reread_file = TRUE;
+  }
+}
+
+static void
+note_source_saved (FlDocument *self, const FlDocumentSave *save)
+{
+  FlDocumentState *state = &self->state;
+
+  if (save->text_path != NULL) {
+    g_clear_pointer (&state->file, fl_source_file_free);
+    state->file = fl_source_file_new (save->text_path, save->text_bytes, &save->form);
+  }
+  /* The user may have typed on meanwhile. */
+  if (self->source == NULL || !g_str_equal (self->source, save->text))
+    return;
+  g_clear_pointer (&self->source, g_free);
+  state->source_edited = FALSE;
+  if (state->file_text != NULL) {
+    fl_text_take (&state->file_text, g_strdup (save->text));
+    return;
+  }
+  for (guint i = 0; state->drafts != NULL && i < state->drafts->len; i++) {
+    FlDraft *draft = fl_draft_copy (g_ptr_array_index (state->drafts, i));
+
+    fl_text_take (&fl_case_main_source (draft->work)->text, g_strdup (save->text));
+    if (state->file == NULL)
+      g_clear_pointer (&draft->source_path, g_free);
+    replace_draft (self, i, draft);
+  }
+  /* piglit's tests are in a comment of the source. */
+  self->pending.reread_file |= state->kind == FL_FILE_IMPORT && !state->form_edited;
+}
+
+static void
+note_saved (FlDocument *self, const FlDocumentSave *save)
+{
+  const FlDocumentState *state = &self->state;
+  gboolean wrote_source =
+      state->file != NULL && g_strcmp0 (save->text_path, state->file->path) == 0;
+  gboolean wrote_own_file = g_strcmp0 (save->case_path, state->path) == 0;
+  gboolean is_copy = !save->moves && !wrote_source && !wrote_own_file;
+
+  if (save->moves)
+    move_document (self, save);
+  if (save->case_path != NULL)
+    note_case_saved (self, save, is_copy);
+  if (!is_copy)
+    note_source_saved (self, save);
+  fl_document_build (self, NULL);
+}
+
+void
+fl_document_begin_save (FlDocument *self, FlDocumentSave *save)
+{
+  save->serial = self->state.serial;
+  save->form_edits = self->form_edits;
+  save->test = self->state.current;
+  self->is_saving = TRUE;
+  fl_watch_set_paused (self->watch, TRUE);
+}
+
+void
+fl_document_end_save (FlDocument *self, const FlDocumentSave *save, gboolean succeeded)
+{
+  self->is_saving = FALSE;
+  if (self->state.serial != save->serial) {
+    g_debug ("The document became another file while it was being saved");
+    return;
+  }
+  /* The source is written first, so it may be new even after a failure. */
+  if (save->text_path != NULL)
+    fl_watch_accept (self->watch, save->text_path);
+  if (save->case_path != NULL && succeeded)
+    fl_watch_accept (self->watch, save->case_path);
+  fl_watch_set_paused (self->watch, FALSE);
+  if (succeeded)
+    note_saved (self, save);
 }
 
 static void

@@ -19,7 +19,7 @@ G_DECLARE_FINAL_TYPE (FlDocument, fl_document, FL, DOCUMENT, GObject)
 typedef struct {
   char *path; /* Of its file, or a mere name; NULL while nothing is open. */
   gboolean on_disk;
-  FlDocumentKind kind;
+  FlFileKind kind;
   gboolean is_opening; /* Nothing of it has been read yet. */
   guint serial;        /* Changes whenever another file is opened. */
   GPtrArray *drafts;   /* NULL if the file could not be read. */
@@ -32,6 +32,7 @@ typedef struct {
   gboolean is_working;
   gboolean source_edited;
   gboolean form_edited;
+  gboolean has_settings; /* From the command line, so the file does not have them. */
   /* A file that does not parse is edited as a whole, until it has been repaired and saved. This is
    * its text as last read or built; otherwise NULL. */
   char *file_text;
@@ -42,13 +43,15 @@ typedef struct {
 const FlDocumentState *fl_document_get_state (FlDocument *self);
 /* What belongs in the editor: the kernel or the whole file, with its edits. */
 const char *fl_document_get_text (FlDocument *self);
+/* Whether its first program is SPIR-V, so that there is nothing to edit. */
+gboolean fl_document_is_spirv (FlDocument *self);
 /* FALSE while it is being saved, or a change to the form is still on its way into the draft. */
 gboolean fl_document_is_settled (FlDocument *self);
 /* Work waits until there is a device. */
 void fl_document_set_device (FlDocument *self, FlDeviceList *devices, FlDeviceInfo *device,
                              double timeout_seconds);
 
-/* With @text, @path is only a name. @settings are as for fl_open(), or NULL. */
+/* With @text, @path is only a name. @settings are as for fl_draft_set_up(), or NULL. */
 void fl_document_open (FlDocument *self, const char *path, const char *text, GStrv settings);
 
 /* Forgets the edits that the files on disk overrule. */
@@ -67,3 +70,26 @@ void fl_document_show_edited_test (FlDocument *self);
 void fl_document_set_reference (FlDocument *self, const char *twin_path, FlDeviceInfo *device);
 /* Takes over an altered copy of the draft. */
 void fl_document_edit (FlDocument *self, FlDraft *draft);
+/* Gives a picture to the case's image input, and runs it. FALSE, with nothing changed, if the file
+ * is not named as a picture or the case has no such image. */
+gboolean fl_document_take_picture (FlDocument *self, GFile *file);
+
+/* What is being written. The caller owns its fields. */
+typedef struct {
+  char *text;      /* What the editor held. */
+  gboolean moves;  /* The document becomes the file that is written. */
+  char *text_path; /* Either path may be NULL. */
+  GBytes *text_bytes;
+  FlTextForm form;
+  char *case_path;
+
+  /* The document notes these when the save begins. */
+  guint serial;
+  guint form_edits;
+  guint test;
+} FlDocumentSave;
+
+/* fl_document_save() calls these around its writing, and then emits "settled". Meanwhile the
+ * document ignores changes on disk; afterwards it no longer counts what was written as edits. */
+void fl_document_begin_save (FlDocument *self, FlDocumentSave *save);
+void fl_document_end_save (FlDocument *self, const FlDocumentSave *save, gboolean succeeded);
