@@ -94,8 +94,9 @@ def test_typedefs_structs_vectors_and_includes(write):
     assert (result["status"], result["printed"]) == ("match", "gain 0.5\n")
 
 
-def test_images_are_refused_by_name(write):
-    result = once(write("k.cl", "kernel void k(read_only image2d_t photo, global int *o) {}"))
+def test_a_sim_file_cannot_give_an_image(write):
+    write("k.cl", "kernel void k(read_only image2d_t photo, global int *o) {}")
+    result = once(write("k.sim", "k.cl\nk\n1 1 1\n1 1 1\n<size=4 fill=0>\n<size=4 fill=0>\n"))
     assert result["status"] == "unsupported" and "photo" in result["message"]
 
 

@@ -1,6 +1,7 @@
 #include "fuzzing.h"
 
 #include "fl-case-file.h"
+#include "fl-case-keys.h"
 #include "fl-data-file.h"
 #include "fl-guess.h"
 #include "fl-load.h"
@@ -52,7 +53,8 @@ check_round_trip (const FlDraft *whole)
   g_autoptr (FlDraft) again = NULL;
   g_autoptr (GError) error = NULL;
 
-  if (text == NULL || *fl_case_main_source (whole->work)->text == '\0')
+  if (text == NULL || (*fl_case_main_source (whole->work)->text == '\0' &&
+                       fl_case_program (whole->work, 0)->spirv == NULL))
     return;
   draft->path = g_strdup ("again.case");
   draft->bundled = g_hash_table_ref (files);
@@ -62,6 +64,10 @@ check_round_trip (const FlDraft *whole)
     g_error ("%s\n%s", error->message, text);
 
   g_assert_cmpuint (again->work->buffers->len, ==, whole->work->buffers->len);
+  g_assert_cmpuint (again->work->programs->len, ==, whole->work->programs->len);
+  for (guint i = 0; i < whole->work->programs->len; i++)
+    g_assert_cmpuint (fl_case_program (again->work, i)->sources->len, ==,
+                      fl_case_program (whole->work, i)->sources->len);
   g_assert_cmpuint (again->work->launches->len, ==, whole->work->launches->len);
   for (guint i = 0; i < whole->work->buffers->len; i++) {
     GBytes
@@ -94,6 +100,7 @@ use_draft (FlDraft *draft)
 void
 fuzz_load (const char *name, const uint8_t *data, size_t size)
 {
+  static const guint32 module[] = { 0x07230203, 0x00010000, 0, 1, 0 };
   g_autoptr (GBytes) bytes = g_bytes_new (data, size);
   g_autoptr (FlDraft) blank = fl_draft_new ("");
   g_autoptr (GPtrArray) drafts = NULL;
@@ -103,6 +110,7 @@ fuzz_load (const char *name, const uint8_t *data, size_t size)
   blank->path = g_strdup (name);
   blank->bundled = fl_files_new ();
   g_hash_table_insert (blank->bundled, g_strdup ("k.cl"), g_bytes_new ("kernel void k () {}", 19));
+  g_hash_table_insert (blank->bundled, g_strdup ("k.spv"), g_bytes_new (module, sizeof module));
   g_hash_table_insert (blank->bundled, g_strdup ("self"), g_bytes_ref (bytes));
   if (text != NULL)
     drafts = fl_load_text (blank, text, NULL, pretend_to_inspect, NULL, &error);
@@ -126,25 +134,56 @@ is_large_bmp (const uint8_t *data, size_t size)
   return pixels > MAX_FILLED_BYTES && pixels <= (gint64) FL_MAX_BUFFER_BYTES / 4;
 }
 
+static void
+check_fit (GBytes *file, const char *name, FlBuffer *buffer)
+{
+  g_autoptr (GError) error = NULL;
+  g_autoptr (GBytes) values = fl_data_file_fit (file, name, buffer, &error);
+
+  g_assert_true (values != NULL ? g_bytes_get_size (values) == fl_buffer_size (buffer)
+                                : error != NULL);
+}
+
+static void
+fit_images (GBytes *file, const char *name)
+{
+  static const char *const formats[] = { NULL, "RGBx UNORM_SHORT_565", "RA SNORM_INT8" };
+
+  for (guint i = 0; i < G_N_ELEMENTS (formats); i++) {
+    g_autoptr (FlBuffer) image = fl_buffer_new ("i", FL_ELEMENT_UCHAR, 0, 0, 1);
+
+    image->image = (FlImage){ .type = i == 2 ? FL_IMAGE_3D : FL_IMAGE_2D,
+                              .slices = 1,
+                              .unused_columns = i == 1 };
+    if (formats[i] != NULL)
+      g_assert_true (fl_buffer_set_key (image, "format", formats[i], NULL));
+    check_fit (file, name, image);
+  }
+}
+
 void
 fuzz_fit (const char *name, const uint8_t *data, size_t size)
 {
-  static const FlType types[] = { { FL_ELEMENT_UCHAR, 0 },
-                                  { FL_ELEMENT_FLOAT, 1 },
-                                  { FL_ELEMENT_SHORT, 4, TRUE } };
+  static const FlField fields[] = {
+    { .name = "a", .type = { .element = FL_ELEMENT_HALF, .channels = 2 } },
+    { .name = "b", .type = { .element = FL_ELEMENT_INT, .channels = 1 }, .offset_bytes = 8 },
+  };
+  const FlType types[] = {
+    { .element = FL_ELEMENT_UCHAR, .channels = 0 },
+    { .element = FL_ELEMENT_FLOAT, .channels = 1 },
+    { .element = FL_ELEMENT_SHORT, .channels = 4, .padded = TRUE },
+    fl_struct_get_type (fl_struct_intern ("s", 12, fields, G_N_ELEMENTS (fields), NULL)),
+  };
   g_autoptr (GBytes) file = g_bytes_new (data, size);
 
   if (is_large_bmp (data, size))
     return;
   for (guint i = 0; i < G_N_ELEMENTS (types); i++) {
     g_autoptr (FlBuffer) buffer =
-        fl_buffer_new ("b", types[i].element, types[i].channels, i == 1 ? 4 : 0, i == 1 ? 3 : 1);
-    g_autoptr (GError) error = NULL;
-    g_autoptr (GBytes) values = NULL;
+        fl_buffer_new ("b", FL_ELEMENT_UCHAR, 0, i == 1 ? 4 : 0, i == 1 ? 3 : 1);
 
-    buffer->padded = types[i].padded;
-    values = fl_data_file_fit (file, name, buffer, &error);
-    g_assert_true (values != NULL ? g_bytes_get_size (values) == fl_buffer_size (buffer)
-                                  : error != NULL);
+    fl_buffer_set_type (buffer, types[i]);
+    check_fit (file, name, buffer);
   }
+  fit_images (file, name);
 }

@@ -1,8 +1,10 @@
 #include "fl-case-file.h"
 #include "fl-case-keys.h"
+#include "fl-guess.h"
 #include "fl-load.h"
 #include "fl-realise.h"
 #include "fl-remark.h"
+#include "fl-settings.h"
 
 #include <glib/gstdio.h>
 
@@ -22,16 +24,79 @@ random_bytes (GRand *dice, gsize size_bytes)
 }
 
 static FlType
-random_type (GRand *dice)
+random_numbers (GRand *dice)
 {
   static const guint widths[] = { 1, 1, 2, 3, 4, 16, 5 };
   guint width = widths[g_rand_int_range (dice, 0, G_N_ELEMENTS (widths))];
 
-  return (FlType){ g_rand_int_range (dice, 0, FL_N_ELEMENTS), width == 3 ? 4 : width, width == 3 };
+  return (FlType){ .element = g_rand_int_range (dice, 0, FL_N_ELEMENTS),
+                   .channels = width == 3 ? 4 : width,
+                   .padded = width == 3 };
+}
+
+/* All structs have one name, as those of different programs may. */
+static FlType
+random_type (GRand *dice, gboolean may_be_struct)
+{
+  FlField fields[] = { { .name = "a" }, { .name = "box.corners[1].x" }, { .name = "padding" } };
+  guint count = g_rand_int_range (dice, 1, G_N_ELEMENTS (fields) + 1), size_bytes = 0;
+
+  if (!may_be_struct || g_rand_boolean (dice))
+    return random_numbers (dice);
+  for (guint i = 0; i < count; i++) {
+    fields[i].type = random_numbers (dice);
+    fields[i].offset_bytes = size_bytes;
+    size_bytes += fl_type_size (fields[i].type) + 4 * g_rand_boolean (dice);
+  }
+  return fl_struct_get_type (fl_struct_intern ("thing", size_bytes, fields, count, NULL));
+}
+
+static void
+make_random_image (GRand *dice, FlBuffer *buffer)
+{
+  FlImageType type = g_rand_int_range (dice, FL_IMAGE_1D, FL_N_IMAGE_TYPES);
+  FlImageFormat format;
+
+  while (!fl_image_format_parse (fl_channel_orders[g_rand_int_range (dice, 0, 19)].name,
+                                 fl_channel_types[g_rand_int_range (dice, 0, 16)].name, &format,
+                                 NULL))
+    continue;
+  fl_buffer_set_image (buffer, type, format);
+  if (fl_image_types[type].dimensions == 1)
+    buffer->height = 1;
+  if (fl_image_types[type].dimensions == 3)
+    buffer->image.slices = g_rand_int_range (dice, 1, 4);
+  buffer->height *= buffer->image.slices;
+  buffer->image.from_buffer = type == FL_IMAGE_2D && g_rand_boolean (dice);
+  if (buffer->image.from_buffer)
+    buffer->image.unused_columns = g_rand_int_range (dice, 0, (int) buffer->width);
+}
+
+static void
+add_random_programs (GRand *dice, FlCase *work)
+{
+  static const guint32 module[] = { 0x07230203, 0x00010000, 0, 1, 0 };
+  static const char text[] = "END\n  [launch] \\\n# not a comment\ntext: <<END\n";
+
+  for (int i = g_rand_int_range (dice, 0, 3); i > 0; i--)
+    g_ptr_array_add (work->programs, fl_program_new (g_rand_boolean (dice) ? "same" : NULL, text));
+  for (guint i = 0; i < work->programs->len; i++) {
+    FlProgram *program = fl_case_program (work, i);
+
+    if (g_rand_int_range (dice, 0, 4) == 0) {
+      program->spirv = g_bytes_new_static (module, sizeof module);
+      fl_text_take (&fl_program_source (program, 0)->text, g_strdup (""));
+      continue;
+    }
+    if (g_rand_boolean (dice))
+      fl_program_add_source (program, "a b #1.cl", text)->options = g_strdup ("-DX=\"#\"");
+    if (g_rand_boolean (dice))
+      program->link_options = g_strdup (g_rand_boolean (dice) ? "" : "-cl-denorms-are-zero");
+  }
 }
 
 static FlDraft *
-random_case (GRand *dice)
+random_case (GRand *dice, gboolean is_version_3)
 {
   FlDraft *draft =
       fl_draft_new ("# a line that looks like a comment\n[launch]\nkernel void k () {} // é");
@@ -44,10 +109,12 @@ random_case (GRand *dice)
     FlBuffer *buffer =
         fl_draft_add_buffer (draft, name, (FlType){ .channels = 1 }, g_rand_int_range (dice, 1, 40),
                              g_rand_int_range (dice, 1, 4));
-    FlType type = random_type (dice);
+    FlType type = random_type (dice, is_version_3);
     g_autoptr (GBytes) value = random_bytes (dice, fl_type_size (type));
 
-    fl_buffer_set_type (buffer, random_type (dice));
+    fl_buffer_set_type (buffer, random_type (dice, is_version_3));
+    if (is_version_3 && g_rand_boolean (dice))
+      make_random_image (dice, buffer);
     buffer->use = FL_USE_OUTPUT;
     for (FlPlane plane = 0; plane <= FL_PLANE_RECORDED; plane++)
       if (g_rand_int_range (dice, 0, 4) > 0)
@@ -56,9 +123,62 @@ random_case (GRand *dice)
     if (g_rand_int_range (dice, 0, 4) == 0)
       g_assert_true (fl_draft_set_buffer_key (draft, buffer, "contents", "random 5 0 9", NULL));
     fl_launch_add_output (launch, draft->work->buffers->len - 1);
+    fl_launch_argument (launch, launch->arguments->len - 1)->as_image = fl_buffer_is_image (buffer);
     fl_launch_add_typed (launch, type, g_bytes_get_data (value, NULL));
   }
+  if (is_version_3) {
+    fl_launch_add_sampler (launch, (FlSampler){ .normalized = g_rand_boolean (dice),
+                                                .addressing = g_rand_int_range (dice, 0, 5),
+                                                .filter = g_rand_boolean (dice) });
+    add_random_programs (dice, draft->work);
+    launch->program = g_rand_int_range (dice, 0, (int) draft->work->programs->len);
+  }
   return draft;
+}
+
+static void
+assert_same_type (FlType one, FlType other)
+{
+  g_assert_true (one.element == other.element && one.channels == other.channels);
+  g_assert_true (one.padded == other.padded && (one.fields == NULL) == (other.fields == NULL));
+  if (one.fields == NULL || other.fields == NULL)
+    return;
+  g_assert_cmpuint (one.fields->n_fields, ==, other.fields->n_fields);
+  for (guint i = 0; i < one.fields->n_fields; i++) {
+    const FlField *first = &one.fields->fields[i], *second = &other.fields->fields[i];
+
+    g_assert_cmpstr (first->name, ==, second->name);
+    g_assert_cmpuint (first->offset_bytes, ==, second->offset_bytes);
+    assert_same_type (first->type, second->type);
+  }
+}
+
+static void
+assert_same_outline (const FlCase *one, const FlCase *other)
+{
+  const FlLaunch *first = fl_case_launch (one, 0), *second = fl_case_launch (other, 0);
+
+  g_assert_true (fl_case_has_same_programs (one, other));
+  g_assert_cmpuint (first->program, ==, second->program);
+  for (guint i = 0; i < first->arguments->len; i++) {
+    const FlArgument *before = fl_launch_argument (first, i), *after = fl_launch_argument (second, i);
+
+    g_assert_true (before->kind == after->kind && before->as_image == after->as_image);
+    g_assert_cmpmem (&before->sampler, sizeof (FlSampler), &after->sampler, sizeof (FlSampler));
+    g_assert_true ((before->type.fields == NULL) == (after->type.fields == NULL));
+  }
+  for (guint i = 0; i < one->buffers->len; i++) {
+    const FlBuffer *before = fl_case_buffer (one, i), *after = fl_case_buffer (other, i);
+
+    assert_same_type (fl_buffer_get_type (before), fl_buffer_get_type (after));
+    g_assert_true (before->width == after->width && before->height == after->height);
+    g_assert_true (before->image.type == after->image.type);
+    g_assert_true (before->image.format.order == after->image.format.order);
+    g_assert_true (before->image.format.type == after->image.format.type);
+    g_assert_true (before->image.slices == after->image.slices);
+    g_assert_true (before->image.from_buffer == after->image.from_buffer);
+    g_assert_true (before->image.unused_columns == after->image.unused_columns);
+  }
 }
 
 static void
@@ -96,34 +216,101 @@ test_round_trip (void)
 
   g_assert_cmpint (g_mkdir_with_parents (g_get_user_data_dir (), 0700), ==, 0);
   for (int round = 0; round < ROUNDS; round++) {
-    g_autoptr (FlDraft) draft = random_case (dice);
+    gboolean is_version_3 = round % 2 == 1;
+    g_autofree char *text = NULL;
+    g_autoptr (FlDraft) draft = random_case (dice, is_version_3);
     g_autoptr (FlDraft) before = fl_draft_resolve (draft, NULL);
     g_autoptr (FlDraft) after = NULL;
     g_autoptr (GPtrArray) reopened = NULL;
     g_autoptr (GError) error = NULL;
 
-    if (fl_draft_save (draft, path, &error) &&
-        (reopened = fl_load (path, NULL, NULL, NULL, &error)) != NULL)
-      after = fl_draft_resolve (g_ptr_array_index (reopened, 0), &error);
+    fl_draft_save (draft, path, &error);
+    g_assert_no_error (error);
+    reopened = fl_load (path, NULL, NULL, NULL, &error);
+    g_assert_no_error (error);
+    after = fl_draft_resolve (g_ptr_array_index (reopened, 0), &error);
     g_assert_no_error (error);
     assert_same_bytes (before, after);
+    assert_same_outline (before->work, after->work);
+    g_assert_true (g_file_get_contents (path, &text, NULL, NULL));
+    g_assert_true (g_str_has_prefix (text, is_version_3 ? "faultline-case 3" : "faultline-case 1"));
   }
 }
 
 static void
-test_comments_stay (void)
+assert_is_written_back (const char *text)
 {
-  static const char text[] =
-      "# first\nfaultline-case 1\n\n[case]\n\n# about b\n[buffer b]\ntype: int\n# why 4\nshape: "
-      "4\nrole: output\ncontents: ramp 0 1\n\n[launch]\nkernel: k\nglobal: 4\n# the "
-      "output\nargument: buffer b\n\n[source]\nkernel void k () {}\n";
   g_autoptr (FlDraft) draft = fl_draft_new ("");
   g_autoptr (GHashTable) files = fl_files_new ();
   g_autofree char *written = NULL;
 
   draft->path = g_strdup ("a.case");
   g_assert_true (fl_case_parse (draft, text, NULL));
-  g_assert_cmpstr (written = fl_case_format (draft, TRUE, "", files, NULL), ==, text);
+  written = fl_case_format (draft, TRUE, "", files, NULL);
+  g_assert_cmpstr (written, ==, text);
+}
+
+static void
+test_comments_stay (void)
+{
+  assert_is_written_back (
+      "# first\nfaultline-case 1\n\n[case]\n\n# about b\n[buffer b]\ntype: int\n# why 4\nshape: "
+      "4\nrole: output\ncontents: ramp 0 1\n\n[launch]\nkernel: k\nglobal: 4\n# the "
+      "output\nargument: buffer b\n\n[source]\nkernel void k () {}\n");
+  assert_is_written_back (
+      "faultline-case 3\n\n[case]\n\n# unused\n[struct s]\n# 1\nsize: 4\n# 2\nfield: int a at 0\n"
+      "\n# 3\n[image i]\ntype: 2d\n# 4\nformat: R FLOAT\nrole: output\ncontents: unwritten\n"
+      "\n# 5\n[program p]\nsource-name: p.cl\n# 6\ntext: <<END\n#define A\nEND\n"
+      "\n# 7\n[link]\n# 8\nprogram: p\nsource-name: l.cl\ntext: <<END\nEND\n"
+      "\n[source]\nkernel void k () {}\n");
+}
+
+static void
+add_slot (FlSignature *signature, const char *name, FlSlot slot)
+{
+  slot.name = g_strdup (name);
+  slot.type_name = g_strdup ("");
+  g_array_append_val (signature->slots, slot);
+}
+
+static void
+assert_guessed (FlDraft *draft, const char *names)
+{
+  g_autoptr (GString) listed = g_string_new (NULL);
+
+  for (guint i = 0; i < draft->guessed->len; i++)
+    g_string_append_printf (listed, "%s ", (char *) g_ptr_array_index (draft->guessed, i));
+  g_assert_cmpstr (g_strchomp (listed->str), ==, names);
+}
+
+static void
+test_guesses_are_recorded (void)
+{
+  static const char *const settings[] = { "local=4", "p.n=4096", "s=linear",
+                                          "in.format=R UNORM_INT16" };
+  FlType number = { .element = FL_ELEMENT_INT, .channels = 1 };
+  FlField fields[] = { { .name = "n", .type = number },
+                       { .name = "m", .type = number, .offset_bytes = 4 } };
+  g_autoptr (FlDraft) draft = fl_draft_new ("kernel void k () {}");
+  g_autoptr (GPtrArray) signatures = fl_signatures_new ();
+  FlSignature *signature = fl_signatures_add (signatures, "k");
+
+  add_slot (signature, "in",
+            (FlSlot){ .kind = FL_SLOT_IMAGE, .image_type = FL_IMAGE_3D, .read_only = TRUE });
+  add_slot (signature, "s", (FlSlot){ .kind = FL_SLOT_SAMPLER });
+  add_slot (signature, "p",
+            (FlSlot){ .kind = FL_SLOT_VALUE,
+                      .is_struct = TRUE,
+                      .type = fl_struct_get_type (fl_struct_intern ("P", 8, fields, 2, NULL)) });
+  g_assert_true (fl_guess_launch (draft, 0, signature, NULL, NULL));
+  assert_guessed (draft, "global local in.format in.shape in.contents s p.n p.m");
+
+  for (guint i = 0; i < G_N_ELEMENTS (settings); i++)
+    g_assert_true (fl_draft_apply_setting (draft, signatures, settings[i], NULL));
+  assert_guessed (draft, "global in.shape in.contents p.m");
+  g_assert_cmpstr (
+      fl_draft_get_recipe (draft, fl_case_buffer (draft->work, 0), FL_PLANE_CONTENTS)->text, ==,
+      "random 1 0 65535");
 }
 
 static void
@@ -147,6 +334,7 @@ main (int argc, char **argv)
   g_test_init (&argc, &argv, G_TEST_OPTION_ISOLATE_DIRS, NULL);
   g_test_add_func ("/case-file/round-trip", test_round_trip);
   g_test_add_func ("/case-file/comments-stay", test_comments_stay);
+  g_test_add_func ("/case-file/guesses-are-recorded", test_guesses_are_recorded);
   g_test_add_func ("/case-file/build-logs", test_build_logs);
   return g_test_run ();
 }

@@ -1,0 +1,2 @@
+#include "factor.h"
+int twice (int x) { return FACTOR * x; }
