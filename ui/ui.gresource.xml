@@ -14,6 +14,7 @@
     <file>fl-device-window.ui</file>
     <file>fl-display-panel.ui</file>
     <file>fl-inspector.ui</file>
+    <file>fl-page-stack.ui</file>
     <file>fl-record-dialog.ui</file>
     <file>fl-sidebar.ui</file>
     <file>fl-memtest-panel.ui</file>

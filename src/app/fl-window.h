@@ -1,24 +1,17 @@
+/* The main window. It owns a workspace, shows it, and offers the actions that change it. Main
+ * thread only. */
 #pragma once
 
-#include "fl-run.h"
+#include "fl-about.h"
+#include "fl-startup.h"
 
 #include <adwaita.h>
-
-#define FL_APPLICATION_ID "org.faultline.Faultline"
 
 #define FL_TYPE_WINDOW (fl_window_get_type ())
 G_DECLARE_FINAL_TYPE (FlWindow, fl_window, FL, WINDOW, AdwApplicationWindow)
 
-typedef struct {
-  FlRunOptions run;
-  char *path;         /* Of a file to open, or NULL. */
-  GStrv settings;     /* For that. */
-  char *device_query; /* NULL for the last device, or else the best. */
-  char *remote;
-  gboolean names_scenario; /* Otherwise the last one is taken. */
-  gboolean after_unclean_exit;
-  gboolean full_speed;
-  gboolean print_stats;
-} FlLaunchOptions;
+/* GTK owns the result, as it does every window. @options is not kept. */
+FlWindow *fl_window_new (GtkApplication *application, const FlStartupOptions *options);
 
-FlWindow *fl_window_new (GtkApplication *application, FlLaunchOptions *options);
+/* The window owns the result, and closes it when it is closed itself. */
+FlWorkspace *fl_window_get_workspace (FlWindow *self);

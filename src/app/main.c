@@ -1,7 +1,8 @@
 /* faultline: the window. */
 #include "fl-exit-guard.h"
 #include "fl-host.h"
-#include "fl-own-kernel.h"
+#include "fl-case-workload.h"
+#include "fl-workloads.h"
 #include "fl-quit.h"
 #include "fl-settings.h"
 #include "fl-window.h"
@@ -17,10 +18,8 @@
 static gboolean
 close_windows (gpointer application)
 {
-  GList *windows;
-
-  while ((windows = gtk_application_get_windows (application)) != NULL)
-    gtk_window_destroy (windows->data);
+  while (gtk_application_get_windows (application) != NULL)
+    gtk_window_destroy (gtk_application_get_windows (application)->data);
   return G_SOURCE_CONTINUE;
 }
 
@@ -60,7 +59,7 @@ add_shortcuts (GtkApplication *application)
 }
 
 static void
-on_activate (GtkApplication *application, FlLaunchOptions *options)
+on_activate (GtkApplication *application, FlStartupOptions *options)
 {
   static const int endings[] = { SIGINT, SIGTERM, SIGHUP };
 
@@ -74,11 +73,12 @@ on_activate (GtkApplication *application, FlLaunchOptions *options)
 }
 
 static gboolean
-parse_options (int argc, char **argv, FlLaunchOptions *options, gboolean *version, GError **error)
+parse_options (int argc, char **argv, FlStartupOptions *options, gboolean *version, GError **error)
 {
   g_autoptr (GOptionContext) context = g_option_context_new (_ ("[FILE]"));
   g_autofree char *scenario = NULL, *size = NULL, *plant = NULL, *timeout = NULL;
   g_auto (GStrv) settings = NULL;
+  FlConfig *config = &options->run.config;
   const GOptionEntry entries[] = {
     { "device", 0, 0, G_OPTION_ARG_FILENAME, &options->device_query,
       N_ ("An index, an id, or part of a device’s or platform’s name"), "D" },
@@ -110,14 +110,13 @@ parse_options (int argc, char **argv, FlLaunchOptions *options, gboolean *versio
   if (argc == 2) {
     options->path = g_strdup (argv[1]);
     options->settings = fl_settings_join (size, NULL, settings);
-    fl_config_init (&options->run.config, &fl_own_scenario);
+    fl_config_init (config, &fl_case_workload);
+  } else if (!fl_config_parse (config, scenario != NULL ? scenario : fl_workloads[0]->id, size, settings, error)) {
+    return FALSE;
   }
-  return (options->path != NULL ||
-          fl_config_parse (&options->run.config, scenario != NULL ? scenario : fl_scenarios[0]->id,
-                           size, settings, error)) &&
-         (plant == NULL ||
-          fl_plant_parse (plant, options->run.config.scenario, &options->run.plant, error)) &&
-         fl_option_parse_seconds ("--timeout", timeout, &options->run.timeout_seconds, error);
+  if (plant != NULL && !fl_workload_parse_plant (config->workload, plant, &options->run.plant, error))
+    return FALSE;
+  return fl_option_parse_seconds ("--timeout", timeout, &options->run.timeout_seconds, error);
 }
 
 /* The picture of a suspect card must not be drawn by that card, nor its driver be loaded here. */
@@ -136,7 +135,7 @@ avoid_graphics_driver (void)
 int
 main (int argc, char **argv)
 {
-  FlLaunchOptions options = { .run.timeout_seconds = FL_DEFAULT_TIMEOUT_SECONDS };
+  FlStartupOptions options = { .run.timeout_seconds = FL_DEFAULT_TIMEOUT_SECONDS };
   g_autoptr (AdwApplication) application = NULL;
   g_autoptr (GError) error = NULL;
   gboolean version = FALSE;

@@ -56,13 +56,13 @@ static gpointer
 work (gpointer data)
 {
   FlCheckupJob *self = data;
-  guint count = fl_scenarios_count ();
+  guint count = fl_workloads_count ();
 
   for (guint i = 0;
        i < self->devices->len * count && !g_cancellable_is_cancelled (self->cancellable); i++) {
     Finished *finished = g_new0 (Finished, 1);
     FlCheckupResult *result =
-        fl_checkup_run (g_ptr_array_index (self->devices, i / count), fl_scenarios[i % count],
+        fl_checkup_run (g_ptr_array_index (self->devices, i / count), fl_workloads[i % count],
                         self->timeout_seconds, self->cancellable, on_progress, self);
 
     finished->result = result;

@@ -84,7 +84,7 @@ make_square (FlCheckupWindow *self, FlCheckupResult *result, GdkTexture *thumbna
                                               ? FL_STATUS_UNVERIFIED
                                               : result->status);
   gtk_box_append (words, gtk_label_new (fl_checkup_result_get_word (result)));
-  name = g_strdup_printf ("%s: %s", _ (result->config.scenario->title),
+  name = g_strdup_printf ("%s: %s", _ (result->config.workload->title),
                           fl_checkup_result_get_word (result));
   fl_widget_set_accessible_label (button, name);
   gtk_widget_set_tooltip_text (button, result->message);
@@ -96,7 +96,7 @@ make_square (FlCheckupWindow *self, FlCheckupResult *result, GdkTexture *thumbna
 static void
 build_table (FlCheckupWindow *self)
 {
-  int columns = (int) fl_scenarios_count ();
+  int columns = (int) fl_workloads_count ();
   GtkWidget *child;
 
   while ((child = gtk_widget_get_first_child (GTK_WIDGET (self->table))) != NULL)
@@ -108,7 +108,7 @@ build_table (FlCheckupWindow *self)
                      columns, 1);
     for (int column = 0; column < columns; column++) {
       gtk_grid_attach (self->table,
-                       make_label (_ (fl_scenarios[column]->title), "column-title", 0.5f), column,
+                       make_label (_ (fl_workloads[column]->title), "column-title", 0.5f), column,
                        row_of_squares (i) - 1, 1, 1);
       gtk_grid_attach (self->table, make_square (self, NULL, NULL), column, row_of_squares (i), 1,
                        1);
@@ -121,10 +121,10 @@ build_table (FlCheckupWindow *self)
 static void
 add_result (FlCheckupWindow *self, FlCheckupResult *result, GdkTexture *thumbnail)
 {
-  int column = (int) (self->results->len % fl_scenarios_count ());
-  int row = row_of_squares (self->results->len / fl_scenarios_count ());
+  int column = (int) (self->results->len % fl_workloads_count ());
+  int row = row_of_squares (self->results->len / fl_workloads_count ());
   const char *pattern = result->findings != NULL ? result->findings->description : NULL;
-  g_autofree char *remark = g_strdup_printf ("%s: %s %s", _ (result->config.scenario->title),
+  g_autofree char *remark = g_strdup_printf ("%s: %s %s", _ (result->config.workload->title),
                                              result->message, pattern != NULL ? pattern : "");
 
   g_ptr_array_add (self->results, result);
@@ -156,7 +156,7 @@ update_header (FlCheckupWindow *self)
   if (running) {
     fl_label_take (self->headline,
                    g_strdup_printf (_ ("Checking %s…"),
-                                    _ (fl_scenarios[done % fl_scenarios_count ()]->title)));
+                                    _ (fl_workloads[done % fl_workloads_count ()]->title)));
     fl_label_take (self->details,
                    g_strdup_printf (_ ("Run %u of %u"), done + 1, self->summary.planned));
     gtk_progress_bar_set_fraction (self->progress_bar,
@@ -202,7 +202,7 @@ start (FlCheckupWindow *self)
   g_clear_pointer (&self->job, fl_checkup_job_stop);
   build_table (self);
   g_ptr_array_set_size (self->results, 0);
-  self->summary = (FlCheckupSummary){ .planned = self->devices->len * fl_scenarios_count () };
+  self->summary = (FlCheckupSummary){ .planned = self->devices->len * fl_workloads_count () };
   self->job = fl_checkup_job_start (self->devices, self->timeout_seconds, self->job_changed);
   update_header (self);
 }

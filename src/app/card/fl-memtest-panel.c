@@ -1,6 +1,7 @@
 #include "fl-memtest-panel.h"
 
 #include "fl-chart.h"
+#include "fl-memtest-report.h"
 #include "fl-text.h"
 #include "fl-widgets.h"
 
@@ -54,14 +55,14 @@ show_progress (FlMemtestPanel *self, const FlMemtestReport *memtest)
 }
 
 static void
-show_bits (FlMemtestPanel *self, const FlFrame *frame)
+show_bits (FlMemtestPanel *self, const FlMemtestReport *memtest, const FlTotals *totals)
 {
-  const FlBitStats *bits = &frame->memtest->bits;
+  const FlBitStats *bits = &memtest->bits;
   double positions[32], counts[32];
 
-  gtk_widget_set_visible (self->errors_box, frame->totals.cells_wrong > 0);
+  gtk_widget_set_visible (self->errors_box, totals->cells_wrong > 0);
   fl_label_take (self->reading,
-                 fl_memtest_report_read (frame->memtest, frame->totals.plant != FL_PLANT_NONE));
+                 fl_memtest_report_read (memtest, totals->plant != FL_PLANT_NONE));
   for (guint i = 0; i < 32; i++) {
     positions[i] = (double) bits->by_position[31 - i];
     counts[i] = (double) bits->by_count[i + 1];
@@ -95,9 +96,14 @@ show_tile (FlMemtestPanel *self, const FlMemtestReport *memtest, const FlCell *c
 void
 fl_memtest_panel_update (FlMemtestPanel *self, const FlFrame *frame, const FlCell *cell)
 {
-  show_progress (self, frame->memtest);
-  show_bits (self, frame);
-  show_tile (self, frame->memtest, cell);
+  const FlMemtestReport *memtest = fl_memtest_report_of_frame (frame);
+
+  gtk_widget_set_visible (GTK_WIDGET (self), memtest != NULL);
+  if (memtest == NULL)
+    return;
+  show_progress (self, memtest);
+  show_bits (self, memtest, &frame->totals);
+  show_tile (self, memtest, cell);
 }
 
 static void

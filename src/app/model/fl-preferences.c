@@ -1,7 +1,6 @@
 #include "fl-preferences.h"
 
 #include "fl-host.h"
-#include "fl-widgets.h"
 
 #define SCHEMA_ID "org.faultline.Faultline"
 #define MAX_RECENT_FILES 6
@@ -26,43 +25,27 @@ fl_preferences_open (void)
   return schema != NULL ? g_settings_new_full (schema, NULL, NULL) : NULL;
 }
 
-static void
-list_recent_files (GSettings *settings, const char *key, GMenu *menu)
+void
+fl_preferences_remember (GSettings *settings, FlWorkspace *workspace)
 {
-  g_auto (GStrv) uris = g_settings_get_strv (settings, key);
+  const FlDeviceInfo *device = fl_devices_get_device (fl_workspace_get_devices (workspace));
+  const FlWorkload *workload = fl_scenarios_get_workload (fl_workspace_get_scenarios (workspace));
+  FlView view = fl_display_options_get_look (fl_workspace_get_display_options (workspace))->view;
 
-  g_menu_remove_all (menu);
-  for (guint i = 0; uris[i] != NULL; i++) {
-    g_autofree char *path = g_filename_from_uri (uris[i], NULL, NULL);
-    g_autofree char *folder = path != NULL ? g_path_get_dirname (path) : NULL, *parent = NULL,
-                    *base = NULL, *name = NULL, *label = NULL;
-    g_autoptr (GMenuItem) item = NULL;
-
-    if (path == NULL)
-      continue;
-    /* With its folder, since so many are called kernel.cl. */
-    name = g_build_filename (parent = g_filename_display_basename (folder),
-                             base = g_filename_display_basename (path), NULL);
-    item = g_menu_item_new (label = fl_escape_mnemonics (name), NULL);
-    g_menu_item_set_action_and_target_value (item, "win.open-path",
-                                             g_variant_new_bytestring (path));
-    g_menu_append_item (menu, item);
-  }
+  if (device == NULL)
+    return;
+  g_settings_set_string (settings, "view", fl_view_choices[view].id);
+  if (!workload->takes_draft)
+    g_settings_set_string (settings, "scenario", workload->id);
+  if (device->remote == NULL)
+    g_settings_set_string (settings, "device", device->id);
 }
 
 void
-fl_recent_files_bind (GSettings *settings, GMenu *menu)
+fl_preferences_add_recent_file (GSettings *settings, const char *path)
 {
-  g_signal_connect_object (settings, "changed::recent-files", G_CALLBACK (list_recent_files), menu,
-                           0);
-  list_recent_files (settings, "recent-files", menu);
-}
-
-void
-fl_recent_files_add (GSettings *settings, const char *path)
-{
-  g_autofree char *whole = g_canonicalize_filename (path, NULL),
-                  *uri = g_filename_to_uri (whole, NULL, NULL);
+  g_autofree char *whole = g_canonicalize_filename (path, NULL);
+  g_autofree char *uri = g_filename_to_uri (whole, NULL, NULL);
   g_auto (GStrv) before = g_settings_get_strv (settings, "recent-files");
   const char *after[MAX_RECENT_FILES + 1] = { uri };
 

@@ -1,11 +1,12 @@
-/* What the window remembers. */
+/* What the window remembers from one start to the next. Main thread only. */
 #pragma once
 
-#include <gio/gio.h>
+#include "fl-workspace.h"
 
-/* NULL if the schema is not installed; nothing is remembered then. */
+/* The caller owns the result. NULL if the schema is not installed; nothing is remembered then. */
 GSettings *fl_preferences_open (void);
 
-/* Keeps @menu listing the recent files, as win.open-path items. */
-void fl_recent_files_bind (GSettings *settings, GMenu *menu);
-void fl_recent_files_add (GSettings *settings, const char *path);
+/* Stores the view, the scenario and the device, once there is a device. */
+void fl_preferences_remember (GSettings *settings, FlWorkspace *workspace);
+
+void fl_preferences_add_recent_file (GSettings *settings, const char *path);

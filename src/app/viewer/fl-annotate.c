@@ -51,7 +51,7 @@ find_check_in_view (const FlPaintOrder *order)
   const FlFrame *frame = order->frame;
   const FlCheck *main_check = fl_frame_get_main_check (frame);
 
-  if (frame->simulation->config.scenario->pick != NULL || frame->memtest != NULL)
+  if (fl_workload_moves_cells (frame->simulation->config.workload) || !fl_frame_has_values (frame))
     return NULL;
   for (guint i = 0; order->heatmap.role != NULL && i < frame->checks->len; i++) {
     const FlCheck *check = fl_frame_check (frame, i);
@@ -90,7 +90,7 @@ annotate_pane (const FlPainting *painting, FlView view, int left)
   cairo_rectangle (cr, 0, 0, order->viewport.width, order->viewport.height);
   cairo_clip (cr);
 
-  if (simulation->config.scenario->tiled)
+  if (simulation->config.workload->tiled)
     fl_guides_draw_gaps (&guides);
   if (numbers.check != NULL && order->guides.numbers)
     fl_guides_draw_numbers (&guides, get_numbers, &numbers);

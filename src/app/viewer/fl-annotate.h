@@ -1,6 +1,6 @@
+/* Draws labels, numbers, borders, profiles and the selection over a painting. Any thread. */
 #pragma once
 
-#include "fl-presenter.h"
+#include "fl-painting.h"
 
-/* Draws labels, numbers, borders, profiles and the selection over a painting's surface. */
 void fl_annotate (const FlPainting *painting);

@@ -2,6 +2,7 @@
 
 #include "fl-camera.h"
 #include "fl-guides.h"
+#include "fl-presenter.h"
 #include "fl-wake.h"
 #include "fl-widgets.h"
 
@@ -91,7 +92,9 @@ find_pixel (FlCanvas *self, double x, double y, FlPixel *pixel)
 static void
 place_order (FlCanvas *self)
 {
-  FlPaintOrder order = { self->frame, self->look.heatmap, self->look.view, self->look.strength };
+  FlPaintOrder order = {
+.frame = self->frame, .heatmap = self->look.heatmap, .view = self->look.view, .strength = self->look.strength,
+};
 
   if (!self->outdated || self->awaiting_presenter || self->awaiting_draw || self->frame == NULL ||
       self->camera.width <= 0 || self->camera.height <= 0)
@@ -133,7 +136,7 @@ on_painting_finished (gpointer data)
     if (self->selection.by_pixel &&
         self->painting->order.selection.serial == self->selection.serial)
       self->selection =
-          (FlSelection){ self->selection.serial,
+          (FlSelection){ .serial = self->selection.serial,
                          .address = fl_cell_get_address (&self->painting->selected_cell) };
     gtk_widget_queue_draw (GTK_WIDGET (self));
     g_signal_emit (self, painted_signal, 0);
@@ -229,7 +232,7 @@ emit_pointed (FlCanvas *self, GtkGestureDrag *gesture, FlPointerAction action)
       action != FL_POINTER_RELEASE)
     return;
   if (action == FL_POINTER_PRESS) {
-    self->selection = (FlSelection){ self->selection.serial + 1, TRUE, pixel };
+    self->selection = (FlSelection){ .serial = self->selection.serial + 1, .by_pixel = TRUE, .pixel = pixel };
     repaint (self);
   }
   g_signal_emit (self, pointed_signal, 0, action, pixel.x, pixel.y);
@@ -247,7 +250,7 @@ on_drag_begin (FlCanvas *self, double x, double y, GtkGestureDrag *gesture)
   if (gtk_gesture_single_get_current_button (GTK_GESTURE_SINGLE (gesture)) != GDK_BUTTON_PRIMARY ||
       (modifiers & (GDK_CONTROL_MASK | GDK_SHIFT_MASK)) != 0) {
     self->drag = DRAG_PANS;
-  } else if (self->frame != NULL && self->frame->simulation->config.scenario->drags) {
+  } else if (self->frame != NULL && self->frame->simulation->config.workload->drags) {
     self->drag = DRAG_POINTS;
     emit_pointed (self, gesture, FL_POINTER_PRESS);
   }
@@ -287,7 +290,7 @@ select_cell (FlCanvas *self, const FlCell *cell)
   FlPixel pixel = fl_cell_locate (cell, self->frame);
 
   self->selection =
-      (FlSelection){ self->selection.serial + 1, .address = fl_cell_get_address (cell) };
+      (FlSelection){ .serial = self->selection.serial + 1, .address = fl_cell_get_address (cell) };
   fl_camera_reveal (&self->camera, pixel.x, pixel.y);
   repaint (self);
 }
@@ -303,7 +306,7 @@ on_key_pressed (FlCanvas *self, guint key, guint code, GdkModifierType modifiers
   if (self->frame == NULL || (dx == 0 && dy == 0 && key != GDK_KEY_Escape))
     return GDK_EVENT_PROPAGATE;
   if (key == GDK_KEY_Escape) {
-    self->selection = (FlSelection){ self->selection.serial + 1 };
+    self->selection = (FlSelection){ .serial = self->selection.serial + 1 };
     repaint (self);
     return GDK_EVENT_STOP;
   }
@@ -373,7 +376,7 @@ fl_canvas_set_frame (FlCanvas *self, FlFrame *frame)
   self->frame = frame != NULL ? fl_frame_ref (frame) : NULL;
 
   if (frame == NULL) {
-    self->selection = (FlSelection){ self->selection.serial + 1 };
+    self->selection = (FlSelection){ .serial = self->selection.serial + 1 };
     fl_presenter_order (self->presenter, &(FlPaintOrder){ 0 });
     g_clear_pointer (&self->painting, fl_painting_free);
     gtk_widget_queue_draw (GTK_WIDGET (self));
@@ -383,21 +386,15 @@ fl_canvas_set_frame (FlCanvas *self, FlFrame *frame)
   if (frame->simulation->picture_width != self->camera.picture_width ||
       frame->simulation->picture_height != self->camera.picture_height)
     self->camera =
-        (FlCamera){ frame->simulation->picture_width, frame->simulation->picture_height };
+        (FlCamera){ .picture_width = frame->simulation->picture_width, .picture_height = frame->simulation->picture_height };
   repaint (self);
 }
 
 void
-fl_canvas_set_look (FlCanvas *self, const FlSnapshotOptions *look)
+fl_canvas_set_options (FlCanvas *self, FlDisplayOptions *options)
 {
-  self->look = *look;
-  repaint (self);
-}
-
-void
-fl_canvas_set_guides (FlCanvas *self, const FlGuideOptions *guides)
-{
-  self->guides = *guides;
+  self->look = *fl_display_options_get_look (options);
+  self->guides = *fl_display_options_get_guides (options);
   repaint (self);
 }
 

@@ -1,10 +1,10 @@
-/* Shows frames, zooms and pans them, and lets a cell be selected by pointer or arrow keys.
+/* Shows frames, zooms and pans them, and lets a cell be selected by pointer or arrow keys. Main
+ * thread only.
  *
  * Signals: "painted" when another painting is on show; "pointed" (FlPointerAction, x, y). */
 #pragma once
 
-#include "fl-presenter.h"
-#include "fl-snapshot.h"
+#include "fl-painting.h"
 
 #include <adwaita.h>
 
@@ -14,9 +14,8 @@ G_DECLARE_FINAL_TYPE (FlCanvas, fl_canvas, FL, CANVAS, GtkWidget)
 /* Frames that come faster than they can be painted are skipped. NULL empties the canvas. */
 void fl_canvas_set_frame (FlCanvas *self, FlFrame *frame);
 
-/* The caption is ignored. */
-void fl_canvas_set_look (FlCanvas *self, const FlSnapshotOptions *look);
-void fl_canvas_set_guides (FlCanvas *self, const FlGuideOptions *guides);
+/* Copies what it needs of them. */
+void fl_canvas_set_options (FlCanvas *self, FlDisplayOptions *options);
 
 /* Selects the next wrong cell, or for -1 the one before, and brings it into sight. */
 void fl_canvas_select_wrong (FlCanvas *self, int direction);

@@ -105,9 +105,9 @@ void
 fl_cell_panel_update (FlCellPanel *self, const FlFrame *frame, const FlCell *cell)
 {
   static const FlStatus statuses[] = { FL_STATUS_MATCH, FL_STATUS_ROUNDING, FL_STATUS_MISMATCH };
-  const FlScenario *scenario = frame->simulation->config.scenario;
+  const FlWorkload *workload = frame->simulation->config.workload;
   gboolean has_note =
-      scenario->explain_cell != NULL && cell->check == fl_frame_get_main_check (frame);
+      workload->explain_cell != NULL && cell->check == fl_frame_get_main_check (frame);
   FlShown shown = fl_frame_get_shown (frame, TRUE);
 
   gtk_stack_set_visible_child_name (self->stack, cell->check != NULL ? "cell" : "empty");
@@ -120,7 +120,7 @@ fl_cell_panel_update (FlCellPanel *self, const FlFrame *frame, const FlCell *cel
   show_owner (self, cell);
   gtk_widget_set_visible (GTK_WIDGET (self->note), has_note);
   if (has_note)
-    fl_label_take (self->note, scenario->explain_cell (frame->simulation, &shown, cell->index));
+    fl_label_take (self->note, workload->explain_cell (frame->simulation, &shown, cell->index));
 }
 
 static void

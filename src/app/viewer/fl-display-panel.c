@@ -1,7 +1,6 @@
 #include "fl-display-panel.h"
 
 #include "fl-text.h"
-#include "fl-vram.h"
 #include "fl-widgets.h"
 
 #include <glib/gi18n.h>
@@ -9,7 +8,9 @@
 struct _FlDisplayPanel {
   AdwBin parent_instance;
 
-  const FlScenario *scenario;
+  FlDisplayOptions *options;
+  const FlWorkload *workload;
+  gboolean has_values;
   char *roles;     /* Tells one case from another. */
   GArray *outputs; /* FlBuffer: one of each role, with no name or contents. */
   gboolean filling;
@@ -28,8 +29,6 @@ struct _FlDisplayPanel {
 
 G_DEFINE_FINAL_TYPE (FlDisplayPanel, fl_display_panel, ADW_TYPE_BIN)
 
-static guint changed_signal;
-
 /* NULL for all of them. */
 static const FlBuffer *
 get_chosen_buffer (FlDisplayPanel *self)
@@ -39,11 +38,56 @@ get_chosen_buffer (FlDisplayPanel *self)
   return index < self->outputs->len ? &g_array_index (self->outputs, FlBuffer, index) : NULL;
 }
 
+/* 0, which is automatic, unless it is a positive number. */
+static double
+read_end (GtkEditable *entry)
+{
+  g_autofree char *text =
+      g_strstrip (g_strdelimit (g_strdup (gtk_editable_get_text (entry)), ",", '.'));
+  char *end;
+  double value = g_ascii_strtod (text, &end);
+  gboolean valid = *end == '\0' && value > 0 && value < 1e300;
+
+  fl_widget_set_css_class (entry, "error", !valid && *text != '\0');
+  return valid ? value : 0;
+}
+
+static FlHeatmapOptions
+read_heatmap_options (FlDisplayPanel *self)
+{
+  const FlBuffer *buffer = get_chosen_buffer (self);
+  guint channel = adw_combo_row_get_selected (self->channel_row);
+  FlHeatmapOptions heatmap = {
+    .scale = adw_combo_row_get_selected (self->scale_row),
+    .low = read_end (self->low_entry),
+    .high = read_end (self->high_entry),
+  };
+
+  /* A picture without values has only counts, and this panel is hidden beside it. */
+  if (!self->has_values)
+    return (FlHeatmapOptions){ 0 };
+  if (buffer != NULL) {
+    heatmap.role = buffer->role;
+    heatmap.channel = channel <= buffer->channels ? channel : 0;
+  }
+  return heatmap;
+}
+
 static void
 on_changed (FlDisplayPanel *self)
 {
-  if (!self->filling)
-    g_signal_emit (self, changed_signal, 0);
+  FlHeatmapOptions heatmap;
+  FlGuideOptions guides;
+
+  if (self->filling || self->options == NULL)
+    return;
+  heatmap = read_heatmap_options (self);
+  guides = (FlGuideOptions){
+    .numbers = gtk_switch_get_active (self->numbers_switch),
+    .groups = gtk_switch_get_active (self->groups_switch),
+    .profiles = gtk_switch_get_active (self->profiles_switch),
+  };
+  fl_display_options_set_marks (self->options, &heatmap, &guides);
 }
 
 static void
@@ -72,22 +116,23 @@ has_role (FlDisplayPanel *self, const char *role)
 }
 
 void
-fl_display_panel_set_simulation (FlDisplayPanel *self, const FlSimulation *simulation)
+fl_display_panel_set_frame (FlDisplayPanel *self, const FlFrame *frame)
 {
-  const FlScenario *scenario = simulation->config.scenario;
+  const FlSimulation *simulation = frame->simulation;
+  const FlWorkload *workload = simulation->config.workload;
   g_autoptr (GtkStringList) names = NULL;
-
   g_autoptr (GString) roles = g_string_new (NULL);
 
-  for (guint i = 0; scenario->paint_buffer != NULL && i < simulation->work->buffers->len; i++)
+  for (guint i = 0; workload->paint_buffer != NULL && i < simulation->work->buffers->len; i++)
     g_string_append_printf (roles, "%s ", fl_case_buffer (simulation->work, i)->role);
-  if (scenario == self->scenario && g_strcmp0 (roles->str, self->roles) == 0)
+  if (workload == self->workload && g_strcmp0 (roles->str, self->roles) == 0)
     return;
   fl_text_take (&self->roles, g_strdup (roles->str));
-  self->scenario = scenario;
+  self->workload = workload;
+  self->has_values = fl_frame_has_values (frame);
   names = gtk_string_list_new ((const char *[]){ _ ("All"), NULL });
   g_array_set_size (self->outputs, 0);
-  for (guint i = 0; scenario != &fl_vram_scenario && i < simulation->work->buffers->len; i++) {
+  for (guint i = 0; self->has_values && i < simulation->work->buffers->len; i++) {
     const FlBuffer *buffer = fl_case_buffer (simulation->work, i);
     FlBuffer copy = { .role = g_intern_string (buffer->role),
                       .channels = buffer->channels,
@@ -103,47 +148,15 @@ fl_display_panel_set_simulation (FlDisplayPanel *self, const FlSimulation *simul
   adw_combo_row_set_model (self->buffer_row, G_LIST_MODEL (names));
   self->filling = FALSE;
   /* A particle has no square of its own to write in. */
-  gtk_widget_set_visible (self->numbers_row, scenario->pick == NULL);
-  gtk_widget_set_visible (self->groups_row, scenario->pick == NULL);
+  gtk_widget_set_visible (self->numbers_row, !fl_workload_moves_cells (workload));
+  gtk_widget_set_visible (self->groups_row, !fl_workload_moves_cells (workload));
   on_buffer_changed (self);
 }
 
-/* 0, which is automatic, unless it is a positive number. */
-static double
-read_end (GtkEditable *entry)
-{
-  g_autofree char *text =
-      g_strstrip (g_strdelimit (g_strdup (gtk_editable_get_text (entry)), ",", '.'));
-  char *end;
-  double value = g_ascii_strtod (text, &end);
-  gboolean valid = *end == '\0' && value > 0 && value < 1e300;
-
-  (valid || *text == '\0' ? gtk_widget_remove_css_class
-                          : gtk_widget_add_css_class) (GTK_WIDGET (entry), "error");
-  return valid ? value : 0;
-}
-
 void
-fl_display_panel_get_options (FlDisplayPanel *self, FlHeatmapOptions *heatmap,
-                              FlGuideOptions *guides)
+fl_display_panel_set_options (FlDisplayPanel *self, FlDisplayOptions *options)
 {
-  const FlBuffer *buffer = get_chosen_buffer (self);
-  guint channel = adw_combo_row_get_selected (self->channel_row);
-
-  *heatmap =
-      (FlHeatmapOptions){ .low = read_end (self->low_entry), .high = read_end (self->high_entry) };
-  /* The memory map has only counts, and this panel is hidden beside it. */
-  if (self->scenario == &fl_vram_scenario)
-    *heatmap = (FlHeatmapOptions){ 0 };
-  else
-    heatmap->scale = adw_combo_row_get_selected (self->scale_row);
-  if (buffer != NULL) {
-    heatmap->role = buffer->role;
-    heatmap->channel = channel <= buffer->channels ? channel : 0;
-  }
-  *guides = (FlGuideOptions){ gtk_switch_get_active (self->numbers_switch),
-                              gtk_switch_get_active (self->groups_switch),
-                              gtk_switch_get_active (self->profiles_switch) };
+  self->options = g_object_ref (options);
 }
 
 static void
@@ -153,6 +166,7 @@ fl_display_panel_dispose (GObject *object)
 
   self->filling = TRUE;
   gtk_widget_dispose_template (GTK_WIDGET (object), FL_TYPE_DISPLAY_PANEL);
+  g_clear_object (&self->options);
 
   G_OBJECT_CLASS (fl_display_panel_parent_class)->dispose (object);
 }
@@ -172,11 +186,7 @@ fl_display_panel_class_init (FlDisplayPanelClass *klass)
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
 
   G_OBJECT_CLASS (klass)->dispose = fl_display_panel_dispose;
-
   G_OBJECT_CLASS (klass)->finalize = fl_display_panel_finalize;
-
-  changed_signal = g_signal_new ("changed", FL_TYPE_DISPLAY_PANEL, G_SIGNAL_RUN_LAST, 0, NULL, NULL,
-                                 NULL, G_TYPE_NONE, 0);
 
   gtk_widget_class_set_template_from_resource (widget_class, FL_UI_RESOURCE ("fl-display-panel"));
   gtk_widget_class_bind_template_child (widget_class, FlDisplayPanel, buffer_row);

@@ -1,8 +1,10 @@
 #include "fl-inspector.h"
 
 #include "fl-cell-panel.h"
+#include "fl-display-panel.h"
 #include "fl-findings.h"
 #include "fl-memtest-panel.h"
+#include "fl-properties.h"
 #include "fl-widgets.h"
 
 #include <glib/gi18n.h>
@@ -136,17 +138,16 @@ void
 fl_inspector_update (FlInspector *self, const FlPainting *painting)
 {
   FlFrame *frame = painting->order.frame;
+  gboolean has_values = fl_frame_has_values (frame);
 
-  fl_display_panel_set_simulation (self->display_panel, frame->simulation);
-  show_key (self, frame->simulation->config.scenario->key);
-  gtk_widget_set_visible (self->pattern_box, frame->memtest == NULL);
-  gtk_widget_set_visible (self->cell_box, frame->memtest == NULL);
-  gtk_widget_set_visible (self->display_box, frame->memtest == NULL);
-  gtk_widget_set_visible (GTK_WIDGET (self->memtest_panel), frame->memtest != NULL);
-  if (frame->memtest != NULL) {
-    fl_memtest_panel_update (self->memtest_panel, frame, &painting->selected_cell);
+  fl_display_panel_set_frame (self->display_panel, frame);
+  show_key (self, frame->simulation->config.workload->key);
+  gtk_widget_set_visible (self->pattern_box, has_values);
+  gtk_widget_set_visible (self->cell_box, has_values);
+  gtk_widget_set_visible (self->display_box, has_values);
+  fl_memtest_panel_update (self->memtest_panel, frame, &painting->selected_cell);
+  if (!has_values)
     return;
-  }
 
   fl_cell_panel_update (self->cell_panel, frame, &painting->selected_cell);
   if (frame->number == self->last_number)
@@ -157,18 +158,8 @@ fl_inspector_update (FlInspector *self, const FlPainting *painting)
   read_next (self);
 }
 
-void
-fl_inspector_show_note (FlInspector *self, const char *title, const char *text)
-{
-  gtk_widget_set_visible (self->note_box, text != NULL);
-  if (text == NULL)
-    return;
-  fl_label_update (self->note_title, title);
-  fl_label_update (self->note_text, text);
-}
-
-void
-fl_inspector_reset (FlInspector *self)
+static void
+on_run_ended (FlInspector *self)
 {
   self->serial++;
   self->last_number = 0;
@@ -178,10 +169,16 @@ fl_inspector_reset (FlInspector *self)
   fl_label_update (self->pattern_text, "");
 }
 
-FlDisplayPanel *
-fl_inspector_get_display_panel (FlInspector *self)
+void
+fl_inspector_set_workspace (FlInspector *self, FlWorkspace *workspace)
 {
-  return self->display_panel;
+  FlPage *page = fl_workspace_get_page (workspace);
+
+  g_object_bind_property (page, "note-title", self->note_title, "label", G_BINDING_SYNC_CREATE);
+  g_object_bind_property (page, "note", self->note_text, "label", G_BINDING_SYNC_CREATE);
+  fl_widget_show_while_text (self->note_box, page, "note");
+  fl_connect (fl_workspace_get_run (workspace), "ended", on_run_ended, self);
+  fl_display_panel_set_options (self->display_panel, fl_workspace_get_display_options (workspace));
 }
 
 static void

@@ -186,12 +186,3 @@ fl_presenter_take (FlPresenter *self)
 
   return g_steal_pointer (&self->painting);
 }
-
-void
-fl_painting_free (FlPainting *self)
-{
-  fl_frame_unref_later (self->order.frame);
-  cairo_surface_destroy (self->surface);
-  fl_picture_unref (self->picture);
-  g_free (self);
-}

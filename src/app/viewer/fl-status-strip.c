@@ -2,6 +2,8 @@
 
 #include "fl-duration.h"
 #include "fl-findings.h"
+#include "fl-notices.h"
+#include "fl-properties.h"
 #include "fl-text.h"
 #include "fl-widgets.h"
 
@@ -11,6 +13,8 @@
 
 struct _FlStatusStrip {
   AdwBin parent_instance;
+
+  FlWorkspace *workspace;
 
   GtkImage *icon;
   GtkLabel *headline;
@@ -28,26 +32,6 @@ struct _FlStatusStrip {
 };
 
 G_DEFINE_FINAL_TYPE (FlStatusStrip, fl_status_strip, ADW_TYPE_BIN)
-
-const char *
-fl_failure_title (const GError *error)
-{
-  switch (error->domain == FL_ERROR ? error->code : FL_ERROR_PROTOCOL) {
-  case FL_ERROR_TIMEOUT:
-    return _ ("The Driver Stopped Answering");
-  case FL_ERROR_CRASH:
-    return _ ("The Driver Crashed");
-  case FL_ERROR_MEMORY:
-    return _ ("Out of Memory");
-  case FL_ERROR_DISK_FULL:
-    return _ ("The Disk Is Full");
-  case FL_ERROR_INPUT:
-  case FL_ERROR_UNSUPPORTED:
-    return _ ("These Settings Cannot Run");
-  default:
-    return _ ("The Run Failed");
-  }
-}
 
 static char *
 describe_progress (const FlSessionReport *report, const FlFrame *frame)
@@ -97,8 +81,8 @@ describe_stopped (const FlFrame *frame)
   g_autofree char *cells = fl_format_large_count (frame->totals.cells_checked);
   g_autofree char *number = fl_format_count (frame->number);
 
-  /* Only the memory test never waits for the screen, so only its time is that of a clock. */
-  if (frame->memtest == NULL)
+  /* The time of a run that waits for the screen is not that of a clock, and would mislead. */
+  if (!frame->simulation->config.workload->is_unpaced)
     return g_strdup_printf (_ ("Stopped at frame %s · %s cells checked"), number, cells);
   return g_strdup_printf (_ ("Stopped after %s · %s cells checked"), duration, cells);
 }
@@ -145,10 +129,7 @@ show_buttons (FlStatusStrip *self, const FlSessionReport *report, gboolean looks
   gtk_widget_set_visible (self->start_again_button, !failed && is_stopped);
   gtk_widget_set_visible (self->run_here_button, is_recorded);
   gtk_widget_set_visible (self->diagnose_button, !is_recorded);
-  if (!failed && has_wrong_cells)
-    gtk_widget_add_css_class (self->diagnose_button, "suggested-action");
-  else
-    gtk_widget_remove_css_class (self->diagnose_button, "suggested-action");
+  fl_widget_set_css_class (self->diagnose_button, "suggested-action", !failed && has_wrong_cells);
   gtk_widget_set_visible (self->clear_button,
                           !failed && !looks_back && !is_stopped && has_wrong_cells);
   gtk_widget_set_visible (self->stop_button, report->slow_request != NULL);
@@ -156,11 +137,13 @@ show_buttons (FlStatusStrip *self, const FlSessionReport *report, gboolean looks
   gtk_widget_set_visible (self->recording_button, report->frames_to_record > 0);
 }
 
-void
-fl_status_strip_update (FlStatusStrip *self, const FlSessionReport *report, const FlFrame *shown,
-                        gboolean looks_back, const FlOpenedReport *recorded)
+static void
+show_run (FlStatusStrip *self, FlRunState *run, const FlFrame *shown)
 {
-  const FlTotals *totals = report->frame != NULL ? &report->frame->totals : &shown->totals;
+  const FlOpenedReport *recorded = fl_workspace_get_opened_report (self->workspace);
+  const FlSessionReport *report = fl_run_state_get_report (run);
+  const FlTotals *totals = fl_run_state_get_totals (run);
+  gboolean looks_back = fl_run_state_is_looking_back (run);
   FlStatus status = fl_totals_get_status (totals, report->error);
   const char *style = choose_style (status);
 
@@ -182,9 +165,26 @@ fl_status_strip_update (FlStatusStrip *self, const FlSessionReport *report, cons
 }
 
 static void
+on_summary_changed (FlStatusStrip *self, FlRunState *run)
+{
+  const FlFrame *shown = fl_run_state_get_frame (run);
+
+  if (shown != NULL)
+    show_run (self, run, shown);
+}
+
+void
+fl_status_strip_set_workspace (FlStatusStrip *self, FlWorkspace *workspace)
+{
+  self->workspace = g_object_ref (workspace);
+  fl_connect (fl_workspace_get_run (workspace), "summary-changed", on_summary_changed, self);
+}
+
+static void
 fl_status_strip_dispose (GObject *object)
 {
   gtk_widget_dispose_template (GTK_WIDGET (object), FL_TYPE_STATUS_STRIP);
+  g_clear_object (&FL_STATUS_STRIP (object)->workspace);
 
   G_OBJECT_CLASS (fl_status_strip_parent_class)->dispose (object);
 }

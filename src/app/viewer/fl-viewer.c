@@ -1,6 +1,8 @@
 #include "fl-viewer.h"
 
 #include "fl-legend.h"
+#include "fl-properties.h"
+#include "fl-timeline-bar.h"
 #include "fl-widgets.h"
 
 #include <glib/gi18n.h>
@@ -11,6 +13,7 @@
 struct _FlViewer {
   AdwBin parent_instance;
 
+  FlRunState *run;
   FlPicture *legend; /* Has no pixels. */
 
   FlCanvas *canvas;
@@ -24,7 +27,7 @@ struct _FlViewer {
 G_DEFINE_FINAL_TYPE (FlViewer, fl_viewer, ADW_TYPE_BIN)
 
 static char *
-describe_cell (const FlCell *cell, const FlFrame *frame)
+describe_values (const FlCell *cell, const FlFrame *frame)
 {
   FlElement element = cell->check->diff.buffer->element;
   g_autofree char *name = fl_cell_get_name (cell, frame);
@@ -36,20 +39,19 @@ describe_cell (const FlCell *cell, const FlFrame *frame)
   return g_strdup_printf (_ ("%s   device %s   CPU %s"), name, actual, expected);
 }
 
-static void
-update_readout (FlViewer *self, const FlPainting *painting)
+static char *
+describe_pointer (const FlPainting *painting)
 {
-  const char *hint = painting->order.frame->simulation->config.scenario->hint;
-  g_autofree char *text = NULL;
+  const FlFrame *frame = painting->order.frame;
+  const char *hint = frame->simulation->config.workload->hint;
+  char *text;
 
-  if (painting->order.hovering && painting->order.frame->memtest != NULL)
-    text = fl_memtest_report_describe_tile (painting->order.frame->memtest,
-                                            painting->hovered_cell.index);
-  else if (painting->order.hovering)
-    text = describe_cell (&painting->hovered_cell, painting->order.frame);
-  else if (hint != NULL)
-    text = g_strdup_printf (_ ("%s · Scroll to zoom"), _ (hint));
-  fl_label_update (self->readout, text != NULL ? text : _ ("Scroll to zoom · Drag to pan"));
+  if (!painting->order.hovering && hint != NULL)
+    return g_strdup_printf (_ ("%s · Scroll to zoom"), _ (hint));
+  if (!painting->order.hovering)
+    return g_strdup (_ ("Scroll to zoom · Drag to pan"));
+  text = fl_frame_describe_cell (frame, painting->hovered_cell.index);
+  return text != NULL ? text : describe_values (&painting->hovered_cell, frame);
 }
 
 static void
@@ -102,12 +104,55 @@ on_painted (FlViewer *self)
   zoom = g_strdup_printf ("%.0f%%",
                           100 * painting->order.viewport.zoom / painting->order.scale_factor);
   fl_label_update (self->zoom_label, zoom);
-  update_readout (self, painting);
+  fl_label_take (self->readout, describe_pointer (painting));
   update_legend (self, painting->picture);
   gtk_widget_set_visible (self->legend_scroller, fl_view_shows_marks (painting->order.view) &&
                                                      (!painting->order.hovering ||
                                                       gtk_widget_get_width (GTK_WIDGET (self)) >=
                                                           WIDTH_FOR_READOUT_AND_LEGEND));
+}
+
+static void
+on_frame_changed (FlViewer *self)
+{
+  fl_canvas_set_frame (self->canvas, fl_run_state_get_frame (self->run));
+}
+
+static void
+on_summary_changed (FlViewer *self)
+{
+  const FlSessionReport *report = fl_run_state_get_report (self->run);
+  const FlFrame *shown = fl_run_state_get_frame (self->run);
+  FlTimeline timeline;
+
+  if (shown == NULL)
+    return;
+  timeline = report->frame != NULL ? report->timeline : fl_timeline_of_frame (shown);
+  fl_timeline_bar_update (self->timeline_bar, &timeline, shown);
+}
+
+static void
+on_pointed (FlViewer *self, guint action, guint x, guint y)
+{
+  FlSession *session = fl_run_state_get_session (self->run);
+
+  /* A drag is also ended by the closing of the window, when the session is gone. */
+  if (session != NULL)
+    fl_session_point (session, action, (FlPixel){ .x = x, .y = y });
+}
+
+void
+fl_viewer_set_workspace (FlViewer *self, FlWorkspace *workspace)
+{
+  FlDisplayOptions *options = fl_workspace_get_display_options (workspace);
+
+  self->run = g_object_ref (fl_workspace_get_run (workspace));
+  fl_connect (self->run, "notify::frame", on_frame_changed, self);
+  fl_connect (self->run, "summary-changed", on_summary_changed, self);
+  fl_connect (options, "changed", fl_canvas_set_options, self->canvas);
+  fl_connect (self->canvas, "pointed", on_pointed, self);
+  fl_connect (self->timeline_bar, "chosen", fl_run_state_go_to_frame, self->run);
+  fl_canvas_set_options (self->canvas, options);
 }
 
 static void
@@ -117,6 +162,8 @@ fl_viewer_dispose (GObject *object)
   g_clear_pointer (&FL_VIEWER (object)->legend, fl_picture_unref);
 
   G_OBJECT_CLASS (fl_viewer_parent_class)->dispose (object);
+  /* After the canvas, which may still report the end of a drag. */
+  g_clear_object (&FL_VIEWER (object)->run);
 }
 
 static void
@@ -149,10 +196,4 @@ FlCanvas *
 fl_viewer_get_canvas (FlViewer *self)
 {
   return self->canvas;
-}
-
-FlTimelineBar *
-fl_viewer_get_timeline_bar (FlViewer *self)
-{
-  return self->timeline_bar;
 }

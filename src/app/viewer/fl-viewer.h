@@ -1,12 +1,15 @@
 /* The dark middle of the window: the canvas, with the cell under the pointer, legend, zoom and
- * timeline. */
+ * timeline. Main thread only. */
 #pragma once
 
 #include "fl-canvas.h"
-#include "fl-timeline-bar.h"
+#include "fl-workspace.h"
 
 #define FL_TYPE_VIEWER (fl_viewer_get_type ())
 G_DECLARE_FINAL_TYPE (FlViewer, fl_viewer, FL, VIEWER, AdwBin)
 
+/* Call it once. The widget keeps a reference to the run. */
+void fl_viewer_set_workspace (FlViewer *self, FlWorkspace *workspace);
+
+/* The widget owns the result. */
 FlCanvas *fl_viewer_get_canvas (FlViewer *self);
-FlTimelineBar *fl_viewer_get_timeline_bar (FlViewer *self);

@@ -19,7 +19,7 @@ typedef struct {
 static gint64 *
 value_of (Binding *binding)
 {
-  return &binding->config->values[binding->parameter - binding->config->scenario->parameters];
+  return &binding->config->values[binding->parameter - binding->config->workload->parameters];
 }
 
 static void
@@ -121,7 +121,7 @@ make_size_editor (Binding *binding)
   GtkWidget *sizes = gtk_box_new (GTK_ORIENTATION_VERTICAL, 0);
   GtkWidget *menu;
 
-  for (const FlSize *size = binding->config->scenario->sizes; size->width > 0; size++) {
+  for (const FlSize *size = binding->config->workload->sizes; size->width > 0; size++) {
     g_autofree char *text = g_strdup_printf ("%u×%u", size->width, size->height);
     GtkWidget *button = gtk_button_new_with_label (text);
 
@@ -240,14 +240,14 @@ void
 fl_parameter_rows_fill (GtkListBox *list, FlConfig *config, FlConfigEditedFunc edited,
                         gpointer data)
 {
-  const FlScenario *scenario = config->scenario;
+  const FlWorkload *workload = config->workload;
 
   /* The scenario that is being left keeps what was typed for it. */
   fl_parameter_rows_commit (list);
   fl_list_box_empty (list);
-  if (scenario->max_side > 0)
+  if (workload->max_side > 0)
     gtk_list_box_append (list, make_row ((Binding){ config, NULL, edited, data }));
-  for (guint i = 0; i < scenario->n_parameters; i++)
+  for (guint i = 0; i < workload->n_parameters; i++)
     gtk_list_box_append (list,
-                         make_row ((Binding){ config, &scenario->parameters[i], edited, data }));
+                         make_row ((Binding){ config, &workload->parameters[i], edited, data }));
 }

@@ -1,6 +1,6 @@
 #include "fl-quit.h"
 
-#include "fl-window.h"
+#include <adwaita.h>
 
 #define QUIT_KEY "<Control>q"
 
@@ -16,7 +16,7 @@ on_quit (GSimpleAction *action, GVariant *parameter, gpointer application)
     if (ADW_IS_MESSAGE_DIALOG (link->data))
       gtk_window_close (link->data);
   for (GList *link = windows; link != NULL; link = link->next)
-    if (FL_IS_WINDOW (link->data))
+    if (GTK_IS_APPLICATION_WINDOW (link->data))
       gtk_window_close (link->data);
 }
 

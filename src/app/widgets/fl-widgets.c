@@ -41,6 +41,31 @@ fl_widget_set_accessible_label (gpointer widget, const char *label)
   gtk_accessible_update_property (widget, GTK_ACCESSIBLE_PROPERTY_LABEL, label, -1);
 }
 
+void
+fl_widget_set_css_class (gpointer widget, const char *name, gboolean has_class)
+{
+  if (has_class)
+    gtk_widget_add_css_class (widget, name);
+  else
+    gtk_widget_remove_css_class (widget, name);
+}
+
+static gboolean
+has_text (GBinding *binding, const GValue *from, GValue *to, gpointer unused)
+{
+  const char *text = g_value_get_string (from);
+
+  g_value_set_boolean (to, text != NULL && *text != '\0');
+  return TRUE;
+}
+
+void
+fl_widget_show_while_text (gpointer widget, gpointer object, const char *property)
+{
+  g_object_bind_property_full (object, property, widget, "visible", G_BINDING_SYNC_CREATE, has_text,
+                               NULL, NULL, NULL);
+}
+
 GListModel *
 fl_choices_to_model (const FlChoice *choices)
 {

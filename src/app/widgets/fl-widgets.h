@@ -1,4 +1,4 @@
-/* Small things that several widgets need. */
+/* Small things that several widgets need. Main thread only, unless a function says otherwise. */
 #pragma once
 
 #include "fl-frame.h"
@@ -20,7 +20,13 @@ GdkTexture *fl_texture_from_image (cairo_surface_t *image);
 
 void fl_widget_set_accessible_label (gpointer widget, const char *label);
 
-/* The translated labels. */
+/* Adds the style class, or removes it. */
+void fl_widget_set_css_class (gpointer widget, const char *name, gboolean has_class);
+
+/* Keeps @widget visible while the string @property of @object is not empty. */
+void fl_widget_show_while_text (gpointer widget, gpointer object, const char *property);
+
+/* The translated labels. The caller owns the result. */
 GListModel *fl_choices_to_model (const FlChoice *choices);
 
 /* Gives an image the icon and the colour of a status. */

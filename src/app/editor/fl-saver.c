@@ -1,13 +1,18 @@
-#include "fl-window-saving.h"
+#include "fl-saver.h"
 
 #include "fl-choose.h"
 #include "fl-document-save.h"
-#include "fl-own-kernel.h"
-#include "fl-text.h"
+#include "fl-preferences.h"
 #include "fl-widgets.h"
-#include "fl-window-private.h"
 
 #include <glib/gi18n.h>
+
+struct _FlSaver {
+  FlActionScope *scope;
+  FlDocument *document;
+  gboolean asks_about_edits; /* That question is open, like the next. */
+  gboolean asks_about_reload;
+};
 
 typedef enum {
   THEN_STAY,
@@ -17,7 +22,7 @@ typedef enum {
 
 /* A save, and what to do once the edits are safe. Each step passes it on or frees it. */
 typedef struct {
-  FlWindow *window;
+  FlSaver *saver; /* The intent holds a reference to the window that owns it. */
   Then then;
   char *path; /* To load, like the next. */
   char *text;
@@ -30,18 +35,19 @@ static void guard_edits (Intent *intent);
 static void save (Intent *self);
 
 static Intent *
-intent_new (FlWindow *window, Then then)
+intent_new (FlSaver *saver, Then then)
 {
   Intent *self = g_new (Intent, 1);
 
-  *self = (Intent){ .window = g_object_ref (window), .then = then };
+  g_object_ref (saver->scope->window);
+  *self = (Intent){ .saver = saver, .then = then };
   return self;
 }
 
 static void
 intent_free (Intent *self)
 {
-  g_object_unref (self->window);
+  g_object_unref (self->saver->scope->window);
   g_free (self->path);
   g_free (self->text);
   g_free (self->destination);
@@ -51,29 +57,40 @@ intent_free (Intent *self)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (Intent, intent_free)
 
 static const FlDocumentState *
-state_of (FlWindow *window)
+state_of (FlSaver *saver)
 {
-  return fl_document_get_state (window->document);
+  return fl_document_get_state (saver->document);
+}
+
+static gboolean
+is_closed (FlSaver *self)
+{
+  return fl_workspace_is_closed (self->scope->workspace);
 }
 
 static void
 carry_out (const Intent *self)
 {
-  if (self->window->document == NULL)
+  FlActionScope *scope = self->saver->scope;
+
+  if (is_closed (self->saver))
     return;
-  self->window->must_ask_to_start = FALSE;
-  if (self->then == THEN_CLOSE)
-    gtk_window_destroy (GTK_WINDOW (self->window));
-  else
-    fl_window_load (self->window, self->path, self->text, NULL);
+  if (self->then == THEN_CLOSE) {
+    gtk_window_destroy (scope->window);
+    return;
+  }
+  fl_run_control_set_waits_for_user (scope->control, FALSE);
+  fl_run_control_open (scope->control, self->path, self->text, NULL);
+  if (self->text == NULL && scope->settings != NULL)
+    fl_preferences_add_recent_file (scope->settings, self->path);
 }
 
 /* Its first response, "close", changes nothing. */
 static AdwMessageDialog *
-question_new (FlWindow *window, const char *heading, const char *body, const char *close_label)
+question_new (FlSaver *saver, const char *heading, const char *body, const char *close_label)
 {
   AdwMessageDialog *dialog =
-      ADW_MESSAGE_DIALOG (adw_message_dialog_new (GTK_WINDOW (window), heading, body));
+      ADW_MESSAGE_DIALOG (adw_message_dialog_new (saver->scope->window, heading, body));
 
   adw_message_dialog_add_response (dialog, "close", close_label);
   gtk_window_set_destroy_with_parent (GTK_WINDOW (dialog), TRUE);
@@ -109,7 +126,7 @@ static void
 ask_about_encoding (Intent *self, const GError *cause)
 {
   AdwMessageDialog *dialog =
-      question_new (self->window, _ ("Change the Encoding?"), cause->message, _ ("_Cancel"));
+      question_new (self->saver, _ ("Change the Encoding?"), cause->message, _ ("_Cancel"));
 
   offer_to_save (dialog, _ ("_Save as UTF-8"));
   g_signal_connect (dialog, "response", G_CALLBACK (on_encoding_answer), self);
@@ -117,16 +134,16 @@ ask_about_encoding (Intent *self, const GError *cause)
 }
 
 static gboolean
-has_only_homeless_edits (const FlDocumentState *state)
+has_only_edits_that_need_a_case (const FlDocumentState *state)
 {
   return state->on_disk && state->kind != FL_DOCUMENT_CASE && state->form_edited &&
          !state->source_edited;
 }
 
 static void
-tell_of_form_edits (FlWindow *window)
+tell_of_form_edits (FlSaver *saver)
 {
-  GtkWidget *overlay = gtk_widget_get_ancestor (GTK_WIDGET (window->pages), ADW_TYPE_TOAST_OVERLAY);
+  GtkWidget *overlay = gtk_widget_get_ancestor (saver->scope->anchor, ADW_TYPE_TOAST_OVERLAY);
   AdwToast *toast = adw_toast_new (_ ("Saved the kernel. Only a case can hold the form’s values."));
 
   adw_toast_set_button_label (toast, _ ("Save _As…"));
@@ -140,21 +157,21 @@ on_saved (GObject *unused, GAsyncResult *result, gpointer data)
   g_autoptr (Intent) self = data;
   g_autoptr (GError) error = NULL;
   gboolean saved = fl_document_save_finish (result, &error);
-  FlWindow *window = self->window;
+  FlSaver *saver = self->saver;
   gboolean wrote_case;
 
   g_application_release (g_application_get_default ());
-  if (window->document == NULL)
+  if (is_closed (saver))
     return;
   wrote_case = self->destination != NULL && g_str_has_suffix (self->destination, ".case");
   if (g_error_matches (error, G_IO_ERROR, G_IO_ERROR_INVALID_DATA))
     ask_about_encoding (g_steal_pointer (&self), error);
   else if (!saved)
-    fl_alert (GTK_WIDGET (window), _ ("Could Not Save"), error->message);
+    fl_alert (saver->scope->anchor, _ ("Could Not Save"), error->message);
   else if (self->then != THEN_STAY)
     guard_edits (g_steal_pointer (&self)); /* Some may have had no place in that file. */
-  else if (has_only_homeless_edits (state_of (window)) && !wrote_case)
-    tell_of_form_edits (window);
+  else if (has_only_edits_that_need_a_case (state_of (saver)) && !wrote_case)
+    tell_of_form_edits (saver);
 }
 
 static void
@@ -177,17 +194,17 @@ on_settled_for_save (FlDocument *document, Intent *self)
 static void
 save (Intent *self)
 {
-  FlDocument *document = self->window->document;
+  FlDocument *document = self->saver->document;
   g_autofree char *name = NULL;
 
-  if (document == NULL || !fl_document_has_contents (document)) {
+  if (is_closed (self->saver) || !fl_document_has_contents (document)) {
     intent_free (self);
   } else if (!fl_document_is_settled (document)) {
     g_signal_connect (document, "settled", G_CALLBACK (on_settled_for_save), self);
   } else if (self->destination == NULL &&
              (self->asks_for_name || fl_document_needs_new_file (document))) {
     name = fl_document_suggest_name (document);
-    fl_choose (GTK_WIDGET (self->window->pages), _ ("Save as a Case or as OpenCL C"),
+    fl_choose (self->saver->scope->anchor, _ ("Save as a Case or as OpenCL C"),
                GTK_FILE_CHOOSER_ACTION_SAVE, name, on_destination_chosen, self);
   } else {
     g_application_hold (g_application_get_default ());
@@ -197,13 +214,13 @@ save (Intent *self)
 
 /* Returns FALSE if a value was refused. */
 static gboolean
-commit_form (FlWindow *self)
+commit_form (FlSaver *self)
 {
-  return fl_case_form_commit (fl_sidebar_get_form (self->sidebar));
+  return fl_workspace_commit_form (self->scope->workspace);
 }
 
 static gboolean
-has_edits (FlWindow *self)
+has_edits (FlSaver *self)
 {
   return !commit_form (self) || state_of (self)->source_edited || state_of (self)->form_edited;
 }
@@ -213,34 +230,34 @@ on_unsaved_answer (AdwMessageDialog *dialog, const char *response, gpointer data
 {
   g_autoptr (Intent) self = data;
 
-  self->window->asks_about_edits = FALSE;
+  self->saver->asks_about_edits = FALSE;
   if (g_str_equal (response, "discard"))
     carry_out (self);
-  else if (g_str_equal (response, "save") && commit_form (self->window))
+  else if (g_str_equal (response, "save") && commit_form (self->saver))
     save (g_steal_pointer (&self));
 }
 
 static void
 ask_about_edits (Intent *self)
 {
-  const FlDocumentState *state = state_of (self->window);
+  const FlDocumentState *state = state_of (self->saver);
   g_autofree char *name = g_filename_display_basename (state->path);
   g_autofree char *body = NULL;
   AdwMessageDialog *dialog;
 
-  if (has_only_homeless_edits (state))
+  if (has_only_edits_that_need_a_case (state))
     body = g_strdup_printf (
         _ ("“%s” cannot hold the form’s values. They will be lost unless you save them as a case."),
         name);
   else
     body = g_strdup_printf (_ ("“%s” has changes that will be lost."), name);
-  dialog = question_new (self->window, _ ("Save Changes?"), body, _ ("_Cancel"));
+  dialog = question_new (self->saver, _ ("Save Changes?"), body, _ ("_Cancel"));
   offer_to_discard (dialog, _ ("_Discard"));
   offer_to_save (dialog, _ ("_Save"));
 
   g_clear_pointer (&self->destination, g_free);
   self->as_utf8 = FALSE;
-  self->window->asks_about_edits = TRUE;
+  self->saver->asks_about_edits = TRUE;
   g_signal_connect (dialog, "response", G_CALLBACK (on_unsaved_answer), self);
   gtk_window_present (GTK_WINDOW (dialog));
 }
@@ -250,18 +267,18 @@ guard_edits (Intent *intent)
 {
   g_autoptr (Intent) self = intent;
 
-  if (self->window->asks_about_edits)
+  if (self->saver->asks_about_edits)
     return;
-  if (!has_edits (self->window)) {
+  if (!has_edits (self->saver)) {
     carry_out (self);
     return;
   }
-  fl_document_show_edited_test (self->window->document);
+  fl_document_show_edited_test (self->saver->document);
   ask_about_edits (g_steal_pointer (&self));
 }
 
 void
-fl_window_load_safely (FlWindow *self, const char *path, const char *text)
+fl_saver_open (FlSaver *self, const char *path, const char *text)
 {
   Intent *intent = intent_new (self, THEN_LOAD);
 
@@ -271,7 +288,7 @@ fl_window_load_safely (FlWindow *self, const char *path, const char *text)
 }
 
 static gboolean
-on_close_request (FlWindow *self)
+on_close_request (FlSaver *self)
 {
   if (!has_edits (self))
     return GDK_EVENT_PROPAGATE;
@@ -280,7 +297,7 @@ on_close_request (FlWindow *self)
 }
 
 static void
-on_outdated_answer (FlWindow *self, const char *response)
+on_outdated_answer (FlSaver *self, const char *response)
 {
   self->asks_about_reload = FALSE;
   if (g_str_equal (response, "discard"))
@@ -291,7 +308,7 @@ on_outdated_answer (FlWindow *self, const char *response)
 
 /* The one answer settles every change that comes while the question is open. */
 static void
-on_outdated (FlWindow *self, const char *path)
+on_outdated (FlSaver *self, const char *path)
 {
   g_autofree char *name = g_filename_display_basename (path);
   g_autofree char *body = g_strdup_printf (
@@ -303,56 +320,38 @@ on_outdated (FlWindow *self, const char *path)
   self->asks_about_reload = TRUE;
   dialog = question_new (self, _ ("The File Has Changed"), body, _ ("_Keep Mine"));
   offer_to_discard (dialog, _ ("_Reload"));
-  g_signal_connect_object (dialog, "response", G_CALLBACK (on_outdated_answer), self,
-                           G_CONNECT_SWAPPED);
+  fl_action_scope_connect (self->scope, dialog, "response", G_CALLBACK (on_outdated_answer), self);
   gtk_window_present (GTK_WINDOW (dialog));
 }
 
 static void
-on_save (GSimpleAction *action, GVariant *parameter, gpointer window)
+on_save (GSimpleAction *action, GVariant *parameter, gpointer saver)
 {
   Intent *intent;
 
-  if (!commit_form (window))
+  if (!commit_form (saver))
     return;
-  intent = intent_new (window, THEN_STAY);
+  intent = intent_new (saver, THEN_STAY);
   intent->asks_for_name = g_str_equal (g_action_get_name (G_ACTION (action)), "save-as");
   save (intent);
 }
 
-/* An action that the build's outcome has disabled does nothing. */
-static void
-on_settled_for_action (FlDocument *document, GAction *action)
+FlSaver *
+fl_saver_new (FlActionScope *scope)
 {
-  if (fl_document_get_state (document)->is_working)
-    return;
-  g_signal_handlers_disconnect_by_func (document, on_settled_for_action, action);
-  g_action_activate (action, NULL);
-}
+  static const GActionEntry entries[] = { { "save", on_save }, { "save-as", on_save } };
+  FlSaver *self = g_new (FlSaver, 1);
 
-gboolean
-fl_window_commit_fields (FlWindow *self, const char *retry)
-{
-  gboolean was_working = state_of (self)->is_working;
-
-  if (fl_sidebar_get_config (self->sidebar)->scenario != &fl_own_scenario)
-    return fl_sidebar_commit (self->sidebar);
-  if (!commit_form (self))
-    return FALSE;
-  if (retry == NULL || was_working || !state_of (self)->is_working)
-    return TRUE;
-  g_signal_connect_object (self->document, "settled", G_CALLBACK (on_settled_for_action),
-                           g_action_map_lookup_action (G_ACTION_MAP (self), retry), 0);
-  return FALSE;
+  *self = (FlSaver){ .scope = scope, .document = fl_workspace_get_document (scope->workspace) };
+  fl_action_scope_add (scope, entries, G_N_ELEMENTS (entries), self);
+  fl_action_scope_enable_if (scope, "save-as", scope->workspace, "can-save");
+  fl_action_scope_connect (scope, self->document, "outdated", G_CALLBACK (on_outdated), self);
+  fl_action_scope_connect (scope, scope->window, "close-request", G_CALLBACK (on_close_request), self);
+  return self;
 }
 
 void
-fl_window_set_up_saving (FlWindow *self)
+fl_saver_free (FlSaver *self)
 {
-  static const GActionEntry entries[] = { { "save", on_save }, { "save-as", on_save } };
-
-  g_action_map_add_action_entries (G_ACTION_MAP (self), entries, G_N_ELEMENTS (entries), self);
-  g_signal_connect_object (self->document, "outdated", G_CALLBACK (on_outdated), self,
-                           G_CONNECT_SWAPPED);
-  g_signal_connect (self, "close-request", G_CALLBACK (on_close_request), NULL);
+  g_free (self);
 }

@@ -38,7 +38,8 @@ print_period (FlMeter *self, gint64 now_us)
                                                : 0);
   json_object_set_double_member (object, "longest_stall_ms", (double) self->longest_gap_us / 1000);
   json_object_set_int_member (object, "resident_bytes", (gint64) fl_host_resident_bytes ());
-  puts (line = json_to_string (node, FALSE));
+  line = json_to_string (node, FALSE);
+  puts (line);
   fflush (stdout);
 
   self->period_start_us = now_us;

@@ -1,13 +1,18 @@
-/* Space pauses, as it does in a video player. It still types, and still presses a control for
- * someone who has reached that control with the keyboard. */
-#include "fl-window-private.h"
+#include "fl-space-key.h"
+
+#include "fl-canvas.h"
+
+typedef struct {
+  FlActionScope *scope;
+  gboolean navigates_by_keys; /* The focus was last moved by the keyboard. */
+} SpaceKey;
 
 static gboolean
-focus_needs_space (FlWindow *self)
+focus_needs_space (SpaceKey *self)
 {
-  GtkWidget *focus = gtk_window_get_focus (GTK_WINDOW (self));
+  GtkWidget *focus = gtk_window_get_focus (self->scope->window);
 
-  if (focus == NULL || focus == GTK_WIDGET (self->canvas))
+  if (focus == NULL || FL_IS_CANVAS (focus))
     return FALSE;
   if (GTK_IS_EDITABLE (focus) || GTK_IS_TEXT_VIEW (focus))
     return TRUE;
@@ -15,23 +20,24 @@ focus_needs_space (FlWindow *self)
 }
 
 static gboolean
-on_key_pressed (FlWindow *self, guint key, guint code, GdkModifierType modifiers)
+on_key_pressed (SpaceKey *self, guint key, guint code, GdkModifierType modifiers)
 {
+  FlRunState *run = fl_workspace_get_run (self->scope->workspace);
+  FlSessionState state = fl_run_state_get_report (run)->state;
   gboolean is_plain = (modifiers & gtk_accelerator_get_default_mod_mask ()) == 0;
   /* A key that is so easily hit must not start a memory test, or a stranger's kernel. */
-  gboolean has_run =
-      self->report.state == FL_SESSION_RUNNING || self->report.state == FL_SESSION_PAUSED;
+  gboolean has_run = state == FL_SESSION_RUNNING || state == FL_SESSION_PAUSED;
 
   if (key == GDK_KEY_Tab || key == GDK_KEY_ISO_Left_Tab)
     self->navigates_by_keys = TRUE;
   if (key != GDK_KEY_space || !is_plain || !has_run || focus_needs_space (self))
     return GDK_EVENT_PROPAGATE;
-  g_action_group_activate_action (G_ACTION_GROUP (self), "play", NULL);
+  g_action_group_activate_action (G_ACTION_GROUP (self->scope->window), "play", NULL);
   return GDK_EVENT_STOP;
 }
 
 static gboolean
-on_event (FlWindow *self, GdkEvent *event)
+on_event (SpaceKey *self, GdkEvent *event)
 {
   if (gdk_event_get_event_type (event) == GDK_BUTTON_PRESS)
     self->navigates_by_keys = FALSE;
@@ -39,16 +45,20 @@ on_event (FlWindow *self, GdkEvent *event)
 }
 
 void
-fl_window_set_up_keys (FlWindow *self)
+fl_space_key_add (FlActionScope *scope)
 {
   GtkEventController *keys = gtk_event_controller_key_new ();
   GtkEventController *events = gtk_event_controller_legacy_new ();
+  SpaceKey *self = g_new (SpaceKey, 1);
+
+  *self = (SpaceKey){ .scope = scope };
+  g_object_set_data_full (G_OBJECT (scope->window), "space-key", self, g_free);
 
   gtk_event_controller_set_propagation_phase (keys, GTK_PHASE_CAPTURE);
   g_signal_connect_swapped (keys, "key-pressed", G_CALLBACK (on_key_pressed), self);
-  gtk_widget_add_controller (GTK_WIDGET (self), keys);
+  gtk_widget_add_controller (GTK_WIDGET (scope->window), keys);
 
   gtk_event_controller_set_propagation_phase (events, GTK_PHASE_CAPTURE);
   g_signal_connect_swapped (events, "event", G_CALLBACK (on_event), self);
-  gtk_widget_add_controller (GTK_WIDGET (self), events);
+  gtk_widget_add_controller (GTK_WIDGET (scope->window), events);
 }

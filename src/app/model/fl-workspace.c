@@ -1,0 +1,366 @@
+#include "fl-workspace.h"
+
+#include "fl-document-save.h"
+#include "fl-notices.h"
+#include "fl-properties.h"
+
+#include <glib/gi18n.h>
+
+enum {
+  PROP_CAN_PLAY = 1,
+  PROP_CAN_BUILD,
+  PROP_CAN_DIAGNOSE,
+  PROP_CAN_SAVE,
+  PROP_SHOWS_EDITOR,
+  N_PROPS,
+};
+
+struct _FlWorkspace {
+  GObject parent_instance;
+
+  FlDevices *devices;
+  FlScenarios *scenarios;
+  FlDocument *document;
+  FlRunState *run;
+  FlDisplayOptions *display_options;
+  FlPage *page;
+  FlDiscardQuestion *discard_question;
+  GListStore *results;
+
+  double timeout_seconds;
+  gboolean is_closed;
+  gboolean flags[N_PROPS]; /* The properties. */
+};
+
+G_DEFINE_FINAL_TYPE (FlWorkspace, fl_workspace, G_TYPE_OBJECT)
+
+static GParamSpec *props[N_PROPS];
+static guint message_signal, remarks_found_signal, commit_form_signal, commit_parameters_signal;
+
+static gboolean
+is_document_selected (FlWorkspace *self)
+{
+  return fl_scenarios_get_workload (self->scenarios)->takes_draft;
+}
+
+static gboolean
+has_something_to_diagnose (FlWorkspace *self)
+{
+  const FlDocumentState *state = fl_document_get_state (self->document);
+  const GError *error = fl_run_state_get_report (self->run)->error;
+
+  if (error != NULL && !fl_error_is_symptom (error))
+    return FALSE;
+  if (!is_document_selected (self))
+    return fl_run_state_get_frame (self->run) != NULL || error != NULL;
+  return state->draft != NULL && state->error == NULL && state->report == NULL &&
+         !state->is_working;
+}
+
+static void
+set_flag (FlWorkspace *self, guint id, gboolean value)
+{
+  fl_property_update_boolean (self, props[id], &self->flags[id], value);
+}
+
+static void
+update_abilities (FlWorkspace *self)
+{
+  gboolean has_device = fl_devices_get_device (self->devices) != NULL;
+  gboolean has_failed = fl_run_state_get_report (self->run)->state == FL_SESSION_FAILED;
+
+  set_flag (self, PROP_CAN_PLAY, has_device && !has_failed);
+  set_flag (self, PROP_CAN_BUILD, has_device && is_document_selected (self));
+  set_flag (self, PROP_CAN_DIAGNOSE, has_device && has_something_to_diagnose (self));
+  set_flag (self, PROP_CAN_SAVE, fl_document_has_contents (self->document));
+}
+
+static void
+show_run (FlWorkspace *self, const FlWorkload *workload)
+{
+  const FlOpenedReport *opened = fl_workspace_get_opened_report (self);
+  const FlTotals *totals = fl_run_state_get_totals (self->run);
+  const GError *error = fl_run_state_get_report (self->run)->error;
+  g_autofree char *failure = NULL;
+  FlRunNote note = { 0 };
+
+  if (opened != NULL) {
+    note = (FlRunNote){ .title = _ ("Recorded Verdict"),
+                        .text = opened->headline,
+                        .is_outcome = TRUE };
+  } else if (error != NULL) {
+    failure = fl_totals_describe (totals, error);
+    note = (FlRunNote){ .title = _ ("What Happened"), .text = failure, .is_outcome = TRUE };
+  } else if (fl_run_state_shows_result (self->run) && workload->is_stress_test) {
+    note = (FlRunNote){ .title = _ ("Before You Start Again"), .text = _ (workload->warning) };
+  }
+  fl_page_show_run (self->page, &note);
+
+  /* A bug report says nothing about this machine's device. */
+  if (opened == NULL)
+    fl_scenario_item_set_result (fl_scenarios_find_item (self->scenarios, workload), totals, error);
+}
+
+static void
+show_starting (FlWorkspace *self, const char *slow_request)
+{
+  const char *title = _ (fl_scenarios_get_workload (self->scenarios)->title);
+  g_autofree char *text = slow_request != NULL ? g_strdup_printf (_ ("Still %s"), slow_request)
+                                               : g_strdup_printf (_ ("Starting %s…"), title);
+
+  fl_page_show_busy (self->page, text);
+}
+
+static void
+on_summary_changed (FlWorkspace *self)
+{
+  const FlSessionReport *report = fl_run_state_get_report (self->run);
+  const FlFrame *frame = fl_run_state_get_frame (self->run);
+
+  update_abilities (self);
+  if (frame != NULL)
+    show_run (self, frame->simulation->config.workload);
+  else if (report->error != NULL)
+    fl_notice_failure (self->page, report->error);
+  else if (report->state == FL_SESSION_STARTING)
+    show_starting (self, report->slow_request);
+}
+
+static void
+pass_device_on (FlWorkspace *self)
+{
+  fl_document_set_device (self->document, fl_devices_get_list (self->devices),
+                          fl_devices_get_device (self->devices), self->timeout_seconds);
+  update_abilities (self);
+}
+
+static void
+on_device_selected (FlWorkspace *self)
+{
+  fl_scenarios_clear_results (self->scenarios);
+  pass_device_on (self);
+}
+
+FlWorkspace *
+fl_workspace_new (double timeout_seconds)
+{
+  FlWorkspace *self = g_object_new (FL_TYPE_WORKSPACE, NULL);
+
+  self->timeout_seconds = timeout_seconds;
+  return self;
+}
+
+void
+fl_workspace_close (FlWorkspace *self)
+{
+  if (self->is_closed)
+    return;
+  self->is_closed = TRUE;
+  fl_devices_cancel_search (self->devices);
+  fl_discard_question_withdraw (self->discard_question);
+  g_object_run_dispose (G_OBJECT (self->document));
+  fl_run_state_close (self->run);
+  g_list_store_remove_all (self->results);
+}
+
+gboolean
+fl_workspace_is_closed (FlWorkspace *self)
+{
+  return self->is_closed;
+}
+
+FlDevices *
+fl_workspace_get_devices (FlWorkspace *self)
+{
+  return self->devices;
+}
+
+FlScenarios *
+fl_workspace_get_scenarios (FlWorkspace *self)
+{
+  return self->scenarios;
+}
+
+FlDocument *
+fl_workspace_get_document (FlWorkspace *self)
+{
+  return self->document;
+}
+
+FlRunState *
+fl_workspace_get_run (FlWorkspace *self)
+{
+  return self->run;
+}
+
+FlDisplayOptions *
+fl_workspace_get_display_options (FlWorkspace *self)
+{
+  return self->display_options;
+}
+
+FlPage *
+fl_workspace_get_page (FlWorkspace *self)
+{
+  return self->page;
+}
+
+FlDiscardQuestion *
+fl_workspace_get_discard_question (FlWorkspace *self)
+{
+  return self->discard_question;
+}
+
+GListStore *
+fl_workspace_get_results (FlWorkspace *self)
+{
+  return self->results;
+}
+
+double
+fl_workspace_get_timeout_seconds (FlWorkspace *self)
+{
+  return self->timeout_seconds;
+}
+
+const FlOpenedReport *
+fl_workspace_get_opened_report (FlWorkspace *self)
+{
+  const FlDocumentState *state = fl_document_get_state (self->document);
+
+  return is_document_selected (self) && !state->is_working ? state->report : NULL;
+}
+
+FlRunOptions
+fl_workspace_get_run_options (FlWorkspace *self, const FlConfig *config)
+{
+  const FlDocumentState *state = fl_document_get_state (self->document);
+  FlRunOptions options = { .config = *config, .timeout_seconds = self->timeout_seconds };
+
+  if (config->workload->takes_draft) {
+    options.draft = state->draft;
+    options.reference = state->reference;
+  }
+  options.reference.devices = fl_devices_get_list (self->devices);
+  return options;
+}
+
+void
+fl_workspace_set_shows_editor (FlWorkspace *self, gboolean shows_editor)
+{
+  set_flag (self, PROP_SHOWS_EDITOR, shows_editor);
+}
+
+void
+fl_workspace_show_message (FlWorkspace *self, const char *text)
+{
+  g_signal_emit (self, message_signal, 0, text);
+}
+
+void
+fl_workspace_show_remarks (FlWorkspace *self, const FlDraft *diagnosed, GArray *remarks)
+{
+  if (diagnosed != NULL && diagnosed == fl_document_get_state (self->document)->draft)
+    g_signal_emit (self, remarks_found_signal, 0, remarks);
+}
+
+static gboolean
+commit (FlWorkspace *self, guint signal)
+{
+  gboolean is_refused = FALSE;
+
+  g_signal_emit (self, signal, 0, &is_refused);
+  return !is_refused;
+}
+
+gboolean
+fl_workspace_commit_form (FlWorkspace *self)
+{
+  return commit (self, commit_form_signal);
+}
+
+gboolean
+fl_workspace_commit_fields (FlWorkspace *self)
+{
+  return commit (self, is_document_selected (self) ? commit_form_signal : commit_parameters_signal);
+}
+
+static void
+fl_workspace_get_property (GObject *object, guint id, GValue *value, GParamSpec *pspec)
+{
+  g_value_set_boolean (value, FL_WORKSPACE (object)->flags[id]);
+}
+
+static void
+fl_workspace_dispose (GObject *object)
+{
+  fl_workspace_close (FL_WORKSPACE (object));
+
+  G_OBJECT_CLASS (fl_workspace_parent_class)->dispose (object);
+}
+
+static void
+fl_workspace_finalize (GObject *object)
+{
+  FlWorkspace *self = FL_WORKSPACE (object);
+
+  g_object_unref (self->devices);
+  g_object_unref (self->scenarios);
+  g_object_unref (self->document);
+  g_object_unref (self->run);
+  g_object_unref (self->display_options);
+  g_object_unref (self->page);
+  g_object_unref (self->discard_question);
+  g_object_unref (self->results);
+
+  G_OBJECT_CLASS (fl_workspace_parent_class)->finalize (object);
+}
+
+static guint
+commit_signal_new (const char *name)
+{
+  return g_signal_new (name, FL_TYPE_WORKSPACE, G_SIGNAL_RUN_LAST, 0,
+                       g_signal_accumulator_true_handled, NULL, NULL, G_TYPE_BOOLEAN, 0);
+}
+
+static void
+fl_workspace_class_init (FlWorkspaceClass *klass)
+{
+  GObjectClass *object_class = G_OBJECT_CLASS (klass);
+
+  object_class->get_property = fl_workspace_get_property;
+  object_class->dispose = fl_workspace_dispose;
+  object_class->finalize = fl_workspace_finalize;
+
+  props[PROP_CAN_PLAY] = fl_param_spec_boolean ("can-play");
+  props[PROP_CAN_BUILD] = fl_param_spec_boolean ("can-build");
+  props[PROP_CAN_DIAGNOSE] = fl_param_spec_boolean ("can-diagnose");
+  props[PROP_CAN_SAVE] = fl_param_spec_boolean ("can-save");
+  props[PROP_SHOWS_EDITOR] = fl_param_spec_boolean ("shows-editor");
+  g_object_class_install_properties (object_class, N_PROPS, props);
+
+  message_signal = g_signal_new ("message", FL_TYPE_WORKSPACE, G_SIGNAL_RUN_LAST, 0, NULL, NULL,
+                                 NULL, G_TYPE_NONE, 1, G_TYPE_STRING);
+  remarks_found_signal = g_signal_new ("remarks-found", FL_TYPE_WORKSPACE, G_SIGNAL_RUN_LAST, 0,
+                                       NULL, NULL, NULL, G_TYPE_NONE, 1, G_TYPE_ARRAY);
+  commit_form_signal = commit_signal_new ("commit-form");
+  commit_parameters_signal = commit_signal_new ("commit-parameters");
+}
+
+static void
+fl_workspace_init (FlWorkspace *self)
+{
+  self->devices = g_object_new (FL_TYPE_DEVICES, NULL);
+  self->scenarios = g_object_new (FL_TYPE_SCENARIOS, NULL);
+  self->document = g_object_new (FL_TYPE_DOCUMENT, NULL);
+  self->run = g_object_new (FL_TYPE_RUN_STATE, NULL);
+  self->display_options = g_object_new (FL_TYPE_DISPLAY_OPTIONS, NULL);
+  self->page = g_object_new (FL_TYPE_PAGE, NULL);
+  self->discard_question = g_object_new (FL_TYPE_DISCARD_QUESTION, NULL);
+  self->results = g_list_store_new (FL_TYPE_KEPT_RESULT);
+
+  fl_connect (self->run, "summary-changed", on_summary_changed, self);
+  fl_connect (self->devices, "notify::selected", on_device_selected, self);
+  fl_connect (self->devices, "found", pass_device_on, self);
+  fl_connect (self->scenarios, "notify::takes-draft", update_abilities, self);
+}

@@ -1,0 +1,59 @@
+/* The state of one window, with no widgets: it owns the parts of the model, and derives from them
+ * what is on show and what can be done. FlRunControl changes it. Main thread only.
+ *
+ * Properties: "can-play", "can-build", "can-diagnose", "can-save" and "shows-editor".
+ *
+ * Signals:
+ *   "message" (text), something to tell the user in passing
+ *   "remarks-found" (GArray of FlRemark), lines of the open kernel that a diagnosis points to
+ *   "commit-form" and "commit-parameters", when values that are still being typed are needed; a
+ *       handler applies them, and returns TRUE if one was refused */
+#pragma once
+
+#include "fl-devices.h"
+#include "fl-discard-question.h"
+#include "fl-display-options.h"
+#include "fl-document.h"
+#include "fl-page.h"
+#include "fl-run-state.h"
+#include "fl-scenarios.h"
+
+#define FL_TYPE_WORKSPACE (fl_workspace_get_type ())
+G_DECLARE_FINAL_TYPE (FlWorkspace, fl_workspace, FL, WORKSPACE, GObject)
+
+/* @timeout_seconds is the deadline of one request to a device. */
+FlWorkspace *fl_workspace_new (double timeout_seconds);
+
+/* Ends the run, the search for devices and the document's work, whoever still holds a reference.
+ * It waits for the run's thread. Afterwards nothing changes any more. */
+void fl_workspace_close (FlWorkspace *self);
+gboolean fl_workspace_is_closed (FlWorkspace *self);
+
+/* The parts live as long as the workspace, which owns them. */
+FlDevices *fl_workspace_get_devices (FlWorkspace *self);
+FlScenarios *fl_workspace_get_scenarios (FlWorkspace *self);
+FlDocument *fl_workspace_get_document (FlWorkspace *self);
+FlRunState *fl_workspace_get_run (FlWorkspace *self);
+FlDisplayOptions *fl_workspace_get_display_options (FlWorkspace *self);
+FlPage *fl_workspace_get_page (FlWorkspace *self);
+FlDiscardQuestion *fl_workspace_get_discard_question (FlWorkspace *self);
+/* Of FlKeptResult. */
+GListStore *fl_workspace_get_results (FlWorkspace *self);
+
+double fl_workspace_get_timeout_seconds (FlWorkspace *self);
+
+/* The bug report that is on show and has not been run, or NULL. The document owns it. */
+const FlOpenedReport *fl_workspace_get_opened_report (FlWorkspace *self);
+
+/* The options that would run @config now. They borrow from the document and the devices. */
+FlRunOptions fl_workspace_get_run_options (FlWorkspace *self, const FlConfig *config);
+
+void fl_workspace_set_shows_editor (FlWorkspace *self, gboolean shows_editor);
+void fl_workspace_show_message (FlWorkspace *self, const char *text);
+/* Ignored unless @diagnosed is still the document's draft, since the lines may have moved. */
+void fl_workspace_show_remarks (FlWorkspace *self, const FlDraft *diagnosed, GArray *remarks);
+
+/* Each applies what has been typed and not yet entered, and returns FALSE if a value was refused:
+ * in the document's form, and in the fields of whatever is selected. */
+gboolean fl_workspace_commit_form (FlWorkspace *self);
+gboolean fl_workspace_commit_fields (FlWorkspace *self);

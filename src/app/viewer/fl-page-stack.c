@@ -1,0 +1,174 @@
+#include "fl-page-stack.h"
+
+#include "fl-inspector.h"
+#include "fl-properties.h"
+#include "fl-status-strip.h"
+#include "fl-viewer.h"
+#include "fl-widgets.h"
+
+struct _FlPageStack {
+  AdwBin parent_instance;
+
+  FlWorkspace *workspace;
+  guint inspector_source;
+
+  GtkStack *stack;
+  GtkSpinner *spinner;
+  GtkLabel *busy_label;
+  GtkWidget *stop_button;
+  AdwStatusPage *notice_page;
+  GtkButton *notice_button;
+  GtkWidget *diagnose_button;
+  FlStatusStrip *status_strip;
+  FlViewer *viewer;
+  FlInspector *inspector;
+};
+
+G_DEFINE_FINAL_TYPE (FlPageStack, fl_page_stack, ADW_TYPE_BIN)
+
+static gboolean
+update_inspector (gpointer data)
+{
+  FlPageStack *self = data;
+  const FlPainting *painting = fl_canvas_get_painting (fl_page_stack_get_canvas (self));
+
+  self->inspector_source = 0;
+  if (painting != NULL)
+    fl_inspector_update (self->inspector, painting);
+  return G_SOURCE_REMOVE;
+}
+
+static void
+on_painted (FlPageStack *self)
+{
+  FlSessionState state = fl_run_state_get_report (fl_workspace_get_run (self->workspace))->state;
+  guint delay_ms = state == FL_SESSION_RUNNING ? FL_SUMMARY_PERIOD_MS : 0;
+
+  if (self->inspector_source == 0)
+    self->inspector_source = g_timeout_add (delay_ms, update_inspector, self);
+}
+
+/* The editor leaves too little room for a notice at its full size. */
+static void
+on_editor_toggled (FlPageStack *self)
+{
+  gboolean shows_editor;
+
+  g_object_get (self->workspace, "shows-editor", &shows_editor, NULL);
+  fl_widget_set_css_class (self->notice_page, "compact", shows_editor);
+}
+
+static gboolean
+escape_markup (GBinding *binding, const GValue *text, GValue *markup, gpointer unused)
+{
+  g_value_take_string (markup, g_markup_escape_text (g_value_get_string (text), -1));
+  return TRUE;
+}
+
+static gboolean
+empty_to_null (GBinding *binding, const GValue *from, GValue *to, gpointer unused)
+{
+  const char *text = g_value_get_string (from);
+
+  g_value_set_string (to, *text != '\0' ? text : NULL);
+  return TRUE;
+}
+
+static void
+bind_page (FlPageStack *self, FlPage *page)
+{
+  const struct {
+    const char *property;
+    gpointer widget;
+    const char *widget_property;
+    GBindingTransformFunc transform;
+  } bindings[] = {
+    { "name", self->stack, "visible-child-name" },
+    { "spinning", self->spinner, "spinning" },
+    { "busy-text", self->busy_label, "label" },
+    { "icon-name", self->notice_page, "icon-name", empty_to_null },
+    { "title", self->notice_page, "title" },
+    { "text", self->notice_page, "description", escape_markup },
+    { "button-label", self->notice_button, "label" },
+    { "action-name", self->notice_button, "action-name", empty_to_null },
+    { "offers-diagnosis", self->diagnose_button, "visible" },
+    /* The note is in the inspector, which may be hidden. */
+    { "outcome", self->status_strip, "tooltip-text", empty_to_null },
+  };
+
+  for (guint i = 0; i < G_N_ELEMENTS (bindings); i++)
+    g_object_bind_property_full (page, bindings[i].property, bindings[i].widget,
+                                 bindings[i].widget_property, G_BINDING_SYNC_CREATE,
+                                 bindings[i].transform, NULL, NULL, NULL);
+}
+
+void
+fl_page_stack_set_workspace (FlPageStack *self, FlWorkspace *workspace)
+{
+  FlRunState *run = fl_workspace_get_run (workspace);
+
+  self->workspace = g_object_ref (workspace);
+  bind_page (self, fl_workspace_get_page (workspace));
+  g_object_bind_property (run, "waiting", self->stop_button, "visible", G_BINDING_SYNC_CREATE);
+  fl_connect (workspace, "notify::shows-editor", on_editor_toggled, self);
+
+  fl_status_strip_set_workspace (self->status_strip, workspace);
+  fl_viewer_set_workspace (self->viewer, workspace);
+  fl_inspector_set_workspace (self->inspector, workspace);
+  fl_connect (fl_page_stack_get_canvas (self), "painted", on_painted, self);
+}
+
+FlCanvas *
+fl_page_stack_get_canvas (FlPageStack *self)
+{
+  return fl_viewer_get_canvas (self->viewer);
+}
+
+GtkWidget *
+fl_page_stack_get_inspector (FlPageStack *self)
+{
+  return GTK_WIDGET (self->inspector);
+}
+
+static void
+fl_page_stack_dispose (GObject *object)
+{
+  FlPageStack *self = FL_PAGE_STACK (object);
+
+  g_clear_handle_id (&self->inspector_source, g_source_remove);
+  /* The bin must let go of its child itself, before the template does. */
+  adw_bin_set_child (ADW_BIN (object), NULL);
+  gtk_widget_dispose_template (GTK_WIDGET (object), FL_TYPE_PAGE_STACK);
+  g_clear_object (&self->workspace);
+
+  G_OBJECT_CLASS (fl_page_stack_parent_class)->dispose (object);
+}
+
+static void
+fl_page_stack_class_init (FlPageStackClass *klass)
+{
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
+
+  G_OBJECT_CLASS (klass)->dispose = fl_page_stack_dispose;
+
+  g_type_ensure (FL_TYPE_INSPECTOR);
+  g_type_ensure (FL_TYPE_STATUS_STRIP);
+  g_type_ensure (FL_TYPE_VIEWER);
+  gtk_widget_class_set_template_from_resource (widget_class, FL_UI_RESOURCE ("fl-page-stack"));
+  gtk_widget_class_bind_template_child (widget_class, FlPageStack, stack);
+  gtk_widget_class_bind_template_child (widget_class, FlPageStack, spinner);
+  gtk_widget_class_bind_template_child (widget_class, FlPageStack, busy_label);
+  gtk_widget_class_bind_template_child (widget_class, FlPageStack, stop_button);
+  gtk_widget_class_bind_template_child (widget_class, FlPageStack, notice_page);
+  gtk_widget_class_bind_template_child (widget_class, FlPageStack, notice_button);
+  gtk_widget_class_bind_template_child (widget_class, FlPageStack, diagnose_button);
+  gtk_widget_class_bind_template_child (widget_class, FlPageStack, status_strip);
+  gtk_widget_class_bind_template_child (widget_class, FlPageStack, viewer);
+  gtk_widget_class_bind_template_child (widget_class, FlPageStack, inspector);
+}
+
+static void
+fl_page_stack_init (FlPageStack *self)
+{
+  gtk_widget_init_template (GTK_WIDGET (self));
+}
