@@ -2,6 +2,7 @@
  *
  * GLib's pool and the main loop race to drop a task last. The linker puts the function below in
  * place of g_task_run_in_thread(), so that the thread always does. */
+#include "fl-page-stack.h"
 #include "window-test.h"
 
 typedef struct {
@@ -58,14 +59,12 @@ watch (gpointer object)
 static GtkWindow *
 open_dialog (FlWindow *window, const char *action)
 {
-  GListModel *toplevels = gtk_window_get_toplevels ();
   GtkWindow *dialog;
 
   WAIT_UNTIL (g_action_group_get_action_enabled (G_ACTION_GROUP (window), action) &&
               g_atomic_int_get (&tasks_running) == 0);
-  g_action_group_activate_action (G_ACTION_GROUP (window), action, NULL);
-  dialog = g_list_model_get_item (toplevels, g_list_model_get_n_items (toplevels) - 1);
-  g_object_unref (dialog);
+  activate (window, action);
+  dialog = get_newest_toplevel ();
   g_assert_true (dialog != GTK_WINDOW (window));
   watch (dialog);
   return dialog;
@@ -101,6 +100,7 @@ test_close_mid_task (void)
       adw_application_new (FL_APPLICATION_ID, G_APPLICATION_NON_UNIQUE);
   FlWindow *window = open_window (application);
   GtkWindow *capture;
+  GObject *pages;
   int tasks_before;
 
   close_and_wait (open_dialog (window, "diagnose"));
@@ -111,9 +111,12 @@ test_close_mid_task (void)
 
   /* The inspector reads each new frame's pattern in a task. */
   tasks_before = tasks_started;
-  g_action_group_activate_action (G_ACTION_GROUP (window), "step", NULL);
+  activate (window, "step");
   WAIT_UNTIL (tasks_started > tasks_before);
-  watch (window->inspector);
+  pages = gtk_widget_get_template_child (GTK_WIDGET (window), FL_TYPE_WINDOW, "pages");
+  watch (fl_page_stack_get_inspector (FL_PAGE_STACK (pages)));
+  watch (fl_window_get_workspace (window));
+  watch (fl_workspace_get_run (fl_window_get_workspace (window)));
   close_and_wait (GTK_WINDOW (window));
 }
 

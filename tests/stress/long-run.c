@@ -4,27 +4,22 @@
 #define NIGHT_SECONDS (8 * 3600)
 
 static void
-activate (FlWindow *window, const char *action)
-{
-  g_action_group_activate_action (G_ACTION_GROUP (window), action, NULL);
-}
-
-static void
 choose_scenario (FlWindow *window, const char *id)
 {
+  FlScenarios *scenarios = fl_workspace_get_scenarios (fl_window_get_workspace (window));
   FlConfig config;
 
-  fl_config_init (&config, fl_scenario_find (id, NULL));
-  fl_sidebar_select (window->sidebar, &config, FL_PLANT_NONE);
-  g_signal_emit_by_name (window->sidebar, "config-changed");
+  fl_config_init (&config, fl_workload_find (id, NULL));
+  fl_scenarios_select (scenarios, &config, FL_PLANT_NONE);
+  fl_scenarios_apply_edits (scenarios);
 }
 
 static void
-answer (FlWindow *window, const char *response)
+answer (const char *response)
 {
-  GtkWindow *question = window->discard_question;
+  GtkWindow *question = get_newest_toplevel ();
 
-  g_assert_nonnull (question);
+  g_assert_true (ADW_IS_MESSAGE_DIALOG (question));
   g_object_ref (question);
   adw_message_dialog_response (ADW_MESSAGE_DIALOG (question), response);
   gtk_window_destroy (question);
@@ -37,37 +32,39 @@ test_long_run_is_kept (void)
   g_autoptr (AdwApplication) application =
       adw_application_new (FL_APPLICATION_ID, G_APPLICATION_NON_UNIQUE);
   FlWindow *window = open_window (application);
+  FlRunState *run = fl_workspace_get_run (fl_window_get_workspace (window));
+  const FlSessionReport *report = report_of (window);
   g_autoptr (FlFrame) last = NULL;
 
   g_action_group_change_action_state (G_ACTION_GROUP (window), "full-speed",
                                       g_variant_new_boolean (TRUE));
-  fl_session_set_paused (window->session, TRUE);
-  WAIT_UNTIL (window->report.state == FL_SESSION_PAUSED);
+  fl_session_set_paused (fl_run_state_get_session (run), TRUE);
+  WAIT_UNTIL (report->state == FL_SESSION_PAUSED);
   activate (window, "reset");
-  g_assert_null (window->discard_question);
-  WAIT_UNTIL (window->report.state == FL_SESSION_PAUSED);
+  g_assert_true (get_newest_toplevel () == GTK_WINDOW (window));
+  WAIT_UNTIL (report->state == FL_SESSION_PAUSED);
 
   /* The test cannot wait for the morning. */
-  last = fl_frame_ref (window->report.frame);
+  last = fl_frame_ref (report->frame);
   last->totals.seconds = NIGHT_SECONDS;
   activate (window, "clear");
-  answer (window, "close");
+  answer ("close");
   activate (window, "reset");
-  answer (window, "close");
-  g_assert_true (window->report.frame == last);
+  answer ("close");
+  g_assert_true (report->frame == last);
 
   choose_scenario (window, "heat");
-  WAIT_UNTIL (window->report.frame != NULL);
-  g_assert_true (window->report.frame != last);
+  WAIT_UNTIL (report->frame != NULL);
+  g_assert_true (report->frame != last);
   choose_scenario (window, "memory");
-  g_assert_true (window->report.frame == last);
+  g_assert_true (report->frame == last);
   gtk_window_close (GTK_WINDOW (window));
-  answer (window, "close");
+  answer ("close");
 
   activate (window, "restart");
-  answer (window, "discard");
-  WAIT_UNTIL (window->report.frame != NULL);
-  g_assert_true (window->report.frame != last);
+  answer ("discard");
+  WAIT_UNTIL (report->frame != NULL);
+  g_assert_true (report->frame != last);
 
   gtk_window_close (GTK_WINDOW (window));
   g_assert_null (gtk_application_get_windows (GTK_APPLICATION (application)));

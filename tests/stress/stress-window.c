@@ -1,29 +1,11 @@
 /* Changes everything about the real window at random, while its workers are killed under it. */
-#include "fl-own-kernel.h"
-#include "fl-vram.h"
-#include "fl-window-private.h"
+#include "fl-vram-workload.h"
+#include "window-test.h"
 
 #include <signal.h>
 #include <stdlib.h>
 
 #define CHANGES 500
-/* Far beyond any slowness: a main loop that takes this long is waiting for something. */
-#define STALL_US (10 * G_TIME_SPAN_SECOND)
-#define PATIENCE_US (120 * G_TIME_SPAN_SECOND)
-
-static void
-iterate (void)
-{
-  gint64 start_us = g_get_monotonic_time ();
-
-  if (!g_main_context_iteration (NULL, FALSE))
-    g_usleep (1000);
-  g_assert_cmpint (g_get_monotonic_time () - start_us, <, STALL_US);
-}
-
-#define WAIT_UNTIL(condition)                                                                      \
-  for (gint64 end_us = g_get_monotonic_time () + PATIENCE_US; !(condition); iterate ())            \
-  g_assert_cmpint (g_get_monotonic_time (), <, end_us)
 
 static GArray *
 list_children (void)
@@ -71,17 +53,18 @@ count_pool_files (void)
 }
 
 static void
-run_scenario (FlWindow *window, GRand *dice, const FlScenario *scenario, FlPlant plant)
+run_scenario (FlWindow *window, GRand *dice, const FlWorkload *workload, FlPlant plant)
 {
+  FlScenarios *scenarios = fl_workspace_get_scenarios (fl_window_get_workspace (window));
   FlConfig config;
 
-  fl_config_init (&config, scenario);
-  config.width = MIN (scenario->max_side, (guint) g_rand_int_range (dice, 1, 130));
-  config.height = MIN (scenario->max_side, (guint) g_rand_int_range (dice, 1, 130));
-  if (scenario == &fl_vram_scenario)
-    config.values[FL_VRAM_AMOUNT] = 8 << 20;
-  fl_sidebar_select (window->sidebar, &config, plant);
-  g_action_group_activate_action (G_ACTION_GROUP (window), "restart", NULL);
+  fl_config_init (&config, workload);
+  config.width = MIN (workload->max_side, (guint) g_rand_int_range (dice, 1, 130));
+  config.height = MIN (workload->max_side, (guint) g_rand_int_range (dice, 1, 130));
+  if (workload->tests_memory)
+    fl_vram_config_init (&config, 8 << 20);
+  fl_scenarios_select (scenarios, &config, plant);
+  activate (window, "restart");
 }
 
 static void
@@ -90,15 +73,16 @@ change (FlWindow *window, GRand *dice)
   static const char *const actions[] = { "play",    "step",     "reset",           "clear",
                                          "zoom-in", "zoom-fit", "next-wrong-cell", "inspector" };
   GActionGroup *group = G_ACTION_GROUP (window);
+  FlDevices *devices = fl_workspace_get_devices (fl_window_get_workspace (window));
+  int n_devices = (int) g_list_model_get_n_items (fl_devices_get_items (devices));
   int kind = g_rand_int_range (dice, 0, 20);
 
   if (kind < 6)
     run_scenario (window, dice,
-                  fl_scenarios[g_rand_int_range (dice, 0, (int) fl_scenarios_count ())],
+                  fl_workloads[g_rand_int_range (dice, 0, (int) fl_workloads_count ())],
                   g_rand_int_range (dice, 0, FL_PLANT_RACE));
   else if (kind < 8)
-    fl_window_choose_device (window,
-                             g_rand_int_range (dice, 0, (int) window->devices->devices->len));
+    fl_devices_choose (devices, g_rand_int_range (dice, 0, n_devices));
   else if (kind < 9)
     g_action_group_activate_action (group, "example", g_variant_new_string ("past-the-end"));
   else if (kind < 13)
@@ -115,8 +99,9 @@ change (FlWindow *window, GRand *dice)
 static gboolean
 is_settled (FlWindow *window)
 {
-  return window->report.state != FL_SESSION_STARTING &&
-         !fl_document_get_state (window->document)->is_working;
+  FlDocument *document = fl_workspace_get_document (fl_window_get_workspace (window));
+
+  return report_of (window)->state != FL_SESSION_STARTING && !fl_document_get_state (document)->is_working;
 }
 
 static void
@@ -125,33 +110,29 @@ test_random_changes (void)
   g_autoptr (AdwApplication) application =
       adw_application_new (FL_APPLICATION_ID, G_APPLICATION_NON_UNIQUE);
   g_autoptr (GRand) dice = g_rand_new_with_seed (9);
-  FlLaunchOptions options = { .run.timeout_seconds = 60, .names_scenario = TRUE };
+  FlWindow *window = open_window (application);
+  const FlSessionReport *report = report_of (window);
   guint with_frame = 0, with_failure = 0;
-  FlWindow *window;
 
-  g_assert_true (g_application_register (G_APPLICATION (application), NULL, NULL));
-  fl_config_init (&options.run.config, fl_scenario_find ("memory", NULL));
-  window = fl_window_new (GTK_APPLICATION (application), &options);
   g_object_add_weak_pointer (G_OBJECT (window), (gpointer *) &window);
-  gtk_window_present (GTK_WINDOW (window));
-  WAIT_UNTIL (window->report.frame != NULL);
+  WAIT_UNTIL (report->frame != NULL);
 
   for (int i = 0; i < CHANGES; i++) {
     gint64 pause_end_us = g_get_monotonic_time () + g_rand_int_range (dice, 0, 30000);
 
     change (window, dice);
     WAIT_UNTIL (g_get_monotonic_time () >= pause_end_us && (i % 12 != 0 || is_settled (window)));
-    with_frame += window->report.frame != NULL;
-    with_failure += window->report.error != NULL;
+    with_frame += report->frame != NULL;
+    with_failure += report->error != NULL;
     /* No change may make a sound device look wrong. */
-    if (window->report.frame != NULL && window->report.frame->given == NULL &&
-        window->report.frame->totals.plant == FL_PLANT_NONE)
-      g_assert_cmpuint (window->report.frame->totals.cells_wrong, ==, 0);
+    if (report->frame != NULL && report->frame->simulation->config.workload->has_own_reference &&
+        report->frame->totals.plant == FL_PLANT_NONE)
+      g_assert_cmpuint (report->frame->totals.cells_wrong, ==, 0);
   }
   g_assert_true (with_frame > 0 && with_failure > 0);
 
-  run_scenario (window, dice, fl_scenario_find ("heat", NULL), FL_PLANT_NONE);
-  WAIT_UNTIL (window->report.frame != NULL && window->report.frame->number > 3);
+  run_scenario (window, dice, fl_workload_find ("heat", NULL), FL_PLANT_NONE);
+  WAIT_UNTIL (report->frame != NULL && report->frame->number > 3);
   gtk_window_destroy (GTK_WINDOW (window));
   WAIT_UNTIL (window == NULL && signal_children (0) == 0 && count_pool_files () == 0);
 }

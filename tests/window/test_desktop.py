@@ -31,6 +31,10 @@ def run_in_process_test(program, home):
     assert_clean_exit(process.returncode, process.stdout + process.stderr)
 
 
+def test_the_model_works_without_a_window(tmp_path):
+    run_in_process_test(BUILD / "tests" / "model", tmp_path)
+
+
 def test_random_changes_while_workers_are_killed(tmp_path):
     run_in_process_test(BUILD / "tests" / "stress-window", tmp_path)
 

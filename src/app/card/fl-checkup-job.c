@@ -1,6 +1,7 @@
 #include "fl-checkup-job.h"
 
 #include "fl-widgets.h"
+#include "fl-workloads.h"
 
 /* Twice the size at which it is shown, for screens with a scale factor. */
 #define THUMBNAIL_SIDE 208

@@ -4,6 +4,7 @@
 #include "fl-device-name.h"
 #include "fl-wake.h"
 #include "fl-widgets.h"
+#include "fl-workloads.h"
 
 #include <glib/gi18n.h>
 

@@ -171,7 +171,8 @@ on_start (FlCaptureWindow *self)
   g_clear_pointer (&self->capture, fl_capture_free);
   self->notes_shown = 0;
   self->asked_to_stop = FALSE;
-  if ((self->capture = start (self, &error)) != NULL)
+  self->capture = start (self, &error);
+  if (self->capture != NULL)
     self->poll_source = g_timeout_add (POLL_MS, on_poll, self);
   show_state (self, error == NULL, error != NULL ? error->message : "");
 }

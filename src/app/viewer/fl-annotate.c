@@ -1,5 +1,6 @@
 #include "fl-annotate.h"
 
+#include "fl-component.h"
 #include "fl-guides.h"
 #include "fl-legend.h"
 
@@ -12,11 +13,16 @@ typedef struct {
 } Numbers;
 
 static void
-format_briefly (char text[FL_NUMBER_SIZE], const char *prefix, FlElement element, guint64 bits)
+format_briefly (char text[FL_NUMBER_SIZE], const char *prefix, const FlCell *cell, guint64 bits)
 {
+  FlElement element = fl_cell_get_type (cell);
+  guint64 poison = fl_buffer_get_value_poison (cell->check->diff.buffer, fl_cell_get_element (cell));
   double value = fl_element_to_double (element, bits);
+  /* A narrow value equals the poison too often by chance. */
+  gboolean is_narrow = fl_element_size (element) == 1 ||
+      fl_buffer_get_component (cell->check->diff.buffer, cell->channel).bits > 0;
 
-  if (bits == fl_element_poison (element) && fl_element_size (element) > 1)
+  if (bits == poison && !is_narrow)
     g_snprintf (text, FL_NUMBER_SIZE, "%s–", prefix);
   else if (fl_element_is_float (element) || ABS (value) < 1e6)
     g_snprintf (text, FL_NUMBER_SIZE, "%s%.6g", prefix, value);
@@ -31,17 +37,19 @@ get_numbers (guint x, guint y, char value[FL_NUMBER_SIZE], char other[FL_NUMBER_
 {
   const Numbers *self = data;
   const FlBuffer *buffer = self->check->diff.buffer;
-  FlCell cell = { self->check, (gsize) y * self->order->frame->simulation->picture_width + x };
+  gsize row_length = self->order->frame->simulation->picture_width;
+  FlCell cell = { .check = self->check, .index = y * row_length + x };
+  guint64 shown;
 
   value[0] = '\0';
   if (cell.index >= fl_buffer_cells (buffer))
     return;
   cell.channel = fl_diff_worst_channel (&self->check->diff, cell.index);
 
-  format_briefly (value, "", buffer->element,
-                  (self->view == FL_VIEW_CPU ? fl_cell_get_expected : fl_cell_get_actual) (&cell));
+  shown = self->view == FL_VIEW_CPU ? fl_cell_get_expected (&cell) : fl_cell_get_actual (&cell);
+  format_briefly (value, "", &cell, shown);
   if (fl_cell_get_grade (&cell) == FL_GRADE_WRONG && fl_view_shows_marks (self->view))
-    format_briefly (other, "≠ ", buffer->element, fl_cell_get_expected (&cell));
+    format_briefly (other, "≠ ", &cell, fl_cell_get_expected (&cell));
 }
 
 /* The chosen buffer if its cells are the picture's pixels, or else the one that is painted. */
@@ -84,7 +92,7 @@ annotate_pane (const FlPainting *painting, FlView view, int left)
   const FlSimulation *simulation = order->frame->simulation;
   g_autoptr (cairo_t) cr = cairo_create (painting->surface);
   FlGuides guides = { cr, painting->picture, order->viewport, order->scale_factor };
-  Numbers numbers = { order, find_check_in_view (order), view };
+  Numbers numbers = { .order = order, .check = find_check_in_view (order), .view = view };
 
   cairo_translate (cr, left, 0);
   cairo_rectangle (cr, 0, 0, order->viewport.width, order->viewport.height);

@@ -105,10 +105,7 @@ void
 fl_cell_panel_update (FlCellPanel *self, const FlFrame *frame, const FlCell *cell)
 {
   static const FlStatus statuses[] = { FL_STATUS_MATCH, FL_STATUS_ROUNDING, FL_STATUS_MISMATCH };
-  const FlWorkload *workload = frame->simulation->config.workload;
-  gboolean has_note =
-      workload->explain_cell != NULL && cell->check == fl_frame_get_main_check (frame);
-  FlShown shown = fl_frame_get_shown (frame, TRUE);
+  g_autofree char *note = NULL;
 
   gtk_stack_set_visible_child_name (self->stack, cell->check != NULL ? "cell" : "empty");
   if (cell->check == NULL)
@@ -118,9 +115,10 @@ fl_cell_panel_update (FlCellPanel *self, const FlFrame *frame, const FlCell *cel
   show_values (self, cell);
   show_place (self, cell);
   show_owner (self, cell);
-  gtk_widget_set_visible (GTK_WIDGET (self->note), has_note);
-  if (has_note)
-    fl_label_take (self->note, workload->explain_cell (frame->simulation, &shown, cell->index));
+  note = fl_frame_explain_cell (frame, cell->check, cell->index);
+  gtk_widget_set_visible (GTK_WIDGET (self->note), note != NULL);
+  if (note != NULL)
+    fl_label_update (self->note, note);
 }
 
 static void

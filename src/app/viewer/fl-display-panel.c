@@ -1,9 +1,19 @@
 #include "fl-display-panel.h"
 
+#include "fl-component.h"
 #include "fl-text.h"
 #include "fl-widgets.h"
 
 #include <glib/gi18n.h>
+
+/* A struct with a long array in it would make the list of components useless, and slow to build. */
+#define MAX_COMPONENTS 256
+
+/* The buffers of one role. */
+typedef struct {
+  const char *role;          /* Interned. */
+  GtkStringList *components; /* "Worst", and then their names unless a cell is one number. */
+} Output;
 
 struct _FlDisplayPanel {
   AdwBin parent_instance;
@@ -11,8 +21,8 @@ struct _FlDisplayPanel {
   FlDisplayOptions *options;
   const FlWorkload *workload;
   gboolean has_values;
-  char *roles;     /* Tells one case from another. */
-  GArray *outputs; /* FlBuffer: one of each role, with no name or contents. */
+  char *layout; /* The roles and types of the buffers, which tell one case from another. */
+  GArray *outputs; /* Output */
   gboolean filling;
 
   AdwComboRow *buffer_row;
@@ -30,12 +40,12 @@ struct _FlDisplayPanel {
 G_DEFINE_FINAL_TYPE (FlDisplayPanel, fl_display_panel, ADW_TYPE_BIN)
 
 /* NULL for all of them. */
-static const FlBuffer *
-get_chosen_buffer (FlDisplayPanel *self)
+static const Output *
+get_chosen_output (FlDisplayPanel *self)
 {
   guint index = self->filling ? G_MAXUINT : adw_combo_row_get_selected (self->buffer_row) - 1;
 
-  return index < self->outputs->len ? &g_array_index (self->outputs, FlBuffer, index) : NULL;
+  return index < self->outputs->len ? &g_array_index (self->outputs, Output, index) : NULL;
 }
 
 /* 0, which is automatic, unless it is a positive number. */
@@ -55,7 +65,7 @@ read_end (GtkEditable *entry)
 static FlHeatmapOptions
 read_heatmap_options (FlDisplayPanel *self)
 {
-  const FlBuffer *buffer = get_chosen_buffer (self);
+  const Output *output = get_chosen_output (self);
   guint channel = adw_combo_row_get_selected (self->channel_row);
   FlHeatmapOptions heatmap = {
     .scale = adw_combo_row_get_selected (self->scale_row),
@@ -66,9 +76,9 @@ read_heatmap_options (FlDisplayPanel *self)
   /* A picture without values has only counts, and this panel is hidden beside it. */
   if (!self->has_values)
     return (FlHeatmapOptions){ 0 };
-  if (buffer != NULL) {
-    heatmap.role = buffer->role;
-    heatmap.channel = channel <= buffer->channels ? channel : 0;
+  if (output != NULL) {
+    heatmap.role = output->role;
+    heatmap.channel = channel != GTK_INVALID_LIST_POSITION ? channel : 0;
   }
   return heatmap;
 }
@@ -93,16 +103,14 @@ on_changed (FlDisplayPanel *self)
 static void
 on_buffer_changed (FlDisplayPanel *self)
 {
-  const FlBuffer *buffer = get_chosen_buffer (self);
-  g_autoptr (GtkStringList) names = gtk_string_list_new ((const char *[]){ _ ("Worst"), NULL });
-  gboolean has_channels = buffer != NULL && buffer->channel_names != NULL;
+  const Output *output = get_chosen_output (self);
+  GListModel *components = output != NULL ? G_LIST_MODEL (output->components) : NULL;
+  gboolean has_choice = components != NULL && g_list_model_get_n_items (components) > 1;
 
   if (self->filling)
     return;
-  for (guint i = 0; has_channels && i < buffer->channels; i++)
-    gtk_string_list_append (names, buffer->channel_names[i]);
-  adw_combo_row_set_model (self->channel_row, G_LIST_MODEL (names));
-  gtk_widget_set_visible (GTK_WIDGET (self->channel_row), has_channels);
+  adw_combo_row_set_model (self->channel_row, components);
+  gtk_widget_set_visible (GTK_WIDGET (self->channel_row), has_choice);
   on_changed (self);
 }
 
@@ -110,38 +118,70 @@ static gboolean
 has_role (FlDisplayPanel *self, const char *role)
 {
   for (guint i = 0; i < self->outputs->len; i++)
-    if (g_array_index (self->outputs, FlBuffer, i).role == role)
+    if (g_array_index (self->outputs, Output, i).role == role)
       return TRUE;
   return FALSE;
+}
+
+static void
+output_clear (gpointer output)
+{
+  g_object_unref (((Output *) output)->components);
+}
+
+static GtkStringList *
+list_components (const FlBuffer *buffer)
+{
+  GtkStringList *names = gtk_string_list_new ((const char *[]){ _ ("Worst"), NULL });
+  guint count = MIN (fl_buffer_count_components (buffer), MAX_COMPONENTS);
+
+  for (guint i = 0; count > 1 && i < count; i++)
+    gtk_string_list_take (names, fl_buffer_name_component (buffer, i));
+  return names;
+}
+
+static char *
+describe_layout (const FlCase *work)
+{
+  GString *text = g_string_new (NULL);
+
+  for (guint i = 0; i < work->buffers->len; i++) {
+    const FlBuffer *buffer = fl_case_buffer (work, i);
+    g_autofree char *type = fl_buffer_describe_type (buffer);
+
+    g_string_append_printf (text, "%s %s %u\n", buffer->role, type,
+                            fl_buffer_count_components (buffer));
+  }
+  return g_string_free (text, FALSE);
 }
 
 void
 fl_display_panel_set_frame (FlDisplayPanel *self, const FlFrame *frame)
 {
-  const FlSimulation *simulation = frame->simulation;
-  const FlWorkload *workload = simulation->config.workload;
+  const FlCase *work = frame->simulation->work;
+  const FlWorkload *workload = frame->simulation->config.workload;
+  /* A scenario's buffers are the same in each of its runs. */
+  g_autofree char *layout = workload->takes_draft ? describe_layout (work) : NULL;
   g_autoptr (GtkStringList) names = NULL;
-  g_autoptr (GString) roles = g_string_new (NULL);
 
-  for (guint i = 0; workload->paint_buffer != NULL && i < simulation->work->buffers->len; i++)
-    g_string_append_printf (roles, "%s ", fl_case_buffer (simulation->work, i)->role);
-  if (workload == self->workload && g_strcmp0 (roles->str, self->roles) == 0)
+  /* The user's choice outlasts a restart. */
+  if (workload == self->workload && g_strcmp0 (layout, self->layout) == 0)
     return;
-  fl_text_take (&self->roles, g_strdup (roles->str));
+  fl_text_take (&self->layout, g_steal_pointer (&layout));
   self->workload = workload;
   self->has_values = fl_frame_has_values (frame);
+
   names = gtk_string_list_new ((const char *[]){ _ ("All"), NULL });
   g_array_set_size (self->outputs, 0);
-  for (guint i = 0; self->has_values && i < simulation->work->buffers->len; i++) {
-    const FlBuffer *buffer = fl_case_buffer (simulation->work, i);
-    FlBuffer copy = { .role = g_intern_string (buffer->role),
-                      .channels = buffer->channels,
-                      .channel_names = buffer->channel_names };
+  for (guint i = 0; self->has_values && i < work->buffers->len; i++) {
+    const FlBuffer *buffer = fl_case_buffer (work, i);
+    Output output = { .role = g_intern_string (buffer->role) };
 
-    if (has_role (self, copy.role))
+    if (has_role (self, output.role))
       continue;
-    g_array_append_val (self->outputs, copy);
-    gtk_string_list_append (names, copy.role);
+    output.components = list_components (buffer);
+    g_array_append_val (self->outputs, output);
+    gtk_string_list_append (names, output.role);
   }
 
   self->filling = TRUE;
@@ -174,7 +214,7 @@ fl_display_panel_dispose (GObject *object)
 static void
 fl_display_panel_finalize (GObject *object)
 {
-  g_free (FL_DISPLAY_PANEL (object)->roles);
+  g_free (FL_DISPLAY_PANEL (object)->layout);
   g_array_unref (FL_DISPLAY_PANEL (object)->outputs);
 
   G_OBJECT_CLASS (fl_display_panel_parent_class)->finalize (object);
@@ -208,7 +248,8 @@ fl_display_panel_init (FlDisplayPanel *self)
 {
   g_autoptr (GListModel) scales = fl_choices_to_model (fl_scale_choices);
 
-  self->outputs = g_array_new (FALSE, FALSE, sizeof (FlBuffer));
+  self->outputs = g_array_new (FALSE, FALSE, sizeof (Output));
+  g_array_set_clear_func (self->outputs, output_clear);
   gtk_widget_init_template (GTK_WIDGET (self));
   adw_combo_row_set_model (self->scale_row, scales);
 }

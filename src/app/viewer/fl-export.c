@@ -174,7 +174,9 @@ fl_export (GtkWidget *anchor, FlExportKind kind, FlFrame *frame, const FlSnapsho
 {
   Export *self = g_new (Export, 1);
 
-  *self = (Export){ g_object_ref (anchor), kind, fl_frame_ref (frame), *options, session };
+  *self = (Export){
+.anchor = g_object_ref (anchor), .kind = kind, .frame = fl_frame_ref (frame), .options = *options, .session = session,
+};
   if (kind == FL_EXPORT_CLIPBOARD)
     start_writing (self);
   else if (kind == FL_EXPORT_SEQUENCE)

@@ -29,7 +29,7 @@ G_DEFINE_FINAL_TYPE (FlViewer, fl_viewer, ADW_TYPE_BIN)
 static char *
 describe_values (const FlCell *cell, const FlFrame *frame)
 {
-  FlElement element = cell->check->diff.buffer->element;
+  FlElement element = fl_cell_get_type (cell);
   g_autofree char *name = fl_cell_get_name (cell, frame);
   g_autofree char *actual = fl_element_format (element, fl_cell_get_actual (cell));
   g_autofree char *expected = fl_element_format (element, fl_cell_get_expected (cell));

@@ -64,16 +64,20 @@ apply_text (Binding *binding, const char *text)
   g_autofree char *before = format_entry (binding);
   g_autofree char *after = NULL;
   g_autoptr (GError) error = NULL;
+  gboolean is_valid;
 
-  if (binding->parameter != NULL
-          ? !fl_parameter_parse (binding->parameter, text, value_of (binding), &error)
-          : !fl_config_set_size (binding->config, text, &error)) {
+  if (binding->parameter != NULL)
+    is_valid = fl_parameter_parse (binding->parameter, text, value_of (binding), &error);
+  else
+    is_valid = fl_config_set_size (binding->config, text, &error);
+  if (!is_valid) {
     gtk_widget_add_css_class (GTK_WIDGET (binding->entry), "error");
     fl_toast (GTK_WIDGET (binding->entry), error->message);
     return;
   }
   show_entry (binding);
-  if (!g_str_equal (before, after = format_entry (binding)))
+  after = format_entry (binding);
+  if (!g_str_equal (before, after))
     binding->edited (binding->data);
 }
 
@@ -241,13 +245,15 @@ fl_parameter_rows_fill (GtkListBox *list, FlConfig *config, FlConfigEditedFunc e
                         gpointer data)
 {
   const FlWorkload *workload = config->workload;
+  Binding binding = { .config = config, .edited = edited, .data = data };
 
   /* The scenario that is being left keeps what was typed for it. */
   fl_parameter_rows_commit (list);
   fl_list_box_empty (list);
   if (workload->max_side > 0)
-    gtk_list_box_append (list, make_row ((Binding){ config, NULL, edited, data }));
-  for (guint i = 0; i < workload->n_parameters; i++)
-    gtk_list_box_append (list,
-                         make_row ((Binding){ config, &workload->parameters[i], edited, data }));
+    gtk_list_box_append (list, make_row (binding));
+  for (guint i = 0; i < workload->n_parameters; i++) {
+    binding.parameter = &workload->parameters[i];
+    gtk_list_box_append (list, make_row (binding));
+  }
 }

@@ -1,7 +1,7 @@
 /* Rows for a scenario's size and parameters, made from its descriptor. */
 #pragma once
 
-#include "fl-scenario.h"
+#include "fl-workload.h"
 
 #include <adwaita.h>
 
