@@ -123,7 +123,7 @@ def desktop_calls():
     loop.quit()
 
 
-def test_a_soak_keeps_the_machine_awake_and_tells_of_a_fault(desktop_calls, launch, tmp_path):
+def test_a_long_test_keeps_the_machine_awake_and_tells_of_a_fault(desktop_calls, launch, tmp_path):
     window = launch("--device", "pocl", "--scenario", "memory", "--full-speed",
                     env=sabotage("flip", when_exists=tmp_path / "now"))
     suspend = 4

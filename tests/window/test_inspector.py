@@ -1,5 +1,6 @@
 """The inspector, the timeline, the memory map and the check-up."""
 import atspi_driver as ui
+from gi.repository import GLib
 from product import fault_coloured, sabotage, wait_until
 
 MEMORY = ("--device", "pocl", "--scenario", "memory")
@@ -66,3 +67,63 @@ def test_a_square_of_the_checkup_opens_its_run(launch):
     window.press("Memory stress: Wrong")
     window.text("Looking back at frame 10")
     window.text("at most 1")
+
+
+IMAGE_CASE = """faultline-case 3
+[image picture]
+role: output
+format: RGBA UNORM_INT8
+shape: 32 x 8
+[launch]
+kernel: paint
+global: 32 x 8
+argument: image picture
+[source]
+kernel void paint (write_only image2d_t picture)
+{
+  write_imagef (picture, (int2) (get_global_id (0), get_global_id (1)), (float4) (1, 0, 0, 1));
+}
+"""
+STRUCT_CASE = """faultline-case 3
+[struct body]
+size: 8
+field: short charge at 0
+field: float mass at 4
+[buffer bodies]
+role: output
+type: struct body
+shape: 4
+expected: constant charge=3 mass=1.5
+[launch]
+kernel: fill
+global: 4
+argument: buffer bodies
+[source]
+struct body { short charge; float mass; };
+kernel void fill (global struct body *bodies)
+{
+  size_t i = get_global_id (0);
+  bodies[i].charge = 3;
+  bodies[i].mass = i == 2 ? 2.25f : 1.5f;
+}
+"""
+
+
+def test_an_images_channel_and_a_structs_field_are_read_out(launch, tmp_path):
+    (tmp_path / "image.case").write_text(IMAGE_CASE)
+    (tmp_path / "struct.case").write_text(STRUCT_CASE)
+    window = launch("--device", "pocl", "--plant", "stripe", tmp_path / "image.case")
+    window.text("16 cells wrong")
+    picture = window.canvas()
+    assert (picture[..., 0] > picture[..., 1:].max(axis=2) + 100).mean() > 0.1  # It is red.
+    window.activate("next-wrong-cell")
+    window.text("picture", "(3, 0)")
+    window.text("RGBA UNORM_INT8")
+
+    window.activate("open-path", GLib.Variant.new_bytestring(bytes(tmp_path / "struct.case")))
+    window.text("1 cell wrong")
+    window.activate("next-wrong-cell")
+    window.text("bodies", "mass")
+    window.text("struct body")
+    window.text("2.25")
+    window.text("20 (0x14)")

@@ -2,6 +2,7 @@
 
 #include "fl-case-workload.h"
 #include "fl-properties.h"
+#include "fl-run-options.h"
 #include "fl-workloads.h"
 
 struct _FlScenarios {
