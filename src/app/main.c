@@ -1,11 +1,11 @@
 /* faultline: the window. */
+#include "fl-case-workload.h"
 #include "fl-exit-guard.h"
 #include "fl-host.h"
-#include "fl-case-workload.h"
-#include "fl-workloads.h"
 #include "fl-quit.h"
 #include "fl-settings.h"
 #include "fl-window.h"
+#include "fl-workloads.h"
 
 #include <glib-unix.h>
 #include <glib/gi18n.h>
@@ -111,10 +111,12 @@ parse_options (int argc, char **argv, FlStartupOptions *options, gboolean *versi
     options->path = g_strdup (argv[1]);
     options->settings = fl_settings_join (size, NULL, settings);
     fl_config_init (config, &fl_case_workload);
-  } else if (!fl_config_parse (config, scenario != NULL ? scenario : fl_workloads[0]->id, size, settings, error)) {
+  } else if (!fl_config_parse (config, scenario != NULL ? scenario : fl_workloads[0]->id, size,
+                               settings, error)) {
     return FALSE;
   }
-  if (plant != NULL && !fl_workload_parse_plant (config->workload, plant, &options->run.plant, error))
+  if (plant != NULL &&
+      !fl_workload_parse_plant (config->workload, plant, &options->run.plant, error))
     return FALSE;
   return fl_option_parse_seconds ("--timeout", timeout, &options->run.timeout_seconds, error);
 }

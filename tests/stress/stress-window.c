@@ -101,7 +101,8 @@ is_settled (FlWindow *window)
 {
   FlDocument *document = fl_workspace_get_document (fl_window_get_workspace (window));
 
-  return report_of (window)->state != FL_SESSION_STARTING && !fl_document_get_state (document)->is_working;
+  return report_of (window)->state != FL_SESSION_STARTING &&
+         !fl_document_get_state (document)->is_working;
 }
 
 static void

@@ -7,8 +7,8 @@
 /* Far beyond any slowness: a main loop that takes this long is waiting for something. */
 #define STALL_US (10 * G_TIME_SPAN_SECOND)
 
-#define WAIT_UNTIL(condition) \
-  for (gint64 end_us = g_get_monotonic_time () + DEADLINE_US; !(condition); iterate ()) \
+#define WAIT_UNTIL(condition)                                                                      \
+  for (gint64 end_us = g_get_monotonic_time () + DEADLINE_US; !(condition); iterate ())            \
   g_assert_cmpint (g_get_monotonic_time (), <, end_us)
 
 static inline void

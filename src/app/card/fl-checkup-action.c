@@ -61,7 +61,8 @@ fl_checkup_action_new (FlActionScope *scope)
 
   *self = (FlCheckupAction){ .scope = scope };
   fl_action_scope_add (scope, &entry, 1, self);
-  fl_action_scope_enable_if (scope, "checkup", fl_workspace_get_devices (scope->workspace), "ready");
+  fl_action_scope_enable_if (scope, "checkup", fl_workspace_get_devices (scope->workspace),
+                             "ready");
   return self;
 }
 

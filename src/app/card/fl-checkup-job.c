@@ -85,8 +85,13 @@ fl_checkup_job_start (GPtrArray *devices, double timeout_seconds, GSource *chang
 {
   FlCheckupJob *self = g_atomic_rc_box_new (FlCheckupJob);
 
-  *self = (FlCheckupJob){ g_ptr_array_ref (devices), timeout_seconds, g_source_ref (changed),
-                          g_cancellable_new (), g_async_queue_new_full (finished_free) };
+  *self = (FlCheckupJob){
+    .devices = g_ptr_array_ref (devices),
+    .timeout_seconds = timeout_seconds,
+    .changed = g_source_ref (changed),
+    .cancellable = g_cancellable_new (),
+    .finished = g_async_queue_new_full (finished_free),
+  };
   g_thread_unref (g_thread_new ("checkup", work, g_atomic_rc_box_acquire (self)));
   return self;
 }

@@ -16,5 +16,6 @@ void fl_checkup_job_stop (FlCheckupJob *self);
 /* The share of the current run that is done. */
 double fl_checkup_job_get_progress (FlCheckupJob *self);
 
-/* The next result, or NULL if there is none yet. @thumbnail is set to NULL if it has no frame. */
+/* The next result, or NULL if there is none yet. @thumbnail is set to NULL if it has no frame. The
+ * caller owns both. */
 FlCheckupResult *fl_checkup_job_take (FlCheckupJob *self, GdkTexture **thumbnail);

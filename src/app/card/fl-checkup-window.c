@@ -184,12 +184,14 @@ static gboolean
 on_job_changed (gpointer data)
 {
   FlCheckupWindow *self = data;
-  FlCheckupResult *result;
-  GdkTexture *thumbnail;
 
-  while (self->job != NULL && (result = fl_checkup_job_take (self->job, &thumbnail)) != NULL) {
+  while (self->job != NULL) {
+    g_autoptr (GdkTexture) thumbnail = NULL;
+    FlCheckupResult *result = fl_checkup_job_take (self->job, &thumbnail);
+
+    if (result == NULL)
+      break;
     add_result (self, result, thumbnail);
-    g_clear_object (&thumbnail);
   }
   if (self->results->len == self->summary.planned)
     g_clear_pointer (&self->job, fl_checkup_job_stop);

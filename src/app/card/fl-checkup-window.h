@@ -1,4 +1,5 @@
-/* Every scenario on one device or on all, as a table. Signal: "opened" (FlCheckupResult). */
+/* Every scenario on one device or on all, as a table. Signal: "opened" (FlCheckupResult). Main
+ * thread only. */
 #pragma once
 
 #include "fl-checkup.h"

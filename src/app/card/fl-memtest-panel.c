@@ -61,8 +61,7 @@ show_bits (FlMemtestPanel *self, const FlMemtestReport *memtest, const FlTotals 
   double positions[32], counts[32];
 
   gtk_widget_set_visible (self->errors_box, totals->cells_wrong > 0);
-  fl_label_take (self->reading,
-                 fl_memtest_report_read (memtest, totals->plant != FL_PLANT_NONE));
+  fl_label_take (self->reading, fl_memtest_report_read (memtest, totals->plant != FL_PLANT_NONE));
   for (guint i = 0; i < 32; i++) {
     positions[i] = (double) bits->by_position[31 - i];
     counts[i] = (double) bits->by_count[i + 1];

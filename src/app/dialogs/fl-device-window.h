@@ -1,4 +1,4 @@
-/* Everything that a driver says about a device. */
+/* Everything that a driver says about a device. Main thread only. */
 #pragma once
 
 #include "fl-device-info.h"

@@ -346,7 +346,8 @@ fl_saver_new (FlActionScope *scope)
   fl_action_scope_add (scope, entries, G_N_ELEMENTS (entries), self);
   fl_action_scope_enable_if (scope, "save-as", scope->workspace, "can-save");
   fl_action_scope_connect (scope, self->document, "outdated", G_CALLBACK (on_outdated), self);
-  fl_action_scope_connect (scope, scope->window, "close-request", G_CALLBACK (on_close_request), self);
+  fl_action_scope_connect (scope, scope->window, "close-request", G_CALLBACK (on_close_request),
+                           self);
   return self;
 }
 

@@ -11,7 +11,10 @@ struct _FlDeviceItem {
 
 G_DEFINE_FINAL_TYPE (FlDeviceItem, fl_device_item, G_TYPE_OBJECT)
 
-enum { PROP_SELECTED = 1, N_PROPS };
+enum {
+  PROP_SELECTED = 1,
+  N_PROPS
+};
 
 static GParamSpec *props[N_PROPS];
 

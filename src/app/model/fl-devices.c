@@ -20,7 +20,14 @@ struct _FlDevices {
 
 G_DEFINE_FINAL_TYPE (FlDevices, fl_devices, G_TYPE_OBJECT)
 
-enum { PROP_SELECTED = 1, PROP_READY, PROP_SEARCHING, PROP_LISTED, PROP_PROBLEMS, N_PROPS };
+enum {
+  PROP_SELECTED = 1,
+  PROP_READY,
+  PROP_SEARCHING,
+  PROP_LISTED,
+  PROP_PROBLEMS,
+  N_PROPS
+};
 
 static GParamSpec *props[N_PROPS];
 static guint found_signal, chosen_signal;

@@ -16,7 +16,10 @@ struct _FlDiscardQuestion {
 
 G_DEFINE_FINAL_TYPE (FlDiscardQuestion, fl_discard_question, G_TYPE_OBJECT)
 
-enum { PROP_TEXT = 1, N_PROPS };
+enum {
+  PROP_TEXT = 1,
+  N_PROPS
+};
 
 static GParamSpec *props[N_PROPS];
 static guint declined_signal;

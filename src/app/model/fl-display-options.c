@@ -11,7 +11,13 @@ struct _FlDisplayOptions {
 
 G_DEFINE_FINAL_TYPE (FlDisplayOptions, fl_display_options, G_TYPE_OBJECT)
 
-enum { PROP_VIEW = 1, PROP_STRENGTH, PROP_CAPTION, PROP_ENLARGE, N_PROPS };
+enum {
+  PROP_VIEW = 1,
+  PROP_STRENGTH,
+  PROP_CAPTION,
+  PROP_ENLARGE,
+  N_PROPS
+};
 
 static GParamSpec *props[N_PROPS];
 static guint changed_signal;

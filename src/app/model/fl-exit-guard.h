@@ -1,5 +1,5 @@
 /* Notices that an earlier instance did not end by itself. A driver may have taken the machine down
- * with it, and running the same work again unasked would do so again. */
+ * with it, and running the same work again unasked would do so again. Main thread only. */
 #pragma once
 
 #include <glib.h>

@@ -1,5 +1,6 @@
 /* Helpers for the properties and signals of the model. Its properties notify only when a value
- * really changes: most are recomputed many times a second, and a notification can cost a layout. */
+ * really changes: most are recomputed many times a second, and a notification can cost a layout.
+ * Main thread only. */
 #pragma once
 
 #include <glib-object.h>

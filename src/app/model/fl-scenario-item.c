@@ -12,7 +12,11 @@ struct _FlScenarioItem {
 
 G_DEFINE_FINAL_TYPE (FlScenarioItem, fl_scenario_item, G_TYPE_OBJECT)
 
-enum { PROP_STATUS = 1, PROP_PURPOSE, N_PROPS };
+enum {
+  PROP_STATUS = 1,
+  PROP_PURPOSE,
+  N_PROPS
+};
 
 static GParamSpec *props[N_PROPS];
 

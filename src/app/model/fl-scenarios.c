@@ -16,7 +16,12 @@ struct _FlScenarios {
 
 G_DEFINE_FINAL_TYPE (FlScenarios, fl_scenarios, G_TYPE_OBJECT)
 
-enum { PROP_POSITION = 1, PROP_TAKES_DRAFT, PROP_PLANT, N_PROPS };
+enum {
+  PROP_POSITION = 1,
+  PROP_TAKES_DRAFT,
+  PROP_PLANT,
+  N_PROPS
+};
 
 static GParamSpec *props[N_PROPS];
 static guint config_replaced_signal, config_chosen_signal, plant_chosen_signal;

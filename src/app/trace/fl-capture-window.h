@@ -1,4 +1,4 @@
-/* Runs a program under capture, and opens the saved launches in its parent. */
+/* Runs a program under capture, and opens the saved launches in its parent. Main thread only. */
 #pragma once
 
 #include "fl-device-list.h"

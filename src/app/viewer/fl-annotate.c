@@ -16,11 +16,12 @@ static void
 format_briefly (char text[FL_NUMBER_SIZE], const char *prefix, const FlCell *cell, guint64 bits)
 {
   FlElement element = fl_cell_get_type (cell);
-  guint64 poison = fl_buffer_get_value_poison (cell->check->diff.buffer, fl_cell_get_element (cell));
+  guint64 poison =
+      fl_buffer_get_value_poison (cell->check->diff.buffer, fl_cell_get_element (cell));
   double value = fl_element_to_double (element, bits);
   /* A narrow value equals the poison too often by chance. */
   gboolean is_narrow = fl_element_size (element) == 1 ||
-      fl_buffer_get_component (cell->check->diff.buffer, cell->channel).bits > 0;
+                       fl_buffer_get_component (cell->check->diff.buffer, cell->channel).bits > 0;
 
   if (bits == poison && !is_narrow)
     g_snprintf (text, FL_NUMBER_SIZE, "%s–", prefix);

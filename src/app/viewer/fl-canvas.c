@@ -93,8 +93,11 @@ static void
 place_order (FlCanvas *self)
 {
   FlPaintOrder order = {
-.frame = self->frame, .heatmap = self->look.heatmap, .view = self->look.view, .strength = self->look.strength,
-};
+    .frame = self->frame,
+    .heatmap = self->look.heatmap,
+    .view = self->look.view,
+    .strength = self->look.strength,
+  };
 
   if (!self->outdated || self->awaiting_presenter || self->awaiting_draw || self->frame == NULL ||
       self->camera.width <= 0 || self->camera.height <= 0)
@@ -232,7 +235,8 @@ emit_pointed (FlCanvas *self, GtkGestureDrag *gesture, FlPointerAction action)
       action != FL_POINTER_RELEASE)
     return;
   if (action == FL_POINTER_PRESS) {
-    self->selection = (FlSelection){ .serial = self->selection.serial + 1, .by_pixel = TRUE, .pixel = pixel };
+    self->selection =
+        (FlSelection){ .serial = self->selection.serial + 1, .by_pixel = TRUE, .pixel = pixel };
     repaint (self);
   }
   g_signal_emit (self, pointed_signal, 0, action, pixel.x, pixel.y);
@@ -385,8 +389,8 @@ fl_canvas_set_frame (FlCanvas *self, FlFrame *frame)
   }
   if (frame->simulation->picture_width != self->camera.picture_width ||
       frame->simulation->picture_height != self->camera.picture_height)
-    self->camera =
-        (FlCamera){ .picture_width = frame->simulation->picture_width, .picture_height = frame->simulation->picture_height };
+    self->camera = (FlCamera){ .picture_width = frame->simulation->picture_width,
+                               .picture_height = frame->simulation->picture_height };
   repaint (self);
 }
 

@@ -1,4 +1,4 @@
-/* Everything about the selected cell. */
+/* Everything about the selected cell. Main thread only. */
 #pragma once
 
 #include "fl-cell.h"

@@ -21,7 +21,7 @@ struct _FlDisplayPanel {
   FlDisplayOptions *options;
   const FlWorkload *workload;
   gboolean has_values;
-  char *layout; /* The roles and types of the buffers, which tell one case from another. */
+  char *layout;    /* The roles and types of the buffers, which tell one case from another. */
   GArray *outputs; /* Output */
   gboolean filling;
 

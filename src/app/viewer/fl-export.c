@@ -175,8 +175,12 @@ fl_export (GtkWidget *anchor, FlExportKind kind, FlFrame *frame, const FlSnapsho
   Export *self = g_new (Export, 1);
 
   *self = (Export){
-.anchor = g_object_ref (anchor), .kind = kind, .frame = fl_frame_ref (frame), .options = *options, .session = session,
-};
+    .anchor = g_object_ref (anchor),
+    .kind = kind,
+    .frame = fl_frame_ref (frame),
+    .options = *options,
+    .session = session,
+  };
   if (kind == FL_EXPORT_CLIPBOARD)
     start_writing (self);
   else if (kind == FL_EXPORT_SEQUENCE)

@@ -1,4 +1,4 @@
-/* Asks where a frame's pictures should go, and writes them off the main loop. */
+/* Asks where a frame's pictures should go, and writes them off the main loop. Main thread only. */
 #pragma once
 
 #include "fl-session.h"

@@ -1,4 +1,5 @@
-/* For `faultline --stats`: measures the window, and prints a line of JSON each second. */
+/* For `faultline --stats`: measures the window, and prints a line of JSON each second. Main thread
+ * only. */
 #pragma once
 
 #include "fl-canvas.h"

@@ -1,4 +1,5 @@
-/* Wrong cells per frame over the whole run. Signal: "chosen" (the number of a kept frame). */
+/* Wrong cells per frame over the whole run. Signal: "chosen" (the number of a kept frame). Main
+ * thread only. */
 #pragma once
 
 #include "fl-history.h"

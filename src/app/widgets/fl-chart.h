@@ -1,5 +1,5 @@
 /* A small bar chart without axes, in the widget's text colour. Bars that are 0 leave a faint stub.
- */
+ * Main thread only. */
 #pragma once
 
 #include <adwaita.h>

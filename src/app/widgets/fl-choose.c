@@ -59,8 +59,12 @@ fl_choose (GtkWidget *anchor, const char *title, GtkFileChooserAction action, co
       action == GTK_FILE_CHOOSER_ACTION_OPEN ? _ ("_Open") : _ ("_Save"), NULL);
   Question *self = g_new (Question, 1);
 
-  *self = (Question){ g_object_ref (anchor), g_strdup (name != NULL ? strrchr (name, '.') : NULL),
-                      chosen, data };
+  *self = (Question){
+    .anchor = g_object_ref (anchor),
+    .ending = g_strdup (name != NULL ? strrchr (name, '.') : NULL),
+    .chosen = chosen,
+    .data = data,
+  };
   if (last_folder != NULL)
     gtk_file_chooser_set_current_folder (GTK_FILE_CHOOSER (chooser), last_folder, NULL);
   if (name != NULL)

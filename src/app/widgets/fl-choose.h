@@ -1,4 +1,4 @@
-/* Asks the user for a local file or folder. */
+/* Asks the user for a local file or folder. Main thread only. */
 #pragma once
 
 #include <gtk/gtk.h>

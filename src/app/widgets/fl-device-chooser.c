@@ -45,7 +45,8 @@ make_row (gpointer item, gpointer unused)
                                     "tooltip-text", device->name, "activatable", TRUE, NULL);
   GtkWidget *tick = gtk_image_new_from_icon_name ("object-select-symbolic");
 
-  g_object_bind_property_full (item, "selected", tick, "opacity", G_BINDING_SYNC_CREATE, to_opacity, NULL, NULL, NULL);
+  g_object_bind_property_full (item, "selected", tick, "opacity", G_BINDING_SYNC_CREATE, to_opacity,
+                               NULL, NULL, NULL);
   adw_action_row_add_prefix (row, gtk_image_new_from_icon_name (icon_for (device)));
   adw_action_row_add_suffix (row, tick);
   return GTK_WIDGET (row);

@@ -1,4 +1,4 @@
-/* Rows for a scenario's size and parameters, made from its descriptor. */
+/* Rows for a scenario's size and parameters, made from its descriptor. Main thread only. */
 #pragma once
 
 #include "fl-workload.h"

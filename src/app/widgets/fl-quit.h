@@ -1,4 +1,5 @@
-/* Quitting, from the main window or from any dialog. The window still asks about unsaved work. */
+/* Quitting, from the main window or from any dialog. The window still asks about unsaved work. Main
+ * thread only. */
 #pragma once
 
 #include <gtk/gtk.h>
