@@ -14,7 +14,7 @@ struct _FlSidebar {
   AdwBin parent_instance;
 
   FlWorkspace *workspace;
-  FlScenarios *scenarios; /* The workspace's. */
+  FlScenarioList *scenarios; /* The workspace's. */
   guint settle_source;
   gboolean is_updating; /* Changes to the widgets are not the user's. */
 
@@ -70,7 +70,7 @@ on_settled (gpointer data)
   FlSidebar *self = data;
 
   self->settle_source = 0;
-  fl_scenarios_apply_edits (self->scenarios);
+  fl_scenario_list_apply_edits (self->scenarios);
   return G_SOURCE_REMOVE;
 }
 
@@ -90,12 +90,12 @@ show_plant (FlSidebar *self)
   GtkStringList *labels = GTK_STRING_LIST (adw_combo_row_get_model (self->plant_row));
   gboolean offers_race = g_list_model_get_n_items (G_LIST_MODEL (labels)) > FL_PLANT_RACE;
   gboolean takes_race =
-      fl_workload_takes_plant (fl_scenarios_get_workload (self->scenarios), FL_PLANT_RACE);
+      fl_workload_takes_plant (fl_scenario_list_get_workload (self->scenarios), FL_PLANT_RACE);
 
   self->is_updating = TRUE;
   if (takes_race && !offers_race)
     gtk_string_list_append (labels, _ (fl_plant_choices[FL_PLANT_RACE].label));
-  adw_combo_row_set_selected (self->plant_row, fl_scenarios_get_plant (self->scenarios));
+  adw_combo_row_set_selected (self->plant_row, fl_scenario_list_get_plant (self->scenarios));
   if (offers_race && !takes_race)
     gtk_string_list_remove (labels, FL_PLANT_RACE);
   self->is_updating = FALSE;
@@ -104,8 +104,8 @@ show_plant (FlSidebar *self)
 static void
 show_selection (FlSidebar *self)
 {
-  FlConfig *config = fl_scenario_item_get_config (fl_scenarios_get_selected (self->scenarios));
-  int position = (int) fl_scenarios_get_position (self->scenarios);
+  FlConfig *config = fl_scenario_item_get_config (fl_scenario_list_get_selected (self->scenarios));
+  int position = (int) fl_scenario_list_get_position (self->scenarios);
 
   gtk_list_box_select_row (self->scenario_list,
                            gtk_list_box_get_row_at_index (self->scenario_list, position));
@@ -119,14 +119,14 @@ static void
 on_scenario_selected (FlSidebar *self, GtkListBoxRow *row)
 {
   if (row != NULL && !self->is_updating)
-    fl_scenarios_choose (self->scenarios, gtk_list_box_row_get_index (row));
+    fl_scenario_list_choose (self->scenarios, gtk_list_box_row_get_index (row));
 }
 
 static void
 on_plant_selected (FlSidebar *self)
 {
   if (!self->is_updating)
-    fl_scenarios_choose_plant (self->scenarios, adw_combo_row_get_selected (self->plant_row));
+    fl_scenario_list_choose_plant (self->scenarios, adw_combo_row_get_selected (self->plant_row));
 }
 
 /* Returns TRUE if a value was refused, like the next. */
@@ -155,7 +155,7 @@ fl_sidebar_set_workspace (FlSidebar *self, FlWorkspace *workspace)
   self->scenarios = fl_workspace_get_scenarios (workspace);
 
   fl_case_form_set_document (self->form, fl_workspace_get_document (workspace));
-  gtk_list_box_bind_model (self->scenario_list, fl_scenarios_get_items (self->scenarios),
+  gtk_list_box_bind_model (self->scenario_list, fl_scenario_list_get_items (self->scenarios),
                            make_scenario_row, NULL, NULL);
   g_object_bind_property (self->scenarios, "takes-draft", self->form, "visible",
                           G_BINDING_SYNC_CREATE);

@@ -6,12 +6,12 @@
 static void
 choose_scenario (FlWindow *window, const char *id)
 {
-  FlScenarios *scenarios = fl_workspace_get_scenarios (fl_window_get_workspace (window));
+  FlScenarioList *scenarios = fl_workspace_get_scenarios (fl_window_get_workspace (window));
   FlConfig config;
 
   fl_config_init (&config, fl_workload_find (id, NULL));
-  fl_scenarios_select (scenarios, &config, FL_PLANT_NONE);
-  fl_scenarios_apply_edits (scenarios);
+  fl_scenario_list_select (scenarios, &config, FL_PLANT_NONE);
+  fl_scenario_list_apply_edits (scenarios);
 }
 
 static void

@@ -9,7 +9,7 @@
 typedef struct {
   FlWorkspace *workspace;
   FlRunControl *control;
-  FlScenarios *scenarios;
+  FlScenarioList *scenarios;
   FlRunState *run;
   const FlSessionReport *report;
 } Model;
@@ -113,7 +113,7 @@ check_start_after_unclean_exit (Model *model)
 static void
 check_frames_notify_nothing_else (Model *model)
 {
-  FlScenarioItem *item = fl_scenarios_get_selected (model->scenarios);
+  FlScenarioItem *item = fl_scenario_list_get_selected (model->scenarios);
   gpointer steady[] = { model->workspace, fl_workspace_get_page (model->workspace), item };
   int frames = 0, run_changes = 0, other_changes = 0, summaries = 0;
 
@@ -142,14 +142,15 @@ check_stress_test_is_guarded (Model *model)
   FlConfig config;
 
   fl_vram_config_init (&config, 8 << 20);
-  fl_scenarios_select (model->scenarios, &config, FL_PLANT_BITFLIP);
-  fl_scenarios_apply_edits (model->scenarios);
+  fl_scenario_list_select (model->scenarios, &config, FL_PLANT_BITFLIP);
+  fl_scenario_list_apply_edits (model->scenarios);
   g_assert_true (page_has (model, "title", "Test the Device’s Memory"));
   g_assert_false (is_set (model->run, "active"));
 
   fl_run_control_start (model->control);
   WAIT_UNTIL (is_set (model->run, "has-wrong-cell"));
-  g_assert_nonnull (fl_scenario_item_get_purpose (fl_scenarios_get_selected (model->scenarios)));
+  g_assert_nonnull (
+      fl_scenario_item_get_purpose (fl_scenario_list_get_selected (model->scenarios)));
   g_assert_true (fl_run_control_stop (model->control));
   g_assert_cmpuint (g_list_model_get_n_items (results), ==, 1);
   kept = fl_run_state_get_frame (model->run);

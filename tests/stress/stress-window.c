@@ -55,7 +55,7 @@ count_pool_files (void)
 static void
 run_scenario (FlWindow *window, GRand *dice, const FlWorkload *workload, FlPlant plant)
 {
-  FlScenarios *scenarios = fl_workspace_get_scenarios (fl_window_get_workspace (window));
+  FlScenarioList *scenarios = fl_workspace_get_scenarios (fl_window_get_workspace (window));
   FlConfig config;
 
   fl_config_init (&config, workload);
@@ -63,7 +63,7 @@ run_scenario (FlWindow *window, GRand *dice, const FlWorkload *workload, FlPlant
   config.height = MIN (workload->max_side, (guint) g_rand_int_range (dice, 1, 130));
   if (workload->tests_memory)
     fl_vram_config_init (&config, 8 << 20);
-  fl_scenarios_select (scenarios, &config, plant);
+  fl_scenario_list_select (scenarios, &config, plant);
   activate (window, "restart");
 }
 

@@ -42,7 +42,7 @@ fl_diagnosis_request_new (FlWorkspace *workspace, FlRunControl *control)
 {
   FlRunState *run = fl_workspace_get_run (workspace);
   g_autoptr (FlFrame) frame = ref_frame_to_diagnose (run);
-  const FlConfig *selected = fl_scenarios_get_config (fl_workspace_get_scenarios (workspace));
+  const FlConfig *selected = fl_scenario_list_get_config (fl_workspace_get_scenarios (workspace));
   const FlConfig *config = frame != NULL ? &frame->simulation->config : selected;
   FlRunRecord borrowed = {
     .device = fl_devices_get_device (fl_workspace_get_devices (workspace)),

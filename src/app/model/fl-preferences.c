@@ -29,7 +29,8 @@ void
 fl_preferences_remember (GSettings *settings, FlWorkspace *workspace)
 {
   const FlDeviceInfo *device = fl_devices_get_device (fl_workspace_get_devices (workspace));
-  const FlWorkload *workload = fl_scenarios_get_workload (fl_workspace_get_scenarios (workspace));
+  const FlWorkload *workload =
+      fl_scenario_list_get_workload (fl_workspace_get_scenarios (workspace));
   FlView view = fl_display_options_get_look (fl_workspace_get_display_options (workspace))->view;
 
   if (device == NULL)

@@ -6,7 +6,7 @@
 static const FlWorkload *
 get_selected_workload (FlWorkspace *workspace)
 {
-  return fl_scenarios_get_workload (fl_workspace_get_scenarios (workspace));
+  return fl_scenario_list_get_workload (fl_workspace_get_scenarios (workspace));
 }
 
 static const FlDeviceInfo *

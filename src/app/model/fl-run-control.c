@@ -13,7 +13,7 @@ struct _FlRunControl {
   FlWorkspace *workspace;
   /* The workspace owns these. */
   FlDevices *devices;
-  FlScenarios *scenarios;
+  FlScenarioList *scenarios;
   FlDocument *document;
   FlRunState *run;
   FlPage *page;
@@ -105,15 +105,15 @@ static void
 start_selection (FlRunControl *self)
 {
   FlDeviceInfo *device = fl_devices_get_device (self->devices);
-  const FlConfig *config = fl_scenarios_get_config (self->scenarios);
+  const FlConfig *config = fl_scenario_list_get_config (self->scenarios);
   FlRunOptions options = fl_workspace_get_run_options (self->workspace, config);
 
   fl_kept_results_remove (fl_workspace_get_results (self->workspace), config->workload, device);
-  fl_scenario_item_clear_result (fl_scenarios_get_selected (self->scenarios));
+  fl_scenario_item_clear_result (fl_scenario_list_get_selected (self->scenarios));
   if (config->workload->takes_draft && show_why_document_cannot_run (self))
     return;
   g_debug ("Starting %s on %s", config->workload->id, device->id);
-  options.plant = fl_scenarios_get_plant (self->scenarios);
+  options.plant = fl_scenario_list_get_plant (self->scenarios);
   fl_run_state_start (self->run, device, &options);
 }
 
@@ -122,7 +122,7 @@ start_selection (FlRunControl *self)
 static gboolean
 is_start_wanted (FlRunControl *self)
 {
-  if (fl_scenarios_get_workload (self->scenarios)->is_stress_test)
+  if (fl_scenario_list_get_workload (self->scenarios)->is_stress_test)
     return self->stress_test_allowed;
   return self->start_requested || fl_result_guard_find_selected (self->workspace) == NULL;
 }
@@ -135,7 +135,7 @@ has_something_to_show (FlRunControl *self)
     return TRUE;
   if (fl_workspace_get_opened_report (self->workspace) != NULL)
     return TRUE;
-  return fl_scenarios_get_workload (self->scenarios)->takes_draft &&
+  return fl_scenario_list_get_workload (self->scenarios)->takes_draft &&
          fl_document_get_state (self->document)->error != NULL;
 }
 
@@ -148,7 +148,7 @@ retry_restart (gpointer self)
 void
 fl_run_control_restart (FlRunControl *self)
 {
-  const FlWorkload *workload = fl_scenarios_get_workload (self->scenarios);
+  const FlWorkload *workload = fl_scenario_list_get_workload (self->scenarios);
   gboolean starts = is_start_wanted (self);
   gboolean leaves_run = !fl_result_guard_runs_selection (self->workspace);
   gboolean is_kept;
@@ -215,7 +215,7 @@ apply_plant (gpointer data)
     fl_run_control_restart (self);
   else
     fl_session_set_plant (fl_run_state_get_session (self->run),
-                          fl_scenarios_get_plant (self->scenarios));
+                          fl_scenario_list_get_plant (self->scenarios));
   if (report->frame != NULL)
     fl_run_state_look_back (self->run, NULL);
 }
@@ -230,7 +230,7 @@ on_discard_declined (FlRunControl *self)
   self->start_requested = FALSE;
   self->stress_test_allowed = running != NULL && running->workload->is_stress_test;
   if (running != NULL && !running->workload->takes_draft)
-    fl_scenarios_select (self->scenarios, running, frame->totals.plant);
+    fl_scenario_list_select (self->scenarios, running, frame->totals.plant);
 }
 
 void
@@ -273,7 +273,7 @@ on_document_changed (FlRunControl *self)
 {
   gboolean shows_report = fl_workspace_get_opened_report (self->workspace) != NULL;
 
-  if (!fl_scenarios_get_workload (self->scenarios)->takes_draft)
+  if (!fl_scenario_list_get_workload (self->scenarios)->takes_draft)
     return;
   if (shows_report || !self->waits_for_user)
     fl_run_control_restart (self);
@@ -285,7 +285,7 @@ fl_run_control_open (FlRunControl *self, const char *path, const char *text, GSt
   FlConfig config;
 
   fl_config_init (&config, &fl_case_workload);
-  fl_scenarios_select (self->scenarios, &config, FL_PLANT_NONE);
+  fl_scenario_list_select (self->scenarios, &config, FL_PLANT_NONE);
   unpause (self);
   fl_document_open (self->document, path, text, settings);
 }
@@ -304,7 +304,7 @@ fl_run_control_open_checkup_result (FlRunControl *self, const FlCheckupResult *r
   /* A kept result may be on show behind the check-up. */
   end_run (self);
   fl_devices_select (self->devices, result->device);
-  fl_scenarios_select (self->scenarios, &result->config, FL_PLANT_NONE);
+  fl_scenario_list_select (self->scenarios, &result->config, FL_PLANT_NONE);
   unpause (self);
   if (result->frame != NULL)
     fl_run_state_look_back (self->run, result->frame);

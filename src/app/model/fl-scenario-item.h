@@ -1,4 +1,4 @@
-/* One entry of FlScenarios: its settings, which are kept while others run, and its last result.
+/* One entry of FlScenarioList: its settings, which are kept while others run, and its last result.
  * Main thread only.
  *
  * Properties:

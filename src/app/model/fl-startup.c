@@ -70,6 +70,6 @@ fl_startup_apply (const FlStartupOptions *options, GSettings *settings, FlWorksp
     fl_run_control_open (control, options->path, NULL, options->settings);
   if (options->path != NULL && settings != NULL)
     fl_preferences_add_recent_file (settings, options->path);
-  fl_scenarios_select (fl_workspace_get_scenarios (workspace), &config, options->run.plant);
+  fl_scenario_list_select (fl_workspace_get_scenarios (workspace), &config, options->run.plant);
   fl_run_control_find_devices (control);
 }

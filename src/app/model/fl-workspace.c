@@ -19,7 +19,7 @@ struct _FlWorkspace {
   GObject parent_instance;
 
   FlDevices *devices;
-  FlScenarios *scenarios;
+  FlScenarioList *scenarios;
   FlDocument *document;
   FlRunState *run;
   FlDisplayOptions *display_options;
@@ -40,7 +40,7 @@ static guint message_signal, remarks_found_signal, commit_form_signal, commit_pa
 static gboolean
 is_document_selected (FlWorkspace *self)
 {
-  return fl_scenarios_get_workload (self->scenarios)->takes_draft;
+  return fl_scenario_list_get_workload (self->scenarios)->takes_draft;
 }
 
 static gboolean
@@ -98,13 +98,14 @@ show_run (FlWorkspace *self, const FlWorkload *workload)
 
   /* A bug report says nothing about this machine's device. */
   if (opened == NULL)
-    fl_scenario_item_set_result (fl_scenarios_find_item (self->scenarios, workload), totals, error);
+    fl_scenario_item_set_result (fl_scenario_list_find_item (self->scenarios, workload), totals,
+                                 error);
 }
 
 static void
 show_starting (FlWorkspace *self, const char *slow_request)
 {
-  const char *title = _ (fl_scenarios_get_workload (self->scenarios)->title);
+  const char *title = _ (fl_scenario_list_get_workload (self->scenarios)->title);
   g_autofree char *text = slow_request != NULL ? g_strdup_printf (_ ("Still %s"), slow_request)
                                                : g_strdup_printf (_ ("Starting %s…"), title);
 
@@ -137,7 +138,7 @@ pass_device_on (FlWorkspace *self)
 static void
 on_device_selected (FlWorkspace *self)
 {
-  fl_scenarios_clear_results (self->scenarios);
+  fl_scenario_list_clear_results (self->scenarios);
   pass_device_on (self);
 }
 
@@ -175,7 +176,7 @@ fl_workspace_get_devices (FlWorkspace *self)
   return self->devices;
 }
 
-FlScenarios *
+FlScenarioList *
 fl_workspace_get_scenarios (FlWorkspace *self)
 {
   return self->scenarios;
@@ -351,7 +352,7 @@ static void
 fl_workspace_init (FlWorkspace *self)
 {
   self->devices = g_object_new (FL_TYPE_DEVICES, NULL);
-  self->scenarios = g_object_new (FL_TYPE_SCENARIOS, NULL);
+  self->scenarios = g_object_new (FL_TYPE_SCENARIO_LIST, NULL);
   self->document = g_object_new (FL_TYPE_DOCUMENT, NULL);
   self->run = g_object_new (FL_TYPE_RUN_STATE, NULL);
   self->display_options = g_object_new (FL_TYPE_DISPLAY_OPTIONS, NULL);

@@ -16,7 +16,7 @@
 #include "fl-document.h"
 #include "fl-page.h"
 #include "fl-run-state.h"
-#include "fl-scenarios.h"
+#include "fl-scenario-list.h"
 
 #define FL_TYPE_WORKSPACE (fl_workspace_get_type ())
 G_DECLARE_FINAL_TYPE (FlWorkspace, fl_workspace, FL, WORKSPACE, GObject)
@@ -31,7 +31,7 @@ gboolean fl_workspace_is_closed (FlWorkspace *self);
 
 /* The parts live as long as the workspace, which owns them. */
 FlDevices *fl_workspace_get_devices (FlWorkspace *self);
-FlScenarios *fl_workspace_get_scenarios (FlWorkspace *self);
+FlScenarioList *fl_workspace_get_scenarios (FlWorkspace *self);
 FlDocument *fl_workspace_get_document (FlWorkspace *self);
 FlRunState *fl_workspace_get_run (FlWorkspace *self);
 FlDisplayOptions *fl_workspace_get_display_options (FlWorkspace *self);

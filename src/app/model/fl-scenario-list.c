@@ -1,11 +1,11 @@
-#include "fl-scenarios.h"
+#include "fl-scenario-list.h"
 
 #include "fl-case-workload.h"
 #include "fl-properties.h"
 #include "fl-run-options.h"
 #include "fl-workloads.h"
 
-struct _FlScenarios {
+struct _FlScenarioList {
   GObject parent_instance;
 
   GListStore *items;
@@ -14,7 +14,7 @@ struct _FlScenarios {
   FlPlant plant;
 };
 
-G_DEFINE_FINAL_TYPE (FlScenarios, fl_scenarios, G_TYPE_OBJECT)
+G_DEFINE_FINAL_TYPE (FlScenarioList, fl_scenario_list, G_TYPE_OBJECT)
 
 enum {
   PROP_POSITION = 1,
@@ -27,13 +27,13 @@ static GParamSpec *props[N_PROPS];
 static guint config_replaced_signal, config_chosen_signal, plant_chosen_signal;
 
 static guint
-count_items (FlScenarios *self)
+count_items (FlScenarioList *self)
 {
   return g_list_model_get_n_items (G_LIST_MODEL (self->items));
 }
 
 static FlScenarioItem *
-get_item (FlScenarios *self, guint position)
+get_item (FlScenarioList *self, guint position)
 {
   FlScenarioItem *item = g_list_model_get_item (G_LIST_MODEL (self->items), position);
 
@@ -42,13 +42,13 @@ get_item (FlScenarios *self, guint position)
 }
 
 static const FlWorkload *
-get_workload_at (FlScenarios *self, guint position)
+get_workload_at (FlScenarioList *self, guint position)
 {
   return fl_scenario_item_get_config (get_item (self, position))->workload;
 }
 
 static guint
-find_position (FlScenarios *self, const FlWorkload *workload)
+find_position (FlScenarioList *self, const FlWorkload *workload)
 {
   for (guint position = 0; position < count_items (self); position++)
     if (get_workload_at (self, position) == workload)
@@ -57,49 +57,49 @@ find_position (FlScenarios *self, const FlWorkload *workload)
 }
 
 GListModel *
-fl_scenarios_get_items (FlScenarios *self)
+fl_scenario_list_get_items (FlScenarioList *self)
 {
   return G_LIST_MODEL (self->items);
 }
 
 FlScenarioItem *
-fl_scenarios_find_item (FlScenarios *self, const FlWorkload *workload)
+fl_scenario_list_find_item (FlScenarioList *self, const FlWorkload *workload)
 {
   return get_item (self, find_position (self, workload));
 }
 
 FlScenarioItem *
-fl_scenarios_get_selected (FlScenarios *self)
+fl_scenario_list_get_selected (FlScenarioList *self)
 {
   return get_item (self, self->position);
 }
 
 const FlConfig *
-fl_scenarios_get_config (FlScenarios *self)
+fl_scenario_list_get_config (FlScenarioList *self)
 {
-  return fl_scenario_item_get_config (fl_scenarios_get_selected (self));
+  return fl_scenario_item_get_config (fl_scenario_list_get_selected (self));
 }
 
 const FlWorkload *
-fl_scenarios_get_workload (FlScenarios *self)
+fl_scenario_list_get_workload (FlScenarioList *self)
 {
   return get_workload_at (self, self->position);
 }
 
 guint
-fl_scenarios_get_position (FlScenarios *self)
+fl_scenario_list_get_position (FlScenarioList *self)
 {
   return self->position;
 }
 
 FlPlant
-fl_scenarios_get_plant (FlScenarios *self)
+fl_scenario_list_get_plant (FlScenarioList *self)
 {
   return self->plant;
 }
 
 static void
-set_plant (FlScenarios *self, FlPlant plant)
+set_plant (FlScenarioList *self, FlPlant plant)
 {
   if (plant == self->plant)
     return;
@@ -108,7 +108,7 @@ set_plant (FlScenarios *self, FlPlant plant)
 }
 
 static void
-select_position (FlScenarios *self, guint position, FlPlant plant)
+select_position (FlScenarioList *self, guint position, FlPlant plant)
 {
   const FlWorkload *workload = get_workload_at (self, position);
 
@@ -124,7 +124,7 @@ select_position (FlScenarios *self, guint position, FlPlant plant)
 }
 
 void
-fl_scenarios_select (FlScenarios *self, const FlConfig *config, FlPlant plant)
+fl_scenario_list_select (FlScenarioList *self, const FlConfig *config, FlPlant plant)
 {
   guint position = find_position (self, config->workload);
 
@@ -133,7 +133,7 @@ fl_scenarios_select (FlScenarios *self, const FlConfig *config, FlPlant plant)
 }
 
 void
-fl_scenarios_choose (FlScenarios *self, guint position)
+fl_scenario_list_choose (FlScenarioList *self, guint position)
 {
   g_return_if_fail (position < count_items (self));
 
@@ -144,7 +144,7 @@ fl_scenarios_choose (FlScenarios *self, guint position)
 }
 
 void
-fl_scenarios_choose_plant (FlScenarios *self, FlPlant plant)
+fl_scenario_list_choose_plant (FlScenarioList *self, FlPlant plant)
 {
   if (plant == self->plant)
     return;
@@ -153,22 +153,22 @@ fl_scenarios_choose_plant (FlScenarios *self, FlPlant plant)
 }
 
 void
-fl_scenarios_apply_edits (FlScenarios *self)
+fl_scenario_list_apply_edits (FlScenarioList *self)
 {
   g_signal_emit (self, config_chosen_signal, 0);
 }
 
 void
-fl_scenarios_clear_results (FlScenarios *self)
+fl_scenario_list_clear_results (FlScenarioList *self)
 {
   for (guint position = 0; position < count_items (self); position++)
     fl_scenario_item_clear_result (get_item (self, position));
 }
 
 static void
-fl_scenarios_get_property (GObject *object, guint id, GValue *value, GParamSpec *pspec)
+fl_scenario_list_get_property (GObject *object, guint id, GValue *value, GParamSpec *pspec)
 {
-  FlScenarios *self = FL_SCENARIOS (object);
+  FlScenarioList *self = FL_SCENARIO_LIST (object);
 
   switch (id) {
   case PROP_POSITION:
@@ -186,20 +186,20 @@ fl_scenarios_get_property (GObject *object, guint id, GValue *value, GParamSpec 
 }
 
 static void
-fl_scenarios_finalize (GObject *object)
+fl_scenario_list_finalize (GObject *object)
 {
-  g_object_unref (FL_SCENARIOS (object)->items);
+  g_object_unref (FL_SCENARIO_LIST (object)->items);
 
-  G_OBJECT_CLASS (fl_scenarios_parent_class)->finalize (object);
+  G_OBJECT_CLASS (fl_scenario_list_parent_class)->finalize (object);
 }
 
 static void
-fl_scenarios_class_init (FlScenariosClass *klass)
+fl_scenario_list_class_init (FlScenarioListClass *klass)
 {
   GObjectClass *object_class = G_OBJECT_CLASS (klass);
 
-  object_class->get_property = fl_scenarios_get_property;
-  object_class->finalize = fl_scenarios_finalize;
+  object_class->get_property = fl_scenario_list_get_property;
+  object_class->finalize = fl_scenario_list_finalize;
 
   props[PROP_POSITION] =
       g_param_spec_uint ("position", NULL, NULL, 0, G_MAXUINT, 0, FL_PARAM_READABLE);
@@ -208,13 +208,13 @@ fl_scenarios_class_init (FlScenariosClass *klass)
       g_param_spec_uint ("plant", NULL, NULL, 0, G_MAXUINT, FL_PLANT_NONE, FL_PARAM_READABLE);
   g_object_class_install_properties (object_class, N_PROPS, props);
 
-  config_replaced_signal = fl_signal_new ("config-replaced", FL_TYPE_SCENARIOS);
-  config_chosen_signal = fl_signal_new ("config-chosen", FL_TYPE_SCENARIOS);
-  plant_chosen_signal = fl_signal_new ("plant-chosen", FL_TYPE_SCENARIOS);
+  config_replaced_signal = fl_signal_new ("config-replaced", FL_TYPE_SCENARIO_LIST);
+  config_chosen_signal = fl_signal_new ("config-chosen", FL_TYPE_SCENARIO_LIST);
+  plant_chosen_signal = fl_signal_new ("plant-chosen", FL_TYPE_SCENARIO_LIST);
 }
 
 static void
-add_item (FlScenarios *self, const FlWorkload *workload)
+add_item (FlScenarioList *self, const FlWorkload *workload)
 {
   g_autoptr (FlScenarioItem) item = fl_scenario_item_new (workload);
 
@@ -222,7 +222,7 @@ add_item (FlScenarios *self, const FlWorkload *workload)
 }
 
 static void
-fl_scenarios_init (FlScenarios *self)
+fl_scenario_list_init (FlScenarioList *self)
 {
   self->items = g_list_store_new (FL_TYPE_SCENARIO_ITEM);
   for (guint i = 0; i < fl_workloads_count (); i++)
