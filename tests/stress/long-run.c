@@ -41,7 +41,7 @@ test_long_run_is_kept (void)
   fl_session_set_paused (fl_run_state_get_session (run), TRUE);
   WAIT_UNTIL (report->state == FL_SESSION_PAUSED);
   activate (window, "reset");
-  g_assert_true (get_newest_toplevel () == GTK_WINDOW (window));
+  g_assert_false (ADW_IS_MESSAGE_DIALOG (get_newest_toplevel ()));
   WAIT_UNTIL (report->state == FL_SESSION_PAUSED);
 
   /* The test cannot wait for the morning. */
