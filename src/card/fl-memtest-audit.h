@@ -1,4 +1,5 @@
-/* Verifies what the checking kernel reports, since it runs on the device under test itself. */
+/* Verifies what the checking kernel reports, since it runs on the device under test itself. For the
+ * thread of the run. */
 #pragma once
 
 #include "fl-memtest-state.h"

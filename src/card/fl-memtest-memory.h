@@ -1,4 +1,4 @@
-/* Allocates the memory that is to be tested. */
+/* Allocates the memory that is to be tested. For the thread of the run. */
 #pragma once
 
 #include "fl-memtest-state.h"

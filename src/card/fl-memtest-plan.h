@@ -1,4 +1,5 @@
-/* Chooses what each frame of the memory test checks and writes, and sends it to the device. */
+/* Chooses what each frame of the memory test checks and writes, and sends it to the device. For the
+ * thread of the run. */
 #pragma once
 
 #include "fl-memtest-state.h"

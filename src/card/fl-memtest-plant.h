@@ -1,5 +1,5 @@
 /* Plants faults in the tested memory, with the shapes on the map that they have in other pictures.
- */
+ * For the thread of the run. */
 #pragma once
 
 #include "fl-memtest-state.h"

@@ -72,7 +72,8 @@ report_rates (const Bench *bench, const FlConfig *config, const FlWorkloadRates 
   report (bench, object, "frames_per_second", _ ("checked"), rates->frames_per_second, 1,
           _ ("frames/s"));
   report (bench, object, "cells_per_second", "", rates->cells_per_second, 1e-6, _ ("M cells/s"));
-  json_object_set_object_member (object, "stage_seconds", times = json_object_new ());
+  times = json_object_new ();
+  json_object_set_object_member (object, "stage_seconds", times);
   for (guint i = 0; i < FL_N_STAGES; i++)
     report (bench, times, stages[i].key, _ (stages[i].label), rates->stage_seconds[i], 1e3,
             _ ("ms"));
@@ -147,12 +148,13 @@ run_bench (Bench *bench, const FlConfig *only, GError **error)
   report (bench, command->result, "read_back_bytes_per_second", _ ("read-back"),
           bench->limits.read_back, 1e-9, _ ("GB/s"));
 
-  json_object_set_array_member (command->result, "results", bench->results = json_array_new ());
+  bench->results = json_array_new ();
+  json_object_set_array_member (command->result, "results", bench->results);
   if (only != NULL)
     g_array_append_vals (g_array_set_size (configs, 0), only, 1);
-  for (guint i = 0;
-       i < configs->len && measure (bench, &g_array_index (configs, FlConfig, i), error); i++)
-    continue;
+  for (guint i = 0; i < configs->len; i++)
+    if (!measure (bench, &g_array_index (configs, FlConfig, i), error))
+      break;
   fl_command_print (command, "\n");
 }
 
@@ -186,13 +188,16 @@ parse (Bench *bench, FlConfig *only, GError **error)
 int
 fl_bench_command (FlCommand *command)
 {
-  Bench bench = { command, .options = { DEFAULT_SAMPLE_SECONDS, fl_interrupt_is_requested } };
+  Bench bench = { .command = command,
+                  .options = { .sample_seconds = DEFAULT_SAMPLE_SECONDS,
+                               .should_stop = fl_interrupt_is_requested } };
   g_autoptr (GError) error = NULL;
   FlConfig only = { 0 };
 
   fl_interrupt_catch ();
-  if (parse (&bench, &only, &error) &&
-      (bench.device = fl_command_choose_device (command, &error)) != NULL)
+  if (parse (&bench, &only, &error))
+    bench.device = fl_command_choose_device (command, &error);
+  if (bench.device != NULL)
     run_bench (&bench, only.workload != NULL ? &only : NULL, &error);
   fl_json_set_run (command->result, bench.device, NULL, &bench.total);
   return fl_command_conclude (command, &bench.total, error);

@@ -53,7 +53,8 @@ set_notes (JsonObject *result, const char *key, GPtrArray *notes, gboolean mista
 
     if (note->is_mistake != mistakes)
       continue;
-    json_array_add_object_element (array, object = json_object_new ());
+    object = json_object_new ();
+    json_array_add_object_element (array, object);
     json_object_set_string_member (object, "kind", note->id);
     json_object_set_string_member (object, "message", note->text);
   }
@@ -134,14 +135,18 @@ fl_capture_command (FlCommand *command)
 
   if (!fl_command_parse (command, "-- PROGRAM [ARGUMENT…]", 0, entries, &error))
     return fl_command_fail (command, error);
-  options = (FlCaptureOptions){ program, folder,   NULL,
-                                kernels, launches, .output_to_stderr = command->json };
+  options = (FlCaptureOptions){ .command = program,
+                                .folder = folder,
+                                .kernels = kernels,
+                                .launches = launches,
+                                .output_to_stderr = command->json };
   catch_signals ();
   if (command->remote != NULL)
     fl_fail (&error, FL_ERROR_INPUT,
              _ ("A program is captured where it runs: use capture on that machine."));
-  if (error != NULL || !check_options (&options, max_size, &error) ||
-      (capture = fl_capture_start (&options, &error)) == NULL)
+  else if (check_options (&options, max_size, &error))
+    capture = fl_capture_start (&options, &error);
+  if (capture == NULL)
     return fl_command_fail (command, error);
 
   while (fl_capture_poll (capture)) {

@@ -59,7 +59,7 @@ check_device (Checkup *self, FlDeviceInfo *device)
 int
 fl_checkup_command (FlCommand *command)
 {
-  Checkup self = { command };
+  Checkup self = { .command = command };
   g_autoptr (GError) error = NULL;
   g_autofree char *message = NULL;
   gboolean all_devices;
@@ -68,8 +68,10 @@ fl_checkup_command (FlCommand *command)
   FlStatus status;
 
   fl_interrupt_catch ();
-  if (!fl_command_parse (command, "", 0, NULL, &error) ||
-      (chosen = fl_command_choose_device (command, &error)) == NULL)
+  if (!fl_command_parse (command, "", 0, NULL, &error))
+    return fl_command_fail (command, error);
+  chosen = fl_command_choose_device (command, &error);
+  if (chosen == NULL)
     return fl_command_fail (command, error);
 
   all_devices = command->device_query == NULL;

@@ -1,4 +1,5 @@
-/* What the commands of faultline-cli share: common options, and one way to end. */
+/* What the commands of faultline-cli share: common options, and one way to end. For the main
+ * thread. A command owns its arguments and devices. */
 #pragma once
 
 #include "fl-json.h"

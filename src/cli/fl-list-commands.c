@@ -36,14 +36,16 @@ fl_devices_command (FlCommand *command)
     json_array_add_string_element (problems, g_ptr_array_index (list->problems, i));
   json_object_set_array_member (command->result, "devices", fl_json_from_devices (list));
   json_object_set_array_member (command->result, "problems", problems);
-  if ((device = fl_command_choose_device (command, &error)) == NULL)
+  device = fl_command_choose_device (command, &error);
+  if (device == NULL)
     return fl_command_fail (command, error);
 
   json_object_set_object_member (command->result, "device", fl_json_from_device (device));
+  details = fl_device_info_to_text (device);
   if (command->device_query == NULL)
     print_devices (command, list);
   else
-    fl_command_print (command, "%s", details = fl_device_info_to_text (device));
+    fl_command_print (command, "%s", details);
   return FL_EXIT_PASS;
 }
 

@@ -52,13 +52,17 @@ static FlDiagnosis *
 diagnose (FlCommand *command, const FlRunRequest *request, FlDeviceInfo *device,
           const FlRunResult *trial, int *exit_status)
 {
-  FlRunRecord record = { device, request->run, fl_run_result_get_frame (trial), trial->error };
+  FlRunRecord record = { .device = device,
+                         .options = request->run,
+                         .frame = fl_run_result_get_frame (trial),
+                         .error = trial->error };
   g_autoptr (GError) error = NULL;
   FlDiagnosis *diagnosis;
 
   if (trial->error != NULL && !fl_error_is_symptom (trial->error))
     return NULL;
-  if ((diagnosis = fl_command_diagnose (command, &record, &error)) != NULL)
+  diagnosis = fl_command_diagnose (command, &record, &error);
+  if (diagnosis != NULL)
     *exit_status = fl_command_conclude_diagnosis (command, diagnosis);
   else
     *exit_status = fl_command_fail (command, error);
@@ -69,7 +73,10 @@ static void
 save_report (FlCommand *command, const FlRunRequest *request, FlDeviceInfo *device,
              const FlRunResult *trial, FlDiagnosis *diagnosis, int *exit_status)
 {
-  FlRunRecord record = { device, request->run, fl_run_result_get_frame (trial), trial->error };
+  FlRunRecord record = { .device = device,
+                         .options = request->run,
+                         .frame = fl_run_result_get_frame (trial),
+                         .error = trial->error };
   g_autofree char *name = g_filename_display_name (request->report_path);
   g_autoptr (FlReport) report = NULL;
   g_autoptr (GError) error = NULL;
@@ -139,12 +146,16 @@ try_all (FlCommand *command, FlRunRequest *request, FlDeviceInfo *device, GPtrAr
   g_autofree char *message = NULL;
 
   for (guint i = 0; i < drafts->len && !fl_interrupt_is_requested (); i++) {
-    json_array_add_object_element (tests, command->result = json_object_new ());
+    command->result = json_object_new ();
+    json_array_add_object_element (tests, command->result);
     try_one (command, request, device, g_ptr_array_index (drafts, i), total);
     fl_command_print (command, "\n");
   }
   if (json_array_get_length (tests) < drafts->len && total->exit_status == FL_EXIT_PASS)
-    *total = (Total){ total->totals, FL_STATUS_UNVERIFIED, FL_EXIT_COULD_NOT_RUN, total->passed };
+    *total = (Total){ .totals = total->totals,
+                      .status = FL_STATUS_UNVERIFIED,
+                      .exit_status = FL_EXIT_COULD_NOT_RUN,
+                      .passed = total->passed };
 
   command->result = result;
   message = g_strdup_printf (_ ("%u of %u tests passed."), total->passed, drafts->len);
@@ -168,10 +179,11 @@ fl_run_command (FlCommand *command)
   Total total = { 0 };
 
   fl_interrupt_catch ();
-  if (!fl_run_request_parse (&request, command, &failure.error) ||
-      (device = fl_command_choose_device (command, &failure.error)) == NULL ||
-      (request.path != NULL &&
-       (drafts = fl_run_request_open (&request, command, device, &failure.error)) == NULL)) {
+  if (fl_run_request_parse (&request, command, &failure.error))
+    device = fl_command_choose_device (command, &failure.error);
+  if (device != NULL && request.path != NULL)
+    drafts = fl_run_request_open (&request, command, device, &failure.error);
+  if (failure.error != NULL) {
     failure.totals.plant = request.run.plant;
     return conclude (command, &request, device, &failure);
   }

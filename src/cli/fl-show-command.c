@@ -20,8 +20,10 @@ fl_show_command (FlCommand *command)
   g_auto (FlRunResult) trial = { 0 };
   int exit_status;
 
-  if (!fl_command_parse (command, "REPORT.zip", 1, entries, &trial.error) ||
-      (report = fl_report_open (command->arguments[1], &trial.error)) == NULL)
+  if (!fl_command_parse (command, "REPORT.zip", 1, entries, &trial.error))
+    return fl_command_fail (command, trial.error);
+  report = fl_report_open (command->arguments[1], &trial.error);
+  if (report == NULL)
     return fl_command_fail (command, trial.error);
 
   fl_command_print (command, _ ("Recorded on %s\n%s\n"), report->device_name, report->headline);

@@ -37,13 +37,11 @@ print_help (FILE *stream)
 static int
 find_command_word (int argc, char **argv)
 {
+  static const char *const with_value[] = { "--device", "--timeout", "--remote", NULL };
   int index = 1;
 
   while (index < argc && argv[index][0] == '-')
-    index +=
-        g_strv_contains ((const char *[]){ "--device", "--timeout", "--remote", NULL }, argv[index])
-            ? 2
-            : 1;
+    index += g_strv_contains (with_value, argv[index]) ? 2 : 1;
   return index;
 }
 
@@ -96,6 +94,8 @@ main (int argc, char **argv)
   g_autofree char *text = NULL;
   int exit_status;
 
+  /* GLib would write debug messages to standard output, in the middle of the result. */
+  g_log_writer_default_set_use_stderr (TRUE);
   fl_host_init (!json);
   if (argc == 2 && g_str_equal (argv[1], "--version")) {
     puts ("faultline-cli " FL_VERSION);
@@ -107,8 +107,10 @@ main (int argc, char **argv)
   }
 
   exit_status = dispatch (&command, argc, argv);
-  if (json)
-    puts (text = fl_json_to_text (result));
+  if (json) {
+    text = fl_json_to_text (result);
+    puts (text);
+  }
   g_strfreev (command.arguments);
   g_free (command.device_query);
   g_free (command.remote);

@@ -9,12 +9,13 @@ plot (FlTimeline *self, guint64 number, guint64 cells_wrong)
     self->first_frame = number;
     self->frames_per_bin = 1;
   }
-  while ((bin = (number - self->first_frame) / self->frames_per_bin) >= FL_TIMELINE_BINS) {
+  while ((number - self->first_frame) / self->frames_per_bin >= FL_TIMELINE_BINS) {
     for (gsize i = 0; i < FL_TIMELINE_BINS; i++)
       self->worst[i] =
           i < FL_TIMELINE_BINS / 2 ? MAX (self->worst[2 * i], self->worst[2 * i + 1]) : 0;
     self->frames_per_bin *= 2;
   }
+  bin = (number - self->first_frame) / self->frames_per_bin;
   self->worst[bin] = MAX (self->worst[bin], cells_wrong);
   self->last_frame = number;
 }

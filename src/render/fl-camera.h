@@ -1,4 +1,5 @@
-/* Which part of a picture is in sight. Lengths are in pixels of the screen, unless in cells. */
+/* Which part of a picture is in sight. Lengths are in pixels of the screen, unless in cells. Any
+ * thread may call these. */
 #pragma once
 
 #include "fl-view.h"

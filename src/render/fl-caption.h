@@ -1,4 +1,5 @@
-/* The words that go with an exported picture. */
+/* The words that go with an exported picture. Any thread may call these, and the caller owns the
+ * results. */
 #pragma once
 
 #include "fl-view.h"

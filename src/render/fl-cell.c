@@ -205,9 +205,10 @@ find_in_check (const FlCheck *check, gsize start, int direction, gsize *found)
 
   if (check->diff.cells_wrong == 0)
     return FALSE;
-  if (direction > 0)
-    return (*found = fl_diff_find (&check->diff, start, FL_GRADE_WRONG)) <
-           fl_buffer_cells (check->diff.buffer);
+  if (direction > 0) {
+    *found = fl_diff_find (&check->diff, start, FL_GRADE_WRONG);
+    return *found < fl_buffer_cells (check->diff.buffer);
+  }
   grades = fl_block_data (check->diff.grades);
   last = memrchr (grades, FL_GRADE_WRONG, start);
   *found = last != NULL ? last - grades : 0;

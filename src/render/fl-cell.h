@@ -1,4 +1,5 @@
-/* Finding one cell of a frame, and reading it out. */
+/* Finding one cell of a frame, and reading it out. Any thread may call these, and the caller owns
+ * the results. */
 #pragma once
 
 #include "fl-heatmap.h"

@@ -1,4 +1,5 @@
-/* What is drawn over a view to help read it. Coordinates are those of the viewport. */
+/* What is drawn over a view to help read it. Coordinates are those of the viewport. Any thread may
+ * call these. */
 #pragma once
 
 #include "fl-case.h"

@@ -140,14 +140,19 @@ format_end (const char *sign, double value, const char *unit)
                           (int) g_ascii_strtoll (exponent + 1, NULL, 10), unit);
 }
 
+static const char *
+get_unit (FlScale scale, FlElement element)
+{
+  if (scale == FL_SCALE_BITS)
+    return _ (" bits");
+  return scale == FL_SCALE_ULP && fl_element_is_float (element) ? _ (" ULP") : "";
+}
+
 static void
 label_ramp (const Heatmap *self)
 {
   FlScale scale = self->options->scale;
-  FlElement element = get_scale_element (self);
-  const char *unit = scale == FL_SCALE_BITS                                   ? _ (" bits")
-                     : scale == FL_SCALE_ULP && fl_element_is_float (element) ? _ (" ULP")
-                                                                              : "";
+  const char *unit = get_unit (scale, get_scale_element (self));
 
   if (scale == FL_SCALE_WRONG)
     return;
@@ -250,7 +255,7 @@ fl_heatmap_paint (const FlFrame *frame, const FlHeatmapOptions *options, gboolea
   const FlSimulation *simulation = frame->simulation;
   FlPicture *picture = fl_picture_new (simulation->picture_width, simulation->picture_height);
   FlShown actual = fl_frame_get_shown (frame, TRUE), expected = fl_frame_get_shown (frame, FALSE);
-  Heatmap heatmap = { frame, options, picture };
+  Heatmap heatmap = { .frame = frame, .options = options, .picture = picture };
 
   picture->planted = frame->totals.plant != FL_PLANT_NONE;
   picture->paints_rounding = simulation->config.workload->key != NULL;

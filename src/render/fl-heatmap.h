@@ -1,4 +1,5 @@
-/* Turns a frame into a picture, with its wrong cells marked on a chosen scale. */
+/* Turns a frame into a picture, with its wrong cells marked on a chosen scale. Any thread may call
+ * these, and the caller owns the results. */
 #pragma once
 
 #include "fl-frame.h"

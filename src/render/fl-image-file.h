@@ -1,4 +1,5 @@
-/* Encodes RGB24 images. @comment, if not NULL, is ASCII text that is stored in the file. */
+/* Encodes RGB24 images. @comment, if not NULL, is ASCII text that is stored in the file. Any thread
+ * may call these, and the caller owns the results. */
 #pragma once
 
 #include "fl-error.h"

@@ -1,4 +1,5 @@
-/* Words on a picture: its legend and tags. They are light, for a dark ground. */
+/* Words on a picture: its legend and tags. They are light, for a dark ground. Any thread may call
+ * these. */
 #pragma once
 
 #include "fl-picture.h"

@@ -1,4 +1,4 @@
-/* Colours are 0xffRRGGBB, as cairo's RGB24 images hold them. */
+/* Colours are 0xffRRGGBB, as cairo's RGB24 images hold them. Any thread may call these. */
 #pragma once
 
 #include <cairo.h>

@@ -1,4 +1,5 @@
-/* A frame as pixels: what the device computed, what the CPU did, and marks where they differ. */
+/* A frame as pixels: what the device computed, what the CPU did, and marks where they differ. Once
+ * painted it never changes, so threads may share it. */
 #pragma once
 
 #include <glib.h>

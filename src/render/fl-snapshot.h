@@ -1,4 +1,4 @@
-/* A frame as an image. */
+/* A frame as an image. Any thread may call these, and the caller owns the results. */
 #pragma once
 
 #include "fl-heatmap.h"

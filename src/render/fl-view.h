@@ -1,4 +1,4 @@
-/* Draws a picture at any zoom. The window and the exports share this. */
+/* Draws a picture at any zoom. The window and the exports share this. Any thread may call these. */
 #pragma once
 
 #include "fl-parameter.h"

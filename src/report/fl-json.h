@@ -1,4 +1,5 @@
-/* Results as JSON. Programs rely on these keys: add to them, but never rename or remove one. */
+/* Results as JSON. Programs rely on these keys: add to them, but never rename or remove one. Any
+ * thread may call these, and the caller owns the results. */
 #pragma once
 
 #include "fl-device-list.h"

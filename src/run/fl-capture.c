@@ -1,11 +1,10 @@
 #include "fl-capture.h"
 
 #include "fl-capture-types.h"
-#include "fl-code.h"
+#include "fl-capture-words.h"
 #include "fl-error.h"
 #include "fl-file.h"
 #include "fl-host.h"
-#include "fl-protocol.h"
 #include "fl-staging.h"
 #include "fl-text.h"
 
@@ -31,97 +30,12 @@ struct _FlCapture {
   GPtrArray *notes;
 };
 
-static const char *const note_ids[FL_N_EVENTS] = {
-  [FL_EVENT_NO_SOURCE] = "no-source",
-  [FL_EVENT_IMAGE] = "image",
-  [FL_EVENT_SVM] = "svm",
-  [FL_EVENT_UNSET_ARGUMENT] = "unset-argument",
-  [FL_EVENT_TOO_LARGE] = "too-large",
-  [FL_EVENT_USER_EVENT] = "user-event",
-  [FL_EVENT_NOT_SAVED] = "not-saved",
-  [FL_EVENT_NOT_RECORDED] = "not-saved",
-  [FL_EVENT_INTERRUPTED] = "not-saved",
-  [FL_EVENT_NOT_TYPED] = "not-typed",
-  [FL_EVENT_CALL_FAILED] = "call-failed",
-  [FL_EVENT_ABSURD_SIZE] = "absurd-size",
-  [FL_EVENT_ONE_ITEM] = "one-work-item",
-  [FL_EVENT_UNWRITTEN_INPUT] = "unwritten-input",
-  [FL_EVENT_STILL_RUNNING] = "still-running",
-};
-
-static char *
-explain_skip (FlEventKind kind, const char *detail)
-{
-  g_autofree char *size = fl_format_bytes (g_ascii_strtoull (detail, NULL, 10));
-
-  switch (kind) {
-  case FL_EVENT_NO_SOURCE:
-    return g_strdup (_ ("its program was made from a binary or by linking, and has no source"));
-  case FL_EVENT_IMAGE:
-    return g_strdup_printf (_ ("argument %s is an image, a sampler or a pipe"), detail);
-  case FL_EVENT_SVM:
-    return g_strdup_printf (_ ("argument %s is shared virtual memory (SVM)"), detail);
-  case FL_EVENT_UNSET_ARGUMENT:
-    return g_strdup_printf (_ ("argument %s was never set, or its buffer has been released"),
-                            detail);
-  case FL_EVENT_TOO_LARGE:
-    return g_strdup_printf (_ ("its %s would pass the size cap"), size);
-  case FL_EVENT_USER_EVENT:
-    return g_strdup (_ ("a user event may hold it back, so a later launch is saved instead"));
-  default:
-    /* The sentence around it has a full stop of its own. */
-    return fl_code_replace (detail, "\\.$", "");
-  }
-}
-
-static char *
-describe_event (FlEventKind kind, const char *subject, gint64 number, const char *detail)
-{
-  g_autofree char *words = NULL;
-
-  switch (kind) {
-  case FL_EVENT_NOT_RECORDED:
-    words = explain_skip (kind, detail);
-    return g_strdup_printf (_ ("The outputs of launch %lld of “%s” were not saved: %s."),
-                            (long long) number, subject, words);
-  case FL_EVENT_INTERRUPTED:
-    return g_strdup_printf (_ ("The case “%s” was not saved: the program ended meanwhile."),
-                            subject);
-  case FL_EVENT_NOT_TYPED:
-    return g_strdup_printf (_ ("The case of launch %lld of “%s” lacks its names and types. %s"),
-                            (long long) number, subject, detail);
-  case FL_EVENT_CALL_FAILED:
-    return g_strdup_printf (_ ("%s returned %s (%d)."), subject,
-                            fl_cl_status_name ((int) number) != NULL
-                                ? fl_cl_status_name ((int) number)
-                                : _ ("an error"),
-                            (int) number);
-  case FL_EVENT_ABSURD_SIZE:
-    return g_strdup_printf (_ ("“%s” is launched on %s work-items, which is absurd. Does work_dim "
-                               "match the length of the size array?"),
-                            subject, detail);
-  case FL_EVENT_ONE_ITEM:
-    return g_strdup_printf (_ ("“%s” is launched on a single work-item, so nothing runs in "
-                               "parallel. Is the global size meant to be 1?"),
-                            subject);
-  case FL_EVENT_UNWRITTEN_INPUT:
-    return g_strdup_printf (_ ("“%s” reads the buffer “%s”, which was never written."), subject,
-                            detail);
-  case FL_EVENT_STILL_RUNNING:
-    return g_strdup_printf (
-        _ ("“%s” is still running on %s work-items, and the program has waited %d s in %s."),
-        subject, words = fl_format_count (number), FL_STILL_RUNNING_SECONDS, detail);
-  default:
-    return g_strdup_printf (_ ("Launch %lld of “%s” was not saved: %s."), (long long) number,
-                            subject, words = explain_skip (kind, detail));
-  }
-}
-
 static void
 add_note (FlCapture *self, FlEventKind kind, const char *subject, gint64 number, const char *detail)
 {
-  g_autofree char *text = describe_event (kind, subject, number, detail);
-  FlCaptureNote note = { note_ids[kind], kind >= FL_EVENT_CALL_FAILED };
+  g_autofree char *text = fl_capture_event_describe (kind, subject, number, detail);
+  FlCaptureNote note = { .id = fl_capture_event_get_id (kind),
+                         .is_mistake = kind >= FL_EVENT_CALL_FAILED };
 
   for (guint i = 0; i < self->notes->len; i++)
     if (i + 1 == MAX_NOTES ||
@@ -163,7 +77,7 @@ take_event (FlCapture *self, FlEventKind kind, const char *subject, gint64 numbe
     fl_text_take (&known->device_name, g_strdup (detail));
   else if (kind == FL_EVENT_RECORDED && known != NULL)
     known->has_outputs = TRUE;
-  else if (note_ids[kind] != NULL)
+  else if (fl_capture_event_get_id (kind) != NULL)
     add_note (self, kind, subject, number, detail);
 }
 
@@ -174,8 +88,10 @@ take_line (FlCapture *self, const char *line)
   guint64 kind;
 
   if (g_strv_length (fields) != 4 ||
-      !g_ascii_string_to_unsigned (fields[0], 10, 0, FL_N_EVENTS - 1, &kind, NULL))
+      !g_ascii_string_to_unsigned (fields[0], 10, 0, FL_N_EVENTS - 1, &kind, NULL)) {
+    g_debug ("Ignoring a damaged line from the capture library");
     return;
+  }
   for (guint i = 1; i < 4; i += 2) {
     g_autofree char *plain = g_strcompress (fields[i]);
 
@@ -196,16 +112,30 @@ remove_partial_cases (FlCapture *self)
   }
 }
 
+static void
+read_events (FlCapture *self)
+{
+  for (;;) {
+    char chunk[4096];
+    gssize count = read (self->events_fd, chunk, sizeof chunk);
+
+    if (count <= 0)
+      return;
+    g_string_append_len (self->unread, chunk, count);
+  }
+}
+
 gboolean
 fl_capture_poll (FlCapture *self)
 {
   gboolean running = g_subprocess_get_identifier (self->process) != NULL;
-  char chunk[4096], *end;
-  gssize count;
 
-  while ((count = read (self->events_fd, chunk, sizeof chunk)) > 0)
-    g_string_append_len (self->unread, chunk, count);
-  while ((end = memchr (self->unread->str, '\n', self->unread->len)) != NULL) {
+  read_events (self);
+  for (;;) {
+    char *end = memchr (self->unread->str, '\n', self->unread->len);
+
+    if (end == NULL)
+      break;
     *end = '\0';
     take_line (self, self->unread->str);
     g_string_erase (self->unread, 0, end + 1 - self->unread->str);
@@ -317,19 +247,17 @@ fl_capture_start (const FlCaptureOptions *options, GError **error)
                   *any_file = g_build_filename (options->folder, "any.case", NULL);
   g_autoptr (FlCapture) self = g_new (FlCapture, 1);
 
-  *self = (FlCapture){ NULL,
-                       g_strdup (options->folder),
-                       NULL,
-                       -1,
-                       g_string_new (NULL),
-                       FALSE,
-                       g_ptr_array_new_with_free_func (g_free),
-                       g_ptr_array_new_with_free_func (case_free),
-                       g_ptr_array_new_with_free_func (note_free) };
+  *self = (FlCapture){ .folder = g_strdup (options->folder),
+                       .events_fd = -1,
+                       .unread = g_string_new (NULL),
+                       .kernels = g_ptr_array_new_with_free_func (g_free),
+                       .cases = g_ptr_array_new_with_free_func (case_free),
+                       .notes = g_ptr_array_new_with_free_func (note_free) };
   if (library == NULL || !fl_file_make_folder (options->folder, error) ||
-      !fl_file_check_writable (any_file, error) ||
-      (self->events_fd = g_file_open_tmp ("faultline-capture-XXXXXX", &self->events_path, error)) <
-          0)
+      !fl_file_check_writable (any_file, error))
+    return NULL;
+  self->events_fd = g_file_open_tmp ("faultline-capture-XXXXXX", &self->events_path, error);
+  if (self->events_fd < 0)
     return NULL;
   fcntl (self->events_fd, F_SETFD, FD_CLOEXEC);
   /* An earlier capture may have been killed along with its program. */
@@ -379,8 +307,10 @@ fl_capture_finish (FlCapture *self, FlDeviceList *devices, double timeout_second
     g_autoptr (GError) error = NULL;
     g_auto (GStrv) unwritten = NULL;
 
-    if (builder.device == NULL)
+    if (builder.device == NULL) {
+      g_debug ("The captured program's device is not listed, so the default one reads its kernel");
       builder.device = fl_device_list_choose (devices, NULL, NULL);
+    }
     if (builder.device != NULL)
       unwritten = fl_captured_case_add_types (saved->path, &builder, &error);
     if (error != NULL && !g_cancellable_is_cancelled (cancellable)) {

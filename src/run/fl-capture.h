@@ -1,4 +1,5 @@
-/* Runs a user's program with the capture library in it, and collects what that reports. */
+/* Runs a user's program with the capture library in it, and collects what that reports. A capture
+ * belongs to one thread at a time, and owns its cases and notes. */
 #pragma once
 
 #include "fl-capture-event.h"

@@ -212,8 +212,11 @@ mark_rows (gsize begin, gsize end, gpointer data)
     float *restrict marks = (float *) job->to + y * width;
 
     marks[0] = values[0] != 0 ? START : 0;
-    for (gsize x = 1; x < width; x++)
-      marks[x] = (values[x] != 0) == (values[x - 1] != 0) ? 0 : values[x] != 0 ? START : END;
+    for (gsize x = 1; x < width; x++) {
+      float mark = values[x] != 0 ? START : END;
+
+      marks[x] = (values[x] != 0) == (values[x - 1] != 0) ? 0 : mark;
+    }
     if (config->values[ACTIVE] && y != band_top (job->self, band_of (job->self, y)))
       memset (marks, 0, width * sizeof *marks);
   }
@@ -254,8 +257,10 @@ paint_rows (gsize begin, gsize end, gpointer data)
         pixels[x] = fl_colour_mix (hue, 0, 130);
       else if (mark != 0)
         pixels[x] = FL_OPAQUE | 0xffffff;
+      else if (depth > 0)
+        pixels[x] = FL_OPAQUE | hue;
       else
-        pixels[x] = FL_OPAQUE | (depth > 0 ? hue : depth < 0 ? 0xb3261e : dark);
+        pixels[x] = FL_OPAQUE | (depth < 0 ? 0xb3261e : dark);
     }
   }
 }

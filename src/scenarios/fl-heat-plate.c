@@ -149,7 +149,8 @@ paint_cells (gsize begin, gsize end, gpointer data)
     guint32 material = conductivity[i];
     guint32 colour = palette[fl_palette_index (
         rise / (fabsf (rise) + MIDDLE_RISE) * FL_PLATE_SHADES, FL_PLATE_SHADES - 1)];
-    guint32 weight = material == STEEL ? 0 : material == INSULATOR ? 236 : 36;
+    guint32 tint = material == INSULATOR ? 236 : 36;
+    guint32 weight = material == STEEL ? 0 : tint;
 
     pixels[i] = fl_colour_mix (colour, material == COPPER ? 0xffe9d0 : 0x04050c, weight);
   }

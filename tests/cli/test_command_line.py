@@ -1,3 +1,4 @@
+import json
 import shutil
 import struct
 
@@ -152,3 +153,10 @@ def test_the_programs_can_be_moved(tmp_path):
     assert process.returncode == 0
     (tmp_path / WORKER.name).unlink()
     assert cli("devices", executable=tmp_path / CLI.name).returncode == 3
+
+
+def test_debug_messages_go_to_standard_error():
+    done = cli("run", "memory", "--device", "pocl", "--size", 8, "--frames", 1, "--json",
+               env={"G_MESSAGES_DEBUG": "faultline"})
+    assert json.loads(done.stdout)["status"] == "match"
+    assert "Starting memory (8" in done.stderr and "with the status match" in done.stderr
