@@ -1,130 +1,40 @@
 #include "fl-defect-words.h"
 
-#include "fl-code.h"
 #include "fl-text.h"
 
 #include <glib/gi18n.h>
 
-/* An address is a buffer's number and an offset, which borrows from the number when negative. */
-#define OFFSET_BITS 48
-#define PRIVATE_OFFSET_BITS 32
-
-gboolean
-fl_access_is_in_source (const FlAccess *self, const FlCase *work)
-{
-  g_autofree char *name = fl_code_name_file (fl_case_main_source (work)->name);
-
-  return self->line > 0 &&
-         (g_strcmp0 (self->file, name) == 0 || g_strcmp0 (self->file, "input.cl") == 0);
-}
-
 static char *
-name_place (const FlAccess *access, const FlCase *work)
+name_place (const FlAccess *access)
 {
   if (access->line == 0)
     return g_strdup (_ ("the kernel"));
-  return fl_access_is_in_source (access, work)
-             ? g_strdup_printf (_ ("line %u"), access->line)
-             : g_strdup_printf (_ ("line %u of %s"), access->line, access->file);
+  if (access->in_main_source)
+    return g_strdup_printf (_ ("line %u"), access->line);
+  return g_strdup_printf (_ ("line %u of %s"), access->line, access->file);
 }
 
 static char *
-name_id (const guint64 id[3], const FlDefect *defect, const FlCase *work)
+name_id (const guint64 id[3], const FlDefect *defect)
 {
   g_autofree char *numbers = NULL;
-  guint dimensions = id[2] > 0 ? 3 : id[1] > 0 ? 2 : 1;
+  guint dimensions = MAX (defect->dimensions, 1);
 
-  for (guint i = 0; i < work->launches->len; i++)
-    if (g_strcmp0 (fl_case_launch (work, i)->kernel, defect->kernel) == 0)
-      dimensions = MAX (dimensions, fl_case_launch (work, i)->dimensions);
+  for (guint axis = dimensions; axis < 3; axis++)
+    if (id[axis] > 0)
+      dimensions = axis + 1;
   numbers = fl_format_sizes (id, dimensions, ",");
   return g_strdup_printf (dimensions > 1 ? "(%s)" : "%s", numbers);
 }
 
-/* A load's column is at the array's name, and a store's at the operator after its subscripts. */
 static char *
-find_array (const FlAccess *access, const FlCase *work, gboolean *is_flat)
+name_element (const FlTarget *target)
 {
-  g_autofree char *line = fl_code_find_line (
-      fl_case_main_source (work)->text, fl_access_is_in_source (access, work) ? NULL : access->file,
-      fl_case_main_source (work)->name, access->line);
-  g_autofree char *before = NULL, *element = NULL;
+  g_autofree char *element =
+      g_strdup_printf ("%s[%lld]", target->name, (long long) target->index[0]);
+  gsize count = target->size[0];
 
-  if (line == NULL || access->column == 0 || access->column > strlen (line) ||
-      !g_utf8_validate (line, access->column - 1, NULL))
-    return NULL;
-  before = g_strndup (line, access->column - 1);
-  element = fl_code_find (line + access->column - 1, "^(\\w+\\s*(\\[(?:[^\\[\\]]|(?2))*\\])+)");
-  if (element == NULL &&
-      (element = fl_code_find (before, "(\\w+\\s*(\\[(?:[^\\[\\]]|(?2))*\\])+)(\\.\\w+)?\\s*$")) ==
-          NULL)
-    return NULL;
-  *is_flat = fl_code_matches (element, "^\\w+\\s*(\\[(?:[^\\[\\]]|(?1))*\\])$");
-  return fl_code_find (element, "^(\\w+)");
-}
-
-/* From an instruction such as "store <4 x float> …"; 0 if it is of another kind. */
-static guint
-measure_access (const FlAccess *access)
-{
-  g_autofree char *type = access->instruction != NULL
-                              ? fl_code_find (access->instruction,
-                                              "\\b(?:load|store) (?:volatile )?(<\\d+ x \\w+|\\w+)")
-                              : NULL;
-  guint lanes =
-      type != NULL && *type == '<' ? CLAMP (g_ascii_strtoull (type + 1, NULL, 10), 1, 16) : 1;
-  const char *scalar = type != NULL && strrchr (type, ' ') != NULL ? strrchr (type, ' ') + 1 : type;
-
-  if (type == NULL)
-    return 0;
-  return (lanes == 3 ? 4 : lanes) * (*scalar == 'i'
-                                         ? MIN (g_ascii_strtoull (scalar + 1, NULL, 10), 64) / 8
-                                     : *scalar == 'f' ? 4
-                                     : *scalar == 'd' ? 8
-                                     : *scalar == 'h' ? 2
-                                                      : 0);
-}
-
-static const FlSlot *
-find_slot (const FlDefectScene *scene, const char *kernel, guint buffer)
-{
-  const FlSignature *signature = scene->signatures != NULL && kernel != NULL
-                                     ? fl_signatures_find (scene->signatures, kernel, NULL)
-                                     : NULL;
-
-  for (guint i = 0; signature != NULL && signature->described && i < scene->work->launches->len;
-       i++) {
-    const FlLaunch *launch = fl_case_launch (scene->work, i);
-
-    for (guint j = 0; g_str_equal (launch->kernel, kernel) &&
-                      j < MIN (launch->arguments->len, signature->slots->len);
-         j++)
-      if (fl_argument_is_buffer (fl_launch_argument (launch, j)) &&
-          fl_launch_argument (launch, j)->buffer == buffer &&
-          fl_launch_argument (launch, j)->part_offset == 0)
-        return fl_signature_slot (signature, j);
-  }
-  return NULL;
-}
-
-static gint64
-divide_down (gint64 offset, guint size)
-{
-  return (offset - (offset < 0 ? (gint64) size - 1 : 0)) / size;
-}
-
-static char *
-name_argument (const FlDefect *defect, const FlDefectScene *scene, guint index, gint64 offset)
-{
-  const FlBuffer *buffer = fl_case_buffer (scene->work, index);
-  const FlSlot *slot = find_slot (scene, defect->kernel, index);
-  guint size = slot != NULL && slot->type.channels > 0 ? fl_type_size (slot->type)
-                                                       : fl_buffer_cell_size (buffer);
-  g_autofree char *element = g_strdup_printf ("%s[%lld]", slot != NULL ? slot->name : buffer->name,
-                                              (long long) divide_down (offset, size));
-  gsize count = fl_buffer_size (buffer) / size;
-
-  if (!g_str_has_prefix (defect->heading, "Invalid"))
+  if (count == 0)
     return g_steal_pointer (&element);
   return g_strdup_printf (
       ngettext ("%s, which has %zu element", "%s, which has %zu elements", fl_plural (count)),
@@ -132,115 +42,169 @@ name_argument (const FlDefect *defect, const FlDefectScene *scene, guint index, 
 }
 
 static char *
-name_memory (const FlDefect *defect, const FlDefectScene *scene)
+name_pixel (const FlTarget *target)
 {
-  guint bits = defect->space == FL_SPACE_PRIVATE ? PRIVATE_OFFSET_BITS : OFFSET_BITS;
-  guint64 base = (defect->address + ((guint64) 1 << (bits - 1))) >> bits << bits;
-  gint64 offset = (gint64) (defect->address - base);
-  guint size = measure_access (&defect->accesses[0]);
-  gboolean is_flat = FALSE;
-  g_autofree char *array = find_array (&defect->accesses[0], scene->work, &is_flat);
+  g_autoptr (GString) pixel = g_string_new (NULL);
+  g_autofree char *size = fl_format_sizes (target->size, target->dimensions, "×");
 
-  for (guint i = 0; defect->space == FL_SPACE_GLOBAL && base != 0 && i < scene->work->buffers->len;
-       i++)
-    if (scene->addresses[i] == base)
-      return name_argument (defect, scene, i, offset);
-  if (array == NULL)
-    return g_strdup (defect->space == FL_SPACE_LOCAL    ? _ ("local memory")
-                     : defect->space == FL_SPACE_GLOBAL ? _ ("global memory")
-                                                        : _ ("an array"));
-  if (size == 0 || defect->space == FL_SPACE_UNKNOWN)
-    return g_steal_pointer (&array);
-  return is_flat ? g_strdup_printf ("%s[%lld]", array, (long long) divide_down (offset, size))
-                 : g_strdup_printf (_ ("element %lld of %s"),
-                                    (long long) divide_down (offset, size), array);
+  for (guint axis = 0; axis < target->dimensions; axis++)
+    g_string_append_printf (pixel, "%s%lld", axis > 0 ? "," : "", (long long) target->index[axis]);
+  if (target->size[0] == 0)
+    return g_strdup_printf (_ ("pixel (%s) of image %s"), pixel->str, target->name);
+  return g_strdup_printf (_ ("pixel (%s) of image %s, whose size is %s"), pixel->str, target->name,
+                          size);
 }
 
-static void
-describe_race (FlDefect *self, const FlCase *work, const char *place, const char *memory)
+static char *
+name_target (const FlDefect *self)
 {
-  const FlAccess *first = &self->accesses[0], *second = &self->accesses[1];
-  g_autofree char *other_place = name_place (second, work),
-                  *item = name_id (second->item, self, work);
+  const FlTarget *target = &self->target;
 
-  if (second->instruction == NULL) {
-    self->text = g_strdup (_ ("a work-item ends without waiting for its asynchronous copy."));
-    self->advice = g_strdup (_ ("Call wait_group_events() before using the data."));
-    return;
+  switch (target->kind) {
+  case FL_TARGET_ARRAY:
+    return g_strdup (target->name);
+  case FL_TARGET_ELEMENT:
+    return name_element (target);
+  case FL_TARGET_FLAT_ELEMENT:
+    return g_strdup_printf (_ ("element %lld of %s"), (long long) target->index[0], target->name);
+  case FL_TARGET_IMAGE:
+    return g_strdup_printf (_ ("image %s"), target->name);
+  case FL_TARGET_PIXEL:
+    return name_pixel (target);
+  default:
+    break;
   }
-  self->text =
-      g_strdup_printf (first->writes ? _ ("%s writes %s while work-item %s writes it at %s.")
-                                     : _ ("%s reads %s while work-item %s writes it at %s."),
-                       place, memory, item, other_place);
-  if (first->line == second->line && (first->writes || first->column == second->column))
-    self->advice =
-        g_strdup (_ ("Give each work-item a place of its own, or use an atomic function."));
-  else if (memcmp (first->group, second->group, sizeof first->group) != 0)
-    self->advice = g_strdup (_ ("They are in different work-groups, which no barrier can order: "
-                                "use two launches, or write to another buffer."));
-  else
-    self->advice = g_strdup_printf (
-        self->space == FL_SPACE_LOCAL ? _ ("Put %s between them.")
-                                      : _ ("Put %s between them, or write to another buffer."),
-        self->space == FL_SPACE_LOCAL ? "barrier(CLK_LOCAL_MEM_FENCE)"
-                                      : "barrier(CLK_GLOBAL_MEM_FENCE)");
+  if (self->space == FL_SPACE_LOCAL)
+    return g_strdup (_ ("local memory"));
+  return g_strdup (self->space == FL_SPACE_GLOBAL ? _ ("global memory") : _ ("an array"));
 }
 
-static void
-describe_stray (FlDefect *self, const char *place, const char *item, const char *memory)
+static gboolean
+is_in_image (const FlDefect *self)
 {
-  if (strstr (self->heading, "aligned") != NULL) {
-    self->text = g_strdup_printf (
+  return self->target.kind == FL_TARGET_IMAGE || self->target.kind == FL_TARGET_PIXEL;
+}
+
+static gboolean
+is_unawaited_copy (const FlDefect *self)
+{
+  return self->accesses[1].instruction == NULL;
+}
+
+static gboolean
+is_misaligned (const FlDefect *self)
+{
+  return strstr (self->heading, "aligned") != NULL;
+}
+
+static char *
+describe_race (const FlDefect *self, const char *place, const char *target)
+{
+  g_autofree char *other_place = name_place (&self->accesses[1]);
+  g_autofree char *other_item = name_id (self->accesses[1].item, self);
+
+  if (is_unawaited_copy (self))
+    return g_strdup (_ ("a work-item ends without waiting for its asynchronous copy."));
+  return g_strdup_printf (self->accesses[0].writes
+                              ? _ ("%s writes %s while work-item %s writes it at %s.")
+                              : _ ("%s reads %s while work-item %s writes it at %s."),
+                          place, target, other_item, other_place);
+}
+
+static char *
+describe_access (const FlDefect *self, const char *place, const char *target)
+{
+  g_autofree char *item = name_id (self->accesses[0].item, self);
+
+  if (self->wrong_function != NULL)
+    return g_strdup_printf (_ ("%s calls %s() on %s, whose channels are of another type."), place,
+                            self->wrong_function, target);
+  if (is_misaligned (self))
+    return g_strdup_printf (
         _ ("%s uses a pointer that is not aligned to its type, in work-item %s."), place, item);
-    self->advice = g_strdup (_ ("Use vload and vstore instead of casting the pointer."));
-    return;
-  }
-  self->text = g_strdup_printf (self->accesses[0].writes ? _ ("at %s, work-item %s writes %s.")
-                                                         : _ ("at %s, work-item %s reads %s."),
-                                place, item, memory);
-  self->advice = g_strdup (
-      _ ("Test the index against the size, and mind work-items that only round the launch up."));
+  if (self->target.kind == FL_TARGET_IMAGE && self->accesses[0].writes)
+    return g_strdup_printf (_ ("at %s, work-item %s writes outside %s."), place, item, target);
+  return g_strdup_printf (self->accesses[0].writes ? _ ("at %s, work-item %s writes %s.")
+                                                   : _ ("at %s, work-item %s reads %s."),
+                          place, item, target);
 }
 
-static void
-describe_divergence (FlDefect *self, const FlCase *work, const char *place)
+static char *
+describe_divergence (const FlDefect *self, const char *place)
 {
-  g_autofree char *group = name_id (self->accesses[0].group, self, work);
+  g_autofree char *group = name_id (self->accesses[0].group, self);
 
-  self->text =
-      self->awaited > 0
-          ? g_strdup_printf (
-                _ ("only %u of the %u work-items of group %s reach the barrier at %s."),
-                self->arrived, self->awaited, group, place)
-          : g_strdup_printf (_ ("the work-items of group %s do not all meet at %s."), group, place);
-  self->advice =
-      g_strdup (_ ("Let every work-item reach every barrier, and test conditions after it."));
+  if (self->awaited == 0)
+    return g_strdup_printf (_ ("the work-items of group %s do not all meet at %s."), group, place);
+  return g_strdup_printf (_ ("only %u of the %u work-items of group %s reach the barrier at %s."),
+                          self->arrived, self->awaited, group, place);
 }
 
-void
-fl_defects_describe (GPtrArray *defects, const FlDefectScene *scene)
+char *
+fl_defect_describe (const FlDefect *self)
 {
-  for (guint i = 0; i < defects->len; i++) {
-    FlDefect *self = g_ptr_array_index (defects, i);
-    g_autofree char *place = name_place (&self->accesses[0], scene->work),
-                    *item = name_id (self->accesses[0].item, self, scene->work),
-                    *memory = name_memory (self, scene);
+  g_autofree char *place = name_place (&self->accesses[0]);
+  g_autofree char *target = name_target (self);
 
-    if (self->cause == FL_CAUSE_RACE) {
-      describe_race (self, scene->work, place, memory);
-    } else if (self->cause == FL_CAUSE_OUT_OF_BOUNDS) {
-      describe_stray (self, place, item, memory);
-    } else if (self->cause == FL_CAUSE_BARRIER_DIVERGENCE) {
-      describe_divergence (self, scene->work, place);
-    } else {
-      self->text =
-          g_str_has_prefix (self->heading, "Uninitialized value")
-              ? g_strdup_printf (_ ("what %s writes to %s comes from memory that was never set."),
-                                 place, memory)
-              : g_strdup_printf (
-                    _ ("a branch or an index at %s depends on memory that was never set."), place);
-      self->advice = g_strdup (_ ("Set variables, local memory and buffers before reading them; "
-                                  "even 0 times garbage can be NaN."));
-    }
-  }
+  if (self->cause == FL_CAUSE_RACE)
+    return describe_race (self, place, target);
+  if (self->cause == FL_CAUSE_OUT_OF_BOUNDS || self->cause == FL_CAUSE_IMAGE_ACCESS)
+    return describe_access (self, place, target);
+  if (self->cause == FL_CAUSE_BARRIER_DIVERGENCE)
+    return describe_divergence (self, place);
+  if (g_str_has_prefix (self->heading, "Uninitialized value"))
+    return g_strdup_printf (_ ("what %s writes to %s comes from memory that was never set."), place,
+                            target);
+  return g_strdup_printf (_ ("a branch or an index at %s depends on memory that was never set."),
+                          place);
+}
+
+static char *
+advise_on_race (const FlDefect *self)
+{
+  const FlAccess *first = &self->accesses[0];
+  const FlAccess *second = &self->accesses[1];
+
+  if (is_unawaited_copy (self))
+    return g_strdup (_ ("Call wait_group_events() before using the data."));
+  if (is_in_image (self))
+    return g_strdup (_ ("Let only one work-item write each pixel, and read from another image."));
+  if (first->line == second->line && (first->writes || first->column == second->column))
+    return g_strdup (_ ("Give each work-item a place of its own, or use an atomic function."));
+  if (memcmp (first->group, second->group, sizeof first->group) != 0)
+    return g_strdup (_ ("They are in different work-groups, which no barrier can order: "
+                        "use two launches, or write to another buffer."));
+  if (self->space == FL_SPACE_LOCAL)
+    return g_strdup_printf (_ ("Put %s between them."), "barrier(CLK_LOCAL_MEM_FENCE)");
+  return g_strdup_printf (_ ("Put %s between them, or write to another buffer."),
+                          "barrier(CLK_GLOBAL_MEM_FENCE)");
+}
+
+static const char *
+advise_on_access (const FlDefect *self)
+{
+  if (self->wrong_function != NULL)
+    return _ ("Use the image functions that end in i for signed whole numbers, in ui for unsigned "
+              "ones, and in f for all other formats; or change the image’s format.");
+  if (is_misaligned (self))
+    return _ ("Use vload and vstore instead of casting the pointer.");
+  if (is_in_image (self) && self->accesses[0].writes)
+    return _ ("Test the coordinates against the image’s size before writing.");
+  if (is_in_image (self))
+    return _ ("Test the coordinates against the image’s size, or read through a sampler with "
+              "CLK_ADDRESS_CLAMP_TO_EDGE.");
+  return _ ("Test the index against the size, and mind work-items that only round the launch up.");
+}
+
+char *
+fl_defect_advise (const FlDefect *self)
+{
+  if (self->cause == FL_CAUSE_RACE)
+    return advise_on_race (self);
+  if (self->cause == FL_CAUSE_OUT_OF_BOUNDS || self->cause == FL_CAUSE_IMAGE_ACCESS)
+    return g_strdup (advise_on_access (self));
+  if (self->cause == FL_CAUSE_BARRIER_DIVERGENCE)
+    return g_strdup (_ ("Let every work-item reach every barrier, and test conditions after it."));
+  return g_strdup (_ ("Set variables, local memory and buffers before reading them; "
+                      "even 0 times garbage can be NaN."));
 }

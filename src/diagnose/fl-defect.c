@@ -1,5 +1,6 @@
 #include "fl-defect.h"
 
+#include "fl-error.h"
 #include "fl-text.h"
 
 #define MAX_DEFECTS 64
@@ -29,19 +30,17 @@ typedef struct {
   FlAccess *access;
 } Reader;
 
-static void
-defect_free (gpointer data)
+void
+fl_defect_free (FlDefect *self)
 {
-  FlDefect *self = data;
-
   for (guint i = 0; i < G_N_ELEMENTS (self->accesses); i++) {
     g_free (self->accesses[i].file);
     g_free (self->accesses[i].instruction);
   }
   g_free (self->heading);
   g_free (self->kernel);
-  g_free (self->text);
-  g_free (self->advice);
+  g_free (self->wrong_function);
+  g_free (self->target.name);
   g_free (self);
 }
 
@@ -49,8 +48,21 @@ void
 fl_defect_log_free (FlDefectLog *self)
 {
   g_ptr_array_unref (self->defects);
-  g_free (self->failure);
+  g_free (self->fatal_error);
+  g_clear_error (&self->error);
   g_free (self);
+}
+
+gboolean
+fl_defect_log_has_failed (const FlDefectLog *self)
+{
+  return self->fatal_error != NULL || self->error != NULL;
+}
+
+gboolean
+fl_defect_log_has_timed_out (const FlDefectLog *self)
+{
+  return g_error_matches (self->error, FL_ERROR, FL_ERROR_TIMEOUT);
 }
 
 /* The number after @label, and the place after it; NULL if there is no such label. */
@@ -74,13 +86,18 @@ read_id (const char *line, const char *label, guint64 id[3])
 }
 
 static gboolean
+is_access_fault (const FlDefect *defect)
+{
+  return defect->cause == FL_CAUSE_OUT_OF_BOUNDS || defect->cause == FL_CAUSE_IMAGE_ACCESS;
+}
+
+static gboolean
 is_alike (const FlDefect *one, const FlDefect *other)
 {
   return one->cause == other->cause && one->accesses[0].line == other->accesses[0].line &&
          one->accesses[1].line == other->accesses[1].line &&
          g_strcmp0 (one->accesses[0].file, other->accesses[0].file) == 0 &&
-         (one->cause != FL_CAUSE_OUT_OF_BOUNDS ||
-          one->accesses[0].writes == other->accesses[0].writes);
+         (!is_access_fault (one) || one->accesses[0].writes == other->accesses[0].writes);
 }
 
 /* Work-groups run on several threads, so the first message is not the same one each time. */
@@ -97,11 +114,40 @@ tells_more (const FlDefect *one, const FlDefect *other)
   return FALSE;
 }
 
+GPtrArray *
+fl_defects_new (void)
+{
+  return g_ptr_array_new_with_free_func ((GDestroyNotify) fl_defect_free);
+}
+
+void
+fl_defects_add (GPtrArray *defects, FlDefect *defect)
+{
+  for (guint i = 0; i < defects->len; i++) {
+    FlDefect *known = g_ptr_array_index (defects, i);
+
+    if (!is_alike (known, defect))
+      continue;
+    known->count++;
+    if (tells_more (defect, known)) {
+      defect->count = known->count;
+      g_ptr_array_index (defects, i) = defect;
+      fl_defect_free (known);
+    } else {
+      fl_defect_free (defect);
+    }
+    return;
+  }
+  if (defects->len < MAX_DEFECTS)
+    g_ptr_array_add (defects, defect);
+  else
+    fl_defect_free (defect);
+}
+
 static void
 end_message (Reader *self)
 {
   FlDefect *defect = g_steal_pointer (&self->defect);
-  GPtrArray *defects = self->log->defects;
 
   if (defect == NULL)
     return;
@@ -113,20 +159,17 @@ end_message (Reader *self)
     defect->accesses[0] = defect->accesses[1];
     defect->accesses[1] = write;
   }
-  for (guint i = 0; i < defects->len; i++) {
-    FlDefect *known = g_ptr_array_index (defects, i);
+  fl_defects_add (self->log->defects, defect);
+}
 
-    if (!is_alike (known, defect))
-      continue;
-    defect->count = ++known->count;
-    g_ptr_array_index (defects, i) = tells_more (defect, known) ? defect : known;
-    defect_free (g_ptr_array_index (defects, i) == known ? defect : known);
-    return;
-  }
-  if (defects->len < MAX_DEFECTS)
-    g_ptr_array_add (defects, defect);
-  else
-    defect_free (defect);
+static FlSpace
+read_space (const char *line)
+{
+  if (strstr (line, " local memory") != NULL)
+    return FL_SPACE_LOCAL;
+  if (strstr (line, " private memory") != NULL)
+    return FL_SPACE_PRIVATE;
+  return strstr (line, " memory address") != NULL ? FL_SPACE_GLOBAL : FL_SPACE_UNKNOWN;
 }
 
 static void
@@ -134,18 +177,17 @@ begin_message (Reader *self, const char *line)
 {
   end_message (self);
   self->log->is_cut_short |= strstr (line, "suppressing further errors") != NULL;
-  if (g_str_has_prefix (line, "OCLGRIND FATAL ERROR") && self->log->failure == NULL)
-    self->log->failure = g_strdup ("");
+  if (g_str_has_prefix (line, "OCLGRIND FATAL ERROR") && self->log->fatal_error == NULL)
+    self->log->fatal_error = g_strdup ("");
 
   for (guint i = 0; i < G_N_ELEMENTS (kinds) && self->defect == NULL; i++) {
     if (!g_str_has_prefix (line, kinds[i].start))
       continue;
     self->defect = g_new (FlDefect, 1);
-    *self->defect = (FlDefect){ kinds[i].cause, fl_text_to_line (line), .count = 1 };
-    self->defect->space = strstr (line, " local memory")     ? FL_SPACE_LOCAL
-                          : strstr (line, " private memory") ? FL_SPACE_PRIVATE
-                          : strstr (line, " memory address") ? FL_SPACE_GLOBAL
-                                                             : FL_SPACE_UNKNOWN;
+    *self->defect = (FlDefect){ .cause = kinds[i].cause,
+                                .heading = fl_text_to_line (line),
+                                .space = read_space (line),
+                                .count = 1 };
     read_number (line, "address 0x", 16, &self->defect->address);
     self->access = &self->defect->accesses[0];
   }
@@ -180,7 +222,8 @@ read_detail (Reader *self, const char *line)
       access->writes =
           g_str_has_prefix (line, "  store ") || strstr (self->defect->heading, "Invalid write") ||
           strstr (self->defect->heading, "Write-write") ||
-          (strstr (line, " call ") && (strstr (line, "vstore") || strstr (line, "atom")));
+          (strstr (line, " call ") &&
+           (strstr (line, "vstore") || strstr (line, "write_image") || strstr (line, "atom")));
     }
   } else {
     if (g_str_has_prefix (line, "Second entity"))
@@ -212,10 +255,10 @@ blame_unset_indices (GPtrArray *defects)
   }
 }
 
-static int
-compare_defects (gconstpointer a, gconstpointer b)
+int
+fl_defects_compare (gconstpointer first, gconstpointer second)
 {
-  const FlDefect *one = *(FlDefect *const *) a, *other = *(FlDefect *const *) b;
+  const FlDefect *one = *(FlDefect *const *) first, *other = *(FlDefect *const *) second;
 
   if (one->cause != other->cause)
     return (int) one->cause - (int) other->cause;
@@ -229,12 +272,12 @@ fl_defect_log_parse (const char *log)
 {
   g_autofree char *text = g_utf8_make_valid (log, -1);
   g_auto (GStrv) lines = g_strsplit (text, "\n", -1);
-  Reader self = { g_new0 (FlDefectLog, 1) };
+  Reader self = { .log = g_new0 (FlDefectLog, 1) };
 
-  self.log->defects = g_ptr_array_new_with_free_func (defect_free);
+  self.log->defects = fl_defects_new ();
   for (char **line = lines; *line != NULL; line++) {
-    if (self.log->failure != NULL && *self.log->failure == '\0')
-      fl_text_take (&self.log->failure, fl_text_to_line (*line));
+    if (self.log->fatal_error != NULL && *self.log->fatal_error == '\0')
+      fl_text_take (&self.log->fatal_error, fl_text_to_line (*line));
     if (**line != '\t' && **line != '\0')
       begin_message (&self, *line);
     else if (**line == '\t' && self.defect != NULL)
@@ -242,6 +285,6 @@ fl_defect_log_parse (const char *log)
   }
   end_message (&self);
   blame_unset_indices (self.log->defects);
-  g_ptr_array_sort (self.log->defects, compare_defects);
+  g_ptr_array_sort (self.log->defects, fl_defects_compare);
   return self.log;
 }

@@ -1,8 +1,7 @@
-/* A verdict in words. */
+#include "fl-diagnosis-words.h"
+
 #include "fl-defect-words.h"
-#include "fl-diagnosis.h"
 #include "fl-remark.h"
-#include "fl-text.h"
 
 #include <glib/gi18n.h>
 
@@ -15,6 +14,7 @@ static const Words causes[FL_N_CAUSES] = {
   [FL_CAUSE_BARRIER_DIVERGENCE] = { N_ ("Your kernel has a barrier that some work-items miss") },
   [FL_CAUSE_OUT_OF_BOUNDS] = { N_ ("Your kernel goes out of bounds"),
                                N_ ("Run it at a smaller size, where Oclgrind can name the line.") },
+  [FL_CAUSE_IMAGE_ACCESS] = { N_ ("Your kernel misuses an image") },
   [FL_CAUSE_RACE] = { N_ ("Your kernel has a race") },
   [FL_CAUSE_UNINITIALISED] = { N_ ("Your kernel uses uninitialised memory"),
                                N_ ("Run it at a smaller size, where Oclgrind can name the line.") },
@@ -53,6 +53,14 @@ static const Words causes[FL_N_CAUSES] = {
                              "formula so that nothing cancels.") },
   [FL_CAUSE_ORDER] = { N_ ("It is rounding: the same sum is taken in another order or precision"),
                        N_ ("Compare with a tolerance.") },
+  [FL_CAUSE_FILTERING] = { N_ ("It is rounding: the device filters images linearly with less "
+                               "precision than the CPU, as OpenCL permits"),
+                           N_ ("For the same digits everywhere, read the pixels with "
+                               "CLK_FILTER_NEAREST and blend them in the kernel.") },
+  [FL_CAUSE_IMAGE_CONVERSION] = { N_ ("It is rounding: the device converts between numbers and an "
+                                      "image’s channels a little differently, as OpenCL permits"),
+                                  N_ ("For the same digits everywhere, use an image of whole "
+                                      "numbers or floats, and round in the kernel.") },
   [FL_CAUSE_OPTIMISER] = { N_ ("The driver’s optimiser miscompiles this kernel"),
                            N_ ("Build with -cl-opt-disable for now, and send a bug report to the "
                                "driver’s makers.") },
@@ -65,6 +73,10 @@ static const Words doubts[FL_N_DOUBTS] = {
   [FL_DOUBT_UNCHECKED] = { N_ ("Inconclusive: the kernel could not be checked well enough to clear "
                                "it"),
                            N_ ("Install oclgrind, or try a smaller size or a longer timeout.") },
+  [FL_DOUBT_NO_SOURCE] = { N_ ("Inconclusive: a SPIR-V program has no source, so the kernel could "
+                               "not be checked for faults of its own"),
+                           N_ ("Diagnose the OpenCL C source that it was compiled from, if there "
+                               "is one.") },
   [FL_DOUBT_NO_REFERENCE] = { N_ ("Inconclusive: there is nothing trustworthy to compare the "
                                   "result with"),
                               N_ ("Give expected values or a reference kernel, or try a smaller "
@@ -89,10 +101,10 @@ static const Words doubts[FL_N_DOUBTS] = {
                                      "and diagnose again.") },
   [FL_DOUBT_COULD_NOT_RUN] = { N_ ("Inconclusive: an experiment could not run"),
                                N_ ("Remove that cause, and diagnose again.") },
-  [FL_DOUBT_ONE_WITNESS] = { N_ ("Inconclusive: the device is not shown wrong by two independent "
-                                 "witnesses"),
-                             N_ ("Give expected values, or install another OpenCL driver for the "
-                                 "CPU.") },
+  [FL_DOUBT_ONE_REFERENCE] = { N_ ("Inconclusive: the device is not shown wrong by two independent "
+                                   "references"),
+                               N_ ("Give expected values, or install another OpenCL driver for the "
+                                   "CPU.") },
   [FL_DOUBT_EXPECTATION] = { N_ ("Inconclusive: the expected values differ from the kernel’s "
                                  "everywhere, perhaps only by rounding"),
                              N_ ("Check how the expected values were computed, or set a "
@@ -113,6 +125,17 @@ static const Words doubts[FL_N_DOUBTS] = {
   [FL_DOUBT_ROUNDING] = { N_ ("Inconclusive: rounding may explain the difference, but no "
                               "experiment showed it"),
                           N_ ("Set a tolerance that suits the computation, and diagnose again.") },
+  [FL_DOUBT_FILTERING] = { N_ ("Inconclusive: the kernel filters an image linearly, for which "
+                               "OpenCL sets no precision, and that may explain the difference"),
+                           N_ ("Set a tolerance, or use CLK_FILTER_NEAREST, and diagnose again.") },
+  [FL_DOUBT_IMAGE_PRECISION] = { N_ ("Inconclusive: the precision of images may explain the "
+                                     "difference, and its effect could not be measured"),
+                                 N_ ("Set a tolerance that suits the computation, and diagnose "
+                                     "again.") },
+  [FL_DOUBT_IMAGE_EDGE] = { N_ ("Inconclusive: the kernel may read outside an image where OpenCL "
+                                "leaves the result open"),
+                            N_ ("Use samplers with CLK_ADDRESS_CLAMP_TO_EDGE, and diagnose "
+                                "again.") },
   [FL_DOUBT_UNDEFINED_UNTESTED] = { N_ ("Inconclusive: the device differs from the CPU, but "
                                         "undefined arithmetic in the kernel could not be ruled "
                                         "out"),
@@ -120,81 +143,64 @@ static const Words doubts[FL_N_DOUBTS] = {
                                         "the CPU.") },
 };
 
-static void
-advise (FlDiagnosis *self, const char *advice)
+static gboolean
+is_cause (const FlDiagnosis *self, FlCause cause)
 {
-  if (!g_ptr_array_find_with_equal_func (self->advice, advice, g_str_equal, NULL))
-    g_ptr_array_add (self->advice, g_strdup (advice));
-}
-
-static void
-explain_defects (FlDiagnosis *self, const FlCase *work)
-{
-  for (guint i = 0; i < self->defects->len; i++) {
-    const FlDefect *defect = g_ptr_array_index (self->defects, i);
-    gboolean is_cause = (self->verdict.causes & FL_CAUSES (defect->cause)) != 0;
-
-    if (is_cause)
-      advise (self, defect->advice);
-    for (guint side = 0; side < 2; side++) {
-      FlRemark remark = { defect->accesses[side].line, is_cause };
-
-      if (work == NULL || !fl_access_is_in_source (&defect->accesses[side], work))
-        continue;
-      remark.text =
-          g_strdup_printf (_ ("%s: %s"), _ (causes[defect->cause].headline), defect->text);
-      g_array_append_val (self->remarks, remark);
-    }
-  }
+  return (self->verdict.causes & FL_CAUSES (cause)) != 0;
 }
 
 static char *
-write_headline (const FlDiagnosis *self)
+write_defect_headline (const FlDefect *defect)
+{
+  g_autofree char *text = fl_defect_describe (defect);
+
+  return g_strdup_printf (_ ("%s: %s"), _ (causes[defect->cause].headline), text);
+}
+
+static char *
+write_obstacle_headline (const FlDiagnosis *self)
+{
+  g_autofree char *obstacle = NULL;
+
+  for (guint i = 0; i < self->results->len && obstacle == NULL; i++) {
+    const FlExperimentResult *result = g_ptr_array_index (self->results, i);
+
+    if (result->obstacle != NULL)
+      obstacle = fl_error_record_describe (result->obstacle);
+  }
+  return g_strconcat (_ (doubts[FL_DOUBT_COULD_NOT_RUN].headline), ". ", obstacle, NULL);
+}
+
+static char *
+write_verdict (const FlDiagnosis *self)
 {
   const FlVerdict *verdict = &self->verdict;
-  const FlDefect *defect = self->defects->len > 0 ? g_ptr_array_index (self->defects, 0) : NULL;
 
-  if (defect != NULL && verdict->kind == FL_VERDICT_KERNEL)
-    return g_strdup_printf (_ ("%s: %s"), _ (causes[defect->cause].headline), defect->text);
+  if (self->defects->len > 0 && verdict->kind == FL_VERDICT_KERNEL)
+    return write_defect_headline (g_ptr_array_index (self->defects, 0));
   if (verdict->doubt == FL_DOUBT_COULD_NOT_RUN)
-    return g_strdup_printf ("%s. %s", _ (doubts[verdict->doubt].headline), self->obstacle);
+    return write_obstacle_headline (self);
   if (verdict->kind == FL_VERDICT_INCONCLUSIVE)
     return g_strconcat (_ (doubts[verdict->doubt].headline), ".", NULL);
   if (verdict->causes != 0)
     return g_strconcat (_ (causes[fl_causes_first (verdict->causes)].headline), ".", NULL);
   if (verdict->kind == FL_VERDICT_ROUNDING)
     return g_strdup (_ ("It is rounding: every difference is within the allowance."));
+  if (self->evidence.coverage == FL_COVERED_PART || self->evidence.freedom == FL_DOUBT_UNCHECKED)
+    return g_strdup (_ ("No fault found, but only part of the kernel’s work could be checked."));
   return g_strdup (
-      self->evidence.coverage == FL_COVERED_PART || self->evidence.freedom == FL_DOUBT_UNCHECKED
-          ? _ ("No fault found, but only part of the kernel’s work could be checked.")
-          : _ ("No fault found: the kernel is clean, and the device gives the right result."));
+      _ ("No fault found: the kernel is clean, and the device gives the right result."));
 }
 
-void
-fl_diagnosis_explain (FlDiagnosis *self, const FlCase *work)
+char *
+fl_diagnosis_write_headline (const FlDiagnosis *self)
 {
-  const FlVerdict *verdict = &self->verdict;
+  g_autofree char *verdict = write_verdict (self);
 
-  self->headline = write_headline (self);
-  explain_defects (self, work);
-  if (self->plant != FL_PLANT_NONE) {
-    fl_text_take (&self->headline,
-                  g_strdup_printf (_ ("Planted fault (%s), judged as if it were real. %s"),
-                                   fl_plant_choices[self->plant].id, self->headline));
-    g_ptr_array_set_size (self->advice, 0);
-    advise (
-        self,
-        _ ("Nothing: this says nothing about your device. Diagnose again with no fault planted."));
-    return;
-  }
-  if (verdict->kind == FL_VERDICT_INCONCLUSIVE)
-    advise (self, _ (doubts[verdict->doubt].advice));
-  if (verdict->kind == FL_VERDICT_INCONCLUSIVE && verdict->doubt != FL_DOUBT_OTHER_FAILURES &&
-      (self->evidence.broken_hardware != 0 || self->evidence.health == FL_HEALTH_ODD))
-    advise (self, _ ("Built-in tests fail on this device too; run a check-up."));
-  for (FlCause cause = 0; cause < FL_N_CAUSES && self->defects->len == 0; cause++)
-    if (verdict->causes & FL_CAUSES (cause))
-      advise (self, _ (causes[cause].advice));
+  if (self->plant == FL_PLANT_NONE)
+    return g_steal_pointer (&verdict);
+  return g_strdup_printf (_ ("Planted fault (%s), judged as if it were real. %s"),
+                          fl_plant_choices[self->plant].id, verdict);
 }
 
 char *
@@ -215,17 +221,104 @@ fl_diagnosis_list_findings (const FlDiagnosis *self)
 {
   static const char *const kinds[] = { [FL_CAUSE_BARRIER_DIVERGENCE] = N_ ("Missed barrier"),
                                        [FL_CAUSE_OUT_OF_BOUNDS] = N_ ("Out of bounds"),
+                                       [FL_CAUSE_IMAGE_ACCESS] = N_ ("Misused image"),
                                        [FL_CAUSE_RACE] = N_ ("Race"),
                                        [FL_CAUSE_UNINITIALISED] = N_ ("Uninitialised") };
   GPtrArray *sentences = g_ptr_array_new_with_free_func (g_free);
 
   for (guint i = 0; i < self->defects->len; i++) {
     const FlDefect *defect = g_ptr_array_index (self->defects, i);
+    g_autofree char *text = fl_defect_describe (defect);
 
-    g_ptr_array_add (sentences, g_strdup_printf (self->verdict.causes & FL_CAUSES (defect->cause)
+    g_ptr_array_add (sentences, g_strdup_printf (is_cause (self, defect->cause)
                                                      ? _ ("%s: %s")
                                                      : _ ("%s, probably as a side effect: %s"),
-                                                 _ (kinds[defect->cause]), defect->text));
+                                                 _ (kinds[defect->cause]), text));
   }
   return sentences;
+}
+
+GPtrArray *
+fl_diagnosis_list_unchecked (const FlDiagnosis *self)
+{
+  GPtrArray *sentences = g_ptr_array_new_with_free_func (g_free);
+
+  for (guint i = 0; i < self->results->len; i++) {
+    const FlExperimentResult *result = g_ptr_array_index (self->results, i);
+
+    if (result->experiment->list_unchecked != NULL)
+      result->experiment->list_unchecked (result, sentences);
+  }
+  if (self->evidence.defects != 0)
+    g_ptr_array_add (
+        sentences,
+        g_strdup (_ ("The compiler, the hardware and rounding: a kernel with such a fault "
+                     "has no right result to hold them to.")));
+  return sentences;
+}
+
+static void
+add_once (GPtrArray *sentences, const char *sentence)
+{
+  if (!g_ptr_array_find_with_equal_func (sentences, sentence, g_str_equal, NULL))
+    g_ptr_array_add (sentences, g_strdup (sentence));
+}
+
+static void
+advise_on_doubt (const FlDiagnosis *self, GPtrArray *advice)
+{
+  const FlEvidence *evidence = &self->evidence;
+  gboolean device_fails =
+      evidence->broken_hardware != 0 || fl_evidence_get_health (evidence) == FL_HEALTH_ODD;
+
+  add_once (advice, _ (doubts[self->verdict.doubt].advice));
+  if (device_fails && self->verdict.doubt != FL_DOUBT_OTHER_FAILURES)
+    add_once (advice, _ ("Built-in tests fail on this device too; run a check-up."));
+}
+
+GPtrArray *
+fl_diagnosis_list_advice (const FlDiagnosis *self)
+{
+  GPtrArray *advice = g_ptr_array_new_with_free_func (g_free);
+
+  if (self->plant != FL_PLANT_NONE) {
+    add_once (
+        advice,
+        _ ("Nothing: this says nothing about your device. Diagnose again with no fault planted."));
+    return advice;
+  }
+  for (guint i = 0; i < self->defects->len; i++) {
+    const FlDefect *defect = g_ptr_array_index (self->defects, i);
+    g_autofree char *sentence = fl_defect_advise (defect);
+
+    if (is_cause (self, defect->cause))
+      add_once (advice, sentence);
+  }
+  if (self->verdict.kind == FL_VERDICT_INCONCLUSIVE)
+    advise_on_doubt (self, advice);
+  for (FlCause cause = 0; cause < FL_N_CAUSES && self->defects->len == 0; cause++)
+    if (is_cause (self, cause))
+      add_once (advice, _ (causes[cause].advice));
+  return advice;
+}
+
+GArray *
+fl_diagnosis_list_remarks (const FlDiagnosis *self)
+{
+  GArray *remarks = fl_remarks_new ();
+
+  for (guint i = 0; i < self->defects->len; i++) {
+    const FlDefect *defect = g_ptr_array_index (self->defects, i);
+
+    for (guint side = 0; side < G_N_ELEMENTS (defect->accesses); side++) {
+      FlRemark remark = { .line = defect->accesses[side].line,
+                          .is_error = is_cause (self, defect->cause) };
+
+      if (!defect->accesses[side].in_main_source)
+        continue;
+      remark.text = write_defect_headline (defect);
+      g_array_append_val (remarks, remark);
+    }
+  }
+  return remarks;
 }

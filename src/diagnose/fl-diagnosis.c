@@ -1,51 +1,15 @@
 #include "fl-diagnosis.h"
 
-#include "fl-error.h"
-#include "fl-freeze.h"
-#include "fl-lab.h"
-#include "fl-own-kernel.h"
-#include "fl-realise.h"
-#include "fl-remark.h"
-
-FlRunRecord *
-fl_run_record_copy (const FlRunRecord *self)
-{
-  FlRunRecord *copy = g_memdup2 (self, sizeof *self);
-
-  fl_device_info_ref (copy->device);
-  fl_run_options_hold (&copy->options);
-  copy->frame = self->frame != NULL ? fl_frame_ref (self->frame) : NULL;
-  copy->error = self->error != NULL ? g_error_copy (self->error) : NULL;
-  return copy;
-}
-
-void
-fl_run_record_free (FlRunRecord *self)
-{
-  fl_device_info_unref (self->device);
-  fl_run_options_release (&self->options);
-  fl_frame_unref_later (self->frame);
-  g_clear_error (&self->error);
-  g_free (self);
-}
-
-static void
-experiment_free (gpointer data)
-{
-  g_free (((FlExperiment *) data)->detail);
-  g_free (data);
-}
+#include "fl-diagnosis-state.h"
+#include "fl-experiment-table.h"
 
 static FlDiagnosis *
 diagnosis_new (void)
 {
   FlDiagnosis *self = g_atomic_rc_box_new0 (FlDiagnosis);
 
-  self->experiments = g_ptr_array_new_with_free_func (experiment_free);
+  self->results = g_ptr_array_new_with_free_func ((GDestroyNotify) fl_experiment_result_unref);
   self->defects = g_ptr_array_new ();
-  self->remarks = fl_remarks_new ();
-  self->unchecked = g_ptr_array_new_with_free_func (g_free);
-  self->advice = g_ptr_array_new_with_free_func (g_free);
   return self;
 }
 
@@ -60,14 +24,10 @@ diagnosis_clear (gpointer data)
 {
   FlDiagnosis *self = data;
 
-  g_clear_pointer (&self->truth, fl_test_unref);
-  g_free (self->headline);
-  g_free (self->obstacle);
-  g_ptr_array_unref (self->experiments);
+  g_clear_pointer (&self->expected, fl_test_unref);
+  g_clear_pointer (&self->remarks, g_array_unref);
   g_ptr_array_unref (self->defects);
-  g_array_unref (self->remarks);
-  g_ptr_array_unref (self->unchecked);
-  g_ptr_array_unref (self->advice);
+  g_ptr_array_unref (self->results);
 }
 
 void
@@ -87,138 +47,74 @@ fl_diagnosis_found_fault (const FlDiagnosis *self)
                                      evidence->broken_hardware != 0);
 }
 
-gboolean
-fl_error_is_symptom (const GError *error)
-{
-  return g_error_matches (error, FL_ERROR, FL_ERROR_TIMEOUT) ||
-         g_error_matches (error, FL_ERROR, FL_ERROR_CRASH) ||
-         g_error_matches (error, FL_ERROR, FL_ERROR_DRIVER);
-}
-
 static gboolean
-take_case (FlLab *self, GError **error)
+has_what_it_needs (const FlExperiment *experiment, const FlDiagnosisState *state)
 {
-  const FlFrame *frame = self->record->frame;
-  g_autoptr (FlSimulation) simulation = NULL;
-
-  if (self->is_scenario && (frame == NULL || frame->memtest != NULL))
-    return TRUE;
-  if (self->is_scenario)
-    self->test = fl_frame_freeze (frame);
-  else if (frame != NULL)
-    self->test = fl_test_copy (frame->given);
-  else
-    self->test = fl_draft_realise (self->record->options.draft, error);
-  if (self->test == NULL)
-    return FALSE;
-  self->work = fl_case_ref (self->test->work);
-  if (self->is_scenario)
-    return TRUE;
-  /* If the driver failed early, the run never came to ask whether there is an output. */
-  simulation = fl_own_simulation_new (self->work, NULL, error);
-  if (simulation == NULL)
-    return FALSE;
-  fl_case_embed_plant (self->work, self->diagnosis->plant);
-  self->diagnosis->plant = fl_plant_of_case (self->work);
+  for (guint i = 0; i < FL_MAX_NEEDS && experiment->needs[i] != NULL; i++)
+    if (!experiment->needs[i](state)) {
+      g_debug ("Experiment %s is left out: its need number %u is not met", experiment->id, i + 1);
+      return FALSE;
+    }
   return TRUE;
 }
 
-/* A recording that the witnesses contradict is a wrong result that did happen. */
 static void
-weigh_recording (FlLab *self)
+run_experiment (FlDiagnosis *self, FlDiagnosisState *state, const FlExperiment *experiment,
+                FlExperimentFunc on_progress, gpointer data)
 {
-  GBytes *expected[FL_MAX_BUFFERS];
+  g_autoptr (FlExperimentResult) result = fl_experiment_result_new (experiment);
 
-  fl_test_list_expected (self->truth, expected);
-
-  self->evidence->was_wrong |=
-      !self->is_scenario && !fl_outputs_match_recording (self->truth, expected);
-}
-
-static gboolean
-is_settled (const FlLab *self)
-{
-  FlVerdict verdict = fl_verdict_draw (self->evidence);
-
-  return g_cancellable_is_cancelled (self->wait.cancellable) || verdict.kind == FL_VERDICT_KERNEL ||
-         self->evidence->broken_hardware != 0 || self->evidence->ends_nowhere;
-}
-
-static void
-run_experiments (FlLab *self)
-{
-  const FlEvidence *evidence = self->evidence;
-
-  fl_lab_check_kernel (self);
-  if (self->work != NULL && !is_settled (self)) {
-    fl_lab_find_truth (self);
-    if (self->truth != NULL)
-      weigh_recording (self);
-    fl_lab_repeat (self);
-    fl_lab_check_ending (self);
-  }
-  /* Even a right result, or a stray write, may come from a bad card. */
-  if (!is_settled (self) || (evidence->defects == 0 && evidence->symptoms != 0))
-    fl_lab_check_health (self);
-  if (self->truth == NULL || evidence->result <= FL_RESULT_IDENTICAL || is_settled (self))
+  state->result = result;
+  if (!has_what_it_needs (experiment, state))
     return;
+  if (on_progress != NULL && fl_experiment_result_is_shown (result))
+    on_progress (experiment, NULL, NULL, data);
 
-  fl_lab_check_rounding (self);
-  if (evidence->result == FL_RESULT_WRONG && evidence->rounding == 0)
-    fl_lab_check_expectation (self);
-  if (evidence->result == FL_RESULT_WRONG && evidence->rounding == 0 &&
-      evidence->gap == FL_GAP_NONE)
-    fl_lab_check_compiler (self);
+  result->answer = experiment->run (state, result);
+  g_debug ("Experiment %s: %s", experiment->id, fl_answer_ids[result->answer]);
+  g_ptr_array_add (self->results, fl_experiment_result_ref (result));
+  state->evidence = fl_evidence_gather (self->results);
+
+  if (on_progress != NULL && fl_experiment_result_is_shown (result) &&
+      !g_cancellable_is_cancelled (state->wait.cancellable))
+    on_progress (experiment, result, state->picture, data);
+  g_clear_pointer (&state->picture, fl_frame_unref);
 }
 
 static void
-lab_clear (FlLab *self)
+conclude (FlDiagnosis *self)
 {
-  g_clear_pointer (&self->work, fl_case_unref);
-  g_clear_pointer (&self->test, fl_test_unref);
-  g_clear_pointer (&self->checked, fl_case_unref);
-  g_clear_pointer (&self->truth, fl_test_unref);
-  g_clear_pointer (&self->references, fl_cpu_references_free);
-  g_clear_pointer (&self->simulation, fl_simulation_unref);
-  g_clear_pointer (&self->readback, fl_readback_free);
-  g_clear_error (&self->failure);
-  fl_pool_close (self->pool);
-}
+  for (guint i = 0; i < self->results->len; i++) {
+    const FlExperimentResult *result = g_ptr_array_index (self->results, i);
 
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (FlLab, lab_clear)
+    if (result->defects != NULL)
+      g_ptr_array_extend (self->defects, result->defects, NULL, NULL);
+    self->runs += result->runs;
+    self->failed_runs += result->failed_runs;
+  }
+  g_ptr_array_sort (self->defects, fl_defects_compare);
+  self->evidence = fl_evidence_gather (self->results);
+  self->verdict = fl_verdict_draw (&self->evidence);
+  g_debug ("Verdict: %s, with causes %#x and doubt %d", fl_verdict_kinds[self->verdict.kind].id,
+           self->verdict.causes, self->verdict.doubt);
+}
 
 FlDiagnosis *
-fl_diagnose (const FlRunRecord *record, GCancellable *cancellable, FlExperimentFunc on_experiment,
+fl_diagnose (const FlRunRecord *record, GCancellable *cancellable, FlExperimentFunc on_progress,
              gpointer data, GError **error)
 {
-  const FlFrame *frame = record->frame;
   g_autoptr (FlDiagnosis) self = diagnosis_new ();
-  g_auto (FlLab) lab = { record,
-                         record->device,
-                         record->options.reference.devices,
-                         { record->options.timeout_seconds, cancellable },
-                         on_experiment,
-                         data,
-                         self,
-                         &self->evidence,
-                         .is_scenario = record->options.draft == NULL,
-                         .small_run = FL_STATUS_UNVERIFIED,
-                         .pool = fl_pool_new () };
+  g_auto (FlDiagnosisState) state = { 0 };
 
-  self->plant = frame != NULL ? frame->totals.plant : FL_PLANT_NONE;
-  /* What doubted witnesses called wrong is no complaint. */
-  self->evidence.was_wrong =
-      record->error != NULL ||
-      (frame != NULL && frame->totals.cells_wrong > 0 && frame->basis.doubt == NULL);
-  self->evidence.is_simulated = record->device->type == FL_DEVICE_SIMULATOR;
-  if (!take_case (&lab, error))
+  if (!fl_diagnosis_state_init (&state, record, cancellable, error))
     return NULL;
-  run_experiments (&lab);
-  if (g_cancellable_set_error_if_cancelled (cancellable, error))
-    return NULL;
-
-  self->verdict = fl_verdict_draw (&self->evidence);
-  self->truth = g_steal_pointer (&lab.truth);
-  fl_diagnosis_explain (self, lab.work);
+  for (const FlExperiment *experiment = fl_experiments; experiment->id != NULL; experiment++) {
+    run_experiment (self, &state, experiment, on_progress, data);
+    if (g_cancellable_set_error_if_cancelled (cancellable, error))
+      return NULL;
+  }
+  self->plant = state.plant;
+  self->expected = g_steal_pointer (&state.expected);
+  conclude (self);
   return g_steal_pointer (&self);
 }

@@ -1,74 +1,41 @@
-/* Is it the kernel, the compiler, the hardware, or rounding? */
+/* Is it the kernel, the compiler, the hardware, or rounding? A diagnosis runs the experiments of
+ * fl-experiment-table.c in order, and draws the verdict from their results. It holds values only;
+ * fl-diagnosis-words.h words them. A finished one never changes, so threads may share it. */
 #pragma once
 
 #include "fl-defect.h"
-#include "fl-run.h"
+#include "fl-experiment.h"
+#include "fl-run-record.h"
 
-typedef enum {
-  FL_OUTCOME_RUNNING,
-  FL_OUTCOME_CLEAN,   /* It found nothing wrong, or its change cured the difference. */
-  FL_OUTCOME_FAULTY,  /* It found a fault, or the difference remained. */
-  FL_OUTCOME_SKIPPED, /* It could not be done. */
-} FlOutcome;
-
-extern const char *const fl_outcome_ids[];
-
+/* It owns all its fields. */
 typedef struct {
-  const char *id;
-  const char *title; /* Translated. */
-  FlOutcome outcome;
-  char *detail;
-} FlExperiment;
+  GPtrArray *results; /* FlExperimentResult, including those that are not shown. */
+  FlPlant plant;
+  FlTest *expected; /* The case with its expected values, or NULL. */
 
-/* What is to be diagnosed: a run, and how it went. */
-typedef struct {
-  FlDeviceInfo *device;
-  FlRunOptions options; /* Its reference must list the devices. */
-  FlFrame *frame;       /* NULL if it gave none. */
-  GError *error;        /* What ended it, or NULL. */
-} FlRunRecord;
-
-/* The copy keeps all that it names. */
-FlRunRecord *fl_run_record_copy (const FlRunRecord *self);
-void fl_run_record_free (FlRunRecord *self);
-
-typedef struct {
+  /* The rest follows from the results. */
   FlEvidence evidence;
   FlVerdict verdict;
-  FlPlant plant;
-  FlTest *truth; /* The case with its expected values, or NULL. */
-  char *headline;
-  char *obstacle;         /* Why an experiment could not run, if that is in the evidence. */
-  GPtrArray *experiments; /* FlExperiment */
-  GPtrArray *defects;     /* FlDefect, from Oclgrind. */
-  GArray *remarks;        /* FlRemark: those, by line of the source. */
-  GPtrArray *unchecked;   /* Sentences, like the next. */
-  GPtrArray *advice;
-  guint runs; /* On the device, of the case as it is. */
+  GPtrArray *defects; /* FlDefect, causes before their side effects. */
+  guint runs;         /* On the device, of the case as it is. */
   guint failed_runs;
+
+  GArray *remarks; /* Old; use fl_diagnosis_list_remarks(). */
 } FlDiagnosis;
 
-/* Called on the diagnosing thread when an experiment begins and when it ends. @frame shows its
- * diff, and may be NULL. */
-typedef void (*FlExperimentFunc) (const FlExperiment *experiment, FlFrame *frame, gpointer data);
+/* Called on the diagnosing thread for each experiment that is shown: when it begins, with a NULL
+ * @result, and when it has ended. @frame shows its diff, and may be NULL. Both are borrowed. */
+typedef void (*FlExperimentFunc) (const FlExperiment *experiment, FlExperimentResult *result,
+                                  FlFrame *frame, gpointer data);
 
-/* Whether a run that ended so can be diagnosed: one that never began cannot. */
-gboolean fl_error_is_symptom (const GError *error);
-
-/* Blocks, for seconds. Fails only if it is cancelled or the case cannot be read. */
+/* Blocks, for seconds. Fails only if it is cancelled or the case cannot be read. @on_progress may
+ * be NULL. */
 FlDiagnosis *fl_diagnose (const FlRunRecord *record, GCancellable *cancellable,
-                          FlExperimentFunc on_experiment, gpointer data, GError **error);
+                          FlExperimentFunc on_progress, gpointer data, GError **error);
 FlDiagnosis *fl_diagnosis_ref (FlDiagnosis *self);
 void fl_diagnosis_unref (FlDiagnosis *self);
 
 /* Whether anything is known to be wrong, whoever is to blame. */
 gboolean fl_diagnosis_found_fault (const FlDiagnosis *self);
-
-/* Writes the headline, the advice and the remarks from the rest. @work may be NULL. */
-void fl_diagnosis_explain (FlDiagnosis *self, const FlCase *work);
-/* "kernel (race)", in ids. */
-char *fl_diagnosis_name_verdict (const FlDiagnosis *self);
-/* A sentence for each defect. */
-GPtrArray *fl_diagnosis_list_findings (const FlDiagnosis *self);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (FlDiagnosis, fl_diagnosis_unref)

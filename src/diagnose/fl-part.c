@@ -21,6 +21,9 @@ fl_part_is_possible (const FlCase *work)
 {
   const FlLaunch *launch = fl_case_launch (work, 0);
 
+  /* Its calls for ids and sizes could not be rewritten. */
+  if (fl_case_has_spirv (work))
+    return FALSE;
   for (guint axis = 0; axis < launch->dimensions; axis++)
     if (launch->global_size[axis] % group_side (launch, axis) != 0)
       return FALSE;
@@ -56,7 +59,8 @@ fl_part_around (const FlCase *work, guint64 group, guint64 items)
   for (guint turn = 0; turn < 3 * 40 && room >= 2; turn++) {
     guint64 *count = &part.count[turn % 3];
 
-    room /= *count < groups_along (launch, turn % 3) ? 2 : 1;
+    if (*count < groups_along (launch, turn % 3))
+      room /= 2;
     *count = MIN (2 * *count, groups_along (launch, turn % 3));
   }
   for (guint axis = 0; axis < 3; axis++) {

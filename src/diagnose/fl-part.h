@@ -1,4 +1,5 @@
-/* Runs some of a launch's work-groups, each of which still sees the ids and sizes of the whole. */
+/* Runs some of a launch's work-groups, each of which still sees the ids and sizes of the whole.
+ * Any thread may call these, and the caller owns the copies. */
 #pragma once
 
 #include "fl-frame.h"

@@ -1,9 +1,11 @@
-/* Runs work on Oclgrind with its checks on. */
+/* Runs work on Oclgrind with its checks on. Each run has a new worker, since the checks and the log
+ * are set in its environment. These block the calling thread. */
 #pragma once
 
 #include "fl-defect.h"
 #include "fl-run.h"
 
+/* It owns nothing. */
 typedef struct {
   const FlDeviceInfo *simulator;
   FlWaitOptions wait;
@@ -11,8 +13,8 @@ typedef struct {
   guint most_messages;
 } FlSimulatorCheck;
 
-/* Each returns what was found, in words, even if the run then failed; the log says so. */
+/* Each returns a new log of located defects, even if the run then failed; the log says so. */
 FlDefectLog *fl_simulator_check_case (const FlSimulatorCheck *self, const FlCase *work);
-/* @totals is set to that of the run. */
-FlDefectLog *fl_simulator_check_scenario (const FlSimulatorCheck *self, const FlRunOptions *options,
-                                          FlTotals *totals);
+/* For the first frames of a built-in kernel. @totals is set to that of the run. */
+FlDefectLog *fl_simulator_check_run (const FlSimulatorCheck *self, const FlRunOptions *options,
+                                     FlTotals *totals);

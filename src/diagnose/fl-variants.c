@@ -22,17 +22,58 @@ static const struct {
 };
 
 gboolean
+fl_case_has_spirv (const FlCase *work)
+{
+  for (guint i = 0; i < work->programs->len; i++)
+    if (fl_case_program (work, i)->spirv != NULL)
+      return TRUE;
+  return FALSE;
+}
+
+gboolean
+fl_case_has_images (const FlCase *work)
+{
+  for (guint i = 0; i < work->buffers->len; i++)
+    if (fl_buffer_is_image (fl_case_buffer (work, i)))
+      return TRUE;
+  return FALSE;
+}
+
+gboolean
+fl_case_may_divide (const FlCase *work)
+{
+  return fl_case_has_spirv (work) || fl_case_mentions (work, "/|sqrt");
+}
+
+static gboolean
+options_match (const FlProgram *program, const char *pattern)
+{
+  for (guint i = 0; i < program->sources->len; i++) {
+    const char *options = fl_program_source (program, i)->options;
+
+    if (options != NULL && fl_code_matches (options, pattern))
+      return TRUE;
+  }
+  return fl_code_matches (program->options->str, pattern);
+}
+
+gboolean
 fl_case_uses_floats (const FlCase *work)
 {
-  return fl_case_mentions (work, "(\\b|_)(float|double|half)|\\d\\.|\\.\\d") ||
-         fl_code_matches (fl_case_program (work, 0)->options->str, "float|double|half");
+  for (guint i = 0; i < work->programs->len; i++)
+    if (options_match (fl_case_program (work, i), "float|double|half"))
+      return TRUE;
+  return fl_case_has_spirv (work) ||
+         fl_case_mentions (work, "(\\b|_)(float|double|half)|_imagef\\b|\\d\\.|\\.\\d");
 }
 
 gboolean
 fl_case_uses_groups (const FlCase *work)
 {
-  return fl_case_mentions (
-      work, "get_(local|group|num_groups|enqueued|sub_group)|barrier|\\b(__)?local\\b|work_group");
+  return fl_case_has_spirv (work) ||
+         fl_case_mentions (
+             work,
+             "get_(local|group|num_groups|enqueued|sub_group)|barrier|\\b(__)?local\\b|work_group");
 }
 
 FlCase *
@@ -53,18 +94,20 @@ fl_case_nudge_library (const FlCase *work, guint turn)
     g_autofree char *replacement =
         g_strdup_printf ("faultline_nudge (@\\1 \\2, %u, __COUNTER__)", library[i].ulp);
 
-    for (guint depth = 0; depth < 8 && fl_case_mentions (nudged, pattern); depth++, found = TRUE)
+    for (guint depth = 0; depth < 8 && fl_case_mentions (nudged, pattern); depth++) {
       fl_case_replace_code (nudged, pattern, replacement);
+      found = TRUE;
+    }
   }
   if (!found)
     return NULL;
   fl_case_replace_code (nudged, "(faultline_nudge \\()@", "\\1");
-  fl_case_prepend (nudged,
-                   prelude = g_strdup_printf (
-                       "#define faultline_nudge(call, ulp, site) ({ __typeof__ (call) faultline_r "
+  prelude =
+      g_strdup_printf ("#define faultline_nudge(call, ulp, site) ({ __typeof__ (call) faultline_r "
                        "= call; faultline_r + faultline_r * (%s * ulp * (sizeof faultline_r / "
                        "vec_step (faultline_r) == 8 ? 0x1p-52f : 0x1p-23f)); })\n",
-                       signs[turn]));
+                       signs[turn]);
+  fl_case_prepend (nudged, prelude);
   return g_steal_pointer (&nudged);
 }
 
@@ -129,17 +172,29 @@ widen_argument (const FlCase *work, FlLaunch *launch, guint index, const FlSlot 
   return TRUE;
 }
 
+static gboolean
+has_structs (const FlCase *work)
+{
+  for (guint i = 0; i < work->buffers->len; i++)
+    if (fl_case_buffer (work, i)->fields != NULL)
+      return TRUE;
+  return FALSE;
+}
+
 FlCase *
 fl_case_widen (const FlCase *work, GPtrArray *signatures)
 {
   g_autoptr (FlCase) wide = fl_case_copy (work);
 
+  if (fl_case_has_spirv (work) || fl_case_has_images (work) || has_structs (work))
+    return NULL;
   if (fl_case_mentions (work, "\\bas_\\w+\\s*\\(|\\b(struct|union)\\b|half") ||
       !fl_case_mentions (work, "float"))
     return NULL;
   for (guint i = 0; i < wide->launches->len; i++) {
     FlLaunch *launch = fl_case_launch (wide, i);
-    const FlSignature *signature = fl_signatures_find (signatures, launch->kernel, NULL);
+    const FlSignature *signature =
+        fl_signatures_find_in_program (signatures, launch->program, launch->kernel, NULL);
 
     for (guint j = 0; j < launch->arguments->len && !launch->planted; j++)
       if (signature == NULL || !signature->described ||
@@ -171,7 +226,7 @@ fl_case_widen (const FlCase *work, GPtrArray *signatures)
 FlCase *
 fl_case_regroup (const FlCase *work)
 {
-  g_autoptr (FlCase) regrouped = fl_case_copy (work);
+  FlCase *regrouped = fl_case_copy (work);
 
   for (guint i = 0; i < regrouped->launches->len; i++) {
     FlLaunch *launch = fl_case_launch (regrouped, i);
@@ -180,5 +235,5 @@ fl_case_regroup (const FlCase *work)
     for (guint axis = 0; axis < launch->dimensions; axis++)
       launch->local_size[axis] = !is_single;
   }
-  return fl_case_uses_groups (work) ? NULL : g_steal_pointer (&regrouped);
+  return regrouped;
 }

@@ -15,6 +15,7 @@ const FlChoice fl_verdict_kinds[] = {
 const char *const fl_cause_ids[FL_N_CAUSES] = {
   [FL_CAUSE_BARRIER_DIVERGENCE] = "barrier-divergence",
   [FL_CAUSE_OUT_OF_BOUNDS] = "out-of-bounds",
+  [FL_CAUSE_IMAGE_ACCESS] = "image-access",
   [FL_CAUSE_RACE] = "race",
   [FL_CAUSE_UNINITIALISED] = "uninitialised",
   [FL_CAUSE_HANG] = "hang",
@@ -28,20 +29,62 @@ const char *const fl_cause_ids[FL_N_CAUSES] = {
   [FL_CAUSE_DIVISION] = "division",
   [FL_CAUSE_LIBRARY] = "library",
   [FL_CAUSE_ORDER] = "order",
+  [FL_CAUSE_FILTERING] = "filtering",
+  [FL_CAUSE_IMAGE_CONVERSION] = "image-conversion",
   [FL_CAUSE_OPTIMISER] = "optimiser",
   [FL_CAUSE_DRIVER] = "driver",
 };
 
+void
+fl_evidence_add (FlEvidence *self, const FlEvidence *more)
+{
+  self->coverage = MAX (self->coverage, more->coverage);
+  self->defects |= more->defects;
+  self->symptoms |= more->symptoms;
+  self->ends_nowhere |= more->ends_nowhere;
+  self->group_hangs |= more->group_hangs;
+  self->memory_health = MAX (self->memory_health, more->memory_health);
+  self->compute_health = MAX (self->compute_health, more->compute_health);
+  self->broken_hardware |= more->broken_hardware;
+  self->result = MAX (self->result, more->result);
+  self->was_wrong |= more->was_wrong;
+  self->repeatable |= more->repeatable;
+  self->confirmations = MAX (self->confirmations, more->confirmations);
+  self->gap = MAX (self->gap, more->gap);
+  self->rounding |= more->rounding;
+  self->allowed_by |= more->allowed_by;
+  self->full_forms_cure |= more->full_forms_cure;
+  self->unoptimised_cures |= more->unoptimised_cures;
+  if (self->freedom == FL_DOUBT_NONE)
+    self->freedom = more->freedom;
+  self->nothing_written |= more->nothing_written;
+  self->could_not_run |= more->could_not_run;
+  self->is_simulated |= more->is_simulated;
+  self->lacks_source |= more->lacks_source;
+}
+
+FlHealth
+fl_evidence_get_health (const FlEvidence *self)
+{
+  return self->memory_health == FL_HEALTH_GOOD ? self->compute_health : self->memory_health;
+}
+
 static FlVerdict
 blame (FlVerdictKind kind, FlCause cause)
 {
-  return (FlVerdict){ kind, FL_CAUSES (cause) };
+  return (FlVerdict){ .kind = kind, .causes = FL_CAUSES (cause) };
 }
 
 static FlVerdict
 doubt (FlDoubt reason)
 {
-  return (FlVerdict){ FL_VERDICT_INCONCLUSIVE, 0, reason };
+  return (FlVerdict){ .kind = FL_VERDICT_INCONCLUSIVE, .doubt = reason };
+}
+
+static FlVerdict
+doubt_unchecked (const FlEvidence *evidence)
+{
+  return doubt (evidence->lacks_source ? FL_DOUBT_NO_SOURCE : FL_DOUBT_UNCHECKED);
 }
 
 /* Whatever is read too early or out of bounds is also uninitialised, and work-items that miss a
@@ -63,43 +106,44 @@ pass (const FlEvidence *evidence, FlVerdictKind kind, FlCauses causes)
   if (evidence->nothing_written)
     return doubt (FL_DOUBT_NOTHING_WRITTEN);
   if (evidence->coverage == FL_COVERED_NOTHING)
-    return doubt (FL_DOUBT_UNCHECKED);
-  if (evidence->health == FL_HEALTH_UNKNOWN && !evidence->is_simulated)
+    return doubt_unchecked (evidence);
+  if (fl_evidence_get_health (evidence) == FL_HEALTH_UNKNOWN && !evidence->is_simulated)
     return doubt (FL_DOUBT_UNHEALTHY);
-  if (evidence->health == FL_HEALTH_ODD)
+  if (fl_evidence_get_health (evidence) == FL_HEALTH_ODD)
     return doubt (FL_DOUBT_OTHER_FAILURES);
-  return (FlVerdict){ kind, causes };
+  return (FlVerdict){ .kind = kind, .causes = causes };
 }
 
 static FlVerdict
-judge_right_result (const FlEvidence *evidence)
+decide_on_right_result (const FlEvidence *evidence)
 {
   if (evidence->was_wrong)
     return doubt (FL_DOUBT_GONE);
   if (evidence->result == FL_RESULT_ALLOWED)
-    return pass (evidence, FL_VERDICT_ROUNDING, evidence->rounding);
+    return pass (evidence, FL_VERDICT_ROUNDING,
+                 evidence->rounding != 0 ? evidence->rounding : evidence->allowed_by);
   return pass (evidence, FL_VERDICT_NONE, 0);
 }
 
 static FlVerdict
-judge_compiler (const FlEvidence *evidence)
+decide_on_compiler (const FlEvidence *evidence)
 {
   if (evidence->coverage < FL_COVERED_ENOUGH)
-    return doubt (FL_DOUBT_UNCHECKED);
+    return doubt_unchecked (evidence);
   if (evidence->freedom != FL_DOUBT_NONE)
     return doubt (evidence->freedom);
   if (!evidence->repeatable)
     return doubt (FL_DOUBT_ERRATIC);
-  if (evidence->health == FL_HEALTH_UNKNOWN)
+  if (fl_evidence_get_health (evidence) == FL_HEALTH_UNKNOWN)
     return doubt (FL_DOUBT_UNHEALTHY);
-  if (evidence->unoptimised_cures && evidence->voices > 0)
+  if (evidence->unoptimised_cures && evidence->confirmations > 0)
     return blame (FL_VERDICT_COMPILER, FL_CAUSE_OPTIMISER);
-  return evidence->voices >= 2 ? blame (FL_VERDICT_COMPILER, FL_CAUSE_DRIVER)
-                               : doubt (FL_DOUBT_ONE_WITNESS);
+  return evidence->confirmations >= 2 ? blame (FL_VERDICT_COMPILER, FL_CAUSE_DRIVER)
+                                      : doubt (FL_DOUBT_ONE_REFERENCE);
 }
 
 static FlVerdict
-judge_wrong_result (const FlEvidence *evidence)
+decide_on_wrong_result (const FlEvidence *evidence)
 {
   if (evidence->gap == FL_GAP_REAL && evidence->rounding == 0)
     return blame (FL_VERDICT_KERNEL, FL_CAUSE_LOGIC);
@@ -109,19 +153,22 @@ judge_wrong_result (const FlEvidence *evidence)
     return pass (evidence, FL_VERDICT_ROUNDING, FL_CAUSES (FL_CAUSE_ORDER));
   if (evidence->full_forms_cure)
     return blame (FL_VERDICT_KERNEL, FL_CAUSE_IMPLEMENTATION_DEFINED);
-  return evidence->gap == FL_GAP_UNCLEAR ? doubt (FL_DOUBT_EXPECTATION) : judge_compiler (evidence);
+  return evidence->gap == FL_GAP_UNCLEAR ? doubt (FL_DOUBT_EXPECTATION)
+                                         : decide_on_compiler (evidence);
 }
 
 FlVerdict
 fl_verdict_draw (const FlEvidence *evidence)
 {
   if (evidence->defects != 0)
-    return (FlVerdict){ FL_VERDICT_KERNEL, drop_side_effects (evidence->defects) };
+    return (FlVerdict){ .kind = FL_VERDICT_KERNEL,
+                        .causes = drop_side_effects (evidence->defects) };
   /* Where Oclgrind saw every access, a stray one is not the kernel's; and bad memory damages
    * guards too. */
   if (evidence->symptoms != 0 && evidence->coverage < FL_COVERED_ENOUGH &&
       evidence->broken_hardware == 0)
-    return (FlVerdict){ FL_VERDICT_KERNEL, drop_side_effects (evidence->symptoms) };
+    return (FlVerdict){ .kind = FL_VERDICT_KERNEL,
+                        .causes = drop_side_effects (evidence->symptoms) };
   /* What follows rules causes out, which an experiment that did not run cannot do. */
   if (evidence->could_not_run)
     return doubt (FL_DOUBT_COULD_NOT_RUN);
@@ -129,10 +176,10 @@ fl_verdict_draw (const FlEvidence *evidence)
     return evidence->group_hangs ? blame (FL_VERDICT_KERNEL, FL_CAUSE_HANG) : doubt (FL_DOUBT_SLOW);
   if (evidence->broken_hardware != 0)
     return evidence->coverage >= FL_COVERED_ENOUGH
-               ? (FlVerdict){ FL_VERDICT_HARDWARE, evidence->broken_hardware }
-               : doubt (FL_DOUBT_UNCHECKED);
+               ? (FlVerdict){ .kind = FL_VERDICT_HARDWARE, .causes = evidence->broken_hardware }
+               : doubt_unchecked (evidence);
   if (evidence->result == FL_RESULT_UNKNOWN)
     return doubt (FL_DOUBT_NO_REFERENCE);
-  return evidence->result == FL_RESULT_WRONG ? judge_wrong_result (evidence)
-                                             : judge_right_result (evidence);
+  return evidence->result == FL_RESULT_WRONG ? decide_on_wrong_result (evidence)
+                                             : decide_on_right_result (evidence);
 }

@@ -1,4 +1,5 @@
-/* What the experiments found, and the verdict that follows from that alone. */
+/* What the experiments found, and the verdict that follows from that alone. These are plain values
+ * and pure functions, for any thread. */
 #pragma once
 
 #include "fl-parameter.h"
@@ -16,6 +17,7 @@ typedef enum {
 typedef enum {
   FL_CAUSE_BARRIER_DIVERGENCE,
   FL_CAUSE_OUT_OF_BOUNDS,
+  FL_CAUSE_IMAGE_ACCESS,
   FL_CAUSE_RACE,
   FL_CAUSE_UNINITIALISED,
   FL_CAUSE_HANG,
@@ -29,6 +31,8 @@ typedef enum {
   FL_CAUSE_DIVISION,
   FL_CAUSE_LIBRARY,
   FL_CAUSE_ORDER,
+  FL_CAUSE_FILTERING,
+  FL_CAUSE_IMAGE_CONVERSION,
   FL_CAUSE_OPTIMISER,
   FL_CAUSE_DRIVER,
   FL_N_CAUSES,
@@ -46,6 +50,7 @@ extern const char *const fl_cause_ids[FL_N_CAUSES];
 typedef enum {
   FL_DOUBT_NONE,
   FL_DOUBT_UNCHECKED,
+  FL_DOUBT_NO_SOURCE,
   FL_DOUBT_NO_REFERENCE,
   FL_DOUBT_SLOW,
   FL_DOUBT_GONE,
@@ -54,7 +59,7 @@ typedef enum {
   FL_DOUBT_OTHER_FAILURES,
   FL_DOUBT_NOTHING_WRITTEN,
   FL_DOUBT_COULD_NOT_RUN,
-  FL_DOUBT_ONE_WITNESS,
+  FL_DOUBT_ONE_REFERENCE,
   FL_DOUBT_EXPECTATION,
   /* From here on, freedoms of a kernel that Oclgrind does not object to. */
   FL_DOUBT_OVERFLOW,
@@ -62,6 +67,9 @@ typedef enum {
   FL_DOUBT_ATOMICS,
   FL_DOUBT_GROUP_SIZE,
   FL_DOUBT_ROUNDING,
+  FL_DOUBT_FILTERING,
+  FL_DOUBT_IMAGE_PRECISION,
+  FL_DOUBT_IMAGE_EDGE,
   FL_DOUBT_UNDEFINED_UNTESTED,
   FL_N_DOUBTS,
 } FlDoubt;
@@ -95,7 +103,7 @@ typedef enum {
   FL_HEALTH_ODD, /* Something failed, but not as hardware does. */
 } FlHealth;
 
-/* All zeros knows nothing. */
+/* All zeros means that nothing is known. */
 typedef struct {
   FlCoverage coverage;
   FlCauses defects;  /* Found by Oclgrind. */
@@ -104,16 +112,18 @@ typedef struct {
   gboolean ends_nowhere;
   gboolean group_hangs; /* A single work-group did not end. */
 
-  FlHealth health;
+  FlHealth memory_health;
+  FlHealth compute_health;
   FlCauses broken_hardware;
 
   FlResult result;
   gboolean was_wrong;  /* In the run or the recording that is being diagnosed. */
   gboolean repeatable; /* Every run gave the same, in fresh allocations too. */
-  guint voices;        /* Independent of the device, that agree on the expected values. */
+  guint confirmations; /* Sources of the expected values that are independent of the device. */
   FlGap gap;
 
-  FlCauses rounding; /* Which explain the difference. */
+  FlCauses rounding;   /* Which explain the difference. */
+  FlCauses allowed_by; /* Which widened the allowance, so that a result can be within it. */
   gboolean full_forms_cure;
   gboolean unoptimised_cures;
   FlDoubt freedom; /* One of the kernel's that may explain the difference. */
@@ -121,7 +131,14 @@ typedef struct {
   gboolean nothing_written; /* Even a right run leaves every output as it was. */
   gboolean could_not_run;   /* An experiment failed for a cause such as a full disk. */
   gboolean is_simulated;    /* The device has no hardware whose health could be tested. */
+  gboolean lacks_source;    /* A program is SPIR-V, which can be neither checked nor rewritten. */
 } FlEvidence;
+
+/* Adds what a later experiment found. */
+void fl_evidence_add (FlEvidence *self, const FlEvidence *more);
+
+/* Of the whole device. */
+FlHealth fl_evidence_get_health (const FlEvidence *self);
 
 typedef struct {
   FlVerdictKind kind;

@@ -28,8 +28,8 @@ typedef struct {
 } Rule;
 
 typedef struct {
-  GArray *rules; /* Rule, for the longest name first. */
-  const char *source;
+  GArray *rules;      /* Rule, for the longest name first. */
+  GPtrArray *sources; /* FlSource */
 } Anonymiser;
 
 static void
@@ -64,21 +64,37 @@ add_folder (GArray *rules, const char *folder, const char *replacement)
       add_rule (rules, PATH_START, spellings[i], replacement);
 }
 
+/* @options may be NULL. */
 static void
-add_case_folders (GArray *rules, const FlDraft *draft)
+add_option_folders (GArray *rules, const char *options)
 {
   g_auto (GStrv) words = NULL;
 
-  if (draft == NULL)
+  if (options == NULL || !g_shell_parse_argv (options, NULL, &words, NULL))
     return;
-  if (draft->folder != NULL)
-    add_folder (rules, draft->folder, ".");
-  g_shell_parse_argv (fl_case_program (draft->work, 0)->options->str, NULL, &words, NULL);
-  for (guint i = 0; words != NULL && words[i] != NULL; i++) {
+  for (guint i = 0; words[i] != NULL; i++) {
     g_autofree char *folder = fl_code_find (words[i], "^(?:" INCLUDE_OPTION ")?(/.*)");
 
     if (folder != NULL)
       add_folder (rules, folder, ".");
+  }
+}
+
+/* @draft may be NULL. */
+static void
+add_case_folders (GArray *rules, const FlDraft *draft)
+{
+  if (draft == NULL)
+    return;
+  if (draft->folder != NULL)
+    add_folder (rules, draft->folder, ".");
+  for (guint i = 0; i < draft->work->programs->len; i++) {
+    const FlProgram *program = fl_case_program (draft->work, i);
+
+    add_option_folders (rules, program->options->str);
+    add_option_folders (rules, program->link_options);
+    for (guint j = 0; j < program->sources->len; j++)
+      add_option_folders (rules, fl_program_source (program, j)->options);
   }
 }
 
@@ -139,7 +155,14 @@ is_quoted_source (const Anonymiser *self, const char *line)
 {
   g_autofree char *code = fl_code_replace (line, "^\\s*\\d+ \\|", "");
 
-  return strstr (self->source, g_strstrip (code)) != NULL;
+  g_strstrip (code);
+  for (guint i = 0; i < self->sources->len; i++) {
+    const FlSource *source = g_ptr_array_index (self->sources, i);
+
+    if (strstr (source->text, code) != NULL)
+      return TRUE;
+  }
+  return FALSE;
 }
 
 static char *
@@ -185,11 +208,12 @@ anonymise_object (const Anonymiser *self, JsonObject *object)
 }
 
 void
-fl_anonymise_json (JsonObject *report, const FlRunRecord *record, const char *source)
+fl_anonymise_json (JsonObject *report, const FlRunRecord *record, const FlCase *work)
 {
   g_autoptr (GArray) rules = make_rules (record);
+  g_autoptr (GPtrArray) sources = fl_case_list_sources (work);
 
-  anonymise_object (&(Anonymiser){ .rules = rules, .source = source }, report);
+  anonymise_object (&(Anonymiser){ .rules = rules, .sources = sources }, report);
 }
 
 /* Other words, such as the value of a -D option, are part of the program. */
@@ -215,16 +239,32 @@ append_option (const GMatchInfo *match, GString *result, gpointer unused)
   return FALSE;
 }
 
-static void
-anonymise_options (GString *options)
+/* NULL for NULL. */
+static char *
+anonymise_options (const char *options)
 {
   g_autoptr (GRegex) words = g_regex_new (
       "(?|\"(-I)[^\"]*+\"|(" INCLUDE_OPTION "\\s*+)" WORD ")|" WORD, G_REGEX_RAW, 0, NULL);
-  g_autofree char *text =
-      g_regex_replace_eval (words, options->str, -1, 0, 0, append_option, NULL, NULL);
+  char *text = NULL;
 
-  if (text != NULL)
-    g_string_assign (options, text);
+  if (options != NULL)
+    text = g_regex_replace_eval (words, options, -1, 0, 0, append_option, NULL, NULL);
+  return text != NULL ? text : g_strdup (options);
+}
+
+static void
+anonymise_program (FlProgram *program)
+{
+  g_autofree char *options = anonymise_options (program->options->str);
+
+  g_string_assign (program->options, options);
+  fl_text_take (&program->link_options, anonymise_options (program->link_options));
+  for (guint i = 0; i < program->sources->len; i++) {
+    FlSource *source = fl_program_source (program, i);
+
+    fl_text_take (&source->name, g_path_get_basename (source->name));
+    fl_text_take (&source->options, anonymise_options (source->options));
+  }
 }
 
 void
@@ -234,7 +274,6 @@ fl_anonymise_case (FlCase *work, const FlRunRecord *record)
   g_autofree char *name = fl_case_get_name (work);
 
   fl_text_take (&work->title, anonymise_line (rules, name));
-  fl_text_take (&fl_case_main_source (work)->name,
-                g_path_get_basename (fl_case_main_source (work)->name));
-  anonymise_options (fl_case_program (work, 0)->options);
+  for (guint i = 0; i < work->programs->len; i++)
+    anonymise_program (fl_case_program (work, i));
 }

@@ -1,4 +1,5 @@
-/* ZIP files in memory, as tables from names to GBytes. */
+/* ZIP files in memory, as tables from names to GBytes. Any thread may call these, and the caller
+ * owns what they return. */
 #pragma once
 
 #include <glib.h>

@@ -1,4 +1,7 @@
+#include "fl-diagnosis-words.h"
 #include "fl-json.h"
+
+#include <glib/gi18n.h>
 
 static void
 set_sentences (JsonObject *object, const char *key, GPtrArray *sentences)
@@ -11,18 +14,23 @@ set_sentences (JsonObject *object, const char *key, GPtrArray *sentences)
 }
 
 static JsonArray *
-from_experiments (GPtrArray *experiments)
+from_results (GPtrArray *results)
 {
   JsonArray *array = json_array_new ();
 
-  for (guint i = 0; i < experiments->len; i++) {
-    const FlExperiment *experiment = g_ptr_array_index (experiments, i);
-    JsonObject *object = json_object_new ();
+  for (guint i = 0; i < results->len; i++) {
+    const FlExperimentResult *result = g_ptr_array_index (results, i);
+    g_autofree char *detail = NULL;
+    JsonObject *object;
 
-    json_object_set_string_member (object, "id", experiment->id);
-    json_object_set_string_member (object, "name", experiment->title);
-    json_object_set_string_member (object, "outcome", fl_outcome_ids[experiment->outcome]);
-    json_object_set_string_member (object, "detail", experiment->detail);
+    if (!fl_experiment_result_is_shown (result))
+      continue;
+    detail = fl_experiment_result_describe (result);
+    object = json_object_new ();
+    json_object_set_string_member (object, "id", result->experiment->id);
+    json_object_set_string_member (object, "name", _ (result->experiment->title));
+    json_object_set_string_member (object, "outcome", fl_answer_ids[result->answer]);
+    json_object_set_string_member (object, "detail", detail);
     json_array_add_object_element (array, object);
   }
   return array;
@@ -56,6 +64,9 @@ fl_json_set_diagnosis (JsonObject *object, const FlDiagnosis *diagnosis)
                                            [FL_COVERED_ENOUGH] = "partial",
                                            [FL_COVERED_ALL] = "full" };
   FlCoverage coverage = diagnosis->evidence.coverage;
+  g_autofree char *headline = fl_diagnosis_write_headline (diagnosis);
+  g_autoptr (GPtrArray) unchecked = fl_diagnosis_list_unchecked (diagnosis);
+  g_autoptr (GPtrArray) advice = fl_diagnosis_list_advice (diagnosis);
   JsonArray *causes = json_array_new ();
 
   /* Oclgrind ran all of it, but could not follow uninitialised values. */
@@ -64,14 +75,14 @@ fl_json_set_diagnosis (JsonObject *object, const FlDiagnosis *diagnosis)
   for (FlCause cause = 0; cause < FL_N_CAUSES; cause++)
     if (diagnosis->verdict.causes & FL_CAUSES (cause))
       json_array_add_string_element (causes, fl_cause_ids[cause]);
-  json_object_set_string_member (object, "message", diagnosis->headline);
+  json_object_set_string_member (object, "message", headline);
   json_object_set_string_member (object, "verdict", fl_verdict_kinds[diagnosis->verdict.kind].id);
   json_object_set_array_member (object, "causes", causes);
-  json_object_set_array_member (object, "experiments", from_experiments (diagnosis->experiments));
+  json_object_set_array_member (object, "experiments", from_results (diagnosis->results));
   json_object_set_array_member (object, "findings", from_defects (diagnosis));
   json_object_set_string_member (object, "kernel_check", coverages[coverage]);
   json_object_set_int_member (object, "runs", diagnosis->runs);
   json_object_set_int_member (object, "runs_failed", diagnosis->failed_runs);
-  set_sentences (object, "not_checked", diagnosis->unchecked);
-  set_sentences (object, "next_steps", diagnosis->advice);
+  set_sentences (object, "not_checked", unchecked);
+  set_sentences (object, "next_steps", advice);
 }

@@ -1,12 +1,14 @@
 #include "fl-markdown.h"
 
 #include "fl-case-keys.h"
+#include "fl-component.h"
 #include "fl-recording.h"
 #include "fl-text.h"
 
 #define LISTED_CELLS 8
 /* Trackers take about 64 kB a comment. */
 #define MAX_QUOTED_BYTES 20000
+#define MAX_TEXT_BYTES 40000
 
 static void
 append_text (GString *text, const char *before, const char *plain, const char *after)
@@ -14,13 +16,11 @@ append_text (GString *text, const char *before, const char *plain, const char *a
   g_autofree char *line = fl_text_to_line (plain);
 
   g_string_append (text, before);
-  for (const char *at = line; *at != '\0'; at++)
-    g_string_append_printf (text,
-                            strchr ("\\`*_[]<>|&~#$@!", *at) != NULL ||
-                                    (at == line && strchr ("-+=", *at) != NULL)
-                                ? "\\%c"
-                                : "%c",
-                            *at);
+  for (const char *at = line; *at != '\0'; at++) {
+    if (strchr ("\\`*_[]<>|&~#$@!", *at) != NULL || (at == line && strchr ("-+=", *at) != NULL))
+      g_string_append_c (text, '\\');
+    g_string_append_c (text, *at);
+  }
   g_string_append (text, after);
 }
 
@@ -35,12 +35,13 @@ append_code (GString *text, const char *title, const char *language, const char 
 
   if (*quoted == '\0')
     return;
-  for (const char *at = quoted; (at = strchr (at, '`')) != NULL; at += strspn (at, "`"))
+  for (const char *at = strchr (quoted, '`'); at != NULL; at = strchr (at + strspn (at, "`"), '`'))
     longest = MAX (longest, strspn (at, "`"));
   fence = g_strnfill (longest + 1, '`');
-  g_string_append_printf (
-      text, "\n## %s\n\n%s%s\n%s\n%s\n%s", title, fence, language, quoted, fence,
-      strlen (code) > MAX_QUOTED_BYTES ? "\nThe rest is in the archive.\n" : "");
+  append_text (text, "\n## ", title, "\n\n");
+  g_string_append_printf (text, "%s%s\n%s\n%s\n%s", fence, language, quoted, fence,
+                          strlen (code) > MAX_QUOTED_BYTES ? "\nThe rest is in the archive.\n"
+                                                           : "");
 }
 
 static void
@@ -119,14 +120,18 @@ append_cells (GString *text, JsonArray *cells)
       g_string_append (text, "\n## First wrong cells\n\n| Buffer | Element | In the picture | "
                              "Channel | Device | Expected |\n|---|---|---|---|---|---|\n");
     append_text (text, "| ", fl_json_get_text (cell, "buffer"), "");
-    g_string_append_printf (
-        text, " | %lld | (%lld, %lld) | %lld | %s (`%s`) | %s (`%s`) |\n",
-        (long long) fl_json_get_number (cell, "index"),
-        (long long) fl_json_get_number (cell, "picture_x"),
-        (long long) fl_json_get_number (cell, "picture_y"),
-        (long long) fl_json_get_number (cell, "channel"), fl_json_get_text (cell, "actual"),
-        fl_json_get_text (cell, "actual_hex"), fl_json_get_text (cell, "expected"),
-        fl_json_get_text (cell, "expected_hex"));
+    g_string_append_printf (text, " | %lld | (%lld, %lld) | ",
+                            (long long) fl_json_get_number (cell, "index"),
+                            (long long) fl_json_get_number (cell, "picture_x"),
+                            (long long) fl_json_get_number (cell, "picture_y"));
+    if (*fl_json_get_text (cell, "component") != '\0')
+      append_text (text, "", fl_json_get_text (cell, "component"), "");
+    else
+      g_string_append_printf (text, "%lld", (long long) fl_json_get_number (cell, "channel"));
+    g_string_append_printf (text, " | %s (`%s`) | %s (`%s`) |\n", fl_json_get_text (cell, "actual"),
+                            fl_json_get_text (cell, "actual_hex"),
+                            fl_json_get_text (cell, "expected"),
+                            fl_json_get_text (cell, "expected_hex"));
   }
 }
 
@@ -140,6 +145,9 @@ append_launches (GString *text, const FlCase *work)
     g_autofree char *global = fl_launch_get_key (launch, "global"),
                     *local = fl_launch_get_key (launch, "local");
 
+    if (launch->program < work->programs->len &&
+        fl_case_program (work, launch->program)->name != NULL)
+      g_string_append_printf (list, "program %s, ", fl_case_program (work, launch->program)->name);
     g_string_append_printf (list, "%s: global %s, local %s%s\n", launch->kernel, global,
                             local != NULL ? local : "NULL", launch->planted ? " (planted)" : "");
     for (guint j = 0; j < launch->arguments->len; j++) {
@@ -149,6 +157,76 @@ append_launches (GString *text, const FlCase *work)
     }
   }
   append_code (text, "Launches", "", list->str);
+}
+
+static void
+append_images (GString *text, const FlCase *work)
+{
+  const char *heading =
+      "\n## Images\n\n| Name | Type | Format | Size | Use |\n|---|---|---|---|---|\n";
+
+  for (guint i = 0; i < work->buffers->len; i++) {
+    const FlBuffer *image = fl_case_buffer (work, i);
+    const FlImageTypeInfo *type = &fl_image_types[image->image.type];
+    g_autofree char *format = NULL;
+    g_autofree char *size = NULL;
+    guint64 region[3];
+
+    if (!fl_buffer_is_image (image))
+      continue;
+    fl_buffer_get_image_region (image, region);
+    format = fl_buffer_describe_type (image);
+    size = fl_format_sizes (region, type->dimensions, "×");
+    g_string_append (text, heading);
+    heading = "";
+    append_text (text, "| ", image->name, " | ");
+    g_string_append_printf (text, "`%s`%s | `%s` | %s | %s |\n", type->type_name,
+                            image->image.from_buffer ? ", from a buffer" : "", format, size,
+                            fl_use_choices[image->use].id);
+  }
+}
+
+static void
+append_source (GString *text, const FlProgram *program, const FlSource *source, gboolean is_only)
+{
+  g_autofree char *title =
+      is_only ? g_strdup ("Kernel") : g_strconcat ("Source ", source->name, NULL);
+
+  if (program->spirv != NULL) {
+    append_text (text, "\n## ", title, "\n\n");
+    g_string_append_printf (text, "A SPIR-V module of %zu bytes, which is in the archive.\n",
+                            g_bytes_get_size (program->spirv));
+  } else if (is_only || text->len + strnlen (source->text, MAX_QUOTED_BYTES) <= MAX_TEXT_BYTES) {
+    append_code (text, title, "c", source->text);
+  } else {
+    append_text (text, "\n## ", title, "\n\nIt is in the archive.\n");
+  }
+}
+
+static void
+append_options (GString *text, const char *label, const char *options)
+{
+  if (options != NULL && *options != '\0')
+    append_text (text, label, options, "\n");
+}
+
+static void
+append_programs (GString *text, const FlCase *work)
+{
+  for (guint i = 0; i < work->programs->len; i++) {
+    const FlProgram *program = fl_case_program (work, i);
+    gboolean has_one_source = work->programs->len == 1 && program->sources->len == 1;
+
+    for (guint j = 0; j < program->sources->len; j++) {
+      append_source (text, program, fl_program_source (program, j), has_one_source);
+      append_options (text, "\nProgram: ", program->name);
+      append_options (text, "\nCompiled with: ", fl_program_source (program, j)->options);
+    }
+    /* The first program's are among the facts. */
+    if (i > 0)
+      append_options (text, "\nBuild options: ", program->options->str);
+    append_options (text, "\nLinked with: ", program->link_options);
+  }
 }
 
 char *
@@ -170,8 +248,9 @@ fl_markdown_format (JsonObject *report, const FlCase *work)
   g_string_append (
       text, "\n## To reproduce\n\nUnpack the archive. The program exits with 1 if the fault shows, "
             "and with 0 if it does not.\n\n```sh\ncc repro.c -o repro -lOpenCL && ./repro\n```\n");
+  append_images (text, work);
   append_launches (text, work);
-  append_code (text, "Kernel", "c", fl_case_main_source (work)->text);
+  append_programs (text, work);
   append_code (text, "Build log", "", fl_json_get_text (report, "build_log"));
   return g_string_free (text, FALSE);
 }

@@ -1,4 +1,5 @@
-/* A report's JSON as text for a bug tracker. It is English, whatever the locale. */
+/* A report's JSON as text for a bug tracker. It is English, whatever the locale. Any thread may
+ * call it, and the caller frees the text. */
 #pragma once
 
 #include "fl-case.h"

@@ -8,7 +8,6 @@
 #include "fl-json.h"
 #include "fl-markdown.h"
 #include "fl-piglit.h"
-#include "fl-realise.h"
 #include "fl-recording.h"
 #include "fl-report.h"
 #include "fl-repro.h"
@@ -50,22 +49,38 @@ add_text (Writer *self, const char *name, char *text)
                          g_bytes_new_take (text, strlen (text)));
 }
 
-static gboolean
-take_case (Writer *self, GError **error)
+/* A case file keeps bounds only for a buffer whose allowance names them. */
+static FlTest *
+copy_with_bounds (const FlTest *expected)
 {
+  FlTest *test = fl_test_copy (expected);
+
+  for (guint i = 0; i < test->work->buffers->len; i++) {
+    FlBuffer *buffer = fl_case_buffer (test->work, i);
+
+    if (test->results[i].permitted[0] != NULL && buffer->allowance != FL_ALLOWANCE_ALTERNATIVES)
+      buffer->allowance = FL_ALLOWANCE_BOUNDS;
+  }
+  return test;
+}
+
+static FlTest *
+make_test (const Writer *self, GError **error)
+{
+  g_autoptr (GError) cause = NULL;
+  FlTest *test;
+
   if (self->frame != NULL)
-    self->test = fl_frame_freeze (self->frame);
-  else if (self->diagnosis->truth != NULL)
-    self->test = fl_test_copy (self->diagnosis->truth);
-  else if (self->record->options.draft != NULL)
-    self->test = fl_draft_realise (self->record->options.draft, error);
-  else
+    return fl_frame_freeze (self->frame);
+  if (self->diagnosis->expected != NULL)
+    return copy_with_bounds (self->diagnosis->expected);
+  test = fl_run_options_make_test (&self->record->options, NULL, &cause);
+  if (cause != NULL)
+    g_propagate_error (error, g_steal_pointer (&cause));
+  else if (test == NULL)
     fl_fail (error, FL_ERROR_UNSUPPORTED,
              _ ("The scenario ended before its first frame, so there is no case to report."));
-  if (self->test == NULL)
-    return FALSE;
-  fl_anonymise_case (self->test->work, self->record);
-  return TRUE;
+  return test;
 }
 
 static char *
@@ -90,7 +105,7 @@ write_json (Writer *self)
   FlTotals totals = frame != NULL ? frame->totals : (FlTotals){ 0 };
 
   /* The totals are those of the frame that the report holds. */
-  if (frame != NULL && frame->memtest == NULL) {
+  if (frame != NULL && !frame->is_cumulative) {
     totals.frames_checked = 1;
     totals.frames_wrong = frame->cells_wrong > 0;
     totals.cells_checked = frame->cells_checked;
@@ -123,7 +138,7 @@ write_json (Writer *self)
                                  frame != NULL ? frame->simulation->build_log : NULL);
   json_object_set_object_member (
       json, "recording", frame != NULL ? fl_recording_write (frame, self->report->files) : NULL);
-  fl_anonymise_json (json, record, fl_case_main_source (self->test->work)->text);
+  fl_anonymise_json (json, record, self->test->work);
   return g_steal_pointer (&json);
 }
 
@@ -138,8 +153,8 @@ add_pictures (Writer *self, GError **error)
           : NULL;
 
   for (FlView view = 0; opened != NULL && opened->frame != NULL && view < FL_VIEW_SPLIT; view++) {
-    g_autoptr (cairo_surface_t) image =
-        fl_snapshot_render (opened->frame, &(FlSnapshotOptions){ view, FL_DEFAULT_STRENGTH });
+    g_autoptr (cairo_surface_t) image = fl_snapshot_render (
+        opened->frame, &(FlSnapshotOptions){ .view = view, .strength = FL_DEFAULT_STRENGTH });
 
     g_hash_table_insert (self->report->files, g_strconcat (fl_view_choices[view].id, ".bmp", NULL),
                          fl_encode_bmp (image, comment));
@@ -161,11 +176,11 @@ static gboolean
 write_files (Writer *self, GError **error)
 {
   const FlEvidence *evidence = &self->diagnosis->evidence;
-  FlReproOptions repro = { self->record->device, needs_guards (self),
-                           evidence->repeatable && evidence->result == FL_RESULT_WRONG
-                               ? 1
-                               : ATTEMPTS_AT_A_RARE_FAULT,
-                           self->record->options.timeout_seconds };
+  gboolean always_fails = evidence->repeatable && evidence->result == FL_RESULT_WRONG;
+  FlReproOptions repro = { .device = self->record->device,
+                           .guarded = needs_guards (self),
+                           .attempts = always_fails ? 1 : ATTEMPTS_AT_A_RARE_FAULT,
+                           .timeout_seconds = self->record->options.timeout_seconds };
   g_autoptr (JsonObject) json = write_json (self);
   GHashTable *files = self->report->files;
   g_autoptr (FlDraft) draft = fl_draft_new_from_test (self->test);
@@ -174,76 +189,76 @@ write_files (Writer *self, GError **error)
   if (case_text == NULL)
     return FALSE;
   add_text (self, "case.case", case_text);
-  add_text (self, "kernel.cl", g_strdup (fl_case_main_source (self->test->work)->text));
   add_text (self, "repro.c", fl_repro_format (self->test, &repro, files));
   if (fl_case_get_size (self->test->work) <= MAX_LISTED_BYTES) {
     add_text (self, "case.sim", fl_sim_format (self->test->work, "kernel.cl"));
     add_text (self, "piglit.cl", fl_piglit_format (self->test));
   }
   add_text (self, "report.json", fl_json_to_text (json));
-  add_text (self, "report.md",
-            g_strdup (self->report->markdown = fl_markdown_format (json, self->test->work)));
-  return add_pictures (self, error) &&
-         (self->report->archive = fl_archive_pack (files, error)) != NULL;
+  self->report->markdown = fl_markdown_format (json, self->test->work);
+  add_text (self, "report.md", g_strdup (self->report->markdown));
+  if (!add_pictures (self, error))
+    return FALSE;
+  self->report->archive = fl_archive_pack (files, error);
+  return self->report->archive != NULL;
 }
 
+/* Call it in the plain locale. @record's error is in English already. */
 static FlReport *
-compose (const FlRunRecord *record, FlDiagnosis *given, GCancellable *cancellable, GError **error)
+compose (const FlRunRecord *record, const FlDiagnosis *diagnosis, GCancellable *cancellable,
+         GError **error)
 {
-  g_autoptr (FlDiagnosis) diagnosis = given != NULL
-                                          ? fl_diagnosis_ref (given)
-                                          : fl_diagnose (record, cancellable, NULL, NULL, error);
   g_autoptr (FlReport) report = g_new0 (FlReport, 1);
-  g_autoptr (FlFrame) shrunk = NULL;
-  Writer self = { record, diagnosis, record->frame, NULL, report };
-  gboolean written;
+  g_autoptr (FlFrame) shrunk = fl_shrink (record, diagnosis, cancellable, &report->shrunk);
+  g_autoptr (FlTest) test = NULL;
+  Writer self = { .record = record,
+                  .diagnosis = diagnosis,
+                  .frame = shrunk != NULL ? shrunk : record->frame,
+                  .report = report };
 
   report->files = fl_files_new ();
-  if (diagnosis == NULL)
+  if (g_cancellable_set_error_if_cancelled (cancellable, error))
     return NULL;
-  shrunk = fl_shrink (record, diagnosis, cancellable, &report->shrunk);
-  if (shrunk != NULL)
-    self.frame = shrunk;
-  if (g_cancellable_set_error_if_cancelled (cancellable, error) || !take_case (&self, error))
+  test = make_test (&self, error);
+  if (test == NULL)
     return NULL;
-  written = write_files (&self, error);
-  fl_test_unref (self.test);
-  return written ? g_steal_pointer (&report) : NULL;
+  fl_anonymise_case (test->work, record);
+  self.test = test;
+  return write_files (&self, error) ? g_steal_pointer (&report) : NULL;
 }
 
-/* In another language, the complaint's own words are of no use; the diagnosis says the same. */
-static FlReport *
-compose_in_english (const FlRunRecord *record, GCancellable *cancellable, GError **error)
+/* Why a CPU reference failed in the run is kept only as a message in the user's language. The
+ * diagnosis has run them again, and can say it in English. */
+static FlFrame *
+copy_without_messages (const FlFrame *frame)
 {
-  FlRunRecord plain = *record;
-  g_autoptr (FlFrame) frame = record->frame != NULL ? fl_frame_copy (record->frame) : NULL;
-  g_autoptr (GError) failure =
-      record->error != NULL
-          ? g_error_new_literal (
-                record->error->domain, record->error->code,
-                fl_status_id (fl_totals_get_status (&(FlTotals){ 0 }, record->error)))
-          : NULL;
+  FlFrame *copy = fl_frame_copy (frame);
 
-  if (frame != NULL && frame->basis.source != NULL) {
-    frame->basis.source =
-        frame->basis.from_cpu_references ? "the CPU’s witnesses" : "the given reference";
-    frame->basis.doubt = frame->basis.doubt != NULL
-                             ? "No independent witness vouches for the expected values."
-                             : NULL;
-    frame->totals.basis = frame->basis;
-  }
-  plain.frame = frame;
-  plain.error = failure;
-  return compose (&plain, NULL, cancellable, error);
+  copy->basis.origin.n_failures = 0;
+  copy->totals.basis = copy->basis;
+  return copy;
 }
 
 FlReport *
 fl_report_compose (const FlRunRecord *record, FlDiagnosis *diagnosis, GCancellable *cancellable,
                    GError **error)
 {
-  gboolean translated = fl_host_translates ();
-  G_GNUC_UNUSED g_autoptr (FlPlainLocale) plain = fl_plain_locale_enter ();
+  g_autoptr (FlErrorRecord) failure = fl_error_record_new_global (record->error);
+  gboolean is_translated = fl_host_translates ();
+  G_GNUC_UNUSED g_autoptr (FlPlainLocale) locale = fl_plain_locale_enter ();
+  g_autoptr (GError) english_failure = fl_error_record_to_error (failure);
+  g_autoptr (FlDiagnosis) own = NULL;
+  g_autoptr (FlFrame) frame = NULL;
+  FlRunRecord english = *record;
 
-  return translated ? compose_in_english (record, cancellable, error)
-                    : compose (record, diagnosis, cancellable, error);
+  english.error = english_failure;
+  if (is_translated && record->frame != NULL) {
+    frame = copy_without_messages (record->frame);
+    english.frame = frame;
+  }
+  if (diagnosis != NULL)
+    return compose (&english, diagnosis, cancellable, error);
+  g_debug ("The report has no diagnosis to word, so it makes one");
+  own = fl_diagnose (&english, cancellable, NULL, NULL, error);
+  return own != NULL ? compose (&english, own, cancellable, error) : NULL;
 }

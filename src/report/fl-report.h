@@ -1,4 +1,5 @@
-/* A bug report: one archive with all that a driver's maintainer asks for. */
+/* A bug report: one archive with all that a driver's maintainer asks for. These calls block,
+ * on any thread, and the caller owns what they return. */
 #pragma once
 
 #include "fl-diagnosis.h"
@@ -12,7 +13,8 @@ typedef struct {
   char *shrunk; /* What was cut, or NULL. */
 } FlReport;
 
-/* Diagnoses, unless @diagnosis is given and is in English; shrinks; and packs. Takes seconds. */
+/* Words @diagnosis in English, shrinks the case, and packs. Only if @diagnosis is NULL does it make
+ * one. Takes seconds. */
 FlReport *fl_report_compose (const FlRunRecord *record, FlDiagnosis *diagnosis,
                              GCancellable *cancellable, GError **error);
 void fl_report_free (FlReport *self);

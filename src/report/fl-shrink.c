@@ -1,10 +1,11 @@
 #include "fl-shrink.h"
 
+#include "fl-case-workload.h"
 #include "fl-findings.h"
 #include "fl-freeze.h"
-#include "fl-guess.h"
-#include "fl-judge.h"
+#include "fl-run-loop.h"
 #include "fl-simulator.h"
+#include "fl-worker-cache.h"
 
 #include <glib/gi18n.h>
 #include <sys/resource.h>
@@ -13,10 +14,12 @@
 #define LEAST_SIDE 48
 #define LEAST_GROUPS 4
 #define MOST_FRAMES 20
+#define USUAL_GROUP_SIDE 16
 
 /* The budget counts work, so that a busy machine shrinks a case as far as an idle one. */
 #define MOST_ATTEMPTS 24
 #define MOST_PROCESSOR_SECONDS 30
+#define QUICK_ATTEMPT_SECONDS 2
 
 typedef struct {
   const FlRunRecord *record;
@@ -24,10 +27,11 @@ typedef struct {
   GCancellable *cancellable;
   gint64 start_processor_seconds;
   guint attempts;
+  FlWorkerCache *workers;
   FlFrame *best;
 } Shrinker;
 
-/* Of all workers that have ended; each attempt has workers of its own. */
+/* Of all workers that have ended. */
 static gint64
 get_processor_seconds (void)
 {
@@ -48,22 +52,25 @@ has_budget (const Shrinker *self)
 static FlFrame *
 run_until_fault (Shrinker *self, FlRunOptions *options, guint frames)
 {
-  g_autoptr (FlRun) run = NULL;
-  g_autoptr (GError) error = NULL;
+  FlRunLoop loop = { .frames = frames, .until_fault = TRUE, .pace = FL_PACE_LAST };
+  g_autoptr (GTimer) timer = g_timer_new ();
+  g_auto (FlRunResult) result = { 0 };
 
   self->attempts++;
   options->on_slow = NULL;
-  run = fl_run_new (self->record->device, options, self->cancellable, &error);
-  for (guint i = 0; error == NULL && i < frames; i++) {
-    g_autoptr (FlFrame) frame = fl_run_advance (run, FL_PACE_LAST, &error);
-
-    if (frame != NULL && frame->cells_wrong > 0)
-      return g_steal_pointer (&frame);
+  options->worker_cache = self->workers;
+  fl_run_to_end (self->record->device, options, &loop, self->cancellable, &result);
+  g_debug ("Shrinking, attempt %u: %s", self->attempts,
+           fl_status_id (fl_totals_get_status (&result.totals, result.error)));
+  /* A worker's processor time counts against the budget only once it has ended. */
+  if (g_timer_elapsed (timer, NULL) > QUICK_ATTEMPT_SECONDS) {
+    fl_worker_cache_unref (self->workers);
+    self->workers = fl_worker_cache_new ();
   }
   /* A hang takes a whole timeout, and need not use the processor. */
-  if (g_error_matches (error, FL_ERROR, FL_ERROR_TIMEOUT))
+  if (g_error_matches (result.error, FL_ERROR, FL_ERROR_TIMEOUT))
     self->attempts = MOST_ATTEMPTS;
-  return NULL;
+  return g_steal_pointer (&result.first_bad);
 }
 
 static gboolean
@@ -81,22 +88,21 @@ read_pattern (const FlFrame *frame)
 }
 
 static void
-shrink_scenario (Shrinker *self)
+reduce_size (Shrinker *self)
 {
   const FlConfig *whole = &self->record->frame->simulation->config;
   FlPatternKind kind = read_pattern (self->record->frame);
 
-  for (guint side = LEAST_SIDE;
-       side < MAX (whole->width, whole->height) && self->best == NULL && has_budget (self);
-       side *= 2) {
+  for (guint side = LEAST_SIDE; self->best == NULL && has_budget (self); side *= 2) {
     FlRunOptions options = self->record->options;
     g_autoptr (FlFrame) frame = NULL;
 
     options.plant = self->diagnosis->plant;
-    options.config.width = MIN (whole->width, side);
-    options.config.height = MIN (whole->height, side);
-    if ((frame = run_until_fault (self, &options, MOST_FRAMES)) != NULL &&
-        read_pattern (frame) == kind)
+    options.config = *whole;
+    if (!fl_config_limit_size (&options.config, side, side))
+      return;
+    frame = run_until_fault (self, &options, MOST_FRAMES);
+    if (frame != NULL && read_pattern (frame) == kind)
       self->best = g_steal_pointer (&frame);
   }
 }
@@ -105,19 +111,21 @@ shrink_scenario (Shrinker *self)
 static gboolean
 has_same_defects (const Shrinker *self, const FlCase *work)
 {
-  const FlRunRecord *record = self->record;
-  FlSimulatorCheck check = { record->options.reference.devices->simulator,
-                             { record->options.timeout_seconds / 2, self->cancellable },
-                             TRUE };
-  g_autoptr (FlDefectLog) log =
-      check.simulator != NULL ? fl_simulator_check_case (&check, work) : NULL;
+  const FlRunOptions *options = &self->record->options;
+  FlSimulatorCheck check = {
+    .simulator = options->reference.devices->simulator,
+    .wait = { .timeout_seconds = options->timeout_seconds / 2, .cancellable = self->cancellable },
+    .for_uninitialised = TRUE,
+  };
+  g_autoptr (FlDefectLog) log = fl_simulator_check_case (&check, work);
+  const FlDefect *first;
 
-  if (log == NULL || log->failure != NULL)
+  if (fl_defect_log_has_failed (log))
     return FALSE;
-  return log->defects->len == 0
-             ? self->diagnosis->evidence.defects == 0
-             : self->diagnosis->verdict.causes &
-                   FL_CAUSES (((FlDefect *) g_ptr_array_index (log->defects, 0))->cause);
+  if (log->defects->len == 0)
+    return self->diagnosis->evidence.defects == 0;
+  first = g_ptr_array_index (log->defects, 0);
+  return (self->diagnosis->verdict.causes & FL_CAUSES (first->cause)) != 0;
 }
 
 /* With no expected values, so that the CPU references say what it should give. */
@@ -133,20 +141,23 @@ make_draft (FlCase *work)
   return fl_draft_new_from_test (test);
 }
 
-/* Takes over @taken. */
 static gboolean
-try_case (Shrinker *self, FlCase *taken)
+try_case (Shrinker *self, const FlCase *cut)
 {
-  g_autoptr (FlCase) work = taken;
+  g_autoptr (FlCase) work = fl_case_copy (cut);
   g_autoptr (FlDraft) draft = make_draft (work);
-  FlRunOptions options = { .timeout_seconds = self->record->options.timeout_seconds,
+  FlRunOptions options = { .config.workload = &fl_case_workload,
+                           .timeout_seconds = self->record->options.timeout_seconds,
                            .draft = draft,
                            .reference.devices = self->record->options.reference.devices };
-  g_autoptr (FlFrame) frame = NULL;
+  g_autoptr (FlFrame) frame = run_until_fault (self, &options, 1);
 
-  if ((frame = run_until_fault (self, &options, 1)) == NULL || frame->basis.doubt != NULL ||
-      is_gross (frame) != is_gross (self->record->frame) || !has_same_defects (self, work))
+  if (frame == NULL || fl_basis_is_doubted (&frame->basis))
     return FALSE;
+  if (is_gross (frame) != is_gross (self->record->frame) || !has_same_defects (self, work)) {
+    g_debug ("Shrinking: the smaller case fails, but in another way");
+    return FALSE;
+  }
   g_clear_pointer (&self->best, fl_frame_unref);
   self->best = g_steal_pointer (&frame);
   return TRUE;
@@ -172,70 +183,113 @@ drop_launches (Shrinker *self)
       g_autoptr (FlCase) fewer = fl_case_copy (work);
 
       g_ptr_array_remove_range (fewer->launches, end - span, span);
-      if (!try_case (self, fl_case_copy (fewer)))
+      if (!try_case (self, fewer))
         continue;
       fl_case_unref (work);
       work = g_steal_pointer (&fewer);
     }
 }
 
+/* Returns whether any launch became smaller. */
+static gboolean
+limit_groups (FlCase *work, guint64 most)
+{
+  gboolean is_cut = FALSE;
+
+  for (guint i = 0; i < work->launches->len; i++) {
+    FlLaunch *launch = fl_case_launch (work, i);
+
+    for (guint axis = 0; axis < launch->dimensions && !launch->planted; axis++) {
+      guint64 side = launch->local_size[axis] > 0 ? launch->local_size[axis] : USUAL_GROUP_SIDE;
+
+      is_cut |= launch->global_size[axis] > most * side;
+      launch->global_size[axis] = MIN (launch->global_size[axis], most * side);
+    }
+  }
+  return is_cut;
+}
+
 static void
 drop_groups (Shrinker *self)
 {
-  gboolean found = FALSE, cut = TRUE;
-
-  for (guint64 most = LEAST_GROUPS; !found && cut && has_budget (self); most *= 4) {
+  for (guint64 most = LEAST_GROUPS; has_budget (self); most *= 4) {
     g_autoptr (FlCase) work = freeze_best (self);
 
-    cut = FALSE;
-    for (guint i = 0; i < 3 * work->launches->len; i++) {
-      FlLaunch *launch = fl_case_launch (work, i / 3);
-      guint64 size = most * (launch->local_size[i % 3] > 0 ? launch->local_size[i % 3] : 16);
-
-      if (i % 3 < launch->dimensions && launch->global_size[i % 3] > size && !launch->planted) {
-        launch->global_size[i % 3] = size;
-        cut = TRUE;
-      }
-    }
-    found = cut && try_case (self, g_steal_pointer (&work));
+    if (!limit_groups (work, most) || try_case (self, work))
+      return;
   }
 }
 
-static char *
-describe_size (const FlFrame *frame)
+/* Only launches are cut: programs, images, samplers and structs stay whole. */
+static void
+cut_launches (Shrinker *self)
 {
+  if (self->record->options.reference.devices->simulator == NULL ||
+      self->diagnosis->evidence.lacks_source) {
+    g_debug ("Not shrinking: Oclgrind could not check that a smaller case has the same fault");
+    return;
+  }
+  drop_launches (self);
+  drop_groups (self);
+}
+
+static char *
+describe_settings (const FlFrame *frame)
+{
+  return fl_config_describe (&frame->simulation->config);
+}
+
+static char *
+describe_launches (const FlFrame *frame)
+{
+  guint launches = frame->work->launches->len;
   guint64 items = 0;
 
-  if (frame->given == NULL)
-    return fl_config_describe (&frame->simulation->config);
-  for (guint i = 0; i < frame->work->launches->len; i++)
+  for (guint i = 0; i < launches; i++)
     items += fl_launch_count_items (fl_case_launch (frame->work, i));
-  return g_strdup_printf (ngettext ("%llu work-items in %u launch",
-                                    "%llu work-items in %u launches", frame->work->launches->len),
-                          (unsigned long long) items, frame->work->launches->len);
+  return g_strdup_printf (
+      ngettext ("%llu work-items in %u launch", "%llu work-items in %u launches", launches),
+      (unsigned long long) items, launches);
+}
+
+static char *
+describe_cut (const Shrinker *self, char *(*describe) (const FlFrame *) )
+{
+  g_autofree char *before = NULL;
+  g_autofree char *after = NULL;
+
+  if (self->best == NULL)
+    return NULL;
+  before = describe (self->record->frame);
+  after = describe (self->best);
+  return g_strdup_printf (_ ("Shrunk from %s to %s, where it still fails."), before, after);
 }
 
 FlFrame *
 fl_shrink (const FlRunRecord *record, const FlDiagnosis *diagnosis, GCancellable *cancellable,
            char **how)
 {
-  Shrinker self = { record, diagnosis, cancellable, get_processor_seconds () };
-  const FlFrame *frame = record->frame;
-  g_autofree char *before = NULL, *after = NULL;
+  const FlWorkload *workload = record->options.config.workload;
+  gboolean comes_back = diagnosis->evidence.repeatable || diagnosis->evidence.defects != 0 ||
+                        diagnosis->plant != FL_PLANT_NONE;
+  Shrinker self = { .record = record,
+                    .diagnosis = diagnosis,
+                    .cancellable = cancellable,
+                    .start_processor_seconds = get_processor_seconds () };
 
   /* A fault that comes and goes is likelier in a large run. */
-  if (frame == NULL || frame->cells_wrong == 0 || frame->memtest != NULL ||
-      !(diagnosis->evidence.repeatable || diagnosis->evidence.defects != 0 ||
-        diagnosis->plant != FL_PLANT_NONE))
+  if (record->frame == NULL || record->frame->cells_wrong == 0 || !comes_back) {
+    g_debug ("Not shrinking: there is no wrong result that comes back");
     return NULL;
-  if (frame->given == NULL) {
-    shrink_scenario (&self);
-  } else {
-    drop_launches (&self);
-    drop_groups (&self);
   }
-  if (self.best != NULL)
-    *how = g_strdup_printf (_ ("Shrunk from %s to %s, where it still fails."),
-                            before = describe_size (frame), after = describe_size (self.best));
+  self.workers = fl_worker_cache_new ();
+  if (workload->max_side > 0) {
+    reduce_size (&self);
+    *how = describe_cut (&self, describe_settings);
+  } else if (workload->freezes_whole) {
+    cut_launches (&self);
+    *how = describe_cut (&self, describe_launches);
+  }
+  fl_worker_cache_unref (self.workers);
   return self.best;
 }

@@ -1,7 +1,8 @@
-#include "fl-verdict.h"
+#include "fl-experiment-table.h"
 
 #define C(name) FL_CAUSES (FL_CAUSE_##name)
-#define CLEAN .coverage = FL_COVERED_ALL, .health = FL_HEALTH_GOOD
+#define HEALTHY .memory_health = FL_HEALTH_GOOD, .compute_health = FL_HEALTH_GOOD
+#define CLEAN .coverage = FL_COVERED_ALL, HEALTHY
 #define WRONG .result = FL_RESULT_WRONG, .was_wrong = TRUE, .repeatable = TRUE
 #define DOUBT(name)                                                                                \
   {                                                                                                \
@@ -18,39 +19,47 @@ static const struct {
   { { CLEAN, .result = FL_RESULT_IDENTICAL, .was_wrong = TRUE }, DOUBT (GONE) },
   { { CLEAN, .result = FL_RESULT_IDENTICAL, .nothing_written = TRUE }, DOUBT (NOTHING_WRITTEN) },
   { { CLEAN, .result = FL_RESULT_IDENTICAL, .could_not_run = TRUE }, DOUBT (COULD_NOT_RUN) },
-  { { CLEAN, WRONG, .voices = 2, .could_not_run = TRUE }, DOUBT (COULD_NOT_RUN) },
+  { { CLEAN, WRONG, .confirmations = 2, .could_not_run = TRUE }, DOUBT (COULD_NOT_RUN) },
   { { .coverage = FL_COVERED_ALL, .result = FL_RESULT_IDENTICAL }, DOUBT (UNHEALTHY) },
   { { .coverage = FL_COVERED_ALL, WRONG, .rounding = C (LIBRARY) }, DOUBT (UNHEALTHY) },
   { { .coverage = FL_COVERED_ALL, .result = FL_RESULT_IDENTICAL, .is_simulated = TRUE },
     { FL_VERDICT_NONE } },
-  { { .coverage = FL_COVERED_ALL, .health = FL_HEALTH_ODD, .result = FL_RESULT_ALLOWED },
+  { { .coverage = FL_COVERED_ALL,
+      .memory_health = FL_HEALTH_GOOD,
+      .compute_health = FL_HEALTH_ODD,
+      .result = FL_RESULT_ALLOWED },
     DOUBT (OTHER_FAILURES) },
   { { CLEAN, .result = FL_RESULT_ALLOWED }, { FL_VERDICT_ROUNDING } },
   { { CLEAN, .result = FL_RESULT_IDENTICAL, .defects = C (RACE) | C (UNINITIALISED) },
     { FL_VERDICT_KERNEL, C (RACE) } },
   { { .symptoms = C (OUT_OF_BOUNDS) }, { FL_VERDICT_KERNEL, C (OUT_OF_BOUNDS) } },
   { { .symptoms = C (OUT_OF_BOUNDS), .broken_hardware = C (MEMORY) }, DOUBT (UNCHECKED) },
-  { { CLEAN, WRONG, .symptoms = C (OUT_OF_BOUNDS), .voices = 2 },
+  { { CLEAN, WRONG, .symptoms = C (OUT_OF_BOUNDS), .confirmations = 2 },
     { FL_VERDICT_COMPILER, C (DRIVER) } },
   { { .ends_nowhere = TRUE }, DOUBT (SLOW) },
   { { .ends_nowhere = TRUE, .group_hangs = TRUE }, { FL_VERDICT_KERNEL, C (HANG) } },
-  { { CLEAN, WRONG, .voices = 2, .broken_hardware = C (MEMORY) },
+  { { CLEAN, WRONG, .confirmations = 2, .broken_hardware = C (MEMORY) },
     { FL_VERDICT_HARDWARE, C (MEMORY) } },
   { { CLEAN, WRONG, .gap = FL_GAP_REAL }, { FL_VERDICT_KERNEL, C (LOGIC) } },
   { { CLEAN, WRONG, .gap = FL_GAP_ROUNDING }, { FL_VERDICT_ROUNDING, C (ORDER) } },
-  { { CLEAN, WRONG, .gap = FL_GAP_UNCLEAR, .voices = 2 }, DOUBT (EXPECTATION) },
+  { { CLEAN, WRONG, .gap = FL_GAP_UNCLEAR, .confirmations = 2 }, DOUBT (EXPECTATION) },
   { { CLEAN, WRONG, .rounding = C (LIBRARY), .unoptimised_cures = TRUE },
     { FL_VERDICT_ROUNDING, C (LIBRARY) } },
-  { { CLEAN, WRONG, .full_forms_cure = TRUE, .voices = 2 },
+  { { CLEAN, WRONG, .full_forms_cure = TRUE, .confirmations = 2 },
     { FL_VERDICT_KERNEL, C (IMPLEMENTATION_DEFINED) } },
-  { { CLEAN, WRONG, .unoptimised_cures = TRUE, .voices = 1 },
+  { { CLEAN, WRONG, .unoptimised_cures = TRUE, .confirmations = 1 },
     { FL_VERDICT_COMPILER, C (OPTIMISER) } },
-  { { CLEAN, WRONG, .voices = 1 }, DOUBT (ONE_WITNESS) },
-  { { CLEAN, WRONG, .voices = 2, .freedom = FL_DOUBT_ATOMICS }, DOUBT (ATOMICS) },
-  { { CLEAN, .result = FL_RESULT_WRONG, .voices = 2 }, DOUBT (ERRATIC) },
-  { { WRONG, .coverage = FL_COVERED_ALL, .voices = 2 }, DOUBT (UNHEALTHY) },
-  { { WRONG, .coverage = FL_COVERED_PART, .health = FL_HEALTH_GOOD, .voices = 2 },
-    DOUBT (UNCHECKED) },
+  { { CLEAN, WRONG, .confirmations = 1 }, DOUBT (ONE_REFERENCE) },
+  { { CLEAN, WRONG, .confirmations = 2, .freedom = FL_DOUBT_ATOMICS }, DOUBT (ATOMICS) },
+  { { CLEAN, .result = FL_RESULT_WRONG, .confirmations = 2 }, DOUBT (ERRATIC) },
+  { { WRONG, .coverage = FL_COVERED_ALL, .confirmations = 2 }, DOUBT (UNHEALTHY) },
+  { { WRONG, .coverage = FL_COVERED_PART, HEALTHY, .confirmations = 2 }, DOUBT (UNCHECKED) },
+  { { CLEAN, .result = FL_RESULT_ALLOWED, .allowed_by = C (FILTERING) },
+    { FL_VERDICT_ROUNDING, C (FILTERING) } },
+  { { CLEAN, .result = FL_RESULT_WRONG, .allowed_by = C (FILTERING) }, DOUBT (ERRATIC) },
+  { { CLEAN, WRONG, .confirmations = 2, .freedom = FL_DOUBT_FILTERING }, DOUBT (FILTERING) },
+  { { HEALTHY, .result = FL_RESULT_IDENTICAL, .lacks_source = TRUE }, DOUBT (NO_SOURCE) },
+  { { HEALTHY, WRONG, .confirmations = 2, .lacks_source = TRUE }, DOUBT (NO_SOURCE) },
 };
 
 static void
@@ -79,37 +88,73 @@ test_no_accusation_without_grounds (void)
   guint seen = 0;
 
   for (int i = 0; i < 100000; i++) {
-    FlEvidence evidence = { draw (dice, 4),
-                            draw (dice, 8) ? 0 : C (RACE),
-                            draw (dice, 8) ? 0 : C (OUT_OF_BOUNDS),
-                            !draw (dice, 8),
-                            draw (dice, 2),
-                            draw (dice, 3),
-                            draw (dice, 8) ? 0 : C (MEMORY),
-                            draw (dice, 4),
-                            draw (dice, 2),
-                            draw (dice, 2),
-                            draw (dice, 3),
-                            draw (dice, 4),
-                            draw (dice, 4) ? 0 : C (DIVISION),
-                            !draw (dice, 4),
-                            draw (dice, 2),
-                            draw (dice, 4) ? 0 : FL_DOUBT_OVERFLOW };
+    FlEvidence evidence = { .coverage = draw (dice, 4),
+                            .defects = draw (dice, 8) ? 0 : C (RACE),
+                            .symptoms = draw (dice, 8) ? 0 : C (OUT_OF_BOUNDS),
+                            .ends_nowhere = !draw (dice, 8),
+                            .group_hangs = draw (dice, 2),
+                            .memory_health = draw (dice, 3),
+                            .broken_hardware = draw (dice, 8) ? 0 : C (MEMORY),
+                            .result = draw (dice, 4),
+                            .was_wrong = draw (dice, 2),
+                            .repeatable = draw (dice, 2),
+                            .confirmations = draw (dice, 3),
+                            .gap = draw (dice, 4),
+                            .rounding = draw (dice, 4) ? 0 : C (DIVISION),
+                            .full_forms_cure = !draw (dice, 4),
+                            .unoptimised_cures = draw (dice, 2),
+                            .freedom = draw (dice, 4) ? 0 : FL_DOUBT_OVERFLOW,
+                            .compute_health = draw (dice, 3) };
     FlVerdictKind kind = fl_verdict_draw (&evidence).kind;
 
     seen |= 1u << kind;
     if (kind == FL_VERDICT_COMPILER || kind == FL_VERDICT_HARDWARE)
       g_assert_true (evidence.coverage >= FL_COVERED_ENOUGH && evidence.defects == 0);
     if (kind == FL_VERDICT_COMPILER)
-      g_assert_true (evidence.repeatable && evidence.voices > 0 && evidence.broken_hardware == 0 &&
-                     evidence.freedom == FL_DOUBT_NONE);
+      g_assert_true (evidence.repeatable && evidence.confirmations > 0 &&
+                     evidence.broken_hardware == 0 && evidence.freedom == FL_DOUBT_NONE);
     if (kind == FL_VERDICT_NONE || kind == FL_VERDICT_ROUNDING)
-      g_assert_cmpint (evidence.health, ==, FL_HEALTH_GOOD);
+      g_assert_cmpint (fl_evidence_get_health (&evidence), ==, FL_HEALTH_GOOD);
     if (kind == FL_VERDICT_NONE)
       g_assert_true (evidence.result == FL_RESULT_IDENTICAL && !evidence.was_wrong &&
                      evidence.coverage > FL_COVERED_NOTHING);
   }
   g_assert_cmpuint (seen, ==, (2u << FL_VERDICT_INCONCLUSIVE) - 1);
+}
+
+static void
+test_rows_are_complete (void)
+{
+  g_autoptr (GHashTable) ids = g_hash_table_new (g_str_hash, g_str_equal);
+
+  for (const FlExperiment *row = fl_experiments; row->id != NULL; row++) {
+    g_assert_true (g_hash_table_add (ids, (gpointer) row->id));
+    g_assert_nonnull (row->run);
+    g_assert_true ((row->title != NULL) == (row->describe != NULL));
+  }
+  g_assert_true (g_hash_table_contains (ids, "witnesses"));
+}
+
+static FlCauses
+gather_causes (guint64 contraction_ulp, guint64 division_ulp)
+{
+  FlExperimentResult contraction = { .tried_cause = C (CONTRACTION),
+                                     .effect_ulp = contraction_ulp };
+  FlExperimentResult division = { .tried_cause = C (DIVISION), .effect_ulp = division_ulp };
+  g_autoptr (GPtrArray) results = g_ptr_array_new ();
+
+  g_ptr_array_add (results, &contraction);
+  g_ptr_array_add (results, &division);
+  return fl_evidence_gather (results).rounding;
+}
+
+static void
+test_causes_follow_from_effects (void)
+{
+  g_assert_cmpuint (gather_causes (5, 0), ==, C (CONTRACTION));
+  g_assert_cmpuint (gather_causes (5, 9), ==, C (CONTRACTION) | C (DIVISION));
+  g_assert_cmpuint (gather_causes (1, 1000), ==, C (DIVISION));
+  g_assert_cmpuint (gather_causes (0, 0), ==, C (CONTRACTION) | C (DIVISION));
 }
 
 int
@@ -118,5 +163,7 @@ main (int argc, char **argv)
   g_test_init (&argc, &argv, NULL);
   g_test_add_func ("/verdict/table", test_table);
   g_test_add_func ("/verdict/no-accusation-without-grounds", test_no_accusation_without_grounds);
+  g_test_add_func ("/verdict/rows-are-complete", test_rows_are_complete);
+  g_test_add_func ("/verdict/causes-follow-from-effects", test_causes_follow_from_effects);
   return g_test_run ();
 }

@@ -1,6 +1,7 @@
 #include "fl-diagnosis-window.h"
 
 #include "fl-device-name.h"
+#include "fl-diagnosis-words.h"
 #include "fl-report-window.h"
 #include "fl-widgets.h"
 
@@ -34,26 +35,28 @@ G_DEFINE_FINAL_TYPE (FlDiagnosisWindow, fl_diagnosis_window, ADW_TYPE_WINDOW)
 
 static guint finished_signal;
 
-/* An experiment on its way to the main loop. */
+/* An experiment's beginning or end, on its way to the main loop. It holds references. */
 typedef struct {
   FlDiagnosisWindow *window;
-  FlExperiment experiment;
+  const FlExperiment *experiment;
+  FlExperimentResult *result; /* NULL while it runs, like the next. */
   GdkTexture *thumbnail;
-} News;
+} Progress;
 
+/* @result is NULL while the experiment runs. */
 static GtkWidget *
-make_mark (FlOutcome outcome)
+make_mark (const FlExperimentResult *result)
 {
-  static const FlStatus looks[] = { [FL_OUTCOME_CLEAN] = FL_STATUS_MATCH,
-                                    [FL_OUTCOME_FAULTY] = FL_STATUS_MISMATCH,
-                                    [FL_OUTCOME_SKIPPED] = FL_STATUS_UNVERIFIED };
-  GtkWidget *mark = g_object_new (outcome == FL_OUTCOME_RUNNING ? GTK_TYPE_SPINNER : GTK_TYPE_IMAGE,
-                                  "valign", GTK_ALIGN_CENTER, "width-request", 18, NULL);
+  static const FlStatus looks[] = { [FL_ANSWER_YES] = FL_STATUS_MATCH,
+                                    [FL_ANSWER_NO] = FL_STATUS_MISMATCH,
+                                    [FL_ANSWER_UNKNOWN] = FL_STATUS_UNVERIFIED };
+  GtkWidget *mark = g_object_new (result == NULL ? GTK_TYPE_SPINNER : GTK_TYPE_IMAGE, "valign",
+                                  GTK_ALIGN_CENTER, "width-request", 18, NULL);
 
-  if (outcome == FL_OUTCOME_RUNNING)
+  if (result == NULL)
     gtk_spinner_start (GTK_SPINNER (mark));
   else
-    fl_image_show_status (GTK_IMAGE (mark), looks[outcome]);
+    fl_image_show_status (GTK_IMAGE (mark), looks[result->answer]);
   return mark;
 }
 
@@ -65,14 +68,17 @@ drop_running_row (FlDiagnosisWindow *self)
 }
 
 static void
-show_experiment (FlDiagnosisWindow *self, const FlExperiment *experiment, GdkTexture *thumbnail)
+show_experiment (FlDiagnosisWindow *self, const Progress *progress)
 {
-  g_autofree char *title = g_markup_escape_text (experiment->title, -1),
-                  *detail = g_markup_escape_text (experiment->detail, -1);
+  const FlExperimentResult *result = progress->result;
+  GdkTexture *thumbnail = progress->thumbnail;
+  g_autofree char *words = result != NULL ? fl_experiment_result_describe (result) : g_strdup ("");
+  g_autofree char *title = g_markup_escape_text (_ (progress->experiment->title), -1);
+  g_autofree char *detail = g_markup_escape_text (words, -1);
   AdwActionRow *row = g_object_new (ADW_TYPE_ACTION_ROW, "title", title, "subtitle", detail, NULL);
 
   drop_running_row (self);
-  adw_action_row_add_prefix (row, make_mark (experiment->outcome));
+  adw_action_row_add_prefix (row, make_mark (result));
   if (thumbnail != NULL) {
     GtkWidget *image =
         g_object_new (GTK_TYPE_IMAGE, "paintable", thumbnail, "pixel-size", THUMBNAIL_SIDE,
@@ -83,31 +89,36 @@ show_experiment (FlDiagnosisWindow *self, const FlExperiment *experiment, GdkTex
     adw_action_row_add_suffix (row, image);
   }
   gtk_list_box_append (self->experiment_list, GTK_WIDGET (row));
-  self->running_row = experiment->outcome == FL_OUTCOME_RUNNING ? GTK_WIDGET (row) : NULL;
+  self->running_row = result == NULL ? GTK_WIDGET (row) : NULL;
 }
 
 static gboolean
-on_news (gpointer data)
+show_progress (gpointer data)
 {
-  g_autofree News *news = data;
+  g_autofree Progress *progress = data;
 
-  if (!g_cancellable_is_cancelled (news->window->cancellable))
-    show_experiment (news->window, &news->experiment, news->thumbnail);
-  g_free (news->experiment.detail);
-  g_clear_object (&news->thumbnail);
-  g_object_unref (news->window);
+  if (!g_cancellable_is_cancelled (progress->window->cancellable))
+    show_experiment (progress->window, progress);
+  g_clear_pointer (&progress->result, fl_experiment_result_unref);
+  g_clear_object (&progress->thumbnail);
+  g_object_unref (progress->window);
   return G_SOURCE_REMOVE;
 }
 
+/* On the diagnosing thread. */
 static void
-on_experiment (const FlExperiment *experiment, FlFrame *frame, gpointer window)
+on_progress (const FlExperiment *experiment, FlExperimentResult *result, FlFrame *frame,
+             gpointer window)
 {
-  News *news = g_new (News, 1);
+  Progress *progress = g_new0 (Progress, 1);
 
-  *news = (News){ g_object_ref (window), *experiment,
-                  frame != NULL ? fl_thumbnail_draw (frame, 2 * THUMBNAIL_SIDE) : NULL };
-  news->experiment.detail = g_strdup (experiment->detail);
-  g_idle_add_full (G_PRIORITY_DEFAULT, on_news, news, NULL);
+  progress->window = g_object_ref (window);
+  progress->experiment = experiment;
+  if (result != NULL)
+    progress->result = fl_experiment_result_ref (result);
+  if (frame != NULL)
+    progress->thumbnail = fl_thumbnail_draw (frame, 2 * THUMBNAIL_SIDE);
+  g_idle_add_full (G_PRIORITY_DEFAULT, show_progress, progress, NULL);
 }
 
 static void
@@ -120,6 +131,14 @@ fill_section (GtkBox *box, GPtrArray *sentences)
                                        0.0f, "selectable", TRUE, "can-focus", FALSE, NULL));
 }
 
+static const char *
+choose_style (FlStatus look)
+{
+  if (look == FL_STATUS_MISMATCH)
+    return "wrong";
+  return look == FL_STATUS_ERROR ? "trouble" : "calm";
+}
+
 static void
 show_result (FlDiagnosisWindow *self, FlStatus look, const char *kind, const char *headline)
 {
@@ -128,42 +147,61 @@ show_result (FlDiagnosisWindow *self, FlStatus look, const char *kind, const cha
   gtk_widget_set_visible (GTK_WIDGET (self->spinner), FALSE);
   gtk_widget_set_visible (GTK_WIDGET (self->icon), TRUE);
   gtk_widget_set_visible (self->cancel_button, FALSE);
-  gtk_widget_add_css_class (self->card, look == FL_STATUS_MISMATCH ? "wrong"
-                                        : look == FL_STATUS_ERROR  ? "trouble"
-                                                                   : "calm");
+  gtk_widget_add_css_class (self->card, choose_style (look));
   fl_image_show_status (self->icon, look);
   gtk_label_set_label (self->kind_label, kind);
   gtk_label_set_label (self->headline, headline);
+}
+
+static FlStatus
+choose_look (FlVerdictKind kind)
+{
+  switch (kind) {
+  case FL_VERDICT_NONE:
+    return FL_STATUS_MATCH;
+  case FL_VERDICT_ROUNDING:
+    return FL_STATUS_ROUNDING;
+  case FL_VERDICT_INCONCLUSIVE:
+    return FL_STATUS_ERROR;
+  default:
+    return FL_STATUS_MISMATCH;
+  }
+}
+
+static void
+show_verdict (FlDiagnosisWindow *self, const FlDiagnosis *diagnosis)
+{
+  FlVerdictKind kind = diagnosis->verdict.kind;
+  const char *label =
+      diagnosis->plant != FL_PLANT_NONE ? _ ("Planted fault") : _ (fl_verdict_kinds[kind].label);
+  g_autofree char *headline = fl_diagnosis_write_headline (diagnosis);
+  g_autoptr (GPtrArray) advice = fl_diagnosis_list_advice (diagnosis);
+  g_autoptr (GPtrArray) unchecked = fl_diagnosis_list_unchecked (diagnosis);
+  g_autoptr (GPtrArray) findings = fl_diagnosis_list_findings (diagnosis);
+
+  show_result (self, choose_look (kind), label, headline);
+  fill_section (self->advice_box, advice);
+  fill_section (self->unchecked_box, unchecked);
+  /* A single finding is the headline. */
+  if (findings->len > 1)
+    fill_section (self->findings_box, findings);
+  gtk_widget_set_visible (self->report_button, TRUE);
 }
 
 static void
 on_diagnosed (GObject *source, GAsyncResult *result, gpointer window)
 {
   g_autoptr (FlDiagnosisWindow) self = window;
-  g_autoptr (GPtrArray) findings = NULL;
   g_autoptr (GError) error = NULL;
-  FlVerdictKind kind;
 
-  if ((self->diagnosis = g_task_propagate_pointer (G_TASK (result), &error)) == NULL) {
+  self->diagnosis = g_task_propagate_pointer (G_TASK (result), &error);
+  if (self->diagnosis == NULL) {
     if (!g_cancellable_is_cancelled (self->cancellable))
       show_result (self, FL_STATUS_ERROR, _ ("No verdict"), error->message);
     return;
   }
-  kind = self->diagnosis->verdict.kind;
-  show_result (self,
-               kind == FL_VERDICT_NONE           ? FL_STATUS_MATCH
-               : kind == FL_VERDICT_ROUNDING     ? FL_STATUS_ROUNDING
-               : kind == FL_VERDICT_INCONCLUSIVE ? FL_STATUS_ERROR
-                                                 : FL_STATUS_MISMATCH,
-               self->diagnosis->plant != FL_PLANT_NONE ? _ ("Planted fault")
-                                                       : _ (fl_verdict_kinds[kind].label),
-               self->diagnosis->headline);
-  fill_section (self->advice_box, self->diagnosis->advice);
-  fill_section (self->unchecked_box, self->diagnosis->unchecked);
-  /* A single finding is the headline. */
-  if (self->diagnosis->defects->len > 1)
-    fill_section (self->findings_box, findings = fl_diagnosis_list_findings (self->diagnosis));
-  gtk_widget_set_visible (self->report_button, TRUE);
+  show_verdict (self, self->diagnosis);
+  self->diagnosis->remarks = fl_diagnosis_list_remarks (self->diagnosis);
   g_signal_emit (self, finished_signal, 0, self->diagnosis);
 }
 
@@ -171,8 +209,8 @@ static void
 diagnose_in_thread (GTask *task, gpointer source, gpointer window, GCancellable *cancellable)
 {
   GError *error = NULL;
-  FlDiagnosis *diagnosis = fl_diagnose (FL_DIAGNOSIS_WINDOW (window)->record, cancellable,
-                                        on_experiment, window, &error);
+  FlDiagnosis *diagnosis =
+      fl_diagnose (FL_DIAGNOSIS_WINDOW (window)->record, cancellable, on_progress, window, &error);
 
   if (diagnosis != NULL)
     g_task_return_pointer (task, diagnosis, (GDestroyNotify) fl_diagnosis_unref);
@@ -264,9 +302,7 @@ fl_diagnosis_window_new (GtkWindow *parent, FlRunRecord *record)
 {
   FlDiagnosisWindow *self = g_object_new (FL_TYPE_DIAGNOSIS_WINDOW, "transient-for", parent, NULL);
   g_autoptr (GTask) task = fl_widget_task_new (self, self->cancellable, on_diagnosed);
-  g_autofree char *name = record->options.draft != NULL
-                              ? fl_draft_get_name (record->options.draft)
-                              : g_strdup (_ (record->options.config.scenario->title));
+  g_autofree char *name = fl_run_options_get_title (&record->options);
   g_autofree char *device = fl_device_get_short_name (record->device);
   g_autofree char *subtitle = g_strdup_printf (_ ("%s on %s"), name, device);
 

@@ -10,5 +10,5 @@
 #define FL_TYPE_DIAGNOSIS_WINDOW (fl_diagnosis_window_get_type ())
 G_DECLARE_FINAL_TYPE (FlDiagnosisWindow, fl_diagnosis_window, FL, DIAGNOSIS_WINDOW, AdwWindow)
 
-/* Takes over @complaint. */
+/* Takes over @record. Main thread only. */
 FlDiagnosisWindow *fl_diagnosis_window_new (GtkWindow *parent, FlRunRecord *record);

@@ -64,9 +64,9 @@ list_kind (FlReportWindow *self, guint kind, GPtrArray *names)
     return;
   row = g_object_new (ADW_TYPE_ACTION_ROW, "title", _ (kinds[kind].title), "subtitle", listed->str,
                       NULL);
+  size = fl_format_bytes (size_bytes);
   adw_action_row_add_suffix (ADW_ACTION_ROW (row),
-                             g_object_new (GTK_TYPE_LABEL, "label",
-                                           size = fl_format_bytes (size_bytes), "css-classes",
+                             g_object_new (GTK_TYPE_LABEL, "label", size, "css-classes",
                                            (const char *[]){ "dim-label", "numeric", NULL }, NULL));
   gtk_list_box_append (self->file_list, row);
 }
@@ -85,13 +85,14 @@ on_composed (GObject *source, GAsyncResult *result, gpointer window)
   gtk_spinner_stop (self->spinner);
   gtk_stack_set_visible_child_name (self->pages, self->report != NULL ? "ready" : "failed");
   if (self->report == NULL) {
-    adw_status_page_set_description (self->failure_page,
-                                     text = g_markup_escape_text (error->message, -1));
+    text = g_markup_escape_text (error->message, -1);
+    adw_status_page_set_description (self->failure_page, text);
     return;
   }
   names = fl_archive_list (self->report->files);
   for (guint kind = 0; kind < G_N_ELEMENTS (kinds); kind++)
     list_kind (self, kind, names);
+  text = fl_format_bytes (g_bytes_get_size (self->report->archive));
   fl_label_take (self->summary,
                  g_strdup_printf (
                      self->report->shrunk != NULL
@@ -99,7 +100,7 @@ on_composed (GObject *source, GAsyncResult *result, gpointer window)
                               "out of its messages; your kernel and data are as you wrote them.")
                          : _ ("%s packed. Folders are taken out of its messages; your kernel and "
                               "data are as you wrote them."),
-                     text = fl_format_bytes (g_bytes_get_size (self->report->archive))));
+                     text));
 }
 
 static void

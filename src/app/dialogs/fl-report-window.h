@@ -8,5 +8,6 @@
 #define FL_TYPE_REPORT_WINDOW (fl_report_window_get_type ())
 G_DECLARE_FINAL_TYPE (FlReportWindow, fl_report_window, FL, REPORT_WINDOW, AdwWindow)
 
-/* Takes over @complaint. @diagnosis may be NULL. */
+/* Takes over @record. The report words @diagnosis, or makes one if that is NULL. Main thread only.
+ */
 void fl_report_window_present (GtkWindow *parent, FlRunRecord *record, FlDiagnosis *diagnosis);

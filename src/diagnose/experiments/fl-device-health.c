@@ -1,0 +1,278 @@
+#include "fl-device-health.h"
+
+#include "fl-memtest-report.h"
+#include "fl-run-loop.h"
+#include "fl-vram-workload.h"
+#include "fl-workloads.h"
+
+#include <glib/gi18n.h>
+
+#define SHARED_MEMORY_BYTES (128 << 20)
+#define OWN_MEMORY_PERCENT 25
+#define MEMORY_SECONDS 1.0
+#define SCENARIO_SECONDS 0.25
+/* When the case itself fails at random, the tests run this many times as long. */
+#define RARE_FAULT_FACTOR 6
+/* Of a scenario, times that factor: a busy machine runs fewer in the same time. */
+#define MIN_FRAMES 4
+#define ERRATIC_SCENARIOS_NEEDED 2
+
+static const char *const scenario_ids[] = { "heat", "memory", "matmul" };
+
+gboolean
+fl_hardware_is_in_question (const FlDiagnosisState *state)
+{
+  const FlEvidence *evidence = &state->evidence;
+
+  /* A simulator has no hardware of its own, and would take hours. */
+  if (evidence->is_simulated || evidence->defects != 0 || evidence->broken_hardware != 0)
+    return FALSE;
+  return !evidence->ends_nowhere || evidence->symptoms != 0;
+}
+
+static guint
+choose_length_factor (const FlDiagnosisState *state)
+{
+  const FlEvidence *evidence = &state->evidence;
+  gboolean is_rare =
+      evidence->result == FL_RESULT_WRONG ? !evidence->repeatable : evidence->was_wrong;
+
+  return is_rare ? RARE_FAULT_FACTOR : 1;
+}
+
+/* Each test has a new worker, since the kernel under test may have damaged one that it ran in. */
+static void
+run_test (FlDiagnosisState *state, const FlConfig *config, const FlRunLoop *loop, FlRunResult *run)
+{
+  FlRunOptions options = { .config = *config, .timeout_seconds = state->wait.timeout_seconds };
+
+  /* A planted race is in the kernel; any other planted fault is in the device. */
+  if (state->plant != FL_PLANT_RACE)
+    options.plant = state->plant;
+  fl_run_to_end (state->device, &options, loop, state->wait.cancellable, run);
+  fl_diagnosis_state_note_full_disk (state, run->error);
+}
+
+/* A crash or a hang in a kernel that is known to be right is a failure, not a test left out. */
+static FlAnswer
+grade_run (const FlRunResult *run)
+{
+  if (run->totals.cells_wrong > 0 || fl_error_is_symptom (run->error))
+    return FL_ANSWER_NO;
+  return run->error != NULL ? FL_ANSWER_UNKNOWN : FL_ANSWER_YES;
+}
+
+typedef struct {
+  FlTotals totals;
+  FlErrorRecord *error;
+} MemoryValues;
+
+static void
+memory_values_clear (gpointer data)
+{
+  g_clear_pointer (&((MemoryValues *) data)->error, fl_error_record_free);
+}
+
+/* A driver that drops launches or miscompiles the test fails it wholesale. */
+static gboolean
+fails_like_memory (const FlFrame *frame)
+{
+  const FlMemtestReport *report = fl_memtest_report_of_frame (frame);
+  guint64 wrong = report->wrong_words + report->words_missed;
+
+  return wrong > 0 && wrong < frame->totals.cells_checked / 4 &&
+         report->launches_lost < frame->number / 2 + 1;
+}
+
+FlAnswer
+fl_test_memory (FlDiagnosisState *state, FlExperimentResult *result)
+{
+  MemoryValues *values =
+      fl_experiment_result_new_values (result, sizeof *values, memory_values_clear);
+  FlRunLoop loop = { .seconds = choose_length_factor (state) * MEMORY_SECONDS,
+                     .covers_all = TRUE,
+                     .skips_warm_up = TRUE,
+                     .pace = FL_PACE_STEADY };
+  FlConfig config = state->record->options.config;
+  gboolean is_the_run_itself = config.workload->tests_memory;
+  FlEvidence *evidence = &result->evidence;
+  g_auto (FlRunResult) run = { 0 };
+
+  if (!is_the_run_itself)
+    fl_vram_config_init (&config, state->device->shares_host_memory ? SHARED_MEMORY_BYTES
+                                                                    : -OWN_MEMORY_PERCENT);
+  run_test (state, &config, &loop, &run);
+  values->totals = run.totals;
+  values->error = fl_error_record_new (run.error);
+
+  if (run.latest != NULL) {
+    state->picture = fl_frame_ref (run.latest);
+    if (fails_like_memory (run.latest))
+      evidence->broken_hardware = FL_CAUSES (FL_CAUSE_MEMORY);
+  }
+  if (run.error == NULL) {
+    evidence->memory_health = run.totals.cells_wrong > 0 ? FL_HEALTH_ODD : FL_HEALTH_GOOD;
+    if (is_the_run_itself)
+      evidence->result = run.totals.cells_wrong > 0 ? FL_RESULT_WRONG : FL_RESULT_IDENTICAL;
+  }
+  return grade_run (&run);
+}
+
+char *
+fl_describe_memory_test (const FlExperimentResult *result)
+{
+  const MemoryValues *values = result->values;
+  g_autoptr (GError) error = fl_error_record_to_error (values->error);
+
+  return fl_totals_describe (&values->totals, error);
+}
+
+void
+fl_list_unchecked_memory (const FlExperimentResult *result, GPtrArray *sentences)
+{
+  const MemoryValues *values = result->values;
+
+  if (values->error != NULL)
+    g_ptr_array_add (sentences, g_strdup (_ ("The device’s memory: its test did not finish.")));
+  if (result->evidence.memory_health == FL_HEALTH_GOOD)
+    g_ptr_array_add (
+        sentences,
+        g_strdup (_ (
+            "Rare faults of the hardware: its test was brief, and covered part of the memory.")));
+}
+
+typedef struct {
+  const char *title; /* Untranslated. */
+  FlAnswer answer;
+  gboolean is_erratic; /* A second run failed in other cells. */
+  FlErrorRecord *error;
+} ScenarioTest;
+
+typedef struct {
+  ScenarioTest tests[G_N_ELEMENTS (scenario_ids)];
+} ScenarioValues;
+
+static void
+scenario_values_clear (gpointer data)
+{
+  ScenarioValues *values = data;
+
+  for (guint i = 0; i < G_N_ELEMENTS (values->tests); i++)
+    g_clear_pointer (&values->tests[i].error, fl_error_record_free);
+}
+
+/* @data is a hash of all wrong cells so far. */
+static gboolean
+hash_wrong_cells (FlFrame *frame, double fraction_done, gpointer data, GError **error)
+{
+  guint64 *hash = data;
+
+  for (guint i = 0; i < frame->checks->len; i++) {
+    const FlDiff *diff = &fl_frame_check (frame, i)->diff;
+
+    if (diff->cells_wrong > 0)
+      *hash =
+          (*hash * 31 + frame->number) * 31 + diff->cells_wrong * 65537 + diff->first_wrong_cell;
+  }
+  return TRUE;
+}
+
+/* Runs as many frames again, to see whether the same cells are wrong. */
+static void
+repeat_scenario (FlDiagnosisState *state, const FlConfig *config, guint64 frames,
+                 guint64 first_hash, ScenarioTest *test)
+{
+  guint64 hash = 0;
+  FlRunLoop loop = {
+    .frames = frames, .pace = FL_PACE_STEADY, .on_frame = hash_wrong_cells, .data = &hash
+  };
+  g_auto (FlRunResult) run = { 0 };
+
+  run_test (state, config, &loop, &run);
+  test->error = fl_error_record_new (run.error);
+  test->is_erratic = run.error == NULL && hash != first_hash;
+}
+
+static void
+test_scenario (FlDiagnosisState *state, const char *id, ScenarioTest *test)
+{
+  guint factor = choose_length_factor (state);
+  guint64 hash = 0;
+  FlRunLoop loop = { .seconds = factor * SCENARIO_SECONDS,
+                     .least_frames = (guint64) factor * MIN_FRAMES,
+                     .skips_warm_up = TRUE,
+                     .pace = FL_PACE_STEADY,
+                     .on_frame = hash_wrong_cells,
+                     .data = &hash };
+  g_auto (FlRunResult) run = { 0 };
+  FlConfig config;
+
+  fl_config_init (&config, fl_workload_find (id, NULL));
+  run_test (state, &config, &loop, &run);
+  test->title = config.workload->title;
+  test->answer = grade_run (&run);
+  test->error = fl_error_record_new (run.error);
+  if (run.error == NULL && run.totals.cells_wrong > 0)
+    repeat_scenario (state, &config, run.totals.frames_checked, hash, test);
+
+  if (run.latest != NULL && (state->picture == NULL || state->picture->cells_wrong == 0)) {
+    g_clear_pointer (&state->picture, fl_frame_unref);
+    state->picture = fl_frame_ref (run.latest);
+  }
+}
+
+FlAnswer
+fl_test_scenarios (FlDiagnosisState *state, FlExperimentResult *result)
+{
+  ScenarioValues *values =
+      fl_experiment_result_new_values (result, sizeof *values, scenario_values_clear);
+  guint erratic = 0;
+  guint failed = 0;
+  guint passed = 0;
+
+  for (guint i = 0; i < G_N_ELEMENTS (scenario_ids); i++) {
+    ScenarioTest *test = &values->tests[i];
+
+    test_scenario (state, scenario_ids[i], test);
+    erratic += test->is_erratic;
+    failed += test->answer == FL_ANSWER_NO;
+    passed += test->answer == FL_ANSWER_YES;
+  }
+  if (erratic >= ERRATIC_SCENARIOS_NEEDED)
+    result->evidence.broken_hardware = FL_CAUSES (FL_CAUSE_COMPUTE);
+  if (failed > 0) {
+    result->evidence.compute_health = FL_HEALTH_ODD;
+    return FL_ANSWER_NO;
+  }
+  if (passed < G_N_ELEMENTS (scenario_ids))
+    return FL_ANSWER_UNKNOWN;
+  result->evidence.compute_health = FL_HEALTH_GOOD;
+  return FL_ANSWER_YES;
+}
+
+/* A format that takes the scenario's title. */
+static const char *
+describe_test (const ScenarioTest *test)
+{
+  if (test->error != NULL)
+    return _ ("%s could not run.");
+  if (test->answer == FL_ANSWER_YES)
+    return _ ("%s passes.");
+  return test->is_erratic ? _ ("%s fails at random.") : _ ("%s fails, the same way each time.");
+}
+
+char *
+fl_describe_scenario_tests (const FlExperimentResult *result)
+{
+  const ScenarioValues *values = result->values;
+  GString *text = g_string_new (NULL);
+
+  for (guint i = 0; i < G_N_ELEMENTS (values->tests); i++) {
+    const ScenarioTest *test = &values->tests[i];
+    g_autofree char *error = test->error != NULL ? fl_error_record_describe (test->error) : NULL;
+
+    g_string_append_printf (text, describe_test (test), _ (test->title));
+    g_string_append_printf (text, " %s ", error != NULL ? error : "");
+  }
+  return g_string_free (text, FALSE);
+}

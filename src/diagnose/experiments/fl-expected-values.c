@@ -1,0 +1,264 @@
+#include "fl-expected-values.h"
+
+#include "fl-host.h"
+#include "fl-needs.h"
+#include "fl-reference.h"
+
+#include <glib/gi18n.h>
+
+/* Oclgrind's share of the timeout. A built-in kernel has its reference in C, and is seldom small
+ * enough for Oclgrind. */
+#define SIMULATOR_SHARE 0.5
+#define SIMULATOR_SHARE_IF_BUILT_IN 0.1
+
+typedef struct {
+  FlExpectedOrigin origin;
+  gboolean is_translated; /* Its failures' messages are. */
+} TwinValues;
+
+gboolean
+fl_expects_twin (const FlDiagnosisState *state)
+{
+  return state->expected == NULL && state->record->options.reference.twin != NULL;
+}
+
+FlAnswer
+fl_run_twin (FlDiagnosisState *state, FlExperimentResult *result)
+{
+  FlReference reference = { .devices = state->devices,
+                            .twin = state->record->options.reference.twin };
+  g_autoptr (FlReferenceRunner) runner =
+      fl_reference_runner_new (&reference, state->device, &state->wait);
+  g_autoptr (GError) error = NULL;
+  const FlExpectation *expectation =
+      fl_reference_runner_run (runner, state->test, &(FlReadback){ 0 }, &error);
+  TwinValues *values = fl_experiment_result_new_values (result, sizeof *values, NULL);
+
+  if (expectation == NULL) {
+    fl_diagnosis_state_note_full_disk (state, error);
+    return fl_experiment_result_give_up (result, error);
+  }
+  values->origin = expectation->origin;
+  values->is_translated = fl_host_translates ();
+  if (values->origin.doubt != FL_ORIGIN_TRUSTED)
+    return FL_ANSWER_UNKNOWN;
+  state->expected = fl_test_ref (expectation->test);
+  state->expected_is_given = TRUE;
+  return FL_ANSWER_YES;
+}
+
+char *
+fl_describe_twin (const FlExperimentResult *result)
+{
+  const TwinValues *values = result->values;
+  g_autofree char *source = NULL;
+
+  if (result->answer != FL_ANSWER_YES)
+    return fl_expected_origin_explain_doubt (&values->origin,
+                                             !values->is_translated || fl_host_translates ());
+  source = fl_expected_origin_describe (&values->origin);
+  return g_strdup_printf (_ ("The expected values come from %s."), source);
+}
+
+/* How one CPU reference's result stands to the expected values. */
+typedef enum {
+  STANDING_FAILED,
+  STANDING_IS_SUSPECT, /* There are none, since no other driver gave a result. */
+  STANDING_DIFFERS,
+  STANDING_NEARLY_AGREES,
+  STANDING_AGREES,
+} Standing;
+
+typedef struct {
+  const char *driver; /* Interned. */
+  Standing standing;
+  FlErrorRecord *error;
+} Outcome;
+
+typedef struct {
+  Outcome outcomes[FL_MAX_CPU_REFERENCES];
+  guint count;
+  GPtrArray *problems; /* FlErrorRecord: of drivers that offered no device, if they were missed. */
+} Values;
+
+static void
+values_clear (gpointer data)
+{
+  Values *values = data;
+
+  for (guint i = 0; i < values->count; i++)
+    g_clear_pointer (&values->outcomes[i].error, fl_error_record_free);
+  g_ptr_array_unref (values->problems);
+}
+
+gboolean
+fl_wants_cpu_references (const FlDiagnosisState *state)
+{
+  return fl_is_foreign_kernel (state) || state->evidence.was_wrong;
+}
+
+static Standing
+find_standing (const FlDiagnosisState *state, const FlCpuReference *reference)
+{
+  g_autoptr (FlFrame) frame = NULL;
+
+  if (reference->readback == NULL)
+    return STANDING_FAILED;
+  if (state->expected == NULL)
+    return STANDING_IS_SUSPECT;
+  frame = fl_diagnosis_state_compare (state, reference->readback);
+  if (frame->cells_wrong > frame->cells_slight)
+    return STANDING_DIFFERS;
+  return frame->cells_wrong > 0 ? STANDING_NEARLY_AGREES : STANDING_AGREES;
+}
+
+static guint
+count_confirmations (const FlDiagnosisState *state, const Values *values)
+{
+  guint count = 0;
+
+  for (guint i = 0; i < values->count; i++)
+    if (state->references->items[i].independent &&
+        values->outcomes[i].standing >= STANDING_NEARLY_AGREES)
+      count++;
+  if (count == 0 && state->small_run_is_right)
+    count = 1;
+  /* Given values count only once a CPU reference has shown that the kernel does compute them. */
+  return state->expected_is_given && count > 0 ? count + 1 : count;
+}
+
+static gboolean
+writes_nothing (const FlDiagnosisState *state)
+{
+  const FlFrame *frame = state->record->frame;
+  /* A simulation that has come to rest did its work in earlier frames. */
+  gboolean has_worked =
+      frame != NULL && frame->totals.cells_checked > 0 && fl_case_feeds_back (state->work);
+
+  return fl_is_foreign_kernel (state) && !has_worked && !fl_test_expects_change (state->expected);
+}
+
+static void
+note_outcomes (FlDiagnosisState *state, Values *values)
+{
+  values->count = state->references->count;
+  for (guint i = 0; i < values->count; i++) {
+    const FlCpuReference *reference = &state->references->items[i];
+
+    values->outcomes[i] = (Outcome){
+      .driver = g_intern_string (fl_device_info_get_driver_name (reference->device)),
+      .standing = find_standing (state, reference),
+      .error = fl_error_record_new (reference->error),
+    };
+    fl_diagnosis_state_note_full_disk (state, reference->error);
+    if (state->expected == NULL && g_error_matches (reference->error, FL_ERROR, FL_ERROR_MEMORY))
+      fl_diagnosis_state_note_obstacle (state, reference->error);
+  }
+}
+
+/* Each driver that is missing may be the reason why there is nothing to compare with. */
+static void
+note_problems (FlDiagnosisState *state, FlExperimentResult *result)
+{
+  Values *values = result->values;
+  GPtrArray *problems = state->devices->problems;
+
+  for (guint i = 0; i < problems->len; i++) {
+    g_autoptr (GError) error =
+        g_error_new_literal (FL_ERROR, FL_ERROR_NO_DEVICE, g_ptr_array_index (problems, i));
+
+    g_ptr_array_add (values->problems, fl_error_record_new_global (error));
+  }
+  if (result->obstacle == NULL)
+    result->obstacle = fl_error_record_new_global (state->devices->disk_error);
+}
+
+FlAnswer
+fl_run_cpu_references (FlDiagnosisState *state, FlExperimentResult *result)
+{
+  Values *values = fl_experiment_result_new_values (result, sizeof *values, values_clear);
+  double share = fl_is_foreign_kernel (state) ? SIMULATOR_SHARE : SIMULATOR_SHARE_IF_BUILT_IN;
+  const FlCpuReference *chosen;
+
+  values->problems = g_ptr_array_new_with_free_func ((GDestroyNotify) fl_error_record_free);
+  state->references = fl_cpu_references_new (state->devices, state->device, &state->wait, share);
+  fl_cpu_references_run (state->references, state->work, NULL, TRUE);
+  chosen = state->references->chosen;
+  if (state->expected == NULL && state->references->n_independent > 0 &&
+      state->record->options.reference.twin == NULL)
+    state->expected = fl_test_expecting (state->test, chosen->readback->values);
+  note_outcomes (state, values);
+  if (state->expected == NULL) {
+    note_problems (state, result);
+    return FL_ANSWER_UNKNOWN;
+  }
+
+  state->reference = fl_cpu_references_find_quickest (state->references, state->work);
+  result->evidence.confirmations = count_confirmations (state, values);
+  result->evidence.nothing_written = writes_nothing (state);
+  if (chosen == NULL)
+    return FL_ANSWER_UNKNOWN;
+  fl_diagnosis_state_show (state, chosen->readback);
+  if (result->evidence.nothing_written)
+    return FL_ANSWER_UNKNOWN;
+  return result->evidence.confirmations > 0 ? FL_ANSWER_YES : FL_ANSWER_NO;
+}
+
+/* A format that takes the driver's name. */
+static const char *
+describe_outcome (const Outcome *outcome, gboolean nothing_written)
+{
+  static const char *const formats[] = {
+    [STANDING_FAILED] = N_ ("%s could not run it."),
+    [STANDING_IS_SUSPECT] = N_ ("%s is the driver under test."),
+    [STANDING_DIFFERS] = N_ ("%s gives other values."),
+    [STANDING_NEARLY_AGREES] = N_ ("%s nearly agrees."),
+    [STANDING_AGREES] = N_ ("%s gives the expected values."),
+  };
+
+  if (fl_error_record_matches (outcome->error, FL_ERROR_TIMEOUT))
+    return _ ("%s did not end in time.");
+  if (nothing_written && outcome->standing >= STANDING_NEARLY_AGREES)
+    return _ ("On %s, it changes no output.");
+  return _ (formats[outcome->standing]);
+}
+
+char *
+fl_describe_cpu_references (const FlExperimentResult *result)
+{
+  const Values *values = result->values;
+  GString *text = g_string_new (values->count == 0 ? _ ("No CPU reference is installed.") : NULL);
+
+  for (guint i = 0; i < values->count; i++) {
+    const Outcome *outcome = &values->outcomes[i];
+
+    g_string_append_printf (text, describe_outcome (outcome, result->evidence.nothing_written),
+                            outcome->driver);
+    g_string_append_c (text, ' ');
+  }
+  return g_string_free (text, FALSE);
+}
+
+void
+fl_list_missing_references (const FlExperimentResult *result, GPtrArray *sentences)
+{
+  const Values *values = result->values;
+
+  if (result->evidence.nothing_written)
+    g_ptr_array_add (
+        sentences,
+        g_strdup (_ (
+            "Whatever the kernel does with other arguments: with these, it changes no output.")));
+  for (guint i = 0; i < values->count; i++) {
+    const Outcome *outcome = &values->outcomes[i];
+    g_autofree char *cause = NULL;
+
+    if (outcome->error == NULL)
+      continue;
+    cause = fl_error_record_describe (outcome->error);
+    g_ptr_array_add (sentences,
+                     g_strdup_printf (_ ("%s gave no result. %s"), outcome->driver, cause));
+  }
+  for (guint i = 0; i < values->problems->len; i++)
+    g_ptr_array_add (sentences, fl_error_record_describe (g_ptr_array_index (values->problems, i)));
+}

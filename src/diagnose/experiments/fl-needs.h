@@ -1,0 +1,31 @@
+/* Conditions that several experiments need before they can run. Each only reads the state. */
+#pragma once
+
+#include "fl-diagnosis-state.h"
+
+/* The run can be made a case, in which Oclgrind found no defect. */
+FlNeedFunc fl_has_clean_case;
+/* Faultline's own kernels keep to what OpenCL defines, and have a reference in C; others may not.
+ */
+FlNeedFunc fl_is_foreign_kernel;
+/* No fault was planted. */
+FlNeedFunc fl_has_no_plant;
+/* It is known what the case should give. */
+FlNeedFunc fl_has_expected_values;
+/* A CPU reference can be trusted to run variants of the case. */
+FlNeedFunc fl_has_cpu_reference;
+/* A run on the device gave a result. */
+FlNeedFunc fl_has_readback;
+/* Every run on the device did. */
+FlNeedFunc fl_ran_on_device;
+/* Every run on the device ended alike, with the same result or the same failure. */
+FlNeedFunc fl_repeats;
+/* With the same result. Otherwise a run that happens to be right would pass for a cure. */
+FlNeedFunc fl_repeats_on_device;
+/* The kernel may compute with floats. */
+FlNeedFunc fl_uses_floats;
+/* The device's result is not the expected one, and neither the kernel nor the hardware has been
+ * shown to be at fault. */
+FlNeedFunc fl_differs;
+/* It is even wrong, and no experiment has found out why. */
+FlNeedFunc fl_is_unexplained;

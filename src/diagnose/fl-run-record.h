@@ -1,0 +1,19 @@
+/* A run and how it went: what a diagnosis and a bug report start from. Any thread may read one. */
+#pragma once
+
+#include "fl-run.h"
+
+/* One on the stack borrows what it names; a copy holds references. */
+typedef struct {
+  FlDeviceInfo *device;
+  FlRunOptions options; /* Its reference must list the devices. */
+  FlFrame *frame;       /* NULL if it gave none. */
+  GError *error;        /* What ended it, or NULL. */
+} FlRunRecord;
+
+FlRunRecord *fl_run_record_copy (const FlRunRecord *self);
+void fl_run_record_free (FlRunRecord *self);
+
+/* Whether it is a hang, a crash or a failure of the driver, which can be diagnosed. Other errors,
+ * such as bad input or a lack of memory, say nothing about the kernel or the device. */
+gboolean fl_error_is_symptom (const GError *error);
