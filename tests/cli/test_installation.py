@@ -37,6 +37,15 @@ def test_it_works_from_any_prefix(prefix, tmp_path):
     assert (tmp_path / "a.bmp").exists() and (tmp_path / "add-1.case").exists()
 
 
+def test_the_parser_is_found_and_needs_no_headers(prefix, tmp_path):
+    (tmp_path / "k.cl").write_text('kernel void k (void) { printf ("%v2hlf", (float2) M_PI_F); }')
+    assert "3.141593,3.141593" in output(
+        prefix / "bin" / "faultline-cli", "run", tmp_path / "k.cl", "--frames=1",
+        "--device=rusticl", "--set=global=64")
+    for program in "faultline", "faultline-cli", "faultline-worker":
+        assert "libclang" not in output("readelf", "-d", prefix / "bin" / program)
+
+
 def test_the_desktop_files_are_valid(prefix):
     share = prefix / "share"
     assert output("desktop-file-validate", share / "applications" / f"{APP}.desktop") == ""
