@@ -46,6 +46,9 @@ executable('host-program', 'support/host-program.c',
 
 if get_option('window')
   executable('stress-window', 'stress/stress-window.c', dependencies: app_dep)
+  if import('fs').exists('stress/model.c')
+    executable('model', 'stress/model.c', dependencies: app_dep)
+  endif
   executable('long-run', 'stress/long-run.c', dependencies: app_dep)
   executable('close-dialogs', 'stress/close-dialogs.c',
     dependencies: app_dep,

@@ -7,22 +7,42 @@
 /* Two drivers' linear filters are taken to agree within this share of an output's largest value. */
 #define FILTERED_SHARE (1.0 / 32)
 
-/* What padding holds is undefined, so whatever the device left there is what is expected. */
+static void
+copy_unused_bits (const FlBuffer *buffer, const guint8 *mask, const guint8 *from, guint8 *to)
+{
+  gsize size_bytes = fl_buffer_size (buffer), cell_size = fl_buffer_cell_size (buffer);
+
+  for (gsize cell = 0; cell < size_bytes; cell += cell_size)
+    for (gsize i = 0; i < cell_size; i++)
+      to[cell + i] = (to[cell + i] & mask[i]) | (from[cell + i] & ~mask[i]);
+}
+
+static void
+copy_row_ends (const FlBuffer *buffer, const guint8 *from, guint8 *to)
+{
+  gsize row_bytes = buffer->width * fl_buffer_cell_size (buffer);
+  gsize unused_bytes = buffer->image.unused_columns * fl_buffer_cell_size (buffer);
+
+  for (gsize end = row_bytes; end <= fl_buffer_size (buffer); end += row_bytes)
+    memcpy (to + end - unused_bytes, from + end - unused_bytes, unused_bytes);
+}
+
+/* What padding holds is undefined, within a cell or after a row of an image. So whatever the device
+ * left there is what is expected. */
 static GBytes *
 take_over_padding (const FlBuffer *buffer, GBytes *expected, GBytes *actual)
 {
   g_autofree guint8 *mask = fl_buffer_dup_cell_mask (buffer);
-  gsize size_bytes = fl_buffer_size (buffer), cell_size = fl_buffer_cell_size (buffer);
-  const guint8 *wanted = fl_block_data (expected), *got = fl_block_data (actual);
   guint8 *merged;
 
-  if (mask == NULL)
+  if (mask == NULL && buffer->image.unused_columns == 0)
     return g_bytes_ref (expected);
-  merged = g_malloc (size_bytes);
-  for (gsize cell = 0; cell < size_bytes; cell += cell_size)
-    for (gsize i = 0; i < cell_size; i++)
-      merged[cell + i] = (wanted[cell + i] & mask[i]) | (got[cell + i] & ~mask[i]);
-  return g_bytes_new_take (merged, size_bytes);
+  merged = g_memdup2 (fl_block_data (expected), fl_buffer_size (buffer));
+  if (mask != NULL)
+    copy_unused_bits (buffer, mask, fl_block_data (actual), merged);
+  if (buffer->image.unused_columns > 0)
+    copy_row_ends (buffer, fl_block_data (actual), merged);
+  return g_bytes_new_take (merged, fl_buffer_size (buffer));
 }
 
 FlDiff
