@@ -3,7 +3,7 @@ report_resources = gnome.compile_resources('fl-report-resources', 'report.gresou
 )
 
 datadir = get_option('datadir')
-install_man('faultline-cli.1', 'faultline-worker.1')
+install_man('faultline-clc.1', 'faultline-cli.1', 'faultline-worker.1')
 install_data('faultline-cli.bash',
   rename: 'faultline-cli',
   install_dir: datadir / 'bash-completion' / 'completions',

@@ -17,7 +17,8 @@ SANITIZED = (
 def pytest_configure(config):
     # Drivers keep their compiled kernels with the build, not in the user's home.
     os.environ["XDG_CACHE_HOME"] = str(ROOT / "build" / "cache")
-    for name in ("OCL_ICD_VENDORS", "OCL_ICD_FILENAMES", "RUSTICL_ENABLE", "FAULTLINE_WORKER"):
+    for name in ("OCL_ICD_VENDORS", "OCL_ICD_FILENAMES", "RUSTICL_ENABLE", "FAULTLINE_WORKER",
+                 "FAULTLINE_CLC"):
         os.environ.pop(name, None)
 
 

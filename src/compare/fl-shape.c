@@ -1,4 +1,4 @@
-#include "fl-pattern.h"
+#include "fl-shape.h"
 
 /* A shape is accepted if it accounts for this share of the wrong cells, or is this full. */
 #define MOSTLY 0.9

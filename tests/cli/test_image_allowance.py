@@ -92,7 +92,8 @@ def test_a_conversion_may_be_six_tenths_of_a_step_off(tmp_path):
 
 def test_the_lowest_bit_of_a_pixel_is_not_excused(tmp_path):
     (tmp_path / "convert.case").write_text(CONVERT.format(expected=""))
-    result = run(tmp_path / "convert.case", "--frames", 1, env=sabotage("flip", byte=1, bit=0))
+    result = run(tmp_path / "convert.case", "--frames", 1,
+                 env=sabotage("flip", argument=1, byte=1, platform="Portable"))
     assert result["exit"] == 1
     assert [(cell["x"], cell["component"]) for cell in result["wrong_cells"]] == [(0, "g")]
 
@@ -107,7 +108,7 @@ kernel void probe (read_only image2d_t src, global Sample *samples)
   int i = get_global_id (0);
   samples[i].colour = darken (read_imagef (src, (int2) (i, 1))).xyz;
   samples[i].kind = -i;
-  vstore_half (i * 0.3f, 0, (global half *) &samples[i].level);
+  samples[i].level = 1000 * i;
 }
 END
 [link]
@@ -119,7 +120,7 @@ END
 size: 32
 field: float3 colour at 0
 field: char kind at 16
-field: half level at 18
+field: ushort level at 18
 [image src]
 format: RGBA FLOAT
 shape: 32 x 4
