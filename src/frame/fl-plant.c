@@ -3,6 +3,7 @@
 #include "fl-code.h"
 #include "fl-component.h"
 #include "fl-hash.h"
+#include "fl-kernels.h"
 
 #include <glib/gi18n.h>
 
@@ -15,27 +16,6 @@ const FlChoice fl_plant_choices[] = {
   [FL_PLANT_RACE] = { "race", N_ ("Race") },
   { NULL },
 };
-
-gboolean
-fl_plant_suits (FlPlant plant, const FlScenario *scenario)
-{
-  return plant != FL_PLANT_RACE || (scenario != NULL && scenario->racy_kernel != NULL);
-}
-
-gboolean
-fl_plant_parse (const char *text, const FlScenario *scenario, FlPlant *plant, GError **error)
-{
-  FlParameter parameter = { "--plant", .kind = FL_PARAMETER_CHOICE, .choices = fl_plant_choices };
-  gint64 value;
-
-  if (!fl_parameter_parse (&parameter, text, &value, error))
-    return FALSE;
-  if (!fl_plant_suits (value, scenario))
-    return fl_fail (error, FL_ERROR_INPUT,
-                    _ ("A race can be planted only where work-items share data, as in matmul."));
-  *plant = value;
-  return TRUE;
-}
 
 FlPlant
 fl_plant_of_case (const FlCase *work)

@@ -2,7 +2,7 @@
  * functions, on a case or a launch that is its own. */
 #pragma once
 
-#include "fl-scenario.h"
+#include "fl-simulation.h"
 
 #define FL_STRIPE_PERIOD 16
 #define FL_STRIPE_OFFSET 3
@@ -19,9 +19,8 @@ typedef enum {
 /* Indexed by FlPlant. */
 extern const FlChoice fl_plant_choices[];
 
-gboolean fl_plant_parse (const char *text, const FlScenario *scenario, FlPlant *plant,
-                         GError **error);
-gboolean fl_plant_suits (FlPlant plant, const FlScenario *scenario);
+/* The old name, until its last user is converted. */
+#define fl_plant_parse(text, workload, ...) fl_workload_parse_plant (workload, text, __VA_ARGS__)
 
 /* The fault that a frozen case brings with it. One that is not named is taken for noise. */
 FlPlant fl_plant_of_case (const FlCase *work);
