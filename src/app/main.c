@@ -143,6 +143,7 @@ main (int argc, char **argv)
   gboolean version = FALSE;
   int status;
 
+  g_log_writer_default_set_use_stderr (TRUE);
   avoid_graphics_driver ();
   fl_host_init (TRUE);
   g_set_application_name ("Faultline");

@@ -1,6 +1,9 @@
 """The inspector, the timeline, the memory map and the check-up."""
+import subprocess
+
 import atspi_driver as ui
 from gi.repository import GLib
+from PIL import Image
 from product import fault_coloured, sabotage, wait_until
 
 MEMORY = ("--device", "pocl", "--scenario", "memory")
@@ -70,18 +73,26 @@ def test_a_square_of_the_checkup_opens_its_run(launch):
 
 
 IMAGE_CASE = """faultline-case 3
+[image photo]
+role: input
+format: RGBA UNORM_INT8
+shape: 32 x 8
+contents: constant 0
 [image picture]
 role: output
 format: RGBA UNORM_INT8
 shape: 32 x 8
+expected: constant 0
 [launch]
-kernel: paint
+kernel: copy
 global: 32 x 8
+argument: image photo
 argument: image picture
 [source]
-kernel void paint (write_only image2d_t picture)
+kernel void copy (read_only image2d_t photo, write_only image2d_t picture)
 {
-  write_imagef (picture, (int2) (get_global_id (0), get_global_id (1)), (float4) (1, 0, 0, 1));
+  int2 at = (int2) (get_global_id (0), get_global_id (1));
+  write_imagef (picture, at, read_imagef (photo, at));
 }
 """
 STRUCT_CASE = """faultline-case 3
@@ -112,18 +123,31 @@ kernel void fill (global struct body *bodies)
 def test_an_images_channel_and_a_structs_field_are_read_out(launch, tmp_path):
     (tmp_path / "image.case").write_text(IMAGE_CASE)
     (tmp_path / "struct.case").write_text(STRUCT_CASE)
-    window = launch("--device", "pocl", "--plant", "stripe", tmp_path / "image.case")
-    window.text("16 cells wrong")
-    picture = window.canvas()
-    assert (picture[..., 0] > picture[..., 1:].max(axis=2) + 100).mean() > 0.1  # It is red.
-    window.activate("next-wrong-cell")
-    window.text("picture", "(3, 0)")
-    window.text("RGBA UNORM_INT8")
+    Image.new("RGB", (32, 8), (204, 0, 0)).save(tmp_path / "photo.png")
+    # Pasting a file takes the same path as dropping it.
+    subprocess.run(["xclip", "-selection", "clipboard", "-target", "text/uri-list"], check=True,
+                   input=f"{(tmp_path / 'photo.png').as_uri()}\r\n".encode(),
+                   stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+    window = launch("--device", "pocl", tmp_path / "image.case")
+    window.text("cells checked")
+    window.activate("paste")
+    window.text("Compared with", "PoCL")
+    wait_until(lambda: (window.canvas() == (204, 0, 0)).all(axis=2).mean() > 0.1, "the photo")
+    window.point_at(0.51, 0.51)
+    ui.xdo("click", 1, "mousemove", 1590, 990)
+    window.text("picture.r (16, 4)")
+    window.text("cc · 0.8")
+    window.text("picture, RGBA UNORM_INT8")
 
     window.activate("open-path", GLib.Variant.new_bytestring(bytes(tmp_path / "struct.case")))
+    window.dialog("Save Changes?")
+    window.answer("Discard")
     window.text("1 cell wrong")
     window.activate("next-wrong-cell")
-    window.text("bodies", "mass")
-    window.text("struct body")
+    window.text("bodies", ".mass")
+    window.text("bodies, struct body")
     window.text("2.25")
     window.text("20 (0x14)")
+
+    window.activate("paste")
+    window.text("A picture needs an open kernel that reads an image")

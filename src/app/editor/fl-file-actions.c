@@ -1,6 +1,7 @@
 #include "fl-file-actions.h"
 
 #include "fl-choose.h"
+#include "fl-image-input.h"
 #include "fl-text-file.h"
 #include "fl-widgets.h"
 
@@ -57,7 +58,10 @@ take_file (FileActions *self, GFile *file)
 
   if (path == NULL)
     return FALSE;
-  fl_saver_open (self->saver, path, NULL);
+  if (!fl_path_is_picture (path))
+    fl_saver_open (self->saver, path, NULL);
+  else if (!fl_run_control_give_picture (self->scope->control, file))
+    fl_toast (self->scope->anchor, _ ("A picture needs an open kernel that reads an image"));
   return TRUE;
 }
 

@@ -136,7 +136,7 @@ ask_about_encoding (Intent *self, const GError *cause)
 static gboolean
 has_only_edits_that_need_a_case (const FlDocumentState *state)
 {
-  return state->on_disk && state->kind != FL_DOCUMENT_CASE && state->form_edited &&
+  return state->on_disk && state->kind != FL_FILE_CASE && state->form_edited &&
          !state->source_edited;
 }
 

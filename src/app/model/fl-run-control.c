@@ -290,6 +290,21 @@ fl_run_control_open (FlRunControl *self, const char *path, const char *text, GSt
   fl_document_open (self->document, path, text, settings);
 }
 
+gboolean
+fl_run_control_give_picture (FlRunControl *self, GFile *picture)
+{
+  FlScenarioItem *item = fl_scenario_list_find_item (self->scenarios, &fl_case_workload);
+
+  if (!fl_document_take_picture (self->document, picture))
+    return FALSE;
+  unpause (self);
+  if (item != fl_scenario_list_get_selected (self->scenarios)) {
+    fl_scenario_list_select (self->scenarios, fl_scenario_item_get_config (item), FL_PLANT_NONE);
+    fl_run_control_restart (self);
+  }
+  return TRUE;
+}
+
 void
 fl_run_control_build (FlRunControl *self)
 {

@@ -25,6 +25,8 @@ void fl_run_control_find_devices (FlRunControl *self);
 /* Selects the user's case, and opens a file or a text as fl_document_open() does. It does not ask
  * about unsaved edits. */
 void fl_run_control_open (FlRunControl *self, const char *path, const char *text, GStrv settings);
+/* Gives a picture to the open case's image input, and selects that case. FALSE if it has none. */
+gboolean fl_run_control_give_picture (FlRunControl *self, GFile *picture);
 /* Builds the document again, and runs it. */
 void fl_run_control_build (FlRunControl *self);
 /* Selects the device and settings of a check-up's run, and shows its frame or runs it again. */

@@ -102,12 +102,23 @@ show_run (FlWorkspace *self, const FlWorkload *workload)
                                  error);
 }
 
+static char *
+describe_start (FlWorkspace *self, const char *slow_request)
+{
+  const FlWorkload *workload = fl_scenario_list_get_workload (self->scenarios);
+
+  if (slow_request != NULL)
+    return g_strdup_printf (_ ("Still %s"), slow_request);
+  /* This can take far longer than the start of a scenario, so say what it is for. */
+  if (workload->takes_draft)
+    return g_strdup (_ ("Building the kernel and finding its expected values…"));
+  return g_strdup_printf (_ ("Starting %s…"), _ (workload->title));
+}
+
 static void
 show_starting (FlWorkspace *self, const char *slow_request)
 {
-  const char *title = _ (fl_scenario_list_get_workload (self->scenarios)->title);
-  g_autofree char *text = slow_request != NULL ? g_strdup_printf (_ ("Still %s"), slow_request)
-                                               : g_strdup_printf (_ ("Starting %s…"), title);
+  g_autofree char *text = describe_start (self, slow_request);
 
   fl_page_show_busy (self->page, text);
 }

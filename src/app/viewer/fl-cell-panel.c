@@ -101,6 +101,27 @@ show_place (FlCellPanel *self, const FlCell *cell)
   fl_label_take (self->offset, g_strdup_printf ("%s (0x%zx)", decimal, offset));
 }
 
+/* A struct's field makes the name long enough to wrap, which must not split its "(x, y)". */
+static void
+show_name (FlCellPanel *self, const FlFrame *frame, const FlCell *cell)
+{
+  g_autofree char *name = fl_cell_get_name (cell, frame);
+  const char *position = strrchr (name, '(');
+  g_autoptr (PangoAttrList) attributes = NULL;
+
+  if (g_str_equal (name, gtk_label_get_label (self->name)))
+    return;
+  if (position != NULL) {
+    PangoAttribute *unbroken = pango_attr_allow_breaks_new (FALSE);
+
+    unbroken->start_index = (guint) (position - name);
+    attributes = pango_attr_list_new ();
+    pango_attr_list_insert (attributes, unbroken);
+  }
+  gtk_label_set_label (self->name, name);
+  gtk_label_set_attributes (self->name, attributes);
+}
+
 void
 fl_cell_panel_update (FlCellPanel *self, const FlFrame *frame, const FlCell *cell)
 {
@@ -110,7 +131,7 @@ fl_cell_panel_update (FlCellPanel *self, const FlFrame *frame, const FlCell *cel
   gtk_stack_set_visible_child_name (self->stack, cell->check != NULL ? "cell" : "empty");
   if (cell->check == NULL)
     return;
-  fl_label_take (self->name, fl_cell_get_name (cell, frame));
+  show_name (self, frame, cell);
   fl_image_show_status (self->grade_icon, statuses[fl_cell_get_grade (cell)]);
   show_values (self, cell);
   show_place (self, cell);
