@@ -2,6 +2,7 @@
 
 #include "fl-diagnosis-request.h"
 #include "fl-diagnosis-window.h"
+#include "fl-diagnosis-words.h"
 #include "fl-report-window.h"
 
 struct _FlDiagnosisActions {
@@ -13,7 +14,9 @@ struct _FlDiagnosisActions {
 static void
 on_finished (FlDiagnosisActions *self, const FlDiagnosis *diagnosis)
 {
-  fl_workspace_show_remarks (self->scope->workspace, self->draft, diagnosis->remarks);
+  g_autoptr (GArray) remarks = fl_diagnosis_list_remarks (diagnosis);
+
+  fl_workspace_show_remarks (self->scope->workspace, self->draft, remarks);
 }
 
 static void
