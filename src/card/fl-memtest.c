@@ -156,7 +156,6 @@ add_report (const FlMemtest *self, FlFrame *frame)
   double share_tested = (double) report->tested_bytes / (double) (report->total_bytes + 1);
 
   fl_frame_set_details (frame, &fl_memtest_report_type, fl_memtest_report_copy (report));
-  frame->memtest = frame->details;
   frame->is_cumulative = TRUE;
   frame->progress = (FlProgress){ .share_unchecked = report->passes > 0 ? 0 : 1 - share_tested,
                                   .has_rounds = TRUE,

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "fl-json.h"
+#include "fl-terminal.h"
 
 #include <stdio.h>
 
@@ -40,16 +41,6 @@ void fl_command_print (FlCommand *self, const char *format, ...) G_GNUC_PRINTF (
 int fl_command_conclude (FlCommand *self, const FlTotals *totals, const GError *error);
 int fl_command_fail (FlCommand *self, const GError *error);
 int fl_exit_status (FlStatus status, const GError *error);
-
-/* From now on, Ctrl+C asks for the result so far; a second one, later, ends the program. */
-void fl_interrupt_catch (void);
-gboolean fl_interrupt_is_requested (void);
-GCancellable *fl_interrupt_get_cancellable (void);
-
-/* A bar on standard error, if that is a terminal; only the text for a negative @fraction. */
-void fl_progress_show (double fraction, const char *text);
-gboolean fl_progress_is_due (void);
-void fl_progress_clear (void);
 
 int fl_devices_command (FlCommand *command);
 int fl_scenarios_command (FlCommand *command);

@@ -1,6 +1,7 @@
-#include "fl-command.h"
+#include "fl-terminal.h"
 
 #include <signal.h>
+#include <stdio.h>
 #include <sys/ioctl.h>
 #include <time.h>
 #include <unistd.h>

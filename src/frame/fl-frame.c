@@ -40,7 +40,6 @@ fl_frame_copy (const FlFrame *self)
   copy->printed = g_strdup (self->printed);
   copy->ever_wrong = fl_bytes_ref (self->ever_wrong);
   copy->details = self->details != NULL ? self->details_type->copy (self->details) : NULL;
-  copy->memtest = self->memtest != NULL ? copy->details : NULL;
   return copy;
 }
 

@@ -185,8 +185,8 @@ fl_totals_describe_basis (const FlTotals *self)
   if (basis->cells_unwritten > 0) {
     g_string_append_c (text, ' ');
     g_string_append_printf (text,
-                            ngettext ("It leaves %s cell of the output unwritten.",
-                                      "It leaves %s cells of the output unwritten.",
+                            ngettext ("The kernel leaves %s cell of the output unwritten.",
+                                      "The kernel leaves %s cells of the output unwritten.",
                                       fl_plural (basis->cells_unwritten)),
                             unwritten);
   }

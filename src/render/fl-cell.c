@@ -82,6 +82,10 @@ fl_cell_get_name (const FlCell *self, const FlFrame *frame)
   FlPixel pixel = fl_cell_locate (self, frame);
   g_autofree char *component = fl_buffer_name_component (buffer, self->channel);
 
+  /* As in C, a struct's field follows the index. */
+  if (buffer->fields != NULL && component != NULL)
+    return g_strdup_printf (_ ("%s[%zu].%s at (%u, %u)"), buffer->role, self->index, component,
+                            pixel.x, pixel.y);
   if (component != NULL)
     g_string_append_printf (name, ".%s", component);
 

@@ -66,15 +66,24 @@ note_answer (const CaseSource *self, FlFrame *frame, const FlReadback *readback)
     basis->cells_unwritten = frame->cells_checked;
   frame->cells_checked -= basis->cells_unwritten;
   basis->origin = answer->origin;
-  basis->source = g_intern_string (answer->source);
-  basis->doubt = g_intern_string (answer->doubt);
-  basis->from_cpu_references = answer->from_cpu_references;
   basis->repeats = !fl_case_feeds_back (self->test->work);
 
   if (fl_test_has_recorded (self->test))
     basis->recording = fl_outputs_match_recording (self->test, readback->values)
                            ? FL_RECORDING_MATCHED
                            : FL_RECORDING_DIFFERED;
+}
+
+static void
+note_printed (FlFrame *frame, FlReadback *readback)
+{
+  frame->printed = fl_printed_format (frame->work, readback->values);
+  if (frame->printed == NULL) {
+    frame->printed = g_steal_pointer (&readback->printed);
+    return;
+  }
+  /* The outputs are Faultline's own room for printed values, and the user need not fill it. */
+  frame->basis.cells_unwritten = 0;
 }
 
 static gboolean
@@ -101,12 +110,9 @@ advance (FlFrameSource *source, FlFrame *frame, FlPace pace, GError **error)
     frame->cells_checked = 0;
     return FALSE;
   }
-  frame->printed = fl_printed_format (launched->work, readback->values);
-  if (frame->printed == NULL)
-    frame->printed = g_steal_pointer (&readback->printed);
   fl_frame_set_details (frame, &fl_launched_test_type, fl_test_ref (launched));
-  frame->given = launched;
   note_answer (self, frame, readback);
+  note_printed (frame, readback);
   if (fl_case_feeds_back (self->test->work))
     feed_back (self, frame, readback);
   return TRUE;

@@ -1,6 +1,5 @@
 #include "fl-run.h"
 
-#include "fl-case-workload.h"
 #include "fl-kernels.h"
 
 struct _FlRun {
@@ -39,8 +38,6 @@ fl_run_new (FlDeviceInfo *device, const FlRunOptions *options, GCancellable *can
 
   self->device = fl_device_info_ref (device);
   self->options = *options;
-  if (options->config.workload == NULL) /* Old. */
-    self->options.config.workload = &fl_case_workload;
   fl_run_options_hold (&self->options);
   self->pool = fl_pool_new ();
 

@@ -98,6 +98,7 @@ test_images_and_structs (void)
   g_autoptr (JsonObject) recording = NULL;
   g_autoptr (FlFrame) read = NULL;
   g_autoptr (GError) error = NULL;
+  g_autofree char *name = NULL;
 
   frame->basis.origin = (FlExpectedOrigin){ .kind = FL_ORIGIN_DEVICE,
                                             .names = { "Other" },
@@ -113,6 +114,9 @@ test_images_and_structs (void)
   g_assert_cmpint (read->totals.basis.origin.doubt, ==, FL_ORIGIN_SAME_DEVICE);
   g_assert_cmpstr (read->totals.basis.origin.names[0], ==, "Other");
   assert_same_picture (frame, read, pool);
+
+  name = fl_cell_get_name (&(FlCell){ fl_frame_check (read, BODIES), 5, 2 }, read);
+  g_assert_cmpstr (name, ==, "bodies[5].position.y at (5, 0)");
 }
 
 int
