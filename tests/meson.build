@@ -1,5 +1,24 @@
 # pytest runs these too, one case at a time; see test_unit.py.
-unit_tests = run_command('sh', '-c', 'ls unit | sed -n "s/^test-\\(.*\\)\\.c$/\\1/p"', check: true).stdout().split()
+unit_tests = [
+  'basis',
+  'case-file',
+  'clc',
+  'components',
+  'core',
+  'device-name',
+  'diff',
+  'executor-images',
+  'executor-programs',
+  'explosion',
+  'heat',
+  'pattern',
+  'recording',
+  'references',
+  'run-loop',
+  'run',
+  'verdict',
+  'view',
+]
 foreach name : unit_tests
   test(name, executable('test-' + name, 'unit' / 'test-' + name + '.c', dependencies: report_dep),
     env: {'FAULTLINE_WORKER': worker.full_path()},
@@ -46,9 +65,7 @@ executable('host-program', 'support/host-program.c',
 
 if get_option('window')
   executable('stress-window', 'stress/stress-window.c', dependencies: app_dep)
-  if import('fs').exists('stress/model.c')
-    executable('model', 'stress/model.c', dependencies: app_dep)
-  endif
+  executable('model', 'stress/model.c', dependencies: app_dep)
   executable('long-run', 'stress/long-run.c', dependencies: app_dep)
   executable('close-dialogs', 'stress/close-dialogs.c',
     dependencies: app_dep,

@@ -1,4 +1,4 @@
-/* The part of a scenario's case that changes: some launches, and the buffers to judge after them.
+/* The part of a scenario's case that changes: some launches, and the buffers to compare after them.
  */
 #pragma once
 

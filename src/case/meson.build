@@ -1,5 +1,19 @@
 case_sources = files(
-  run_command('find', '.', '-name', 'fl-*.c', check: true).stdout().split(),
+  'fl-buffer.c',
+  'fl-case.c',
+  'fl-code.c',
+  'fl-component.c',
+  'fl-element.c',
+  'fl-image.c',
+  'fl-launch.c',
+  'fl-program.c',
+  'fl-remark.c',
+  'fl-sampler.c',
+  'fl-signature.c',
+  'fl-step.c',
+  'fl-struct.c',
+  'fl-test.c',
+  'fl-type.c',
 )
 
 case_uses = [base_dep]

@@ -1,8 +1,20 @@
 clc_sources = files(
-  run_command('find', '.', '-maxdepth', '1', '-name', 'fl-*.c', check: true).stdout().split(),
+  'fl-clc-kernels.c',
+  'fl-clc-target.c',
+  'fl-clc.c',
+  'fl-printed.c',
+  'fl-printf-calls.c',
+  'fl-printf-format.c',
+  'fl-printf-plan.c',
+  'fl-printf-rewrite.c',
+  'fl-printf-source.c',
 )
 clc_parser_sources = files(
-  run_command('find', 'parser', '-name', '*.c', check: true).stdout().split(),
+  'parser/fl-ast-kernels.c',
+  'parser/fl-ast-printf.c',
+  'parser/fl-ast-types.c',
+  'parser/fl-ast.c',
+  'parser/main.c',
 )
 
 clc_uses = [protocol_dep]

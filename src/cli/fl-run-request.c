@@ -2,12 +2,13 @@
 
 #include "fl-beside.h"
 #include "fl-case-file.h"
+#include "fl-case-workload.h"
 #include "fl-error.h"
 #include "fl-file.h"
 #include "fl-open-file.h"
 #include "fl-open.h"
-#include "fl-own-kernel.h"
 #include "fl-settings.h"
+#include "fl-workloads.h"
 
 #include <glib/gi18n.h>
 #include <stdio.h>
@@ -66,7 +67,7 @@ check_outputs (const FlRunRequest *self, GError **error)
 static gboolean
 names_file (const char *operand)
 {
-  return fl_scenario_find (operand, NULL) == NULL &&
+  return fl_workload_find (operand, NULL) == NULL &&
          (strpbrk (operand, "./") != NULL || g_file_test (operand, G_FILE_TEST_EXISTS));
 }
 
@@ -77,7 +78,7 @@ parse_subject (FlRunRequest *self, const char *operand, const char *size, const 
   if (names_file (operand)) {
     self->path = operand;
     self->settings = fl_settings_join (size, seed, settings);
-    fl_config_init (&self->run.config, &fl_own_scenario);
+    fl_config_init (&self->run.config, &fl_case_workload);
     return TRUE;
   }
   if (self->reference_path != NULL || self->reference_device != NULL || self->save_path != NULL)
@@ -141,7 +142,7 @@ fl_run_request_parse (FlRunRequest *self, FlCommand *command, GError **error)
       !fl_option_parse_count ("--frames", frames, 1, G_MAXINT64, &self->frames, error) ||
       !fl_option_parse_seconds ("--seconds", seconds, &self->seconds, error) ||
       (plant != NULL &&
-       !fl_plant_parse (plant, self->run.config.scenario, &self->run.plant, error)) ||
+       !fl_workload_parse_plant (self->run.config.workload, plant, &self->run.plant, error)) ||
       !parse_view (view, &self->snapshot.view, error))
     return FALSE;
 
@@ -210,7 +211,8 @@ fl_run_request_open (FlRunRequest *self, FlCommand *command, FlDeviceInfo *devic
   if (!fl_open_file (&request, &file, error))
     return NULL;
   drafts = g_steal_pointer (&file.drafts);
-  if (!fl_drafts_set_up (drafts, self->settings, &builder, error) || !override_references (self, drafts, error))
+  if (!fl_drafts_set_up (drafts, self->settings, &builder, error) ||
+      !override_references (self, drafts, error))
     return NULL;
   if (drafts->len > 1 && (self->save_path != NULL || self->report_path != NULL)) {
     fl_fail_at (error, self->path, 0,

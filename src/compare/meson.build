@@ -1,5 +1,8 @@
 compare_sources = files(
-  run_command('find', '.', '-name', 'fl-*.c', check: true).stdout().split(),
+  'fl-bit-stats.c',
+  'fl-diff.c',
+  'fl-pattern.c',
+  'fl-shape.c',
 )
 
 compare_uses = [case_dep]

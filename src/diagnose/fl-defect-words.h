@@ -7,7 +7,3 @@
 /* A clause that can follow a colon. */
 char *fl_defect_describe (const FlDefect *self);
 char *fl_defect_advise (const FlDefect *self);
-
-/* Old names. */
-typedef FlCheckedRun FlDefectScene;
-#define fl_defects_describe fl_defects_locate

@@ -25,7 +25,6 @@ diagnosis_clear (gpointer data)
   FlDiagnosis *self = data;
 
   g_clear_pointer (&self->expected, fl_test_unref);
-  g_clear_pointer (&self->remarks, g_array_unref);
   g_ptr_array_unref (self->defects);
   g_ptr_array_unref (self->results);
 }

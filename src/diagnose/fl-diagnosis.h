@@ -19,8 +19,6 @@ typedef struct {
   GPtrArray *defects; /* FlDefect, causes before their side effects. */
   guint runs;         /* On the device, of the case as it is. */
   guint failed_runs;
-
-  GArray *remarks; /* Old; use fl_diagnosis_list_remarks(). */
 } FlDiagnosis;
 
 /* Called on the diagnosing thread for each experiment that is shown: when it begins, with a NULL

@@ -4,6 +4,7 @@
 #include "fl-error.h"
 #include "fl-executor.h"
 #include "fl-file.h"
+#include "fl-kernels.h"
 #include "fl-run-loop.h"
 
 #include <errno.h>

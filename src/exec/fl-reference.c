@@ -40,8 +40,6 @@ fl_reference_runner_free (FlReferenceRunner *self)
   g_clear_pointer (&self->executor, fl_executor_free);
   g_clear_pointer (&self->readback, fl_readback_free);
   g_clear_pointer (&self->answer.test, fl_test_unref);
-  g_free (self->answer.source);
-  g_free (self->answer.doubt);
   g_free (self);
 }
 
@@ -267,9 +265,5 @@ fl_reference_runner_run (FlReferenceRunner *self, const FlTest *test, const FlRe
   allow_for_images (self, suspect);
   if (g_cancellable_set_error_if_cancelled (self->wait.cancellable, error))
     return NULL;
-  fl_text_take (&answer->source, fl_expected_origin_describe (&answer->origin));
-  fl_text_take (&answer->doubt, fl_expected_origin_explain_doubt (&answer->origin, TRUE));
-  answer->from_cpu_references =
-      answer->origin.kind == FL_ORIGIN_CPU_REFERENCES && self->twin == NULL;
   return answer;
 }

@@ -14,9 +14,6 @@ typedef struct {
 typedef struct {
   FlTest *test; /* With expected values for every output. */
   FlExpectedOrigin origin;
-  char *source; /* In words. */
-  char *doubt;  /* Why agreement proves nothing, or NULL. */
-  gboolean from_cpu_references;
   guint64 cells_unwritten;
 } FlExpectation;
 

@@ -44,7 +44,7 @@ gboolean fl_png_read (GBytes *file, FlArray *array, GError **error);
 
 /* Makes @picture a black one and returns its samples, which it owns. NULL if it is too large. */
 guint8 *fl_picture_allocate (FlArray *picture, FlType type, guint32 width, guint32 height,
-                           GError **error);
+                             GError **error);
 
 /* These return the contents of @buffer, and give it the type or format and the shape that it
  * lacks. */

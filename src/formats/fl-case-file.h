@@ -16,10 +16,10 @@ gboolean fl_case_file_is (const char *path, const char *text);
 /* Fills in @draft, whose path and folder are set. Recipes are not followed yet. */
 gboolean fl_case_parse (FlDraft *draft, const char *text, GError **error);
 
-/* Contents that no recipe gives and that are too long to list, and SPIR-V modules, are added to @files, as GBytes under
- * names that begin with @stem. With @stays, the text is for the case's own folder, and may go on
- * naming the files there. NULL if a file that has to be copied cannot be read. The case's
- * reference is left out, since the text may be for another machine. */
+/* Contents that no recipe gives and that are too long to list, and SPIR-V modules, are added to
+ * @files, as GBytes under names that begin with @stem. With @stays, the text is for the case's own
+ * folder, and may go on naming the files there. NULL if a file that has to be copied cannot be
+ * read. The case's reference is left out, since the text may be for another machine. */
 char *fl_case_format (const FlDraft *draft, gboolean stays, const char *stem, GHashTable *files,
                       GError **error);
 

@@ -33,7 +33,9 @@ const char *const fl_plane_keys[FL_N_PLANES] = { "contents", "expected", "record
                                                  "permitted-2" };
 const char *const fl_buffer_keys[] = { "type",      "shape", "role",  "tolerance",
                                        "allowance", "feeds", "owner", NULL };
-const char *const fl_image_keys[] = { "type", "format", "shape", "from-buffer", "row-padding", "role", "tolerance", "allowance", "feeds", "owner", NULL };
+const char *const fl_image_keys[] = { "type",        "format", "shape",     "from-buffer",
+                                      "row-padding", "role",   "tolerance", "allowance",
+                                      "feeds",       "owner",  NULL };
 const char *const fl_launch_keys[] = { "kernel", "global", "local", "offset", "planted", NULL };
 
 static gboolean
@@ -148,9 +150,8 @@ set_image_format (FlBuffer *self, const char *value, GError **error)
   FlImageFormat format;
 
   if (order == NULL || *g_strstrip (rest) == '\0')
-    return fl_fail (
-        error, FL_ERROR_INPUT,
-        _ ("A format is a channel order and a channel type, as in “RGBA UNORM_INT8”."));
+    return fl_fail (error, FL_ERROR_INPUT,
+                    _ ("A format is a channel order and a channel type, as in “RGBA UNORM_INT8”."));
   if (!fl_image_format_parse (order, rest, &format, error) ||
       !set_type (self, fl_image_format_get_pixel_type (format), error))
     return FALSE;

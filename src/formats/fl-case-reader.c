@@ -22,15 +22,9 @@ typedef enum {
 } SectionKind;
 
 static const FlChoice section_kinds[] = {
-  [SECTION_CASE] = { "case" },
-  [SECTION_PROGRAM] = { "program" },
-  [SECTION_LINK] = { "link" },
-  [SECTION_STRUCT] = { "struct" },
-  [SECTION_BUFFER] = { "buffer" },
-  [SECTION_IMAGE] = { "image" },
-  [SECTION_LAUNCH] = { "launch" },
-  [SECTION_SOURCE] = { "source" },
-  { NULL },
+  [SECTION_CASE] = { "case" },     [SECTION_PROGRAM] = { "program" }, [SECTION_LINK] = { "link" },
+  [SECTION_STRUCT] = { "struct" }, [SECTION_BUFFER] = { "buffer" },   [SECTION_IMAGE] = { "image" },
+  [SECTION_LAUNCH] = { "launch" }, [SECTION_SOURCE] = { "source" },   { NULL },
 };
 
 typedef struct {
@@ -354,7 +348,8 @@ read_source_key (Reader *self, const char *key, GError **error)
   g_autofree char *stated_name = NULL;
 
   if (n_codes > 1)
-    return fl_fail (error, FL_ERROR_INPUT, _ ("A section takes only one of source, text and spirv."));
+    return fl_fail (error, FL_ERROR_INPUT,
+                    _ ("A section takes only one of source, text and spirv."));
   if (self->lines.block_is_open)
     return fl_fail (error, FL_ERROR_INPUT, _ ("The text does not end: add a line “%s” after it."),
                     self->lines.value);

@@ -126,7 +126,8 @@ describe_plane (Writer *self, const FlBuffer *buffer, FlPlane plane)
   /* Values whose size no longer fits the buffer are kept as they are, for the user to mend. */
   if (g_bytes_get_size (values) != fl_buffer_size (buffer))
     return g_strconcat (
-        "file ", add_file (self->files, self->stem, buffer->name, "raw", g_bytes_ref (values)), NULL);
+        "file ", add_file (self->files, self->stem, buffer->name, "raw", g_bytes_ref (values)),
+        NULL);
   if (!can_be_listed (buffer, values))
     return g_strconcat ("file ", fl_files_add_array (self->files, self->stem, buffer, values),
                         NULL);

@@ -43,7 +43,7 @@ typedef struct {
   /* The outline. Its includes are not expanded, and its buffers have no contents and may lack a
    * type or a shape. Add and remove buffers through the draft. */
   FlCase *work;
-  GArray *buffers; /* FlBufferDraft, indexed like the outline's. */
+  GArray *buffers;    /* FlBufferDraft, indexed like the outline's. */
   GPtrArray *structs; /* The FlStruct that its file declares, whether or not they are used. */
 
   /* The names, as --set spells them, of the values that Faultline made up and that nobody has set
@@ -55,12 +55,12 @@ typedef struct {
   char *reference_path;   /* A second case; the path is absolute. */
   char *reference_device; /* As for --device. It is only ever looked up among listed devices. */
 
-  char *path;           /* Of its file, or a mere name. */
-  char *source_path;    /* If the main source is the whole of a file. */
+  char *path;              /* Of its file, or a mere name. */
+  char *source_path;       /* If the main source is the whole of a file. */
   GHashTable *other_paths; /* Of other sources and modules; see fl_draft_get_source_path(). */
-  char *folder;         /* Where the files that it names are; or else they are in the next. */
-  GHashTable *bundled;  /* Name → GBytes. */
-  GHashTable *comments; /* "section/key" → the lines above it, which are written back. */
+  char *folder;            /* Where the files that it names are; or else they are in the next. */
+  GHashTable *bundled;     /* Name → GBytes. */
+  GHashTable *comments;    /* "section/key" → the lines above it, which are written back. */
 } FlDraft;
 
 /* Builds the draft's programs, and returns an FlSignature for each kernel. */

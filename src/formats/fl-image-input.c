@@ -81,8 +81,8 @@ take_format (FlDraft *draft, FlBuffer *image, FlImageFormat format)
   for (guint i = 0; i < draft->work->buffers->len; i++) {
     FlBuffer *other = fl_case_buffer (draft->work, i);
     gboolean was_alike = other->image.format.order == before.order &&
-                         other->image.format.type == before.type &&
-                         other->width == image->width && other->height == image->height;
+                         other->image.format.type == before.type && other->width == image->width &&
+                         other->height == image->height;
 
     if (was_alike && format.type->class == FL_CHANNEL_UNORM && is_unwritten (draft, other) &&
         fl_draft_is_guessed (draft, other->name, "format"))

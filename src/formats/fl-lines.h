@@ -26,7 +26,7 @@ typedef struct {
   guint line;
   char *key; /* In lower case. */
   char *value;
-  GString *comments; /* Those above it and on it, each ending in a newline. */
+  GString *comments;      /* Those above it and on it, each ending in a newline. */
   gboolean block_is_open; /* The text ended inside a block; the value is then the missing WORD. */
 } FlLines;
 

@@ -136,7 +136,15 @@ count_channels (const FlArray *picture, const FlBuffer *buffer, GError **error)
 }
 
 /* Where a channel's sample is in a pixel of red, green, blue, alpha, brightness and zero. */
-enum { RED, GREEN, BLUE, ALPHA, BRIGHTNESS, ZERO, N_SAMPLES };
+enum {
+  RED,
+  GREEN,
+  BLUE,
+  ALPHA,
+  BRIGHTNESS,
+  ZERO,
+  N_SAMPLES
+};
 
 static guint
 find_sample (const FlArray *picture, const FlChannelOrder *order, guint channel)

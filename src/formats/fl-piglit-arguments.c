@@ -5,7 +5,7 @@
 
 #include <glib/gi18n.h>
 
-/* piglit reads a leading zero as octal, and cuts a number down to its type without complaint. The
+/* piglit reads a leading zero as octal, and cuts a number down to its type without a warning. The
  * bits that @word has as a @written are listed as an @element, which is of the same size. */
 static gboolean
 append_number (GString *list, FlElement written, FlElement element, const char *word,
@@ -52,7 +52,8 @@ find_or_add_buffer (FlDraft *test, guint index, guint line)
 }
 
 static gboolean
-read_data (FlDraft *test, FlBuffer *buffer, FlElement written, FlPlane plane, const char *word, char *rest, GError **error)
+read_data (FlDraft *test, FlBuffer *buffer, FlElement written, FlPlane plane, const char *word,
+           char *rest, GError **error)
 {
   g_autoptr (GString) recipe = g_string_new (fl_word_is (word, "repeat") ? "constant" : "values");
 
@@ -148,9 +149,18 @@ read_properties (char **rest, const char *const *keys, const char **values)
 static gboolean
 describe_image (FlBuffer *image, char **rest, GError **error)
 {
-  enum { TYPE, WIDTH, HEIGHT, ORDER, DATA_TYPE, N_KEYS };
-  static const char *const keys[] = { "image_type", "image_width", "image_height",
-                                      "image_channel_order", "image_channel_data_type", NULL };
+  enum {
+    TYPE,
+    WIDTH,
+    HEIGHT,
+    ORDER,
+    DATA_TYPE,
+    N_KEYS
+  };
+  static const char *const keys[] = {
+    "image_type", "image_width", "image_height", "image_channel_order", "image_channel_data_type",
+    NULL
+  };
   const char *values[N_KEYS] = { NULL };
   g_autofree char *format = NULL, *shape = NULL;
   guint64 width = 0, height = 0;
@@ -209,7 +219,12 @@ read_image (FlDraft *test, guint index, FlPlane plane, char *rest, guint line, G
 static gboolean
 read_sampler (FlDraft *test, guint index, char *rest, GError **error)
 {
-  enum { NORMALIZED, ADDRESSING, FILTER, N_KEYS };
+  enum {
+    NORMALIZED,
+    ADDRESSING,
+    FILTER,
+    N_KEYS
+  };
   static const char *const keys[] = { "normalized_coords", "addressing_mode", "filter_mode", NULL };
   FlParameter normalized = { .key = keys[NORMALIZED], .kind = FL_PARAMETER_SWITCH };
   FlArgument argument = { .kind = FL_ARGUMENT_SAMPLER };

@@ -14,7 +14,8 @@ write_buffer (GString *text, const char *key, guint index, FlElement element, co
 
   g_string_append_printf (text, "%s: %u buffer %s[%zu]%s", key, index, fl_element_name (element),
                           size_bytes / fl_element_size (element), repeats ? " repeat" : "");
-  fl_plain_append (text, element, values, repeats ? fl_element_size (element) : size_bytes, LINE_BREAK);
+  fl_plain_append (text, element, values, repeats ? fl_element_size (element) : size_bytes,
+                   LINE_BREAK);
 }
 
 /* The bits of the least (@side 0) or the greatest value that element @index may have. */

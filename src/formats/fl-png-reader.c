@@ -61,7 +61,7 @@ decode (png_struct *png, png_info *info, FlArray *array, GError **error)
     .channels = png_get_channels (png, info),
   };
   samples = fl_picture_allocate (array, type, png_get_image_width (png, info),
-                               png_get_image_height (png, info), error);
+                                 png_get_image_height (png, info), error);
   if (samples == NULL)
     return FALSE;
   for (int pass = 0; pass < passes; pass++)

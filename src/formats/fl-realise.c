@@ -15,7 +15,8 @@ follow_recipes (FlDraft *draft, FlBuffer *buffer, GError **error)
 
     if (recipe->text != NULL && recipe->values == NULL &&
         !fl_recipe_follow (draft, buffer, recipe, error)) {
-      g_prefix_error (error, fl_buffer_is_image (buffer) ? _ ("Image “%s”: ") : _ ("Buffer “%s”: "), buffer->name);
+      g_prefix_error (error, fl_buffer_is_image (buffer) ? _ ("Image “%s”: ") : _ ("Buffer “%s”: "),
+                      buffer->name);
       return fl_error_add_place (error, draft->path, recipe->line);
     }
   }

@@ -111,8 +111,8 @@ read_parameters (Recipe *self, const char *details, GError **error)
   if (is_ramp) {
     self->start = numbers[0];
     self->step = numbers[1];
-    return valid ||
-           fl_fail (error, FL_ERROR_INPUT, _ ("A ramp takes a start and a step, as in “ramp 0 1”."));
+    return valid || fl_fail (error, FL_ERROR_INPUT,
+                             _ ("A ramp takes a start and a step, as in “ramp 0 1”."));
   }
   if (!valid || numbers[0] < 0 || numbers[0] > G_MAXUINT32 || numbers[1] > numbers[2])
     return fl_fail (error, FL_ERROR_INPUT,

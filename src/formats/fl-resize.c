@@ -172,8 +172,8 @@ resize_launch (const Resizing *self, FlLaunch *launch, gboolean only_if_covering
   const FlSignature *signature =
       fl_signatures_find_in_program (self->signatures, launch->program, launch->kernel, NULL);
   g_auto (FlKernelText) text = { 0 };
-  gboolean covers_grid = covers (launch, 0, self->before.width) &&
-                         covers (launch, 1, self->before.height);
+  gboolean covers_grid =
+      covers (launch, 0, self->before.width) && covers (launch, 1, self->before.height);
 
   if (signature == NULL)
     return;

@@ -261,7 +261,8 @@ set_on_launch (FlDraft *draft, GPtrArray *signatures, const char *target, const 
   index = find_parameter (launch, signature, target);
   if (index >= 0) {
     const char *dot = strchr (target, '.');
-    g_autofree char *text = dot != NULL ? g_strconcat (dot + 1, "=", value, NULL) : g_strdup (value);
+    g_autofree char *text =
+        dot != NULL ? g_strconcat (dot + 1, "=", value, NULL) : g_strdup (value);
 
     return fl_draft_set_argument (draft, launch, index, fl_signature_slot (signature, index)->name,
                                   text, error);

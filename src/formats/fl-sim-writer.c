@@ -29,8 +29,7 @@ write_argument (GString *text, const FlCase *work, const FlLaunch *launch,
   const char *flags = buffer != NULL && buffer->use == FL_USE_OUTPUT ? " dump" : "";
 
   if (argument->kind == FL_ARGUMENT_VALUE)
-    write_values (text,
-fl_plain_argument_element (argument),
+    write_values (text, fl_plain_argument_element (argument),
                   launch->values->data + argument->value_offset, argument->size_bytes, "");
   else if (argument->kind == FL_ARGUMENT_LOCAL)
     g_string_append_printf (text, "<size=%u uchar>\n", argument->size_bytes);

@@ -148,9 +148,8 @@ parse_padding (const FlStruct *layout, const char *text, guint8 *value, GError *
   g_autoptr (GByteArray) bytes = g_byte_array_new ();
 
   if (!fl_hex_parse (text, bytes) || bytes->len != padding->len)
-    return fl_fail (error, FL_ERROR_INPUT,
-                    _ ("The padding of “%s” takes %u hexadecimal digits."), layout->name,
-                    2 * padding->len);
+    return fl_fail (error, FL_ERROR_INPUT, _ ("The padding of “%s” takes %u hexadecimal digits."),
+                    layout->name, 2 * padding->len);
   for (guint i = 0; i < padding->len; i++)
     value[g_array_index (padding, guint, i)] = bytes->data[i];
   return TRUE;

@@ -15,15 +15,8 @@ typedef struct {
   FlExpectedOrigin origin;
 
   /* From a report that has only words for its origin, or for a doubt. They are usually NULL. */
-  union {
-    const char *quoted_source;
-    const char *source; /* Old. */
-  };
-  union {
-    const char *quoted_doubt;
-    const char *doubt; /* Old. */
-  };
-  gboolean from_cpu_references; /* Old. */
+  const char *quoted_source;
+  const char *quoted_doubt;
 
   gboolean repeats;        /* Every frame is the same run. */
   guint64 cells_unwritten; /* In one frame, by the reference. */

@@ -73,7 +73,6 @@ struct _FlFrame {
 
   /* The shown step, with the contents that it began with. */
   FlCase *work;
-  FlTest *given; /* Old; borrowed from the details. */
   FlBasis basis;
   char *printed; /* By its kernels; may be NULL. */
 
@@ -86,7 +85,6 @@ struct _FlFrame {
 
   const FlDetailsType *details_type; /* Never NULL. */
   gpointer details;                  /* Owned by the frame; may be NULL. */
-  struct _FlMemtestReport *memtest;  /* Old; borrowed from the details. */
 };
 
 FlFrame *fl_frame_new (FlSimulation *simulation, FlDeviceInfo *device);

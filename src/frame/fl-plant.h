@@ -19,9 +19,6 @@ typedef enum {
 /* Indexed by FlPlant. */
 extern const FlChoice fl_plant_choices[];
 
-/* The old name, until its last user is converted. */
-#define fl_plant_parse(text, workload, ...) fl_workload_parse_plant (workload, text, __VA_ARGS__)
-
 /* The fault that a frozen case brings with it. One that is not named is taken for noise. */
 FlPlant fl_plant_of_case (const FlCase *work);
 

@@ -21,10 +21,7 @@ typedef struct _FlTotals FlTotals;
 
 /* A workload and its settings. It is a plain value that owns nothing. */
 typedef struct {
-  union {
-    const FlWorkload *workload;
-    const FlWorkload *scenario; /* The old name. */
-  };
+  const FlWorkload *workload;
   guint width;
   guint height;
   guint32 seed;

@@ -1,5 +1,16 @@
 frame_sources = files(
-  run_command('find', '.', '-name', 'fl-*.c', check: true).stdout().split(),
+  'fl-basis.c',
+  'fl-findings.c',
+  'fl-frame-source.c',
+  'fl-frame.c',
+  'fl-freeze.c',
+  'fl-history.c',
+  'fl-kernels.c',
+  'fl-plant.c',
+  'fl-run-options.c',
+  'fl-simulation.c',
+  'fl-totals.c',
+  'fl-workload.c',
 )
 
 kernel_names = []
@@ -18,10 +29,7 @@ kernel_resources = gnome.compile_resources('fl-kernel-resources',
 
 frame_uses = [exec_dep]
 frame_dep = declare_dependency(
-  link_with: static_library('fl-frame', frame_sources, kernel_resources,
-    include_directories: '../scenarios', # Until fl-plant.h is here.
-    dependencies: frame_uses,
-  ),
-  include_directories: ['.', '../scenarios'],
+  link_with: static_library('fl-frame', frame_sources, kernel_resources, dependencies: frame_uses),
+  include_directories: '.',
   dependencies: frame_uses,
 )

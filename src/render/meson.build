@@ -1,5 +1,16 @@
 render_sources = files(
-  run_command('find', '.', '-name', 'fl-*.c', check: true).stdout().split(),
+  'fl-buffer-paint.c',
+  'fl-camera.c',
+  'fl-caption.c',
+  'fl-cell.c',
+  'fl-guides.c',
+  'fl-heatmap.c',
+  'fl-image-file.c',
+  'fl-legend.c',
+  'fl-palette.c',
+  'fl-picture.c',
+  'fl-snapshot.c',
+  'fl-view.c',
 )
 
 render_uses = [frame_dep, pangocairo_dep, zlib_dep]

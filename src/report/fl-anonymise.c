@@ -17,8 +17,8 @@
 
 /* The members of report.json that hold sentences or paths. All others are data. */
 static const char *const prose_keys[] = {
-  "build_log", "description", "detail",      "doubt",     "failure", "file",
-  "message",   "next_steps",  "not_checked", "reference", NULL,
+  "build_log",  "description", "detail",    "doubt",          "failure",          "file", "message",
+  "next_steps", "not_checked", "reference", "reference_twin", "reference_name_1", NULL,
 };
 
 typedef struct {

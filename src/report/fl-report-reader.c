@@ -2,7 +2,6 @@
 #include "fl-case-file.h"
 #include "fl-error.h"
 #include "fl-file.h"
-#include "fl-judge.h"
 #include "fl-realise.h"
 #include "fl-recording.h"
 #include "fl-report.h"
@@ -124,27 +123,6 @@ read_case (GHashTable *files, GError **error)
   return NULL;
 }
 
-/* A frame without wrong cells is no pass if nothing was written, or if the run failed later. */
-static void
-doubt_clean_frame (FlFrame *frame, JsonObject *json)
-{
-  const char *failure = fl_json_get_text (json, "failure");
-
-  if (frame->cells_wrong > 0)
-    return;
-  if (frame->given != NULL && !fl_test_expects_change (frame->given)) {
-    frame->basis.cells_unwritten = frame->cells_checked;
-    frame->cells_checked = 0;
-  }
-  if (*failure != '\0') {
-    g_autofree char *line = fl_text_to_line (failure);
-
-    frame->basis.doubt = g_intern_string (line);
-  }
-  frame->totals.cells_checked = frame->cells_checked;
-  frame->totals.basis = frame->basis;
-}
-
 FlOpenedReport *
 fl_report_read (GHashTable *files, const char *name, GError **error)
 {
@@ -160,7 +138,7 @@ fl_report_read (GHashTable *files, const char *name, GError **error)
     return NULL;
   }
   if (self->frame != NULL)
-    doubt_clean_frame (self->frame, json);
+    fl_recording_note_failure (self->frame, fl_json_get_text (json, "failure"));
   self->headline = fl_text_to_line (fl_json_get_text (json, "message"));
   self->verdict = fl_text_to_line (fl_json_get_text (json, "verdict"));
   self->device_name =

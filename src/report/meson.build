@@ -1,5 +1,17 @@
 report_sources = files(
-  run_command('find', '.', '-name', 'fl-*.c', check: true).stdout().split(),
+  'fl-anonymise.c',
+  'fl-archive.c',
+  'fl-c-literal.c',
+  'fl-json-diagnosis.c',
+  'fl-json.c',
+  'fl-markdown.c',
+  'fl-open-file.c',
+  'fl-recording.c',
+  'fl-report-reader.c',
+  'fl-report-writer.c',
+  'fl-repro-tables.c',
+  'fl-repro.c',
+  'fl-shrink.c',
 )
 
 report_uses = [diagnose_dep, json_dep, archive_dep]

@@ -12,7 +12,8 @@ static gboolean
 suits (const FlLaunch *launch, const FlSignature *signature, const FlSignature *before)
 {
   for (guint i = 0; before != NULL && i < MIN (before->slots->len, signature->slots->len); i++)
-    if (!fl_guess_is_same_parameter (fl_signature_slot (before, i), fl_signature_slot (signature, i)))
+    if (!fl_guess_is_same_parameter (fl_signature_slot (before, i),
+                                     fl_signature_slot (signature, i)))
       return FALSE;
   return launch->arguments->len == signature->slots->len && launch->program == signature->program &&
          g_str_equal (launch->kernel, signature->name);

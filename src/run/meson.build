@@ -1,5 +1,17 @@
 run_sources = files(
-  run_command('find', '.', '-name', 'fl-*.c', check: true).stdout().split(),
+  'fl-bench.c',
+  'fl-capture-types.c',
+  'fl-capture-words.c',
+  'fl-capture.c',
+  'fl-case-frame.c',
+  'fl-case-source.c',
+  'fl-case-workload.c',
+  'fl-checkup.c',
+  'fl-open.c',
+  'fl-run-loop.c',
+  'fl-run.c',
+  'fl-session.c',
+  'fl-workloads.c',
 )
 
 workload_rows = ''
@@ -13,7 +25,6 @@ run_dep = declare_dependency(
     c_args: '-DFL_WORKLOAD_ROWS=' + workload_rows,
     dependencies: run_uses,
   ),
-  compile_args: '-include' + meson.current_source_dir() / 'fl-old-names.h',
   include_directories: '.',
   dependencies: run_uses,
 )

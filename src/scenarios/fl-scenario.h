@@ -5,8 +5,6 @@
 #include "fl-kernels.h"
 #include "fl-simulation.h"
 
-typedef FlWorkload FlScenario; /* The old name. */
-
 /* One buffer, as a reference sees it. */
 typedef struct {
   const void *before; /* What the device held before the step, if that is known. */

@@ -8,9 +8,6 @@ scenario_files = files(
   'fl-scenario-workload.c',
   'fl-scenario.c',
 )
-if import('fs').exists('fl-plant.c')
-  scenario_files += files('fl-plant.c')
-endif
 foreach row : workloads
   if row[1] == 'scenarios'
     scenario_files += files('fl-@0@.c'.format(row[0]))

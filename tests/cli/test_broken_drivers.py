@@ -105,7 +105,7 @@ def test_a_worker_that_is_not_ours(script, words, tmp_path):
     assert result["exit"] == 3 and words in result["message"]
 
 
-def start_soak(folder, extra=None):
+def start_long_run(folder, extra=None):
     process = subprocess.Popen([CLI, "run", "memory", "--size", "8", "--device", "pocl", "--json",
                                 "--seconds", "300", "--sequence", folder], env=environment(extra),
                                stdout=subprocess.PIPE, start_new_session=True)
@@ -114,14 +114,14 @@ def start_soak(folder, extra=None):
 
 
 def test_a_hung_worker_dies_with_its_parent(tmp_path):
-    with start_soak(tmp_path, sabotage("hang", after=3)) as process:
+    with start_long_run(tmp_path, sabotage("hang", after=3)) as process:
         [worker] = workers_of(process.pid)
         process.kill()
     wait_until(lambda: not is_alive(worker), "the worker to end")
 
 
 def test_ctrl_c_still_prints_the_result(tmp_path):
-    with start_soak(tmp_path) as process:
+    with start_long_run(tmp_path) as process:
         os.killpg(process.pid, signal.SIGINT)
         result = json.load(process.stdout)
     assert (process.returncode, result["status"], result["interrupted"]) == (0, "match", True)

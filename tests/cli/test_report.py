@@ -78,7 +78,7 @@ def test_every_scenario_reopens_without_a_device(scenario, tmp_path):
 @pytest.mark.parametrize("subject, status", [
     ("precision", 0), (CASES / "padded-launch" / "case.sim", 1),
     (RELEASED / "case-1" / "blend.case", 0)], ids=["allowances", "stray write", "every argument"])
-def test_the_reproducer_judges_as_faultline_does(subject, status, tmp_path):
+def test_the_reproducer_compares_as_faultline_does(subject, status, tmp_path):
     report(tmp_path, subject)
     assert repro(tmp_path).returncode == status
 

@@ -10,6 +10,6 @@ LLVMFuzzerTestOneInput (const uint8_t *data, size_t size)
       fl_case_new ("é[a[0]].x = tile[1][2];\n#line 5 \"a.h\"\nrow[x] = src[y];\n");
 
   fl_case_add_buffer (work, "src", FL_ELEMENT_FLOAT, 1, 8, 1);
-  fl_defects_describe (log->defects, &(FlDefectScene){ work, NULL, { (guint64) 1 << 48 } });
+  fl_defects_locate (log->defects, &(FlCheckedRun){ work, NULL, { (guint64) 1 << 48 } });
   return 0;
 }

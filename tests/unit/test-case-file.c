@@ -161,7 +161,8 @@ assert_same_outline (const FlCase *one, const FlCase *other)
   g_assert_true (fl_case_has_same_programs (one, other));
   g_assert_cmpuint (first->program, ==, second->program);
   for (guint i = 0; i < first->arguments->len; i++) {
-    const FlArgument *before = fl_launch_argument (first, i), *after = fl_launch_argument (second, i);
+    const FlArgument *before = fl_launch_argument (first, i),
+                     *after = fl_launch_argument (second, i);
 
     g_assert_true (before->kind == after->kind && before->as_image == after->as_image);
     g_assert_cmpmem (&before->sampler, sizeof (FlSampler), &after->sampler, sizeof (FlSampler));

@@ -62,7 +62,8 @@ test_each_byte_of_a_struct (void)
   const Body expected = { .position = { 1, 2, 3 }, .kind = 4, .count = 5 };
 
   for (gsize at = 0; at < sizeof (Body); at++) {
-    gboolean is_after_kind = at > G_STRUCT_OFFSET (Body, kind) && at < G_STRUCT_OFFSET (Body, count);
+    gboolean is_after_kind =
+        at > G_STRUCT_OFFSET (Body, kind) && at < G_STRUCT_OFFSET (Body, count);
     g_autofree char *wrong = NULL;
     guint8 actual[sizeof (Body)];
 

@@ -338,7 +338,7 @@ assert_refused (const FlDeviceInfo *device, FlCase *work, FlError code, const ch
       fl_executor_new (device, work, FL_EXECUTOR_SUSPECT, &wait, &error);
 
   g_assert_null (executor);
- g_assert_error (error, FL_ERROR, (int) code);
+  g_assert_error (error, FL_ERROR, (int) code);
   if (!g_pattern_match_simple (pattern, error->message))
     g_assert_cmpstr (error->message, ==, pattern);
   fl_case_unref (work);

@@ -201,7 +201,6 @@ on_diagnosed (GObject *source, GAsyncResult *result, gpointer window)
     return;
   }
   show_verdict (self, self->diagnosis);
-  self->diagnosis->remarks = fl_diagnosis_list_remarks (self->diagnosis);
   g_signal_emit (self, finished_signal, 0, self->diagnosis);
 }
 

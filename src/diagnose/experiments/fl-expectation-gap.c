@@ -2,6 +2,7 @@
 
 #include "fl-prepare.h"
 #include "fl-reference.h"
+#include "fl-strict.h"
 #include "fl-value-gap.h"
 #include "fl-variants.h"
 
@@ -114,25 +115,38 @@ find_reference_with_doubles (const FlDiagnosisState *state)
   return quickest;
 }
 
-/* NULL if there is no twin, or it cannot be widened. */
+/* NULL if it cannot be widened. That takes its kernels' signatures, and so a build. */
+static FlCase *
+widen (FlDiagnosisState *state, const FlDeviceInfo *device, const FlCase *work)
+{
+  g_autoptr (FlCase) built = fl_case_make_reference (work, device);
+  g_autoptr (GError) error = NULL;
+  g_autoptr (FlExecutor) executor =
+      fl_executor_new (device, built, FL_EXECUTOR_REFERENCE, &state->wait, &error);
+
+  if (executor == NULL) {
+    g_debug ("The case is not run in double: %s", error->message);
+    return NULL;
+  }
+  return fl_case_widen (work, fl_executor_get_signatures (executor));
+}
+
+/* NULL also if there is no twin. */
 static FlCase *
 widen_twin (FlDiagnosisState *state, const FlDeviceInfo *device)
 {
   FlDraft *draft = state->record->options.reference.twin;
   g_autoptr (FlTest) twin = NULL;
-  g_autoptr (FlExecutor) executor = NULL;
   g_autoptr (GError) error = NULL;
 
   if (draft == NULL || fl_case_feeds_back (state->work))
     return NULL;
   twin = fl_draft_prepare (draft, state->device, &state->wait, &error);
-  if (twin != NULL)
-    executor = fl_executor_new (device, twin->work, FL_EXECUTOR_BARE, &state->wait, &error);
-  if (executor == NULL) {
+  if (twin == NULL) {
     g_debug ("The twin is not run in double: %s", error->message);
     return NULL;
   }
-  return fl_case_widen (twin->work, fl_executor_get_signatures (executor));
+  return widen (state, device, twin->work);
 }
 
 /* Returns the readback that owns @values, which are indexed like @wide's buffers; or NULL. */
@@ -179,7 +193,7 @@ weigh_in_double (FlDiagnosisState *state, GArray *quantities)
   FlGap worst = FL_GAP_ROUNDING;
 
   if (reference != NULL)
-    wide = fl_case_widen (state->work, fl_executor_get_signatures (reference->executor));
+    wide = widen (state, reference->device, state->work);
   if (wide != NULL)
     readback = fl_diagnosis_state_run_reference (state, reference->device, wide, NULL);
   if (readback == NULL)

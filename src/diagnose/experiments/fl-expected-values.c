@@ -173,6 +173,14 @@ note_problems (FlDiagnosisState *state, FlExperimentResult *result)
     result->obstacle = fl_error_record_new_global (state->devices->disk_error);
 }
 
+/* They go back to the cache, where later experiments find them. */
+static void
+release_workers (FlCpuReferences *references)
+{
+  for (guint i = 0; i < references->count; i++)
+    g_clear_pointer (&references->items[i].executor, fl_executor_free);
+}
+
 FlAnswer
 fl_run_cpu_references (FlDiagnosisState *state, FlExperimentResult *result)
 {
@@ -183,6 +191,7 @@ fl_run_cpu_references (FlDiagnosisState *state, FlExperimentResult *result)
   values->problems = g_ptr_array_new_with_free_func ((GDestroyNotify) fl_error_record_free);
   state->references = fl_cpu_references_new (state->devices, state->device, &state->wait, share);
   fl_cpu_references_run (state->references, state->work, NULL, TRUE);
+  release_workers (state->references);
   chosen = state->references->chosen;
   if (state->expected == NULL && state->references->n_independent > 0 &&
       state->record->options.reference.twin == NULL)

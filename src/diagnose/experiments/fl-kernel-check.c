@@ -1,6 +1,7 @@
 #include "fl-kernel-check.h"
 
 #include "fl-host.h"
+#include "fl-image-variants.h"
 #include "fl-part.h"
 #include "fl-text.h"
 #include "fl-uninitialised.h"
@@ -160,7 +161,7 @@ check_part (FlDiagnosisState *state, FlExperimentResult *result)
     return answer;
   values->items_checked = count_items (part);
   if (state->evidence.was_wrong && fl_case_has_one_launch (state->work) &&
-      part_still_fails (state, part))
+      !fl_case_filters_without_addressing (part) && part_still_fails (state, part))
     result->evidence.coverage = FL_COVERED_ENOUGH;
   return answer;
 }

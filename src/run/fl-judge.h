@@ -1,3 +1,0 @@
-#pragma once
-
-#include "fl-old-names.h"
