@@ -3,7 +3,7 @@
 #include <glib/gi18n.h>
 
 const FlChoice fl_addressing_choices[] = {
-  [FL_ADDRESS_NONE] = { "none", N_ ("None") },
+  [FL_ADDRESS_NONE] = { "none", N_ ("Undefined") },
   [FL_ADDRESS_CLAMP_TO_EDGE] = { "clamp_to_edge", N_ ("Clamp to edge") },
   [FL_ADDRESS_CLAMP] = { "clamp", N_ ("Clamp to border") },
   [FL_ADDRESS_REPEAT] = { "repeat", N_ ("Repeat") },

@@ -21,7 +21,7 @@ formats_sources = files(
   'fl-npy.c',
   'fl-npz-reader.c',
   'fl-numbers.c',
-  'fl-picture.c',
+  'fl-picture-samples.c',
   'fl-piglit-arguments.c',
   'fl-piglit-reader.c',
   'fl-piglit-writer.c',

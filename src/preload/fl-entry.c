@@ -11,28 +11,10 @@
 #include <unistd.h>
 
 #define EXPORTED __attribute__ ((visibility ("default")))
-#define MAX_DRIVERS 32
 
 /* From cl_layer.h, which older headers lack. */
 #define LAYER_API_VERSION 0x4240
 #define LAYER_API_VERSION_100 100
-
-static FlDispatch beneath_layer;
-static gboolean is_layer;
-static struct {
-  const FlDispatch *hooked;
-  FlDispatch original;
-} drivers[MAX_DRIVERS];
-static guint n_drivers;
-
-const FlDispatch *
-fl_dispatch_for (const void *object)
-{
-  for (guint i = 1; i < n_drivers; i++)
-    if (object != NULL && drivers[i].hooked == *(const FlDispatch *const *) object)
-      return &drivers[i].original;
-  return is_layer ? &beneath_layer : &drivers[0].original;
-}
 
 EXPORTED cl_int clGetLayerInfo (cl_uint name, size_t room, void *value, size_t *size);
 EXPORTED cl_int clInitLayer (cl_uint count, const FlDispatch *target, cl_uint *count_out,
@@ -57,11 +39,10 @@ clInitLayer (cl_uint count, const FlDispatch *target, cl_uint *count_out,
   static FlDispatch table;
   gsize size_bytes = MIN (count * sizeof (gpointer), sizeof table);
 
-  if (is_layer || n_drivers > 0 || !fl_events_open ())
+  if (fl_dispatch_is_layer () || fl_dispatch_has_drivers () || !fl_events_open ())
     return CL_INVALID_OPERATION;
-  memcpy (&beneath_layer, target, size_bytes);
-  table = beneath_layer;
-  is_layer = TRUE;
+  fl_dispatch_set_layer (target, size_bytes);
+  memcpy (&table, target, size_bytes);
   fl_hooks_install (&table, size_bytes);
   *count_out = size_bytes / sizeof (gpointer);
   *table_out = &table;
@@ -88,18 +69,13 @@ static void
 hook_platform (cl_platform_id platform)
 {
   FlDispatch *table = *(FlDispatch **) platform;
-  gsize size_bytes = measure_table (platform, table),
-        into_page = (uintptr_t) table % (gsize) getpagesize ();
+  gsize size_bytes = measure_table (platform, table);
+  gsize into_page = (uintptr_t) table % (gsize) getpagesize ();
 
-  for (guint i = 0; i < n_drivers; i++)
-    if (drivers[i].hooked == table)
-      return;
-  if (n_drivers == MAX_DRIVERS ||
-      mprotect ((char *) table - into_page, into_page + size_bytes, PROT_READ | PROT_WRITE) < 0)
+  if (mprotect ((char *) table - into_page, into_page + size_bytes, PROT_READ | PROT_WRITE) < 0)
     return;
-  drivers[n_drivers].hooked = table;
-  memcpy (&drivers[n_drivers++].original, table, size_bytes);
-  fl_hooks_install (table, size_bytes);
+  if (fl_dispatch_add_driver (table, size_bytes))
+    fl_hooks_install (table, size_bytes);
 }
 
 static cl_int
@@ -120,11 +96,11 @@ hook_drivers (void)
     void *(*find) (const char *) =
         library != NULL ? dlsym (library, "clGetExtensionFunctionAddress") : NULL;
     clIcdGetPlatformIDsKHR_fn list = find != NULL ? find ("clIcdGetPlatformIDsKHR") : NULL;
-    cl_platform_id platforms[MAX_DRIVERS];
+    cl_platform_id platforms[FL_MAX_DRIVERS];
     cl_uint count = 0;
 
-    if (list != NULL && list (MAX_DRIVERS, platforms, &count) == CL_SUCCESS)
-      for (guint j = 0; j < MIN (count, MAX_DRIVERS); j++)
+    if (list != NULL && list (FL_MAX_DRIVERS, platforms, &count) == CL_SUCCESS)
+      for (guint j = 0; j < MIN (count, FL_MAX_DRIVERS); j++)
         hook_platform (platforms[j]);
   }
 }
@@ -136,7 +112,7 @@ clGetExtensionFunctionAddress (const char *name)
 
   if (strcmp (name, "clIcdGetPlatformIDsKHR") != 0)
     return NULL;
-  if (!begun && !is_layer) {
+  if (!begun && !fl_dispatch_is_layer ()) {
     begun = TRUE;
     if (fl_events_open ())
       hook_drivers ();

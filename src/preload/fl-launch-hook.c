@@ -1,7 +1,7 @@
 #include "fl-launch-hook.h"
 
 #include "fl-events.h"
-#include "fl-saver.h"
+#include "fl-launch-saver.h"
 #include "fl-text.h"
 
 /* Real launches stay below this in one dimension, and far below it in two. */
@@ -68,7 +68,7 @@ inspect_size (FlKernelHistory *history, guint64 number, const FlLaunch *shape)
   fl_watchdog_note_launch (history->name, items);
 }
 
-static FlSaver *
+static FlLaunchSaver *
 save_if_chosen (const FlQueuedLaunch *launch, FlKernelHistory *history)
 {
   gboolean was_deferred = history->save_next;
@@ -80,7 +80,7 @@ save_if_chosen (const FlQueuedLaunch *launch, FlKernelHistory *history)
   history->save_next = fl_objects_have_user_events ();
   if (history->save_next && !was_deferred)
     fl_event_send (FL_EVENT_USER_EVENT, history->name, (gint64) launch->number, NULL);
-  return history->save_next ? NULL : fl_saver_begin (launch);
+  return history->save_next ? NULL : fl_launch_saver_begin (launch);
 }
 
 static cl_int
@@ -93,7 +93,7 @@ enqueue (const char *call, cl_command_queue queue, cl_kernel kernel, cl_uint dim
                                  ? fl_objects_launch (kernel, &launch.number)
                                  : NULL;
   cl_event own_event = NULL;
-  FlSaver *saver = NULL;
+  FlLaunchSaver *saver = NULL;
   cl_int status;
 
   if (history != NULL) {
@@ -114,7 +114,7 @@ enqueue (const char *call, cl_command_queue queue, cl_kernel kernel, cl_uint dim
                                           global, local, n_waits, waits, event));
   fl_watchdog_leave ();
   if (saver != NULL)
-    fl_saver_end (saver, status == CL_SUCCESS ? *event : NULL);
+    fl_launch_saver_end (saver, status == CL_SUCCESS ? *event : NULL);
   if (own_event != NULL)
     FL_REAL (clReleaseEvent, own_event);
   return status;

@@ -2,7 +2,7 @@
  * written. Any thread may call these. */
 #pragma once
 
-#include "fl-hooks.h"
+#include "fl-dispatch.h"
 
 typedef enum {
   FL_GIVEN_NOTHING,

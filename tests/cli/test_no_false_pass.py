@@ -7,9 +7,9 @@ RIGHT = CASES / "padded-launch" / "fixed.sim"
 WINDOW = """kernel void k(global const float *a, global float *o, int lo, int hi)
 { int i = get_global_id(0); if (i >= lo && i < hi) o[i / 2] = a[i]; }
 """
-IN_PLACE = """typedef struct { float dt; int n; } Params;
+IN_PLACE = """typedef struct { float dt; int start; } Params;
 kernel void k(global float *x, Params p)
-{ int i = get_global_id(0); if (i < p.n) x[i] += x[0] * p.dt; }
+{ int i = get_global_id(0); if (i < p.start) x[i] += x[0] * p.dt; }
 """
 
 

@@ -20,6 +20,7 @@ def unit_of(path):
 
 def find_includes():
     headers = {path.name: unit_of(path) for path in SOURCE.rglob("*.h")}
+    assert len(headers) == len(list(SOURCE.rglob("*.h"))), "Two headers have one name."
     for path in SOURCE.rglob("*.[ch]"):
         for name in re.findall(r'^#include "(.+)"', path.read_text(), re.MULTILINE):
             if name in headers:

@@ -1,4 +1,4 @@
-#include "fl-saver.h"
+#include "fl-launch-saver.h"
 
 #include "fl-case-file.h"
 #include "fl-code.h"
@@ -21,7 +21,7 @@ typedef struct {
   gboolean may_change;
 } Region;
 
-struct _FlSaver {
+struct _FlLaunchSaver {
   FlQueuedLaunch launch;
   FlDraft *draft;
   Region regions[FL_MAX_BUFFERS]; /* One for each of the case's buffers. */
@@ -30,7 +30,7 @@ struct _FlSaver {
 };
 
 static void
-saver_free (FlSaver *self)
+saver_free (FlLaunchSaver *self)
 {
   g_clear_pointer (&self->draft, fl_draft_unref);
   g_clear_pointer (&self->staging, fl_staging_free);
@@ -38,17 +38,17 @@ saver_free (FlSaver *self)
   g_free (self);
 }
 
-G_DEFINE_AUTOPTR_CLEANUP_FUNC (FlSaver, saver_free)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (FlLaunchSaver, saver_free)
 
 static gboolean
-send_event (const FlSaver *self, FlEventKind kind, const char *detail)
+send_event (const FlLaunchSaver *self, FlEventKind kind, const char *detail)
 {
   fl_event_send (kind, self->launch.shape.kernel, (gint64) self->launch.number, detail);
   return FALSE;
 }
 
 static gboolean
-tell_number (const FlSaver *self, FlEventKind kind, guint64 number)
+tell_number (const FlLaunchSaver *self, FlEventKind kind, guint64 number)
 {
   g_autofree char *text = g_strdup_printf ("%" G_GUINT64_FORMAT, number);
 
@@ -56,7 +56,7 @@ tell_number (const FlSaver *self, FlEventKind kind, guint64 number)
 }
 
 static cl_device_id
-get_device (const FlSaver *self)
+get_device (const FlLaunchSaver *self)
 {
   cl_device_id device = NULL;
 
@@ -66,7 +66,7 @@ get_device (const FlSaver *self)
 }
 
 static gboolean
-take_program (FlSaver *self)
+take_program (FlLaunchSaver *self)
 {
   g_autofree char *source = NULL, *options = NULL, *valid = NULL;
   size_t source_size = 0, options_size = 0;
@@ -98,7 +98,7 @@ take_program (FlSaver *self)
 }
 
 static gboolean
-add_memory (FlSaver *self, FlLaunch *launch, const FlGiven *given)
+add_memory (FlLaunchSaver *self, FlLaunch *launch, const FlGiven *given)
 {
   cl_mem_object_type type = 0;
   cl_mem_flags flags = 0;
@@ -131,7 +131,7 @@ add_memory (FlSaver *self, FlLaunch *launch, const FlGiven *given)
 }
 
 static gboolean
-take_arguments (FlSaver *self)
+take_arguments (FlLaunchSaver *self)
 {
   g_autoptr (GArray) arguments = fl_objects_dup_arguments (self->launch.kernel);
   FlLaunch *launch = fl_case_add_launch (self->draft->work, self->launch.shape.kernel);
@@ -164,7 +164,7 @@ take_arguments (FlSaver *self)
 
 /* The cap is for all that this process saves. */
 static gboolean
-reserve_room (const FlSaver *self)
+reserve_room (const FlLaunchSaver *self)
 {
   static atomic_uint_fast64_t used_bytes;
   guint64 cap_bytes = g_ascii_strtoull (
@@ -184,7 +184,7 @@ reserve_room (const FlSaver *self)
 }
 
 static void
-add_buffers (FlSaver *self)
+add_buffers (FlLaunchSaver *self)
 {
   FlLaunch *launch = fl_case_launch (self->draft->work, 0);
 
@@ -207,8 +207,8 @@ add_buffers (FlSaver *self)
 
 /* A copy can be read whatever access the program has denied the host. */
 static cl_int
-read_region (const FlSaver *self, const Region *region, cl_uint n_waits, const cl_event *waits,
-             void *values)
+read_region (const FlLaunchSaver *self, const Region *region, cl_uint n_waits,
+             const cl_event *waits, void *values)
 {
   size_t size_bytes = region->end - region->start;
   cl_command_queue queue = self->launch.queue;
@@ -236,7 +236,7 @@ read_region (const FlSaver *self, const Region *region, cl_uint n_waits, const c
 }
 
 static gboolean
-save_plane (FlSaver *self, guint index, FlPlane plane, cl_uint n_waits, const cl_event *waits,
+save_plane (FlLaunchSaver *self, guint index, FlPlane plane, cl_uint n_waits, const cl_event *waits,
             GError **error)
 {
   FlBuffer *buffer = fl_case_buffer (self->draft->work, index);
@@ -260,7 +260,7 @@ save_plane (FlSaver *self, guint index, FlPlane plane, cl_uint n_waits, const cl
 
 /* Neither an earlier capture nor another process is overwritten. */
 static gboolean
-claim_name (FlSaver *self, GError **error)
+claim_name (FlLaunchSaver *self, GError **error)
 {
   g_autofree char *kernel =
       fl_code_replace (self->launch.shape.kernel, "[^A-Za-z0-9_]|(?<=.{100}).", "");
@@ -279,7 +279,7 @@ claim_name (FlSaver *self, GError **error)
 /* Adds the buffers' contents, or their outputs, to the case on the disk, all at once or not at all.
  */
 static gboolean
-save (FlSaver *self, FlPlane plane, cl_uint n_waits, const cl_event *waits, GError **error)
+save (FlLaunchSaver *self, FlPlane plane, cl_uint n_waits, const cl_event *waits, GError **error)
 {
   g_autoptr (GHashTable) no_files = fl_files_new ();
   g_autoptr (GBytes) contents = NULL;
@@ -299,10 +299,10 @@ save (FlSaver *self, FlPlane plane, cl_uint n_waits, const cl_event *waits, GErr
   return fl_staging_publish (self->staging, contents, error);
 }
 
-FlSaver *
-fl_saver_begin (const FlQueuedLaunch *launch)
+FlLaunchSaver *
+fl_launch_saver_begin (const FlQueuedLaunch *launch)
 {
-  g_autoptr (FlSaver) self = g_new0 (FlSaver, 1);
+  g_autoptr (FlLaunchSaver) self = g_new0 (FlLaunchSaver, 1);
   g_autoptr (GError) error = NULL;
   g_autofree char *name = NULL;
   char device_name[256] = "";
@@ -325,7 +325,7 @@ fl_saver_begin (const FlQueuedLaunch *launch)
 }
 
 void
-fl_saver_end (FlSaver *self, cl_event launched)
+fl_launch_saver_end (FlLaunchSaver *self, cl_event launched)
 {
   g_autoptr (GError) error = NULL;
 

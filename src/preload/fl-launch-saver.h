@@ -13,9 +13,9 @@ typedef struct {
   guint64 number;
 } FlQueuedLaunch;
 
-typedef struct _FlSaver FlSaver;
+typedef struct _FlLaunchSaver FlLaunchSaver;
 
 /* Waits for what the launch waits for, and writes the case. NULL, with an event, if it cannot. */
-FlSaver *fl_saver_begin (const FlQueuedLaunch *launch);
+FlLaunchSaver *fl_launch_saver_begin (const FlQueuedLaunch *launch);
 /* Waits for @launched, unless that is NULL; adds the outputs; and frees the saver. */
-void fl_saver_end (FlSaver *self, cl_event launched);
+void fl_launch_saver_end (FlLaunchSaver *self, cl_event launched);

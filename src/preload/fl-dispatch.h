@@ -1,0 +1,27 @@
+/* The real functions behind the hooks. They are recorded while the loader starts, on its thread;
+ * after that any thread may look them up. */
+#pragma once
+
+/* A program may make any call, so this library knows more of OpenCL than the rest of Faultline. */
+#undef CL_TARGET_OPENCL_VERSION
+#define CL_TARGET_OPENCL_VERSION 300
+#define CL_USE_DEPRECATED_OPENCL_1_1_APIS
+#define CL_USE_DEPRECATED_OPENCL_1_2_APIS
+#include <CL/cl_icd.h>
+#include <glib.h>
+
+#define FL_MAX_DRIVERS 32
+
+typedef struct _cl_icd_dispatch FlDispatch;
+
+/* Copies the table beneath the library, when that is loaded as a layer. */
+void fl_dispatch_set_layer (const FlDispatch *target, gsize size_bytes);
+gboolean fl_dispatch_is_layer (void);
+
+/* Copies a driver's table before it is hooked. FALSE if it is known, or there is no room. */
+gboolean fl_dispatch_add_driver (const FlDispatch *table, gsize size_bytes);
+gboolean fl_dispatch_has_drivers (void);
+
+/* The functions for that object's driver. */
+const FlDispatch *fl_dispatch_for (const void *object);
+#define FL_REAL(function, object, ...) fl_dispatch_for (object)->function (object, ##__VA_ARGS__)
