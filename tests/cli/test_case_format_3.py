@@ -1,15 +1,13 @@
 """Cases with images, samplers, structs and several programs, and guesses for such kernels."""
 import subprocess
 import zipfile
-from pathlib import Path
 
 import numpy
 import pytest
 from PIL import Image
-from product import ROOT, cli, run
+from product import ROOT, cli, environment, run
 
 RELEASED = ROOT / "tests" / "released" / "case-3"
-PIGLIT = next(Path("/usr/lib").glob("*/piglit"))
 INVERT = """kernel void invert(read_only image2d_t in, write_only image2d_t out, sampler_t s,
                    int width, int height)
 {
@@ -145,14 +143,21 @@ def test_structs_and_halves_are_guessed(tmp_path):
     assert "argument: struct Options count=256 gain=2\n" in (tmp_path / "k.case").read_text()
 
 
+@pytest.fixture(name="piglit")
+def fixture_piglit():
+    """As build-aux/test unpacks it."""
+    [folder] = (ROOT / "build" / "piglit").glob("usr/lib/*/piglit")
+    return folder
+
+
 @pytest.mark.parametrize("name", ["image-attributes", "image-read-2d", "image-write-2d", "sampler"])
-def test_piglit_tests_of_images_pass(name):
-    process = cli("run", PIGLIT / "tests" / "cl" / "program" / "execute" / f"{name}.cl",
+def test_piglit_tests_of_images_pass(name, piglit):
+    process = cli("run", piglit / "tests" / "cl" / "program" / "execute" / f"{name}.cl",
                   "--device", "pocl", "--frames", 1)
     assert process.returncode == 0, process.stdout + process.stderr
 
 
-def test_piglit_runs_the_image_test_of_a_report(tmp_path):
+def test_piglit_runs_the_image_test_of_a_report(tmp_path, piglit):
     photograph(tmp_path / "photo.png", 3, 2)
     report = tmp_path / "report.zip"
     once(write(tmp_path / "k.cl", INVERT), "--report", report,
@@ -160,7 +165,8 @@ def test_piglit_runs_the_image_test_of_a_report(tmp_path):
     with zipfile.ZipFile(report) as archive:
         assert "case.sim" not in archive.namelist()
         test = archive.extract("piglit.cl", tmp_path)
-    process = subprocess.run([PIGLIT / "bin" / "cl-program-tester", test, "-platform", "Portable"],
+    process = subprocess.run([piglit / "bin" / "cl-program-tester", test, "-platform", "Portable"],
+                             env=environment({"LD_LIBRARY_PATH": str(piglit / "lib")}),
                              capture_output=True, text=True, check=False)
     assert '"result": "pass"' in process.stdout, process.stdout + process.stderr
     assert once(test)["status"] == once(report)["status"] == "match"
