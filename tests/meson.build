@@ -14,6 +14,7 @@ unit_tests = [
   'pattern',
   'recording',
   'references',
+  'resources',
   'run-loop',
   'run',
   'verdict',

@@ -6,6 +6,7 @@ base_sources = files(
   'fl-parallel.c',
   'fl-parameter.c',
   'fl-pool.c',
+  'fl-resource.c',
   'fl-staging.c',
   'fl-text.c',
 )

@@ -2,7 +2,7 @@
 
 #include "fl-code.h"
 #include "fl-component.h"
-#include "fl-exec-resources.h"
+#include "fl-resource.h"
 #include "fl-rewrite.h"
 
 #define SPIRV_HEADER_WORDS 5
@@ -144,8 +144,7 @@ can_be_rewritten (const FlCase *work)
 static void
 add_stand_ins (FlCase *work, int conversion, Samplers samplers, guint turn)
 {
-  g_autoptr (GBytes) functions = g_resource_lookup_data (
-      fl_exec_get_resource (), "/org/faultline/Faultline/exec/image-allowance.cl", 0, NULL);
+  g_autofree char *functions = fl_resource_dup_text ("exec/image-allowance.cl");
   g_autoptr (GString) prelude = g_string_new (NULL);
 
   g_string_append_printf (prelude, "#define FAULTLINE_TURN %u\n", turn);
@@ -154,7 +153,7 @@ add_stand_ins (FlCase *work, int conversion, Samplers samplers, guint turn)
   g_string_append_printf (prelude, "#define FAULTLINE_NORMALIZED %d\n", samplers.normalized);
   g_string_append_printf (prelude, "#define FAULTLINE_UNNORMALIZED %d\n",
                           samplers.linear_unnormalized);
-  g_string_append (prelude, g_bytes_get_data (functions, NULL));
+  g_string_append (prelude, functions);
   fl_case_prepend (work, prelude->str);
 }
 

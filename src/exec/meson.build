@@ -30,6 +30,7 @@ exec_resources = gnome.compile_resources('fl-exec-resources', '../../kernels/exe
 exec_uses = [compare_dep, formats_dep, clc_dep, device_dep]
 exec_dep = declare_dependency(
   link_with: static_library('fl-exec', exec_sources, exec_resources, dependencies: exec_uses),
+  link_args: '-Wl,--undefined=fl_exec_get_resource',
   include_directories: '.',
   dependencies: exec_uses,
 )

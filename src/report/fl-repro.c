@@ -1,8 +1,8 @@
 #include "fl-repro.h"
 
 #include "fl-c-literal.h"
-#include "fl-report-resources.h"
 #include "fl-repro-tables.h"
+#include "fl-resource.h"
 #include "fl-text.h"
 
 #include <math.h>
@@ -150,12 +150,11 @@ keep_used_section (const GMatchInfo *match, GString *result, gpointer sections)
 static GStrv
 split_template (GHashTable *sections)
 {
-  g_autoptr (GBytes) template = g_resource_lookup_data (
-      fl_report_get_resource (), "/org/faultline/Faultline/repro-template.c", 0, NULL);
+  g_autofree char *template = fl_resource_dup_text ("repro-template.c");
   g_autoptr (GRegex) section =
       g_regex_new ("/\\* IF (\\w+) \\*/\n(.*?)/\\* END \\*/\n", G_REGEX_DOTALL, 0, NULL);
-  g_autofree char *text = g_regex_replace_eval (section, g_bytes_get_data (template, NULL), -1, 0,
-                                                0, keep_used_section, sections, NULL);
+  g_autofree char *text =
+      g_regex_replace_eval (section, template, -1, 0, 0, keep_used_section, sections, NULL);
 
   return g_regex_split_simple ("/\\* THE \\w+ \\*/\n", text, 0, 0);
 }

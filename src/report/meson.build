@@ -20,6 +20,7 @@ report_dep = declare_dependency(
     c_args: reader_args,
     dependencies: report_uses,
   ),
+  link_args: '-Wl,--undefined=fl_report_get_resource',
   include_directories: '.',
   dependencies: report_uses,
 )
