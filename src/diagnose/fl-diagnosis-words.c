@@ -17,7 +17,8 @@ static const Words causes[FL_N_CAUSES] = {
   [FL_CAUSE_IMAGE_ACCESS] = { N_ ("Your kernel misuses an image") },
   [FL_CAUSE_RACE] = { N_ ("Your kernel has a race") },
   [FL_CAUSE_UNINITIALISED] = { N_ ("Your kernel uses uninitialised memory"),
-                               N_ ("Run it at a smaller size, where Oclgrind can name the line.") },
+                               N_ ("Set each variable and fill each buffer before it is read. In a "
+                                   "small case without images, Oclgrind can name the line.") },
   [FL_CAUSE_HANG] = { N_ ("Your kernel did not end anywhere, not even a single work-group of it"),
                       N_ ("Look for a loop whose counter overflows or skips its bound, or that "
                           "waits for another work-item.") },

@@ -7,6 +7,7 @@
 #include "fl-expected-values.h"
 #include "fl-first-run.h"
 #include "fl-image-checks.h"
+#include "fl-initial-values.h"
 #include "fl-kernel-check.h"
 #include "fl-needs.h"
 #include "fl-repeat.h"
@@ -34,6 +35,12 @@ const FlExperiment fl_experiments[] = {
     .run = fl_check_image_access,
     .describe = fl_describe_image_access,
     .list_unchecked = fl_list_unchecked_image_access },
+  { .id = "initial-values",
+    .title = N_ ("Vary what was never set"),
+    .needs = { fl_has_clean_case, fl_has_untracked_values },
+    .run = fl_vary_initial_values,
+    .describe = fl_describe_initial_values,
+    .list_unchecked = fl_list_unchecked_initial_values },
 
   /* What should it give, and what does the device give? */
   { .id = "twin",

@@ -6,6 +6,7 @@ diagnose_sources = files(
   'experiments/fl-expected-values.c',
   'experiments/fl-first-run.c',
   'experiments/fl-image-checks.c',
+  'experiments/fl-initial-values.c',
   'experiments/fl-kernel-check.c',
   'experiments/fl-needs.c',
   'experiments/fl-repeat.c',

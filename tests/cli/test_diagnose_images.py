@@ -2,6 +2,7 @@
 import json
 import zipfile
 
+import pytest
 from product import WORKER, cli, diagnose, make_locale, sabotage
 
 IMAGE_CASE = """faultline-case 3
@@ -102,6 +103,31 @@ write_imagef(dst, p, v);""")
     text = unpack(tmp_path / "r.zip")["report.md"].decode()
     assert "| src | `image2d_t` | `RGBA UNORM_INT8` | 16×8 | input |" in text
     assert "clamp_to_edge linear" in text
+
+
+@pytest.mark.parametrize("body, setting, words", [
+    ("float4 sum; sum += read_imagef(src, p); write_imagef(dst, p, sum);",
+     "dst.format=RGBA FLOAT", "a variable that was never set"),
+    ("float4 v; v.xyz = read_imagef(src, p).xyz; write_imagef(dst, p, v);",
+     "dst.format=RGBA UNORM_INT8", "a variable that was never set"),
+    ("write_imagef(dst, p, read_imagef(src, p));", "src.contents=unwritten", "unwritten buffer"),
+], ids=["sum", "alpha", "image"])
+def test_what_was_never_set_is_found_in_a_kernel_with_images(body, setting, words, tmp_path):
+    result = diagnose(image_case(tmp_path, body), "--set", setting)
+    assert verdict(result) == ("kernel", "uninitialised"), result
+    assert words in result["experiments"][-1]["detail"]
+
+
+@pytest.mark.parametrize("declaration, expected", [
+    ("float4 tile[128];", ("compiler", "driver")),
+    ("local float4 tile[128];", ("inconclusive",)),
+], ids=["private", "local"])
+def test_a_miscompiled_kernel_with_images(declaration, expected, tmp_path):
+    case = image_case(tmp_path, declaration + """int i = p.y * 16 + p.x;
+tile[i] = read_imagef(src, p) + 0.5f;
+write_imagef(dst, p, tile[i]);""")
+    miscompiled = sabotage("none", old_text="+ 0.5f", new_text="+ 0.9f", platform="Portable")
+    assert verdict(diagnose(case, env=miscompiled)) == expected
 
 
 def test_a_coarse_filter_is_never_a_fault(tmp_path):

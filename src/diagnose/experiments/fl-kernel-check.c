@@ -5,6 +5,7 @@
 #include "fl-part.h"
 #include "fl-text.h"
 #include "fl-uninitialised.h"
+#include "fl-variants.h"
 
 #include <glib/gi18n.h>
 
@@ -29,6 +30,7 @@ typedef struct {
   char *fatal_error;          /* With LIMIT_GAVE_UP. */
   guint64 items_checked;      /* If a part was checked and is clean; otherwise 0. */
   guint64 items;
+  gboolean has_images; /* Uninitialised values are then left to fl-initial-values.c. */
   gboolean is_small_run;
   FlConfig small_config;
 } Values;
@@ -83,9 +85,16 @@ static FlDefectLog *
 check_case (FlDiagnosisState *state, FlExperimentResult *result, FlCase *work)
 {
   FlSimulatorCheck check = plan_check (state);
+  Values *values = result->values;
   gboolean lost_track = FALSE;
-  FlDefectLog *log = fl_uninitialised_check_case (&check, work, state->record->frame, &lost_track);
+  FlDefectLog *log;
 
+  values->has_images = fl_case_has_images (work);
+  check.for_uninitialised = !values->has_images;
+  if (check.for_uninitialised)
+    log = fl_uninitialised_check_case (&check, work, state->record->frame, &lost_track);
+  else
+    log = fl_simulator_check_case (&check, work);
   g_clear_pointer (&state->checked, fl_case_unref);
   state->checked = fl_case_ref (work);
   if (lost_track)
@@ -319,7 +328,7 @@ fl_describe_kernel_check (const FlExperimentResult *result)
     return describe_small_run (result);
   if (values->items_checked > 0)
     return describe_part (result);
-  if (result->evidence.freedom == FL_DOUBT_UNCHECKED)
+  if (values->has_images || result->evidence.freedom == FL_DOUBT_UNCHECKED)
     return g_strdup (_ ("No race, missed barrier or stray access."));
   return g_strdup (_ ("No race, missed barrier, stray access or uninitialised value."));
 }
