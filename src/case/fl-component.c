@@ -8,12 +8,6 @@ get_packed_bits (const FlBuffer *self)
   return self->image.format.type->packed_bits;
 }
 
-static gboolean
-is_plain (const FlBuffer *self)
-{
-  return self->fields == NULL && get_packed_bits (self) == NULL;
-}
-
 static guint
 count_lanes (const FlField *field)
 {
@@ -141,22 +135,19 @@ locate_value (const FlBuffer *self, gsize index, gsize *cell_offset_bytes)
 }
 
 FlElement
-fl_buffer_get_value_element (const FlBuffer *self, gsize index)
+fl_buffer_get_component_element (const FlBuffer *self, gsize index)
 {
   gsize offset_bytes;
 
-  return self->fields == NULL ? self->element : locate_value (self, index, &offset_bytes).element;
+  return locate_value (self, index, &offset_bytes).element;
 }
 
 guint64
-fl_buffer_load_value (const FlBuffer *self, const void *cells, gsize index)
+fl_buffer_load_component (const FlBuffer *self, const void *cells, gsize index)
 {
-  FlComponent component;
   gsize offset_bytes;
+  FlComponent component = locate_value (self, index, &offset_bytes);
 
-  if (is_plain (self))
-    return fl_element_load (self->element, cells, index);
-  component = locate_value (self, index, &offset_bytes);
   return fl_component_load (&component, (const guint8 *) cells + offset_bytes);
 }
 
@@ -177,7 +168,7 @@ fl_buffer_get_value_poison (const FlBuffer *self, gsize index)
   FlComponent component;
   gsize offset_bytes;
 
-  if (is_plain (self))
+  if (fl_buffer_is_plain (self))
     return poison;
   for (guint i = 0; i < sizeof bytes / fl_element_size (self->element); i++)
     fl_element_store (self->element, bytes, i, poison);

@@ -28,9 +28,34 @@ void fl_component_store (const FlComponent *self, void *cell, guint64 bits);
 
 /* A value is one component of one cell. They are numbered cell by cell. */
 gsize fl_buffer_count_values (const FlBuffer *self);
-FlElement fl_buffer_get_value_element (const FlBuffer *self, gsize index);
-guint64 fl_buffer_load_value (const FlBuffer *self, const void *cells, gsize index);
 void fl_buffer_store_value (const FlBuffer *self, void *cells, gsize index, guint64 bits);
+
+/* Whether each value is one whole element: it holds neither structs nor packed pixels. */
+static inline gboolean
+fl_buffer_is_plain (const FlBuffer *self)
+{
+  if (fl_buffer_is_image (self))
+    return self->image.format.type->packed_bits[0] == 0;
+  return self->fields == NULL;
+}
+
+/* Comparing calls the two inline functions for each value, so a plain buffer takes no call. */
+FlElement fl_buffer_get_component_element (const FlBuffer *self, gsize index);
+guint64 fl_buffer_load_component (const FlBuffer *self, const void *cells, gsize index);
+
+static inline FlElement
+fl_buffer_get_value_element (const FlBuffer *self, gsize index)
+{
+  return self->fields == NULL ? self->element : fl_buffer_get_component_element (self, index);
+}
+
+static inline guint64
+fl_buffer_load_value (const FlBuffer *self, const void *cells, gsize index)
+{
+  if (fl_buffer_is_plain (self))
+    return fl_element_load (self->element, cells, index);
+  return fl_buffer_load_component (self, cells, index);
+}
 
 /* What that value is while the buffer holds poison. */
 guint64 fl_buffer_get_value_poison (const FlBuffer *self, gsize index);

@@ -35,11 +35,11 @@ is_within_tolerance (const FlBuffer *buffer, FlElement element, guint64 actual, 
 }
 
 static gboolean
-is_permitted (const FlDiff *self, gsize index, guint64 actual_bits)
+is_permitted (const FlDiff *self, gsize index, guint64 actual_bits, guint64 expected_bits)
 {
   FlElement element = fl_buffer_get_value_element (self->buffer, index);
   double actual = fl_element_to_double (element, actual_bits);
-  guint64 expected_bits = fl_diff_load (self, self->expected, index), first, second;
+  guint64 first, second;
 
   /* OpenCL leaves a NaN's payload open. Poison is a NaN too, but one that no launch computed. */
   if (isnan (actual)) {
@@ -63,14 +63,21 @@ is_permitted (const FlDiff *self, gsize index, guint64 actual_bits)
          actual <= fl_element_to_double (element, second);
 }
 
+FL_INLINE FlGrade
+grade_value (const FlDiff *self, const void *actual_cells, const void *expected_cells, gsize index)
+{
+  guint64 actual = fl_buffer_load_value (self->buffer, actual_cells, index);
+  guint64 expected = fl_buffer_load_value (self->buffer, expected_cells, index);
+
+  if (actual == expected)
+    return FL_GRADE_IDENTICAL;
+  return is_permitted (self, index, actual, expected) ? FL_GRADE_ROUNDING : FL_GRADE_WRONG;
+}
+
 FlGrade
 fl_diff_grade_element (const FlDiff *self, gsize index)
 {
-  guint64 actual = fl_diff_load (self, self->actual, index);
-
-  if (actual == fl_diff_load (self, self->expected, index))
-    return FL_GRADE_IDENTICAL;
-  return is_permitted (self, index, actual) ? FL_GRADE_ROUNDING : FL_GRADE_WRONG;
+  return grade_value (self, fl_block_data (self->actual), fl_block_data (self->expected), index);
 }
 
 static void
@@ -128,7 +135,8 @@ grade_cells (gsize begin, gsize end, gpointer data)
       if (!job->grades[cell])
         continue;
       for (guint channel = 0; channel < channels && worst != FL_GRADE_WRONG; channel++)
-        if (fl_diff_grade_element (job->diff, cell * channels + channel) == FL_GRADE_WRONG)
+        if (grade_value (job->diff, job->actual, job->expected, cell * channels + channel) ==
+            FL_GRADE_WRONG)
           worst = FL_GRADE_WRONG;
       job->grades[cell] = worst;
       counts[worst]++;
