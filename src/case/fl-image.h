@@ -29,10 +29,10 @@ FlImageType fl_image_type_from_name (const char *type_name);
 
 typedef struct {
   const char *name; /* "RGBA": OpenCL's name without "CL_". */
-  guint32 cl_value;
   /* A letter for each channel, in the order of memory: r, g, b, a, i (intensity), l (luminance),
    * d (depth), or x for one that means nothing. */
   const char *channels;
+  guint32 cl_value;
   gboolean is_srgb;
 } FlChannelOrder;
 

@@ -17,8 +17,8 @@ typedef enum {
 typedef struct {
   char *name;
   char *type_name; /* As declared; for a pointer, of what it points to. */
-  FlSlotKind kind;
   FlType type;
+  FlSlotKind kind;
   gboolean is_struct; /* The type is then its bytes, with its fields if those are known. */
   gboolean read_only;
 

@@ -137,7 +137,7 @@ expects_change (const FlBuffer *buffer, GBytes *expected)
   if (buffer->use != FL_USE_OUTPUT || expected == NULL)
     return FALSE;
   mask = fl_buffer_dup_cell_mask (buffer);
-  poison = g_malloc (cell_size);
+  poison = g_malloc0 (cell_size);
   for (guint i = 0; i < buffer->channels; i++)
     fl_element_store (buffer->element, poison, i, fl_element_poison (buffer->element));
 

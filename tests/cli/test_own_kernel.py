@@ -234,7 +234,7 @@ def test_letter_case_and_a_decimal_comma_locale(write):
     ("1 3 5 7.0", "1 3 5 7,5", 12, "7,5"),
     ("ramp 0.5 1", "file lost.npy", 8, "lost.npy"),
     ("role:", "roll:", 7, "roll"),
-    ("faultline-case 1", "faultline-case 3", 1, "newer"),
+    ("faultline-case 1", "faultline-case 99", 1, "newer"),
 ])
 def test_bad_input_names_file_line_and_cause(write, old, new, line, words):
     result = once(write("bad.case", CASE.replace(old, new)))

@@ -142,7 +142,7 @@ def replacing(old, new):
     ({"extra": "/etc/evil"}, "points outside"),
     ({"extra": link("kernel.h")}, "link"),
     (replacing(b'"report_version" : 1', b'"report_version" : 2'), "newer"),
-    (replacing(b"faultline-case 1", b"faultline-case 3"), "newer"),
+    (replacing(b"faultline-case 1", b"faultline-case 9"), "newer"),
     (replacing(b"file data/src", b"file /etc/passwd #"), "did not come with"),
     (replacing(b'"recording" : ', b'"recording" : ' + b"[" * 100000), "damaged"),
     ({"change": lambda name, data: (name, data[:200] if "dst" in name else data)}, "do not fit"),

@@ -26,10 +26,10 @@ static GPtrArray *
 pretend_to_inspect (const FlDraft *draft, gpointer data, GError **error)
 {
   static const FlSlot slots[] = {
-    { "src", "float", FL_SLOT_BUFFER, { FL_ELEMENT_FLOAT, 1 }, .read_only = TRUE },
-    { "dst", "int3", FL_SLOT_BUFFER, { FL_ELEMENT_INT, 4, TRUE } },
-    { "tile", "uchar", FL_SLOT_LOCAL, { FL_ELEMENT_UCHAR, 1 } },
-    { "width", "uint", FL_SLOT_VALUE, { FL_ELEMENT_UINT, 1 } },
+    { "src", "float", { FL_ELEMENT_FLOAT, 1 }, FL_SLOT_BUFFER, .read_only = TRUE },
+    { "dst", "int3", { FL_ELEMENT_INT, 4, TRUE }, FL_SLOT_BUFFER },
+    { "tile", "uchar", { FL_ELEMENT_UCHAR, 1 }, FL_SLOT_LOCAL },
+    { "width", "uint", { FL_ELEMENT_UINT, 1 }, FL_SLOT_VALUE },
   };
   GPtrArray *signatures = fl_signatures_new ();
   FlSignature *signature = fl_signatures_add (signatures, "k");

@@ -123,6 +123,7 @@ check_frames_notify_nothing_else (Model *model)
   for (guint i = 0; i < G_N_ELEMENTS (steady); i++)
     g_signal_connect_swapped (steady[i], "notify", G_CALLBACK (count), &other_changes);
 
+  /* NOLINTNEXTLINE(clang-diagnostic-for-loop-analysis): the signal handlers count them. */
   WAIT_UNTIL (frames >= 5 && summaries >= 2);
   g_assert_cmpint (run_changes, ==, frames);
   g_assert_cmpint (other_changes, ==, 0);
