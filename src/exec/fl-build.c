@@ -51,11 +51,11 @@ fl_build_check_needs (const FlDeviceInfo *device, const FlProgram *program, GErr
 }
 
 static FlProgram *
-prepare (const FlProgram *program, const FlDeviceInfo *device)
+prepare (const FlProgram *program, const FlDeviceInfo *device, const char *more_options)
 {
   FlProgram *prepared = fl_program_copy (program);
 
-  g_string_append_printf (prepared->options, " -cl-kernel-arg-info %s",
+  g_string_append_printf (prepared->options, " %s %s", more_options,
                           fl_device_info_get_options (device));
   for (guint i = 0; i < prepared->sources->len && prepared->spirv == NULL; i++) {
     FlSource *source = fl_program_source (prepared, i);
@@ -67,6 +67,29 @@ prepare (const FlProgram *program, const FlDeviceInfo *device)
     fl_text_take (&source->text, g_string_free (text, FALSE));
   }
   return prepared;
+}
+
+/* Asked for argument info, NVIDIA's compiler writes PTX that it cannot read back if any kernel has
+ * no parameters. Without that info, libclang describes the kernels. */
+static gboolean
+build (FlWorker *worker, const FlDeviceInfo *device, const FlProgram *program, guint number,
+       GError **error)
+{
+  g_autoptr (FlProgram) described = prepare (program, device, "-cl-kernel-arg-info");
+  g_autoptr (FlProgram) plain = NULL;
+  g_autoptr (GError) cause = NULL;
+
+  if (fl_worker_build_program (worker, number, described, &cause))
+    return TRUE;
+  if (!g_error_matches (cause, FL_ERROR, FL_ERROR_BUILD) ||
+      !fl_code_matches (cause->message, "ptxas .*Parsing error")) {
+    g_propagate_error (error, g_steal_pointer (&cause));
+    return FALSE;
+  }
+
+  g_debug ("Building again without argument info: %s", cause->message);
+  plain = prepare (program, device, "");
+  return fl_worker_build_program (worker, number, plain, error);
 }
 
 /* Without the extension, half can still be stored through vload_half and vstore_half. Only the
@@ -83,13 +106,11 @@ gboolean
 fl_build_program (FlWorker *worker, const FlDeviceInfo *device, const FlProgram *program,
                   guint number, GError **error)
 {
-  g_autoptr (FlProgram) prepared = NULL;
   g_autoptr (GError) cause = NULL;
 
   if (!fl_build_check_needs (device, program, error))
     return FALSE;
-  prepared = prepare (program, device);
-  if (fl_worker_build_program (worker, number, prepared, &cause))
+  if (build (worker, device, program, number, &cause))
     return TRUE;
 
   if (!g_error_matches (cause, FL_ERROR, FL_ERROR_BUILD)) {

@@ -5,7 +5,7 @@ import subprocess
 import numpy
 import pytest
 from PIL import Image
-from product import CASES, ROOT, cli, make_locale, marked, run
+from product import CASES, ROOT, cli, make_locale, marked, run, sabotage
 
 DOUBLE = """// Удваивает каждое число
 __kernel void twice(__global const float *src, __global float *dst, int n)
@@ -92,6 +92,18 @@ def test_typedefs_structs_vectors_and_includes(write):
                 printf("gain %.1f\\n", gain);
         }"""))
     assert (result["status"], result["printed"]) == ("match", "gain 0.5\n")
+
+
+def test_a_driver_that_cannot_describe_kernels_still_runs_them(write):
+    source = write("k.cl", """kernel void idle(void) {}
+        kernel void k(read_only image2d_t photo, global float4 *out, float gain) {
+            int2 at = (int2)(get_global_id(0), get_global_id(1));
+            out[at.y * get_global_size(0) + at.x] = gain * read_imagef(photo, at);
+        }""")
+    arguments = ["--set", "kernel=k", "--set", "gain=2"]
+    usual = once(source, *arguments)
+    result = once(source, *arguments, env={**sabotage("none"), "PRETEND_PTXAS": "1"})
+    assert (result["status"], result["cells_checked"]) == ("match", usual["cells_checked"])
 
 
 def test_a_sim_file_cannot_give_an_image(write):

@@ -16,6 +16,7 @@
  *   PRETEND_CPU       it claims to be a processor
  *   PRETEND_MAX_BUFFER   the largest buffer that it admits to, in bytes
  *   PRETEND_IL        it claims to take SPIR-V, which is a header and one instruction of OpenCL C
+ *   PRETEND_PTXAS     a build with argument info fails, as on NVIDIA if a kernel has no parameters
  *   SABOTAGE_LOG      a file that gains a line for each context and build, and for each object that
  *                     is made ("+memory") or released ("-memory")
  */
@@ -348,7 +349,34 @@ clBuildProgram (cl_program program, cl_uint count, const cl_device_id *devices, 
                 void (*notify) (cl_program, void *), void *data)
 {
   note ("build");
+  if (setting ("PRETEND_PTXAS", 0) && strstr (options, "-cl-kernel-arg-info") != NULL)
+    return CL_BUILD_PROGRAM_FAILURE;
   return REAL (clBuildProgram) (program, count, devices, options, notify, data);
+}
+
+cl_int
+clGetProgramBuildInfo (cl_program program, cl_device_id device, cl_program_build_info name,
+                       size_t size, void *value, size_t *size_bytes)
+{
+  static const char log[] =
+      "ptxas application ptx input, line 27; fatal   : Parsing error near '}': syntax error";
+
+  if (!setting ("PRETEND_PTXAS", 0) || name != CL_PROGRAM_BUILD_LOG)
+    return REAL (clGetProgramBuildInfo) (program, device, name, size, value, size_bytes);
+  if (size_bytes != NULL)
+    *size_bytes = sizeof log;
+  if (value != NULL)
+    snprintf (value, size, "%s", log);
+  return CL_SUCCESS;
+}
+
+cl_int
+clGetKernelArgInfo (cl_kernel kernel, cl_uint index, cl_kernel_arg_info name, size_t size,
+                    void *value, size_t *size_bytes)
+{
+  if (setting ("PRETEND_PTXAS", 0))
+    return CL_KERNEL_ARG_INFO_NOT_AVAILABLE;
+  return REAL (clGetKernelArgInfo) (kernel, index, name, size, value, size_bytes);
 }
 
 cl_program
