@@ -46,10 +46,13 @@ summarise_buffer (const FlBuffer *buffer)
   g_autofree char *type = buffer->channels > 0 ? fl_buffer_describe_type (buffer) : NULL;
   g_autofree char *shape = fl_buffer_get_key (buffer, "shape");
 
-  if (type != NULL)
+  if (type != NULL && !fl_buffer_is_image (buffer))
     g_string_append_printf (text, " · %s", type);
   if (shape != NULL)
     g_string_append_printf (text, " · %s", shape);
+  /* An image's format is too long to share a line. */
+  if (type != NULL && fl_buffer_is_image (buffer))
+    g_string_append_printf (text, "\n%s", type);
   g_string_replace (text, " x ", "×", 0);
   return g_string_free (text, FALSE);
 }
