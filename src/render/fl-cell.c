@@ -270,6 +270,8 @@ fl_cell_describe_allowance (const FlCell *self)
   for (guint i = 0; i < 2; i++)
     reach[i] = fl_element_distance (
         element, expected, fl_diff_load (diff, diff->permitted[i], fl_cell_get_element (self)));
+  if (reach[0] == 0 && reach[1] == 0)
+    return g_strdup (_ ("None: must be exact"));
   first = fl_format_count (reach[0]);
   second = fl_format_count (reach[1]);
   if (diff->allowance == FL_ALLOWANCE_BOUNDS && !fl_element_is_float (element))
