@@ -1,6 +1,6 @@
 /* Images and samplers in an executor, on every CPU driver. */
+#include "devices.h"
 #include "fl-component.h"
-#include "fl-device-list.h"
 #include "fl-executor.h"
 #include "fl-plant.h"
 #include "fl-worker-cache.h"
@@ -16,22 +16,6 @@ static const char copy_source[] =
     "  int x = get_global_id (0), y = get_global_id (1), z = get_global_id (2);\n"
     "  CALL (write_image, LETTERS) (to, AT, CALL (read_image, LETTERS) (from, AT));\n"
     "}\n";
-
-static const FlDeviceInfo *
-find_device (const char *name)
-{
-  static FlDeviceList *devices;
-  const FlDeviceInfo *device;
-
-  if (devices == NULL)
-    devices = fl_device_list_probe (NULL, wait.timeout_seconds, NULL);
-  if (g_str_equal (name, "oclgrind"))
-    device = devices->simulator;
-  else
-    device = fl_device_list_choose (devices, name, NULL);
-  g_assert_nonnull (device);
-  return device;
-}
 
 static FlImageFormat
 format_of (const char *order, const char *type)

@@ -1,7 +1,7 @@
 /* Building the kinds of program, and reusing workers and builds. The sabotage layer counts what the
  * driver is asked to do. */
+#include "devices.h"
 #include "fl-build.h"
-#include "fl-device-list.h"
 #include "fl-executor.h"
 #include "fl-plant.h"
 #include "fl-program-table.h"
@@ -15,22 +15,6 @@
 
 static FlWaitOptions wait = { .timeout_seconds = 120 };
 static char *log_path;
-
-static const FlDeviceInfo *
-find_device (const char *name)
-{
-  static FlDeviceList *devices;
-  const FlDeviceInfo *device;
-
-  if (devices == NULL)
-    devices = fl_device_list_probe (NULL, wait.timeout_seconds, NULL);
-  if (g_str_equal (name, "oclgrind"))
-    device = devices->simulator;
-  else
-    device = fl_device_list_choose (devices, name, NULL);
-  g_assert_nonnull (device);
-  return device;
-}
 
 /* @setting is for the sabotage layer. Counting starts afresh. */
 static FlDeviceInfo *
