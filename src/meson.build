@@ -30,12 +30,13 @@ subdir('worker')
 subdir('preload')
 subdir('cli')
 
-# The programs are built side by side, since they look for their helpers beside themselves.
 # Drivers throw C++ exceptions, which ASan passes on only if libstdc++ was loaded at the start.
 worker_link_args = []
 if get_option('b_sanitize').contains('address')
   worker_link_args = ['-Wl,--no-as-needed', '-l:libstdc++.so.6']
 endif
+
+# The programs are built side by side, since they look for their helpers beside themselves.
 worker = executable('faultline-worker', worker_sources,
   dependencies: [protocol_dep, opencl_dep],
   link_args: worker_link_args,

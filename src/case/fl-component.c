@@ -3,7 +3,7 @@
 static const guint8 *
 get_packed_bits (const FlBuffer *self)
 {
-  if (!fl_buffer_is_image (self) || self->image.format.type->packed_bits[0] == 0)
+  if (!fl_buffer_is_image (self) || fl_buffer_is_plain (self))
     return NULL;
   return self->image.format.type->packed_bits;
 }
