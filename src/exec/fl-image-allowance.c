@@ -235,10 +235,10 @@ begin_bounds (const FlTest *test)
 }
 
 static FlReadback *
-run_variant (const FlCase *work, const FlImageAllowanceOptions *options, guint index,
+run_variant (const FlCase *work, const FlDeviceInfo *device, const FlWaitOptions *wait, guint index,
              GError **error)
 {
-  g_autoptr (FlCase) variant = fl_case_make_unoptimised (work, options->device);
+  g_autoptr (FlCase) variant = fl_case_make_unoptimised (work, device);
   g_autoptr (FlExecutor) executor = NULL;
   gboolean is_rewritten;
 
@@ -250,13 +250,13 @@ run_variant (const FlCase *work, const FlImageAllowanceOptions *options, guint i
     fl_fail (error, FL_ERROR_UNSUPPORTED, _ ("Its use of images cannot be rewritten."));
     return NULL;
   }
-  executor =
-      fl_executor_new (options->device, variant, FL_EXECUTOR_REFERENCE, &options->wait, error);
+  executor = fl_executor_new (device, variant, FL_EXECUTOR_REFERENCE, wait, error);
   return executor != NULL ? fl_executor_run (executor, variant, error) : NULL;
 }
 
-FlTest *
-fl_image_allowance_add (const FlTest *test, const FlImageAllowanceOptions *options, GError **error)
+static FlTest *
+measure_on (const FlCpuReference *reference, const FlTest *test,
+            const FlImageAllowanceOptions *options, GError **error)
 {
   g_autoptr (FlTest) bounded = begin_bounds (test);
 
@@ -265,7 +265,7 @@ fl_image_allowance_add (const FlTest *test, const FlImageAllowanceOptions *optio
 
     if (!(options->freedoms & variants[index].freedom))
       continue;
-    varied = run_variant (test->work, options, index, error);
+    varied = run_variant (test->work, reference->device, &options->wait, index, error);
     if (varied == NULL)
       return NULL;
     for (guint i = 0; i < test->work->buffers->len; i++) {
@@ -274,7 +274,7 @@ fl_image_allowance_add (const FlTest *test, const FlImageAllowanceOptions *optio
       if (!lacks_bounds (test, i))
         continue;
       output = describe_output (bounded, i);
-      output.plain = fl_block_data (options->plain->values[i]);
+      output.plain = fl_block_data (reference->readback->values[i]);
       output.varied = fl_block_data (varied->values[i]);
       widen (&output, variants[index].freedom);
     }
@@ -284,4 +284,37 @@ fl_image_allowance_add (const FlTest *test, const FlImageAllowanceOptions *optio
     }
   }
   return g_steal_pointer (&bounded);
+}
+
+FlTest *
+fl_image_allowance_add (const FlTest *test, const FlImageAllowanceOptions *options, GError **error)
+{
+  const FlCpuReferences *references = options->references;
+  const FlCpuReference *quickest = fl_cpu_references_find_quickest (references, test->work);
+  g_autoptr (GError) cause = NULL;
+  FlTest *bounded;
+
+  if (quickest == NULL) {
+    fl_fail (error, FL_ERROR_UNSUPPORTED, _ ("No CPU reference gave a result."));
+    return NULL;
+  }
+  bounded = measure_on (quickest, test, options, &cause);
+
+  /* A driver may lack a function that only the variants call: PoCL 3.1 cannot ask a 1-D buffer
+   * image for its format. Where the quickest runs out of time, though, so would the others. */
+  for (guint i = 0; bounded == NULL && i < references->count; i++) {
+    const FlCpuReference *other = &references->items[i];
+
+    if (other == quickest || !fl_cpu_references_agrees_with (references, test->work, other))
+      continue;
+    if (cause->domain != FL_ERROR || cause->code == FL_ERROR_TIMEOUT)
+      break;
+    g_debug ("Measuring the image allowance on %s instead: %s", other->device->name,
+             cause->message);
+    g_clear_error (&cause);
+    bounded = measure_on (other, test, options, &cause);
+  }
+  if (bounded == NULL)
+    g_propagate_error (error, g_steal_pointer (&cause));
+  return bounded;
 }

@@ -3,14 +3,13 @@
  * This waits for a worker, on the calling thread. */
 #pragma once
 
-#include "fl-executor.h"
+#include "fl-cpu-references.h"
 #include "fl-image-variants.h"
 #include "fl-test.h"
 
 typedef struct {
-  const FlDeviceInfo *device; /* Runs the variants. */
-  const FlReadback *plain;    /* What it gave for the case as it is. */
-  FlImageFreedoms freedoms;   /* Those to allow for. */
+  const FlCpuReferences *references; /* They have run the case as it is. */
+  FlImageFreedoms freedoms;          /* Those to allow for. */
   FlWaitOptions wait;
 
   /* Optional. The measuring stops as soon as these outputs are within the bounds. */

@@ -199,25 +199,17 @@ measure_image_allowance (FlReferenceRunner *self, const FlReadback *suspect, GEr
   const FlExpectation *answer = &self->answer;
   const FlCase *work = answer->test->work;
   g_autoptr (FlCpuReferences) others = NULL;
-  const FlCpuReferences *references = self->references;
-  FlImageAllowanceOptions options = { .freedoms = fl_case_find_image_freedoms (work),
+  FlImageAllowanceOptions options = { .references = self->references,
+                                      .freedoms = fl_case_find_image_freedoms (work),
                                       .wait = self->wait,
                                       .suspect = suspect };
-  const FlCpuReference *quickest;
 
   if (answer->origin.kind != FL_ORIGIN_CPU_REFERENCES || self->twin != NULL) {
     others = fl_cpu_references_new (self->reference.devices, self->suspect, &self->wait,
                                     SIMULATOR_SHARE);
     fl_cpu_references_run (others, work, suspect, FALSE);
-    references = others;
+    options.references = others;
   }
-  quickest = fl_cpu_references_find_quickest (references, work);
-  if (quickest == NULL) {
-    fl_fail (error, FL_ERROR_UNSUPPORTED, _ ("No CPU reference gave a result."));
-    return NULL;
-  }
-  options.device = quickest->device;
-  options.plain = quickest->readback;
   return fl_image_allowance_add (answer->test, &options, error);
 }
 

@@ -173,3 +173,36 @@ def test_the_reproducer_runs_images_structs_and_linked_programs(tmp_path):
     helper.write_text(helper.read_text().replace("0.75f", "0.5f"))
     clamped_to_edge = source.replace("CL_ADDRESS_CLAMP,", "CL_ADDRESS_CLAMP_TO_EDGE,")
     assert re.search(r"dst\[29\]\.r is", build_and_run(tmp_path, clamped_to_edge).stdout)
+
+
+def test_another_reference_measures_the_allowance_if_one_cannot(tmp_path):
+    """PoCL 3.1 aborts on the variants. The loop and a warm cache make it quicker than Oclgrind."""
+    (tmp_path / "line.case").write_text("""faultline-case 3
+[image line]
+type: 1d-buffer
+format: RGBA UNORM_INT8
+shape: 2
+role: input
+contents: values 51 0 0 0 102 0 0 0
+[buffer out]
+type: float
+shape: 2
+expected: values 0.2 0.5
+[launch]
+kernel: k
+global: 2
+argument: image line
+argument: sampler normalized repeat nearest
+argument: buffer out
+[source]
+kernel void k (read_only image1d_buffer_t line, sampler_t unused, global float *out)
+{
+  volatile int x = get_global_id (0);
+  for (int i = 0; i < 20000; i++)
+    out[x] = 0;
+  out[x] = read_imagef (line, x).x;
+}
+""")
+    for _ in range(2):
+        result = run(tmp_path / "line.case", "--frames", 1)
+        assert (result["status"], result["cells_wrong"]) == ("mismatch", 1), result["message"]

@@ -70,15 +70,13 @@ static gboolean
 allow (FlDiagnosisState *state, const FlTest *exact, FlImageFreedoms freedoms,
        const FlReadback *suspect, GError **error)
 {
-  FlImageAllowanceOptions options = { .freedoms = freedoms,
-                                      .wait = state->wait,
-                                      .suspect = suspect };
+  FlImageAllowanceOptions options = {
+    .references = state->references, .freedoms = freedoms, .wait = state->wait, .suspect = suspect
+  };
   FlTest *bounded;
 
   if (state->reference == NULL)
     return fl_fail (error, FL_ERROR_UNSUPPORTED, _ ("No CPU reference gave a result."));
-  options.device = state->reference->device;
-  options.plain = state->reference->readback;
   bounded = fl_image_allowance_add (exact, &options, error);
   if (bounded == NULL)
     return FALSE;
