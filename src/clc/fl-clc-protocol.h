@@ -5,6 +5,8 @@
  * function in this folder that calls fl_clc_ask() and checks the answer. */
 #pragma once
 
+#include <glib.h>
+
 #define FL_CLC_PROGRAM "faultline-clc"
 
 /* Faultline's version; the request's name; clang's arguments; a header to read first; the source.
@@ -49,3 +51,115 @@ typedef enum {
   FL_PRINTF_ADDRESS, /* Any other pointer; it differs from device to device. */
   FL_PRINTF_UNPRINTABLE,
 } FlPrintfKind;
+
+/* The values are those of clang_getAddressSpace(). A generic pointer's counts as none. */
+typedef enum {
+  FL_SPACE_NONE,
+  FL_SPACE_GLOBAL,
+  FL_SPACE_LOCAL,
+  FL_SPACE_CONSTANT,
+  FL_SPACE_PRIVATE,
+} FlSpace;
+
+/* Every FlToken of the source as it was written, in branches of #if that are skipped too. */
+#define FL_CLC_TOKENS "tokens"
+#define FL_CLC_TOKENS_TYPE "a(uuuu)"
+
+/* The values are those of CXTokenKind. */
+typedef enum {
+  FL_TOKEN_PUNCTUATION,
+  FL_TOKEN_KEYWORD,
+  FL_TOKEN_IDENTIFIER,
+  FL_TOKEN_LITERAL,
+} FlTokenKind;
+
+typedef struct {
+  guint32 begin; /* Offsets into the text. */
+  guint32 end;
+  guint32 kind;
+  guint32 directive; /* 0 in code; 1 for the # of a directive, 2 for its name, and so on. */
+} FlToken;
+
+/* Why the source cannot be read, or ""; the source with its own macros expanded; the tokens of that
+ * text; strings, of which the first is empty; FlTypeRecord; FlNodeRecord, each before its children;
+ * and for each warning about an unset variable its offset, and whether it holds on every path. */
+#define FL_CLC_TREE "tree"
+#define FL_CLC_TYPE_RECORD "(uuuuuuuu)"
+#define FL_CLC_NODE_RECORD "(xuuuuuuuuuu)"
+#define FL_CLC_TREE_TYPE                                                                           \
+  "(say" FL_CLC_TOKENS_TYPE "asa" FL_CLC_TYPE_RECORD "a" FL_CLC_NODE_RECORD "a(ub))"
+
+typedef enum {
+  FL_CLASS_OTHER,
+  FL_CLASS_NUMBER, /* Or a vector. */
+  FL_CLASS_BOOL,
+  FL_CLASS_POINTER,
+  FL_CLASS_ARRAY,
+  FL_CLASS_RECORD,
+  FL_CLASS_IMAGE,
+  FL_CLASS_SAMPLER,
+} FlTypeClass;
+
+/* See FlNodeType. The first is of no type, and a target comes before the types that name it. */
+typedef struct {
+  guint32 class;
+  guint32 element;
+  guint32 lanes;
+  guint32 size_bytes;
+  guint32 alignment_bytes;
+  guint32 space;
+  guint32 target;
+  guint32 is_const;
+} FlTypeRecord;
+
+typedef enum {
+  FL_NODE_OTHER,
+  FL_NODE_FUNCTION, /* Its parameters, and then any body. */
+  FL_NODE_PARAMETER,
+  FL_NODE_VARIABLE, /* Any initialiser. */
+  FL_NODE_BLOCK,
+  FL_NODE_DECLARATION,
+  FL_NODE_BRANCH, /* Named "if" or "switch". */
+  FL_NODE_LOOP,   /* Named by its keyword, like the next. */
+  FL_NODE_JUMP,
+  FL_NODE_ASSEMBLY,
+  FL_NODE_CONSTANT,       /* What a compiler works out by itself. It has no children. */
+  FL_NODE_LITERAL_OBJECT, /* A string, or a compound literal. */
+  FL_NODE_REFERENCE,
+  FL_NODE_PARENTHESES,
+  FL_NODE_CONVERSION, /* One that is not written. */
+  FL_NODE_CAST,
+  FL_NODE_PREFIX, /* Named by its operator, like the next three. */
+  FL_NODE_POSTFIX,
+  FL_NODE_BINARY,
+  FL_NODE_ASSIGNMENT,
+  FL_NODE_CONDITIONAL,
+  FL_NODE_SUBSCRIPT,
+  FL_NODE_MEMBER,  /* Of a struct, or of one that its child points to. */
+  FL_NODE_SWIZZLE, /* Likewise of a vector. */
+  FL_NODE_CALL,    /* Named by the function. Its children are the arguments. */
+  FL_N_NODE_KINDS,
+} FlNodeKind;
+
+typedef enum {
+  FL_NODE_HAS_VALUE = 1 << 0,    /* It is a whole number that is known. */
+  FL_NODE_IS_CONDITION = 1 << 1, /* Of its parent, which is a branch or a loop. */
+  FL_NODE_IS_KERNEL = 1 << 2,
+  FL_NODE_IS_STATIC = 1 << 3, /* A variable that gets its value before the kernel runs. */
+  FL_NODE_IS_PACKED = 1 << 4, /* A member that need not be aligned to its type. */
+} FlNodeFlags;
+
+/* See FlNode. */
+typedef struct {
+  gint64 value;
+  guint32 kind;
+  guint32 flags;
+  guint32 begin;
+  guint32 end;
+  guint32 file;
+  guint32 line;
+  guint32 type;
+  guint32 name;
+  guint32 declared_at; /* The offset of the name that it declares, or that it refers to. */
+  guint32 n_children;
+} FlNodeRecord;

@@ -8,10 +8,16 @@ clc_sources = files(
   'fl-printf-plan.c',
   'fl-printf-rewrite.c',
   'fl-printf-source.c',
+  'fl-tokens.c',
+  'fl-tree.c',
 )
 clc_parser_sources = files(
   'parser/fl-ast-kernels.c',
+  'parser/fl-ast-preprocess.c',
   'parser/fl-ast-printf.c',
+  'parser/fl-ast-tokens.c',
+  'parser/fl-ast-tree-types.c',
+  'parser/fl-ast-tree.c',
   'parser/fl-ast-types.c',
   'parser/fl-ast.c',
   'parser/main.c',

@@ -197,7 +197,7 @@ locate_in_source (FlDefect *defect, const FlCase *work, gint64 offset)
   target->name = find_array (&defect->accesses[0], work, &has_one_subscript);
   if (target->name == NULL)
     return;
-  if (size == 0 || defect->space == FL_SPACE_UNKNOWN) {
+  if (size == 0 || defect->space == FL_SPACE_NONE) {
     target->kind = FL_TARGET_ARRAY;
     return;
   }

@@ -104,8 +104,8 @@ is_alike (const FlDefect *one, const FlDefect *other)
 static gboolean
 tells_more (const FlDefect *one, const FlDefect *other)
 {
-  if ((one->space == FL_SPACE_UNKNOWN) != (other->space == FL_SPACE_UNKNOWN))
-    return other->space == FL_SPACE_UNKNOWN;
+  if ((one->space == FL_SPACE_NONE) != (other->space == FL_SPACE_NONE))
+    return other->space == FL_SPACE_NONE;
   if (one->accesses[0].writes != other->accesses[0].writes)
     return !one->accesses[0].writes;
   for (guint axis = 3; axis-- > 0;)
@@ -169,7 +169,7 @@ read_space (const char *line)
     return FL_SPACE_LOCAL;
   if (strstr (line, " private memory") != NULL)
     return FL_SPACE_PRIVATE;
-  return strstr (line, " memory address") != NULL ? FL_SPACE_GLOBAL : FL_SPACE_UNKNOWN;
+  return strstr (line, " memory address") != NULL ? FL_SPACE_GLOBAL : FL_SPACE_NONE;
 }
 
 static void

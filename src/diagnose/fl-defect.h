@@ -2,14 +2,8 @@
  * only; fl-defect-words.h words them. A log belongs to one thread until it is complete. */
 #pragma once
 
+#include "fl-clc-protocol.h"
 #include "fl-verdict.h"
-
-typedef enum {
-  FL_SPACE_UNKNOWN,
-  FL_SPACE_GLOBAL,
-  FL_SPACE_LOCAL,
-  FL_SPACE_PRIVATE,
-} FlSpace;
 
 /* One work-item at one instruction. */
 typedef struct {

@@ -208,15 +208,6 @@ survey_code (Survey *self, CXCursor cursor, gboolean in_loop)
     survey_code (self, fl_ast_cursor (children, i), in_loop);
 }
 
-static guint
-get_offset (CXSourceLocation location)
-{
-  guint offset;
-
-  clang_getExpansionLocation (location, NULL, NULL, NULL, &offset);
-  return offset;
-}
-
 /* Its name and parentheses must be in the source's own text, to be edited there. */
 static GVariant *
 describe_declaration (const FlAst *ast, CXCursor function)
@@ -227,8 +218,8 @@ describe_declaration (const FlAst *ast, CXCursor function)
   CXFile file;
 
   clang_getExpansionLocation (clang_getCursorLocation (function), &file, NULL, NULL, &name_offset);
-  if (clang_File_isEqual (file, ast->file)) {
-    guint end_offset = get_offset (clang_getRangeEnd (clang_getCursorExtent (function)));
+  if (file == ast->file) {
+    guint end_offset = fl_ast_get_offset (clang_getRangeEnd (clang_getCursorExtent (function)));
 
     clang_tokenize (ast->unit,
                     clang_getRange (clang_getLocationForOffset (ast->unit, file, name_offset),
@@ -237,7 +228,7 @@ describe_declaration (const FlAst *ast, CXCursor function)
   }
   for (guint i = 0; i < count && close_offset == 0; i++) {
     g_autofree char *text = fl_ast_take_text (clang_getTokenSpelling (ast->unit, tokens[i]));
-    guint offset = get_offset (clang_getTokenLocation (ast->unit, tokens[i]));
+    guint offset = fl_ast_get_offset (clang_getTokenLocation (ast->unit, tokens[i]));
 
     if (i == 0 && !g_str_equal (text, name))
       break;

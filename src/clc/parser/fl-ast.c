@@ -8,34 +8,37 @@
 #define SOURCE_PATH "/faultline/source.cl"
 
 FlAst *
-fl_ast_parse (const char *source, const char *header, const char *const *arguments)
+fl_ast_parse (FlAstInput input, FlAstFlags flags)
 {
   static const char *const fixed[] = {
     "-xcl",     "-cl-no-stdinc", "-nostdinc", "-Xclang",   "-fdeclare-opencl-builtins",
     "-include", BUILTINS_PATH,   "-include",  HEADER_PATH, "-ferror-limit=0",
-    "-w",
   };
   /* libclang cannot find its own headers reliably, so this one is built into the program. */
   g_autoptr (GBytes) builtins = g_resources_lookup_data (BUILTINS_PATH, 0, NULL);
   struct CXUnsavedFile files[] = {
     { .Filename = BUILTINS_PATH,
       .Contents = g_bytes_get_data (builtins, NULL),
-      .Length = g_bytes_get_size (builtins) },
-    { .Filename = HEADER_PATH, .Contents = header, .Length = strlen (header) },
-    { .Filename = SOURCE_PATH, .Contents = source, .Length = strlen (source) },
+      .Length = flags & FL_AST_NO_BUILTINS ? 0 : g_bytes_get_size (builtins) },
+    { .Filename = HEADER_PATH, .Contents = input.header, .Length = strlen (input.header) },
+    { .Filename = SOURCE_PATH, .Contents = input.source, .Length = strlen (input.source) },
   };
   g_autoptr (GPtrArray) all = g_ptr_array_new ();
   g_autoptr (FlAst) self = g_new0 (FlAst, 1);
+  guint options = CXTranslationUnit_KeepGoing;
 
   for (guint i = 0; i < G_N_ELEMENTS (fixed); i++)
     g_ptr_array_add (all, (gpointer) fixed[i]);
-  for (guint i = 0; arguments[i] != NULL; i++)
-    g_ptr_array_add (all, (gpointer) arguments[i]);
+  for (guint i = 0; input.arguments[i] != NULL; i++)
+    g_ptr_array_add (all, (gpointer) input.arguments[i]);
+  g_ptr_array_add (all, flags & FL_AST_WARNINGS ? "-Wuninitialized" : "-w");
+  if (flags & FL_AST_MACROS)
+    options |= CXTranslationUnit_DetailedPreprocessingRecord | CXTranslationUnit_SkipFunctionBodies;
 
+  self->input = input;
   self->index = clang_createIndex (FALSE, FALSE);
   self->unit = clang_parseTranslationUnit (self->index, SOURCE_PATH, (const char **) all->pdata,
-                                           (int) all->len, files, G_N_ELEMENTS (files),
-                                           CXTranslationUnit_KeepGoing);
+                                           (int) all->len, files, G_N_ELEMENTS (files), options);
   if (self->unit == NULL)
     return NULL;
   self->file = clang_getFile (self->unit, SOURCE_PATH);
@@ -149,4 +152,13 @@ fl_ast_find_place (CXCursor cursor, guint *line)
   if (g_str_equal (name, SOURCE_PATH))
     *name = '\0';
   return name;
+}
+
+guint
+fl_ast_get_offset (CXSourceLocation location)
+{
+  guint offset;
+
+  clang_getExpansionLocation (location, NULL, NULL, NULL, &offset);
+  return offset;
 }

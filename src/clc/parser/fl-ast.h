@@ -2,26 +2,33 @@
  * as the FlAst. The parser has one thread. The caller owns the strings and arrays returned. */
 #pragma once
 
+#include "fl-clc-protocol.h"
+
 #include <clang-c/Index.h>
 #include <glib.h>
 
-/* What clang_getAddressSpace() returns. */
-enum {
-  FL_SPACE_NONE,
-  FL_SPACE_GLOBAL,
-  FL_SPACE_LOCAL,
-  FL_SPACE_CONSTANT,
-  FL_SPACE_PRIVATE,
-};
+typedef enum {
+  FL_AST_WARNINGS = 1 << 0,
+  FL_AST_MACROS = 1 << 1, /* Records what the preprocessor did, and skips the functions' bodies. */
+  FL_AST_NO_BUILTINS = 1 << 2,
+} FlAstFlags;
+
+/* What is parsed. It owns nothing. */
+typedef struct {
+  const char *source;
+  const char *header; /* Read first. */
+  const char *const *arguments;
+} FlAstInput;
 
 typedef struct {
+  FlAstInput input;
   CXIndex index;
   CXTranslationUnit unit;
-  CXFile file; /* The source's. */
+  CXFile file; /* The source's. To clang_File_isEqual(), all files in memory are the same. */
 } FlAst;
 
 /* NULL only if libclang gave up altogether. */
-FlAst *fl_ast_parse (const char *source, const char *header, const char *const *arguments);
+FlAst *fl_ast_parse (FlAstInput input, FlAstFlags flags);
 void fl_ast_free (FlAst *self);
 
 /* Empty if there is none. */
@@ -46,6 +53,9 @@ CXType fl_ast_get_type (CXCursor cursor);
 /* Returns the name of the file as #line directives give it, or "" for the source's own. For a
  * macro, the place is where it is used. */
 char *fl_ast_find_place (CXCursor cursor, guint *line);
+
+/* In the source. For a macro, it is where that is used. */
+guint fl_ast_get_offset (CXSourceLocation location);
 
 static inline CXCursor
 fl_ast_cursor (GArray *cursors, guint index)

@@ -1,6 +1,8 @@
 /* faultline-clc: the only program that links libclang. See fl-clc-protocol.h. */
 #include "fl-ast-kernels.h"
 #include "fl-ast-printf.h"
+#include "fl-ast-tokens.h"
+#include "fl-ast-tree.h"
 #include "fl-clc-protocol.h"
 #include "fl-file.h"
 
@@ -16,9 +18,12 @@
 static const struct {
   const char *name;
   GVariant *(*answer) (const FlAst *ast);
+  FlAstFlags flags;
 } requests[] = {
   { FL_CLC_KERNELS, fl_ast_describe_kernels },
   { FL_CLC_PRINTF, fl_ast_describe_printf },
+  { FL_CLC_TOKENS, fl_ast_describe_tokens, FL_AST_MACROS },
+  { FL_CLC_TREE, fl_ast_describe_tree, FL_AST_MACROS },
 };
 
 static int
@@ -65,7 +70,7 @@ answer (GVariant *request)
 
     if (!g_str_equal (version, FL_VERSION) || !g_str_equal (name, requests[i].name))
       continue;
-    ast = fl_ast_parse (source, header, arguments);
+    ast = fl_ast_parse ((FlAstInput){ source, header, arguments }, requests[i].flags);
     if (ast == NULL)
       return NULL;
     first_error = fl_ast_dup_first_error (ast);
