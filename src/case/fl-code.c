@@ -85,17 +85,6 @@ fl_code_replace (const char *code, const char *pattern, const char *replacement)
 }
 
 char *
-fl_code_find_body (const char *code, const char *function)
-{
-  g_autofree char *escaped = g_regex_escape_string (function, -1);
-  g_autofree char *pattern =
-      g_strdup_printf ("\\b%s\\s*\\([^{};]*(\\{(?:[^{}]++|(?1))*+\\})", escaped);
-  char *body = fl_code_find (code, pattern);
-
-  return body != NULL ? body : g_strdup (code);
-}
-
-char *
 fl_code_name_file (const char *name)
 {
   /* The folder would reach every log, and from there a bug report. */
@@ -116,21 +105,38 @@ fl_code_append_place (GString *code, const char *name, gsize line)
   g_string_append_printf (code, "#line %zu \"%s\"\n", line, plain);
 }
 
+gboolean
+fl_code_read_place (const char *code, gsize *line, char **name)
+{
+  const char *quote;
+  gsize length;
+
+  if (!g_str_has_prefix (code, "#line "))
+    return FALSE;
+  *line = g_ascii_strtoull (code + strlen ("#line "), NULL, 10);
+  *name = NULL;
+  quote = code + strcspn (code, "\"\n");
+  if (*quote != '"')
+    return TRUE;
+  length = measure_quote (quote);
+  if (quote[length] == '"')
+    *name = g_strndup (quote + 1, length - 1);
+  return TRUE;
+}
+
 char *
 fl_code_find_line (const char *code, const char *file, const char *name, guint line)
 {
   g_autofree char *own = fl_code_name_file (name), *current = g_strdup (own), *found = NULL;
-  guint64 number = 1;
+  gsize number = 1;
 
   for (; *code != '\0'; code += *code == '\n') {
     gsize length = strcspn (code, "\n");
+    char *named;
 
-    if (g_str_has_prefix (code, "#line ")) {
-      g_autofree char *directive = g_strndup (code, length);
-
-      number = g_ascii_strtoull (directive + strlen ("#line "), NULL, 10);
+    if (fl_code_read_place (code, &number, &named)) {
       g_free (current);
-      current = fl_code_find (directive, "\"(.*)\"");
+      current = named;
     } else if (number++ == line && g_strcmp0 (current, file != NULL ? file : own) == 0) {
       /* A prelude comes before the line that counts. */
       g_free (found);

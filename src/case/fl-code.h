@@ -16,11 +16,11 @@ char *fl_code_find (const char *code, const char *pattern);
 /* @replacement may refer to groups, as \1. */
 char *fl_code_replace (const char *code, const char *pattern, const char *replacement);
 
-/* A function's body in blanked code; all the code if a macro hides it. */
-char *fl_code_find_body (const char *code, const char *function);
-
 /* Appends a #line directive. */
 void fl_code_append_place (GString *code, const char *name, gsize line);
+
+/* Whether @code begins with one. @name is then set to its file, for g_free(), or to NULL. */
+gboolean fl_code_read_place (const char *code, gsize *line, char **name);
 
 /* The name as such a directive gives it to the compiler: without its folder. */
 char *fl_code_name_file (const char *name);

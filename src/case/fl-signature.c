@@ -94,6 +94,12 @@ fl_signature_check_usable (const FlSignature *self, GError **error)
 }
 
 gboolean
+fl_slot_is_input (const FlSlot *self)
+{
+  return self->read_only || (self->hints.never_writes && !self->hints.never_reads);
+}
+
+gboolean
 fl_slot_equal (const FlSlot *self, const FlSlot *other)
 {
   return g_str_equal (self->name, other->name) && self->kind == other->kind &&

@@ -13,6 +13,30 @@ typedef enum {
   FL_SLOT_OBJECT, /* A pipe, a queue or an event, which no case can supply. */
 } FlSlotKind;
 
+/* What the code that a kernel can reach does with a pointer to a buffer. Here and in FlLaunchHints,
+ * zeros are safe to assume of a kernel that was not read. */
+typedef struct {
+  gboolean never_reads;
+  gboolean never_writes;
+  gboolean is_counter; /* Atomic functions are given it. */
+  guint vector_width;  /* How many numbers vloadN and vstoreN move at once, or 0. */
+
+  /* Whatever it is cast to, all that is written through it is numbers or vectors of @stored. */
+  gboolean stores_one_type;
+  FlElement stored;
+} FlPointerHints;
+
+/* What that code suggests about the launch. It is for guessing, and never evidence. */
+typedef struct {
+  guint dimensions;        /* As many as it asks for ids in. */
+  guint tile_side;         /* Of its first array in local memory, or 0. */
+  gboolean ignores_groups; /* The size of a work-group makes no difference to it. */
+  gboolean group_is_row; /* It asks for the local id in the first dimension, and not the second. */
+  gboolean indexes_by_group;
+  gboolean tests_bounds; /* So spare work-items are likely to do nothing. */
+  gboolean has_loops;
+} FlLaunchHints;
+
 /* One parameter. */
 typedef struct {
   char *name;
@@ -21,6 +45,7 @@ typedef struct {
   FlSlotKind kind;
   gboolean is_struct; /* The type is then its bytes, with its fields if those are known. */
   gboolean read_only;
+  FlPointerHints hints;
 
   /* For an image. */
   FlImageType image_type;
@@ -38,6 +63,7 @@ typedef struct {
   guint64 required_group[3];
   guint64 max_group;
   guint64 local_bytes; /* Declared in the kernel itself. */
+  FlLaunchHints hints;
 } FlSignature;
 
 GPtrArray *fl_signatures_new (void);
@@ -65,5 +91,8 @@ fl_slot_holds_data (const FlSlot *self)
 {
   return self->kind == FL_SLOT_VALUE || self->kind == FL_SLOT_BUFFER || self->kind == FL_SLOT_LOCAL;
 }
+
+/* Whether the kernel plainly reads that memory object and never writes it. */
+gboolean fl_slot_is_input (const FlSlot *self);
 
 gboolean fl_slot_equal (const FlSlot *self, const FlSlot *other);

@@ -28,6 +28,11 @@
 /* Name, type, offset in bytes, and FlClcParameter's first_numbers. */
 #define FL_CLC_FIELDS_TYPE "a(s" FL_CLC_NUMBERS "us)"
 
+/* Each name that #if and its kin test, once, and whether the source has a #define of it. Branches
+ * that are skipped count too. */
+#define FL_CLC_CONDITIONS "conditions"
+#define FL_CLC_CONDITIONS_TYPE "a(sb)"
+
 /* The functions, and then the calls of printf, which the header must have turned into calls of
  * FL_CLC_PRINTF_MARKER with a number before the format. Functions are named by their index.
  *

@@ -1,9 +1,12 @@
 #include "fl-clc-target.h"
 
+#include "fl-clc-process.h"
+#include "fl-clc-protocol.h"
 #include "fl-code.h"
 
 #define MOST_UNKNOWN_MACROS 256
-#define EXTENSION_PATTERN "\\bcl_[a-z]+_\\w+"
+#define EXTENSION_NAMES "^cl_[a-z]+_\\w"
+#define PLAIN_NAMES "\\A[A-Za-z_]\\w*\\z"
 
 /* Other options could make clang load a library or write a file. */
 #define PASSED_OPTIONS                                                                             \
@@ -51,66 +54,69 @@ fl_clc_target_list_arguments (const FlDeviceInfo *device, const FlProgram *progr
   return g_strv_builder_end (arguments);
 }
 
-/* Each distinct match, in order. */
+/* The names that #if and its kin test. Those that the source defines are left out unless
+ * @with_defined. This cannot go through fl_clc_ask(), which needs the result. */
 static GPtrArray *
-find_all (const char *text, const char *pattern, guint most)
+list_tested_names (const FlSource *source, gboolean with_defined)
 {
-  g_autoptr (GRegex) regex = g_regex_new (pattern, G_REGEX_RAW | G_REGEX_MULTILINE, 0, NULL);
-  g_autoptr (GHashTable) seen = g_hash_table_new (g_str_hash, g_str_equal);
-  g_autoptr (GMatchInfo) match = NULL;
-  GPtrArray *found = g_ptr_array_new_with_free_func (g_free);
+  FlClcJob job = { .name = FL_CLC_CONDITIONS,
+                   .reply_type = FL_CLC_CONDITIONS_TYPE,
+                   .arguments = (const char *const[]){ NULL },
+                   .header = "",
+                   .source = source };
+  GPtrArray *names = g_ptr_array_new_with_free_func (g_free);
+  g_autofree char *source_error = NULL;
+  g_autoptr (GVariant) answer = NULL;
+  g_autoptr (GError) error = NULL;
 
-  g_regex_match (regex, text, 0, &match);
-  while (g_match_info_matches (match) && found->len < most) {
-    g_autofree char *word = g_match_info_fetch (match, 0);
-
-    if (!g_hash_table_contains (seen, word)) {
-      g_hash_table_add (seen, word);
-      g_ptr_array_add (found, g_steal_pointer (&word));
-    }
-    g_match_info_next (match, NULL);
+  if (strchr (source->text, '#') == NULL || strstr (source->text, "if") == NULL)
+    return names;
+  answer = fl_clc_process_run (&job, &source_error, &error);
+  if (answer == NULL) {
+    g_debug ("The macros that %s tests are not known: %s", source->name, error->message);
+    return names;
   }
-  return found;
+  for (gsize i = 0; i < g_variant_n_children (answer) && names->len < MOST_UNKNOWN_MACROS; i++) {
+    gboolean is_defined;
+    const char *name;
+
+    g_variant_get_child (answer, i, "(&sb)", &name, &is_defined);
+    if ((with_defined || !is_defined) && fl_code_matches (name, PLAIN_NAMES))
+      g_ptr_array_add (names, g_strdup (name));
+  }
+  return names;
 }
 
-/* The #if lines and their kin, without comments. */
-static char *
-dup_conditions (const char *code)
+static void
+append_extensions (GString *text, const FlDeviceInfo *device, const FlSource *source)
 {
-  g_autoptr (GPtrArray) lines =
-      find_all (code, "^[ \\t]*#[ \\t]*(el)?if(n?def)?\\b\\K(\\\\\\r?\\n|[^\\n])++", G_MAXUINT);
+  g_autoptr (GPtrArray) tested = list_tested_names (source, TRUE);
+  g_auto (GStrv) offered = g_strsplit (fl_device_info_get_text (device, "extensions"), " ", -1);
 
-  g_ptr_array_add (lines, NULL);
-  return g_strjoinv ("\n", (GStrv) lines->pdata);
+  for (guint i = 0; i < tested->len; i++) {
+    const char *name = g_ptr_array_index (tested, i);
+
+    if (!fl_code_matches (name, EXTENSION_NAMES))
+      continue;
+    g_string_append_printf (text, "#undef %s\n", name);
+    if (g_strv_contains ((const char *const *) offered, name))
+      g_string_append_printf (text, "#define %s 1\n", name);
+  }
 }
 
 char *
 fl_clc_target_write_macros (const FlDeviceInfo *device, const FlSource *source)
 {
   GString *text = g_string_new (NULL);
-  g_autofree char *code = NULL;
-  g_autofree char *conditions = NULL;
   g_autofree char *version = NULL;
-  g_autoptr (GPtrArray) tested = NULL;
-  g_auto (GStrv) offered = NULL;
 
   if (device == NULL)
     return g_string_free (text, FALSE);
 
-  code = fl_code_blank (source->text);
-  conditions = dup_conditions (code);
-  tested = find_all (conditions, EXTENSION_PATTERN, MOST_UNKNOWN_MACROS);
-  offered = g_strsplit (fl_device_info_get_text (device, "extensions"), " ", -1);
-  for (guint i = 0; i < tested->len; i++) {
-    const char *name = g_ptr_array_index (tested, i);
-
-    g_string_append_printf (text, "#undef %s\n", name);
-    if (g_strv_contains ((const char *const *) offered, name))
-      g_string_append_printf (text, "#define %s 1\n", name);
-  }
-
+  if (strstr (source->text, "cl_") != NULL)
+    append_extensions (text, device, source);
   version = fl_code_find (fl_device_info_get_text (device, "version"), "(\\d\\.\\d)");
-  if (version != NULL && strstr (code, "__OPENCL_VERSION__") != NULL)
+  if (version != NULL && strstr (source->text, "__OPENCL_VERSION__") != NULL)
     g_string_append_printf (text, "#undef __OPENCL_VERSION__\n#define __OPENCL_VERSION__ %c%c0\n",
                             version[0], version[2]);
   return g_string_free (text, FALSE);
@@ -120,19 +126,16 @@ GStrv
 fl_clc_target_list_unknown_macros (const FlProgram *program, const FlSource *source)
 {
   g_autoptr (GStrvBuilder) unknown = g_strv_builder_new ();
-  g_autofree char *code = fl_code_blank (source->text);
-  g_autofree char *conditions = dup_conditions (code);
   g_autofree char *options = g_strjoin (" ", program->options->str, source->options, NULL);
-  g_autoptr (GPtrArray) tested = find_all (conditions, "\\b[A-Za-z_]\\w*", MOST_UNKNOWN_MACROS);
+  g_autoptr (GPtrArray) tested = list_tested_names (source, FALSE);
 
   for (guint i = 0; i < tested->len; i++) {
     const char *name = g_ptr_array_index (tested, i);
-    g_autofree char *definition = g_strdup_printf ("(#[ \\t]*define[ \\t]+|-D *)%s\\b", name);
+    g_autofree char *definition = g_strdup_printf ("-D *%s\\b", name);
 
-    if (fl_code_matches (name,
-                         "^(defined$|__has_|__is_|__OPENCL_VERSION__$|" EXTENSION_PATTERN ")"))
+    if (fl_code_matches (name, "^(defined$|__has_|__is_|__OPENCL_VERSION__$)|" EXTENSION_NAMES))
       continue;
-    if (!fl_code_matches (code, definition) && !fl_code_matches (options, definition))
+    if (!fl_code_matches (options, definition))
       g_strv_builder_add (unknown, name);
   }
   return g_strv_builder_end (unknown);

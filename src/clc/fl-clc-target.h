@@ -1,5 +1,5 @@
-/* Makes clang read a source as a device's compiler would. The device may be NULL. Any thread may
- * call these, and the caller owns what they return. */
+/* Makes clang read a source as a device's compiler would. The device may be NULL. The caller
+ * owns what these return. Those about macros may wait for the parser. */
 #pragma once
 
 #include "fl-device-info.h"

@@ -1,7 +1,7 @@
 #include "fl-printf-rewrite.h"
 
-#include "fl-code.h"
 #include "fl-printf-source.h"
+#include "fl-source-words.h"
 
 #include <glib/gi18n.h>
 
@@ -14,16 +14,13 @@ typedef struct {
 } Rewrite;
 
 static gboolean
-mentions_printf (const FlProgram *program)
+mentions_printf (const FlProgram *program, const FlClcOptions *options)
 {
   for (guint i = 0; i < program->sources->len && program->spirv == NULL; i++) {
     const char *text = fl_program_source (program, i)->text;
-    g_autofree char *code = NULL;
 
-    if (strstr (text, "printf") == NULL || g_str_has_prefix (text, FL_PRINTF_PLAN_COMMENT))
-      continue;
-    code = fl_code_blank (text);
-    if (fl_code_matches (code, "\\bprintf\\b"))
+    if (!g_str_has_prefix (text, FL_PRINTF_PLAN_COMMENT) &&
+        fl_source_mentions (text, "printf", options))
       return TRUE;
   }
   return FALSE;
@@ -131,7 +128,7 @@ rewrite_program (Rewrite *self, guint index, GError **error)
 
   if (kernels[0] == NULL)
     return TRUE;
-  if (!mentions_printf (program)) {
+  if (!mentions_printf (program, self->options)) {
     self->is_declined |= self->had_output;
     return TRUE;
   }
@@ -164,7 +161,7 @@ fl_printf_rewrite (FlCase *work, const FlClcOptions *options, GError **error)
   gboolean prints = FALSE;
 
   for (guint i = 0; i < work->programs->len; i++)
-    prints |= mentions_printf (fl_case_program (work, i));
+    prints |= mentions_printf (fl_case_program (work, i), options);
   if (!prints)
     return fl_case_ref (work);
 

@@ -2,7 +2,6 @@
 
 #include "fl-build.h"
 #include "fl-clc-target.h"
-#include "fl-code.h"
 
 #define MACRO_TEXT_BYTES 16384
 
@@ -61,6 +60,23 @@ write_macro_probe (GStrv names)
   return g_string_free (text, FALSE);
 }
 
+/* Leaves out the parentheses, which kept a value with commas in one piece. */
+static void
+append_definitions (GString *text, const char *quoted)
+{
+  g_auto (GStrv) lines = g_strsplit (quoted, "\n", -1);
+
+  for (guint i = 0; lines[i] != NULL; i++) {
+    const char *open = strchr (lines[i], '(');
+
+    if (open == NULL || !g_str_has_suffix (open, ")"))
+      continue;
+    g_string_append_len (text, lines[i], open - lines[i]);
+    g_string_append_len (text, open + 1, (gssize) strlen (open) - 2);
+    g_string_append_c (text, '\n');
+  }
+}
+
 char *
 fl_probe_macros (const FlProbeTarget *target)
 {
@@ -68,7 +84,6 @@ fl_probe_macros (const FlProbeTarget *target)
   g_auto (GStrv) names = fl_clc_target_list_unknown_macros (target->program, source);
   g_autofree char *probe = NULL;
   g_autofree char *quoted = NULL;
-  g_autofree char *definitions = NULL;
   g_autoptr (FlProgram) program = NULL;
   g_autoptr (GBytes) answer = NULL;
   GString *text;
@@ -83,11 +98,10 @@ fl_probe_macros (const FlProbeTarget *target)
   if (answer == NULL)
     return NULL;
 
-  /* The parentheses kept a value with commas in one piece. */
   quoted = g_strndup (g_bytes_get_data (answer, NULL), MACRO_TEXT_BYTES);
-  definitions = fl_code_replace (quoted, "^(#define \\w+ )\\((.*)\\)$", "\\1\\2");
   text = g_string_new (NULL);
   for (guint i = 0; names[i] != NULL; i++)
     g_string_append_printf (text, "#undef %s\n", names[i]);
-  return g_string_free (g_string_append (text, definitions), FALSE);
+  append_definitions (text, quoted);
+  return g_string_free (text, FALSE);
 }

@@ -1,8 +1,9 @@
 #include "fl-resolve-types.h"
 
 #include "fl-clc-kernels.h"
-#include "fl-code.h"
+#include "fl-hints.h"
 #include "fl-layout-check.h"
+#include "fl-source-words.h"
 #include "fl-type-probe.h"
 
 /* For the kernels of one source. */
@@ -73,15 +74,12 @@ needs_parser (const Resolver *self, gboolean for_types)
 }
 
 static void
-parse (Resolver *self)
+parse (Resolver *self, const FlClcOptions *options)
 {
   const FlSource *source = fl_program_source (self->target.program, self->target.source);
-  g_autofree char *macros = needs_parser (self, TRUE) ? fl_probe_macros (&self->target) : NULL;
-  FlClcOptions options = *self->options;
   g_autoptr (GError) error = NULL;
 
-  options.macros = macros;
-  self->parsed = fl_clc_read_kernels (self->target.program, source, &options, &error);
+  self->parsed = fl_clc_read_kernels (self->target.program, source, options, &error);
   if (self->parsed == NULL)
     g_debug ("Only the driver describes the kernels of %s: %s", source->name, error->message);
 }
@@ -151,12 +149,12 @@ add_question (const Resolver *self, GArray *questions, FlSignature *signature, g
 }
 
 static void
-resolve_source (Resolver *self)
+resolve_slots (Resolver *self, const FlClcOptions *options)
 {
   g_autoptr (GArray) questions = g_array_new (FALSE, FALSE, sizeof (FlTypeQuestion));
 
   if (needs_parser (self, FALSE))
-    parse (self);
+    parse (self, options);
   for (guint i = 0; i < self->signatures->len; i++) {
     FlSignature *signature = g_ptr_array_index (self->signatures, i);
     GArray *parameters = find_parameters (self, signature);
@@ -178,18 +176,52 @@ resolve_source (Resolver *self)
   g_clear_pointer (&self->parsed, g_hash_table_unref);
 }
 
-/* The first source with a body for that name; or else the first. */
-static guint
-find_defining_source (const FlProgram *program, const char *kernel)
+static void
+resolve_source (Resolver *self)
 {
-  g_autofree char *escaped = g_regex_escape_string (kernel, -1);
-  g_autofree char *pattern = g_strdup_printf ("\\b%s\\s*\\([^{};]*\\{", escaped);
+  const FlProgram *program = self->target.program;
+  g_autofree char *macros = NULL;
+  FlClcOptions options = *self->options;
 
-  for (guint i = 0; i < program->sources->len && program->sources->len > 1; i++) {
-    g_autofree char *code = fl_code_blank (fl_program_source (program, i)->text);
+  if (self->all_types || needs_parser (self, TRUE))
+    macros = fl_probe_macros (&self->target);
+  options.macros = macros;
+  resolve_slots (self, &options);
+  if (self->all_types)
+    fl_hints_read (self->signatures, program, fl_program_source (program, self->target.source),
+                   &options);
+}
 
-    if (fl_code_matches (code, pattern))
-      return i;
+static gboolean
+has_body (const FlSource *source, const char *kernel, const FlClcOptions *options)
+{
+  g_autoptr (GError) error = NULL;
+  g_autoptr (GArray) array = fl_tokens_read (source->text, options, &error);
+  FlTokens tokens;
+
+  if (array == NULL) {
+    g_debug ("%s is not looked for in %s: %s", kernel, source->name, error->message);
+    return FALSE;
+  }
+  tokens = fl_tokens_of (source->text, array);
+  return fl_source_find_body (&tokens, kernel) < tokens.count;
+}
+
+/* The first source with a body for that name; or else the first. The parser is not started if only
+ * one source has the name at all. */
+static guint
+find_defining_source (const FlProgram *program, const char *kernel, const FlClcOptions *options)
+{
+  g_autoptr (GArray) naming = g_array_new (FALSE, FALSE, sizeof (guint));
+
+  for (guint i = 0; i < program->sources->len; i++)
+    if (strstr (fl_program_source (program, i)->text, kernel) != NULL)
+      g_array_append_val (naming, i);
+  for (guint i = 0; i < naming->len; i++) {
+    guint index = g_array_index (naming, guint, i);
+
+    if (naming->len == 1 || has_body (fl_program_source (program, index), kernel, options))
+      return index;
   }
   return 0;
 }
@@ -203,7 +235,8 @@ fl_signatures_resolve (GPtrArray *signatures, FlWorker *worker, const FlCase *wo
   for (guint i = 0; i < signatures->len; i++) {
     const FlSignature *signature = g_ptr_array_index (signatures, i);
 
-    sources[i] = find_defining_source (fl_case_program (work, signature->program), signature->name);
+    sources[i] =
+        find_defining_source (fl_case_program (work, signature->program), signature->name, options);
   }
   for (guint index = 0; index < work->programs->len; index++) {
     const FlProgram *program = fl_case_program (work, index);
@@ -220,7 +253,8 @@ fl_signatures_resolve (GPtrArray *signatures, FlWorker *worker, const FlCase *wo
         if (((FlSignature *) g_ptr_array_index (signatures, i))->program == index &&
             sources[i] == source)
           g_ptr_array_add (own, g_ptr_array_index (signatures, i));
-      resolve_source (&self);
+      if (own->len > 0)
+        resolve_source (&self);
     }
   }
 }

@@ -1,7 +1,7 @@
 #include "fl-guess.h"
 
 #include "fl-code.h"
-#include "fl-kernel-text.h"
+#include "fl-guess-sizes.h"
 #include "fl-values.h"
 
 #include <glib/gi18n.h>
@@ -9,7 +9,7 @@
 typedef struct {
   FlDraft *draft;
   FlLaunch *launch;
-  FlKernelText text;
+  const FlSignature *signature;
 } Guess;
 
 static gboolean
@@ -34,7 +34,7 @@ guess_number (const Guess *self, const char *name, FlElement element)
     return 16;
   if (fl_element_size (element) == 1)
     return 1;
-  if (takes_slices (self->text.signature) && fl_code_matches (name, "(?i)depth|layers|slices"))
+  if (takes_slices (self->signature) && fl_code_matches (name, "(?i)depth|layers|slices"))
     return FL_GUESSED_CUBE_SIDE;
   if (fl_code_matches (name, FL_SIDE_NAMES "|depth") ||
       (dimensions > 1 && fl_code_matches (name, "(?i)^[mn]$|size")))
@@ -170,13 +170,11 @@ fl_guess_contents (FlDraft *draft, const FlBuffer *buffer)
 static void
 guess_use (const Guess *self, const FlSlot *slot, FlBuffer *buffer)
 {
-  gboolean is_counter =
-      fl_kernel_text_count (&self->text, "\\batom(ic)?_\\w+\\s*\\([\\s&]*%s\\b", slot) > 0;
-  gboolean is_read;
+  gboolean never_reads = slot->kind == FL_SLOT_IMAGE ? slot->write_only : slot->hints.never_reads;
+  gboolean is_read = fl_slot_is_input (slot) || !never_reads;
 
-  buffer->use = fl_kernel_text_only_reads (&self->text, slot) ? FL_USE_INPUT : FL_USE_OUTPUT;
-  is_read = buffer->use == FL_USE_INPUT || !fl_kernel_text_only_writes (&self->text, slot);
-  if (is_counter) {
+  buffer->use = fl_slot_is_input (slot) ? FL_USE_INPUT : FL_USE_OUTPUT;
+  if (slot->hints.is_counter) {
     fl_recipe_set_text (fl_draft_get_recipe (self->draft, buffer, FL_PLANE_CONTENTS), "constant 0");
     fl_draft_set_guessed (self->draft, buffer->name, "contents", TRUE);
   } else if (is_read && slot->is_struct && buffer->fields == NULL) {
@@ -190,7 +188,7 @@ guess_use (const Guess *self, const FlSlot *slot, FlBuffer *buffer)
 static FlBuffer *
 guess_buffer (Guess *self, const FlSlot *slot)
 {
-  guint vector_width = fl_kernel_text_find_vector_width (&self->text, slot);
+  guint vector_width = slot->hints.vector_width;
   gboolean is_grid =
       self->launch->dimensions > 1 || self->launch->global_size[0] != FL_GUESSED_CELLS;
   FlType type = slot->type;
@@ -355,12 +353,12 @@ forget_changed_arguments (FlDraft *draft, FlLaunch *old, const FlSignature *sign
 static gboolean
 fill_launch (Guess *self, const FlLaunch *old, const FlSignature *before, GError **error)
 {
-  const FlSignature *signature = self->text.signature;
+  const FlSignature *signature = self->signature;
   FlLaunch *launch = self->launch;
   gboolean has_old = old != NULL && before != NULL;
 
   launch->program = signature->program;
-  fl_kernel_text_guess_sizes (&self->text, launch);
+  fl_guess_sizes (signature, launch);
   if (has_old && old->dimensions == launch->dimensions) {
     memcpy (launch->global_size, old->global_size, sizeof old->global_size);
     memcpy (launch->local_size, old->local_size, sizeof old->local_size);
@@ -384,7 +382,7 @@ fl_guess_launch (FlDraft *draft, guint index, const FlSignature *signature,
                  const FlSignature *before, GError **error)
 {
   FlLaunch *old = index < draft->work->launches->len ? fl_case_launch (draft->work, index) : NULL;
-  Guess self = { .draft = draft };
+  Guess self = { .draft = draft, .signature = signature };
   gboolean filled;
 
   if (!fl_signature_check_usable (signature, error))
@@ -396,9 +394,7 @@ fl_guess_launch (FlDraft *draft, guint index, const FlSignature *signature,
   if (old != NULL)
     forget_changed_arguments (draft, old, signature, before);
   self.launch = fl_case_add_launch (draft->work, signature->name);
-  fl_kernel_text_init (&self.text, draft->work, signature);
   filled = fill_launch (&self, old, before, error);
-  fl_kernel_text_clear (&self.text);
   if (filled && old != NULL)
     g_ptr_array_remove_index_fast (draft->work->launches, index);
   return filled;

@@ -55,30 +55,62 @@ find_file (const Expansion *self, const char *folder, const char *name)
   return NULL;
 }
 
+/* If the line at @code is that directive, returns the offset of what follows it; or else 0. */
+static gsize
+skip_directive (const char *code, const char *directive)
+{
+  gsize at = strspn (code, " \t");
+
+  if (code[at++] != '#')
+    return 0;
+  at += strspn (code + at, " \t");
+  if (!g_str_has_prefix (code + at, directive))
+    return 0;
+  at += strlen (directive);
+  return at + strspn (code + at, " \t");
+}
+
 /* The name in an #include line, or NULL. @code is the same line with its comments blanked. */
 static char *
 dup_included_name (const char *line, const char *code)
 {
-  gsize at = strspn (code, " \t"), length;
+  gsize at = skip_directive (code, "include"), length;
 
-  if (code[at++] != '#')
+  if (at == 0)
     return NULL;
-  at += strspn (code + at, " \t");
-  if (!g_str_has_prefix (code + at, "include"))
-    return NULL;
-  at += strlen ("include");
-  at += strspn (code + at, " \t");
   if (line[at] != '"' && line[at] != '<')
     return NULL;
   length = strcspn (line + ++at, "\">\n");
   return length > 0 ? g_strdelimit (g_strndup (line + at, length), "\\", '/') : NULL;
 }
 
+/* Overwrites each "#pragma once" with spaces, and returns whether there was one. */
+static gboolean
+erase_pragma_once (char *source)
+{
+  g_autofree char *code = fl_code_blank (source);
+  gboolean found = FALSE;
+
+  for (gsize line = 0; code[line] != '\0'; line += code[line] == '\n') {
+    gsize word = line + skip_directive (code + line, "pragma");
+    gsize length = strcspn (code + word, " \t\r\n");
+
+    if (word > line && length == strlen ("once") && g_str_has_prefix (code + word, "once")) {
+      for (gsize at = line; at < word + length; at++)
+        if (code[at] != ' ')
+          source[at] = ' ';
+      found = TRUE;
+    }
+    line += strcspn (code + line, "\n");
+  }
+  return found;
+}
+
 static gboolean
 include (Expansion *self, const char *path, GError **error)
 {
   g_autofree char *source = NULL, *folder = g_path_get_dirname (path);
-  g_autofree char *name = g_filename_display_basename (path), *guarded = NULL;
+  g_autofree char *name = g_filename_display_basename (path);
   gboolean once, expanded;
 
   /* A file that includes itself has a guard, and would add nothing. */
@@ -96,14 +128,13 @@ include (Expansion *self, const char *path, GError **error)
   if (self->paths != NULL)
     g_ptr_array_add (self->paths, g_strdup (path));
 
-  guarded = fl_code_replace (source, "#[ \\t]*pragma[ \\t]+once\\b", "");
-  once = strlen (guarded) != strlen (source);
+  once = erase_pragma_once (source);
   if (once)
     g_string_append_printf (self->text, "#ifndef ONCE_%1$08x\n#define ONCE_%1$08x\n",
                             g_str_hash (source));
   fl_code_append_place (self->text, name, 1);
   g_ptr_array_add (self->open, (gpointer) path);
-  expanded = expand (self, guarded, name, folder, error);
+  expanded = expand (self, source, name, folder, error);
   g_ptr_array_remove_index (self->open, self->open->len - 1);
   g_string_append (self->text, once ? "\n#endif\n" : "\n");
   return expanded;
@@ -112,19 +143,18 @@ include (Expansion *self, const char *path, GError **error)
 /* Saved cases may have #line directives of ours that give the whole path of the source @name.
  * Returns the number in such a line, or 0. */
 static gsize
-read_place_with_path (const char *line, gsize length, const char *name)
+read_place_with_path (const char *line, const char *name)
 {
-  g_autofree char *text = NULL, *path = NULL, *own = NULL, *given = NULL;
+  g_autofree char *path = NULL, *own = NULL, *given = NULL;
+  gsize number;
 
-  if (!g_path_is_absolute (name) || !g_str_has_prefix (line, "#line "))
+  if (!g_path_is_absolute (name) || !fl_code_read_place (line, &number, &path))
     return 0;
-  text = g_strndup (line, length);
-  path = fl_code_find (text, "^#line \\d+ \"(/[^\"]*)\"$");
-  if (path == NULL)
+  if (path == NULL || !g_path_is_absolute (path))
     return 0;
   own = fl_code_name_file (name);
   given = fl_code_name_file (path);
-  return g_str_equal (own, given) ? g_ascii_strtoull (text + strlen ("#line "), NULL, 10) : 0;
+  return g_str_equal (own, given) ? number : 0;
 }
 
 static gboolean
@@ -141,7 +171,7 @@ expand (Expansion *self, const char *source, const char *name, const char *folde
 
     length = strcspn (source + at, "\n");
     length += source[at + length] == '\n';
-    place = is_directive ? read_place_with_path (source + at, length, name) : 0;
+    place = is_directive ? read_place_with_path (source + at, name) : 0;
     if (place > 0)
       fl_code_append_place (self->text, name, place);
     else if (path == NULL)

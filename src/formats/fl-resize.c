@@ -1,7 +1,7 @@
 #include "fl-resize.h"
 
 #include "fl-code.h"
-#include "fl-kernel-text.h"
+#include "fl-guess-sizes.h"
 #include "fl-parameter.h"
 #include "fl-recipe.h"
 
@@ -137,24 +137,24 @@ groups_divide (const FlLaunch *launch)
 /* A kernel that tests no bounds would be blamed for spare work-items, so rounding up comes last. A
  * local size that a person chose is left alone, and the launch is refused if it does not divide. */
 static void
-fit_groups (const Resizing *self, FlLaunch *launch, const FlKernelText *text)
+fit_groups (const Resizing *self, FlLaunch *launch, const FlSignature *signature)
 {
   gboolean is_guessed = fl_draft_is_guessed (self->draft, "local", NULL);
-  gboolean is_required = text->signature->required_group[0] > 0;
+  gboolean is_required = signature->required_group[0] > 0;
 
   if (is_guessed) {
     g_autoptr (FlLaunch) fresh = fl_launch_new ();
 
-    fl_kernel_text_guess_sizes (text, fresh);
+    fl_guess_sizes (signature, fresh);
     if (fresh->dimensions == launch->dimensions)
       memcpy (launch->local_size, fresh->local_size, sizeof launch->local_size);
   }
   if (groups_divide (launch))
     return;
-  if (is_guessed && !fl_kernel_text_uses_groups (text)) {
+  if (is_guessed && !is_required && signature->hints.ignores_groups) {
     g_debug ("Leaving the local size of %s to the driver", launch->kernel);
     memset (launch->local_size, 0, sizeof launch->local_size);
-  } else if (is_required || fl_kernel_text_tests_bounds (text)) {
+  } else if (is_required || signature->hints.tests_bounds) {
     g_debug ("Rounding the global size of %s up to whole groups", launch->kernel);
     for (guint i = 0; i < launch->dimensions; i++)
       launch->global_size[i] = round_up (launch->global_size[i], launch->local_size[i]);
@@ -171,7 +171,6 @@ resize_launch (const Resizing *self, FlLaunch *launch, gboolean only_if_covering
 {
   const FlSignature *signature =
       fl_signatures_find_in_program (self->signatures, launch->program, launch->kernel, NULL);
-  g_auto (FlKernelText) text = { 0 };
   gboolean covers_grid =
       covers (launch, 0, self->before.width) && covers (launch, 1, self->before.height);
 
@@ -192,8 +191,7 @@ resize_launch (const Resizing *self, FlLaunch *launch, gboolean only_if_covering
     g_debug ("The launch of %s does not follow the size of the data", launch->kernel);
     return;
   }
-  fl_kernel_text_init (&text, self->draft->work, signature);
-  fit_groups (self, launch, &text);
+  fit_groups (self, launch, signature);
 }
 
 gboolean

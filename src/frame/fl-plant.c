@@ -1,9 +1,9 @@
 #include "fl-plant.h"
 
-#include "fl-code.h"
 #include "fl-component.h"
 #include "fl-hash.h"
 #include "fl-kernels.h"
+#include "fl-source-words.h"
 
 #include <glib/gi18n.h>
 
@@ -151,7 +151,7 @@ add_planting_kernel (FlCase *work)
     const FlProgram *program = fl_case_program (work, i);
 
     if (program->spirv == NULL &&
-        fl_code_matches (fl_program_source (program, 0)->text, "\\bplanted_dice\\b"))
+        fl_source_mentions (fl_program_source (program, 0)->text, "planted_dice", NULL))
       return i;
   }
   if (first->spirv == NULL && !fl_program_is_linked (first)) {

@@ -1,7 +1,6 @@
 #include "fl-capture-types.h"
 
 #include "fl-case-file.h"
-#include "fl-kernel-text.h"
 #include "fl-load.h"
 #include "fl-recipe.h"
 #include "fl-text.h"
@@ -46,9 +45,7 @@ add_types (FlDraft *draft, const FlSignature *signature)
   g_autoptr (GStrvBuilder) unwritten = g_strv_builder_new ();
   gboolean typed[FL_MAX_BUFFERS] = { 0 }, may_change[FL_MAX_BUFFERS] = { 0 };
   FlLaunch *launch = fl_case_launch (draft->work, 0);
-  g_auto (FlKernelText) text = { 0 };
 
-  fl_kernel_text_init (&text, draft->work, signature);
   for (guint i = 0; i < launch->arguments->len; i++) {
     FlArgument *argument = fl_launch_argument (launch, i);
     const FlSlot *slot = fl_signature_slot (signature, i);
@@ -56,7 +53,7 @@ add_types (FlDraft *draft, const FlSignature *signature)
     type_argument (argument, slot);
     if (!fl_argument_is_buffer (argument))
       continue;
-    may_change[argument->buffer] |= !fl_kernel_text_only_reads (&text, slot);
+    may_change[argument->buffer] |= !fl_slot_is_input (slot);
     if (!typed[argument->buffer])
       type_buffer (draft, fl_case_buffer (draft->work, argument->buffer), slot, launch);
     typed[argument->buffer] = TRUE;

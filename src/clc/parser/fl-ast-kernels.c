@@ -2,12 +2,15 @@
 
 #include "fl-ast-types.h"
 #include "fl-clc-protocol.h"
-#include "fl-code.h"
 #include "fl-signature.h"
 
-#define QUALIFIERS                                                                                 \
-  "\\b(const|volatile|restrict|__(global|local|constant|private|generic)|"                         \
-  "(__)?(read_only|write_only|read_write))\\b *"
+#define WORD_CHARACTERS G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS "_"
+
+static const char *const qualifiers[] = {
+  "const",      "volatile",    "restrict",     "__global",     "__local",
+  "__constant", "__private",   "__generic",    "read_only",    "write_only",
+  "read_write", "__read_only", "__write_only", "__read_write", NULL,
+};
 
 /* Follows an image from a kernel's parameter into the functions that it is passed to. */
 typedef struct {
@@ -27,6 +30,19 @@ add_parameter (ImageUses *self, CXCursor parameter)
   g_array_append_val (self->parameters, parameter);
 }
 
+static void
+note_image_function (ImageUses *self, const char *name)
+{
+  const char *ending;
+
+  if (!g_str_has_prefix (name, "read_image") && !g_str_has_prefix (name, "write_image"))
+    return;
+  ending = strstr (name, "image") + strlen ("image");
+  self->as_float |= g_str_equal (ending, "f") || g_str_equal (ending, "h");
+  self->as_signed |= g_str_equal (ending, "i");
+  self->as_unsigned |= g_str_equal (ending, "ui");
+}
+
 static enum CXChildVisitResult
 visit_image_use (CXCursor cursor, CXCursor parent, CXClientData data)
 {
@@ -42,9 +58,7 @@ visit_image_use (CXCursor cursor, CXCursor parent, CXClientData data)
     if (!clang_equalCursors (clang_getCursorReferenced (argument), self->current))
       continue;
     name = fl_ast_dup_name (cursor);
-    self->as_float |= fl_code_matches (name, "^(read|write)_image[fh]$");
-    self->as_signed |= fl_code_matches (name, "^(read|write)_imagei$");
-    self->as_unsigned |= fl_code_matches (name, "^(read|write)_imageui$");
+    note_image_function (self, name);
     if (i < clang_Cursor_getNumArguments (definition))
       add_parameter (self, clang_Cursor_getArgument (definition, i));
   }
@@ -72,8 +86,27 @@ static char *
 dup_unqualified_name (CXType type)
 {
   g_autofree char *spelling = fl_ast_take_text (clang_getTypeSpelling (type));
+  GString *name = g_string_new (NULL);
 
-  return g_strstrip (fl_code_replace (spelling, QUALIFIERS, ""));
+  for (const char *at = spelling; *at != '\0';) {
+    g_autofree char *word = g_strndup (at, MAX (strspn (at, WORD_CHARACTERS), 1));
+
+    at += strlen (word);
+    if (g_strv_contains (qualifiers, word))
+      at += strspn (at, " ");
+    else
+      g_string_append (name, word);
+  }
+  return g_strstrip (g_string_free (name, FALSE));
+}
+
+/* One word, without "struct" or "union". */
+static char *
+dup_struct_name (const char *type_name)
+{
+  if (g_str_has_prefix (type_name, "struct ") || g_str_has_prefix (type_name, "union "))
+    type_name = strchr (type_name, ' ') + 1;
+  return g_strcanon (g_strdup (type_name), WORD_CHARACTERS, '_');
 }
 
 /* Keeps the name that the source gives to what is pointed to, even if the pointer is a typedef. */
@@ -127,8 +160,7 @@ describe_data (GVariantDict *properties, CXType type)
   g_variant_dict_insert (properties, "type-name", "s", name);
   g_variant_dict_insert_value (properties, "type", fl_ast_write_type (numbers));
   if (fields != NULL) {
-    g_autofree char *tag = fl_code_replace (name, "^(struct|union) ", "");
-    g_autofree char *word = fl_code_replace (tag, "\\W", "_");
+    g_autofree char *word = dup_struct_name (name);
 
     g_variant_dict_insert (properties, "struct-name", "s", word);
     g_variant_dict_insert_value (properties, "fields", fields);
@@ -198,11 +230,14 @@ is_kernel (CXCursor function)
 {
   CXPrintingPolicy policy = clang_getCursorPrintingPolicy (function);
   g_autofree char *text = NULL;
+  g_auto (GStrv) words = NULL;
 
   clang_PrintingPolicy_setProperty (policy, CXPrintingPolicy_TerseOutput, TRUE);
   text = fl_ast_take_text (clang_getCursorPrettyPrinted (function, policy));
   clang_PrintingPolicy_dispose (policy);
-  return fl_code_matches (text, "\\b(__)?kernel\\b");
+  words = g_strsplit (g_strcanon (text, WORD_CHARACTERS, ' '), " ", -1);
+  return g_strv_contains ((const char *const *) words, "kernel") ||
+         g_strv_contains ((const char *const *) words, "__kernel");
 }
 
 GVariant *

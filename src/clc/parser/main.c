@@ -1,4 +1,5 @@
 /* faultline-clc: the only program that links libclang. See fl-clc-protocol.h. */
+#include "fl-ast-conditions.h"
 #include "fl-ast-kernels.h"
 #include "fl-ast-printf.h"
 #include "fl-ast-tokens.h"
@@ -20,6 +21,7 @@ static const struct {
   GVariant *(*answer) (const FlAst *ast);
   FlAstFlags flags;
 } requests[] = {
+  { FL_CLC_CONDITIONS, fl_ast_describe_conditions, FL_AST_MACROS | FL_AST_NO_BUILTINS },
   { FL_CLC_KERNELS, fl_ast_describe_kernels },
   { FL_CLC_PRINTF, fl_ast_describe_printf },
   { FL_CLC_TOKENS, fl_ast_describe_tokens, FL_AST_MACROS },
