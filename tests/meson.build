@@ -11,6 +11,7 @@ unit_tests = [
   'executor-programs',
   'explosion',
   'heat',
+  'hints',
   'pattern',
   'recording',
   'references',

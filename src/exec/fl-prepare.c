@@ -4,6 +4,7 @@
 #include "fl-inspect.h"
 #include "fl-printf-rewrite.h"
 #include "fl-realise.h"
+#include "fl-stored-type.h"
 
 /* Case files had no way to state fields before version 3, and gave a struct as uchar[N]. */
 static gboolean
@@ -106,34 +107,42 @@ find_agreed_layout (const FlCase *work, guint buffer, GPtrArray *signatures)
   return agreed;
 }
 
-static gboolean
-add_fields (FlCase *work, const FlBuilder *builder, GError **error)
+static void
+add_fields (FlCase *work, GPtrArray *signatures)
 {
-  FlClcOptions options = fl_builder_get_clc_options (builder);
-  g_autoptr (GPtrArray) signatures = NULL;
-  g_autoptr (GError) cause = NULL;
-  gboolean is_needed = FALSE;
-
-  for (guint i = 0; i < work->programs->len && !is_needed; i++)
-    is_needed = program_takes_bytes_as_struct (work, i, &options);
-  if (!is_needed)
-    return TRUE;
-
-  /* If this fails, so will the run, which says why. */
-  signatures = fl_inspect_case (work, builder, &cause);
-  if (signatures == NULL) {
-    g_debug ("Structs are compared as bytes: %s", cause->message);
-    return !g_cancellable_set_error_if_cancelled (options.cancellable, error);
-  }
   for (guint i = 0; i < work->buffers->len; i++) {
     FlBuffer *buffer = fl_case_buffer (work, i);
 
     if (!may_be_struct (buffer))
       continue;
     buffer->fields = find_agreed_layout (work, i, signatures);
-    g_debug ("The buffer %s is compared as %s", buffer->name,
-             buffer->fields != NULL ? buffer->fields->name : "bytes");
+    g_debug ("The buffer %s has the fields of %s", buffer->name,
+             buffer->fields != NULL ? buffer->fields->name : "no struct");
   }
+}
+
+/* Gives buffers of bare bytes the struct that the kernels take, or the floats that they store. */
+static gboolean
+type_bytes (FlTest *test, gboolean has_twin, const FlBuilder *builder, GError **error)
+{
+  FlClcOptions options = fl_builder_get_clc_options (builder);
+  g_autoptr (GPtrArray) signatures = NULL;
+  g_autoptr (GError) cause = NULL;
+  gboolean is_needed = FALSE;
+
+  for (guint i = 0; i < test->work->programs->len && !is_needed; i++)
+    is_needed = program_takes_bytes_as_struct (test->work, i, &options);
+  if (!is_needed && !fl_test_may_store_floats (test, has_twin, &options))
+    return TRUE;
+
+  /* If this fails, so will the run, which says why. */
+  signatures = fl_inspect_case (test->work, builder, &cause);
+  if (signatures == NULL) {
+    g_debug ("Structs and floats are compared as bytes: %s", cause->message);
+    return !g_cancellable_set_error_if_cancelled (options.cancellable, error);
+  }
+  add_fields (test->work, signatures);
+  fl_test_use_stored_types (test, has_twin, signatures);
   return TRUE;
 }
 
@@ -175,12 +184,13 @@ fl_draft_prepare (const FlDraft *draft, const FlDeviceInfo *device, const FlWait
 {
   g_autoptr (FlTest) test = fl_draft_realise (draft, error);
   FlBuilder builder = { .device = device, .wait.timeout_seconds = FL_DEFAULT_TIMEOUT_SECONDS };
+  gboolean has_twin = draft->reference_path != NULL || draft->is_twin;
 
   if (test == NULL)
     return NULL;
   if (wait != NULL)
     builder.wait = *wait;
-  if (device != NULL && !add_fields (test->work, &builder, error))
+  if (device != NULL && !type_bytes (test, has_twin, &builder, error))
     return NULL;
   if (!has_stated_results (test) && !store_printed_values (test, &builder, error))
     return NULL;

@@ -17,6 +17,7 @@ exec_sources = files(
   'fl-reference.c',
   'fl-resolve-types.c',
   'fl-rewrite.c',
+  'fl-stored-type.c',
   'fl-strict.c',
   'fl-type-probe.c',
   'fl-worker-cache.c',

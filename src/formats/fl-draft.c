@@ -103,6 +103,7 @@ fl_draft_copy (const FlDraft *self)
   copy->follows_kernel = self->follows_kernel;
   copy->reference_path = g_strdup (self->reference_path);
   copy->reference_device = g_strdup (self->reference_device);
+  copy->is_twin = self->is_twin;
   copy->path = g_strdup (self->path);
   copy->source_path = g_strdup (self->source_path);
   copy->folder = g_strdup (self->folder);

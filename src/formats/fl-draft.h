@@ -54,6 +54,7 @@ typedef struct {
   /* What it is compared with, where it has no expected values. */
   char *reference_path;   /* A second case; the path is absolute. */
   char *reference_device; /* As for --device. It is only ever looked up among listed devices. */
+  gboolean is_twin;       /* It was opened as the second case of another. */
 
   char *path;              /* Of its file, or a mere name. */
   char *source_path;       /* If the main source is the whole of a file. */

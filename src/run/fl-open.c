@@ -171,6 +171,7 @@ open_twin (const char *path, const FlDraft *draft, const FlBuilder *builder, GEr
                 drafts->len);
     return NULL;
   }
+  twin->is_twin = TRUE;
   return twin->work->launches->len > 0 || borrow_launch (twin, draft, builder, error)
              ? fl_draft_ref (twin)
              : NULL;

@@ -94,6 +94,62 @@ def test_typedefs_structs_vectors_and_includes(write):
     assert (result["status"], result["printed"]) == ("match", "gain 0.5\n")
 
 
+def guess(source, *arguments, **options):
+    """The case that is made up for a kernel."""
+    saved = source.with_suffix(".case")
+    result = once(source, "--save", saved, *arguments, **options)
+    assert result["status"] == "match", result
+    return saved.read_text()
+
+
+def test_guesses_follow_macros_and_helpers(write):
+    case = guess(write("k.cl", """#define AT(p) p[cell(width)]
+        int cell(int width) { return get_global_id(1) * width + get_global_id(0); }
+        void put(global float *to, float value) { *to = value; }
+        void count(global int *total) { atomic_inc(total); }
+        kernel void k(global float *a, global float *b, global int *c, int width) {
+            put(&AT(b), AT(a));
+            count(c);
+        }"""))
+    a, b, c = case.split("[buffer ")[1:]
+    assert "global: 64 x 64" in case
+    assert "role: input" in a and "contents: random" not in b and "contents: constant 0" in c
+
+
+def test_only_what_the_kernel_reaches_counts(write):
+    source = write("k.cl", DOUBLE + "void wait(void) { barrier(CLK_LOCAL_MEM_FENCE); }")
+    case = guess(source, "--size", "67x3")
+    assert "global: 201\n" in case and "local:" not in case
+
+
+def test_guesses_follow_the_macros_of_the_device(write):
+    case = guess(write("k.cl", """kernel void k(global int *a, global int *b) {
+        #ifdef POCL_DEVICE_ADDRESS_BITS
+            b[get_global_id(0)] = a[0];
+        #else
+            b[get_global_id(0)] = a[0] + 0 * get_global_id(1);
+        #endif
+        }"""))
+    assert "global: 4096\n" in case
+
+
+def test_a_kernel_opens_without_the_parser(write):
+    case = guess(write("twice.cl", DOUBLE), env={"FAULTLINE_CLC": "/none"})
+    assert case.count("contents: random") == 2
+
+
+def test_pragma_once_in_a_comment_is_no_guard(write):
+    write("once.h", "/* a */ #  pragma once // b\nint one(void) { return 1; }\n")
+    write("again.h", "// no #pragma once\n+ one()\n")
+    case = guess(write("k.cl", '''#include "once.h"
+        #include "once.h"
+        kernel void k(global int *o) { o[get_global_id(0)] = 0
+        #include "again.h"
+        #include "again.h"
+        ; }'''), "--set", "o.expected=constant 2")
+    assert "expected: constant 2" in case
+
+
 def test_a_driver_that_cannot_describe_kernels_still_runs_them(write):
     source = write("k.cl", """kernel void idle(void) {}
         kernel void k(read_only image2d_t photo, global float4 *out, float gain) {
