@@ -51,6 +51,7 @@ typedef struct {
   gboolean constant; /* No launch writes it. */
   gboolean supplied; /* The host writes it afresh before each step. */
 
+  gboolean is_unread; /* Nobody looks at it after a run. */
   FlImage image;
   GBytes *contents; /* Before the first launch; NULL leaves them undefined. */
 

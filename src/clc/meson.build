@@ -30,10 +30,13 @@ clc_parser_sources = files(
   'parser/main.c',
 )
 
+subdir('rewriter')
+
 clc_uses = [protocol_dep]
 clc_dep = declare_dependency(
-  link_with: static_library('fl-clc', clc_sources, dependencies: clc_uses),
-  include_directories: '.',
+  link_with: static_library('fl-clc', clc_sources, rewriter_sources, dependencies: clc_uses),
+  link_args: '-Wl,--undefined=fl_clc_get_resource',
+  include_directories: ['.', 'rewriter'],
   dependencies: clc_uses,
 )
 

@@ -5,6 +5,7 @@
 #include "fl-report.h"
 #include "fl-trial.h"
 
+#include "fl-worker-cache.h"
 #include <glib/gi18n.h>
 
 /* Several tests of one file. */
@@ -103,8 +104,16 @@ try_one (FlCommand *command, FlRunRequest *request, FlDeviceInfo *device, FlDraf
   g_auto (FlRunResult) trial = { .totals.plant = request->run.plant };
   g_autoptr (FlDiagnosis) diagnosis = NULL;
   g_autoptr (GError) picture_error = NULL;
+  g_autoptr (FlWorkerCache) workers = NULL;
   int exit_status;
   FlStatus status;
+
+  /* The diagnosis takes over the trial's workers, with what they have built, and its check. */
+  if (is_diagnosing (command) && draft != NULL) {
+    workers = fl_worker_cache_new ();
+    request->run.check_timing = FL_CHECK_AT_ONCE;
+  }
+  request->run.worker_cache = workers;
 
   if (draft == NULL || fl_run_request_use (request, draft, device, &trial.error)) {
     introduce (command, request, device);
@@ -118,6 +127,8 @@ try_one (FlCommand *command, FlRunRequest *request, FlDeviceInfo *device, FlDraf
       (is_diagnosing (command) ? diagnosis != NULL
                                : trial.error == NULL || fl_error_is_symptom (trial.error)))
     save_report (command, request, device, &trial, diagnosis, &exit_status);
+
+  request->run.worker_cache = NULL;
 
   status = fl_totals_get_status (&trial.totals, trial.error);
   /* Told last, so that a picture which cannot be saved costs neither the verdict nor the report. */

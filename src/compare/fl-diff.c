@@ -45,6 +45,10 @@ is_permitted (const FlDiff *self, gsize index, guint64 actual_bits, guint64 expe
   if (isnan (actual)) {
     guint64 poison = fl_buffer_get_value_poison (self->buffer, index);
 
+    /* No range holds a NaN, so bounds that permit one are that NaN. */
+    if (self->allowance == FL_ALLOWANCE_BOUNDS &&
+        actual_bits == fl_diff_load (self, self->permitted[0], index))
+      return TRUE;
     return actual_bits != poison && expected_bits != poison &&
            isnan (fl_element_to_double (element, expected_bits));
   }

@@ -12,9 +12,16 @@
 #define MAX_REMOTE_DRIVERS 8
 #define MAX_DEVICES_OF_A_DRIVER 256
 
+/* Oclgrind stands in for any device, so it must take whatever any device does. A launch is held to
+ * the limits of the device under test before it gets there. */
+#define SIMULATOR_LIMITS                                                                           \
+  "OCLGRIND_MAX_WGSIZE=65536\nOCLGRIND_LOCAL_MEM_SIZE=1073741824\n"                                \
+  "OCLGRIND_CONSTANT_MEM_SIZE=2147483647\nOCLGRIND_GLOBAL_MEM_SIZE=4294967295"
+
 typedef struct {
   const char *remote;
   const char *library;
+  const char *setting;
   const FlWaitOptions *wait;
   GThread *thread;
   GPtrArray *devices;
@@ -54,7 +61,7 @@ run_probe (gpointer data)
 {
   Probe *probe = data;
 
-  ask_driver (probe, NULL);
+  ask_driver (probe, probe->setting);
   /* Rusticl hides its CPU device unless asked. Asking at once would hide its GPUs instead. */
   if (probe->devices->len == 0 && g_strcmp0 (probe->platform, "rusticl") == 0 &&
       (probe->remote != NULL || g_getenv ("RUSTICL_ENABLE") == NULL))
@@ -140,10 +147,11 @@ explain_probe (const Probe *probe)
 }
 
 static void
-start_probe (Probe *probe, const char *remote, const char *library, const FlWaitOptions *wait)
+start_probe (Probe *probe, const char *remote, const char *library, const char *setting,
+             const FlWaitOptions *wait)
 {
   *probe =
-      (Probe){ remote, library, wait,
+      (Probe){ remote, library, setting, wait,
                .devices = g_ptr_array_new_with_free_func ((GDestroyNotify) fl_device_info_unref) };
   probe->thread = g_thread_new ("probe", run_probe, probe);
 }
@@ -183,7 +191,7 @@ probe_drivers (FlDeviceList *self, const char *remote, GStrv libraries, const Fl
   g_autofree Probe *probes = g_new0 (Probe, count);
 
   for (guint i = 0; i < count; i++)
-    start_probe (&probes[i], remote, libraries[i], wait);
+    start_probe (&probes[i], remote, libraries[i], NULL, wait);
   for (guint i = 0; i < count; i++) {
     g_autofree char *problem = NULL;
 
@@ -233,7 +241,7 @@ fl_device_list_probe (const char *remote, double timeout_seconds, GCancellable *
   self->devices = g_ptr_array_new_with_free_func ((GDestroyNotify) fl_device_info_unref);
   self->problems = g_ptr_array_new_with_free_func (g_free);
   if (oclgrind != NULL)
-    start_probe (&simulator, NULL, oclgrind, &wait);
+    start_probe (&simulator, NULL, oclgrind, SIMULATOR_LIMITS, &wait);
   probe_drivers (self, NULL, libraries, &wait);
   if (oclgrind != NULL)
     self->simulator = finish_simulator_probe (&simulator, &self->simulator_error);

@@ -1,6 +1,7 @@
 #include "fl-defect-location.h"
 
 #include "fl-code.h"
+#include "fl-tokens.h"
 
 /* An address is a buffer's number and an offset, which borrows from the number when negative. */
 #define OFFSET_BITS 48
@@ -32,25 +33,63 @@ find_line (const FlAccess *access, const FlCase *work)
   return line;
 }
 
+/* The tokens of an access's line. It owns all. */
+typedef struct {
+  char *text;
+  GArray *array;
+  FlTokens tokens; /* There are none if the line cannot be found. */
+  guint at;        /* The one at the access's column. */
+} Line;
+
+static void
+line_clear (Line *self)
+{
+  g_free (self->text);
+  g_clear_pointer (&self->array, g_array_unref);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Line, line_clear)
+
+static Line
+read_line (const FlAccess *access, const FlCase *work)
+{
+  Line line = { .text = find_line (access, work) };
+
+  if (line.text != NULL && access->column > 0)
+    line.array = fl_tokens_read (line.text, NULL, NULL);
+  if (line.array != NULL) {
+    line.tokens = fl_tokens_of (line.text, line.array);
+    line.at = fl_tokens_find (&line.tokens, access->column - 1);
+  }
+  return line;
+}
+
+/* The token after the subscripts that follow the one at @name. */
+static guint
+skip_subscripts (const FlTokens *tokens, guint name, guint *n_subscripts)
+{
+  guint next = name + 1;
+
+  for (*n_subscripts = 0; fl_tokens_is (tokens, next, "["); ++*n_subscripts)
+    next = fl_tokens_find_closing (tokens, next) + 1;
+  return next;
+}
+
 /* A load's column is at the array's name, and a store's at the operator after its subscripts. */
 static char *
-find_array (const FlAccess *access, const FlCase *work, gboolean *has_one_subscript)
+find_array (const FlAccess *access, const FlCase *work, guint *n_subscripts)
 {
-  g_autofree char *line = find_line (access, work);
-  g_autofree char *before = NULL;
-  g_autofree char *element = NULL;
+  g_auto (Line) line = read_line (access, work);
 
-  if (line == NULL || access->column == 0 || access->column > strlen (line) ||
-      !g_utf8_validate (line, access->column - 1, NULL))
-    return NULL;
-  before = g_strndup (line, access->column - 1);
-  element = fl_code_find (line + access->column - 1, "^(\\w+\\s*(\\[(?:[^\\[\\]]|(?2))*\\])+)");
-  if (element == NULL)
-    element = fl_code_find (before, "(\\w+\\s*(\\[(?:[^\\[\\]]|(?2))*\\])+)(\\.\\w+)?\\s*$");
-  if (element == NULL)
-    return NULL;
-  *has_one_subscript = fl_code_matches (element, "^\\w+\\s*(\\[(?:[^\\[\\]]|(?1))*\\])$");
-  return fl_code_find (element, "^(\\w+)");
+  for (guint name = 0; name <= line.at && name < line.tokens.count; name++) {
+    guint end = skip_subscripts (&line.tokens, name, n_subscripts);
+
+    if (fl_tokens_is (&line.tokens, end, "."))
+      end += 2;
+    if (*n_subscripts > 0 && (name == line.at || end == line.at))
+      return fl_tokens_dup_spelling (&line.tokens, name);
+  }
+  return NULL;
 }
 
 /* Of a scalar type of LLVM's, such as "i32"; 0 if it is of another kind. */
@@ -168,6 +207,7 @@ locate_in_argument (FlDefect *defect, const FlCheckedRun *run, guint index, gint
   if (slot != NULL && slot->type.channels > 0)
     size = fl_type_size (slot->type);
   target->kind = FL_TARGET_ELEMENT;
+  target->dimensions = 1;
   target->index[0] = divide_down (offset, size);
   if (is_outside (defect))
     target->size[0] = fl_buffer_size (buffer) / size;
@@ -177,14 +217,13 @@ locate_in_argument (FlDefect *defect, const FlCheckedRun *run, guint index, gint
 static void
 locate_image_in_source (FlDefect *defect, const FlCase *work)
 {
-  const FlAccess *access = &defect->accesses[0];
-  g_autofree char *line = find_line (access, work);
+  g_auto (Line) line = read_line (&defect->accesses[0], work);
 
-  if (line == NULL || access->column == 0 || access->column > strlen (line))
+  if (!fl_tokens_is (&line.tokens, line.at + 1, "(") ||
+      !fl_tokens_is (&line.tokens, line.at + 3, ","))
     return;
-  defect->target.name = fl_code_find (line + access->column - 1, "^\\w+\\s*\\(\\s*(\\w+)\\s*,");
-  if (defect->target.name != NULL)
-    defect->target.kind = FL_TARGET_IMAGE;
+  defect->target.name = fl_tokens_dup_spelling (&line.tokens, line.at + 2);
+  defect->target.kind = FL_TARGET_IMAGE;
 }
 
 static void
@@ -192,16 +231,17 @@ locate_in_source (FlDefect *defect, const FlCase *work, gint64 offset)
 {
   FlTarget *target = &defect->target;
   guint size = measure_access (&defect->accesses[0]);
-  gboolean has_one_subscript = FALSE;
+  guint n_subscripts = 0;
 
-  target->name = find_array (&defect->accesses[0], work, &has_one_subscript);
+  target->name = find_array (&defect->accesses[0], work, &n_subscripts);
   if (target->name == NULL)
     return;
   if (size == 0 || defect->space == FL_SPACE_NONE) {
-    target->kind = FL_TARGET_ARRAY;
+    target->kind = FL_TARGET_VARIABLE;
     return;
   }
-  target->kind = has_one_subscript ? FL_TARGET_ELEMENT : FL_TARGET_FLAT_ELEMENT;
+  target->dimensions = 1;
+  target->kind = n_subscripts == 1 ? FL_TARGET_ELEMENT : FL_TARGET_FLAT_ELEMENT;
   target->index[0] = divide_down (offset, size);
 }
 
@@ -245,7 +285,6 @@ fl_defects_locate (GPtrArray *defects, const FlCheckedRun *run)
       defect->accesses[side].in_main_source =
           is_in_source (&defect->accesses[side], fl_case_main_source (run->work));
     defect->dimensions = MAX (defect->dimensions, count_dimensions (defect, run->work));
-    if (defect->target.kind == FL_TARGET_UNKNOWN)
-      locate_target (defect, run);
+    locate_target (defect, run);
   }
 }

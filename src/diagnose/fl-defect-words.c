@@ -2,6 +2,7 @@
 
 #include "fl-text.h"
 
+#include "fl-element.h"
 #include <glib/gi18n.h>
 
 static char *
@@ -28,11 +29,30 @@ name_id (const guint64 id[3], const FlDefect *defect)
 }
 
 static char *
-name_element (const FlTarget *target)
+name_item (const FlAccess *access, const FlDefect *defect)
 {
-  g_autofree char *element =
-      g_strdup_printf ("%s[%lld]", target->name, (long long) target->index[0]);
+  g_autofree char *id = name_id (access->item, defect);
+
+  if (access->lacks_item)
+    return g_strdup (_ ("another work-item"));
+  return g_strdup_printf (_ ("work-item %s"), id);
+}
+
+static char *
+name_element (const FlDefect *self)
+{
+  const FlTarget *target = &self->target;
+  g_autoptr (GString) subscripted = g_string_new (target->name);
   gsize count = target->size[0];
+  g_autofree char *element = NULL;
+
+  for (guint axis = 0; axis < target->dimensions; axis++)
+    g_string_append_printf (subscripted, "[%lld]", (long long) target->index[axis]);
+  if (self->size_bytes > 0 && self->size_bytes != target->element_bytes)
+    element = g_strdup_printf (ngettext ("%u byte at %s", "%u bytes at %s", self->size_bytes),
+                               self->size_bytes, subscripted->str);
+  else
+    element = g_strdup (subscripted->str);
 
   if (count == 0)
     return g_steal_pointer (&element);
@@ -61,10 +81,10 @@ name_target (const FlDefect *self)
   const FlTarget *target = &self->target;
 
   switch (target->kind) {
-  case FL_TARGET_ARRAY:
+  case FL_TARGET_VARIABLE:
     return g_strdup (target->name);
   case FL_TARGET_ELEMENT:
-    return name_element (target);
+    return name_element (self);
   case FL_TARGET_FLAT_ELEMENT:
     return g_strdup_printf (_ ("element %lld of %s"), (long long) target->index[0], target->name);
   case FL_TARGET_IMAGE:
@@ -85,43 +105,39 @@ is_in_image (const FlDefect *self)
   return self->target.kind == FL_TARGET_IMAGE || self->target.kind == FL_TARGET_PIXEL;
 }
 
-static gboolean
-is_unawaited_copy (const FlDefect *self)
-{
-  return self->accesses[1].instruction == NULL;
-}
-
-static gboolean
-is_misaligned (const FlDefect *self)
-{
-  return strstr (self->heading, "aligned") != NULL;
-}
-
 static char *
 describe_race (const FlDefect *self, const char *place, const char *target)
 {
   g_autofree char *other_place = name_place (&self->accesses[1]);
-  g_autofree char *other_item = name_id (self->accesses[1].item, self);
+  g_autofree char *item = name_item (&self->accesses[0], self);
+  g_autofree char *other_item = name_item (&self->accesses[1], self);
 
-  if (is_unawaited_copy (self))
+  if (self->is_unawaited_copy && self->accesses[1].line == 0)
     return g_strdup (_ ("a work-item ends without waiting for its asynchronous copy."));
+  if (self->is_unawaited_copy)
+    return g_strdup_printf (_ ("%s reads %s without waiting for the asynchronous copy at %s."),
+                            place, target, other_place);
   return g_strdup_printf (self->accesses[0].writes
-                              ? _ ("%s writes %s while work-item %s writes it at %s.")
-                              : _ ("%s reads %s while work-item %s writes it at %s."),
-                          place, target, other_item, other_place);
+                              ? _ ("in %s, %s writes %s while %s writes it at %s.")
+                              : _ ("in %s, %s reads %s while %s writes it at %s."),
+                          item, place, target, other_item, other_place);
 }
 
 static char *
-describe_access (const FlDefect *self, const char *place, const char *target)
+describe_misalignment (const FlDefect *self, const char *place, const char *item)
 {
-  g_autofree char *item = name_id (self->accesses[0].item, self);
-
-  if (self->wrong_function != NULL)
-    return g_strdup_printf (_ ("%s calls %s() on %s, whose channels are of another type."), place,
-                            self->wrong_function, target);
-  if (is_misaligned (self))
+  if (self->size_bytes == 0)
     return g_strdup_printf (
         _ ("%s uses a pointer that is not aligned to its type, in work-item %s."), place, item);
+  return g_strdup_printf (_ ("at %s, work-item %s accesses %u bytes from byte %lld of %s, which is "
+                             "not aligned for that."),
+                          place, item, self->size_bytes, (long long) self->target.offset_bytes,
+                          self->target.name);
+}
+
+static char *
+describe_access (const FlDefect *self, const char *place, const char *item, const char *target)
+{
   if (self->target.kind == FL_TARGET_IMAGE && self->accesses[0].writes)
     return g_strdup_printf (_ ("at %s, work-item %s writes outside %s."), place, item, target);
   return g_strdup_printf (self->accesses[0].writes ? _ ("at %s, work-item %s writes %s.")
@@ -140,18 +156,13 @@ describe_divergence (const FlDefect *self, const char *place)
                           self->arrived, self->awaited, group, place);
 }
 
-char *
-fl_defect_describe (const FlDefect *self)
+/* Oclgrind sees where such a value ends up, and the checker where it comes from. */
+static char *
+describe_unwritten (const FlDefect *self, const char *place, const char *item, const char *target)
 {
-  g_autofree char *place = name_place (&self->accesses[0]);
-  g_autofree char *target = name_target (self);
-
-  if (self->cause == FL_CAUSE_RACE)
-    return describe_race (self, place, target);
-  if (self->cause == FL_CAUSE_OUT_OF_BOUNDS || self->cause == FL_CAUSE_IMAGE_ACCESS)
-    return describe_access (self, place, target);
-  if (self->cause == FL_CAUSE_BARRIER_DIVERGENCE)
-    return describe_divergence (self, place);
+  if (self->heading == NULL)
+    return g_strdup_printf (_ ("at %s, work-item %s reads %s, which nothing has written."), place,
+                            item, target);
   if (g_str_has_prefix (self->heading, "Uninitialized value"))
     return g_strdup_printf (_ ("what %s writes to %s comes from memory that was never set."), place,
                             target);
@@ -160,51 +171,138 @@ fl_defect_describe (const FlDefect *self)
 }
 
 static char *
+describe_overflow (const FlDefect *self, const char *place, const char *item)
+{
+  if (!self->has_operands)
+    return g_strdup_printf (_ ("at %s, the result of “%s” in work-item %s does not fit its type."),
+                            place, self->operation, item);
+  return g_strdup_printf (
+      _ ("at %s, work-item %s computes %lld %s %lld, which does not fit its type."), place, item,
+      (long long) self->operands[0], self->operation, (long long) self->operands[1]);
+}
+
+static char *
+describe_conversion (const FlDefect *self, const char *place, const char *item)
+{
+  g_autofree char *number = fl_element_format (
+      FL_ELEMENT_FLOAT, fl_element_from_double (FL_ELEMENT_FLOAT, self->converted));
+
+  return g_strdup_printf (_ ("at %s, work-item %s converts %s to %s."), place, item, number,
+                          self->operation);
+}
+
+static gboolean
+is_clamp (const FlDefect *self)
+{
+  return g_strcmp0 (self->operation, "clamp") == 0;
+}
+
+char *
+fl_defect_describe (const FlDefect *self)
+{
+  g_autofree char *place = name_place (&self->accesses[0]);
+  g_autofree char *item = name_id (self->accesses[0].item, self);
+  g_autofree char *target = name_target (self);
+
+  switch (self->fault) {
+  case FL_FAULT_OUTSIDE:
+    return describe_access (self, place, item, target);
+  case FL_FAULT_MISALIGNED:
+    return describe_misalignment (self, place, item);
+  case FL_FAULT_RACE:
+  case FL_FAULT_RACE_OF_GROUPS:
+    return describe_race (self, place, target);
+  case FL_FAULT_UNWRITTEN:
+    return describe_unwritten (self, place, item, target);
+  case FL_FAULT_UNSET:
+    return g_strdup_printf (self->is_declaration
+                                ? _ ("%s declares %s, which is then used before all of it is set.")
+                                : _ ("%s uses %s before it is set."),
+                            place, target);
+  case FL_FAULT_OVERFLOW:
+    return describe_overflow (self, place, item);
+  case FL_FAULT_DIVISION_BY_ZERO:
+    return g_strdup_printf (_ ("at %s, the divisor of “%s” is 0 in work-item %s."), place,
+                            self->operation, item);
+  case FL_FAULT_CONVERSION:
+    return describe_conversion (self, place, item);
+  case FL_FAULT_UNSPECIFIED:
+    return g_strdup_printf (
+        is_clamp (self) ? _ ("at %s, work-item %s gives %s() its bounds in the wrong order.")
+                        : _ ("at %s, work-item %s gives %s() a NaN."),
+        place, item, self->operation);
+  case FL_FAULT_BEYOND_24_BITS:
+    return g_strdup_printf (_ ("at %s, work-item %s gives %s() more than 24 bits."), place, item,
+                            self->operation);
+  case FL_FAULT_IMAGE_FORMAT:
+    return g_strdup_printf (_ ("%s calls %s() on %s, whose channels are of another type."), place,
+                            self->operation, target);
+  case FL_FAULT_SAMPLER:
+    return g_strdup_printf (_ ("%s calls %s() on %s with a sampler that does not suit the call."),
+                            place, self->operation, target);
+  default:
+    return describe_divergence (self, place);
+  }
+}
+
+static char *
 advise_on_race (const FlDefect *self)
 {
-  const FlAccess *first = &self->accesses[0];
-  const FlAccess *second = &self->accesses[1];
-
-  if (is_unawaited_copy (self))
+  if (self->is_unawaited_copy)
     return g_strdup (_ ("Call wait_group_events() before using the data."));
   if (is_in_image (self))
     return g_strdup (_ ("Let only one work-item write each pixel, and read from another image."));
-  if (first->line == second->line && (first->writes || first->column == second->column))
+  if (self->has_two_writers && self->accesses[0].line == self->accesses[1].line)
     return g_strdup (_ ("Give each work-item a place of its own, or use an atomic function."));
-  if (memcmp (first->group, second->group, sizeof first->group) != 0)
+  if (self->fault == FL_FAULT_RACE_OF_GROUPS)
     return g_strdup (_ ("They are in different work-groups, which no barrier can order: "
                         "use two launches, or write to another buffer."));
   if (self->space == FL_SPACE_LOCAL)
-    return g_strdup_printf (_ ("Put %s between them."), "barrier(CLK_LOCAL_MEM_FENCE)");
+    return g_strdup_printf (_ ("Put %s between them."), "barrier (CLK_LOCAL_MEM_FENCE)");
   return g_strdup_printf (_ ("Put %s between them, or write to another buffer."),
-                          "barrier(CLK_GLOBAL_MEM_FENCE)");
+                          "barrier (CLK_GLOBAL_MEM_FENCE)");
 }
 
 static const char *
 advise_on_access (const FlDefect *self)
 {
-  if (self->wrong_function != NULL)
-    return _ ("Use the image functions that end in i for signed whole numbers, in ui for unsigned "
-              "ones, and in f for all other formats; or change the image’s format.");
-  if (is_misaligned (self))
-    return _ ("Use vload and vstore instead of casting the pointer.");
   if (is_in_image (self) && self->accesses[0].writes)
     return _ ("Test the coordinates against the image’s size before writing.");
   if (is_in_image (self))
     return _ ("Test the coordinates against the image’s size, or read through a sampler with "
               "CLK_ADDRESS_CLAMP_TO_EDGE.");
+  if (self->space == FL_SPACE_LOCAL || self->space == FL_SPACE_PRIVATE)
+    return _ ("Make the array larger, or test the index against its size.");
   return _ ("Test the index against the size, and mind work-items that only round the launch up.");
 }
 
 char *
 fl_defect_advise (const FlDefect *self)
 {
+  static const char *const advice[FL_N_FAULTS] = {
+    [FL_FAULT_MISALIGNED] = N_ ("Use vload and vstore instead of casting the pointer."),
+    [FL_FAULT_UNWRITTEN] = N_ ("Set variables, local memory and buffers before reading them; "
+                               "even 0 times garbage can be NaN."),
+    [FL_FAULT_UNSET] = N_ ("Give the variable a value where it is declared."),
+    [FL_FAULT_OVERFLOW] = N_ ("Compute in an unsigned type, which wraps, or in a wider one."),
+    [FL_FAULT_DIVISION_BY_ZERO] = N_ ("Test the divisor first, in every lane of a vector."),
+    [FL_FAULT_CONVERSION] = N_ ("Use a conversion that ends in _sat, or clamp the number first."),
+    [FL_FAULT_UNSPECIFIED] = N_ ("Use fmin() and fmax(), which pass over a NaN."),
+    [FL_FAULT_BEYOND_24_BITS] = N_ ("Use * instead."),
+    [FL_FAULT_IMAGE_FORMAT] =
+        N_ ("Use the image functions that end in i for signed whole numbers, in ui for unsigned "
+            "ones, and in f for all other formats; or change the image’s format."),
+    [FL_FAULT_SAMPLER] = N_ ("Filter linearly only with read_imagef() and float coordinates, and "
+                             "repeat only with normalized ones."),
+    [FL_FAULT_DIVERGENCE] =
+        N_ ("Let every work-item reach every barrier, and test conditions after it."),
+  };
+
   if (self->cause == FL_CAUSE_RACE)
     return advise_on_race (self);
-  if (self->cause == FL_CAUSE_OUT_OF_BOUNDS || self->cause == FL_CAUSE_IMAGE_ACCESS)
+  if (self->fault == FL_FAULT_OUTSIDE)
     return g_strdup (advise_on_access (self));
-  if (self->cause == FL_CAUSE_BARRIER_DIVERGENCE)
-    return g_strdup (_ ("Let every work-item reach every barrier, and test conditions after it."));
-  return g_strdup (_ ("Set variables, local memory and buffers before reading them; "
-                      "even 0 times garbage can be NaN."));
+  if (is_clamp (self))
+    return g_strdup (_ ("Give the lower bound first."));
+  return g_strdup (_ (advice[self->fault]));
 }

@@ -9,10 +9,26 @@
 /* Of an output's greatest value: several times what the coarsest known filter makes. */
 #define IMAGE_ERROR_SHARE (1.0 / 16)
 
+static void
+read_source (FlDiagnosisState *self)
+{
+  FlClcOptions parsing;
+
+  self->checking = fl_checker_options_for (self->devices, &self->wait);
+  /* A kernel that has timed out may be endless, and more time would only be lost. */
+  if (g_error_matches (self->record->error, FL_ERROR, FL_ERROR_TIMEOUT))
+    self->checking.wait = self->wait;
+  parsing = fl_checker_options_for_parser (&self->checking);
+  self->dialect = fl_dialect_new (self->work, self->device, &self->wait);
+  self->cpu_work = fl_dialect_apply (self->dialect, self->work);
+  self->facts = fl_case_find_facts (self->cpu_work, &parsing);
+}
+
 gboolean
 fl_diagnosis_state_init (FlDiagnosisState *self, const FlRunRecord *record,
                          GCancellable *cancellable, GError **error)
 {
+  FlWorkerCache *cache = record->options.worker_cache;
   g_autoptr (GError) cause = NULL;
 
   *self = (FlDiagnosisState){
@@ -21,7 +37,8 @@ fl_diagnosis_state_init (FlDiagnosisState *self, const FlRunRecord *record,
     .devices = record->options.reference.devices,
     .wait = { .timeout_seconds = record->options.timeout_seconds,
               .cancellable = cancellable,
-              .cache = fl_worker_cache_new () },
+              .cache = cache != NULL ? fl_worker_cache_ref (cache) : fl_worker_cache_new () },
+    .defects = g_ptr_array_new (),
     .plant = record->frame != NULL ? record->frame->totals.plant : FL_PLANT_NONE,
     .pool = fl_pool_new (),
   };
@@ -38,6 +55,7 @@ fl_diagnosis_state_init (FlDiagnosisState *self, const FlRunRecord *record,
   fl_plant_embed (self->work, self->plant);
   if (fl_plant_of_case (self->work) != FL_PLANT_NONE)
     self->plant = fl_plant_of_case (self->work);
+  read_source (self);
   if (fl_test_has_expected (self->test)) {
     self->expected = fl_test_ref (self->test);
     self->expected_is_given = TRUE;
@@ -51,12 +69,18 @@ fl_diagnosis_state_clear (FlDiagnosisState *self)
 {
   g_clear_pointer (&self->test, fl_test_unref);
   g_clear_pointer (&self->picture, fl_frame_unref);
-  g_clear_pointer (&self->checked, fl_case_unref);
+  g_clear_pointer (&self->freedom, fl_freedom_free);
+  g_clear_pointer (&self->exact, fl_test_unref);
+  g_clear_pointer (&self->report, fl_check_report_unref);
+  g_clear_pointer (&self->cpu_work, fl_case_unref);
+  g_clear_pointer (&self->dialect, fl_dialect_free);
+  g_clear_pointer (&self->defects, g_ptr_array_unref);
   g_clear_pointer (&self->expected, fl_test_unref);
   g_clear_pointer (&self->references, fl_cpu_references_free);
   g_clear_pointer (&self->readback, fl_readback_free);
-  g_clear_pointer (&self->strict_readback, fl_readback_free);
+
   g_clear_error (&self->failure);
+  g_clear_error (&self->freedom_error);
   g_clear_pointer (&self->wait.cache, fl_worker_cache_unref);
   g_clear_pointer (&self->pool, fl_pool_close);
 }
@@ -81,9 +105,12 @@ fl_diagnosis_state_run (FlDiagnosisState *self, const FlDeviceInfo *device, cons
                         FlExecutorMode mode, GError **error)
 {
   g_autoptr (GError) cause = NULL;
-  g_autoptr (FlExecutor) executor = fl_executor_new (device, variant, mode, &self->wait, &cause);
-  FlReadback *readback = executor != NULL ? fl_executor_run (executor, variant, &cause) : NULL;
+  g_autoptr (FlCase) work =
+      device != self->device ? fl_dialect_apply (self->dialect, variant) : fl_case_copy (variant);
+  g_autoptr (FlExecutor) executor = fl_executor_new (device, work, mode, &self->wait, &cause);
+  FlReadback *readback = executor != NULL ? fl_executor_run (executor, work, &cause) : NULL;
 
+  fl_taint_set_aside_all (&self->taint, readback);
   if (readback != NULL)
     return readback;
   g_debug ("Experiment %s: a run on %s failed: %s", self->result->experiment->id, device->name,
@@ -108,15 +135,50 @@ fl_diagnosis_state_run_reference (FlDiagnosisState *self, const FlDeviceInfo *de
   return fl_diagnosis_state_run (self, device, work, FL_EXECUTOR_REFERENCE, error);
 }
 
-gboolean
-fl_diagnosis_state_changes_reference (FlDiagnosisState *self, const FlCase *variant)
+void
+fl_diagnosis_state_expect (FlDiagnosisState *self, const FlTest *test)
 {
-  g_autoptr (FlReadback) readback =
-      fl_diagnosis_state_run_reference (self, self->reference->device, variant, NULL);
+  GBytes *none[FL_MAX_BUFFERS] = { 0 };
+  FlTest *own = fl_test_expecting (test, none);
 
-  return readback == NULL ||
-         fl_outputs_compare (self->work, readback->values, self->reference->readback->values) >
-             FL_AGREE_WITHIN_ALLOWANCE;
+  for (guint i = 0; i < own->work->buffers->len; i++)
+    fl_taint_set_aside (&self->taint, i, &own->results[i].expected);
+  g_clear_pointer (&self->expected, fl_test_unref);
+  self->expected = own;
+}
+
+static gboolean
+confirms (const FlDiagnosisState *self, const FlCpuReference *reference)
+{
+  g_autoptr (FlFrame) frame = NULL;
+
+  if (!reference->independent || reference->readback == NULL)
+    return FALSE;
+  frame = fl_diagnosis_state_compare (self, reference->readback);
+  return frame->cells_wrong == frame->cells_slight;
+}
+
+/* Given values count only once a CPU reference has shown that the kernel does compute them. */
+guint
+fl_diagnosis_state_count_confirmations (const FlDiagnosisState *self)
+{
+  const FlDeviceInfo *source = self->expected_from;
+  gboolean has_own_source =
+      source != NULL && !g_str_equal (source->platform, self->device->platform);
+  guint count = 0;
+
+  for (guint i = 0; i < self->references->count; i++) {
+    const FlCpuReference *reference = &self->references->items[i];
+
+    if (!confirms (self, reference))
+      continue;
+    count++;
+    has_own_source &=
+        source == NULL || !g_str_equal (source->platform, reference->device->platform);
+  }
+  if (count == 0 && self->small_run_is_right)
+    count = 1;
+  return count > 0 && (self->expected_is_given || has_own_source) ? count + 1 : count;
 }
 
 gboolean
@@ -130,7 +192,10 @@ fl_diagnosis_state_is_within_image_error (const FlDiagnosisState *self, GBytes *
 FlFrame *
 fl_diagnosis_state_compare (const FlDiagnosisState *self, const FlReadback *readback)
 {
-  return fl_case_frame_new (self->expected, readback, self->device, self->pool);
+  FlFrame *frame = fl_case_frame_new (self->expected, readback, self->device, self->pool);
+
+  fl_frame_set_report (frame, self->report);
+  return frame;
 }
 
 FlResult

@@ -13,12 +13,15 @@ typedef struct {
 static const Words causes[FL_N_CAUSES] = {
   [FL_CAUSE_BARRIER_DIVERGENCE] = { N_ ("Your kernel has a barrier that some work-items miss") },
   [FL_CAUSE_OUT_OF_BOUNDS] = { N_ ("Your kernel goes out of bounds"),
-                               N_ ("Run it at a smaller size, where Oclgrind can name the line.") },
+                               N_ ("Run it at a smaller size, where the line can be named.") },
   [FL_CAUSE_IMAGE_ACCESS] = { N_ ("Your kernel misuses an image") },
   [FL_CAUSE_RACE] = { N_ ("Your kernel has a race") },
   [FL_CAUSE_UNINITIALISED] = { N_ ("Your kernel uses uninitialised memory"),
-                               N_ ("Set each variable and fill each buffer before it is read. In a "
-                                   "small case without images, Oclgrind can name the line.") },
+                               N_ ("Set each variable and fill each buffer before it is read.") },
+  [FL_CAUSE_DIVISION_BY_ZERO] = { N_ ("Your kernel divides a whole number by zero") },
+  [FL_CAUSE_CONVERSION] = { N_ ("Your kernel converts a number that does not fit") },
+  [FL_CAUSE_SIGNED_OVERFLOW] = { N_ (
+      "Your kernel overflows a signed integer, and a compiler makes use of that") },
   [FL_CAUSE_HANG] = { N_ ("Your kernel did not end anywhere, not even a single work-group of it"),
                       N_ ("Look for a loop whose counter overflows or skips its bound, or that "
                           "waits for another work-item.") },
@@ -26,9 +29,8 @@ static const Words causes[FL_N_CAUSES] = {
                            "as on the device"),
                        N_ ("Check its indices, its formula and the launch’s sizes at the first "
                            "wrong cell; or else the expected values.") },
-  [FL_CAUSE_IMPLEMENTATION_DEFINED] = { N_ ("Your kernel gives mul24() or mad24() more than 24 "
-                                            "bits, and each device may then do as it likes"),
-                                        N_ ("Use * instead.") },
+  [FL_CAUSE_IMPLEMENTATION_DEFINED] = { N_ (
+      "Your kernel relies on a result that each device may choose") },
   [FL_CAUSE_MEMORY] = { N_ ("The device’s memory returns wrong bits"),
                         N_ ("Undo any overclocking, check cooling and power, and run the memory "
                             "test for longer.") },
@@ -48,12 +50,13 @@ static const Words causes[FL_N_CAUSES] = {
                               "OpenCL permits"),
                           N_ ("Build with -cl-fp32-correctly-rounded-divide-sqrt, or compare with "
                               "a tolerance.") },
-  [FL_CAUSE_LIBRARY] = { N_ ("It is rounding: library functions such as sin() differ within their "
-                             "permitted error"),
+  [FL_CAUSE_LIBRARY] = { N_ ("It is rounding: a built-in function differs within its permitted "
+                             "error"),
                          N_ ("Compare with a tolerance, avoid native_ functions, or rewrite the "
                              "formula so that nothing cancels.") },
-  [FL_CAUSE_ORDER] = { N_ ("It is rounding: the same sum is taken in another order or precision"),
-                       N_ ("Compare with a tolerance.") },
+  [FL_CAUSE_ORDER] = { N_ ("It is rounding: the same work is done in another order or precision"),
+                       N_ ("Compare with a tolerance, or in a way that does not depend on the "
+                           "order.") },
   [FL_CAUSE_FILTERING] = { N_ ("It is rounding: the device filters images linearly with less "
                                "precision than the CPU, as OpenCL permits"),
                            N_ ("For the same digits everywhere, read the pixels with "
@@ -73,7 +76,7 @@ static const Words causes[FL_N_CAUSES] = {
 static const Words doubts[FL_N_DOUBTS] = {
   [FL_DOUBT_UNCHECKED] = { N_ ("Inconclusive: the kernel could not be checked well enough to clear "
                                "it"),
-                           N_ ("Install oclgrind, or try a smaller size or a longer timeout.") },
+                           N_ ("Try a smaller size or a longer timeout.") },
   [FL_DOUBT_NO_SOURCE] = { N_ ("Inconclusive: a SPIR-V program has no source, so the kernel could "
                                "not be checked for faults of its own"),
                            N_ ("Diagnose the OpenCL C source that it was compiled from, if there "
@@ -110,13 +113,15 @@ static const Words doubts[FL_N_DOUBTS] = {
                                  "everywhere, perhaps only by rounding"),
                              N_ ("Check how the expected values were computed, or set a "
                                  "tolerance.") },
-  [FL_DOUBT_OVERFLOW] = { N_ ("Inconclusive: other optimisers break this kernel too, so it may "
-                              "overflow a signed integer or alias pointers of different types"),
-                          N_ ("Use unsigned or wider types and as_type(), and diagnose again.") },
-  [FL_DOUBT_CONVERSION] = { N_ ("Inconclusive: the kernel converts a number that is out of range, "
-                                "or divides a whole number by zero, so devices may differ"),
-                            N_ ("Use the _sat conversions or test the divisor, and diagnose "
-                                "again.") },
+  [FL_DOUBT_REFERENCE_DEVICE] = { N_ ("Inconclusive: the CPU agrees with the device, and not with "
+                                      "the reference device"),
+                                  N_ ("Diagnose the case on the reference device.") },
+  [FL_DOUBT_UNKNOWN_CALL] = { N_ ("Inconclusive: the kernel uses “%s”, and Faultline does not know "
+                                  "what OpenCL promises of that"),
+                              N_ ("Replace it by standard OpenCL C, and diagnose again.") },
+  [FL_DOUBT_ALIASING] = { N_ ("Inconclusive: other optimisers break this kernel too, so it may "
+                              "alias pointers of different types"),
+                          N_ ("Use as_type() instead of casting pointers, and diagnose again.") },
   [FL_DOUBT_ATOMICS] = { N_ ("Inconclusive: the result may depend on the order of the kernel’s "
                              "atomic operations"),
                          N_ ("Compare only outputs that do not depend on that order.") },
@@ -126,6 +131,10 @@ static const Words doubts[FL_N_DOUBTS] = {
   [FL_DOUBT_ROUNDING] = { N_ ("Inconclusive: rounding may explain the difference, but no "
                               "experiment showed it"),
                           N_ ("Set a tolerance that suits the computation, and diagnose again.") },
+  [FL_DOUBT_EXCESSIVE_ROUNDING] = { N_ ("Inconclusive: strict maths cures it, but the difference "
+                                        "is more than the CPU’s rounding could be made to give"),
+                                    N_ ("Look at the cells that are still wrong, and try another "
+                                        "version of the driver.") },
   [FL_DOUBT_FILTERING] = { N_ ("Inconclusive: the kernel filters an image linearly, for which "
                                "OpenCL sets no precision, and that may explain the difference"),
                            N_ ("Set a tolerance, or use CLK_FILTER_NEAREST, and diagnose again.") },
@@ -133,10 +142,6 @@ static const Words doubts[FL_N_DOUBTS] = {
                                      "difference, and its effect could not be measured"),
                                  N_ ("Set a tolerance that suits the computation, and diagnose "
                                      "again.") },
-  [FL_DOUBT_IMAGE_EDGE] = { N_ ("Inconclusive: the kernel may read outside an image where OpenCL "
-                                "leaves the result open"),
-                            N_ ("Use samplers with CLK_ADDRESS_CLAMP_TO_EDGE, and diagnose "
-                                "again.") },
   [FL_DOUBT_UNDEFINED_UNTESTED] = { N_ ("Inconclusive: the device differs from the CPU, but "
                                         "undefined arithmetic in the kernel could not be ruled "
                                         "out"),
@@ -145,7 +150,7 @@ static const Words doubts[FL_N_DOUBTS] = {
 };
 
 static gboolean
-is_cause (const FlDiagnosis *self, FlCause cause)
+has_cause (const FlDiagnosis *self, FlCause cause)
 {
   return (self->verdict.causes & FL_CAUSES (cause)) != 0;
 }
@@ -173,22 +178,53 @@ write_obstacle_headline (const FlDiagnosis *self)
 }
 
 static char *
+write_doubt_headline (const FlDiagnosis *self)
+{
+  const char *headline = _ (doubts[self->verdict.doubt].headline);
+  g_autofree char *named = NULL;
+
+  if (self->verdict.doubt == FL_DOUBT_COULD_NOT_RUN)
+    return write_obstacle_headline (self);
+  if (self->verdict.doubt == FL_DOUBT_UNKNOWN_CALL)
+    named = g_strdup_printf (headline, self->evidence.unknown_call);
+  return g_strconcat (named != NULL ? named : headline, ".", NULL);
+}
+
+/* With the operation behind it, if an experiment has found that. */
+static char *
+write_cause_headline (const FlDiagnosis *self)
+{
+  FlCause cause = fl_causes_first (self->verdict.causes);
+
+  for (guint i = 0; i < self->results->len; i++) {
+    const FlExperimentResult *result = g_ptr_array_index (self->results, i);
+    g_autofree char *detail = NULL;
+
+    if (result->operation_of != FL_CAUSES (cause))
+      continue;
+    detail = fl_experiment_result_describe (result);
+    return g_strconcat (_ (causes[cause].headline), ". ", detail, NULL);
+  }
+  return g_strconcat (_ (causes[cause].headline), ".", NULL);
+}
+
+static char *
 write_verdict (const FlDiagnosis *self)
 {
-  const FlVerdict *verdict = &self->verdict;
-
-  if (self->defects->len > 0 && verdict->kind == FL_VERDICT_KERNEL)
-    return write_defect_headline (g_ptr_array_index (self->defects, 0));
-  if (verdict->doubt == FL_DOUBT_COULD_NOT_RUN)
-    return write_obstacle_headline (self);
-  if (verdict->kind == FL_VERDICT_INCONCLUSIVE)
-    return g_strconcat (_ (doubts[verdict->doubt].headline), ".", NULL);
-  if (verdict->causes != 0)
-    return g_strconcat (_ (causes[fl_causes_first (verdict->causes)].headline), ".", NULL);
-  if (verdict->kind == FL_VERDICT_ROUNDING)
+  for (guint i = 0; i < self->defects->len; i++)
+    if (fl_diagnosis_blames (self, g_ptr_array_index (self->defects, i)))
+      return write_defect_headline (g_ptr_array_index (self->defects, i));
+  if (self->verdict.kind == FL_VERDICT_INCONCLUSIVE)
+    return write_doubt_headline (self);
+  if (self->verdict.causes != 0)
+    return write_cause_headline (self);
+  if (self->verdict.kind == FL_VERDICT_ROUNDING)
     return g_strdup (_ ("It is rounding: every difference is within the allowance."));
-  if (self->evidence.coverage == FL_COVERED_PART || self->evidence.freedom == FL_DOUBT_UNCHECKED)
+  if (fl_evidence_get_coverage (&self->evidence) == FL_COVERED_PART)
     return g_strdup (_ ("No fault found, but only part of the kernel’s work could be checked."));
+  if (self->defects->len > 0)
+    return g_strdup (
+        _ ("No fault found in the result, though the kernel does something undefined."));
   return g_strdup (
       _ ("No fault found: the kernel is clean, and the device gives the right result."));
 }
@@ -217,25 +253,49 @@ fl_diagnosis_name_verdict (const FlDiagnosis *self)
   return g_string_free (g_string_append (text, self->verdict.causes != 0 ? ")" : ""), FALSE);
 }
 
+/* A format that takes the kind of defect and its description. */
+static const char *
+qualify (const FlDiagnosis *self, const FlDefect *defect)
+{
+  if (fl_diagnosis_blames (self, defect))
+    return _ ("%s: %s");
+  if (defect->weight == FL_DEFECT_HARMLESS)
+    return _ ("%s, which changes no output: %s");
+  if (defect->weight == FL_DEFECT_DORMANT)
+    return _ ("%s, which does no harm here but may elsewhere: %s");
+  if (self->verdict.kind == FL_VERDICT_KERNEL)
+    return _ ("%s, probably as a side effect: %s");
+  if (defect->weight == FL_DEFECT_COUNTS)
+    return _ ("%s, which does not explain all the wrong cells: %s");
+  return _ ("%s, which may or may not matter: %s");
+}
+
+static char *
+write_finding (const FlDiagnosis *self, const FlDefect *defect)
+{
+  static const char *const kinds[FL_N_CAUSES] = {
+    [FL_CAUSE_BARRIER_DIVERGENCE] = N_ ("Missed barrier"),
+    [FL_CAUSE_OUT_OF_BOUNDS] = N_ ("Out of bounds"),
+    [FL_CAUSE_IMAGE_ACCESS] = N_ ("Misused image"),
+    [FL_CAUSE_RACE] = N_ ("Race"),
+    [FL_CAUSE_UNINITIALISED] = N_ ("Uninitialised"),
+    [FL_CAUSE_DIVISION_BY_ZERO] = N_ ("Division by zero"),
+    [FL_CAUSE_CONVERSION] = N_ ("Conversion out of range"),
+    [FL_CAUSE_SIGNED_OVERFLOW] = N_ ("Signed overflow"),
+    [FL_CAUSE_IMPLEMENTATION_DEFINED] = N_ ("Result left to the device"),
+  };
+  g_autofree char *text = fl_defect_describe (defect);
+
+  return g_strdup_printf (qualify (self, defect), _ (kinds[defect->cause]), text);
+}
+
 GPtrArray *
 fl_diagnosis_list_findings (const FlDiagnosis *self)
 {
-  static const char *const kinds[] = { [FL_CAUSE_BARRIER_DIVERGENCE] = N_ ("Missed barrier"),
-                                       [FL_CAUSE_OUT_OF_BOUNDS] = N_ ("Out of bounds"),
-                                       [FL_CAUSE_IMAGE_ACCESS] = N_ ("Misused image"),
-                                       [FL_CAUSE_RACE] = N_ ("Race"),
-                                       [FL_CAUSE_UNINITIALISED] = N_ ("Uninitialised") };
   GPtrArray *sentences = g_ptr_array_new_with_free_func (g_free);
 
-  for (guint i = 0; i < self->defects->len; i++) {
-    const FlDefect *defect = g_ptr_array_index (self->defects, i);
-    g_autofree char *text = fl_defect_describe (defect);
-
-    g_ptr_array_add (sentences, g_strdup_printf (is_cause (self, defect->cause)
-                                                     ? _ ("%s: %s")
-                                                     : _ ("%s, probably as a side effect: %s"),
-                                                 _ (kinds[defect->cause]), text));
-  }
+  for (guint i = 0; i < self->defects->len; i++)
+    g_ptr_array_add (sentences, write_finding (self, g_ptr_array_index (self->defects, i)));
   return sentences;
 }
 
@@ -250,7 +310,11 @@ fl_diagnosis_list_unchecked (const FlDiagnosis *self)
     if (result->experiment->list_unchecked != NULL)
       result->experiment->list_unchecked (result, sentences);
   }
-  if (self->evidence.defects != 0)
+  if (self->evidence.coverage == FL_COVERED_NOTHING)
+    g_ptr_array_add (
+        sentences,
+        g_strdup (_ ("Races and missed barriers, which no run on the device can rule out.")));
+  if (self->evidence.defects != 0 && !self->evidence.has_rest)
     g_ptr_array_add (
         sentences,
         g_strdup (_ ("The compiler, the hardware and rounding: a kernel with such a fault "
@@ -269,10 +333,15 @@ static void
 advise_on_doubt (const FlDiagnosis *self, GPtrArray *advice)
 {
   const FlEvidence *evidence = &self->evidence;
+  gboolean lacks_second_opinion = self->verdict.doubt == FL_DOUBT_UNCHECKED ||
+                                  self->verdict.doubt == FL_DOUBT_NO_REFERENCE ||
+                                  self->verdict.doubt == FL_DOUBT_ONE_REFERENCE;
   gboolean device_fails =
       evidence->broken_hardware != 0 || fl_evidence_get_health (evidence) == FL_HEALTH_ODD;
 
   add_once (advice, _ (doubts[self->verdict.doubt].advice));
+  if (evidence->lacks_simulator && lacks_second_opinion)
+    add_once (advice, _ ("Install oclgrind."));
   if (device_fails && self->verdict.doubt != FL_DOUBT_OTHER_FAILURES)
     add_once (advice, _ ("Built-in tests fail on this device too; run a check-up."));
 }
@@ -288,18 +357,18 @@ fl_diagnosis_list_advice (const FlDiagnosis *self)
         _ ("Nothing: this says nothing about your device. Diagnose again with no fault planted."));
     return advice;
   }
+  if (self->verdict.kind == FL_VERDICT_INCONCLUSIVE)
+    advise_on_doubt (self, advice);
+  for (FlCause cause = 0; cause < FL_N_CAUSES; cause++)
+    if (has_cause (self, cause) && !(self->evidence.defects & FL_CAUSES (cause)))
+      add_once (advice, _ (causes[cause].advice));
   for (guint i = 0; i < self->defects->len; i++) {
     const FlDefect *defect = g_ptr_array_index (self->defects, i);
     g_autofree char *sentence = fl_defect_advise (defect);
 
-    if (is_cause (self, defect->cause))
+    if (fl_diagnosis_blames (self, defect) || self->verdict.kind != FL_VERDICT_KERNEL)
       add_once (advice, sentence);
   }
-  if (self->verdict.kind == FL_VERDICT_INCONCLUSIVE)
-    advise_on_doubt (self, advice);
-  for (FlCause cause = 0; cause < FL_N_CAUSES && self->defects->len == 0; cause++)
-    if (is_cause (self, cause))
-      add_once (advice, _ (causes[cause].advice));
   return advice;
 }
 
@@ -313,11 +382,11 @@ fl_diagnosis_list_remarks (const FlDiagnosis *self)
 
     for (guint side = 0; side < G_N_ELEMENTS (defect->accesses); side++) {
       FlRemark remark = { .line = defect->accesses[side].line,
-                          .is_error = is_cause (self, defect->cause) };
+                          .is_error = fl_diagnosis_blames (self, defect) };
 
       if (!defect->accesses[side].in_main_source)
         continue;
-      remark.text = write_defect_headline (defect);
+      remark.text = remark.is_error ? write_defect_headline (defect) : write_finding (self, defect);
       g_array_append_val (remarks, remark);
     }
   }

@@ -42,8 +42,9 @@ fl_diagnosis_found_fault (const FlDiagnosis *self)
 
   if (self->verdict.kind != FL_VERDICT_INCONCLUSIVE)
     return self->verdict.kind > FL_VERDICT_ROUNDING;
-  return !evidence->ends_nowhere && (evidence->was_wrong || evidence->result == FL_RESULT_WRONG ||
-                                     evidence->broken_hardware != 0);
+  return !evidence->ends_nowhere &&
+         (evidence->defects != 0 || (evidence->was_wrong && !evidence->is_excused) ||
+          evidence->result == FL_RESULT_WRONG || evidence->broken_hardware != 0);
 }
 
 static gboolean
@@ -70,8 +71,12 @@ run_experiment (FlDiagnosis *self, FlDiagnosisState *state, const FlExperiment *
     on_progress (experiment, NULL, NULL, data);
 
   result->answer = experiment->run (state, result);
+  if (result->defects != NULL)
+    result->evidence.defects = fl_defects_list_causes (result->defects);
   g_debug ("Experiment %s: %s", experiment->id, fl_answer_ids[result->answer]);
   g_ptr_array_add (self->results, fl_experiment_result_ref (result));
+  if (result->defects != NULL)
+    g_ptr_array_extend (state->defects, result->defects, NULL, NULL);
   state->evidence = fl_evidence_gather (self->results);
 
   if (on_progress != NULL && fl_experiment_result_is_shown (result) &&
@@ -116,4 +121,10 @@ fl_diagnose (const FlRunRecord *record, GCancellable *cancellable, FlExperimentF
   self->expected = g_steal_pointer (&state.expected);
   conclude (self);
   return g_steal_pointer (&self);
+}
+
+gboolean
+fl_diagnosis_blames (const FlDiagnosis *self, const FlDefect *defect)
+{
+  return defect->weight == FL_DEFECT_COUNTS && (self->verdict.causes & FL_CAUSES (defect->cause));
 }

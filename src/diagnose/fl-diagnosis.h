@@ -36,4 +36,7 @@ void fl_diagnosis_unref (FlDiagnosis *self);
 /* Whether anything is known to be wrong, whoever is to blame. */
 gboolean fl_diagnosis_found_fault (const FlDiagnosis *self);
 
+/* Whether one of its defects is a cause of the verdict. */
+gboolean fl_diagnosis_blames (const FlDiagnosis *self, const FlDefect *defect);
+
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (FlDiagnosis, fl_diagnosis_unref)

@@ -7,47 +7,66 @@
 #include "fl-expected-values.h"
 #include "fl-first-run.h"
 #include "fl-image-checks.h"
-#include "fl-initial-values.h"
-#include "fl-kernel-check.h"
 #include "fl-needs.h"
 #include "fl-repeat.h"
 #include "fl-rounding.h"
 #include "fl-strict.h"
 #include "fl-termination.h"
-#include "fl-undefined-behaviour.h"
 
+#include "fl-extent.h"
+#include "fl-freedoms.h"
+#include "fl-launch-checks.h"
+#include "fl-open-choices.h"
+#include "fl-optimisers.h"
+#include "fl-simulator-check.h"
+#include "fl-undefined-values.h"
 #include <glib/gi18n.h>
 
-/* Programs rely on the ids, so they never change. */
+/* Programs rely on the ids, so none is ever given to another experiment. */
 const FlExperiment fl_experiments[] = {
   /* What is known before anything runs. */
   { .id = "first-run", .run = fl_read_first_run },
 
   /* Is the kernel itself clean? */
+  { .id = "checker",
+    .title = N_ ("Run every work-item with checks"),
+    .needs = { fl_can_be_rewritten },
+    .run = fl_check_launches,
+    .describe = fl_describe_launch_checks,
+    .list_unchecked = fl_list_unchecked_launches },
+  { .id = "initial-values",
+    .title = N_ ("Vary what OpenCL leaves undefined"),
+    .needs = { fl_has_orderly_check, fl_has_undefined_values },
+    .run = fl_vary_undefined_values,
+    .describe = fl_describe_undefined_values },
+  { .id = "wrapping",
+    .title = N_ ("See whether compilers let its overflow wrap"),
+    .needs = { fl_has_orderly_check, fl_overflows },
+    .run = fl_weigh_overflow,
+    .describe = fl_describe_overflow },
   { .id = "oclgrind",
     .title = N_ ("Check the kernel in Oclgrind"),
-    .run = fl_check_kernel,
-    .describe = fl_describe_kernel_check,
-    .list_unchecked = fl_list_unchecked_in_kernel },
-  { .id = "image-access",
-    .title = N_ ("Check how it uses its images"),
-    .needs = { fl_has_checked_images },
-    .run = fl_check_image_access,
-    .describe = fl_describe_image_access,
-    .list_unchecked = fl_list_unchecked_image_access },
-  { .id = "initial-values",
-    .title = N_ ("Vary what was never set"),
-    .needs = { fl_has_clean_case, fl_has_untracked_values },
-    .run = fl_vary_initial_values,
-    .describe = fl_describe_initial_values,
-    .list_unchecked = fl_list_unchecked_initial_values },
+    .needs = { fl_wants_simulator },
+    .run = fl_check_in_simulator,
+    .describe = fl_describe_simulator_check,
+    .list_unchecked = fl_list_unchecked_in_simulator },
+  { .id = "extent",
+    .title = N_ ("See whether the fault explains the wrong cells"),
+    .needs = { fl_has_fault_and_wrong_cells },
+    .run = fl_weigh_extent,
+    .describe = fl_describe_extent },
 
   /* What should it give, and what does the device give? */
   { .id = "twin",
     .title = N_ ("Run the reference kernel"),
     .needs = { fl_has_clean_case, fl_expects_twin },
-    .run = fl_run_twin,
-    .describe = fl_describe_twin },
+    .run = fl_run_chosen_reference,
+    .describe = fl_describe_chosen_reference },
+  { .id = "reference-device",
+    .title = N_ ("Run it on the reference device"),
+    .needs = { fl_has_clean_case, fl_expects_reference_device },
+    .run = fl_run_chosen_reference,
+    .describe = fl_describe_chosen_reference },
   { .id = "witnesses",
     .title = N_ ("Run it on the CPU, unoptimised and with strict maths"),
     .needs = { fl_has_clean_case, fl_wants_cpu_references },
@@ -69,7 +88,7 @@ const FlExperiment fl_experiments[] = {
     .describe = fl_describe_repeats },
   { .id = "guards",
     .title = N_ ("Guard the buffers and vary the poison"),
-    .needs = { fl_is_foreign_kernel, fl_ran_on_device, fl_has_no_plant },
+    .needs = { fl_is_foreign_kernel, fl_ran_on_device, fl_has_no_plant, fl_has_no_defect },
     .run = fl_check_guards,
     .describe = fl_describe_guards },
   { .id = "long-loops", .needs = { fl_timed_out_somewhere }, .run = fl_find_where_it_hangs },
@@ -128,17 +147,11 @@ const FlExperiment fl_experiments[] = {
     .run = fl_try_relaxing,
     .describe = fl_describe_cure,
     .variant = FL_STRICT_LIBRARY },
-  { .id = "library",
-    .title = N_ ("Move library functions by their permitted error"),
-    .needs = { fl_is_wrong_with_strict_maths, fl_has_cpu_reference, fl_calls_inexact_library },
-    .run = fl_nudge_library,
-    .describe = fl_describe_nudged_library },
-  { .id = "flush",
-    .title = N_ ("Flush denormals on the CPU too"),
-    .needs = { fl_is_wrong_with_strict_maths, fl_has_cpu_reference, fl_may_flush_denormals },
-    .run = fl_flush_on_cpu,
-    .describe = fl_describe_flush,
-    .shown_only_if_yes = TRUE },
+  { .id = "freedom",
+    .title = N_ ("Make OpenCL’s open choices differently on the CPU"),
+    .needs = { fl_differs, fl_has_tried_freedom },
+    .run = fl_weigh_freedom,
+    .describe = fl_describe_freedom },
   { .id = "expectation",
     .title = N_ ("Weigh the expected values against rounding"),
     .needs = { fl_is_unexplained, fl_is_foreign_kernel, fl_has_readback, fl_cpu_sides_with_device },
@@ -146,11 +159,6 @@ const FlExperiment fl_experiments[] = {
     .describe = fl_describe_expectation },
 
   /* Is it the compiler? */
-  { .id = "full-forms",
-    .title = N_ ("Replace mul24() and mad24() by full multiplications"),
-    .needs = { fl_is_unexplained, fl_repeats, fl_calls_mul24 },
-    .run = fl_try_full_forms,
-    .describe = fl_describe_cure },
   { .id = "unoptimised",
     .title = N_ ("Build with -cl-opt-disable"),
     .needs = { fl_is_unexplained },
@@ -167,18 +175,18 @@ const FlExperiment fl_experiments[] = {
     .run = fl_run_one_group,
     .describe = fl_describe_one_group },
 
-  /* Not if the kernel leaves something to the device that Oclgrind does not object to. */
-  { .id = "freedoms", .needs = { fl_is_unexplained, fl_may_be_undefined }, .run = fl_find_freedom },
-  { .id = "conversions",
-    .title = N_ ("Trap casts out of range and division by zero"),
-    .needs = { fl_is_unexplained, fl_may_be_undefined, fl_repeats_and_was_checked,
-               fl_converts_or_divides },
-    .run = fl_trap_conversions,
-    .describe = fl_describe_conversions },
+  /* Not if the kernel leaves something else to the device. */
+  { .id = "open-choices",
+    .needs = { fl_is_unexplained, fl_may_be_undefined },
+    .run = fl_find_open_choice },
+  { .id = "open-group-size",
+    .title = N_ ("Vary the work-group size on the CPU"),
+    .needs = { fl_is_unexplained, fl_may_be_undefined, fl_leaves_group_size_open },
+    .run = fl_vary_group_size,
+    .describe = fl_describe_varied_group_size },
   { .id = "other-optimisers",
     .title = N_ ("Optimise it with other compilers"),
-    .needs = { fl_is_unexplained, fl_may_be_undefined, fl_repeats_and_was_checked,
-               fl_optimiser_is_suspected },
+    .needs = { fl_is_unexplained, fl_may_be_undefined, fl_optimiser_is_suspected },
     .run = fl_try_other_optimisers,
     .describe = fl_describe_other_optimisers },
 

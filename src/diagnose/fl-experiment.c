@@ -67,8 +67,7 @@ fl_experiment_result_give_up (FlExperimentResult *self, const GError *error)
 gboolean
 fl_experiment_result_is_shown (const FlExperimentResult *self)
 {
-  return self->experiment->title != NULL &&
-         (self->answer == FL_ANSWER_YES || !self->experiment->shown_only_if_yes);
+  return self->experiment->title != NULL;
 }
 
 char *

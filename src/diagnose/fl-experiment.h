@@ -37,7 +37,6 @@ typedef struct {
   FlDescribeFunc *describe;            /* Not called for a result with an error. */
   FlListUncheckedFunc *list_unchecked; /* May be NULL. */
   guint variant;                       /* Tells apart the rows that share a function. */
-  gboolean shown_only_if_yes;
 } FlExperiment;
 
 /* It owns all its fields. */
@@ -50,7 +49,9 @@ struct _FlExperimentResult {
   FlCauses tried_cause;
   guint64 effect_ulp;
 
-  GPtrArray *defects; /* FlDefect, or NULL. */
+  FlCauses operation_of; /* The cause of rounding whose operation its words name, or 0. */
+
+  GPtrArray *defects; /* FlDefect, or NULL. The causes of those that count become evidence. */
   guint runs;         /* On the device, of the case as it is. */
   guint failed_runs;
 

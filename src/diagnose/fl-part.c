@@ -1,5 +1,6 @@
 #include "fl-part.h"
 
+#include "fl-kernel-facts.h"
 #include "fl-strict.h"
 #include "fl-variants.h"
 
@@ -27,8 +28,9 @@ fl_part_is_possible (const FlCase *work)
   for (guint axis = 0; axis < launch->dimensions; axis++)
     if (launch->global_size[axis] % group_side (launch, axis) != 0)
       return FALSE;
-  return (launch->local_size[0] > 0 || !fl_case_uses_groups (work)) &&
-         !fl_case_mentions (work, "get_global_linear_id");
+  if (fl_case_may_name (work, "get_global_linear_id"))
+    return FALSE;
+  return launch->local_size[0] > 0 || !fl_case_find_facts (work, NULL).uses_groups;
 }
 
 gboolean
@@ -73,6 +75,31 @@ fl_part_around (const FlCase *work, guint64 group, guint64 items)
 }
 
 guint64
+fl_part_find_group (const FlCase *work, const FlWorkItem *item)
+{
+  const FlLaunch *launch = fl_case_launch (work, 0);
+  guint64 group = 0;
+
+  for (guint axis = launch->dimensions; axis-- > 0;)
+    group = group * groups_along (launch, axis) +
+            (item->id[axis] - launch->global_offset[axis]) / group_side (launch, axis);
+  return MIN (group, fl_part_count_groups (work) - 1);
+}
+
+/* It has no launch if it is not known. */
+static FlWorkItem
+find_writer (const FlFrame *frame, const FlCheck *check)
+{
+  gsize offset_bytes = check->diff.first_wrong_cell * fl_buffer_cell_size (check->diff.buffer);
+
+  if (frame->report == NULL || check->is_input)
+    return (FlWorkItem){ 0 };
+  return fl_checked_case_find_item (
+      frame->report->checked,
+      fl_check_report_find_writer (frame->report, check->buffer, offset_bytes, NULL));
+}
+
+guint64
 fl_part_guess_group (const FlCase *work, const FlFrame *frame)
 {
   const FlLaunch *launch = fl_case_launch (work, 0);
@@ -81,10 +108,13 @@ fl_part_guess_group (const FlCase *work, const FlFrame *frame)
     const FlCheck *check = fl_frame_check (frame, i);
     const FlBuffer *buffer = check->diff.buffer;
     gsize cell = check->diff.first_wrong_cell, row = cell / buffer->width;
+    FlWorkItem writer = find_writer (frame, check);
     guint64 id[2] = { 0 };
 
     if (check->diff.cells_wrong == 0)
       continue;
+    if (writer.launch != NULL)
+      return fl_part_find_group (work, &writer);
     if (check->guard != FL_GUARD_NONE)
       return check->guard == FL_GUARD_AFTER ? fl_part_count_groups (work) - 1 : 0;
     if (fl_owners_find (&check->owners, buffer, cell, id) > 0)
@@ -116,7 +146,9 @@ pretend_to_be_whole (FlCase *work, const FlLaunch *whole)
   g_autoptr (GString) prelude =
       g_string_new ("#define faultline_group_id(d) ((get_global_id (d) - faultline_global_offset "
                     "(d)) / get_local_size (d))\n");
+  static const char *const names[] = { "group_id", "global_offset", "global_size", "num_groups" };
   guint64 groups[3], sizes[3];
+  gboolean is_used = FALSE;
 
   for (guint axis = 0; axis < 3; axis++) {
     groups[axis] = groups_along (whole, axis);
@@ -125,8 +157,13 @@ pretend_to_be_whole (FlCase *work, const FlLaunch *whole)
   define_sizes (prelude, "global_offset", whole->global_offset);
   define_sizes (prelude, "global_size", sizes);
   define_sizes (prelude, "num_groups", groups);
-  if (fl_case_rename_calls (work, "get_(group_id|global_offset|global_size|num_groups)",
-                            "faultline_\\1"))
+  for (guint i = 0; i < G_N_ELEMENTS (names); i++) {
+    g_autofree char *real = g_strconcat ("get_", names[i], NULL);
+    g_autofree char *pretended = g_strconcat ("faultline_", names[i], NULL);
+
+    is_used |= fl_case_redefine (work, real, pretended);
+  }
+  if (is_used)
     fl_case_prepend (work, prelude->str);
 }
 

@@ -18,6 +18,9 @@ gboolean fl_case_has_one_launch (const FlCase *work);
 guint64 fl_part_count_groups (const FlCase *work);
 /* About @items work-items, and at least the group with that number. */
 FlPart fl_part_around (const FlCase *work, guint64 group, guint64 items);
+/* The number of the group that a work-item of the first launch is in. */
+guint64 fl_part_find_group (const FlCase *work, const FlWorkItem *item);
+
 /* The group that probably computes the frame's first wrong cell; 0 if there is none. */
 guint64 fl_part_guess_group (const FlCase *work, const FlFrame *frame);
 

@@ -12,7 +12,7 @@
 #include <unistd.h>
 
 #define MAX_LOG_BYTES (256 << 20)
-#define USUAL_MESSAGES 1000
+#define MOST_MESSAGES 1000
 #define FRAMES 2
 #define NOT_OPENED "OCLGRIND FATAL ERROR\nIt did not open its log.\n"
 
@@ -31,10 +31,9 @@ begin (Session *self, const FlSimulatorCheck *check)
 
   self->fd = memfd_create ("oclgrind-log", MFD_CLOEXEC);
   self->path = g_strdup_printf ("/proc/%d/fd/%d", getpid (), self->fd);
-  setting = g_strdup_printf (
-      "OCLGRIND_DATA_RACES=1\nOCLGRIND_UNINITIALIZED=%d\nOCLGRIND_QUICK="
-      "0\nOCLGRIND_UNIFORM_WRITES=0\nOCLGRIND_MAX_ERRORS=%u\nOCLGRIND_LOG=%s",
-      check->for_uninitialised, MAX (check->most_messages, USUAL_MESSAGES), self->path);
+  setting = g_strdup_printf ("OCLGRIND_DATA_RACES=%d\nOCLGRIND_UNINITIALIZED=%d\nOCLGRIND_QUICK=0\n"
+                             "OCLGRIND_UNIFORM_WRITES=0\nOCLGRIND_MAX_ERRORS=%d\nOCLGRIND_LOG=%s",
+                             check->for_races, check->for_uninitialised, MOST_MESSAGES, self->path);
   self->device = fl_device_info_with_setting (check->simulator, setting);
 
   /* Oclgrind empties the file when it opens it; otherwise silence would prove nothing. */

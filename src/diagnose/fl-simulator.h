@@ -2,15 +2,15 @@
  * are set in its environment. These block the calling thread. */
 #pragma once
 
-#include "fl-defect.h"
+#include "fl-oclgrind-log.h"
 #include "fl-run.h"
 
 /* It owns nothing. */
 typedef struct {
   const FlDeviceInfo *simulator;
   FlWaitOptions wait;
+  gboolean for_races; /* That takes 50 bytes of memory for each byte of a buffer. */
   gboolean for_uninitialised;
-  guint most_messages;
 } FlSimulatorCheck;
 
 /* Each returns a new log of located defects, even if the run then failed; the log says so. */

@@ -1,25 +1,9 @@
 #include "fl-variants.h"
 
-#include "fl-code.h"
+#include "fl-kernel-facts.h"
 #include "fl-strict.h"
 #include "fl-text.h"
-
-/* The error that OpenCL C permits in the full profile, in ULP. It sets none for the geometric and
- * common functions at the end, which are a few operations each. */
-static const struct {
-  const char *names;
-  guint ulp;
-} library[] = {
-  { "cbrt|log1p|rsqrt", 2 },
-  { "exp|exp2|exp10|expm1|log|log2|log10|sqrt", 3 },
-  { "sin|cos|sinpi|cospi|asin|acos|sinh|cosh|asinh|acosh|hypot", 4 },
-  { "tan|tanh|atan|atanh|asinpi|acospi|atanpi", 5 },
-  { "atan2|atan2pi|tanpi", 6 },
-  { "pow|pown|powr|rootn|erf|erfc|tgamma|lgamma", 16 },
-  { "dot|length|distance|normalize|mix|smoothstep|degrees|radians|fast_length|fast_distance|fast_"
-    "normalize",
-    4 },
-};
+#include "fl-tokens.h"
 
 gboolean
 fl_case_has_spirv (const FlCase *work)
@@ -37,105 +21,6 @@ fl_case_has_images (const FlCase *work)
     if (fl_buffer_is_image (fl_case_buffer (work, i)))
       return TRUE;
   return FALSE;
-}
-
-gboolean
-fl_case_may_divide (const FlCase *work)
-{
-  return fl_case_has_spirv (work) || fl_case_mentions (work, "/|sqrt");
-}
-
-static gboolean
-options_match (const FlProgram *program, const char *pattern)
-{
-  for (guint i = 0; i < program->sources->len; i++) {
-    const char *options = fl_program_source (program, i)->options;
-
-    if (options != NULL && fl_code_matches (options, pattern))
-      return TRUE;
-  }
-  return fl_code_matches (program->options->str, pattern);
-}
-
-gboolean
-fl_case_uses_floats (const FlCase *work)
-{
-  for (guint i = 0; i < work->programs->len; i++)
-    if (options_match (fl_case_program (work, i), "float|double|half"))
-      return TRUE;
-  return fl_case_has_spirv (work) ||
-         fl_case_mentions (work, "(\\b|_)(float|double|half)|_imagef\\b|\\d\\.|\\.\\d");
-}
-
-gboolean
-fl_case_uses_groups (const FlCase *work)
-{
-  return fl_case_has_spirv (work) ||
-         fl_case_mentions (
-             work,
-             "get_(local|group|num_groups|enqueued|sub_group)|barrier|\\b(__)?local\\b|work_group");
-}
-
-FlCase *
-fl_case_nudge_library (const FlCase *work, guint turn)
-{
-  /* By the call's place in the source, for differences that cancel; or by the value, for loops. */
-  static const char *const signs[FL_NUDGE_TURNS] = { "1", "(site & 1 ? 1 : -1)",
-                                                     "(site & 2 ? 1 : -1)",
-                                                     "sign (sin (faultline_r * 1e7f))" };
-  g_autoptr (FlCase) nudged = fl_case_copy (work);
-  g_autofree char *prelude = NULL;
-  gboolean found = FALSE;
-
-  for (guint i = 0; i < G_N_ELEMENTS (library); i++) {
-    /* The call with its arguments, however they nest. */
-    g_autofree char *pattern = g_strdup_printf (
-        "(?<![\\w.@])(?:native_|half_)?(%s)\\s*(\\((?:[^()]++|(?2))*\\))", library[i].names);
-    g_autofree char *replacement =
-        g_strdup_printf ("faultline_nudge (@\\1 \\2, %u, __COUNTER__)", library[i].ulp);
-
-    for (guint depth = 0; depth < 8 && fl_case_mentions (nudged, pattern); depth++) {
-      fl_case_replace_code (nudged, pattern, replacement);
-      found = TRUE;
-    }
-  }
-  if (!found)
-    return NULL;
-  fl_case_replace_code (nudged, "(faultline_nudge \\()@", "\\1");
-  prelude =
-      g_strdup_printf ("#define faultline_nudge(call, ulp, site) ({ __typeof__ (call) faultline_r "
-                       "= call; faultline_r + faultline_r * (%s * ulp * (sizeof faultline_r / "
-                       "vec_step (faultline_r) == 8 ? 0x1p-52f : 0x1p-23f)); })\n",
-                       signs[turn]);
-  fl_case_prepend (nudged, prelude);
-  return g_steal_pointer (&nudged);
-}
-
-FlCase *
-fl_case_replace_mul24 (const FlCase *work, gboolean cut)
-{
-  g_autoptr (FlCase) replaced = fl_case_copy (work);
-
-  if (!fl_case_rename_calls (replaced, "(mul24|mad24)", "faultline_\\1"))
-    return NULL;
-  fl_case_prepend (replaced, "#define faultline_mad24(a, b, c) (faultline_mul24 (a, b) + (c))\n");
-  fl_case_prepend (replaced,
-                   cut ? "#define faultline_mul24(a, b) (((a) << 8 >> 8) * ((b) << 8 >> 8))\n"
-                       : "#define faultline_mul24(a, b) ((a) * (b))\n");
-  return g_steal_pointer (&replaced);
-}
-
-FlCase *
-fl_case_saturate_conversions (const FlCase *work)
-{
-  g_autoptr (FlCase) saturated = fl_case_copy (work);
-
-  return fl_case_uses_floats (work) &&
-                 fl_case_rename_calls (saturated,
-                                       "(convert_u?(?:char|short|int|long)\\d*)((?:_rt[enpz])?)",
-                                       "\\1_sat\\2")
-             ? g_steal_pointer (&saturated)
-             : NULL;
 }
 
 static GBytes *
@@ -181,15 +66,68 @@ has_structs (const FlCase *work)
   return FALSE;
 }
 
+/* The offset of "float" in the name of such a type or of a conversion to one; or -1. */
+static int
+find_float_in_name (const char *name)
+{
+  int offset = g_str_has_prefix (name, "convert_") ? (int) strlen ("convert_") : 0;
+  const char *rest;
+
+  if (!g_str_has_prefix (name + offset, "float"))
+    return -1;
+  rest = name + offset + strlen ("float");
+  rest += strspn (rest, "0123456789");
+  return *rest == '\0' || offset > 0 ? offset : -1;
+}
+
+static gboolean
+is_float_constant (const char *token)
+{
+  gboolean is_number =
+      g_ascii_isdigit (token[0]) || (token[0] == '.' && g_ascii_isdigit (token[1]));
+
+  return is_number && g_ascii_tolower (token[strlen (token) - 1]) == 'f' &&
+         strpbrk (token, g_ascii_strncasecmp (token, "0x", 2) == 0 ? "pP" : ".eE") != NULL;
+}
+
+/* Constants too, or they would not mix with double in calls and vectors. */
+static gboolean
+widen_source (FlSource *source)
+{
+  g_autoptr (GArray) array = fl_tokens_read (source->text, NULL, NULL);
+  FlTokens tokens;
+  GString *text;
+
+  if (array == NULL)
+    return FALSE;
+  tokens = fl_tokens_of (source->text, array);
+  text = g_string_new (source->text);
+  for (guint i = tokens.count; i-- > 0;) {
+    g_autofree char *spelling = fl_tokens_dup_spelling (&tokens, i);
+    int offset = find_float_in_name (spelling);
+
+    if (offset >= 0) {
+      g_string_erase (text, tokens.items[i].begin + offset, strlen ("float"));
+      g_string_insert (text, tokens.items[i].begin + offset, "double");
+    } else if (is_float_constant (spelling)) {
+      g_string_insert (text, tokens.items[i].end, ")");
+      g_string_insert (text, tokens.items[i].begin, "((double) ");
+    }
+  }
+  fl_text_take (&source->text, g_string_free (text, FALSE));
+  return TRUE;
+}
+
 FlCase *
 fl_case_widen (const FlCase *work, GPtrArray *signatures)
 {
   g_autoptr (FlCase) wide = fl_case_copy (work);
+  g_autoptr (GPtrArray) sources = fl_case_list_sources (wide);
+  FlKernelFacts facts = fl_case_find_facts (work, NULL);
 
   if (fl_case_has_spirv (work) || fl_case_has_images (work) || has_structs (work))
     return NULL;
-  if (fl_case_mentions (work, "\\bas_\\w+\\s*\\(|\\b(struct|union)\\b|half") ||
-      !fl_case_mentions (work, "float"))
+  if (facts.depends_on_layout || !facts.uses_floats)
     return NULL;
   for (guint i = 0; i < wide->launches->len; i++) {
     FlLaunch *launch = fl_case_launch (wide, i);
@@ -214,11 +152,9 @@ fl_case_widen (const FlCase *work, GPtrArray *signatures)
     buffer->element = FL_ELEMENT_DOUBLE;
   }
   fl_case_replace_options (wide, "\\bfloat(\\d*)\\b", "double\\1");
-  fl_case_replace_code (wide, "(\\b|convert_)float(?=\\d*(\\b|_rt))", "\\1double");
-  /* Constants too, or they would not mix with double in calls and vectors. */
-  fl_case_replace_code (
-      wide, "(?<![\\w.])((\\d+\\.\\d*|\\.\\d+)([eE][-+]?\\d+)?|\\d+[eE][-+]?\\d+)[fF]\\b",
-      "((double) \\0)");
+  for (guint i = 0; i < sources->len; i++)
+    if (!widen_source (g_ptr_array_index (sources, i)))
+      return NULL;
   fl_case_prepend (wide, "#pragma OPENCL EXTENSION cl_khr_fp64 : enable\n");
   return g_steal_pointer (&wide);
 }
@@ -236,4 +172,27 @@ fl_case_regroup (const FlCase *work)
       launch->local_size[axis] = !is_single;
   }
   return regrouped;
+}
+
+FlCase *
+fl_case_choose_groups (const FlCase *work, guint most_items)
+{
+  FlCase *grouped = fl_case_copy (work);
+
+  for (guint i = 0; i < grouped->launches->len; i++) {
+    FlLaunch *launch = fl_case_launch (grouped, i);
+    guint64 room = most_items;
+
+    if (launch->local_size[0] > 0 || launch->planted)
+      continue;
+    for (guint axis = 0; axis < launch->dimensions; axis++) {
+      guint64 side = room;
+
+      while (launch->global_size[axis] % side != 0)
+        side--;
+      launch->local_size[axis] = side;
+      room /= side;
+    }
+  }
+  return grouped;
 }

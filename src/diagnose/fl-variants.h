@@ -9,24 +9,12 @@
 gboolean fl_case_has_spirv (const FlCase *work);
 gboolean fl_case_has_images (const FlCase *work);
 
-/* These search the sources, and are TRUE for a SPIR-V program, which has none. */
-gboolean fl_case_may_divide (const FlCase *work);
-gboolean fl_case_uses_floats (const FlCase *work);
-/* Whether its results can depend on how work-items are grouped. */
-gboolean fl_case_uses_groups (const FlCase *work);
-
-/* Moves the result of each inexact library function by its permitted error. Each @turn, from 0 to
- * FL_NUDGE_TURNS, chooses other directions. */
-#define FL_NUDGE_TURNS 4
-FlCase *fl_case_nudge_library (const FlCase *work, guint turn);
-
-/* With mul24() and mad24() as full multiplications, or with their operands cut to 24 bits. */
-FlCase *fl_case_replace_mul24 (const FlCase *work, gboolean cut);
-FlCase *fl_case_saturate_conversions (const FlCase *work);
-
 /* With double for float throughout. Outputs become arrays of doubles. It does not apply to images
  * or structs, whose layout is fixed. */
 FlCase *fl_case_widen (const FlCase *work, GPtrArray *signatures);
 
 /* With another work-group size, which always applies. */
 FlCase *fl_case_regroup (const FlCase *work);
+
+/* With groups of up to so many work-items wherever the size is left open. It always applies. */
+FlCase *fl_case_choose_groups (const FlCase *work, guint most_items);

@@ -18,6 +18,9 @@ const char *const fl_cause_ids[FL_N_CAUSES] = {
   [FL_CAUSE_IMAGE_ACCESS] = "image-access",
   [FL_CAUSE_RACE] = "race",
   [FL_CAUSE_UNINITIALISED] = "uninitialised",
+  [FL_CAUSE_DIVISION_BY_ZERO] = "division-by-zero",
+  [FL_CAUSE_CONVERSION] = "conversion",
+  [FL_CAUSE_SIGNED_OVERFLOW] = "signed-overflow",
   [FL_CAUSE_HANG] = "hang",
   [FL_CAUSE_LOGIC] = "logic",
   [FL_CAUSE_IMPLEMENTATION_DEFINED] = "implementation-defined",
@@ -39,7 +42,9 @@ void
 fl_evidence_add (FlEvidence *self, const FlEvidence *more)
 {
   self->coverage = MAX (self->coverage, more->coverage);
+  self->check_is_void |= more->check_is_void;
   self->defects |= more->defects;
+  self->has_rest |= more->has_rest;
   self->symptoms |= more->symptoms;
   self->ends_nowhere |= more->ends_nowhere;
   self->group_hangs |= more->group_hangs;
@@ -48,19 +53,32 @@ fl_evidence_add (FlEvidence *self, const FlEvidence *more)
   self->broken_hardware |= more->broken_hardware;
   self->result = MAX (self->result, more->result);
   self->was_wrong |= more->was_wrong;
+  self->is_excused |= more->is_excused;
+  self->is_erratic |= more->is_erratic;
   self->repeatable |= more->repeatable;
   self->confirmations = MAX (self->confirmations, more->confirmations);
   self->gap = MAX (self->gap, more->gap);
   self->rounding |= more->rounding;
   self->allowed_by |= more->allowed_by;
-  self->full_forms_cure |= more->full_forms_cure;
+  self->is_beyond_freedom |= more->is_beyond_freedom;
   self->unoptimised_cures |= more->unoptimised_cures;
   if (self->freedom == FL_DOUBT_NONE)
     self->freedom = more->freedom;
+  if (self->unknown_call == NULL)
+    self->unknown_call = more->unknown_call;
+  self->lacks_simulator |= more->lacks_simulator;
   self->nothing_written |= more->nothing_written;
   self->could_not_run |= more->could_not_run;
   self->is_simulated |= more->is_simulated;
   self->lacks_source |= more->lacks_source;
+}
+
+FlCoverage
+fl_evidence_get_coverage (const FlEvidence *self)
+{
+  gboolean is_doubted = self->check_is_void || self->freedom == FL_DOUBT_UNCHECKED;
+
+  return is_doubted ? MIN (self->coverage, FL_COVERED_PART) : self->coverage;
 }
 
 FlHealth
@@ -87,16 +105,18 @@ doubt_unchecked (const FlEvidence *evidence)
   return doubt (evidence->lacks_source ? FL_DOUBT_NO_SOURCE : FL_DOUBT_UNCHECKED);
 }
 
-/* Whatever is read too early or out of bounds is also uninitialised, and work-items that miss a
- * barrier also race. */
+/* Work-items that miss a barrier also race, and whatever is read too early is also uninitialised.
+ * Garbage, wherever it comes from, makes arithmetic undefined. */
 static FlCauses
 drop_side_effects (FlCauses defects)
 {
   if (defects & FL_CAUSES (FL_CAUSE_BARRIER_DIVERGENCE))
     defects &= ~FL_CAUSES (FL_CAUSE_RACE);
-  return defects == FL_CAUSES (FL_CAUSE_UNINITIALISED)
-             ? defects
-             : defects & ~FL_CAUSES (FL_CAUSE_UNINITIALISED);
+  if (defects & FL_CAUSES_OF_ACCESS)
+    return defects & FL_CAUSES_OF_ACCESS;
+  if (defects & FL_CAUSES (FL_CAUSE_UNINITIALISED))
+    return FL_CAUSES (FL_CAUSE_UNINITIALISED);
+  return defects;
 }
 
 /* A verdict that finds no fault needs every check to have been made, and to have passed. */
@@ -117,8 +137,10 @@ pass (const FlEvidence *evidence, FlVerdictKind kind, FlCauses causes)
 static FlVerdict
 decide_on_right_result (const FlEvidence *evidence)
 {
-  if (evidence->was_wrong)
+  if (evidence->was_wrong && !evidence->is_excused)
     return doubt (FL_DOUBT_GONE);
+  if (evidence->is_erratic)
+    return doubt (FL_DOUBT_ERRATIC);
   if (evidence->result == FL_RESULT_ALLOWED)
     return pass (evidence, FL_VERDICT_ROUNDING,
                  evidence->rounding != 0 ? evidence->rounding : evidence->allowed_by);
@@ -128,7 +150,7 @@ decide_on_right_result (const FlEvidence *evidence)
 static FlVerdict
 decide_on_compiler (const FlEvidence *evidence)
 {
-  if (evidence->coverage < FL_COVERED_ENOUGH)
+  if (fl_evidence_get_coverage (evidence) < FL_COVERED_ENOUGH)
     return doubt_unchecked (evidence);
   if (evidence->freedom != FL_DOUBT_NONE)
     return doubt (evidence->freedom);
@@ -142,28 +164,36 @@ decide_on_compiler (const FlEvidence *evidence)
                                       : doubt (FL_DOUBT_ONE_REFERENCE);
 }
 
+/* OpenCL sets no bound on fast maths or on native_ functions. A cure by any other strictness must
+ * not excuse more than its freedom can make. */
+static FlVerdict
+decide_on_cure (const FlEvidence *evidence)
+{
+  FlCauses unbounded = FL_CAUSES (FL_CAUSE_FAST_MATH) | FL_CAUSES (FL_CAUSE_LIBRARY);
+
+  if (evidence->is_beyond_freedom && !(evidence->rounding & unbounded))
+    return doubt (FL_DOUBT_EXCESSIVE_ROUNDING);
+  return pass (evidence, FL_VERDICT_ROUNDING, evidence->rounding);
+}
+
 static FlVerdict
 decide_on_wrong_result (const FlEvidence *evidence)
 {
-  if (evidence->gap == FL_GAP_REAL && evidence->rounding == 0)
-    return blame (FL_VERDICT_KERNEL, FL_CAUSE_LOGIC);
   if (evidence->rounding != 0)
-    return pass (evidence, FL_VERDICT_ROUNDING, evidence->rounding);
+    return decide_on_cure (evidence);
+  if (evidence->gap == FL_GAP_REAL)
+    return blame (FL_VERDICT_KERNEL, FL_CAUSE_LOGIC);
   if (evidence->gap == FL_GAP_ROUNDING)
     return pass (evidence, FL_VERDICT_ROUNDING, FL_CAUSES (FL_CAUSE_ORDER));
-  if (evidence->full_forms_cure)
-    return blame (FL_VERDICT_KERNEL, FL_CAUSE_IMPLEMENTATION_DEFINED);
   return evidence->gap == FL_GAP_UNCLEAR ? doubt (FL_DOUBT_EXPECTATION)
                                          : decide_on_compiler (evidence);
 }
 
-FlVerdict
-fl_verdict_draw (const FlEvidence *evidence)
+/* For the cells that no defect reaches. */
+static FlVerdict
+decide_on_rest (const FlEvidence *evidence)
 {
-  if (evidence->defects != 0)
-    return (FlVerdict){ .kind = FL_VERDICT_KERNEL,
-                        .causes = drop_side_effects (evidence->defects) };
-  /* Where Oclgrind saw every access, a stray one is not the kernel's; and bad memory damages
+  /* Where every access was checked, a stray one is not the kernel's; and bad memory damages
    * guards too. */
   if (evidence->symptoms != 0 && evidence->coverage < FL_COVERED_ENOUGH &&
       evidence->broken_hardware == 0)
@@ -182,4 +212,28 @@ fl_verdict_draw (const FlEvidence *evidence)
     return doubt (FL_DOUBT_NO_REFERENCE);
   return evidence->result == FL_RESULT_WRONG ? decide_on_wrong_result (evidence)
                                              : decide_on_right_result (evidence);
+}
+
+/* Whether the cells beyond a defect's reach are wrong for another reason, known or not. */
+static gboolean
+has_other_fault (FlVerdict rest)
+{
+  if (rest.kind != FL_VERDICT_INCONCLUSIVE)
+    return rest.kind == FL_VERDICT_COMPILER || rest.kind == FL_VERDICT_HARDWARE;
+  return rest.doubt == FL_DOUBT_GONE || rest.doubt == FL_DOUBT_ERRATIC ||
+         rest.doubt == FL_DOUBT_ONE_REFERENCE || rest.doubt == FL_DOUBT_OTHER_FAILURES;
+}
+
+FlVerdict
+fl_verdict_draw (const FlEvidence *evidence)
+{
+  FlVerdict rest = decide_on_rest (evidence);
+  FlVerdict verdict = { .kind = FL_VERDICT_KERNEL,
+                        .causes = drop_side_effects (evidence->defects) };
+
+  if (evidence->defects == 0 || (evidence->has_rest && has_other_fault (rest)))
+    return rest;
+  if (evidence->has_rest && rest.kind == FL_VERDICT_KERNEL)
+    verdict.causes |= rest.causes;
+  return verdict;
 }

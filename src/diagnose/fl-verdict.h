@@ -20,6 +20,9 @@ typedef enum {
   FL_CAUSE_IMAGE_ACCESS,
   FL_CAUSE_RACE,
   FL_CAUSE_UNINITIALISED,
+  FL_CAUSE_DIVISION_BY_ZERO,
+  FL_CAUSE_CONVERSION,
+  FL_CAUSE_SIGNED_OVERFLOW,
   FL_CAUSE_HANG,
   FL_CAUSE_LOGIC,
   FL_CAUSE_IMPLEMENTATION_DEFINED,
@@ -42,6 +45,9 @@ typedef enum {
 typedef guint FlCauses;
 #define FL_CAUSES(cause) (1u << (cause))
 
+/* Those that are faults whatever the outputs are. */
+#define FL_CAUSES_OF_ACCESS (FL_CAUSES (FL_CAUSE_UNINITIALISED) - 1)
+
 /* Indexed by FlVerdictKind and FlCause. */
 extern const FlChoice fl_verdict_kinds[];
 extern const char *const fl_cause_ids[FL_N_CAUSES];
@@ -61,20 +67,22 @@ typedef enum {
   FL_DOUBT_COULD_NOT_RUN,
   FL_DOUBT_ONE_REFERENCE,
   FL_DOUBT_EXPECTATION,
-  /* From here on, freedoms of a kernel that Oclgrind does not object to. */
-  FL_DOUBT_OVERFLOW,
-  FL_DOUBT_CONVERSION,
+  FL_DOUBT_REFERENCE_DEVICE,
+  /* From here on, what a kernel without faults may leave to the device. */
+  FL_DOUBT_UNKNOWN_CALL,
+  FL_DOUBT_ALIASING,
   FL_DOUBT_ATOMICS,
   FL_DOUBT_GROUP_SIZE,
   FL_DOUBT_ROUNDING,
+  FL_DOUBT_EXCESSIVE_ROUNDING,
   FL_DOUBT_FILTERING,
   FL_DOUBT_IMAGE_PRECISION,
-  FL_DOUBT_IMAGE_EDGE,
+
   FL_DOUBT_UNDEFINED_UNTESTED,
   FL_N_DOUBTS,
 } FlDoubt;
 
-/* How much of the kernel's work Oclgrind checked. */
+/* How much of the kernel's work was checked. */
 typedef enum {
   FL_COVERED_NOTHING,
   FL_COVERED_PART,
@@ -106,8 +114,10 @@ typedef enum {
 /* All zeros means that nothing is known. */
 typedef struct {
   FlCoverage coverage;
-  FlCauses defects;  /* Found by Oclgrind. */
-  FlCauses symptoms; /* From guards and poison on the device, at the same cells each time. */
+  gboolean check_is_void; /* The rewritten kernel gave another result than the plain one. */
+  FlCauses defects;       /* Found by a check, and shown to count. */
+  gboolean has_rest;      /* Some wrong cells lie beyond their reach. */
+  FlCauses symptoms;      /* From guards and poison on the device, at the same cells each time. */
 
   gboolean ends_nowhere;
   gboolean group_hangs; /* A single work-group did not end. */
@@ -118,16 +128,21 @@ typedef struct {
 
   FlResult result;
   gboolean was_wrong;  /* In the run or the recording that is being diagnosed. */
+  gboolean is_excused; /* The freedom of the cells explains that run. */
+  gboolean is_erratic; /* Runs differ, though no order of work-items could show. */
   gboolean repeatable; /* Every run gave the same, in fresh allocations too. */
   guint confirmations; /* Sources of the expected values that are independent of the device. */
   FlGap gap;
 
-  FlCauses rounding;   /* Which explain the difference. */
-  FlCauses allowed_by; /* Which widened the allowance, so that a result can be within it. */
-  gboolean full_forms_cure;
+  FlCauses rounding;          /* Which explain the difference. */
+  FlCauses allowed_by;        /* Which widened the allowance, so that a result can be within it. */
+  gboolean is_beyond_freedom; /* It was measured, and does not explain every cell. */
   gboolean unoptimised_cures;
   FlDoubt freedom; /* One of the kernel's that may explain the difference. */
 
+  const char *unknown_call; /* Interned, for FL_DOUBT_UNKNOWN_CALL; or NULL. */
+
+  gboolean lacks_simulator;
   gboolean nothing_written; /* Even a right run leaves every output as it was. */
   gboolean could_not_run;   /* An experiment failed for a cause such as a full disk. */
   gboolean is_simulated;    /* The device has no hardware whose health could be tested. */
@@ -136,6 +151,9 @@ typedef struct {
 
 /* Adds what a later experiment found. */
 void fl_evidence_add (FlEvidence *self, const FlEvidence *more);
+
+/* As far as the check can be trusted. */
+FlCoverage fl_evidence_get_coverage (const FlEvidence *self);
 
 /* Of the whole device. */
 FlHealth fl_evidence_get_health (const FlEvidence *self);

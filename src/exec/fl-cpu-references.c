@@ -3,6 +3,7 @@
 #include "fl-image-variants.h"
 #include "fl-strict.h"
 
+#include "fl-kernel-facts.h"
 #include <glib/gi18n.h>
 #include <locale.h>
 
@@ -10,6 +11,11 @@
  * memory for each byte of a buffer. */
 #define MAX_SIMULATED_ITEMS (1 << 20)
 #define MAX_SIMULATED_BYTES (32 << 20)
+
+/* Beyond about a second's work, Oclgrind is asked only if the compiled drivers leave a doubt; and
+ * beyond the second figure, only if none of them could tell anything. */
+#define QUICK_OPERATIONS 3e6
+#define BEARABLE_OPERATIONS 6e7
 
 #define FIRST_RUN 2
 
@@ -28,6 +34,12 @@ fl_case_suits_simulator (const FlCase *work)
   for (guint i = 0; i < work->launches->len; i++)
     items += (double) fl_launch_count_items (fl_case_launch (work, i));
   return items <= MAX_SIMULATED_ITEMS && fl_case_get_size (work) <= MAX_SIMULATED_BYTES;
+}
+
+gboolean
+fl_simulator_is_quick (const FlCase *work, double operations)
+{
+  return operations <= QUICK_OPERATIONS && fl_case_suits_simulator (work);
 }
 
 static void
@@ -56,6 +68,7 @@ fl_cpu_references_new (FlDeviceList *devices, const FlDeviceInfo *suspect,
   simulator_wait.timeout_seconds *= simulator_share;
 
   self->devices = fl_device_list_ref (devices);
+  self->operations = -1;
   if (devices->simulator != NULL)
     add_reference (self, devices->simulator, suspect, simulator_wait);
   for (guint i = 0; i < processors->len; i++)
@@ -128,8 +141,10 @@ run_in_parallel (FlCpuReferences *self, const FlCase *work, guint first, guint e
     jobs[i] = (Job){ &self->items[i], work, .locale = uselocale ((locale_t) 0) };
     jobs[i].thread = g_thread_new ("cpu-reference", run_job, &jobs[i]);
   }
-  for (guint i = first; i < end; i++)
+  for (guint i = first; i < end; i++) {
     g_thread_join (jobs[i].thread);
+    fl_taint_set_aside_all (&self->taint, self->items[i].readback);
+  }
 }
 
 static gboolean
@@ -172,16 +187,39 @@ choose (FlCpuReferences *self, const FlCase *work, const FlReadback *suspect)
   }
 }
 
+static gboolean
+spares_simulator (FlCpuReferences *self, const FlCase *work)
+{
+  FlClcOptions parsing = { .cancellable = self->items[0].wait.cancellable };
+
+  if (self->count < 2 || self->items[0].device->type != FL_DEVICE_SIMULATOR)
+    return FALSE;
+  if (self->operations < 0)
+    self->operations = fl_case_find_facts (work, &parsing).operations;
+  return !fl_simulator_is_quick (work, self->operations);
+}
+
 void
 fl_cpu_references_run (FlCpuReferences *self, const FlCase *work, const FlReadback *suspect,
                        gboolean all)
 {
-  run_in_parallel (self, work, 0, all ? self->count : FIRST_RUN);
+  guint first = spares_simulator (self, work) ? 1 : 0;
+  gboolean wants_more;
+
+  run_in_parallel (self, work, first, all ? self->count : FIRST_RUN);
   choose (self, work, suspect);
-  if (all || (self->n_independent > 0 && !self->divided))
+  if (!all && (self->n_independent == 0 || self->divided)) {
+    run_in_parallel (self, work, FIRST_RUN, self->count);
+    choose (self, work, suspect);
+  }
+  if (first == 0)
     return;
-  run_in_parallel (self, work, FIRST_RUN, self->count);
-  choose (self, work, suspect);
+
+  wants_more = self->divided || (self->wants_two && self->n_independent < 2);
+  if (self->n_independent == 0 || (wants_more && self->operations <= BEARABLE_OPERATIONS)) {
+    run_in_parallel (self, work, 0, 1);
+    choose (self, work, suspect);
+  }
 }
 
 gboolean

@@ -6,6 +6,7 @@
 #include "fl-executor.h"
 #include "fl-expected-origin.h"
 #include "fl-outputs.h"
+#include "fl-taint.h"
 
 typedef struct {
   const FlDeviceInfo *device;
@@ -22,6 +23,11 @@ typedef struct {
   FlDeviceList *devices;
   FlCpuReference items[FL_MAX_CPU_REFERENCES];
   guint count;
+  double operations; /* Of the case; negative until they have been counted. */
+
+  /* The caller may set these before a run. */
+  gboolean wants_two; /* Independent ones, even if that takes Oclgrind a while. */
+  FlTaint taint;      /* Its cells are set aside in every result. */
 
   /* The outcome of the last run. */
   const FlCpuReference *chosen; /* Whose values stand for all; NULL if none answered. */
@@ -55,5 +61,8 @@ FlExpectedOrigin fl_cpu_references_get_origin (const FlCpuReferences *self, cons
 
 /* Whether Oclgrind could be expected to finish it. */
 gboolean fl_case_suits_simulator (const FlCase *work);
+
+/* Whether it would take about a second. @operations are those of FlKernelFacts. */
+gboolean fl_simulator_is_quick (const FlCase *work, double operations);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (FlCpuReferences, fl_cpu_references_free)

@@ -3,6 +3,7 @@
 #include "fl-build.h"
 #include "fl-check-images.h"
 #include "fl-code.h"
+#include "fl-driver-signatures.h"
 #include "fl-inspect.h"
 #include "fl-launch-check.h"
 #include "fl-other-poison.h"
@@ -76,6 +77,26 @@ open_worker (FlExecutor *self, const FlDeviceInfo *device, const FlWaitOptions *
   return fl_worker_cache_take (wait->cache, device, wait, error);
 }
 
+static gboolean
+describe_kernels (FlExecutor *self, const FlCase *work, GError **error)
+{
+  if (self->mode != FL_EXECUTOR_REWRITTEN) {
+    self->signatures = fl_inspect_kernels (self->worker, work, FALSE, error);
+    return self->signatures != NULL &&
+           fl_case_check_launches (work, self->signatures, fl_worker_get_device (self->worker),
+                                   error);
+  }
+  self->signatures = fl_signatures_new ();
+  for (guint i = 0; i < work->programs->len; i++) {
+    g_autoptr (GVariant) kernels = fl_worker_describe (self->worker, i, error);
+
+    if (kernels == NULL)
+      return FALSE;
+    fl_signatures_add_from_driver (self->signatures, i, kernels);
+  }
+  return TRUE;
+}
+
 FlExecutor *
 fl_executor_new (const FlDeviceInfo *device, const FlCase *work, FlExecutorMode mode,
                  const FlWaitOptions *wait, GError **error)
@@ -84,16 +105,13 @@ fl_executor_new (const FlDeviceInfo *device, const FlCase *work, FlExecutorMode 
 
   self->mode = mode;
   /* A simulator checks every access itself. */
-  self->guarded = mode != FL_EXECUTOR_BARE && device->type != FL_DEVICE_SIMULATOR;
+  self->guarded = mode < FL_EXECUTOR_BARE && device->type != FL_DEVICE_SIMULATOR;
   if (!fl_case_check_needs (work, device, error))
     return NULL;
   self->worker = open_worker (self, device, wait, error);
   if (self->worker == NULL || !fl_build_case (self->worker, device, work, error))
     return NULL;
-  self->signatures = fl_inspect_kernels (self->worker, work, FALSE, error);
-  if (self->signatures == NULL || !fl_case_check_launches (work, self->signatures, device, error))
-    return NULL;
-  if (!allocate (self, work, error))
+  if (!describe_kernels (self, work, error) || !allocate (self, work, error))
     return NULL;
   g_free (fl_worker_take_output (self->worker));
   return g_steal_pointer (&self);
@@ -148,11 +166,12 @@ write_buffers (FlExecutor *self, const FlCase *work, gboolean other_poison, GErr
   for (guint i = 0; i < work->buffers->len; i++) {
     const FlBuffer *buffer = fl_case_buffer (work, i);
     gsize guard = guard_of (self, buffer);
+    gboolean is_zeroed = self->mode == FL_EXECUTOR_REWRITTEN && buffer->use == FL_USE_SCRATCH;
 
     if (guard > 0 || (buffer->contents == NULL && self->mode != FL_EXECUTOR_BARE))
       fl_worker_fill_with (self->worker, self->first_buffer + i,
                            fl_buffer_size (buffer) + 2 * guard, buffer->element,
-                           poison_of (buffer, other_poison));
+                           is_zeroed ? 0 : poison_of (buffer, other_poison));
     if (buffer->contents != NULL &&
         !fl_worker_write (self->worker, self->first_buffer + i, guard, buffer->contents, error))
       return FALSE;
@@ -215,6 +234,8 @@ read_buffers (FlExecutor *self, const FlCase *work, FlReadback *readback, GError
     gsize guard = guard_of (self, fl_case_buffer (work, i));
     guint number = self->first_buffer + i;
 
+    if (fl_case_buffer (work, i)->is_unread)
+      continue;
     readback->values[i] = fl_worker_read (self->worker, number, guard, size_bytes, error);
     if (readback->values[i] == NULL)
       return FALSE;
@@ -296,6 +317,19 @@ check_simulator_finished (const FlDeviceInfo *device, const char *printed, GErro
   return fl_fail (error, FL_ERROR_UNSUPPORTED, _ ("Oclgrind could not run the kernel: %s"), reason);
 }
 
+/* A readback may be kept for long, and a picture's inputs are large. */
+static void
+share_unchanged_inputs (const FlCase *work, FlReadback *readback)
+{
+  for (guint i = 0; i < work->buffers->len; i++) {
+    const FlBuffer *buffer = fl_case_buffer (work, i);
+
+    if (buffer->use == FL_USE_INPUT && buffer->contents != NULL && readback->values[i] != NULL &&
+        g_bytes_equal (buffer->contents, readback->values[i]))
+      fl_bytes_set (&readback->values[i], buffer->contents);
+  }
+}
+
 static FlReadback *
 run_once (FlExecutor *self, const FlCase *work, gboolean other_poison, GError **error)
 {
@@ -315,6 +349,7 @@ run_once (FlExecutor *self, const FlCase *work, gboolean other_poison, GError **
   readback->printed = fl_worker_take_output (self->worker);
   readback->seconds = (double) (g_get_monotonic_time () - start_us) / G_USEC_PER_SEC;
   check_guards_for_reuse (self, work, readback, other_poison);
+  share_unchanged_inputs (work, readback);
   if (!check_simulator_finished (fl_worker_get_device (self->worker), readback->printed, error)) {
     g_clear_pointer (&self->cache, fl_worker_cache_unref);
     return NULL;

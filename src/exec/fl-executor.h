@@ -12,6 +12,9 @@ typedef enum {
   FL_EXECUTOR_REFERENCE,
   /* Neither, since they would hide from Oclgrind what it looks for. */
   FL_EXECUTOR_BARE,
+  /* For a case that checks itself, and whose original has been found fit to launch. There are no
+   * guards, and scratch buffers begin as zeros. */
+  FL_EXECUTOR_REWRITTEN,
 } FlExecutorMode;
 
 /* What one run left behind, indexed like the case's buffers. */

@@ -33,28 +33,11 @@ typedef struct {
   float *shifts; /* How far the variant moved each value. */
 } Widening;
 
-static gboolean
-has_wrong_cells (const FlTest *test, const FlReadback *suspect)
-{
-  g_autoptr (FlPool) pool = fl_pool_new ();
-
-  for (guint i = 0; i < test->work->buffers->len; i++) {
-    const FlBuffer *buffer = fl_case_buffer (test->work, i);
-    g_auto (FlDiff) diff = { 0 };
-
-    if (buffer->use != FL_USE_OUTPUT || suspect->values[i] == NULL)
-      continue;
-    diff = fl_output_diff (buffer, suspect->values[i], &test->results[i], pool);
-    if (diff.cells_wrong > 0)
-      return TRUE;
-  }
-  return FALSE;
-}
-
 gboolean
 fl_image_allowance_is_needed (const FlTest *test, const FlReadback *suspect)
 {
-  return fl_case_find_image_freedoms (test->work) != 0 && has_wrong_cells (test, suspect);
+  return fl_case_find_image_freedoms (test->work) != 0 &&
+         fl_outputs_are_wrong (test, suspect->values);
 }
 
 static double
@@ -265,7 +248,7 @@ measure_on (const FlCpuReference *reference, const FlTest *test,
 
     if (!(options->freedoms & variants[index].freedom))
       continue;
-    varied = run_variant (test->work, reference->device, &options->wait, index, error);
+    varied = run_variant (options->work, reference->device, &options->wait, index, error);
     if (varied == NULL)
       return NULL;
     for (guint i = 0; i < test->work->buffers->len; i++) {
@@ -278,7 +261,7 @@ measure_on (const FlCpuReference *reference, const FlTest *test,
       output.varied = fl_block_data (varied->values[i]);
       widen (&output, variants[index].freedom);
     }
-    if (options->suspect != NULL && !has_wrong_cells (bounded, options->suspect)) {
+    if (options->suspect != NULL && !fl_outputs_are_wrong (bounded, options->suspect->values)) {
       g_debug ("The image allowance covers every difference after variant %u", index);
       break;
     }

@@ -8,7 +8,8 @@
 #include "fl-test.h"
 
 typedef struct {
-  const FlCpuReferences *references; /* They have run the case as it is. */
+  const FlCase *work;                /* The case in the suspect's dialect. */
+  const FlCpuReferences *references; /* They have run that. */
   FlImageFreedoms freedoms;          /* Those to allow for. */
   FlWaitOptions wait;
 

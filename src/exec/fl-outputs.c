@@ -153,3 +153,21 @@ fl_outputs_match_recording (const FlTest *test, GBytes *const *actual)
   }
   return TRUE;
 }
+
+gboolean
+fl_outputs_are_wrong (const FlTest *test, GBytes *const *actual)
+{
+  g_autoptr (FlPool) pool = fl_pool_new ();
+
+  for (guint i = 0; i < test->work->buffers->len; i++) {
+    const FlBuffer *buffer = fl_case_buffer (test->work, i);
+    g_auto (FlDiff) diff = { 0 };
+
+    if (buffer->use != FL_USE_OUTPUT || actual[i] == NULL)
+      continue;
+    diff = fl_output_diff (buffer, actual[i], &test->results[i], pool);
+    if (diff.cells_wrong > 0)
+      return TRUE;
+  }
+  return FALSE;
+}

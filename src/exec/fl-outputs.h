@@ -22,3 +22,6 @@ FlAgreement fl_outputs_compare (const FlCase *work, GBytes *const *actual, GByte
 /* Whether the outputs are those that were recorded, apart from cells that this run left unwritten.
  */
 gboolean fl_outputs_match_recording (const FlTest *test, GBytes *const *actual);
+
+/* Whether any cell is beyond what @test expects and permits. */
+gboolean fl_outputs_are_wrong (const FlTest *test, GBytes *const *actual);

@@ -12,8 +12,10 @@ struct _FlReferenceRunner {
   FlReference reference;
   const FlDeviceInfo *suspect;
   FlWaitOptions wait;
+  const FlDialect *dialect;
   FlCpuReferences *references;
   FlTest *twin;
+  FlDialect *twin_dialect;
   FlExecutor *executor; /* On the second device. */
   FlReadback *readback;
   FlExpectation answer;
@@ -21,7 +23,7 @@ struct _FlReferenceRunner {
 
 FlReferenceRunner *
 fl_reference_runner_new (const FlReference *reference, const FlDeviceInfo *suspect,
-                         const FlWaitOptions *wait)
+                         const FlDialect *dialect, const FlWaitOptions *wait)
 {
   FlReferenceRunner *self = g_new0 (FlReferenceRunner, 1);
 
@@ -29,6 +31,7 @@ fl_reference_runner_new (const FlReference *reference, const FlDeviceInfo *suspe
   self->wait = *wait;
   self->references = fl_cpu_references_new (reference->devices, suspect, wait, SIMULATOR_SHARE);
   self->suspect = suspect;
+  self->dialect = dialect;
   return self;
 }
 
@@ -37,6 +40,7 @@ fl_reference_runner_free (FlReferenceRunner *self)
 {
   fl_cpu_references_free (self->references);
   g_clear_pointer (&self->twin, fl_test_unref);
+  g_clear_pointer (&self->twin_dialect, fl_dialect_free);
   g_clear_pointer (&self->executor, fl_executor_free);
   g_clear_pointer (&self->readback, fl_readback_free);
   g_clear_pointer (&self->answer.test, fl_test_unref);
@@ -84,6 +88,8 @@ prepare_twin (FlReferenceRunner *self, const FlCase *work, GError **error)
     self->twin = fl_draft_prepare (self->reference.twin, self->suspect, &self->wait, error);
   if (self->twin == NULL)
     return FALSE;
+  if (self->twin_dialect == NULL)
+    self->twin_dialect = fl_dialect_new (self->twin->work, self->suspect, &self->wait);
   for (guint i = 0; i < work->buffers->len; i++) {
     const char *name = fl_case_buffer (work, i)->feeds;
     GBytes *state =
@@ -155,6 +161,9 @@ run_on_cpu (FlReferenceRunner *self, const FlCase *work, const FlReadback *suspe
   }
   if (is_live && references->count > 1)
     fl_cpu_references_keep_quickest (references, work);
+  for (guint i = 0; i < references->count && !is_live; i++)
+    if (!fl_cpu_references_agrees_with (references, work, &references->items[i]))
+      self->answer.dissenters[i] = references->items[i].readback;
   return references->chosen->readback;
 }
 
@@ -164,16 +173,18 @@ compute_values (FlReferenceRunner *self, const FlTest *test, const FlReadback *s
 {
   g_autoptr (GError) cause = NULL;
   g_autofree char *twin_name = NULL;
+  g_autoptr (FlCase) work = NULL;
   const FlReadback *readback;
   const FlTest *run;
 
   if (self->reference.twin != NULL && !prepare_twin (self, test->work, error))
     return FALSE;
   run = self->twin != NULL ? self->twin : test;
+  work = fl_dialect_apply (self->twin != NULL ? self->twin_dialect : self->dialect, run->work);
   if (self->reference.device != NULL)
-    readback = run_on_device (self, run->work, &cause);
+    readback = run_on_device (self, work, &cause);
   else
-    readback = run_on_cpu (self, run->work, suspect, fl_case_feeds_back (test->work), &cause);
+    readback = run_on_cpu (self, work, suspect, fl_case_feeds_back (test->work), &cause);
   if (cause != NULL) {
     g_propagate_error (error, g_steal_pointer (&cause));
     return FALSE;
@@ -197,9 +208,10 @@ static FlTest *
 measure_image_allowance (FlReferenceRunner *self, const FlReadback *suspect, GError **error)
 {
   const FlExpectation *answer = &self->answer;
-  const FlCase *work = answer->test->work;
+  g_autoptr (FlCase) work = fl_dialect_apply (self->dialect, answer->test->work);
   g_autoptr (FlCpuReferences) others = NULL;
-  FlImageAllowanceOptions options = { .references = self->references,
+  FlImageAllowanceOptions options = { .work = work,
+                                      .references = self->references,
                                       .freedoms = fl_case_find_image_freedoms (work),
                                       .wait = self->wait,
                                       .suspect = suspect };
@@ -249,6 +261,7 @@ fl_reference_runner_run (FlReferenceRunner *self, const FlTest *test, const FlRe
 
   g_clear_pointer (&answer->test, fl_test_unref);
   answer->cells_unwritten = 0;
+  memset (answer->dissenters, 0, sizeof answer->dissenters);
   if (fl_test_has_expected (test))
     answer->origin = (FlExpectedOrigin){ .kind = FL_ORIGIN_FILE };
   else if (!compute_values (self, test, suspect, values, error))

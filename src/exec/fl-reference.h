@@ -3,6 +3,7 @@
 #pragma once
 
 #include "fl-cpu-references.h"
+#include "fl-dialect.h"
 #include "fl-draft.h"
 
 typedef struct {
@@ -15,12 +16,16 @@ typedef struct {
   FlTest *test; /* With expected values for every output. */
   FlExpectedOrigin origin;
   guint64 cells_unwritten;
+  /* Of the CPU references that gave something else. Any may be NULL. */
+  const FlReadback *dissenters[FL_MAX_CPU_REFERENCES];
 } FlExpectation;
 
 typedef struct _FlReferenceRunner FlReferenceRunner;
 
+/* @dialect is the suspect's, for the case that will be run, and must outlive the runner. */
 FlReferenceRunner *fl_reference_runner_new (const FlReference *reference,
-                                            const FlDeviceInfo *suspect, const FlWaitOptions *wait);
+                                            const FlDeviceInfo *suspect, const FlDialect *dialect,
+                                            const FlWaitOptions *wait);
 void fl_reference_runner_free (FlReferenceRunner *self);
 
 /* Later calls are for the same case with other contents. With nobody to ask, the answer is the

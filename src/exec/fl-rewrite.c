@@ -3,45 +3,22 @@
 #include "fl-code.h"
 
 void
+fl_source_prepend (FlSource *source, const char *prelude)
+{
+  GString *text = g_string_new (prelude);
+
+  fl_code_append_place (text, source->name, 1);
+  g_string_append (text, source->text);
+  fl_text_take (&source->text, g_string_free (text, FALSE));
+}
+
+void
 fl_case_prepend (FlCase *work, const char *prelude)
 {
   g_autoptr (GPtrArray) sources = fl_case_list_sources (work);
 
-  for (guint i = 0; i < sources->len; i++) {
-    FlSource *source = g_ptr_array_index (sources, i);
-    GString *text = g_string_new (prelude);
-
-    fl_code_append_place (text, source->name, 1);
-    g_string_append (text, source->text);
-    fl_text_take (&source->text, g_string_free (text, FALSE));
-  }
-}
-
-gboolean
-fl_case_mentions (const FlCase *work, const char *pattern)
-{
-  g_autoptr (GPtrArray) sources = fl_case_list_sources (work);
-
-  for (guint i = 0; i < sources->len; i++) {
-    const FlSource *source = g_ptr_array_index (sources, i);
-    g_autofree char *code = fl_code_blank (source->text);
-
-    if (fl_code_matches (code, pattern))
-      return TRUE;
-  }
-  return FALSE;
-}
-
-void
-fl_case_replace_code (FlCase *work, const char *pattern, const char *replacement)
-{
-  g_autoptr (GPtrArray) sources = fl_case_list_sources (work);
-
-  for (guint i = 0; i < sources->len; i++) {
-    FlSource *source = g_ptr_array_index (sources, i);
-
-    fl_text_take (&source->text, fl_code_replace (source->text, pattern, replacement));
-  }
+  for (guint i = 0; i < sources->len; i++)
+    fl_source_prepend (g_ptr_array_index (sources, i), prelude);
 }
 
 static void
@@ -65,13 +42,36 @@ fl_case_replace_options (FlCase *work, const char *pattern, const char *replacem
   }
 }
 
-gboolean
-fl_case_rename_calls (FlCase *work, const char *names, const char *replacement)
+static gboolean
+contains (const FlProgram *program, const char *name)
 {
-  g_autofree char *pattern = g_strdup_printf ("\\b%s(?=\\s*\\()", names);
+  for (guint i = 0; i < program->sources->len; i++) {
+    const FlSource *source = fl_program_source (program, i);
 
-  if (!fl_case_mentions (work, pattern))
-    return FALSE;
-  fl_case_replace_code (work, pattern, replacement);
-  return TRUE;
+    if (strstr (source->text, name) != NULL ||
+        (source->options != NULL && strstr (source->options, name) != NULL))
+      return TRUE;
+  }
+  return strstr (program->options->str, name) != NULL;
+}
+
+gboolean
+fl_case_may_name (const FlCase *work, const char *name)
+{
+  for (guint i = 0; i < work->programs->len; i++)
+    if (contains (fl_case_program (work, i), name))
+      return TRUE;
+  return FALSE;
+}
+
+gboolean
+fl_case_redefine (FlCase *work, const char *name, const char *replacement)
+{
+  g_autofree char *prelude =
+      g_strdup_printf ("#undef %1$s\n#define %1$s %2$s\n", name, replacement);
+  gboolean is_used = fl_case_may_name (work, name);
+
+  if (is_used)
+    fl_case_prepend (work, prelude);
+  return is_used;
 }

@@ -1,6 +1,8 @@
 #include "fl-strict.h"
 
 #include "fl-image-variants.h"
+#include "fl-text.h"
+#include "fl-tokens.h"
 
 static void
 drop_options (FlCase *work, const char *pattern)
@@ -8,15 +10,61 @@ drop_options (FlCase *work, const char *pattern)
   fl_case_replace_options (work, pattern, "");
 }
 
+static gboolean
+redefine_approximations (FlCase *work, const char *name, const char *full)
+{
+  g_autofree char *native = g_strconcat ("native_", name, NULL);
+  g_autofree char *half = g_strconcat ("half_", name, NULL);
+  gboolean is_used = fl_case_redefine (work, native, full);
+
+  return fl_case_redefine (work, half, full) || is_used;
+}
+
 static void
 use_full_functions (FlCase *work)
 {
-  fl_case_rename_calls (
-      work, "(?:native|half)_(cos|exp|exp2|exp10|log|log2|log10|powr|rsqrt|sin|sqrt|tan)", "\\1");
-  if (fl_case_rename_calls (work, "(?:native|half)_(divide|recip)", "faultline_\\1"))
-    fl_case_prepend (
-        work,
-        "#define faultline_divide(a, b) ((a) / (b))\n#define faultline_recip(a) (1.0f / (a))\n");
+  static const char *const names[] = { "cos",   "exp",  "exp2",  "exp10", "log",  "log2",
+                                       "log10", "powr", "rsqrt", "sin",   "sqrt", "tan" };
+
+  for (guint i = 0; i < G_N_ELEMENTS (names); i++)
+    redefine_approximations (work, names[i], names[i]);
+  if (redefine_approximations (work, "divide", "faultline_divide"))
+    fl_case_prepend (work, "#define faultline_divide(a, b) ((a) / (b))\n");
+  if (redefine_approximations (work, "recip", "faultline_recip"))
+    fl_case_prepend (work, "#define faultline_recip(a) (1.0f / (a))\n");
+}
+
+static void
+turn_off_pragmas (FlSource *source)
+{
+  g_autoptr (GArray) array = strstr (source->text, "FP_CONTRACT") != NULL
+                                 ? fl_tokens_read (source->text, NULL, NULL)
+                                 : NULL;
+  FlTokens tokens;
+  GString *text;
+
+  if (array == NULL)
+    return;
+  tokens = fl_tokens_of (source->text, array);
+  text = g_string_new (source->text);
+  for (guint i = tokens.count; i-- > 1;)
+    if (tokens.items[i].directive > 1 && fl_tokens_is (&tokens, i - 1, "FP_CONTRACT")) {
+      g_string_erase (text, tokens.items[i].begin, tokens.items[i].end - tokens.items[i].begin);
+      g_string_insert (text, tokens.items[i].begin, "OFF");
+    }
+  fl_text_take (&source->text, g_string_free (text, FALSE));
+}
+
+static void
+forbid_contraction (FlCase *work)
+{
+  g_autoptr (GPtrArray) sources = fl_case_list_sources (work);
+
+  for (guint i = 0; i < sources->len; i++)
+    turn_off_pragmas (g_ptr_array_index (sources, i));
+  if (fl_case_redefine (work, "mad", "faultline_mad"))
+    fl_case_prepend (work, "#define faultline_mad(a, b, c) ((a) * (b) + (c))\n");
+  fl_case_prepend (work, "#pragma OPENCL FP_CONTRACT OFF\n");
 }
 
 FlCase *
@@ -33,12 +81,8 @@ fl_case_make_strict (const FlCase *work, FlStrictness strictness, const FlDevice
     fl_case_add_option (strict, "-cl-fp32-correctly-rounded-divide-sqrt");
   if (strictness & FL_STRICT_LIBRARY)
     use_full_functions (strict);
-  if (strictness & FL_STRICT_CONTRACTION) {
-    if (fl_case_rename_calls (strict, "mad", "faultline_mad"))
-      fl_case_prepend (strict, "#define faultline_mad(a, b, c) ((a) * (b) + (c))\n");
-    fl_case_replace_code (strict, "(pragma\\s+OPENCL\\s+FP_CONTRACT\\s+)(ON|DEFAULT)", "\\1OFF");
-    fl_case_prepend (strict, "#pragma OPENCL FP_CONTRACT OFF\n");
-  }
+  if (strictness & FL_STRICT_CONTRACTION)
+    forbid_contraction (strict);
   return strict;
 }
 

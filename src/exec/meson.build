@@ -1,7 +1,18 @@
 exec_sources = files(
+  'checker/fl-check-report.c',
+  'checker/fl-check-task.c',
+  'checker/fl-checked-case.c',
+  'checker/fl-checked-program.c',
+  'checker/fl-checker.c',
+  'checker/fl-freedom.c',
+  'checker/fl-permutation.c',
+  'checker/fl-spread.c',
+  'checker/fl-substitution.c',
+  'checker/fl-taint.c',
   'fl-build.c',
   'fl-check-images.c',
   'fl-cpu-references.c',
+  'fl-dialect.c',
   'fl-driver-signatures.c',
   'fl-executor.c',
   'fl-expected-origin.c',
@@ -17,6 +28,7 @@ exec_sources = files(
   'fl-reference.c',
   'fl-resolve-types.c',
   'fl-rewrite.c',
+  'fl-rounding-allowance.c',
   'fl-stored-type.c',
   'fl-strict.c',
   'fl-type-probe.c',
@@ -28,10 +40,14 @@ exec_resources = gnome.compile_resources('fl-exec-resources', '../../kernels/exe
   c_name: 'fl_exec',
 )
 
+exec_folders = include_directories('.', 'checker')
 exec_uses = [compare_dep, formats_dep, clc_dep, device_dep]
 exec_dep = declare_dependency(
-  link_with: static_library('fl-exec', exec_sources, exec_resources, dependencies: exec_uses),
+  link_with: static_library('fl-exec', exec_sources, exec_resources,
+    include_directories: exec_folders,
+    dependencies: exec_uses,
+  ),
   link_args: '-Wl,--undefined=fl_exec_get_resource',
-  include_directories: '.',
+  include_directories: exec_folders,
   dependencies: exec_uses,
 )

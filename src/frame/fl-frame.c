@@ -37,6 +37,7 @@ fl_frame_copy (const FlFrame *self)
   fl_device_info_ref (copy->device);
   g_array_ref (copy->checks);
   copy->work = self->work != NULL ? fl_case_ref (self->work) : NULL;
+  copy->report = self->report != NULL ? fl_check_report_ref (self->report) : NULL;
   copy->printed = g_strdup (self->printed);
   copy->ever_wrong = fl_bytes_ref (self->ever_wrong);
   copy->details = self->details != NULL ? self->details_type->copy (self->details) : NULL;
@@ -50,6 +51,7 @@ frame_clear (gpointer data)
 
   g_array_unref (self->checks);
   g_clear_pointer (&self->work, fl_case_unref);
+  g_clear_pointer (&self->report, fl_check_report_unref);
   g_free (self->printed);
   g_clear_pointer (&self->ever_wrong, g_bytes_unref);
   if (self->details != NULL)
@@ -92,6 +94,20 @@ fl_frame_set_details (FlFrame *self, const FlDetailsType *type, gpointer details
 
   self->details_type = type;
   self->details = details;
+}
+
+void
+fl_frame_set_report (FlFrame *self, FlCheckReport *report)
+{
+  if (report == NULL)
+    return;
+  self->report = fl_check_report_ref (report);
+  for (guint i = 0; i < self->checks->len; i++) {
+    FlCheck *check = &g_array_index (self->checks, FlCheck, i);
+
+    if (!check->is_input && report->owners[check->buffer].kind != FL_OWNER_UNKNOWN)
+      check->owners = report->owners[check->buffer];
+  }
 }
 
 void

@@ -1,6 +1,7 @@
 /* One checked frame. Once a run has handed it out it never changes, so threads may share it. */
 #pragma once
 
+#include "fl-check-report.h"
 #include "fl-diff.h"
 #include "fl-pattern.h"
 #include "fl-simulation.h"
@@ -74,7 +75,8 @@ struct _FlFrame {
   /* The shown step, with the contents that it began with. */
   FlCase *work;
   FlBasis basis;
-  char *printed; /* By its kernels; may be NULL. */
+  FlCheckReport *report; /* Tells who wrote each cell; may be NULL. */
+  char *printed;         /* By its kernels; may be NULL. */
 
   FlTotals totals; /* Up to and including this frame, like the next two. */
   FlProgress progress;
@@ -98,6 +100,9 @@ void fl_frame_unref_later (FlFrame *self);
 
 /* Takes over @details. */
 void fl_frame_set_details (FlFrame *self, const FlDetailsType *type, gpointer details);
+
+/* After its checks have been added. @report is of the frame's case, or NULL. */
+void fl_frame_set_report (FlFrame *self, FlCheckReport *report);
 
 /* Takes over the check's diff, which has been computed. */
 void fl_frame_add_check (FlFrame *self, FlCheck *check);

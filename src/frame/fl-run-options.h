@@ -4,6 +4,7 @@
 
 #include "fl-plant.h"
 #include "fl-reference.h"
+#include "fl-rounding-allowance.h"
 #include "fl-workload.h"
 
 struct _FlRunOptions {
@@ -15,6 +16,7 @@ struct _FlRunOptions {
   /* For a workload that takes a draft. */
   FlDraft *draft;
   FlReference reference;
+  FlCheckTiming check_timing;
 
   /* Optional: the workload is set up as for this device, whichever it runs on. */
   const FlDeviceInfo *tuned_for;

@@ -36,6 +36,26 @@ from_results (GPtrArray *results)
   return array;
 }
 
+/* What is not known is empty, null or 0. */
+static void
+set_place (JsonObject *object, const FlDefect *defect)
+{
+  const FlTarget *target = &defect->target;
+  JsonArray *item = json_array_new ();
+  JsonArray *index = json_array_new ();
+
+  for (guint axis = 0; axis < defect->dimensions && !defect->accesses[0].lacks_item; axis++)
+    json_array_add_int_element (item, (gint64) defect->accesses[0].item[axis]);
+  for (guint axis = 0; axis < target->dimensions && target->kind != FL_TARGET_IMAGE &&
+                       target->kind != FL_TARGET_VARIABLE;
+       axis++)
+    json_array_add_int_element (index, target->index[axis]);
+  json_object_set_array_member (object, "work_item", item);
+  json_object_set_string_member (object, "variable", target->name);
+  json_object_set_array_member (object, "index", index);
+  json_object_set_int_member (object, "bytes", defect->size_bytes);
+}
+
 static JsonArray *
 from_defects (const FlDiagnosis *diagnosis)
 {
@@ -49,7 +69,9 @@ from_defects (const FlDiagnosis *diagnosis)
     json_object_set_string_member (object, "cause", fl_cause_ids[defect->cause]);
     json_object_set_string_member (object, "file", defect->accesses[0].file);
     json_object_set_int_member (object, "line", defect->accesses[0].line);
+    set_place (object, defect);
     json_object_set_int_member (object, "count", defect->count);
+    json_object_set_boolean_member (object, "is_cause", fl_diagnosis_blames (diagnosis, defect));
     json_object_set_string_member (object, "description", g_ptr_array_index (sentences, i));
     json_array_add_object_element (array, object);
   }
@@ -63,15 +85,12 @@ fl_json_set_diagnosis (JsonObject *object, const FlDiagnosis *diagnosis)
                                            [FL_COVERED_PART] = "partial",
                                            [FL_COVERED_ENOUGH] = "partial",
                                            [FL_COVERED_ALL] = "full" };
-  FlCoverage coverage = diagnosis->evidence.coverage;
+  FlCoverage coverage = fl_evidence_get_coverage (&diagnosis->evidence);
   g_autofree char *headline = fl_diagnosis_write_headline (diagnosis);
   g_autoptr (GPtrArray) unchecked = fl_diagnosis_list_unchecked (diagnosis);
   g_autoptr (GPtrArray) advice = fl_diagnosis_list_advice (diagnosis);
   JsonArray *causes = json_array_new ();
 
-  /* Oclgrind ran all of it, but could not follow uninitialised values. */
-  if (diagnosis->evidence.freedom == FL_DOUBT_UNCHECKED)
-    coverage = MIN (coverage, FL_COVERED_PART);
   for (FlCause cause = 0; cause < FL_N_CAUSES; cause++)
     if (diagnosis->verdict.causes & FL_CAUSES (cause))
       json_array_add_string_element (causes, fl_cause_ids[cause]);

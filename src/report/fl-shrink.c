@@ -59,6 +59,7 @@ run_until_fault (Shrinker *self, FlRunOptions *options, guint frames)
   self->attempts++;
   options->on_slow = NULL;
   options->worker_cache = self->workers;
+  options->check_timing = FL_CHECK_NEVER;
   fl_run_to_end (self->record->device, options, &loop, self->cancellable, &result);
   g_debug ("Shrinking, attempt %u: %s", self->attempts,
            fl_status_id (fl_totals_get_status (&result.totals, result.error)));
@@ -115,7 +116,7 @@ has_same_defects (const Shrinker *self, const FlCase *work)
   FlSimulatorCheck check = {
     .simulator = options->reference.devices->simulator,
     .wait = { .timeout_seconds = options->timeout_seconds / 2, .cancellable = self->cancellable },
-    .for_uninitialised = TRUE,
+    .for_races = TRUE,
   };
   g_autoptr (FlDefectLog) log = fl_simulator_check_case (&check, work);
   const FlDefect *first;
@@ -123,9 +124,9 @@ has_same_defects (const Shrinker *self, const FlCase *work)
   if (fl_defect_log_has_failed (log))
     return FALSE;
   if (log->defects->len == 0)
-    return self->diagnosis->evidence.defects == 0;
+    return (self->diagnosis->evidence.defects & FL_CAUSES_OF_ACCESS) == 0;
   first = g_ptr_array_index (log->defects, 0);
-  return (self->diagnosis->verdict.causes & FL_CAUSES (first->cause)) != 0;
+  return (self->diagnosis->evidence.defects & FL_CAUSES (first->cause)) != 0;
 }
 
 /* With no expected values, so that the CPU references say what it should give. */

@@ -9,8 +9,11 @@
 typedef struct {
   FlFrameSource source;
   FlExecutor *executor;
+  FlDialect *dialect;
   FlReferenceRunner *runner;
-  const FlExpectation *answer; /* Holds for every run of a case that feeds nothing back. */
+  FlRoundingAllowance *rounding;
+  const FlExpectation *exact;  /* Holds for every run of a case that feeds nothing back. */
+  const FlExpectation *answer; /* That, with the allowance for the latest run. */
   FlTest *test;                /* With the next frame's contents. */
   guint64 frames_run;
 } CaseSource;
@@ -43,6 +46,7 @@ feed_back (CaseSource *self, const FlFrame *frame, const FlReadback *readback)
   }
   fl_test_unref (self->test);
   self->test = next;
+  self->exact = NULL;
   self->answer = NULL;
 }
 
@@ -86,6 +90,32 @@ note_printed (FlFrame *frame, FlReadback *readback)
   frame->basis.cells_unwritten = 0;
 }
 
+/* The allowance is measured on a run without the planted fault, so that it hides none of that. */
+static gboolean
+find_answer (CaseSource *self, const FlReadback *readback, GError **error)
+{
+  gboolean is_planted = self->source.plant != FL_PLANT_NONE;
+  g_autoptr (FlReadback) undamaged = NULL;
+
+  if (self->exact == NULL && is_planted) {
+    undamaged = fl_executor_run (self->executor, self->test->work, error);
+    if (undamaged == NULL)
+      return FALSE;
+  }
+  if (self->exact == NULL) {
+    const FlReadback *first = is_planted ? undamaged : readback;
+
+    fl_rounding_allowance_begin (self->rounding, self->test->work);
+    self->exact = fl_reference_runner_run (self->runner, self->test, first, error);
+    if (self->exact == NULL)
+      return FALSE;
+    if (is_planted)
+      fl_rounding_allowance_apply (self->rounding, self->exact, first);
+  }
+  self->answer = fl_rounding_allowance_apply (self->rounding, self->exact, readback);
+  return !g_cancellable_set_error_if_cancelled (self->source.cancellable, error);
+}
+
 static gboolean
 advance (FlFrameSource *source, FlFrame *frame, FlPace pace, GError **error)
 {
@@ -95,16 +125,15 @@ advance (FlFrameSource *source, FlFrame *frame, FlPace pace, GError **error)
   g_autoptr (FlReadback) readback = fl_executor_run (self->executor, launched->work, error);
   g_autoptr (FlTest) expecting = NULL;
 
-  if (readback == NULL)
+  if (readback == NULL || !find_answer (self, readback, error))
     return FALSE;
-  if (self->answer == NULL)
-    self->answer = fl_reference_runner_run (self->runner, self->test, readback, error);
-  if (self->answer == NULL)
-    return FALSE;
+
   expecting = fl_test_new (launched->work);
   for (guint i = 0; i < self->test->work->buffers->len; i++)
     fl_results_set (&expecting->results[i], &self->answer->test->results[i]);
   fl_frame_compare (frame, expecting, readback, source->pool);
+  fl_frame_set_report (frame,
+                       fl_rounding_allowance_get_report (self->rounding, frame->cells_wrong > 0));
   frame->number = ++self->frames_run;
   if (frame->cells_wrong == 0 && !fl_printed_check (launched->work, readback->values, error)) {
     frame->cells_checked = 0;
@@ -125,7 +154,9 @@ case_source_free (FlFrameSource *source)
 
   /* The executor owns the worker. */
   g_clear_pointer (&self->executor, fl_executor_free);
+  g_clear_pointer (&self->rounding, fl_rounding_allowance_free);
   g_clear_pointer (&self->runner, fl_reference_runner_free);
+  g_clear_pointer (&self->dialect, fl_dialect_free);
   g_clear_pointer (&self->test, fl_test_unref);
   g_clear_pointer (&source->simulation, fl_simulation_unref);
   g_free (self);
@@ -152,7 +183,14 @@ open_case (CaseSource *self, const FlRunOptions *options, const FlWaitOptions *w
 
   source->worker = fl_executor_get_worker (self->executor);
   source->simulation->build_log = g_strdup (fl_worker_get_build_log (source->worker));
-  self->runner = fl_reference_runner_new (&options->reference, source->device, wait);
+  self->dialect = fl_dialect_new (work, source->device, wait);
+  self->runner = fl_reference_runner_new (&options->reference, source->device, self->dialect, wait);
+  self->rounding =
+      fl_rounding_allowance_new (&(FlRoundingOptions){ .devices = options->reference.devices,
+                                                       .suspect = source->device,
+                                                       .dialect = self->dialect,
+                                                       .timing = options->check_timing,
+                                                       .wait = *wait });
   return TRUE;
 }
 

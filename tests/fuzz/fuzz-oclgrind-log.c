@@ -1,4 +1,5 @@
 #include "fl-defect-words.h"
+#include "fl-oclgrind-log.h"
 #include "fuzzing.h"
 
 int

@@ -17,6 +17,9 @@
  *   PRETEND_MAX_BUFFER   the largest buffer that it admits to, in bytes
  *   PRETEND_IL        it claims to take SPIR-V, which is a header and one instruction of OpenCL C
  *   PRETEND_PTXAS     a build with argument info fails, as on NVIDIA if a kernel has no parameters
+ *   PRETEND_PRELUDE   text that the compiler reads before every source
+ *   PRETEND_ADDRESS_BITS   the width of addresses that the device reports
+ *   SABOTAGE_OLD_TEXT, SABOTAGE_NEW_TEXT   the compiler reads the one as the other, once a source
  *   SABOTAGE_LOG      a file that gains a line for each context and build, and for each object that
  *                     is made ("+memory") or released ("-memory")
  */
@@ -290,6 +293,8 @@ clGetDeviceInfo (cl_device_id device, cl_device_info name, size_t room, void *va
     *(cl_device_type *) value = CL_DEVICE_TYPE_CPU;
   if (name == CL_DEVICE_MAX_MEM_ALLOC_SIZE)
     *(cl_ulong *) value = setting ("PRETEND_MAX_BUFFER", *(long *) value);
+  if (name == CL_DEVICE_ADDRESS_BITS && !is_spared)
+    *(cl_uint *) value = setting ("PRETEND_ADDRESS_BITS", *(cl_uint *) value);
   if (name == DEVICE_IL_VERSION && getenv ("PRETEND_IL") != NULL && !is_spared)
     snprintf (value, room, "SPIR-V_1.0");
   if (name == CL_DEVICE_NAME && is_mode ("odd-name"))
@@ -299,25 +304,60 @@ clGetDeviceInfo (cl_device_id device, cl_device_info name, size_t room, void *va
   return status;
 }
 
+/* Returns the strings as one, to be freed. */
+static char *
+join_strings (cl_uint count, const char **strings, const size_t *lengths)
+{
+  char *text = NULL;
+  size_t size_bytes;
+  FILE *stream = open_memstream (&text, &size_bytes);
+
+  for (cl_uint i = 0; i < count; i++) {
+    bool is_terminated = lengths == NULL || lengths[i] == 0;
+
+    fwrite (strings[i], 1, is_terminated ? strlen (strings[i]) : lengths[i], stream);
+  }
+  fclose (stream);
+  return text;
+}
+
+/* Returns what the pretended compiler reads when it is given @source, to be freed. */
+static char *
+alter_source (const char *source)
+{
+  const char *prelude = getenv ("PRETEND_PRELUDE");
+  const char *old_text = getenv ("SABOTAGE_OLD_TEXT"), *new_text = getenv ("SABOTAGE_NEW_TEXT");
+  const char *found = old_text != NULL && new_text != NULL ? strstr (source, old_text) : NULL;
+  char *text = NULL;
+  size_t size_bytes;
+  FILE *stream = open_memstream (&text, &size_bytes);
+
+  if (prelude != NULL)
+    fprintf (stream, "%s\n#line 1\n", prelude);
+  if (found != NULL)
+    fprintf (stream, "%.*s%s%s", (int) (found - source), source, new_text,
+             found + strlen (old_text));
+  else
+    fputs (source, stream);
+  fclose (stream);
+  return text;
+}
+
 cl_program
 clCreateProgramWithSource (cl_context context, cl_uint count, const char **strings,
                            const size_t *lengths, cl_int *status)
 {
-  const char *old_text = getenv ("SABOTAGE_OLD_TEXT"), *new_text = getenv ("SABOTAGE_NEW_TEXT");
-  const char *found = old_text != NULL && new_text != NULL ? strstr (strings[0], old_text) : NULL;
+  char *source = join_strings (count, strings, lengths);
+  char *altered = alter_source (source);
+  const char *chosen = is_spared ? source : altered;
+  cl_program program;
 
-  /* With SABOTAGE_OLD_TEXT and SABOTAGE_NEW_TEXT, it plays a compiler that changes the program. */
-  if (found != NULL && !is_spared) {
-    const char *parts[] = { strings[0], new_text, found + strlen (old_text) };
-    size_t sizes[] = { found - strings[0], strlen (new_text), strlen (parts[2]) };
-
-    return note_made ("+program",
-                      REAL (clCreateProgramWithSource) (context, 3, parts, sizes, status));
-  }
   if (is_due ("hang-build"))
     hang ();
-  return note_made ("+program",
-                    REAL (clCreateProgramWithSource) (context, count, strings, lengths, status));
+  program = REAL (clCreateProgramWithSource) (context, 1, &chosen, NULL, status);
+  free (altered);
+  free (source);
+  return note_made ("+program", program);
 }
 
 /* OpenCL 1.2's headers do not declare it. */

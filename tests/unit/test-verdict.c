@@ -45,8 +45,20 @@ static const struct {
   { { CLEAN, WRONG, .gap = FL_GAP_UNCLEAR, .confirmations = 2 }, DOUBT (EXPECTATION) },
   { { CLEAN, WRONG, .rounding = C (LIBRARY), .unoptimised_cures = TRUE },
     { FL_VERDICT_ROUNDING, C (LIBRARY) } },
-  { { CLEAN, WRONG, .full_forms_cure = TRUE, .confirmations = 2 },
-    { FL_VERDICT_KERNEL, C (IMPLEMENTATION_DEFINED) } },
+  { { CLEAN, WRONG, .rounding = C (CONTRACTION), .is_beyond_freedom = TRUE },
+    DOUBT (EXCESSIVE_ROUNDING) },
+  { { CLEAN, WRONG, .rounding = C (FAST_MATH), .is_beyond_freedom = TRUE },
+    { FL_VERDICT_ROUNDING, C (FAST_MATH) } },
+  { { CLEAN, .result = FL_RESULT_ALLOWED, .was_wrong = TRUE, .is_excused = TRUE },
+    { FL_VERDICT_ROUNDING } },
+  { { CLEAN, .result = FL_RESULT_ALLOWED, .is_erratic = TRUE }, DOUBT (ERRATIC) },
+  { { CLEAN, WRONG, .confirmations = 2, .check_is_void = TRUE }, DOUBT (UNCHECKED) },
+  { { CLEAN, WRONG, .confirmations = 2, .defects = C (OUT_OF_BOUNDS) },
+    { FL_VERDICT_KERNEL, C (OUT_OF_BOUNDS) } },
+  { { CLEAN, WRONG, .confirmations = 2, .defects = C (OUT_OF_BOUNDS), .has_rest = TRUE },
+    { FL_VERDICT_COMPILER, C (DRIVER) } },
+  { { CLEAN, WRONG, .rounding = C (LIBRARY), .defects = C (CONVERSION), .has_rest = TRUE },
+    { FL_VERDICT_KERNEL, C (CONVERSION) } },
   { { CLEAN, WRONG, .unoptimised_cures = TRUE, .confirmations = 1 },
     { FL_VERDICT_COMPILER, C (OPTIMISER) } },
   { { CLEAN, WRONG, .confirmations = 1 }, DOUBT (ONE_REFERENCE) },
@@ -101,20 +113,21 @@ test_no_accusation_without_grounds (void)
                             .confirmations = draw (dice, 3),
                             .gap = draw (dice, 4),
                             .rounding = draw (dice, 4) ? 0 : C (DIVISION),
-                            .full_forms_cure = !draw (dice, 4),
+                            .has_rest = draw (dice, 2),
                             .unoptimised_cures = draw (dice, 2),
-                            .freedom = draw (dice, 4) ? 0 : FL_DOUBT_OVERFLOW,
+                            .freedom = draw (dice, 4) ? 0 : FL_DOUBT_ALIASING,
                             .compute_health = draw (dice, 3) };
     FlVerdictKind kind = fl_verdict_draw (&evidence).kind;
 
     seen |= 1u << kind;
     if (kind == FL_VERDICT_COMPILER || kind == FL_VERDICT_HARDWARE)
-      g_assert_true (evidence.coverage >= FL_COVERED_ENOUGH && evidence.defects == 0);
+      g_assert_true (evidence.coverage >= FL_COVERED_ENOUGH &&
+                     (evidence.defects == 0 || evidence.has_rest));
     if (kind == FL_VERDICT_COMPILER)
       g_assert_true (evidence.repeatable && evidence.confirmations > 0 &&
                      evidence.broken_hardware == 0 && evidence.freedom == FL_DOUBT_NONE);
     if (kind == FL_VERDICT_NONE || kind == FL_VERDICT_ROUNDING)
-      g_assert_cmpint (fl_evidence_get_health (&evidence), ==, FL_HEALTH_GOOD);
+      g_assert_true (fl_evidence_get_health (&evidence) == FL_HEALTH_GOOD && evidence.defects == 0);
     if (kind == FL_VERDICT_NONE)
       g_assert_true (evidence.result == FL_RESULT_IDENTICAL && !evidence.was_wrong &&
                      evidence.coverage > FL_COVERED_NOTHING);

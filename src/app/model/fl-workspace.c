@@ -254,6 +254,7 @@ fl_workspace_get_run_options (FlWorkspace *self, const FlConfig *config)
     options.reference = state->reference;
   }
   options.reference.devices = fl_devices_get_list (self->devices);
+  options.check_timing = FL_CHECK_MEANWHILE;
   return options;
 }
 

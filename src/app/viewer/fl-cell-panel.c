@@ -59,11 +59,48 @@ show_values (FlCellPanel *self, const FlCell *cell)
 }
 
 static char *
-format_id (guint dimensions, guint64 x, guint64 y)
+format_id (guint dimensions, const guint64 id[3])
 {
-  if (dimensions == 1)
-    return g_strdup_printf ("%" G_GUINT64_FORMAT, x);
-  return g_strdup_printf ("(%" G_GUINT64_FORMAT ", %" G_GUINT64_FORMAT ")", x, y);
+  g_autofree char *numbers = fl_format_sizes (id, dimensions, ", ");
+
+  return dimensions == 1 ? g_steal_pointer (&numbers) : g_strdup_printf ("(%s)", numbers);
+}
+
+static void
+show_group (FlCellPanel *self, guint dimensions, const guint64 group[3], const guint64 local_id[3])
+{
+  g_autofree char *group_text = format_id (dimensions, group);
+  g_autofree char *local_text = format_id (dimensions, local_id);
+
+  fl_label_take (self->group, g_strdup_printf (_ ("%s, local id %s"), group_text, local_text));
+}
+
+/* For a user's kernel, as a run with checks has recorded it. */
+static void
+show_writer (FlCellPanel *self, const FlCheckReport *report, const FlCell *cell)
+{
+  const FlSite *site = NULL;
+  guint32 number = fl_check_report_find_writer (report, cell->check->buffer,
+                                                fl_cell_get_offset_bytes (cell), &site);
+  FlWorkItem item = fl_checked_case_find_item (report->checked, number);
+  const FlLaunch *launch = item.launch != NULL ? item.launch->launch : NULL;
+  g_autofree char *id = NULL;
+
+  if (launch == NULL || site == NULL) {
+    fl_label_update (self->item, _ ("None writes it"));
+    fl_label_update (self->group, "–");
+    return;
+  }
+  id = format_id (launch->dimensions, item.id);
+  if (site->in_main_source)
+    fl_label_take (self->item, g_strdup_printf (_ ("%s, at line %u"), id, site->line));
+  else
+    fl_label_take (self->item,
+                   g_strdup_printf (_ ("%s, at line %u of %s"), id, site->line, site->file));
+  if (launch->local_size[0] > 0)
+    show_group (self, launch->dimensions, item.group, item.local_id);
+  else
+    fl_label_update (self->group, _ ("The driver’s choice"));
 }
 
 static void
@@ -71,15 +108,17 @@ show_owner (FlCellPanel *self, const FlCell *cell)
 {
   const FlOwners *owners = &cell->check->owners;
   guint width = MAX (owners->group_size[0], 1), height = MAX (owners->group_size[1], 1);
-  guint64 id[2] = { 0 };
+  guint64 id[3] = { 0 };
   guint dimensions = fl_owners_find (owners, cell->check->diff.buffer, cell->index, id);
-  g_autofree char *group = format_id (dimensions, id[0] / width, id[1] / height);
-  g_autofree char *local = format_id (dimensions, id[0] % width, id[1] % height);
 
-  fl_label_take (self->item, dimensions > 0 ? format_id (dimensions, id[0], id[1])
-                                            : g_strdup (_ ("Not known")));
-  fl_label_take (self->group, dimensions > 0 ? g_strdup_printf (_ ("%s, local id %s"), group, local)
-                                             : g_strdup ("–"));
+  if (dimensions == 0) {
+    fl_label_update (self->item, _ ("Not known"));
+    fl_label_update (self->group, "–");
+    return;
+  }
+  fl_label_take (self->item, format_id (dimensions, id));
+  show_group (self, dimensions, (guint64[3]){ id[0] / width, id[1] / height },
+              (guint64[3]){ id[0] % width, id[1] % height });
 }
 
 static void
@@ -135,7 +174,11 @@ fl_cell_panel_update (FlCellPanel *self, const FlFrame *frame, const FlCell *cel
   fl_image_show_status (self->grade_icon, statuses[fl_cell_get_grade (cell)]);
   show_values (self, cell);
   show_place (self, cell);
-  show_owner (self, cell);
+  if (frame->report != NULL && cell->check->guard == FL_GUARD_NONE &&
+      fl_check_report_knows_writers (frame->report, cell->check->buffer))
+    show_writer (self, frame->report, cell);
+  else
+    show_owner (self, cell);
   note = fl_frame_explain_cell (frame, cell->check, cell->index);
   gtk_widget_set_visible (GTK_WIDGET (self->note), note != NULL);
   if (note != NULL)

@@ -82,7 +82,9 @@ static gboolean
 is_kept_directive (const FlTokens *tokens, guint hash)
 {
   if (fl_tokens_is (tokens, hash + 1, "pragma"))
-    return fl_tokens_is (tokens, hash + 3, "EXTENSION") || fl_tokens_is (tokens, hash + 2, "pack");
+    return fl_tokens_is (tokens, hash + 3, "EXTENSION") ||
+           fl_tokens_is (tokens, hash + 3, "FP_CONTRACT") ||
+           fl_tokens_is (tokens, hash + 2, "pack");
   return fl_tokens_is (tokens, hash + 1, "line") || fl_tokens_is (tokens, hash + 1, "include");
 }
 

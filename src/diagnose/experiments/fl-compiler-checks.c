@@ -4,29 +4,8 @@
 #include "fl-part.h"
 #include "fl-variants.h"
 
+#include "fl-image-variants.h"
 #include <glib/gi18n.h>
-
-gboolean
-fl_calls_mul24 (const FlDiagnosisState *state)
-{
-  g_autoptr (FlCase) full = fl_case_replace_mul24 (state->work, FALSE);
-
-  return full != NULL;
-}
-
-FlAnswer
-fl_try_full_forms (FlDiagnosisState *state, FlExperimentResult *result)
-{
-  g_autoptr (FlCase) full = fl_case_replace_mul24 (state->work, FALSE);
-  g_autoptr (FlCase) cut = fl_case_replace_mul24 (state->work, TRUE);
-  FlAnswer answer = fl_try_cure (state, result, full, NULL);
-
-  /* If the operands do fit in 24 bits, the cure points at the compiler instead. */
-  if (answer == FL_ANSWER_YES)
-    result->evidence.full_forms_cure =
-        state->reference == NULL || fl_diagnosis_state_changes_reference (state, cut);
-  return answer;
-}
 
 FlAnswer
 fl_try_unoptimised (FlDiagnosisState *state, FlExperimentResult *result)
@@ -43,7 +22,7 @@ fl_try_unoptimised (FlDiagnosisState *state, FlExperimentResult *result)
 gboolean
 fl_ignores_groups (const FlDiagnosisState *state)
 {
-  return !fl_case_uses_groups (state->work);
+  return !state->facts.uses_groups;
 }
 
 FlAnswer
@@ -57,13 +36,28 @@ fl_try_other_group_size (FlDiagnosisState *state, FlExperimentResult *result)
 gboolean
 fl_has_separable_groups (const FlDiagnosisState *state)
 {
-  return fl_case_has_one_launch (state->work) && fl_part_is_possible (state->work) &&
+  return fl_case_has_one_launch (state->work) && fl_part_is_possible (state->cpu_work) &&
          fl_part_count_groups (state->work) > 1;
 }
 
 typedef struct {
   guint64 group;
 } GroupValues;
+
+/* Oclgrind can run one group of a case that is too large for it, and so be a second reference. */
+static gboolean
+simulator_confirms (FlDiagnosisState *state, const FlCase *group, const FlReadback *reference)
+{
+  const FlCpuReference *simulator = &state->references->items[0];
+  g_autoptr (FlReadback) readback = NULL;
+
+  if (simulator->device->type != FL_DEVICE_SIMULATOR || !simulator->independent ||
+      simulator->readback != NULL || fl_case_filters_without_addressing (group))
+    return FALSE;
+  readback = fl_diagnosis_state_run_reference (state, simulator->device, group, NULL);
+  return readback != NULL &&
+         fl_outputs_compare (group, readback->values, reference->values) <= FL_AGREE_ROUGHLY;
+}
 
 FlAnswer
 fl_run_one_group (FlDiagnosisState *state, FlExperimentResult *result)
@@ -76,15 +70,18 @@ fl_run_one_group (FlDiagnosisState *state, FlExperimentResult *result)
   g_autoptr (GError) error = NULL;
   g_autoptr (FlReadback) suspect = fl_diagnosis_state_run_suspect (state, work, &error);
   g_autoptr (FlReadback) reference = NULL;
+  FlAgreement agreement;
 
   values->group = group;
   if (suspect != NULL)
     reference = fl_diagnosis_state_run_reference (state, state->reference->device, work, &error);
   if (reference == NULL)
     return fl_experiment_result_give_up (result, error);
-  if (fl_outputs_compare (work, suspect->values, reference->values) > FL_AGREE_WITHIN_ALLOWANCE)
-    return FL_ANSWER_NO;
-  return FL_ANSWER_YES;
+  agreement = fl_outputs_compare (work, suspect->values, reference->values);
+  if (agreement == FL_DISAGREE && state->evidence.confirmations == 1 &&
+      simulator_confirms (state, work, reference))
+    result->evidence.confirmations = 2;
+  return agreement > FL_AGREE_WITHIN_ALLOWANCE ? FL_ANSWER_NO : FL_ANSWER_YES;
 }
 
 char *

@@ -3,9 +3,6 @@
 
 #include "fl-diagnosis-state.h"
 
-FlNeedFunc fl_calls_mul24;
-FlRunExperimentFunc fl_try_full_forms;
-
 FlRunExperimentFunc fl_try_unoptimised;
 
 FlNeedFunc fl_ignores_groups;

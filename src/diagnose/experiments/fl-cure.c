@@ -18,7 +18,9 @@ fl_try_cure (FlDiagnosisState *state, FlExperimentResult *result, const FlCase *
 
   if (cured == NULL) {
     fl_experiment_result_give_up (result, error);
-    return fl_error_is_symptom (error) ? FL_ANSWER_NO : FL_ANSWER_UNKNOWN;
+    /* Only the failure that was to be cured tells anything. */
+    return g_error_matches (state->failure, error->domain, error->code) ? FL_ANSWER_NO
+                                                                        : FL_ANSWER_UNKNOWN;
   }
   fl_diagnosis_state_show (state, cured);
   values->cells_differing = state->picture->cells_wrong;

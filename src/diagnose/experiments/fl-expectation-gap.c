@@ -80,7 +80,7 @@ weigh (double gap, double own_error)
 
 /* Whole numbers are exact, unless they were floats and are off by one. */
 static FlGap
-weigh_whole_numbers (const FlCase *work, GArray *quantities)
+weigh_whole_numbers (const FlKernelFacts *facts, GArray *quantities)
 {
   guint64 furthest = 0;
 
@@ -95,7 +95,7 @@ weigh_whole_numbers (const FlCase *work, GArray *quantities)
   }
   if (furthest == 0)
     return FL_GAP_NONE;
-  return furthest == 1 && fl_case_uses_floats (work) ? FL_GAP_UNCLEAR : FL_GAP_REAL;
+  return furthest == 1 && facts->uses_floats ? FL_GAP_UNCLEAR : FL_GAP_REAL;
 }
 
 static const FlCpuReference *
@@ -243,7 +243,7 @@ FlAnswer
 fl_weigh_expectation (FlDiagnosisState *state, FlExperimentResult *result)
 {
   g_autoptr (GArray) quantities = list_quantities (state);
-  FlGap gap = weigh_whole_numbers (state->work, quantities);
+  FlGap gap = weigh_whole_numbers (&state->facts, quantities);
 
   if (gap == FL_GAP_NONE)
     gap = weigh_in_double (state, quantities);

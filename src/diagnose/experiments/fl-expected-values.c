@@ -4,6 +4,7 @@
 #include "fl-needs.h"
 #include "fl-reference.h"
 
+#include "fl-open-choices.h"
 #include <glib/gi18n.h>
 
 /* Oclgrind's share of the timeout. A built-in kernel has its reference in C, and is seldom small
@@ -22,13 +23,20 @@ fl_expects_twin (const FlDiagnosisState *state)
   return state->expected == NULL && state->record->options.reference.twin != NULL;
 }
 
-FlAnswer
-fl_run_twin (FlDiagnosisState *state, FlExperimentResult *result)
+gboolean
+fl_expects_reference_device (const FlDiagnosisState *state)
 {
-  FlReference reference = { .devices = state->devices,
-                            .twin = state->record->options.reference.twin };
+  const FlReference *reference = &state->record->options.reference;
+
+  return state->expected == NULL && reference->twin == NULL && reference->device != NULL;
+}
+
+FlAnswer
+fl_run_chosen_reference (FlDiagnosisState *state, FlExperimentResult *result)
+{
+  const FlReference *reference = &state->record->options.reference;
   g_autoptr (FlReferenceRunner) runner =
-      fl_reference_runner_new (&reference, state->device, &state->wait);
+      fl_reference_runner_new (reference, state->device, state->dialect, &state->wait);
   g_autoptr (GError) error = NULL;
   const FlExpectation *expectation =
       fl_reference_runner_run (runner, state->test, &(FlReadback){ 0 }, &error);
@@ -42,13 +50,14 @@ fl_run_twin (FlDiagnosisState *state, FlExperimentResult *result)
   values->is_translated = fl_host_translates ();
   if (values->origin.doubt != FL_ORIGIN_TRUSTED)
     return FL_ANSWER_UNKNOWN;
-  state->expected = fl_test_ref (expectation->test);
-  state->expected_is_given = TRUE;
+  fl_diagnosis_state_expect (state, expectation->test);
+  state->expected_is_given = reference->twin != NULL;
+  state->expected_from = reference->twin == NULL ? reference->device : NULL;
   return FL_ANSWER_YES;
 }
 
 char *
-fl_describe_twin (const FlExperimentResult *result)
+fl_describe_chosen_reference (const FlExperimentResult *result)
 {
   const TwinValues *values = result->values;
   g_autofree char *source = NULL;
@@ -112,19 +121,29 @@ find_standing (const FlDiagnosisState *state, const FlCpuReference *reference)
   return frame->cells_wrong > 0 ? STANDING_NEARLY_AGREES : STANDING_AGREES;
 }
 
-static guint
-count_confirmations (const FlDiagnosisState *state, const Values *values)
+/* A wrong rewrite would be silent, so the checked run must give what the plain kernel does. Only
+ * the same driver has the same math library. */
+static gboolean
+check_is_void (const FlDiagnosisState *state)
 {
-  guint count = 0;
+  const FlCheckReport *report = state->report;
+  gboolean is_comparable = FALSE;
 
-  for (guint i = 0; i < values->count; i++)
-    if (state->references->items[i].independent &&
-        values->outcomes[i].standing >= STANDING_NEARLY_AGREES)
-      count++;
-  if (count == 0 && state->small_run_is_right)
-    count = 1;
-  /* Given values count only once a CPU reference has shown that the kernel does compute them. */
-  return state->expected_is_given && count > 0 ? count + 1 : count;
+  if (report == NULL || report->findings->len > 0 || state->evidence.defects != 0 ||
+      state->facts.uses_atomic_results)
+    return FALSE;
+  for (guint i = 0; i < state->references->count; i++) {
+    const FlCpuReference *reference = &state->references->items[i];
+
+    if (reference->readback == NULL)
+      continue;
+    if (fl_outputs_compare (state->work, report->readback->values, reference->readback->values) <=
+        FL_AGREE_ROUGHLY)
+      return FALSE;
+    is_comparable |= !state->facts.uses_floats ||
+                     g_str_equal (reference->device->platform, report->device->platform);
+  }
+  return is_comparable && !fl_leaves_group_size_open (state);
 }
 
 static gboolean
@@ -141,11 +160,13 @@ writes_nothing (const FlDiagnosisState *state)
 static void
 note_outcomes (FlDiagnosisState *state, Values *values)
 {
-  values->count = state->references->count;
-  for (guint i = 0; i < values->count; i++) {
+  for (guint i = 0; i < state->references->count; i++) {
     const FlCpuReference *reference = &state->references->items[i];
 
-    values->outcomes[i] = (Outcome){
+    /* It was not needed. */
+    if (reference->readback == NULL && reference->error == NULL)
+      continue;
+    values->outcomes[values->count++] = (Outcome){
       .driver = g_intern_string (fl_device_info_get_driver_name (reference->device)),
       .standing = find_standing (state, reference),
       .error = fl_error_record_new (reference->error),
@@ -190,7 +211,9 @@ fl_run_cpu_references (FlDiagnosisState *state, FlExperimentResult *result)
 
   values->problems = g_ptr_array_new_with_free_func ((GDestroyNotify) fl_error_record_free);
   state->references = fl_cpu_references_new (state->devices, state->device, &state->wait, share);
-  fl_cpu_references_run (state->references, state->work, NULL, TRUE);
+  state->references->wants_two = state->evidence.was_wrong;
+  state->references->taint = state->taint;
+  fl_cpu_references_run (state->references, state->cpu_work, NULL, TRUE);
   release_workers (state->references);
   chosen = state->references->chosen;
   if (state->expected == NULL && state->references->n_independent > 0 &&
@@ -203,7 +226,8 @@ fl_run_cpu_references (FlDiagnosisState *state, FlExperimentResult *result)
   }
 
   state->reference = fl_cpu_references_find_quickest (state->references, state->work);
-  result->evidence.confirmations = count_confirmations (state, values);
+  result->evidence.confirmations = fl_diagnosis_state_count_confirmations (state);
+  result->evidence.check_is_void = check_is_void (state);
   result->evidence.nothing_written = writes_nothing (state);
   if (chosen == NULL)
     return FL_ANSWER_UNKNOWN;
@@ -253,6 +277,9 @@ fl_list_missing_references (const FlExperimentResult *result, GPtrArray *sentenc
 {
   const Values *values = result->values;
 
+  if (result->evidence.check_is_void)
+    g_ptr_array_add (sentences, g_strdup (_ ("The kernel’s own faults: with checks it gave another "
+                                             "result than without, so they prove nothing.")));
   if (result->evidence.nothing_written)
     g_ptr_array_add (
         sentences,

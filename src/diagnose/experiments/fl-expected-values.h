@@ -5,8 +5,9 @@
 
 /* Leaves the state's expected values. */
 FlNeedFunc fl_expects_twin;
-FlRunExperimentFunc fl_run_twin;
-FlDescribeFunc fl_describe_twin;
+FlNeedFunc fl_expects_reference_device;
+FlRunExperimentFunc fl_run_chosen_reference;
+FlDescribeFunc fl_describe_chosen_reference;
 
 /* Leaves the state's CPU references, and its expected values unless they were given. */
 FlNeedFunc fl_wants_cpu_references;

@@ -1,63 +1,8 @@
 #include "fl-image-checks.h"
 
 #include "fl-image-allowance.h"
-#include "fl-image-misuse.h"
-#include "fl-rewrite.h"
-#include "fl-variants.h"
 
 #include <glib/gi18n.h>
-
-gboolean
-fl_has_checked_images (const FlDiagnosisState *state)
-{
-  return state->checked != NULL && fl_case_has_images (state->checked) &&
-         fl_case_mentions (state->checked, "\\b(read|write)_image(f|i|ui)\\s*\\(");
-}
-
-FlAnswer
-fl_check_image_access (FlDiagnosisState *state, FlExperimentResult *result)
-{
-  g_autoptr (FlCase) work = fl_image_misuse_instrument (state->checked);
-  g_autoptr (GError) error = NULL;
-  g_autoptr (FlReadback) readback = fl_diagnosis_state_run (state, state->devices->simulator, work,
-                                                            FL_EXECUTOR_REFERENCE, &error);
-  gboolean unsure = FALSE;
-
-  if (readback == NULL) {
-    result->evidence.freedom = FL_DOUBT_IMAGE_EDGE;
-    return fl_experiment_result_give_up (result, error);
-  }
-  result->defects = fl_image_misuse_read (state->checked, readback->printed, &unsure);
-  if (result->defects->len > 0) {
-    result->evidence.defects = FL_CAUSES (FL_CAUSE_IMAGE_ACCESS);
-    return FL_ANSWER_NO;
-  }
-  if (!unsure)
-    return FL_ANSWER_YES;
-  result->evidence.freedom = FL_DOUBT_IMAGE_EDGE;
-  return FL_ANSWER_UNKNOWN;
-}
-
-char *
-fl_describe_image_access (const FlExperimentResult *result)
-{
-  if (result->answer == FL_ANSWER_YES)
-    return g_strdup (
-        _ ("No undefined access outside an image, and no function of the wrong type."));
-  if (result->answer == FL_ANSWER_UNKNOWN)
-    return g_strdup (_ (
-        "It reads outside an image, through a sampler whose addressing mode could not be told."));
-  return g_strdup (result->defects->len == 1 ? _ ("It found a fault.")
-                                             : _ ("It found several faults."));
-}
-
-void
-fl_list_unchecked_image_access (const FlExperimentResult *result, GPtrArray *sentences)
-{
-  if (result->answer == FL_ANSWER_UNKNOWN)
-    g_ptr_array_add (sentences,
-                     g_strdup (_ ("Whether every access outside an image has a defined result.")));
-}
 
 gboolean
 fl_has_inexact_images (const FlDiagnosisState *state)
@@ -70,9 +15,11 @@ static gboolean
 allow (FlDiagnosisState *state, const FlTest *exact, FlImageFreedoms freedoms,
        const FlReadback *suspect, GError **error)
 {
-  FlImageAllowanceOptions options = {
-    .references = state->references, .freedoms = freedoms, .wait = state->wait, .suspect = suspect
-  };
+  FlImageAllowanceOptions options = { .work = state->cpu_work,
+                                      .references = state->references,
+                                      .freedoms = freedoms,
+                                      .wait = state->wait,
+                                      .suspect = suspect };
   FlTest *bounded;
 
   if (state->reference == NULL)
@@ -107,22 +54,6 @@ allow_least (FlDiagnosisState *state, const FlReadback *suspect, GError **error)
   return 0;
 }
 
-/* CPU references that filter differently agree only within the allowance. */
-static guint
-count_references_within (const FlDiagnosisState *state)
-{
-  guint count = 0;
-
-  for (guint i = 0; i < state->references->count; i++) {
-    const FlCpuReference *reference = &state->references->items[i];
-
-    if (reference->independent && reference->readback != NULL &&
-        fl_diagnosis_state_grade (state, reference->readback) != FL_RESULT_WRONG)
-      count++;
-  }
-  return state->expected_is_given && count > 0 ? count + 1 : count;
-}
-
 static gboolean
 filtering_may_explain (const FlDiagnosisState *state, const FlReadback *suspect)
 {
@@ -152,7 +83,8 @@ fl_weigh_image_precision (FlDiagnosisState *state, FlExperimentResult *result)
     evidence->freedom = FL_DOUBT_IMAGE_PRECISION;
     return fl_experiment_result_give_up (result, error);
   }
-  evidence->confirmations = count_references_within (state);
+  /* CPU references that filter differently agree only within the allowance. */
+  evidence->confirmations = fl_diagnosis_state_count_confirmations (state);
   if (evidence->allowed_by != 0)
     return FL_ANSWER_YES;
   if (!filtering_may_explain (state, suspect))

@@ -1,32 +1,42 @@
 #include "fl-needs.h"
 
-#include "fl-variants.h"
+static gboolean
+is_settled_by_defects (const FlEvidence *evidence)
+{
+  return evidence->defects != 0 && !evidence->has_rest;
+}
 
 static gboolean
 has_found_fault (const FlEvidence *evidence)
 {
   gboolean symptoms_count = evidence->symptoms != 0 && evidence->coverage < FL_COVERED_ENOUGH;
 
-  return evidence->defects != 0 || symptoms_count || evidence->broken_hardware != 0 ||
+  return is_settled_by_defects (evidence) || symptoms_count || evidence->broken_hardware != 0 ||
          evidence->ends_nowhere;
 }
 
 static gboolean
 has_explanation (const FlEvidence *evidence)
 {
-  return evidence->rounding != 0 || evidence->gap != FL_GAP_NONE || evidence->full_forms_cure;
+  return evidence->rounding != 0 || evidence->gap != FL_GAP_NONE;
 }
 
 gboolean
 fl_has_clean_case (const FlDiagnosisState *state)
 {
-  return state->work != NULL && state->evidence.defects == 0;
+  return state->work != NULL && !is_settled_by_defects (&state->evidence);
 }
 
 gboolean
 fl_is_foreign_kernel (const FlDiagnosisState *state)
 {
   return !state->record->options.config.workload->has_own_reference;
+}
+
+gboolean
+fl_has_no_defect (const FlDiagnosisState *state)
+{
+  return state->evidence.defects == 0;
 }
 
 gboolean
@@ -74,7 +84,7 @@ fl_repeats_on_device (const FlDiagnosisState *state)
 gboolean
 fl_uses_floats (const FlDiagnosisState *state)
 {
-  return fl_case_uses_floats (state->work);
+  return state->facts.uses_floats;
 }
 
 gboolean

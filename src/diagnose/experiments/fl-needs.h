@@ -3,11 +3,14 @@
 
 #include "fl-diagnosis-state.h"
 
-/* The run can be made a case, in which Oclgrind found no defect. */
+/* The run can be made a case, in which no defect was found that explains all wrong cells. */
 FlNeedFunc fl_has_clean_case;
 /* Faultline's own kernels keep to what OpenCL defines, and have a reference in C; others may not.
  */
 FlNeedFunc fl_is_foreign_kernel;
+/* None was found that counts. */
+FlNeedFunc fl_has_no_defect;
+
 /* No fault was planted. */
 FlNeedFunc fl_has_no_plant;
 /* It is known what the case should give. */

@@ -2,6 +2,8 @@
 
 #include "fl-case-workload.h"
 
+#include "fl-freedoms.h"
+#include "fl-needs.h"
 #include <glib/gi18n.h>
 
 #define MIN_RUNS 4
@@ -31,15 +33,29 @@ have_same_guards (const FlReadback *one, const FlReadback *other)
   return TRUE;
 }
 
+/* A device makes the same choices each time, apart from the order of work-items. */
+static FlResult
+grade_run (FlDiagnosisState *state, const FlReadback *readback)
+{
+  FlResult grade =
+      state->expected != NULL ? fl_diagnosis_state_grade (state, readback) : FL_RESULT_UNKNOWN;
+
+  if (grade != FL_RESULT_WRONG || (state->readback != NULL && !state->facts.uses_atomic_results))
+    return grade;
+  fl_allow_for_freedom (state, readback->values);
+  return state->exact != NULL ? fl_diagnosis_state_grade (state, readback) : grade;
+}
+
 /* Takes over @taken. The state keeps the first of the worst. */
 static void
 add_run (FlDiagnosisState *state, FlExperimentResult *result, FlReadback *taken)
 {
   g_autoptr (FlReadback) readback = taken;
   FlEvidence *evidence = &result->evidence;
-  FlResult grade =
-      state->expected != NULL ? fl_diagnosis_state_grade (state, readback) : FL_RESULT_UNKNOWN;
+  FlResult grade;
 
+  fl_taint_set_aside_all (&state->taint, readback);
+  grade = grade_run (state, readback);
   if (grade == FL_RESULT_WRONG)
     result->failed_runs++;
   if (state->readback != NULL) {
@@ -106,8 +122,13 @@ fl_repeat_on_device (FlDiagnosisState *state, FlExperimentResult *result)
 {
   if (!run_many (state, result, &state->failure))
     return note_failure (state, result);
+  if (!result->evidence.repeatable && state->exact != NULL)
+    fl_allow_for_freedom (state, state->readback->values);
+  result->evidence.is_erratic = !result->evidence.repeatable && fl_is_foreign_kernel (state) &&
+                                !state->facts.uses_atomic_results;
+
   fl_diagnosis_state_show (state, state->readback);
-  if (result->failed_runs > 0)
+  if (result->failed_runs > 0 || result->evidence.is_erratic)
     return FL_ANSWER_NO;
   return state->expected == NULL || state->evidence.nothing_written ? FL_ANSWER_UNKNOWN
                                                                     : FL_ANSWER_YES;
@@ -118,11 +139,13 @@ fl_describe_repeats (const FlExperimentResult *result)
 {
   const FlEvidence *evidence = &result->evidence;
 
-  if (evidence->result == FL_RESULT_UNKNOWN)
+  if (evidence->result == FL_RESULT_UNKNOWN || (evidence->is_erratic && result->failed_runs == 0))
     return g_strdup (evidence->repeatable ? _ ("All runs gave the same result.")
                                           : _ ("The result changes from run to run."));
   if (result->answer == FL_ANSWER_UNKNOWN)
     return g_strdup (_ ("No run changed an output."));
+  if (evidence->result == FL_RESULT_ALLOWED)
+    return g_strdup_printf (_ ("All %u runs are within permitted rounding."), result->runs);
   if (result->answer == FL_ANSWER_YES)
     return g_strdup_printf (_ ("%u of %u runs differ from the expected values."), 0u, result->runs);
   return g_strdup_printf (evidence->repeatable

@@ -52,12 +52,16 @@ finishes_long_loops (FlDiagnosisState *state, const FlDeviceInfo *device)
       fl_case_new ("kernel void count (global uint *out, uint rounds)\n"
                    "{ volatile uint done = 0; while (done < rounds) done++; *out = done; }\n");
   FlLaunch *launch = fl_case_add_launch (work, "count");
+  g_autoptr (FlExecutor) executor = NULL;
   g_autoptr (FlReadback) readback = NULL;
 
   fl_case_add_buffer (work, "out", FL_ELEMENT_UINT, 1, 1, 1)->use = FL_USE_OUTPUT;
   fl_launch_add_output (launch, 0);
   fl_launch_add_uint (launch, LONG_LOOP_ROUNDS);
-  readback = fl_diagnosis_state_run_reference (state, device, work, NULL);
+  /* It is another case, so neither the dialect nor the taint applies. */
+  executor = fl_executor_new (device, work, FL_EXECUTOR_REFERENCE, &state->wait, NULL);
+  if (executor != NULL)
+    readback = fl_executor_run (executor, work, NULL);
   if (readback == NULL)
     return TRUE;
   return fl_element_load (FL_ELEMENT_UINT, fl_block_data (readback->values[0]), 0) ==
@@ -91,12 +95,12 @@ fl_ends_nowhere (const FlDiagnosisState *state)
 
 /* Alone, a group might wait for ever for what another would have done. */
 static gboolean
-groups_can_run_apart (const FlCase *work)
+groups_can_run_apart (const FlDiagnosisState *state)
 {
-  if (!fl_part_is_possible (work))
+  if (!fl_part_is_possible (state->cpu_work))
     return FALSE;
-  return fl_part_count_groups (work) == 1 ||
-         !fl_case_mentions (work, "\\batom(ic)?_|\\bvolatile\\b");
+  return fl_part_count_groups (state->work) == 1 ||
+         !(state->facts.has_atomics || state->facts.has_volatiles);
 }
 
 static FlCase *
@@ -122,7 +126,7 @@ run_groups (FlDiagnosisState *state, FlExecutor *executor, Values *values, GErro
     g_autoptr (FlReadback) readback = NULL;
 
     values->group = i == 0 ? groups - 1 : (i - 1) * groups / tries;
-    work = take_group (state->work, values->group);
+    work = take_group (state->cpu_work, values->group);
     readback = fl_executor_run (executor, work, error);
     if (readback == NULL)
       break;
@@ -140,11 +144,11 @@ fl_check_termination (FlDiagnosisState *state, FlExperimentResult *result)
   g_autoptr (GError) error = NULL;
   double slowest;
 
-  if (!groups_can_run_apart (state->work))
+  if (!groups_can_run_apart (state))
     return FL_ANSWER_UNKNOWN;
   values->timeout_seconds = state->wait.timeout_seconds;
   values->driver = g_intern_string (fl_device_info_get_driver_name (state->hanging_device));
-  first = take_group (state->work, 0);
+  first = take_group (state->cpu_work, 0);
   executor =
       fl_executor_new (state->hanging_device, first, FL_EXECUTOR_REFERENCE, &state->wait, &error);
   if (executor == NULL)

@@ -1,0 +1,566 @@
+/* Stands before a kernel that src/clc/rewriter has rewritten, and checks its accesses to memory.
+ * These are defined before this text:
+ *
+ *   FAULTLINE_CHECKS       1 if faults are logged; 0 if the kernel is only made safe to vary
+ *   FAULTLINE_BY_GROUP     1 if work-items are numbered group by group; 0 if groups mean nothing
+ *   FAULTLINE_N_OBJECTS, FAULTLINE_FIRST_SITE, FAULTLINE_N_SITES, FAULTLINE_LOCAL_SHADOW
+ *   faultline_objects      for each object: size, start of its shadow, log2 of a granule, flags
+ *   FAULTLINE_OUTSIDE…     the constants of fl-checker-protocol.h
+ *
+ * A shadow has an entry for the last writer of each granule, and if the object is also read, one
+ * for a reader. An entry holds the work-item, site, manner and barrier epoch. */
+
+#define FAULTLINE_INLINE static inline __attribute__ ((always_inline))
+#define FAULTLINE_CALLED static __attribute__ ((noinline))
+
+/* The type of a place's value, without its address space. */
+#define FAULTLINE_TYPE_OF(place) __typeof__ (((void) 0, place))
+
+#define FAULTLINE_LAST_EPOCH 0xffffu
+#define FAULTLINE_MOST_COUNTED 0x100000u
+#define FAULTLINE_UNREADABLE 0xffffffffu
+
+/* Manners of access. */
+#define FAULTLINE_PLAIN 0u
+#define FAULTLINE_ATOMIC 1u
+#define FAULTLINE_UNCHANGED 2u /* A write of the value that was there. */
+#define FAULTLINE_SEVERAL 2u   /* A read by more work-items than the entry names. */
+#define FAULTLINE_UPDATE 3u    /* An atomic write, which is kept in the reader's entry. */
+
+typedef struct {
+  volatile __global uint *log;
+  volatile __global ulong *shadow;
+  volatile __local ulong *local_shadow;
+  __global uchar *marks;
+  uint items_before; /* In earlier launches. */
+  uint varied;       /* A bit for each kind of fault or freedom. */
+  uint first_varied_site;
+  uint n_varied_sites;
+  uint turn;
+  float amplitude;
+  uint item; /* From 1, through all launches. */
+  uint first_of_group;
+  uint group_items;
+  uint group;
+  uint local_epoch;
+  uint global_epoch;
+  uint n_barriers;
+  uint last_barrier;
+  uint barriers_hash;
+  uint path_hash;
+  size_t base[FAULTLINE_N_OBJECTS];
+} faultline_state;
+
+/* All but the object and the offset is constant at a site. */
+typedef struct {
+  uint site;
+  uint size;
+  uint alignment;
+  uint lanes; /* A bit for each lane that is touched; 0 for a struct. */
+  uint lane_shift;
+  uint object;
+  ulong offset;
+} faultline_access;
+
+FAULTLINE_INLINE bool
+faultline_varies (const faultline_state *state, uint site, uint kind)
+{
+  return (state->varied >> kind & 1) && site - state->first_varied_site < state->n_varied_sites;
+}
+
+/* The record of a site keeps the first work-item, so that findings do not change between runs. */
+FAULTLINE_CALLED void
+faultline_log (faultline_state *state, uint site, uint kind, uint object, long x, long y, long z)
+{
+  volatile __global uint *record =
+      state->log + ((FAULTLINE_FIRST_SITE + site) * FAULTLINE_N_FAULTS + kind) * FAULTLINE_RECORD_WORDS;
+  volatile __global long *values = (volatile __global long *) (record + 4);
+
+  state->marks[state->item] |= FAULTLINE_MARK_OF (kind);
+  if (record[0] < FAULTLINE_MOST_COUNTED)
+    atomic_inc (record);
+  if (~state->item <= record[2] || atomic_xchg (record + 1, 1) != 0)
+    return;
+  if (~state->item > record[2]) {
+    record[2] = ~state->item;
+    record[3] = object;
+    values[0] = x;
+    values[1] = y;
+    values[2] = z;
+  }
+  atomic_xchg (record + 1, 0);
+}
+
+FAULTLINE_INLINE void
+faultline_report (faultline_state *state, uint site, uint kind, uint object, long x, long y, long z)
+{
+  if (FAULTLINE_CHECKS)
+    faultline_log (state, site, kind, object, x, y, z);
+}
+
+FAULTLINE_INLINE ulong
+faultline_distance (const faultline_state *state, size_t address, uint object)
+{
+  size_t start = state->base[object];
+  size_t size = faultline_objects[object][0];
+
+  if (address - start < size)
+    return 0;
+  return address < start ? start - address : address - start - size + 1;
+}
+
+/* For a pointer that may come from several objects. */
+FAULTLINE_INLINE uint
+faultline_nearer (const faultline_state *state, size_t address, uint one, uint other)
+{
+  return faultline_distance (state, address, other) < faultline_distance (state, address, one)
+             ? other
+             : one;
+}
+
+FAULTLINE_INLINE faultline_access
+faultline_locate (const faultline_state *state, size_t address, uint object, uint site, uint size,
+                  uint alignment, uint lanes, uint lane_shift)
+{
+  faultline_access access = { site, size, alignment, lanes, lane_shift, object };
+
+  access.offset = (ptrdiff_t) (address - state->base[object]);
+  return access;
+}
+
+FAULTLINE_INLINE bool
+faultline_admit (faultline_state *state, faultline_access access)
+{
+  ulong size = faultline_objects[access.object][0];
+  bool is_inside = access.size <= size && access.offset <= size - access.size;
+
+  if (is_inside && access.offset % access.alignment == 0)
+    return true;
+  faultline_report (state, access.site, is_inside ? FAULTLINE_MISALIGNED : FAULTLINE_OUTSIDE,
+                    access.object, access.offset, 0, 0);
+  return false;
+}
+
+FAULTLINE_INLINE bool
+faultline_has (uint object, uint flag)
+{
+  return FAULTLINE_CHECKS && (faultline_objects[object][3] & flag) != 0;
+}
+
+FAULTLINE_INLINE size_t
+faultline_find_entry (uint object, ulong offset)
+{
+  size_t granule = offset >> faultline_objects[object][2];
+
+  return faultline_objects[object][1] + (granule << faultline_has (object, FAULTLINE_HAS_READERS));
+}
+
+FAULTLINE_INLINE ulong
+faultline_get_entry (const faultline_state *state, uint object, size_t index)
+{
+  return faultline_has (object, FAULTLINE_IS_LOCAL) ? state->local_shadow[index]
+                                                    : state->shadow[index];
+}
+
+FAULTLINE_INLINE uint
+faultline_get_epoch (const faultline_state *state, uint object)
+{
+  return faultline_has (object, FAULTLINE_IS_LOCAL) ? state->local_epoch : state->global_epoch;
+}
+
+FAULTLINE_INLINE void
+faultline_set_entry (faultline_state *state, uint object, size_t index, uint item, uint site,
+                     uint manner)
+{
+  ulong entry = upsample (site << 18 | manner << 16 | faultline_get_epoch (state, object), item);
+
+  if (faultline_has (object, FAULTLINE_IS_LOCAL))
+    state->local_shadow[index] = entry;
+  else
+    state->shadow[index] = entry;
+}
+
+FAULTLINE_INLINE uint
+faultline_manner_of (ulong entry)
+{
+  return entry >> 48 & 3;
+}
+
+/* Whether no barrier and no end of a launch lies between that access and the present. */
+FAULTLINE_INLINE bool
+faultline_is_unordered (const faultline_state *state, uint object, ulong entry)
+{
+  uint epoch = entry >> 32 & FAULTLINE_LAST_EPOCH;
+
+  if ((uint) entry <= state->items_before)
+    return false;
+  if ((uint) entry - state->first_of_group >= state->group_items)
+    return true;
+  return epoch == faultline_get_epoch (state, object) && epoch != FAULTLINE_LAST_EPOCH;
+}
+
+FAULTLINE_INLINE bool
+faultline_is_rival (const faultline_state *state, uint object, ulong entry)
+{
+  return (uint) entry != state->item && faultline_is_unordered (state, object, entry);
+}
+
+FAULTLINE_CALLED void
+faultline_log_race (faultline_state *state, uint site, uint object, ulong offset, ulong entry)
+{
+  uint other = entry;
+  bool is_in_group = other - state->first_of_group < state->group_items;
+
+  state->marks[other] |= FAULTLINE_MARK_OF (FAULTLINE_RACE);
+  faultline_log (state, site, is_in_group ? FAULTLINE_RACE : FAULTLINE_RACE_OF_GROUPS, object, offset,
+                 other, entry >> 50);
+}
+
+/* The touched lanes that lie in the granule at @at bytes into the access. */
+FAULTLINE_INLINE uint
+faultline_find_lanes (faultline_access access, uint at)
+{
+  uint count = max ((1u << faultline_objects[access.object][2]) >> access.lane_shift, 1u);
+
+  if (access.lanes == 0)
+    return 1;
+  return access.lanes & ((1u << min (count, 16u)) - 1) << (at >> access.lane_shift);
+}
+
+/* The distance from @at bytes into the access to the next granule. */
+FAULTLINE_INLINE uint
+faultline_to_next_granule (faultline_access access, uint at)
+{
+  uint granule = 1u << faultline_objects[access.object][2];
+
+  return granule - ((uint) access.offset + at) % granule;
+}
+
+/* The first reader stays until a barrier, since a later one that then writes would hide it. */
+FAULTLINE_INLINE void
+faultline_note_reader (faultline_state *state, faultline_access access, size_t index, uint manner)
+{
+  ulong reader = faultline_get_entry (state, access.object, index);
+  uint known = faultline_manner_of (reader);
+
+  if (manner == FAULTLINE_PLAIN && known == FAULTLINE_UPDATE &&
+      faultline_is_rival (state, access.object, reader))
+    faultline_log_race (state, access.site, access.object, access.offset, reader);
+  else if (!faultline_is_unordered (state, access.object, reader) ||
+           (known == FAULTLINE_ATOMIC && manner == FAULTLINE_PLAIN))
+    faultline_set_entry (state, access.object, index, state->item, access.site, manner);
+  else if (known == FAULTLINE_PLAIN && (uint) reader != state->item &&
+           (uint) reader - state->first_of_group < state->group_items && manner == FAULTLINE_PLAIN)
+    faultline_set_entry (state, access.object, index, reader, reader >> 50, FAULTLINE_SEVERAL);
+}
+
+/* Returns the lanes that were never written. A struct has padding, so all of it must be. */
+FAULTLINE_INLINE uint
+faultline_track_read (faultline_state *state, faultline_access access, uint manner)
+{
+  uint missing = 0;
+  bool found_any = false;
+
+  for (uint at = 0; at < access.size; at += faultline_to_next_granule (access, at)) {
+    uint lanes = faultline_find_lanes (access, at);
+    size_t index = faultline_find_entry (access.object, access.offset + at);
+    ulong writer;
+
+    if (lanes == 0)
+      continue;
+    writer = faultline_get_entry (state, access.object, index);
+    missing |= writer == 0 ? lanes : 0;
+    found_any |= writer != 0;
+    if (faultline_manner_of (writer) == FAULTLINE_PLAIN &&
+        faultline_is_rival (state, access.object, writer))
+      faultline_log_race (state, access.site, access.object, access.offset + at, writer);
+    faultline_note_reader (state, access, index + 1, manner);
+  }
+  return access.lanes == 0 && found_any ? 0 : missing;
+}
+
+/* Returns the lanes whose values are undefined; or FAULTLINE_UNREADABLE. */
+FAULTLINE_INLINE uint
+faultline_read (faultline_state *state, faultline_access access, uint manner)
+{
+  uint missing = access.lanes != 0 ? access.lanes : 1;
+
+  if (!faultline_admit (state, access))
+    return FAULTLINE_UNREADABLE;
+  if (faultline_has (access.object, FAULTLINE_HAS_READERS))
+    missing = faultline_track_read (state, access, manner);
+  if (missing == 0 || !faultline_has (access.object, FAULTLINE_BEGINS_UNDEFINED))
+    return 0;
+  faultline_report (state, access.site, FAULTLINE_UNWRITTEN, access.object, access.offset, 0, 0);
+  return missing;
+}
+
+/* To be called before the old value is looked at. */
+FAULTLINE_INLINE ulong
+faultline_get_writer (const faultline_state *state, faultline_access access)
+{
+  if (!faultline_has (access.object, FAULTLINE_HAS_WRITERS))
+    return 0;
+  return faultline_get_entry (state, access.object, faultline_find_entry (access.object, access.offset));
+}
+
+FAULTLINE_INLINE void
+faultline_check_reader (faultline_state *state, faultline_access access, uint at, size_t index,
+                        bool is_atomic)
+{
+  ulong reader = faultline_get_entry (state, access.object, index);
+  uint manner = faultline_manner_of (reader);
+
+  if (is_atomic && (manner == FAULTLINE_ATOMIC || manner == FAULTLINE_UPDATE))
+    return;
+  if (faultline_is_unordered (state, access.object, reader) &&
+      ((uint) reader != state->item || manner == FAULTLINE_SEVERAL))
+    faultline_log_race (state, access.site, access.object, access.offset + at, reader);
+}
+
+/* Storing the value that is there already is no race. If the writer has changed since @before,
+ * another thread is at work, and the old value that was seen tells nothing. */
+FAULTLINE_INLINE void
+faultline_track_write (faultline_state *state, faultline_access access, ulong before, bool is_same)
+{
+  if (!faultline_has (access.object, FAULTLINE_HAS_WRITERS))
+    return;
+  is_same |= faultline_get_writer (state, access) != before;
+  for (uint at = 0; at < access.size; at += faultline_to_next_granule (access, at)) {
+    size_t index = faultline_find_entry (access.object, access.offset + at);
+    ulong writer;
+    bool is_unchanged;
+
+    if (faultline_find_lanes (access, at) == 0)
+      continue;
+    writer = faultline_get_entry (state, access.object, index);
+    is_unchanged = is_same && faultline_is_rival (state, access.object, writer);
+    if (!is_same && faultline_is_rival (state, access.object, writer))
+      faultline_log_race (state, access.site, access.object, access.offset + at, writer);
+    else if (!is_unchanged && faultline_has (access.object, FAULTLINE_HAS_READERS))
+      faultline_check_reader (state, access, at, index + 1, false);
+    faultline_set_entry (state, access.object, index, state->item, access.site,
+                         is_unchanged ? FAULTLINE_UNCHANGED : FAULTLINE_PLAIN);
+  }
+}
+
+/* A plain write keeps its entry, so that every update which it races with finds it. */
+FAULTLINE_INLINE bool
+faultline_update (faultline_state *state, faultline_access access, bool reads)
+{
+  if (!faultline_admit (state, access))
+    return false;
+  if (!faultline_has (access.object, FAULTLINE_HAS_READERS))
+    return true;
+  for (uint at = 0; at < access.size; at += faultline_to_next_granule (access, at)) {
+    size_t index = faultline_find_entry (access.object, access.offset + at);
+    ulong writer = faultline_get_entry (state, access.object, index);
+
+    if (reads && writer == 0 && faultline_has (access.object, FAULTLINE_BEGINS_UNDEFINED))
+      faultline_report (state, access.site, FAULTLINE_UNWRITTEN, access.object, access.offset, 0, 0);
+    if (faultline_manner_of (writer) != FAULTLINE_ATOMIC &&
+        faultline_is_rival (state, access.object, writer))
+      faultline_log_race (state, access.site, access.object, access.offset, writer);
+    else
+      faultline_check_reader (state, access, at, index + 1, true);
+    if ((uint) writer <= state->items_before)
+      faultline_set_entry (state, access.object, index, state->item, access.site, FAULTLINE_ATOMIC);
+    faultline_set_entry (state, access.object, index + 1, state->item, access.site, FAULTLINE_UPDATE);
+  }
+  return true;
+}
+
+FAULTLINE_INLINE bool
+faultline_same_bytes (const __private void *one, const __private void *other, uint size)
+{
+  for (uint i = 0; i < size; i++)
+    if (((const __private uchar *) one)[i] != ((const __private uchar *) other)[i])
+      return false;
+  return true;
+}
+
+/* Which stand-in an undefined value gets: 0 unless it is being varied. */
+FAULTLINE_INLINE uint
+faultline_choose (const faultline_state *state, uint site, uint kind)
+{
+  return faultline_varies (state, site, kind) ? state->turn : 0;
+}
+
+/* Small numbers come first, since a large one may be taken as the bound of a loop. */
+FAULTLINE_INLINE long
+faultline_whole_stand_in (uint choice)
+{
+  return choice == 0 ? 0 : choice == 1 ? -1 : choice == 2 ? 77 : 0x7c5c5c5c7c5c7c7cL;
+}
+
+FAULTLINE_INLINE float
+faultline_float_stand_in (uint choice)
+{
+  return choice == 0 ? 0.0f : choice == 1 ? NAN : choice == 2 ? 77.0f : -1e30f;
+}
+
+/* For a struct or an array, of which nothing but the size of a number is known. */
+FAULTLINE_CALLED void
+faultline_fill_bytes (uint choice, __private void *place, uint size, uint number_size, bool is_float)
+{
+  ulong bits = faultline_whole_stand_in (choice);
+
+  if (is_float && choice >= 2)
+    bits = number_size == 8 ? 0x4053400000000000UL : as_uint (faultline_float_stand_in (choice));
+  for (uint i = 0; i < size; i++)
+    ((__private uchar *) place)[i] = bits >> 8 * (i % number_size);
+}
+
+FAULTLINE_INLINE uint
+faultline_choose_for_read (const faultline_state *state, uint site, uint missing)
+{
+  return faultline_choose (state, site,
+                           missing == FAULTLINE_UNREADABLE ? FAULTLINE_OUTSIDE : FAULTLINE_UNWRITTEN);
+}
+
+/* @at and @size have 0 and 1 along the axes that the image lacks. */
+FAULTLINE_INLINE bool
+faultline_admit_pixel (faultline_state *state, uint site, uint object, int4 at, int4 size)
+{
+  if (all (at >= 0) && all (at < size))
+    return true;
+  faultline_report (state, site, FAULTLINE_OUTSIDE, object, at.x, at.y, at.z);
+  return false;
+}
+
+/* An image that is written cannot be read, so the reader's entry holds a hash of the value. */
+FAULTLINE_INLINE void
+faultline_track_pixel (faultline_state *state, uint site, uint object, ulong pixel, uint4 bits)
+{
+  ulong hash = upsample (bits.x, bits.y) ^ upsample (bits.z, bits.w) * 0x9e3779b97f4a7c15UL;
+  size_t index = faultline_find_entry (object, pixel);
+  ulong writer;
+
+  if (!faultline_has (object, FAULTLINE_HAS_READERS))
+    return;
+  writer = state->shadow[index];
+  if (faultline_is_rival (state, object, writer) && state->shadow[index + 1] != hash)
+    faultline_log_race (state, site, object, pixel, writer);
+  state->shadow[index + 1] = hash;
+  faultline_set_entry (state, object, index, state->item, site, FAULTLINE_PLAIN);
+}
+
+FAULTLINE_INLINE void
+faultline_arrive (faultline_state *state, uint site, uint fences)
+{
+  if (fences & CLK_LOCAL_MEM_FENCE)
+    state->local_epoch = min (state->local_epoch + 1, FAULTLINE_LAST_EPOCH);
+  if (fences & CLK_GLOBAL_MEM_FENCE)
+    state->global_epoch = min (state->global_epoch + 1, FAULTLINE_LAST_EPOCH);
+  state->n_barriers++;
+  state->last_barrier = site;
+  state->barriers_hash = (state->barriers_hash + site + 1) * 0x9e3779b1u;
+}
+
+/* Notes the outcome of a condition on which barriers depend. PoCL makes all work-items follow the
+ * first there, so counting barriers would show nothing. It is never inlined, or the outcome might
+ * be noted inside the branch that was forced. */
+FAULTLINE_CALLED uint
+faultline_follow (uint hash, uint outcome)
+{
+  return (hash + outcome + 1) * 0x9e3779b1u;
+}
+
+FAULTLINE_INLINE bool
+faultline_differs_in_group (volatile __global uint *first, uint hash)
+{
+  uint own = hash << 1 | 1;
+  uint known = *first != 0 ? *first : atomic_cmpxchg (first, 0, own);
+
+  return known != 0 && known != own;
+}
+
+/* Fills in the group's FlGroupRecord. */
+FAULTLINE_CALLED void
+faultline_finish (faultline_state *state)
+{
+  volatile __global uint *record = state->log +
+                                   FAULTLINE_N_SITES * FAULTLINE_N_FAULTS * FAULTLINE_RECORD_WORDS +
+                                   (size_t) state->group * FAULTLINE_GROUP_WORDS;
+  uint count = min (state->n_barriers, 0x3ffffu);
+
+  if (record[0] < (count << 14 | state->last_barrier))
+    atomic_max (record, count << 14 | state->last_barrier);
+  if (record[1] < ~count)
+    atomic_max (record + 1, ~count);
+  atomic_add (record + 2, count);
+  if (faultline_differs_in_group (record + 3, state->barriers_hash))
+    record[5] = 1;
+  if (faultline_differs_in_group (record + 4, state->path_hash))
+    record[6] = 1;
+}
+
+FAULTLINE_INLINE size_t
+faultline_count_local_items (void)
+{
+  return get_local_size (0) * get_local_size (1) * get_local_size (2);
+}
+
+FAULTLINE_INLINE size_t
+faultline_number_local_item (void)
+{
+  return (get_local_id (2) * get_local_size (1) + get_local_id (1)) * get_local_size (0) +
+         get_local_id (0);
+}
+
+FAULTLINE_INLINE size_t
+faultline_number_global_item (void)
+{
+  size_t number = get_global_id (2) - get_global_offset (2);
+
+  number = number * get_global_size (1) + get_global_id (1) - get_global_offset (1);
+  return number * get_global_size (0) + get_global_id (0) - get_global_offset (0);
+}
+
+/* @settings is an FlCheckerSettings. Returns false if this work-item is to be left out, as then
+ * all of its group are. */
+FAULTLINE_INLINE bool
+faultline_begin (faultline_state *state, __global uint *log, __global ulong *shadow,
+                 __local ulong *local_shadow, __global uchar *marks, uint8 settings)
+{
+  size_t group = (get_group_id (2) * get_num_groups (1) + get_group_id (1)) * get_num_groups (0) +
+                 get_group_id (0);
+  faultline_state begun = { log, shadow, local_shadow, marks, settings.s0, settings.s1,
+                            settings.s2, settings.s3, settings.s4, as_float (settings.s5) };
+
+  if (FAULTLINE_BY_GROUP) {
+    begun.group_items = faultline_count_local_items ();
+    begun.first_of_group = begun.items_before + 1 + group * begun.group_items;
+    begun.item = begun.first_of_group + faultline_number_local_item ();
+  } else {
+    begun.group_items = 1;
+    begun.item = begun.first_of_group = begun.items_before + 1 + faultline_number_global_item ();
+  }
+  begun.group = settings.s6 + group;
+  *state = begun;
+  return FAULTLINE_CHECKS || !settings.s7 || (marks[begun.first_of_group] & FAULTLINE_MARK_CHOSEN) != 0;
+}
+
+FAULTLINE_INLINE void
+faultline_clear_local_shadow (faultline_state *state)
+{
+  for (uint i = state->item - state->first_of_group; i < FAULTLINE_LOCAL_SHADOW;
+       i += state->group_items)
+    state->local_shadow[i] = 0;
+}
+
+/* The first statements of a kernel. */
+#define FAULTLINE_START(local_shadow) \
+  if (!faultline_begin (faultline, faultline_records, faultline_shadow, local_shadow, faultline_marks, \
+                        faultline_settings)) \
+    return;
+
+#if FAULTLINE_LOCAL_SHADOW > 0
+#define FAULTLINE_BEGIN \
+  __local ulong faultline_local_shadow[FAULTLINE_LOCAL_SHADOW]; \
+  FAULTLINE_START (faultline_local_shadow) \
+  faultline_clear_local_shadow (faultline); \
+  barrier (CLK_LOCAL_MEM_FENCE);
+#else
+#define FAULTLINE_BEGIN FAULTLINE_START (0)
+#endif

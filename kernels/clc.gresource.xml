@@ -1,0 +1,8 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<gresources>
+  <gresource prefix="/org/faultline/Faultline/clc">
+    <file>built-ins.txt</file>
+    <file>checker-arithmetic.cl</file>
+    <file>checker-memory.cl</file>
+  </gresource>
+</gresources>

@@ -1,0 +1,501 @@
+#include "fl-freedom.h"
+
+#include "fl-permutation.h"
+#include "fl-spread.h"
+
+/* Operations for each phase, counting a byte that is moved as one. Two cores do about 3e9 a second.
+ */
+#define BUDGET 1.2e10
+#define LEAST_TURNS 4
+#define MOST_TURNS 64
+#define ORDER_TURNS 6
+/* Measuring ends after so many turns that explain nothing more. */
+#define PATIENCE 12
+/* Every other turn after the first few makes errors this many times their bound. */
+#define AMPLITUDE 4
+#define MOST_CHOSEN_CELLS 65536
+
+typedef struct {
+  FlSpread spread;
+  gboolean is_reordered; /* The order of work-items changes it. */
+  gboolean keeps_cells;  /* It then still holds the same cells. */
+} Output;
+
+struct _FlFreedom {
+  FlCase *work;
+  FlCheckerOptions options;
+  FlCheckedCase *checked;
+  FlVariations freedoms;
+  double operations;
+  FlChecker *checker;
+  Output outputs[FL_MAX_BUFFERS];
+  guint n_turns;
+  guint n_whole_turns;
+  gboolean has_tried_orders;
+};
+
+static gboolean
+has_option (const FlCase *work, const char *option)
+{
+  g_autoptr (GPtrArray) sources = fl_case_list_sources (work);
+
+  for (guint i = 0; i < sources->len; i++) {
+    const FlSource *source = g_ptr_array_index (sources, i);
+
+    if (source->options != NULL && strstr (source->options, option) != NULL)
+      return TRUE;
+  }
+  for (guint i = 0; i < work->programs->len; i++)
+    if (strstr (fl_case_program (work, i)->options->str, option) != NULL)
+      return TRUE;
+  return FALSE;
+}
+
+static FlVariations
+list_permitted (const FlCase *work, const FlDeviceInfo *device, const FlKernelFacts *facts)
+{
+  gboolean is_relaxed = has_option (work, "-cl-fast-relaxed-math") ||
+                        has_option (work, "-cl-unsafe-math-optimizations");
+  FlVariations freedoms = FL_VARIATIONS (FL_FREEDOM_LIBRARY);
+
+  if (facts->may_fuse || is_relaxed || has_option (work, "-cl-mad-enable"))
+    freedoms |= FL_VARIATIONS (FL_FREEDOM_CONTRACTION);
+  if (!device->divides_exactly || !has_option (work, "-cl-fp32-correctly-rounded-divide-sqrt"))
+    freedoms |= FL_VARIATIONS (FL_FREEDOM_DIVISION);
+  if (!device->has_denormals || is_relaxed || has_option (work, "-cl-denorms-are-zero"))
+    freedoms |= FL_VARIATIONS (FL_FREEDOM_DENORMALS);
+  if (is_relaxed)
+    freedoms |= FL_VARIATIONS (FL_FREEDOM_FAST_MATH);
+  if (facts->uses_atomic_results)
+    freedoms |= FL_VARIATIONS (FL_FREEDOM_ORDER);
+  return freedoms;
+}
+
+FlFreedom *
+fl_freedom_new (FlCase *work, const FlDeviceInfo *suspect, const FlCheckerOptions *options,
+                GError **error)
+{
+  FlClcOptions parsing = fl_checker_options_for_parser (options);
+  FlKernelFacts facts = fl_case_find_facts (work, &parsing);
+  FlVariations permitted = list_permitted (work, suspect, &facts);
+  g_autoptr (FlFreedom) self = g_new0 (FlFreedom, 1);
+
+  self->work = fl_case_copy (work);
+  self->options = *options;
+  self->operations = facts.operations;
+  self->checked = fl_checked_case_new (work, permitted, &parsing, error);
+  if (self->checked == NULL)
+    return NULL;
+  self->freedoms = permitted & FL_VARIATIONS (FL_FREEDOM_ORDER);
+  for (guint i = 0; i < self->checked->n_sites; i++)
+    self->freedoms |= fl_checked_case_get_site (self->checked, i)->freedoms;
+  return g_steal_pointer (&self);
+}
+
+static void
+forget (FlFreedom *self)
+{
+  for (guint i = 0; i < FL_MAX_BUFFERS; i++)
+    fl_spread_clear (&self->outputs[i].spread);
+  memset (self->outputs, 0, sizeof self->outputs);
+  self->n_turns = self->n_whole_turns = 0;
+  self->has_tried_orders = FALSE;
+}
+
+void
+fl_freedom_free (FlFreedom *self)
+{
+  forget (self);
+  fl_freedom_rest (self);
+  g_clear_pointer (&self->checked, fl_checked_case_unref);
+  fl_case_unref (self->work);
+  g_free (self);
+}
+
+void
+fl_freedom_take_contents (FlFreedom *self, const FlCase *work)
+{
+  forget (self);
+  for (guint i = 0; i < self->work->buffers->len; i++)
+    fl_buffer_set_contents (fl_case_buffer (self->work, i), fl_case_buffer (work, i)->contents);
+  if (self->checker != NULL)
+    g_clear_pointer (&self->checker->plain, fl_readback_free);
+}
+
+void
+fl_freedom_rest (FlFreedom *self)
+{
+  g_clear_pointer (&self->checker, fl_checker_free);
+}
+
+FlVariations
+fl_freedom_list (const FlFreedom *self)
+{
+  return self->freedoms;
+}
+
+static gboolean
+is_weighed (const FlDifference *difference, guint index)
+{
+  const FlBuffer *buffer = fl_case_buffer (difference->expected->work, index);
+  const FlTolerance *tolerance = &buffer->tolerance;
+  gboolean has_tolerance =
+      buffer->allowance == FL_ALLOWANCE_TOLERANCE &&
+      (tolerance->ulp > 0 || tolerance->absolute > 0 || tolerance->relative > 0);
+
+  if (buffer->use != FL_USE_OUTPUT || buffer->allowance == FL_ALLOWANCE_ALTERNATIVES ||
+      difference->actual[index] == NULL)
+    return FALSE;
+  return !has_tolerance || !difference->respects_tolerances;
+}
+
+static FlReadback *
+run_turn (FlFreedom *self, const FlTurn *turn, GError **error)
+{
+  if (self->checker == NULL)
+    self->checker = fl_checker_new (self->checked, self->work, FALSE, &self->options, error);
+  if (self->checker != NULL && self->checker->plain == NULL)
+    self->checker->plain = fl_checker_run (self->checker, self->work, &(FlTurn){ 0 }, error);
+  if (self->checker == NULL || self->checker->plain == NULL)
+    return NULL;
+  return fl_checker_run (self->checker, self->work, turn, error);
+}
+
+/* @cells has a list for each buffer if the turn runs only some groups; otherwise it is NULL. */
+static gboolean
+add_turn (FlFreedom *self, Output *outputs, const FlTurn *turn, GArray *const *cells,
+          GError **error)
+{
+  g_autoptr (FlReadback) readback = run_turn (self, turn, error);
+  gboolean reorders = turn->varied == FL_VARIATIONS (FL_FREEDOM_ORDER);
+
+  for (guint i = 0; readback != NULL && i < self->work->buffers->len; i++) {
+    Output *output = &outputs[i];
+    FlSample sample = { .plain = self->checker->plain->values[i],
+                        .varied = readback->values[i],
+                        .amplitude = turn->amplitude,
+                        .floats_only = reorders,
+                        .cells = cells != NULL ? cells[i] : NULL };
+
+    if (output->spread.shifts == NULL || (cells != NULL && cells[i] == NULL))
+      continue;
+    if (reorders && !g_bytes_equal (sample.plain, sample.varied)) {
+      output->keeps_cells = (output->keeps_cells || !output->is_reordered) &&
+                            fl_is_permutation (output->spread.buffer, sample.plain, sample.varied);
+      output->is_reordered = TRUE;
+    }
+    /* Where cells only change places, their spread would excuse any value. */
+    if (!reorders || !output->keeps_cells)
+      fl_spread_add (&output->spread, &sample);
+  }
+  return readback != NULL;
+}
+
+static gboolean
+is_only_reordered (const Output *output, const FlResults *results, GBytes *actual)
+{
+  return output->keeps_cells &&
+         fl_is_permutation (output->spread.buffer, results->expected, actual);
+}
+
+static FlSpreadTally
+tally (const FlFreedom *self, const Output *outputs, const FlDifference *difference)
+{
+  FlSpreadTally all = { 0 };
+
+  for (guint i = 0; i < self->work->buffers->len; i++) {
+    const FlResults *results = &difference->expected->results[i];
+    FlSpreadTally own;
+
+    if (!is_weighed (difference, i))
+      continue;
+    own = fl_spread_tally (&outputs[i].spread, results, difference->actual[i]);
+    all.differing += own.differing;
+    if (is_only_reordered (&outputs[i], results, difference->actual[i]))
+      continue;
+    all.beyond += own.beyond;
+    all.far_beyond += own.far_beyond;
+  }
+  return all;
+}
+
+static gboolean
+is_explained (const FlSpreadTally *counts)
+{
+  return counts->far_beyond == 0 && fl_spread_tally_admits_rare (counts);
+}
+
+static void
+begin_outputs (const FlFreedom *self, Output *outputs, const FlDifference *difference)
+{
+  for (guint i = 0; i < self->work->buffers->len; i++)
+    if (is_weighed (difference, i) && outputs[i].spread.shifts == NULL)
+      fl_spread_init (&outputs[i].spread, fl_case_buffer (self->work, i));
+}
+
+/* For a run of that share of the work-items. */
+static guint
+count_affordable_turns (const FlFreedom *self, double share)
+{
+  double cost = share * self->operations + 4.0 * (double) fl_case_get_size (self->work) +
+                self->checked->n_items;
+
+  return (guint) MIN (BUDGET / cost, MOST_TURNS);
+}
+
+/* Runs turns of floating point until there have been @last. */
+static gboolean
+run_turns (FlFreedom *self, const FlDifference *difference, guint last, GBytes *chosen,
+           GArray *const *cells, FlSpreadTally *counts, GError **error)
+{
+  FlTurn turn = { .varied = self->freedoms & ~FL_VARIATIONS (FL_FREEDOM_ORDER), .chosen = chosen };
+  guint n_idle = 0;
+
+  while (turn.varied != 0 && !is_explained (counts) && self->n_turns < last && n_idle < PATIENCE) {
+    FlSpreadTally before = *counts;
+
+    turn.turn = self->n_turns++;
+    turn.amplitude = turn.turn >= 3 && turn.turn % 2 == 1 ? AMPLITUDE : 1;
+    if (!add_turn (self, self->outputs, &turn, cells, error))
+      return FALSE;
+    *counts = tally (self, self->outputs, difference);
+    n_idle =
+        counts->beyond < before.beyond || counts->far_beyond < before.far_beyond ? 0 : n_idle + 1;
+    g_debug ("Turn %u: of %llu values that differ, %llu are beyond the spread and %llu far beyond",
+             turn.turn, (unsigned long long) counts->differing, (unsigned long long) counts->beyond,
+             (unsigned long long) counts->far_beyond);
+  }
+  /* More turns would be as idle for the next result. */
+  if (n_idle == PATIENCE)
+    self->n_turns = last;
+  return TRUE;
+}
+
+static gboolean
+try_orders (FlFreedom *self, Output *outputs, guint n_turns, GError **error)
+{
+  for (FlTurn turn = { .varied = FL_VARIATIONS (FL_FREEDOM_ORDER) }; turn.turn < n_turns;
+       turn.turn++)
+    if (!add_turn (self, outputs, &turn, NULL, error))
+      return FALSE;
+  return TRUE;
+}
+
+/* Marks the groups that wrote those of @cells which clean work-items alone wrote, and drops the
+ * other cells. Returns the number of work-items that this adds. */
+static guint64
+choose_groups (const FlCheckReport *report, guint buffer, GArray *cells, guint8 *chosen)
+{
+  gsize cell_size = fl_buffer_cell_size (fl_case_buffer (report->checked->work, buffer));
+  guint64 n_items = 0;
+
+  for (guint i = cells->len; i-- > 0;) {
+    gsize offset = g_array_index (cells, gsize, i) * cell_size;
+    guint32 writer = fl_check_report_find_writer (report, buffer, offset, NULL);
+    FlWorkItem item = fl_checked_case_find_item (report->checked, writer);
+    gboolean is_alone = TRUE;
+
+    for (gsize at = offset; at < offset + cell_size; at++) {
+      guint32 other = fl_check_report_find_writer (report, buffer, at, NULL);
+
+      is_alone &= other == 0 ||
+                  (item.launch != NULL && other - item.first_of_group < item.launch->group_items);
+    }
+    if (item.launch == NULL || !is_alone ||
+        (fl_check_report_get_marks (report, writer) & FL_MARK_MEMORY)) {
+      g_array_remove_index_fast (cells, i);
+      continue;
+    }
+    n_items += chosen[item.first_of_group] == 0 ? item.launch->group_items : 0;
+    chosen[item.first_of_group] = FL_MARK_CHOSEN;
+  }
+  return n_items;
+}
+
+/* A group runs alike without the others only in a single launch without atomic functions. */
+static gboolean
+run_chosen_groups (FlFreedom *self, const FlDifference *difference, const FlCheckReport *report,
+                   FlSpreadTally *counts, GError **error)
+{
+  gsize size_bytes = fl_buffer_size (fl_case_buffer (self->checked->work, self->checked->marks));
+  g_autoptr (GBytes) chosen = NULL;
+  GArray *cells[FL_MAX_BUFFERS] = { 0 };
+  guint64 n_items = 0;
+  gboolean has_run = TRUE;
+
+  if (self->checked->launches->len != 1 ||
+      fl_checked_case_launch (self->checked, 0)->kernel->facts.has_atomics)
+    return TRUE;
+  chosen = g_bytes_new_take (g_malloc0 (size_bytes), size_bytes);
+  for (guint i = 0; i < self->work->buffers->len; i++)
+    if (is_weighed (difference, i)) {
+      cells[i] = fl_spread_list_beyond (&self->outputs[i].spread, &difference->expected->results[i],
+                                        difference->actual[i], MOST_CHOSEN_CELLS);
+      n_items += choose_groups (report, i, cells[i], fl_block_data (chosen));
+    }
+  if (n_items > 0)
+    has_run = run_turns (self, difference,
+                         self->n_whole_turns + count_affordable_turns (
+                                                   self, (double) n_items / self->checked->n_items),
+                         chosen, cells, counts, error);
+  for (guint i = 0; i < self->work->buffers->len; i++)
+    g_clear_pointer (&cells[i], g_array_unref);
+  return has_run;
+}
+
+static gboolean
+is_open (const FlFreedom *self, const FlDifference *difference)
+{
+  for (guint i = 0; i < self->work->buffers->len; i++) {
+    const Output *output = &self->outputs[i];
+    const FlResults *results = &difference->expected->results[i];
+
+    if (is_weighed (difference, i) && output->is_reordered &&
+        !is_only_reordered (output, results, difference->actual[i]) &&
+        fl_spread_tally (&output->spread, results, difference->actual[i]).beyond > 0)
+      return TRUE;
+  }
+  return FALSE;
+}
+
+gboolean
+fl_freedom_measure (FlFreedom *self, const FlDifference *difference, const FlCheckReport *report,
+                    FlExplanation *explanation, GError **error)
+{
+  guint affordable = count_affordable_turns (self, 1);
+  FlSpreadTally counts;
+
+  begin_outputs (self, self->outputs, difference);
+  if ((self->freedoms & FL_VARIATIONS (FL_FREEDOM_ORDER)) && !self->has_tried_orders &&
+      !try_orders (self, self->outputs, CLAMP (affordable, 2, ORDER_TURNS), error))
+    return FALSE;
+  self->has_tried_orders = TRUE;
+  self->n_whole_turns = MAX (affordable, LEAST_TURNS);
+  counts = tally (self, self->outputs, difference);
+  if (!run_turns (self, difference, self->n_whole_turns, NULL, NULL, &counts, error))
+    return FALSE;
+  if (report != NULL && !is_explained (&counts) && affordable < MOST_TURNS &&
+      !run_chosen_groups (self, difference, report, &counts, error))
+    return FALSE;
+  explanation->is_explained = is_explained (&counts);
+  explanation->is_open = !explanation->is_explained && is_open (self, difference);
+  return TRUE;
+}
+
+FlTest *
+fl_freedom_permit (const FlFreedom *self, const FlDifference *difference)
+{
+  FlSpreadTally counts = tally (self, self->outputs, difference);
+  GBytes *none[FL_MAX_BUFFERS] = { 0 };
+  FlTest *test = fl_test_expecting (difference->expected, none);
+
+  for (guint i = 0; i < self->work->buffers->len && counts.far_beyond < counts.differing; i++) {
+    const Output *output = &self->outputs[i];
+    FlResults *results = &test->results[i];
+
+    if (!is_weighed (difference, i))
+      continue;
+    if (is_only_reordered (output, results, difference->actual[i])) {
+      fl_bytes_set (&results->permitted[0], difference->actual[i]);
+      fl_bytes_set (&results->permitted[1], difference->actual[i]);
+    } else {
+      fl_spread_permit (&output->spread, results, difference->actual[i],
+                        fl_spread_tally_admits_rare (&counts));
+    }
+  }
+  return test;
+}
+
+/* How many values remain beyond the spread that those freedoms give at those sites alone. */
+static gboolean
+weigh (FlFreedom *self, const FlDifference *difference, FlTurn turn, guint64 *n_beyond,
+       GError **error)
+{
+  g_autofree Output *outputs = g_new0 (Output, FL_MAX_BUFFERS);
+  guint n_turns = CLAMP (count_affordable_turns (self, 1) / 4, 1, LEAST_TURNS);
+  gboolean has_run = TRUE;
+
+  begin_outputs (self, outputs, difference);
+  for (turn.turn = 0; has_run && turn.turn < n_turns; turn.turn++)
+    has_run = add_turn (self, outputs, &turn, NULL, error);
+  *n_beyond = tally (self, outputs, difference).beyond;
+  for (guint i = 0; i < FL_MAX_BUFFERS; i++)
+    fl_spread_clear (&outputs[i].spread);
+  return has_run;
+}
+
+FlVariations
+fl_freedom_find_cause (FlFreedom *self, const FlDifference *difference, FlVariations candidates,
+                       GError **error)
+{
+  FlVariations best = candidates;
+  guint64 fewest = G_MAXUINT64;
+
+  for (FlVariation freedom = FL_N_FAULTS;
+       freedom < FL_N_VARIATIONS && (candidates & (candidates - 1)) != 0; freedom++) {
+    guint64 n_beyond;
+
+    if (!(candidates & FL_VARIATIONS (freedom)))
+      continue;
+    if (!weigh (self, difference, (FlTurn){ .varied = FL_VARIATIONS (freedom) }, &n_beyond, error))
+      return 0;
+    if (n_beyond < fewest)
+      best = FL_VARIATIONS (freedom);
+    fewest = MIN (fewest, n_beyond);
+  }
+  return best;
+}
+
+/* Of the sites whose numbers lie from @begin to before @end. */
+static gboolean
+weigh_sites (FlFreedom *self, const FlDifference *difference, FlVariation freedom,
+             const guint *begin, const guint *end, guint64 *n_beyond)
+{
+  FlTurn turn = { .varied = FL_VARIATIONS (freedom),
+                  .first_site = *begin,
+                  .n_sites = end[-1] - *begin + 1 };
+
+  return weigh (self, difference, turn, n_beyond, NULL);
+}
+
+static gboolean
+are_alike (const FlFreedom *self, const guint *begin, const guint *end)
+{
+  const FlSite *first = fl_checked_case_get_site (self->checked, *begin);
+
+  for (const guint *number = begin; number < end; number++) {
+    const FlSite *site = fl_checked_case_get_site (self->checked, *number);
+
+    if (site->line != first->line || site->file != first->file || site->name != first->name)
+      return FALSE;
+  }
+  return TRUE;
+}
+
+const FlSite *
+fl_freedom_find_site (FlFreedom *self, const FlDifference *difference, FlVariation freedom)
+{
+  g_autofree guint *sites = g_new (guint, self->checked->n_sites + 1);
+  guint *begin = sites;
+  guint *end = sites;
+
+  for (guint i = 0; i < self->checked->n_sites; i++)
+    if (fl_checked_case_get_site (self->checked, i)->freedoms & FL_VARIATIONS (freedom))
+      *end++ = i;
+  if (begin == end)
+    return NULL;
+  while (!are_alike (self, begin, end)) {
+    guint *middle = begin + (end - begin) / 2;
+    guint64 n_beyond[2];
+
+    if (count_affordable_turns (self, 1) < MOST_TURNS ||
+        !weigh_sites (self, difference, freedom, begin, middle, &n_beyond[0]) ||
+        !weigh_sites (self, difference, freedom, middle, end, &n_beyond[1]))
+      return NULL;
+    if (n_beyond[0] <= n_beyond[1])
+      end = middle;
+    else
+      begin = middle;
+  }
+  return fl_checked_case_get_site (self->checked, *begin);
+}

@@ -1,0 +1,57 @@
+/* Finds by experiment how far each cell of a case may legally differ. The CPU runs the rewritten
+ * case again and again, each time with other choices for what OpenCL leaves open, until the spread
+ * holds a device's results or the budget is spent. The budget counts operations, not seconds.
+ * An FlFreedom belongs to one thread, and waits for the parser and a worker. */
+#pragma once
+
+#include "fl-check-report.h"
+#include "fl-test.h"
+
+typedef struct _FlFreedom FlFreedom;
+
+/* @work is in the dialect of @suspect. Nothing runs yet. The options' devices must outlive it. */
+FlFreedom *fl_freedom_new (FlCase *work, const FlDeviceInfo *suspect,
+                           const FlCheckerOptions *options, GError **error);
+void fl_freedom_free (FlFreedom *self);
+
+/* Forgets what was measured, for the same case with other contents. */
+void fl_freedom_take_contents (FlFreedom *self, const FlCase *work);
+
+/* Lets its worker go until it is needed again. */
+void fl_freedom_rest (FlFreedom *self);
+
+/* Those that the device has, and that the reachable code gives occasion for. */
+FlVariations fl_freedom_list (const FlFreedom *self);
+
+/* What is to be explained. It owns nothing. */
+typedef struct {
+  const FlTest *expected;
+  GBytes *const *actual; /* Indexed like the buffers. */
+  /* Leaves out the outputs for which the case states a tolerance of its own. */
+  gboolean respects_tolerances;
+} FlDifference;
+
+typedef struct {
+  gboolean is_explained;
+  gboolean is_open; /* Values that are not explained depend on the order of work-items. */
+} FlExplanation;
+
+/* Runs as many more turns as it takes, or as the budget allows. With a @report, which may be NULL,
+ * it goes on with only the work-groups that wrote the cells in question. */
+gboolean fl_freedom_measure (FlFreedom *self, const FlDifference *difference,
+                             const FlCheckReport *report, FlExplanation *explanation,
+                             GError **error);
+
+/* Returns a test like the expected one, whose bounds are widened by all that has been measured. */
+FlTest *fl_freedom_permit (const FlFreedom *self, const FlDifference *difference);
+
+/* The one of @candidates that alone explains the most; or with an error, 0. */
+FlVariations fl_freedom_find_cause (FlFreedom *self, const FlDifference *difference,
+                                    FlVariations candidates, GError **error);
+
+/* Likewise the site, for one freedom. NULL if that would take too long, or cannot be told. The
+ * FlFreedom owns it. */
+const FlSite *fl_freedom_find_site (FlFreedom *self, const FlDifference *difference,
+                                    FlVariation freedom);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (FlFreedom, fl_freedom_free)

@@ -1,0 +1,234 @@
+#include "fl-rounding-allowance.h"
+
+#include "fl-freedom.h"
+#include "fl-outputs.h"
+
+struct _FlRoundingAllowance {
+  FlRoundingOptions options;
+  FlCheckerOptions checking;
+  FlFreedom *freedom;
+  gboolean cannot_measure;
+  gboolean has_checked_wrong_run; /* A simulation is checked for its first wrong frame alone. */
+
+  /* For the present contents. */
+  FlCase *work; /* In the suspect's dialect. */
+  FlCheckTask *task;
+  FlExpectation answer;
+  GBytes *first[FL_MAX_BUFFERS]; /* The outputs that the answer was widened for. */
+  FlExpectation pinned;          /* Permits only those. It has no test unless they were right. */
+};
+
+FlRoundingAllowance *
+fl_rounding_allowance_new (const FlRoundingOptions *options)
+{
+  FlRoundingAllowance *self = g_new0 (FlRoundingAllowance, 1);
+
+  self->options = *options;
+  self->checking = fl_checker_options_for (options->devices, &options->wait);
+  return self;
+}
+
+static void
+forget_contents (FlRoundingAllowance *self)
+{
+  g_clear_pointer (&self->task, fl_check_task_free);
+  g_clear_pointer (&self->work, fl_case_unref);
+  g_clear_pointer (&self->answer.test, fl_test_unref);
+  g_clear_pointer (&self->pinned.test, fl_test_unref);
+  for (guint i = 0; i < FL_MAX_BUFFERS; i++)
+    g_clear_pointer (&self->first[i], g_bytes_unref);
+}
+
+void
+fl_rounding_allowance_free (FlRoundingAllowance *self)
+{
+  forget_contents (self);
+  g_clear_pointer (&self->freedom, fl_freedom_free);
+  g_free (self);
+}
+
+void
+fl_rounding_allowance_begin (FlRoundingAllowance *self, const FlCase *work)
+{
+  gboolean is_early =
+      self->options.timing == FL_CHECK_MEANWHILE || self->options.timing == FL_CHECK_AT_ONCE;
+
+  forget_contents (self);
+  self->work = fl_dialect_apply (self->options.dialect, work);
+  if (self->freedom != NULL)
+    fl_freedom_take_contents (self->freedom, self->work);
+  if (is_early && !fl_case_feeds_back (work))
+    self->task = fl_check_task_start (self->work, &self->checking);
+}
+
+FlCheckReport *
+fl_rounding_allowance_get_report (FlRoundingAllowance *self, gboolean is_wrong)
+{
+  if (self->options.timing == FL_CHECK_NEVER)
+    return NULL;
+  if (self->task == NULL && is_wrong && !self->has_checked_wrong_run)
+    self->task = fl_check_task_start (self->work, &self->checking);
+  self->has_checked_wrong_run |= is_wrong;
+  if (self->task == NULL)
+    return NULL;
+  if (is_wrong || self->options.timing == FL_CHECK_AT_ONCE)
+    return fl_check_task_wait (self->task);
+  return fl_check_task_peek (self->task);
+}
+
+static gboolean
+has_freedom (FlRoundingAllowance *self, GError **error)
+{
+  FlClcOptions parsing = fl_checker_options_for_parser (&self->checking);
+  FlKernelFacts facts;
+
+  if (self->freedom == NULL && !self->cannot_measure) {
+    facts = fl_case_find_facts (self->work, &parsing);
+    if (facts.uses_floats || facts.uses_atomic_results)
+      self->freedom = fl_freedom_new (self->work, self->options.suspect, &self->checking, error);
+    self->cannot_measure = self->freedom == NULL || fl_freedom_list (self->freedom) == 0;
+  }
+  return !self->cannot_measure;
+}
+
+/* The check is waited for only if runs of the whole launch leave something unexplained. Returns
+ * whether all is explained. */
+static gboolean
+measure (FlRoundingAllowance *self, const FlDifference *difference)
+{
+  g_autoptr (GError) error = NULL;
+  FlExplanation explanation = { 0 };
+
+  if (has_freedom (self, &error))
+    fl_freedom_measure (self->freedom, difference, NULL, &explanation, &error);
+  if (error == NULL && !self->cannot_measure && !explanation.is_explained)
+    fl_freedom_measure (self->freedom, difference, fl_rounding_allowance_get_report (self, TRUE),
+                        &explanation, &error);
+  if (error != NULL) {
+    g_debug ("The cells' freedom cannot be measured: %s", error->message);
+    self->cannot_measure = TRUE;
+  }
+  return explanation.is_explained;
+}
+
+/* Two math libraries may disagree grossly on a kernel that amplifies rounding. */
+static gboolean
+explains_dissent (FlRoundingAllowance *self, const FlExpectation *exact)
+{
+  gboolean has_dissent = FALSE;
+
+  for (guint i = 0; i < FL_MAX_CPU_REFERENCES; i++) {
+    if (exact->dissenters[i] == NULL)
+      continue;
+    if (!measure (self, &(FlDifference){ .expected = exact->test,
+                                         .actual = exact->dissenters[i]->values,
+                                         .respects_tolerances = TRUE }))
+      return FALSE;
+    has_dissent = TRUE;
+  }
+  return has_dissent;
+}
+
+static gboolean
+depends_on_order (const FlRoundingAllowance *self)
+{
+  return self->freedom != NULL &&
+         (fl_freedom_list (self->freedom) & FL_VARIATIONS (FL_FREEDOM_ORDER)) != 0;
+}
+
+/* A device makes the same choices each time, so a later run that differs from the first is wrong,
+ * however slightly. */
+static void
+pin (FlRoundingAllowance *self, const FlExpectation *exact)
+{
+  GBytes *none[FL_MAX_BUFFERS] = { 0 };
+
+  self->pinned = self->answer;
+  self->pinned.test = fl_test_expecting (self->answer.test, none);
+  for (guint i = 0; i < self->work->buffers->len; i++) {
+    FlResults *results = &self->pinned.test->results[i];
+
+    if (results->permitted[0] == exact->test->results[i].permitted[0])
+      continue;
+    fl_bytes_set (&results->permitted[0], self->first[i]);
+    fl_bytes_set (&results->permitted[1], self->first[i]);
+  }
+}
+
+static void
+widen (FlRoundingAllowance *self, const FlExpectation *exact, const FlReadback *suspect)
+{
+  FlDifference difference = { .expected = exact->test,
+                              .actual = suspect->values,
+                              .respects_tolerances = TRUE };
+  gboolean is_explained;
+
+  if (!fl_outputs_are_wrong (exact->test, suspect->values))
+    return;
+  is_explained = measure (self, &difference);
+  if (self->cannot_measure)
+    return;
+  fl_test_unref (self->answer.test);
+  self->answer.test = fl_freedom_permit (self->freedom, &difference);
+  if (is_explained && !depends_on_order (self))
+    pin (self, exact);
+}
+
+static gboolean
+repeats_first (const FlRoundingAllowance *self, const FlReadback *suspect)
+{
+  for (guint i = 0; i < self->work->buffers->len; i++)
+    if (self->first[i] != NULL && !g_bytes_equal (self->first[i], suspect->values[i]))
+      return FALSE;
+  return TRUE;
+}
+
+static void
+take_first_run (FlRoundingAllowance *self, const FlExpectation *exact, const FlReadback *suspect)
+{
+  self->answer = *exact;
+  fl_test_ref (self->answer.test);
+  for (guint i = 0; i < self->work->buffers->len; i++)
+    if (fl_case_buffer (self->work, i)->use == FL_USE_OUTPUT)
+      self->first[i] = g_bytes_ref (suspect->values[i]);
+
+  if (exact->origin.doubt == FL_ORIGIN_DIVIDED && explains_dissent (self, exact))
+    self->answer.origin.doubt = FL_ORIGIN_TRUSTED;
+  widen (self, exact, suspect);
+  if (self->freedom != NULL && !fl_case_feeds_back (self->work))
+    fl_freedom_rest (self->freedom);
+}
+
+/* Stated values and a second kernel are the user's own measure, and are not widened. */
+static gboolean
+is_of_same_kernel (const FlExpectation *exact)
+{
+  if (exact->origin.kind == FL_ORIGIN_FILE)
+    return exact->test->expected_is_computed && exact->test->work->planted == NULL;
+  return exact->origin.twin == NULL;
+}
+
+static gboolean
+may_depend_on_order (FlRoundingAllowance *self)
+{
+  return has_freedom (self, NULL) && depends_on_order (self);
+}
+
+const FlExpectation *
+fl_rounding_allowance_apply (FlRoundingAllowance *self, const FlExpectation *exact,
+                             const FlReadback *suspect)
+{
+  if (!is_of_same_kernel (exact))
+    return exact;
+  if (self->answer.test == NULL) {
+    take_first_run (self, exact, suspect);
+    return &self->answer;
+  }
+  if (repeats_first (self, suspect))
+    return &self->answer;
+  if (self->pinned.test != NULL)
+    return &self->pinned;
+  if (may_depend_on_order (self))
+    widen (self, exact, suspect);
+  return &self->answer;
+}

@@ -1,0 +1,42 @@
+#pragma once
+
+#include "fl-check-task.h"
+#include "fl-reference.h"
+
+/* Widens a run's expected values by each cell's freedom, as far as the device's results call for
+ * that, and finds out which work-items wrote the cells. It belongs to one thread, and waits for the
+ * parser and for workers. */
+typedef struct _FlRoundingAllowance FlRoundingAllowance;
+
+/* When the case is run with checks, which is what tells the writer of each cell. */
+typedef enum {
+  FL_CHECK_IF_WRONG,
+  FL_CHECK_MEANWHILE, /* In the background, so that later frames know it. */
+  FL_CHECK_AT_ONCE,
+  FL_CHECK_NEVER,
+} FlCheckTiming;
+
+/* It owns nothing, and all must outlive the allowance. */
+typedef struct {
+  const FlDeviceList *devices;
+  const FlDeviceInfo *suspect;
+  const FlDialect *dialect;
+  FlCheckTiming timing;
+  FlWaitOptions wait;
+} FlRoundingOptions;
+
+FlRoundingAllowance *fl_rounding_allowance_new (const FlRoundingOptions *options);
+void fl_rounding_allowance_free (FlRoundingAllowance *self);
+
+/* To be called before the first run of @work, and again whenever its contents change. */
+void fl_rounding_allowance_begin (FlRoundingAllowance *self, const FlCase *work);
+
+/* Returns @exact with its bounds widened for @suspect, and with any doubt lifted that rounding
+ * explains. If the freedom cannot be measured, nothing is widened. The allowance owns the result
+ * until the next call. */
+const FlExpectation *fl_rounding_allowance_apply (FlRoundingAllowance *self,
+                                                  const FlExpectation *exact,
+                                                  const FlReadback *suspect);
+
+/* Of the present contents, or NULL. The allowance owns it. */
+FlCheckReport *fl_rounding_allowance_get_report (FlRoundingAllowance *self, gboolean is_wrong);
