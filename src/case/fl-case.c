@@ -1,5 +1,7 @@
 #include "fl-case.h"
 
+#define LARGE_BYTES ((guint64) 48 << 20)
+
 static gpointer
 copy_program (gconstpointer program, gpointer unused)
 {
@@ -175,6 +177,12 @@ fl_case_get_size (const FlCase *self)
   for (guint i = 0; i < self->buffers->len; i++)
     size_bytes += fl_buffer_size (fl_case_buffer (self, i));
   return size_bytes;
+}
+
+gboolean
+fl_case_is_large (const FlCase *self)
+{
+  return fl_case_get_size (self) > LARGE_BYTES;
 }
 
 gboolean

@@ -68,6 +68,9 @@ FlLaunch *fl_case_add_launch (FlCase *self, const char *kernel);
 /* Of all buffers. */
 guint64 fl_case_get_size (const FlCase *self);
 
+/* Whether each further run, and each copy of its outputs, is worth avoiding. */
+gboolean fl_case_is_large (const FlCase *self);
+
 /* Whether an output is fed back, which makes it a simulation. */
 gboolean fl_case_feeds_back (const FlCase *self);
 

@@ -81,6 +81,18 @@ fl_tokens_dup_spelling (const FlTokens *self, guint index)
                     self->items[index].end - self->items[index].begin);
 }
 
+char
+fl_tokens_get_float_ending (const FlTokens *self, guint index)
+{
+  g_autofree char *token = fl_tokens_dup_spelling (self, index);
+  gboolean is_hexadecimal = g_ascii_strncasecmp (token, "0x", 2) == 0;
+
+  if (!g_ascii_isdigit (token[token[0] == '.']) ||
+      strpbrk (token, is_hexadecimal ? "pP" : ".eE") == NULL)
+    return '\0';
+  return g_ascii_tolower (token[strlen (token) - 1]);
+}
+
 int
 fl_tokens_get_nesting (const FlTokens *self, guint index)
 {

@@ -27,6 +27,10 @@ gboolean fl_tokens_is (const FlTokens *self, guint index, const char *spelling);
 /* Empty for an index past either end. The caller frees it. */
 char *fl_tokens_dup_spelling (const FlTokens *self, guint index);
 
+/* The last character of a floating constant, in lower case, such as its suffix; or 0 for any other
+ * token. */
+char fl_tokens_get_float_ending (const FlTokens *self, guint index);
+
 /* 1 for an opening bracket of any kind, -1 for a closing one, and otherwise 0. */
 int fl_tokens_get_nesting (const FlTokens *self, guint index);
 

@@ -80,16 +80,6 @@ find_float_in_name (const char *name)
   return *rest == '\0' || offset > 0 ? offset : -1;
 }
 
-static gboolean
-is_float_constant (const char *token)
-{
-  gboolean is_number =
-      g_ascii_isdigit (token[0]) || (token[0] == '.' && g_ascii_isdigit (token[1]));
-
-  return is_number && g_ascii_tolower (token[strlen (token) - 1]) == 'f' &&
-         strpbrk (token, g_ascii_strncasecmp (token, "0x", 2) == 0 ? "pP" : ".eE") != NULL;
-}
-
 /* Constants too, or they would not mix with double in calls and vectors. */
 static gboolean
 widen_source (FlSource *source)
@@ -109,7 +99,7 @@ widen_source (FlSource *source)
     if (offset >= 0) {
       g_string_erase (text, tokens.items[i].begin + offset, strlen ("float"));
       g_string_insert (text, tokens.items[i].begin + offset, "double");
-    } else if (is_float_constant (spelling)) {
+    } else if (fl_tokens_get_float_ending (&tokens, i) == 'f') {
       g_string_insert (text, tokens.items[i].end, ")");
       g_string_insert (text, tokens.items[i].begin, "((double) ");
     }

@@ -2,6 +2,7 @@
 
 #include "fl-code.h"
 
+#include "fl-tokens.h"
 #include <glib/gi18n.h>
 
 #define SPIRV_MAGIC 0x07230203u
@@ -50,11 +51,49 @@ fl_build_check_needs (const FlDeviceInfo *device, const FlProgram *program, GErr
   return TRUE;
 }
 
+#define SINGLE_PRECISION "-cl-single-precision-constant"
+
+static void
+add_float_suffixes (FlSource *source)
+{
+  g_autoptr (GArray) array = fl_tokens_read (source->text, NULL, NULL);
+  FlTokens tokens;
+  GString *text;
+
+  if (array == NULL)
+    return;
+  tokens = fl_tokens_of (source->text, array);
+  text = g_string_new (source->text);
+  for (guint i = tokens.count; i-- > 0;) {
+    char ending = fl_tokens_get_float_ending (&tokens, i);
+
+    if (ending == '.' || g_ascii_isdigit (ending))
+      g_string_insert_c (text, tokens.items[i].end, 'f');
+  }
+  fl_text_take (&source->text, g_string_free (text, FALSE));
+}
+
+/* Oclgrind accepts that option and ignores it. */
+static void
+use_single_precision (FlProgram *program)
+{
+  g_autofree char *options =
+      fl_code_replace (program->options->str,
+                       "(-D\\s*\\w+=[-(]*(\\d+\\.\\d*|\\.\\d+)([eE][-+]?\\d+)?)(?![\\w.])", "\\1f");
+
+  g_string_assign (program->options, options);
+  for (guint i = 0; i < program->sources->len; i++)
+    add_float_suffixes (fl_program_source (program, i));
+}
+
 static FlProgram *
 prepare (const FlProgram *program, const FlDeviceInfo *device, const char *more_options)
 {
   FlProgram *prepared = fl_program_copy (program);
 
+  if (device->type == FL_DEVICE_SIMULATOR && program->spirv == NULL &&
+      strstr (program->options->str, SINGLE_PRECISION) != NULL)
+    use_single_precision (prepared);
   g_string_append_printf (prepared->options, " %s %s", more_options,
                           fl_device_info_get_options (device));
   for (guint i = 0; i < prepared->sources->len && prepared->spirv == NULL; i++) {

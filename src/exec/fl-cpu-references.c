@@ -112,9 +112,6 @@ run_job (gpointer data)
 
   uselocale (job->locale);
 
-  g_clear_pointer (&reference->readback, fl_readback_free);
-  if (reference->error != NULL)
-    return NULL;
   if (reference->device->type == FL_DEVICE_SIMULATOR &&
       !check_suits_simulator (job->work, &reference->error))
     return NULL;
@@ -131,17 +128,22 @@ run_job (gpointer data)
   return NULL;
 }
 
+/* In parallel, those of a range that have neither a result nor an error. */
 static void
-run_in_parallel (FlCpuReferences *self, const FlCase *work, guint first, guint end)
+run_unasked (FlCpuReferences *self, const FlCase *work, guint first, guint end)
 {
-  Job jobs[FL_MAX_CPU_REFERENCES];
+  Job jobs[FL_MAX_CPU_REFERENCES] = { 0 };
 
   end = MIN (end, self->count);
   for (guint i = first; i < end; i++) {
+    if (self->items[i].readback != NULL || self->items[i].error != NULL)
+      continue;
     jobs[i] = (Job){ &self->items[i], work, .locale = uselocale ((locale_t) 0) };
     jobs[i].thread = g_thread_new ("cpu-reference", run_job, &jobs[i]);
   }
   for (guint i = first; i < end; i++) {
+    if (jobs[i].thread == NULL)
+      continue;
     g_thread_join (jobs[i].thread);
     fl_taint_set_aside_all (&self->taint, self->items[i].readback);
   }
@@ -199,6 +201,19 @@ spares_simulator (FlCpuReferences *self, const FlCase *work)
   return !fl_simulator_is_quick (work, self->operations);
 }
 
+/* For a large case, one independent reference that agrees with the suspect is enough. */
+static gboolean
+is_settled_by_one (FlCpuReferences *self, const FlCase *work, const FlReadback *suspect)
+{
+  guint index = 1;
+
+  while (index < self->count && !self->items[index].independent)
+    index++;
+  run_unasked (self, work, index, index + 1);
+  choose (self, work, suspect);
+  return self->chosen != NULL && (suspect == NULL || agree (work, suspect, self->chosen->readback));
+}
+
 void
 fl_cpu_references_run (FlCpuReferences *self, const FlCase *work, const FlReadback *suspect,
                        gboolean all)
@@ -206,10 +221,15 @@ fl_cpu_references_run (FlCpuReferences *self, const FlCase *work, const FlReadba
   guint first = spares_simulator (self, work) ? 1 : 0;
   gboolean wants_more;
 
-  run_in_parallel (self, work, first, all ? self->count : FIRST_RUN);
+  for (guint i = 0; i < self->count; i++)
+    g_clear_pointer (&self->items[i].readback, fl_readback_free);
+
+  if (first == 1 && !all && is_settled_by_one (self, work, suspect))
+    return;
+  run_unasked (self, work, first, all ? self->count : FIRST_RUN);
   choose (self, work, suspect);
   if (!all && (self->n_independent == 0 || self->divided)) {
-    run_in_parallel (self, work, FIRST_RUN, self->count);
+    run_unasked (self, work, FIRST_RUN, self->count);
     choose (self, work, suspect);
   }
   if (first == 0)
@@ -217,7 +237,7 @@ fl_cpu_references_run (FlCpuReferences *self, const FlCase *work, const FlReadba
 
   wants_more = self->divided || (self->wants_two && self->n_independent < 2);
   if (self->n_independent == 0 || (wants_more && self->operations <= BEARABLE_OPERATIONS)) {
-    run_in_parallel (self, work, 0, 1);
+    run_unasked (self, work, 0, 1);
     choose (self, work, suspect);
   }
 }

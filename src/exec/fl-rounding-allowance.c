@@ -3,6 +3,9 @@
 #include "fl-freedom.h"
 #include "fl-outputs.h"
 
+/* With so few, a check gains nothing by running beside the device, and would add to its memory. */
+#define FEW_CORES 4
+
 struct _FlRoundingAllowance {
   FlRoundingOptions options;
   FlCheckerOptions checking;
@@ -13,6 +16,7 @@ struct _FlRoundingAllowance {
   /* For the present contents. */
   FlCase *work; /* In the suspect's dialect. */
   FlCheckTask *task;
+  FlExpectation checked; /* What the check gave, if that has to serve. */
   FlExpectation answer;
   GBytes *first[FL_MAX_BUFFERS]; /* The outputs that the answer was widened for. */
   FlExpectation pinned;          /* Permits only those. It has no test unless they were right. */
@@ -33,6 +37,7 @@ forget_contents (FlRoundingAllowance *self)
 {
   g_clear_pointer (&self->task, fl_check_task_free);
   g_clear_pointer (&self->work, fl_case_unref);
+  g_clear_pointer (&self->checked.test, fl_test_unref);
   g_clear_pointer (&self->answer.test, fl_test_unref);
   g_clear_pointer (&self->pinned.test, fl_test_unref);
   for (guint i = 0; i < FL_MAX_BUFFERS; i++)
@@ -47,6 +52,14 @@ fl_rounding_allowance_free (FlRoundingAllowance *self)
   g_free (self);
 }
 
+/* A diagnosis of a large kernel that is at fault needs no more than its check. */
+static gboolean
+saves_work (const FlRoundingAllowance *self)
+{
+  return self->task != NULL && self->options.timing == FL_CHECK_AT_ONCE &&
+         fl_case_is_large (self->work);
+}
+
 void
 fl_rounding_allowance_begin (FlRoundingAllowance *self, const FlCase *work)
 {
@@ -59,6 +72,26 @@ fl_rounding_allowance_begin (FlRoundingAllowance *self, const FlCase *work)
     fl_freedom_take_contents (self->freedom, self->work);
   if (is_early && !fl_case_feeds_back (work))
     self->task = fl_check_task_start (self->work, &self->checking);
+  if (saves_work (self) && g_get_num_processors () <= FEW_CORES)
+    fl_check_task_wait (self->task);
+}
+
+const FlExpectation *
+fl_rounding_allowance_expect_checked (FlRoundingAllowance *self, const FlTest *test)
+{
+  const FlCheckReport *report = saves_work (self) ? fl_check_task_peek (self->task) : NULL;
+
+  if (report == NULL || !fl_check_report_has_fault_of_access (report) ||
+      fl_test_has_expected (test))
+    return NULL;
+  self->checked.test = fl_test_expecting (test, report->readback->values);
+  self->checked.origin = (FlExpectedOrigin){
+    .kind = FL_ORIGIN_CPU_REFERENCES,
+    .names = { g_intern_string (fl_device_info_get_driver_name (report->device)) }
+  };
+  if (g_str_equal (report->device->platform, self->options.suspect->platform))
+    self->checked.origin.doubt = FL_ORIGIN_SAME_DRIVER;
+  return &self->checked;
 }
 
 FlCheckReport *
@@ -91,19 +124,19 @@ has_freedom (FlRoundingAllowance *self, GError **error)
   return !self->cannot_measure;
 }
 
-/* The check is waited for only if runs of the whole launch leave something unexplained. Returns
- * whether all is explained. */
+/* Returns whether all is explained. */
 static gboolean
 measure (FlRoundingAllowance *self, const FlDifference *difference)
 {
   g_autoptr (GError) error = NULL;
   FlExplanation explanation = { 0 };
+  const FlCheckReport *report = NULL;
 
-  if (has_freedom (self, &error))
-    fl_freedom_measure (self->freedom, difference, NULL, &explanation, &error);
-  if (error == NULL && !self->cannot_measure && !explanation.is_explained)
-    fl_freedom_measure (self->freedom, difference, fl_rounding_allowance_get_report (self, TRUE),
-                        &explanation, &error);
+  if (has_freedom (self, &error)) {
+    if (fl_freedom_is_costly (self->freedom))
+      report = fl_rounding_allowance_get_report (self, TRUE);
+    fl_freedom_measure (self->freedom, difference, report, &explanation, &error);
+  }
   if (error != NULL) {
     g_debug ("The cells' freedom cannot be measured: %s", error->message);
     self->cannot_measure = TRUE;
@@ -218,7 +251,10 @@ const FlExpectation *
 fl_rounding_allowance_apply (FlRoundingAllowance *self, const FlExpectation *exact,
                              const FlReadback *suspect)
 {
-  if (!is_of_same_kernel (exact))
+  const FlCheckReport *report = saves_work (self) ? fl_check_task_wait (self->task) : NULL;
+
+  if (!is_of_same_kernel (exact) ||
+      (report != NULL && fl_check_report_has_fault_of_access (report)))
     return exact;
   if (self->answer.test == NULL) {
     take_first_run (self, exact, suspect);

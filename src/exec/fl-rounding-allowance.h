@@ -31,6 +31,11 @@ void fl_rounding_allowance_free (FlRoundingAllowance *self);
 /* To be called before the first run of @work, and again whenever its contents change. */
 void fl_rounding_allowance_begin (FlRoundingAllowance *self, const FlCase *work);
 
+/* For FL_CHECK_AT_ONCE. If the case is large and its check has already found a fault, the outputs
+ * of that check serve as the CPU's; otherwise this returns NULL. The allowance owns the result. */
+const FlExpectation *fl_rounding_allowance_expect_checked (FlRoundingAllowance *self,
+                                                           const FlTest *test);
+
 /* Returns @exact with its bounds widened for @suspect, and with any doubt lifted that rounding
  * explains. If the freedom cannot be measured, nothing is widened. The allowance owns the result
  * until the next call. */

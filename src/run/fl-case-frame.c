@@ -136,3 +136,15 @@ fl_frame_compare (FlFrame *frame, const FlTest *test, const FlReadback *readback
   frame->cells_checked = output_cells;
   frame->cells_slight = fl_frame_count_slight (frame);
 }
+
+void
+fl_frame_list_outputs (const FlFrame *frame, gboolean from_device, GBytes *values[FL_MAX_BUFFERS])
+{
+  memset (values, 0, FL_MAX_BUFFERS * sizeof (gpointer));
+  for (guint i = 0; i < frame->checks->len; i++) {
+    const FlCheck *check = fl_frame_check (frame, i);
+
+    if (!check->is_input)
+      values[check->buffer] = from_device ? check->diff.actual : check->diff.expected;
+  }
+}

@@ -23,3 +23,8 @@ void fl_frame_compare (FlFrame *frame, const FlTest *test, const FlReadback *rea
 
 /* Of the frame's wrong cells, those that rounding might explain. */
 guint64 fl_frame_count_slight (const FlFrame *frame);
+
+/* The device's or the expected values of each output, indexed like the buffers; NULL for the
+ * others. The frame owns them. */
+void fl_frame_list_outputs (const FlFrame *frame, gboolean from_device,
+                            GBytes *values[FL_MAX_BUFFERS]);

@@ -15,6 +15,7 @@ typedef struct {
   const FlExpectation *exact;  /* Holds for every run of a case that feeds nothing back. */
   const FlExpectation *answer; /* That, with the allowance for the latest run. */
   FlTest *test;                /* With the next frame's contents. */
+  gboolean has_reference;      /* A twin or a device, in place of the CPU. */
   guint64 frames_run;
 } CaseSource;
 
@@ -48,6 +49,7 @@ feed_back (CaseSource *self, const FlFrame *frame, const FlReadback *readback)
   self->test = next;
   self->exact = NULL;
   self->answer = NULL;
+  fl_rounding_allowance_begin (self->rounding, work);
 }
 
 /* Its author may say that the right result is no change, as for a failing compare-and-swap. */
@@ -105,8 +107,10 @@ find_answer (CaseSource *self, const FlReadback *readback, GError **error)
   if (self->exact == NULL) {
     const FlReadback *first = is_planted ? undamaged : readback;
 
-    fl_rounding_allowance_begin (self->rounding, self->test->work);
-    self->exact = fl_reference_runner_run (self->runner, self->test, first, error);
+    if (!self->has_reference)
+      self->exact = fl_rounding_allowance_expect_checked (self->rounding, self->test);
+    if (self->exact == NULL)
+      self->exact = fl_reference_runner_run (self->runner, self->test, first, error);
     if (self->exact == NULL)
       return FALSE;
     if (is_planted)
@@ -162,6 +166,23 @@ case_source_free (FlFrameSource *source)
   g_free (self);
 }
 
+static void
+begin_references (CaseSource *self, const FlRunOptions *options, const FlWaitOptions *wait)
+{
+  const FlDeviceInfo *device = self->source.device;
+  FlRoundingOptions rounding = { .devices = options->reference.devices,
+                                 .suspect = device,
+                                 .timing = options->check_timing,
+                                 .wait = *wait };
+
+  self->has_reference = options->reference.twin != NULL || options->reference.device != NULL;
+  self->dialect = fl_dialect_new (self->test->work, device, wait);
+  self->runner = fl_reference_runner_new (&options->reference, device, self->dialect, wait);
+  rounding.dialect = self->dialect;
+  self->rounding = fl_rounding_allowance_new (&rounding);
+  fl_rounding_allowance_begin (self->rounding, self->test->work);
+}
+
 static gboolean
 open_case (CaseSource *self, const FlRunOptions *options, const FlWaitOptions *wait, GError **error)
 {
@@ -174,6 +195,7 @@ open_case (CaseSource *self, const FlRunOptions *options, const FlWaitOptions *w
   if (self->test == NULL)
     return FALSE;
   work = self->test->work;
+  begin_references (self, options, wait);
   self->executor = fl_executor_new (source->device, work, FL_EXECUTOR_SUSPECT, wait, error);
   if (self->executor == NULL)
     return FALSE;
@@ -183,14 +205,6 @@ open_case (CaseSource *self, const FlRunOptions *options, const FlWaitOptions *w
 
   source->worker = fl_executor_get_worker (self->executor);
   source->simulation->build_log = g_strdup (fl_worker_get_build_log (source->worker));
-  self->dialect = fl_dialect_new (work, source->device, wait);
-  self->runner = fl_reference_runner_new (&options->reference, source->device, self->dialect, wait);
-  self->rounding =
-      fl_rounding_allowance_new (&(FlRoundingOptions){ .devices = options->reference.devices,
-                                                       .suspect = source->device,
-                                                       .dialect = self->dialect,
-                                                       .timing = options->check_timing,
-                                                       .wait = *wait });
   return TRUE;
 }
 

@@ -4,6 +4,8 @@
 #include "fl-needs.h"
 #include "fl-reference.h"
 
+#include "fl-case-frame.h"
+#include "fl-image-variants.h"
 #include "fl-open-choices.h"
 #include <glib/gi18n.h>
 
@@ -202,6 +204,60 @@ release_workers (FlCpuReferences *references)
     g_clear_pointer (&references->items[i].executor, fl_executor_free);
 }
 
+static gboolean
+agrees_with_check (const FlDiagnosisState *state)
+{
+  GBytes *expected[FL_MAX_BUFFERS];
+
+  fl_frame_list_outputs (state->record->frame, FALSE, expected);
+  return state->report != NULL && fl_outputs_compare (state->work, state->report->readback->values,
+                                                      expected) <= FL_AGREE_ROUGHLY;
+}
+
+/* The run has just compared a long case with the CPU, and found it right. */
+static gboolean
+can_take_over_run (const FlDiagnosisState *state)
+{
+  const FlFrame *frame = state->record->frame;
+
+  if (frame == NULL || state->evidence.was_wrong || state->expected != NULL ||
+      !fl_is_foreign_kernel (state))
+    return FALSE;
+  return fl_basis_is_from_cpu (&frame->basis) && !fl_basis_is_doubted (&frame->basis) &&
+         frame->totals.cells_wrong == 0 && frame->basis.repeats && agrees_with_check (state) &&
+         fl_case_find_image_freedoms (state->work) == 0 &&
+         !fl_simulator_is_quick (state->work, state->facts.operations);
+}
+
+static void
+take_over_run (FlDiagnosisState *state, FlExperimentResult *result)
+{
+  const FlFrame *frame = state->record->frame;
+  Values *values = result->values;
+  GBytes *expected[FL_MAX_BUFFERS];
+  g_autoptr (FlTest) exact = NULL;
+
+  fl_frame_list_outputs (frame, FALSE, expected);
+  exact = fl_test_expecting (state->test, expected);
+  fl_diagnosis_state_expect (state, exact);
+
+  for (guint i = 0; i < frame->checks->len; i++) {
+    const FlCheck *check = fl_frame_check (frame, i);
+    FlResults *results = &state->expected->results[check->buffer];
+
+    if (check->diff.permitted[0] == results->permitted[0] || check->is_input)
+      continue;
+    fl_bytes_set (&results->permitted[0], check->diff.permitted[0]);
+    fl_bytes_set (&results->permitted[1], check->diff.permitted[1]);
+    if (state->exact == NULL)
+      state->exact = fl_test_ref (exact);
+  }
+  for (const char *const *name = frame->basis.origin.names; *name != NULL; name++)
+    values->outcomes[values->count++] = (Outcome){ .driver = *name, .standing = STANDING_AGREES };
+  result->evidence.confirmations = 1;
+  result->evidence.nothing_written = writes_nothing (state);
+}
+
 FlAnswer
 fl_run_cpu_references (FlDiagnosisState *state, FlExperimentResult *result)
 {
@@ -211,6 +267,10 @@ fl_run_cpu_references (FlDiagnosisState *state, FlExperimentResult *result)
 
   values->problems = g_ptr_array_new_with_free_func ((GDestroyNotify) fl_error_record_free);
   state->references = fl_cpu_references_new (state->devices, state->device, &state->wait, share);
+  if (can_take_over_run (state)) {
+    take_over_run (state, result);
+    return result->evidence.nothing_written ? FL_ANSWER_UNKNOWN : FL_ANSWER_YES;
+  }
   state->references->wants_two = state->evidence.was_wrong;
   state->references->taint = state->taint;
   fl_cpu_references_run (state->references, state->cpu_work, NULL, TRUE);

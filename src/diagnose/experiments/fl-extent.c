@@ -76,6 +76,7 @@ find_reach (const FlDiagnosisState *state)
   return reach;
 }
 
+/* A large run at fault is not given its allowance for rounding, so slight differences pass. */
 static guint64
 count_beyond (const FlFrame *frame, const FlTaint *taint)
 {
@@ -89,7 +90,7 @@ count_beyond (const FlFrame *frame, const FlTaint *taint)
     FL_DIFF_FOREACH (cell, &check->diff, FL_GRADE_WRONG)
       count += !fl_taint_has_cell (taint, check->buffer, cell);
   }
-  return count;
+  return fl_case_is_large (frame->work) ? count - MIN (frame->cells_slight, count) : count;
 }
 
 /* An undefined value that is used as an index reaches other work-items' cells. Returns whether

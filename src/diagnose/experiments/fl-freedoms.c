@@ -45,6 +45,15 @@ count_gross_cells (const FlDiagnosisState *state, GBytes *const *values)
 }
 
 static gboolean
+has_freedom (FlDiagnosisState *state)
+{
+  if (state->freedom == NULL && state->freedom_error == NULL)
+    state->freedom =
+        fl_freedom_new (state->cpu_work, state->device, &state->checking, &state->freedom_error);
+  return state->freedom_error == NULL;
+}
+
+static gboolean
 widen (FlDiagnosisState *state, GBytes *const *values)
 {
   FlDifference difference = { .expected = state->exact != NULL ? state->exact : state->expected,
@@ -71,10 +80,7 @@ fl_allow_for_freedom (FlDiagnosisState *state, GBytes *const *values)
   if (!(state->facts.uses_floats || state->facts.uses_atomic_results) ||
       differs_only_from_twin (state, values))
     return;
-  if (state->freedom == NULL)
-    state->freedom =
-        fl_freedom_new (state->cpu_work, state->device, &state->checking, &state->freedom_error);
-  if (state->freedom == NULL)
+  if (!has_freedom (state))
     return;
 
   n_gross = is_first ? count_gross_cells (state, values) : 0;
@@ -87,7 +93,8 @@ fl_has_tried_freedom (const FlDiagnosisState *state)
 {
   if (state->freedom_error != NULL)
     return TRUE;
-  return state->exact != NULL && state->readback != NULL && fl_freedom_list (state->freedom) != 0;
+  return state->exact != NULL && state->readback != NULL &&
+         (state->freedom == NULL || fl_freedom_list (state->freedom) != 0);
 }
 
 /* A run that was wrong only now and then differs from the others, which rounding never does. */
@@ -168,7 +175,7 @@ fl_weigh_freedom (FlDiagnosisState *state, FlExperimentResult *result)
 {
   Values *values = fl_experiment_result_new_values (result, sizeof *values, NULL);
 
-  if (state->freedom_error != NULL) {
+  if (!has_freedom (state)) {
     fl_diagnosis_state_note_full_disk (state, state->freedom_error);
     result->evidence.freedom = FL_DOUBT_ROUNDING;
     return fl_experiment_result_give_up (result, state->freedom_error);

@@ -75,6 +75,9 @@ is_confirmed_by_part (FlDiagnosisState *state)
     return FALSE;
   part = fl_part_around (state->work, fl_part_find_group (state->work, &finding->item), PART_ITEMS);
   work = fl_case_take_parts (state->cpu_work, &part, 1);
+  /* Only the findings are wanted. */
+  for (guint i = 0; i < work->buffers->len; i++)
+    fl_case_buffer (work, i)->use = FL_USE_INPUT;
   report = check_elsewhere (state, work);
   return report != NULL && (list_faults (report) & FL_VARIATIONS (finding->fault));
 }

@@ -122,7 +122,7 @@ fl_repeat_on_device (FlDiagnosisState *state, FlExperimentResult *result)
 {
   if (!run_many (state, result, &state->failure))
     return note_failure (state, result);
-  if (!result->evidence.repeatable && state->exact != NULL)
+  if (!result->evidence.repeatable && state->exact != NULL && state->facts.uses_atomic_results)
     fl_allow_for_freedom (state, state->readback->values);
   result->evidence.is_erratic = !result->evidence.repeatable && fl_is_foreign_kernel (state) &&
                                 !state->facts.uses_atomic_results;
@@ -162,6 +162,12 @@ static void
 guard_values_clear (gpointer data)
 {
   g_free (((GuardValues *) data)->overrun_buffer);
+}
+
+gboolean
+fl_guards_may_tell (const FlDiagnosisState *state)
+{
+  return state->evidence.coverage < FL_COVERED_ALL || !fl_case_is_large (state->work);
 }
 
 static const FlBuffer *

@@ -142,6 +142,17 @@ weigh_findings (Weighing *self, GPtrArray *findings)
   }
 }
 
+/* Where several matter only together, one that clang warns of has most likely left the others
+ * unset. */
+static const FlSite *
+choose_variable (const FlCheckedCase *checked, const guint *begin, const guint *end)
+{
+  for (const guint *number = begin; number < end; number++)
+    if (fl_checked_case_get_site (checked, *number)->warned_line > 0)
+      return fl_checked_case_get_site (checked, *number);
+  return fl_checked_case_get_site (checked, *begin);
+}
+
 /* Halves the sites from @begin to before @end until single variables are left. */
 static void
 find_variables (Weighing *self, const guint *begin, const guint *end, GPtrArray *found)
@@ -159,8 +170,7 @@ find_variables (Weighing *self, const guint *begin, const guint *end, GPtrArray 
     find_variables (self, middle, end, found);
   }
   if (found->len == n_before)
-    g_ptr_array_add (found,
-                     (gpointer) fl_checked_case_get_site (self->state->report->checked, *begin));
+    g_ptr_array_add (found, (gpointer) choose_variable (self->state->report->checked, begin, end));
 }
 
 static void

@@ -26,6 +26,18 @@ fl_check_report_unref (FlCheckReport *self)
   g_atomic_rc_box_release_full (self, clear);
 }
 
+gboolean
+fl_check_report_has_fault_of_access (const FlCheckReport *self)
+{
+  for (guint i = 0; i < self->findings->len; i++) {
+    FlVariation fault = g_array_index (self->findings, FlFinding, i).fault;
+
+    if (fault < FL_FAULT_UNWRITTEN || fault >= FL_FAULT_IMAGE_FORMAT)
+      return TRUE;
+  }
+  return FALSE;
+}
+
 static const FlSite *
 find_site (const FlWorkItem *item, guint64 index)
 {

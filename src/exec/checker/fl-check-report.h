@@ -35,6 +35,9 @@ FlCheckReport *fl_check_report_make (const FlCase *work, const FlCheckerOptions 
 FlCheckReport *fl_check_report_ref (FlCheckReport *self);
 void fl_check_report_unref (FlCheckReport *self);
 
+/* Whether it found a stray access, a race or a missed barrier. */
+gboolean fl_check_report_has_fault_of_access (const FlCheckReport *self);
+
 /* The number of the work-item that last wrote that byte of a buffer, or 0. @site may be NULL. */
 guint32 fl_check_report_find_writer (const FlCheckReport *self, guint buffer, gsize offset_bytes,
                                      const FlSite **site);

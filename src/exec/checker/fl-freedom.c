@@ -2,10 +2,12 @@
 
 #include "fl-permutation.h"
 #include "fl-spread.h"
+#include "fl-taint.h"
 
-/* Operations for each phase, counting a byte that is moved as one. Two cores do about 3e9 a second.
+/* Operations for one measurement, counting a byte that is moved as one. Two cores do about 3e9 a
+ * second.
  */
-#define BUDGET 1.2e10
+#define BUDGET 2e10
 #define LEAST_TURNS 4
 #define MOST_TURNS 64
 #define ORDER_TURNS 6
@@ -14,6 +16,9 @@
 /* Every other turn after the first few makes errors this many times their bound. */
 #define AMPLITUDE 4
 #define MOST_CHOSEN_CELLS 65536
+
+/* Turns that run less than this share of the work-items have a budget of their own. */
+#define SMALL_SHARE 0.25
 
 typedef struct {
   FlSpread spread;
@@ -30,7 +35,8 @@ struct _FlFreedom {
   FlChecker *checker;
   Output outputs[FL_MAX_BUFFERS];
   guint n_turns;
-  guint n_whole_turns;
+  double spent; /* Operations. */
+  gboolean is_exhausted;
   gboolean has_tried_orders;
 };
 
@@ -98,7 +104,9 @@ forget (FlFreedom *self)
   for (guint i = 0; i < FL_MAX_BUFFERS; i++)
     fl_spread_clear (&self->outputs[i].spread);
   memset (self->outputs, 0, sizeof self->outputs);
-  self->n_turns = self->n_whole_turns = 0;
+  self->n_turns = 0;
+  self->spent = 0;
+  self->is_exhausted = FALSE;
   self->has_tried_orders = FALSE;
 }
 
@@ -233,42 +241,24 @@ begin_outputs (const FlFreedom *self, Output *outputs, const FlDifference *diffe
       fl_spread_init (&outputs[i].spread, fl_case_buffer (self->work, i));
 }
 
-/* For a run of that share of the work-items. */
-static guint
-count_affordable_turns (const FlFreedom *self, double share)
+/* Of a run of that share of the work-items. */
+static double
+get_cost (const FlFreedom *self, double share)
 {
-  double cost = share * self->operations + 4.0 * (double) fl_case_get_size (self->work) +
-                self->checked->n_items;
-
-  return (guint) MIN (BUDGET / cost, MOST_TURNS);
+  return share * self->operations + 4.0 * (double) fl_case_get_size (self->work) +
+         self->checked->n_items;
 }
 
-/* Runs turns of floating point until there have been @last. */
-static gboolean
-run_turns (FlFreedom *self, const FlDifference *difference, guint last, GBytes *chosen,
-           GArray *const *cells, FlSpreadTally *counts, GError **error)
+static guint
+count_affordable_turns (const FlFreedom *self)
 {
-  FlTurn turn = { .varied = self->freedoms & ~FL_VARIATIONS (FL_FREEDOM_ORDER), .chosen = chosen };
-  guint n_idle = 0;
+  return (guint) MIN (BUDGET / get_cost (self, 1), MOST_TURNS);
+}
 
-  while (turn.varied != 0 && !is_explained (counts) && self->n_turns < last && n_idle < PATIENCE) {
-    FlSpreadTally before = *counts;
-
-    turn.turn = self->n_turns++;
-    turn.amplitude = turn.turn >= 3 && turn.turn % 2 == 1 ? AMPLITUDE : 1;
-    if (!add_turn (self, self->outputs, &turn, cells, error))
-      return FALSE;
-    *counts = tally (self, self->outputs, difference);
-    n_idle =
-        counts->beyond < before.beyond || counts->far_beyond < before.far_beyond ? 0 : n_idle + 1;
-    g_debug ("Turn %u: of %llu values that differ, %llu are beyond the spread and %llu far beyond",
-             turn.turn, (unsigned long long) counts->differing, (unsigned long long) counts->beyond,
-             (unsigned long long) counts->far_beyond);
-  }
-  /* More turns would be as idle for the next result. */
-  if (n_idle == PATIENCE)
-    self->n_turns = last;
-  return TRUE;
+gboolean
+fl_freedom_is_costly (const FlFreedom *self)
+{
+  return count_affordable_turns (self) < MOST_TURNS;
 }
 
 static gboolean
@@ -312,35 +302,93 @@ choose_groups (const FlCheckReport *report, guint buffer, GArray *cells, guint8 
   return n_items;
 }
 
+/* The part of the case that one turn runs. It owns all. */
+typedef struct {
+  GBytes *marks; /* NULL for the whole. */
+  GArray *cells[FL_MAX_BUFFERS];
+  double share; /* Of the work-items. */
+} Choice;
+
+static void
+choice_clear (Choice *self)
+{
+  g_clear_pointer (&self->marks, g_bytes_unref);
+  for (guint i = 0; i < FL_MAX_BUFFERS; i++)
+    g_clear_pointer (&self->cells[i], g_array_unref);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Choice, choice_clear)
+
 /* A group runs alike without the others only in a single launch without atomic functions. */
-static gboolean
-run_chosen_groups (FlFreedom *self, const FlDifference *difference, const FlCheckReport *report,
-                   FlSpreadTally *counts, GError **error)
+static void
+choose (const FlFreedom *self, const FlDifference *difference, const FlCheckReport *report,
+        const FlSpreadTally *counts, Choice *choice)
 {
   gsize size_bytes = fl_buffer_size (fl_case_buffer (self->checked->work, self->checked->marks));
-  g_autoptr (GBytes) chosen = NULL;
-  GArray *cells[FL_MAX_BUFFERS] = { 0 };
   guint64 n_items = 0;
-  gboolean has_run = TRUE;
 
-  if (self->checked->launches->len != 1 ||
-      fl_checked_case_launch (self->checked, 0)->kernel->facts.has_atomics)
+  choice->share = 1;
+  if (report == NULL || !fl_freedom_is_costly (self) || counts->beyond > MOST_CHOSEN_CELLS ||
+      !fl_taint_can_be_followed (report))
+    return;
+  choice->marks = g_bytes_new_take (g_malloc0 (size_bytes), size_bytes);
+  for (guint i = 0; i < self->work->buffers->len; i++) {
+    if (!is_weighed (difference, i))
+      continue;
+    choice->cells[i] =
+        fl_spread_list_beyond (&self->outputs[i].spread, &difference->expected->results[i],
+                               difference->actual[i], MOST_CHOSEN_CELLS);
+    n_items += choose_groups (report, i, choice->cells[i], fl_block_data (choice->marks));
+  }
+  choice->share = (double) n_items / self->checked->n_items;
+}
+
+/* Returns FALSE only on failure; and runs nothing if the budget is spent. */
+static gboolean
+run_next_turn (FlFreedom *self, const FlDifference *difference, const FlCheckReport *report,
+               const FlSpreadTally *counts, GError **error)
+{
+  FlTurn turn = { .varied = self->freedoms & ~FL_VARIATIONS (FL_FREEDOM_ORDER),
+                  .turn = self->n_turns };
+  g_auto (Choice) choice = { 0 };
+
+  choose (self, difference, report, counts, &choice);
+  self->spent += get_cost (self, choice.share);
+  self->is_exhausted =
+      turn.varied == 0 || choice.share == 0 || turn.turn == MOST_TURNS ||
+      (turn.turn >= LEAST_TURNS && self->spent > BUDGET && choice.share > SMALL_SHARE) ||
+      self->spent > 2 * BUDGET + LEAST_TURNS * get_cost (self, 1);
+  if (self->is_exhausted)
     return TRUE;
-  chosen = g_bytes_new_take (g_malloc0 (size_bytes), size_bytes);
-  for (guint i = 0; i < self->work->buffers->len; i++)
-    if (is_weighed (difference, i)) {
-      cells[i] = fl_spread_list_beyond (&self->outputs[i].spread, &difference->expected->results[i],
-                                        difference->actual[i], MOST_CHOSEN_CELLS);
-      n_items += choose_groups (report, i, cells[i], fl_block_data (chosen));
-    }
-  if (n_items > 0)
-    has_run = run_turns (self, difference,
-                         self->n_whole_turns + count_affordable_turns (
-                                                   self, (double) n_items / self->checked->n_items),
-                         chosen, cells, counts, error);
-  for (guint i = 0; i < self->work->buffers->len; i++)
-    g_clear_pointer (&cells[i], g_array_unref);
-  return has_run;
+  self->n_turns++;
+  turn.amplitude = turn.turn >= 3 && turn.turn % 2 == 1 ? AMPLITUDE : 1;
+  turn.chosen = choice.marks;
+  return add_turn (self, self->outputs, &turn, choice.marks != NULL ? choice.cells : NULL, error);
+}
+
+static gboolean
+run_turns (FlFreedom *self, const FlDifference *difference, const FlCheckReport *report,
+           FlSpreadTally *counts, GError **error)
+{
+  guint n_idle = 0;
+
+  while (!self->is_exhausted && !is_explained (counts)) {
+    FlSpreadTally before = *counts;
+
+    if (!run_next_turn (self, difference, report, counts, error))
+      return FALSE;
+    if (self->is_exhausted)
+      break;
+    *counts = tally (self, self->outputs, difference);
+    n_idle =
+        counts->beyond < before.beyond || counts->far_beyond < before.far_beyond ? 0 : n_idle + 1;
+    self->is_exhausted = n_idle == PATIENCE;
+    g_debug ("After %u turns, of %llu values that differ, %llu are beyond the spread and %llu far "
+             "beyond",
+             self->n_turns, (unsigned long long) counts->differing,
+             (unsigned long long) counts->beyond, (unsigned long long) counts->far_beyond);
+  }
+  return TRUE;
 }
 
 static gboolean
@@ -362,7 +410,7 @@ gboolean
 fl_freedom_measure (FlFreedom *self, const FlDifference *difference, const FlCheckReport *report,
                     FlExplanation *explanation, GError **error)
 {
-  guint affordable = count_affordable_turns (self, 1);
+  guint affordable = count_affordable_turns (self);
   FlSpreadTally counts;
 
   begin_outputs (self, self->outputs, difference);
@@ -370,13 +418,10 @@ fl_freedom_measure (FlFreedom *self, const FlDifference *difference, const FlChe
       !try_orders (self, self->outputs, CLAMP (affordable, 2, ORDER_TURNS), error))
     return FALSE;
   self->has_tried_orders = TRUE;
-  self->n_whole_turns = MAX (affordable, LEAST_TURNS);
   counts = tally (self, self->outputs, difference);
-  if (!run_turns (self, difference, self->n_whole_turns, NULL, NULL, &counts, error))
+  if (!run_turns (self, difference, report, &counts, error))
     return FALSE;
-  if (report != NULL && !is_explained (&counts) && affordable < MOST_TURNS &&
-      !run_chosen_groups (self, difference, report, &counts, error))
-    return FALSE;
+
   explanation->is_explained = is_explained (&counts);
   explanation->is_open = !explanation->is_explained && is_open (self, difference);
   return TRUE;
@@ -412,7 +457,7 @@ weigh (FlFreedom *self, const FlDifference *difference, FlTurn turn, guint64 *n_
        GError **error)
 {
   g_autofree Output *outputs = g_new0 (Output, FL_MAX_BUFFERS);
-  guint n_turns = CLAMP (count_affordable_turns (self, 1) / 4, 1, LEAST_TURNS);
+  guint n_turns = CLAMP (count_affordable_turns (self) / 4, 1, LEAST_TURNS);
   gboolean has_run = TRUE;
 
   begin_outputs (self, outputs, difference);
@@ -488,7 +533,7 @@ fl_freedom_find_site (FlFreedom *self, const FlDifference *difference, FlVariati
     guint *middle = begin + (end - begin) / 2;
     guint64 n_beyond[2];
 
-    if (count_affordable_turns (self, 1) < MOST_TURNS ||
+    if (fl_freedom_is_costly (self) ||
         !weigh_sites (self, difference, freedom, begin, middle, &n_beyond[0]) ||
         !weigh_sites (self, difference, freedom, middle, end, &n_beyond[1]))
       return NULL;

@@ -23,6 +23,9 @@ void fl_freedom_rest (FlFreedom *self);
 /* Those that the device has, and that the reachable code gives occasion for. */
 FlVariations fl_freedom_list (const FlFreedom *self);
 
+/* Whether the case is so large that a report would save turns. */
+gboolean fl_freedom_is_costly (const FlFreedom *self);
+
 /* What is to be explained. It owns nothing. */
 typedef struct {
   const FlTest *expected;
