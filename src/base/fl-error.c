@@ -28,3 +28,15 @@ fl_error_add_place (GError **error, const char *path, guint line)
     g_prefix_error (error, "%s: ", name);
   return FALSE;
 }
+
+static void
+pass_on (GCancellable *from, gpointer to)
+{
+  g_cancellable_cancel (to);
+}
+
+gulong
+fl_cancellable_forward (GCancellable *from, GCancellable *to)
+{
+  return from != NULL ? g_cancellable_connect (from, G_CALLBACK (pass_on), to, NULL) : 0;
+}

@@ -30,3 +30,7 @@ gboolean fl_error_add_place (GError **error, const char *path, guint line);
 /* For bad input at such a place. */
 #define fl_fail_at(error, path, line, ...)                                                         \
   (fl_fail (error, FL_ERROR_INPUT, __VA_ARGS__), fl_error_add_place (error, path, line))
+
+/* Cancels @to when @from is cancelled. Returns the id for g_cancellable_disconnect(); @from may be
+ * NULL. */
+gulong fl_cancellable_forward (GCancellable *from, GCancellable *to);

@@ -67,6 +67,8 @@ fl_diagnosis_state_init (FlDiagnosisState *self, const FlRunRecord *record,
 void
 fl_diagnosis_state_clear (FlDiagnosisState *self)
 {
+  for (guint i = 0; i < FL_N_HEALTH_RUNS; i++)
+    g_clear_pointer (&self->health_runs[i], fl_health_run_free);
   g_clear_pointer (&self->test, fl_test_unref);
   g_clear_pointer (&self->picture, fl_frame_unref);
   g_clear_pointer (&self->freedom, fl_freedom_free);

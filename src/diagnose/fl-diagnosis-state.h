@@ -6,8 +6,12 @@
 #include "fl-dialect.h"
 #include "fl-experiment.h"
 #include "fl-freedom.h"
+#include "fl-health-run.h"
 #include "fl-run-record.h"
 #include "fl-taint.h"
+
+/* The memory test, and then the scenarios. */
+#define FL_N_HEALTH_RUNS 4
 
 struct _FlDiagnosisState {
   /* What is being diagnosed. The first three are borrowed. */
@@ -31,8 +35,9 @@ struct _FlDiagnosisState {
   FlFrame *picture;           /* NULL; the experiment may put a frame here to be shown with it. */
 
   /* Left by experiments for later ones. All is NULL or FALSE until then. */
-  FlCheckReport *report;       /* Of the run with checks. */
-  FlTaint taint;               /* Its cells are set aside in every later result. */
+  FlCheckReport *report; /* Of the run with checks. */
+  FlTaint taint;         /* Its cells are set aside in every later result. */
+  FlHealthRun *health_runs[FL_N_HEALTH_RUNS];
   gboolean small_run_is_right; /* A built-in kernel matched its own reference on Oclgrind. */
   FlTest *expected;            /* The case with its expected values. */
   gboolean expected_is_given;  /* By the file, a twin or a scenario; not by the CPU references. */

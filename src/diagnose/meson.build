@@ -27,6 +27,7 @@ diagnose_sources = files(
   'fl-experiment-table.c',
   'fl-experiment.c',
   'fl-finding-defects.c',
+  'fl-health-run.c',
   'fl-oclgrind-log.c',
   'fl-part.c',
   'fl-run-record.c',

@@ -17,7 +17,7 @@
 #define MIN_FRAMES 4
 #define ERRATIC_SCENARIOS_NEEDED 2
 
-static const char *const scenario_ids[] = { "heat", "memory", "matmul" };
+static const char *const scenario_ids[FL_N_HEALTH_RUNS - 1] = { "heat", "memory", "matmul" };
 
 gboolean
 fl_hardware_is_in_question (const FlDiagnosisState *state)
@@ -41,17 +41,89 @@ choose_length_factor (const FlDiagnosisState *state)
   return is_rare ? RARE_FAULT_FACTOR : 1;
 }
 
-/* Each test has a new worker, since the kernel under test may have damaged one that it ran in. */
-static void
-run_test (FlDiagnosisState *state, const FlConfig *config, const FlRunLoop *loop, FlRunResult *run)
+static FlHealthRun *
+start_test (const FlDiagnosisState *state, const FlConfig *config, const FlRunLoop *loop)
 {
   FlRunOptions options = { .config = *config, .timeout_seconds = state->wait.timeout_seconds };
 
   /* A planted race is in the kernel; any other planted fault is in the device. */
   if (state->plant != FL_PLANT_RACE)
     options.plant = state->plant;
-  fl_run_to_end (state->device, &options, loop, state->wait.cancellable, run);
+  return fl_health_run_start (state->device, &options, loop);
+}
+
+static const FlRunResult *
+wait_for_test (FlDiagnosisState *state, FlHealthRun *test)
+{
+  const FlRunResult *run = fl_health_run_wait (test, state->wait.cancellable);
+
   fl_diagnosis_state_note_full_disk (state, run->error);
+  return run;
+}
+
+static FlHealthRun *
+start_memory_test (const FlDiagnosisState *state, guint factor)
+{
+  FlRunLoop loop = { .seconds = factor * MEMORY_SECONDS,
+                     .covers_all = TRUE,
+                     .skips_warm_up = TRUE,
+                     .pace = FL_PACE_STEADY };
+  FlConfig config = state->record->options.config;
+
+  if (!config.workload->tests_memory)
+    fl_vram_config_init (&config, state->device->shares_host_memory ? SHARED_MEMORY_BYTES
+                                                                    : -OWN_MEMORY_PERCENT);
+  return start_test (state, &config, &loop);
+}
+
+static FlHealthRun *
+start_scenario (const FlDiagnosisState *state, guint index, const FlRunLoop *loop)
+{
+  FlConfig config;
+
+  fl_config_init (&config, fl_workload_find (scenario_ids[index], NULL));
+  return start_test (state, &config, loop);
+}
+
+static FlRunLoop
+plan_scenario (guint factor)
+{
+  return (FlRunLoop){ .seconds = factor * SCENARIO_SECONDS,
+                      .least_frames = (guint64) factor * MIN_FRAMES,
+                      .skips_warm_up = TRUE,
+                      .pace = FL_PACE_STEADY };
+}
+
+gboolean
+fl_can_test_health_meanwhile (const FlDiagnosisState *state)
+{
+  const FlFrame *frame = state->record->frame;
+
+  if (state->device->type == FL_DEVICE_CPU || state->device->remote != NULL || frame == NULL ||
+      state->record->error != NULL)
+    return FALSE;
+  return frame->totals.seconds < state->wait.timeout_seconds / 2 &&
+         fl_case_get_size (state->work) < state->device->memory_bytes / 8;
+}
+
+FlAnswer
+fl_start_health_tests (FlDiagnosisState *state, FlExperimentResult *result)
+{
+  FlRunLoop loop = plan_scenario (1);
+
+  state->health_runs[0] = start_memory_test (state, 1);
+  for (guint i = 0; i < G_N_ELEMENTS (scenario_ids); i++)
+    state->health_runs[i + 1] = start_scenario (state, i, &loop);
+  return FL_ANSWER_UNKNOWN;
+}
+
+/* The one that was started early, if it is as long as is now wanted; or NULL. */
+static FlHealthRun *
+take_started (FlDiagnosisState *state, guint index)
+{
+  if (choose_length_factor (state) > 1)
+    g_clear_pointer (&state->health_runs[index], fl_health_run_free);
+  return g_steal_pointer (&state->health_runs[index]);
 }
 
 /* A crash or a hang in a kernel that is known to be right is a failure, not a test left out. */
@@ -90,33 +162,28 @@ fl_test_memory (FlDiagnosisState *state, FlExperimentResult *result)
 {
   MemoryValues *values =
       fl_experiment_result_new_values (result, sizeof *values, memory_values_clear);
-  FlRunLoop loop = { .seconds = choose_length_factor (state) * MEMORY_SECONDS,
-                     .covers_all = TRUE,
-                     .skips_warm_up = TRUE,
-                     .pace = FL_PACE_STEADY };
-  FlConfig config = state->record->options.config;
-  gboolean is_the_run_itself = config.workload->tests_memory;
+  gboolean is_the_run_itself = state->record->options.config.workload->tests_memory;
   FlEvidence *evidence = &result->evidence;
-  g_auto (FlRunResult) run = { 0 };
+  g_autoptr (FlHealthRun) test = take_started (state, 0);
+  const FlRunResult *run;
 
-  if (!is_the_run_itself)
-    fl_vram_config_init (&config, state->device->shares_host_memory ? SHARED_MEMORY_BYTES
-                                                                    : -OWN_MEMORY_PERCENT);
-  run_test (state, &config, &loop, &run);
-  values->totals = run.totals;
-  values->error = fl_error_record_new (run.error);
+  if (test == NULL)
+    test = start_memory_test (state, choose_length_factor (state));
+  run = wait_for_test (state, test);
+  values->totals = run->totals;
+  values->error = fl_error_record_new (run->error);
 
-  if (run.latest != NULL) {
-    state->picture = fl_frame_ref (run.latest);
-    if (fails_like_memory (run.latest))
+  if (run->latest != NULL) {
+    state->picture = fl_frame_ref (run->latest);
+    if (fails_like_memory (run->latest))
       evidence->broken_hardware = FL_CAUSES (FL_CAUSE_MEMORY);
   }
-  if (run.error == NULL) {
-    evidence->memory_health = run.totals.cells_wrong > 0 ? FL_HEALTH_ODD : FL_HEALTH_GOOD;
+  if (run->error == NULL) {
+    evidence->memory_health = run->totals.cells_wrong > 0 ? FL_HEALTH_ODD : FL_HEALTH_GOOD;
     if (is_the_run_itself)
-      evidence->result = run.totals.cells_wrong > 0 ? FL_RESULT_WRONG : FL_RESULT_IDENTICAL;
+      evidence->result = run->totals.cells_wrong > 0 ? FL_RESULT_WRONG : FL_RESULT_IDENTICAL;
   }
-  return grade_run (&run);
+  return grade_run (run);
 }
 
 char *
@@ -162,63 +229,39 @@ scenario_values_clear (gpointer data)
     g_clear_pointer (&values->tests[i].error, fl_error_record_free);
 }
 
-/* @data is a hash of all wrong cells so far. */
-static gboolean
-hash_wrong_cells (FlFrame *frame, double fraction_done, gpointer data, GError **error)
-{
-  guint64 *hash = data;
-
-  for (guint i = 0; i < frame->checks->len; i++) {
-    const FlDiff *diff = &fl_frame_check (frame, i)->diff;
-
-    if (diff->cells_wrong > 0)
-      *hash =
-          (*hash * 31 + frame->number) * 31 + diff->cells_wrong * 65537 + diff->first_wrong_cell;
-  }
-  return TRUE;
-}
-
 /* Runs as many frames again, to see whether the same cells are wrong. */
 static void
-repeat_scenario (FlDiagnosisState *state, const FlConfig *config, guint64 frames,
-                 guint64 first_hash, ScenarioTest *test)
+repeat_scenario (FlDiagnosisState *state, guint index, FlHealthRun *first, ScenarioTest *test)
 {
-  guint64 hash = 0;
-  FlRunLoop loop = {
-    .frames = frames, .pace = FL_PACE_STEADY, .on_frame = hash_wrong_cells, .data = &hash
-  };
-  g_auto (FlRunResult) run = { 0 };
+  FlRunLoop loop = { .frames = wait_for_test (state, first)->totals.frames_checked,
+                     .pace = FL_PACE_STEADY };
+  g_autoptr (FlHealthRun) second = start_scenario (state, index, &loop);
+  const FlRunResult *run = wait_for_test (state, second);
 
-  run_test (state, config, &loop, &run);
-  test->error = fl_error_record_new (run.error);
-  test->is_erratic = run.error == NULL && hash != first_hash;
+  test->error = fl_error_record_new (run->error);
+  test->is_erratic =
+      run->error == NULL && fl_health_run_get_hash (second) != fl_health_run_get_hash (first);
 }
 
 static void
-test_scenario (FlDiagnosisState *state, const char *id, ScenarioTest *test)
+test_scenario (FlDiagnosisState *state, guint index, ScenarioTest *test)
 {
-  guint factor = choose_length_factor (state);
-  guint64 hash = 0;
-  FlRunLoop loop = { .seconds = factor * SCENARIO_SECONDS,
-                     .least_frames = (guint64) factor * MIN_FRAMES,
-                     .skips_warm_up = TRUE,
-                     .pace = FL_PACE_STEADY,
-                     .on_frame = hash_wrong_cells,
-                     .data = &hash };
-  g_auto (FlRunResult) run = { 0 };
-  FlConfig config;
+  FlRunLoop loop = plan_scenario (choose_length_factor (state));
+  g_autoptr (FlHealthRun) first = take_started (state, index + 1);
+  const FlRunResult *run;
 
-  fl_config_init (&config, fl_workload_find (id, NULL));
-  run_test (state, &config, &loop, &run);
-  test->title = config.workload->title;
-  test->answer = grade_run (&run);
-  test->error = fl_error_record_new (run.error);
-  if (run.error == NULL && run.totals.cells_wrong > 0)
-    repeat_scenario (state, &config, run.totals.frames_checked, hash, test);
+  if (first == NULL)
+    first = start_scenario (state, index, &loop);
+  run = wait_for_test (state, first);
+  test->title = fl_workload_find (scenario_ids[index], NULL)->title;
+  test->answer = grade_run (run);
+  test->error = fl_error_record_new (run->error);
+  if (run->error == NULL && run->totals.cells_wrong > 0)
+    repeat_scenario (state, index, first, test);
 
-  if (run.latest != NULL && (state->picture == NULL || state->picture->cells_wrong == 0)) {
+  if (run->latest != NULL && (state->picture == NULL || state->picture->cells_wrong == 0)) {
     g_clear_pointer (&state->picture, fl_frame_unref);
-    state->picture = fl_frame_ref (run.latest);
+    state->picture = fl_frame_ref (run->latest);
   }
 }
 
@@ -234,7 +277,7 @@ fl_test_scenarios (FlDiagnosisState *state, FlExperimentResult *result)
   for (guint i = 0; i < G_N_ELEMENTS (scenario_ids); i++) {
     ScenarioTest *test = &values->tests[i];
 
-    test_scenario (state, scenario_ids[i], test);
+    test_scenario (state, i, test);
     erratic += test->is_erratic;
     failed += test->answer == FL_ANSWER_NO;
     passed += test->answer == FL_ANSWER_YES;

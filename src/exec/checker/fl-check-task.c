@@ -1,5 +1,6 @@
 #include "fl-check-task.h"
 
+#include "fl-error.h"
 #include <locale.h>
 
 struct _FlCheckTask {
@@ -27,12 +28,6 @@ run (gpointer data)
   return NULL;
 }
 
-static void
-pass_on (GCancellable *outer, gpointer own)
-{
-  g_cancellable_cancel (own);
-}
-
 FlCheckTask *
 fl_check_task_start (FlCase *work, const FlCheckerOptions *options)
 {
@@ -43,8 +38,7 @@ fl_check_task_start (FlCase *work, const FlCheckerOptions *options)
   self->options = *options;
   self->options.wait.cancellable = own;
   self->outer = options->wait.cancellable;
-  if (self->outer != NULL)
-    self->handler = g_cancellable_connect (self->outer, G_CALLBACK (pass_on), own, NULL);
+  self->handler = fl_cancellable_forward (self->outer, own);
   self->locale = uselocale ((locale_t) 0);
   self->thread = g_thread_new ("check", run, self);
   return self;
