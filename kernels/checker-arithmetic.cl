@@ -108,11 +108,11 @@
     T size; \
  \
     if (state->turn == 0) \
-      return value < (T) 0 ? (T) -1 : (T) 1; \
+      return copysign ((T) 1, value); \
     hash *= 0x9e3779b1u; \
     hash = (hash ^ hash >> 15) * 0x85ebca6bu; \
     size = convert_##T (hash >> 24) * (E) 0x1p-8f - (E) 0.5f; \
-    return (size < (T) 0 ? size - (E) 0.5f : size + (E) 0.5f) * (E) state->amplitude; \
+    return (size + copysign ((T) 0.5f, size)) * (E) state->amplitude; \
   } \
  \
   FAULTLINE_INLINE T faultline_ulp_##T (T value) \

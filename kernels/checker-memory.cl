@@ -537,6 +537,8 @@ faultline_begin (faultline_state *state, __global uint *log, __global ulong *sha
     begun.item = begun.first_of_group = begun.items_before + 1 + faultline_number_global_item ();
   }
   begun.group = settings.s6 + group;
+  if (!FAULTLINE_CHECKS && settings.s7 && !(marks[begun.item] & FAULTLINE_MARK_VARIED))
+    begun.varied = 0;
   *state = begun;
   return FAULTLINE_CHECKS || !settings.s7 || (marks[begun.first_of_group] & FAULTLINE_MARK_CHOSEN) != 0;
 }

@@ -61,6 +61,9 @@ fl_trial_run (FlRunResult *self, FlDeviceInfo *device, const FlRunRequest *reque
   /* With no limit given, each test runs once. Short of time, all cells are still checked. */
   if (request->frames == 0 && request->seconds == 0) {
     loop.frames = request->run.config.workload->short_run_frames;
+    /* A diagnosis repeats the case itself. */
+    if (until_fault && request->run.draft != NULL && fl_case_is_large (request->run.draft->work))
+      loop.frames = 1;
     loop.seconds = SHORT_RUN_SECONDS;
     loop.one_round = TRUE;
     loop.covers_all = TRUE;

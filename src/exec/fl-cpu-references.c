@@ -116,7 +116,9 @@ run_job (gpointer data)
       !check_suits_simulator (job->work, &reference->error))
     return NULL;
   if (reference->executor == NULL) {
-    g_autoptr (FlCase) strict = fl_case_make_reference (job->work, reference->device);
+    g_autoptr (FlCase) strict =
+        reference->is_optimised ? fl_case_make_optimised_reference (job->work, reference->device)
+                                : fl_case_make_reference (job->work, reference->device);
 
     reference->executor = fl_executor_new (reference->device, strict, FL_EXECUTOR_REFERENCE,
                                            &reference->wait, &reference->error);
@@ -201,17 +203,26 @@ spares_simulator (FlCpuReferences *self, const FlCase *work)
   return !fl_simulator_is_quick (work, self->operations);
 }
 
-/* For a large case, one independent reference that agrees with the suspect is enough. */
+/* For a long case, one independent reference that agrees with the suspect is enough. If it does,
+ * its optimiser has done no harm either, so a large case is tried with that first. */
 static gboolean
 is_settled_by_one (FlCpuReferences *self, const FlCase *work, const FlReadback *suspect)
 {
-  guint index = 1;
+  FlCpuReference *reference = &self->items[1];
+  guint index;
 
-  while (index < self->count && !self->items[index].independent)
-    index++;
+  while (reference + 1 < self->items + self->count && !reference->independent)
+    reference++;
+  index = reference - self->items;
+  reference->is_optimised = suspect != NULL && fl_case_is_large (work);
   run_unasked (self, work, index, index + 1);
   choose (self, work, suspect);
-  return self->chosen != NULL && (suspect == NULL || agree (work, suspect, self->chosen->readback));
+  if (self->n_independent > 0 && (suspect == NULL || agree (work, suspect, self->chosen->readback)))
+    return TRUE;
+  if (reference->is_optimised)
+    end_reference (reference);
+  reference->is_optimised = FALSE;
+  return FALSE;
 }
 
 void

@@ -13,6 +13,7 @@ typedef struct {
   gboolean independent; /* Of the driver under test. */
   FlWaitOptions wait;
   FlExecutor *executor;
+  gboolean is_optimised; /* Only while it agrees with the suspect. */
 
   /* After a run, one of the two; or neither if it was not asked. */
   FlReadback *readback;

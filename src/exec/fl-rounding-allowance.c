@@ -3,7 +3,8 @@
 #include "fl-freedom.h"
 #include "fl-outputs.h"
 
-/* With so few, a check gains nothing by running beside the device, and would add to its memory. */
+/* With so few, rewritten kernels gain nothing by running beside the device and the references, and
+ * would add to their memory. */
 #define FEW_CORES 4
 
 struct _FlRoundingAllowance {
@@ -11,6 +12,7 @@ struct _FlRoundingAllowance {
   FlCheckerOptions checking;
   FlFreedom *freedom;
   gboolean cannot_measure;
+  GThread *preparing;             /* While there is one, it alone uses the two above. */
   gboolean has_checked_wrong_run; /* A simulation is checked for its first wrong frame alone. */
 
   /* For the present contents. */
@@ -32,9 +34,43 @@ fl_rounding_allowance_new (const FlRoundingOptions *options)
   return self;
 }
 
+static gboolean
+make_freedom (FlRoundingAllowance *self, GError **error)
+{
+  FlClcOptions parsing = fl_checker_options_for_parser (&self->checking);
+  FlKernelFacts facts;
+
+  if (self->freedom == NULL && !self->cannot_measure) {
+    facts = fl_case_find_facts (self->work, &parsing);
+    if (facts.uses_floats || facts.uses_atomic_results)
+      self->freedom = fl_freedom_new (self->work, self->options.suspect, &self->checking, error);
+    self->cannot_measure = self->freedom == NULL || fl_freedom_list (self->freedom) == 0;
+  }
+  return !self->cannot_measure;
+}
+
+/* A failure will come up again if the freedom is needed. */
+static gpointer
+prepare (gpointer data)
+{
+  FlRoundingAllowance *self = data;
+
+  if (make_freedom (self, NULL) && fl_freedom_is_costly (self->freedom))
+    fl_freedom_prepare (self->freedom, NULL);
+  return NULL;
+}
+
+static void
+finish_preparing (FlRoundingAllowance *self)
+{
+  if (self->preparing != NULL)
+    g_thread_join (g_steal_pointer (&self->preparing));
+}
+
 static void
 forget_contents (FlRoundingAllowance *self)
 {
+  finish_preparing (self);
   g_clear_pointer (&self->task, fl_check_task_free);
   g_clear_pointer (&self->work, fl_case_unref);
   g_clear_pointer (&self->checked.test, fl_test_unref);
@@ -74,6 +110,9 @@ fl_rounding_allowance_begin (FlRoundingAllowance *self, const FlCase *work)
     self->task = fl_check_task_start (self->work, &self->checking);
   if (saves_work (self) && g_get_num_processors () <= FEW_CORES)
     fl_check_task_wait (self->task);
+  if (self->task != NULL && self->options.timing == FL_CHECK_AT_ONCE &&
+      g_get_num_processors () > FEW_CORES)
+    self->preparing = g_thread_new ("freedom", prepare, self);
 }
 
 const FlExpectation *
@@ -112,16 +151,8 @@ fl_rounding_allowance_get_report (FlRoundingAllowance *self, gboolean is_wrong)
 static gboolean
 has_freedom (FlRoundingAllowance *self, GError **error)
 {
-  FlClcOptions parsing = fl_checker_options_for_parser (&self->checking);
-  FlKernelFacts facts;
-
-  if (self->freedom == NULL && !self->cannot_measure) {
-    facts = fl_case_find_facts (self->work, &parsing);
-    if (facts.uses_floats || facts.uses_atomic_results)
-      self->freedom = fl_freedom_new (self->work, self->options.suspect, &self->checking, error);
-    self->cannot_measure = self->freedom == NULL || fl_freedom_list (self->freedom) == 0;
-  }
-  return !self->cannot_measure;
+  finish_preparing (self);
+  return make_freedom (self, error);
 }
 
 /* Returns whether all is explained. */
@@ -130,12 +161,12 @@ measure (FlRoundingAllowance *self, const FlDifference *difference)
 {
   g_autoptr (GError) error = NULL;
   FlExplanation explanation = { 0 };
-  const FlCheckReport *report = NULL;
+  FlDifference located = *difference;
 
   if (has_freedom (self, &error)) {
     if (fl_freedom_is_costly (self->freedom))
-      report = fl_rounding_allowance_get_report (self, TRUE);
-    fl_freedom_measure (self->freedom, difference, report, &explanation, &error);
+      located.report = fl_rounding_allowance_get_report (self, TRUE);
+    fl_freedom_measure (self->freedom, &located, &explanation, &error);
   }
   if (error != NULL) {
     g_debug ("The cells' freedom cannot be measured: %s", error->message);
@@ -228,6 +259,7 @@ take_first_run (FlRoundingAllowance *self, const FlExpectation *exact, const FlR
   if (exact->origin.doubt == FL_ORIGIN_DIVIDED && explains_dissent (self, exact))
     self->answer.origin.doubt = FL_ORIGIN_TRUSTED;
   widen (self, exact, suspect);
+  finish_preparing (self);
   if (self->freedom != NULL && !fl_case_feeds_back (self->work))
     fl_freedom_rest (self->freedom);
 }

@@ -86,15 +86,23 @@ fl_case_make_strict (const FlCase *work, FlStrictness strictness, const FlDevice
   return strict;
 }
 
+/* A test that is meant for one device may still be checked on another. */
+static FlCase *
+make_strict_for_any_device (const FlCase *work, const FlDeviceInfo *device)
+{
+  FlCase *strict = fl_case_make_strict (work, FL_STRICT_ALL, device);
+
+  g_clear_pointer (&strict->needs.device_pattern, g_free);
+  g_clear_pointer (&strict->needs.platform_pattern, g_free);
+  return strict;
+}
+
 FlCase *
 fl_case_make_unoptimised (const FlCase *work, const FlDeviceInfo *device)
 {
-  FlCase *reference = fl_case_make_strict (work, FL_STRICT_ALL, device);
+  FlCase *reference = make_strict_for_any_device (work, device);
 
   fl_case_add_option (reference, "-cl-opt-disable");
-  /* A test that is meant for one device may still be checked on another. */
-  g_clear_pointer (&reference->needs.device_pattern, g_free);
-  g_clear_pointer (&reference->needs.platform_pattern, g_free);
   return reference;
 }
 
@@ -102,6 +110,15 @@ FlCase *
 fl_case_make_reference (const FlCase *work, const FlDeviceInfo *device)
 {
   FlCase *reference = fl_case_make_unoptimised (work, device);
+
+  fl_case_round_image_writes (reference);
+  return reference;
+}
+
+FlCase *
+fl_case_make_optimised_reference (const FlCase *work, const FlDeviceInfo *device)
+{
+  FlCase *reference = make_strict_for_any_device (work, device);
 
   fl_case_round_image_writes (reference);
   return reference;

@@ -21,3 +21,6 @@ FlCase *fl_case_make_unoptimised (const FlCase *work, const FlDeviceInfo *device
 
 /* The same, with its writes to images rounded to the nearest. */
 FlCase *fl_case_make_reference (const FlCase *work, const FlDeviceInfo *device);
+
+/* The same, but optimised. */
+FlCase *fl_case_make_optimised_reference (const FlCase *work, const FlDeviceInfo *device);

@@ -1,7 +1,9 @@
 #include "fl-worker-cache.h"
+#include "fl-host.h"
 
 /* A worker's shared pool only grows, by a block for each new size. */
 #define MAX_POOL_BYTES ((gsize) 256 << 20)
+#define SPARE_ONE_IN 32
 
 typedef struct {
   char *key;
@@ -105,12 +107,22 @@ fl_worker_cache_take (FlWorkerCache *self, const FlDeviceInfo *device, const FlW
   return g_steal_pointer (&idle->worker);
 }
 
+/* A card's driver takes long to start, so its worker is kept if the machine has memory to spare. */
+static gsize
+get_pool_limit (const FlDeviceInfo *device)
+{
+  if (device->type != FL_DEVICE_GPU)
+    return MAX_POOL_BYTES;
+  return MAX (MAX_POOL_BYTES, fl_host_available_bytes () / SPARE_ONE_IN);
+}
+
 static gboolean
 prepare_to_keep (FlWorker *worker, const FlWaitOptions *wait, GError **error)
 {
   if (fl_worker_has_failed (worker))
     return fl_fail (error, FL_ERROR_DRIVER, "it has failed");
-  if (fl_pool_get_size (fl_worker_get_pool (worker)) > MAX_POOL_BYTES)
+  if (fl_pool_get_size (fl_worker_get_pool (worker)) >
+      get_pool_limit (fl_worker_get_device (worker)))
     return fl_fail (error, FL_ERROR_MEMORY, "it holds too much shared memory");
   return fl_worker_reset (worker, wait, error);
 }

@@ -43,7 +43,11 @@ enum {
   FL_MARK_MEMORY = 1 << 0,     /* It raced, or accessed memory where it must not. */
   FL_MARK_ARITHMETIC = 1 << 1, /* It computed an undefined value. */
   FL_MARK_OVERFLOW = 1 << 2,
-  FL_MARK_CHOSEN = 1 << 7, /* Set by the host, for the first work-item of a group that is to run. */
+
+  /* Set by the host: for the first work-item of a group that is to run, and for each work-item that
+   * is then to vary its choices. */
+  FL_MARK_CHOSEN = 1 << 7,
+  FL_MARK_VARIED = 1 << 6,
 };
 
 static inline guint8

@@ -57,10 +57,10 @@ static gboolean
 widen (FlDiagnosisState *state, GBytes *const *values)
 {
   FlDifference difference = { .expected = state->exact != NULL ? state->exact : state->expected,
-                              .actual = values };
+                              .actual = values,
+                              .report = state->report };
 
-  if (!fl_freedom_measure (state->freedom, &difference, state->report, &state->explanation,
-                           &state->freedom_error))
+  if (!fl_freedom_measure (state->freedom, &difference, &state->explanation, &state->freedom_error))
     return FALSE;
   if (state->exact == NULL)
     state->exact = fl_test_ref (state->expected);
@@ -153,7 +153,9 @@ list_candidates (const FlDiagnosisState *state)
 static void
 find_operation (FlDiagnosisState *state, FlExperimentResult *result)
 {
-  FlDifference difference = { .expected = state->exact, .actual = state->readback->values };
+  FlDifference difference = { .expected = state->exact,
+                              .actual = state->readback->values,
+                              .report = state->report };
   FlVariations found =
       fl_freedom_find_cause (state->freedom, &difference, list_candidates (state), NULL);
   FlVariation freedom = g_bit_nth_lsf (found, -1);

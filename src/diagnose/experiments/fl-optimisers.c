@@ -1,7 +1,6 @@
 #include "fl-optimisers.h"
 
 #include "fl-finding-defects.h"
-#include "fl-image-variants.h"
 #include "fl-outputs.h"
 #include "fl-strict.h"
 
@@ -16,10 +15,9 @@ static FlReadback *
 run_optimised (FlDiagnosisState *state, const FlDeviceInfo *compiler)
 {
   g_autoptr (FlDeviceInfo) device = NULL;
-  g_autoptr (FlCase) work = fl_case_make_strict (state->work, FL_STRICT_ALL, compiler);
+  g_autoptr (FlCase) work = fl_case_make_optimised_reference (state->work, compiler);
   g_autoptr (FlReadback) readback = NULL;
 
-  fl_case_round_image_writes (work);
   /* Nothing is ever optimised for a simulator. */
   if (compiler->type == FL_DEVICE_SIMULATOR) {
     device = fl_device_info_with_setting (compiler, "OCLGRIND_QUICK=0");

@@ -4,36 +4,6 @@
 #include "fl-strict.h"
 #include "fl-value-gap.h"
 
-FlAnswer
-fl_try_strict_maths (FlDiagnosisState *state, FlExperimentResult *result)
-{
-  g_autoptr (FlCase) strict = fl_case_make_strict (state->work, FL_STRICT_ALL, state->device);
-  FlAnswer answer = fl_try_cure (state, result, strict, NULL);
-
-  state->strict_cures = answer == FL_ANSWER_YES;
-  state->strict_fails = answer == FL_ANSWER_NO;
-  return answer;
-}
-
-gboolean
-fl_strict_maths_cures (const FlDiagnosisState *state)
-{
-  return state->strict_cures;
-}
-
-gboolean
-fl_relaxing_changes_case (const FlDiagnosisState *state)
-{
-  FlStrictness strictness = state->result->experiment->variant;
-  g_autoptr (FlCase) strict = fl_case_make_strict (state->work, strictness, state->device);
-
-  if (strictness == FL_STRICT_DIVISION && !state->facts.divides_floats)
-    return FALSE;
-  if (strictness == FL_STRICT_LIBRARY && !state->facts.calls_unbounded)
-    return FALSE;
-  return !fl_case_has_same_programs (strict, state->work);
-}
-
 static FlCause
 cause_of (FlStrictness strictness)
 {
@@ -49,6 +19,54 @@ cause_of (FlStrictness strictness)
   default:
     return FL_CAUSE_LIBRARY;
   }
+}
+
+static gboolean
+relaxing_changes_case (const FlDiagnosisState *state, FlStrictness strictness)
+{
+  g_autoptr (FlCase) strict = fl_case_make_strict (state->work, strictness, state->device);
+
+  if (strictness == FL_STRICT_DIVISION && !state->facts.divides_floats)
+    return FALSE;
+  if (strictness == FL_STRICT_LIBRARY && !state->facts.calls_unbounded)
+    return FALSE;
+  return !fl_case_has_same_programs (strict, state->work);
+}
+
+/* Where only fusing was ruled out, that is the cause, and a large case is spared the proof. */
+static gboolean
+is_plainly_contraction (const FlDiagnosisState *state)
+{
+  for (FlStrictness other = FL_STRICT_CONTRACTION << 1; other < FL_STRICT_ALL; other <<= 1)
+    if (relaxing_changes_case (state, other))
+      return FALSE;
+  return fl_case_is_large (state->work);
+}
+
+FlAnswer
+fl_try_strict_maths (FlDiagnosisState *state, FlExperimentResult *result)
+{
+  g_autoptr (FlCase) strict = fl_case_make_strict (state->work, FL_STRICT_ALL, state->device);
+  FlAnswer answer = fl_try_cure (state, result, strict, NULL);
+
+  state->strict_cures = answer == FL_ANSWER_YES;
+  state->strict_fails = answer == FL_ANSWER_NO;
+  if (state->strict_cures && is_plainly_contraction (state))
+    result->tried_cause = FL_CAUSES (FL_CAUSE_CONTRACTION);
+  return answer;
+}
+
+gboolean
+fl_strict_maths_cures (const FlDiagnosisState *state)
+{
+  return state->strict_cures;
+}
+
+gboolean
+fl_relaxing_changes_case (const FlDiagnosisState *state)
+{
+  return relaxing_changes_case (state, state->result->experiment->variant) &&
+         !is_plainly_contraction (state);
 }
 
 /* The most ULP by which any value is off, and at least 1. */

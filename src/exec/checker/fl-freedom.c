@@ -17,6 +17,9 @@
 #define AMPLITUDE 4
 #define MOST_CHOSEN_CELLS 65536
 
+/* In a costly case, so many cells tell which freedom or site matters most. */
+#define SAMPLED_CELLS 128
+
 /* Turns that run less than this share of the work-items have a budget of their own. */
 #define SMALL_SHARE 0.25
 
@@ -37,6 +40,8 @@ struct _FlFreedom {
   guint n_turns;
   double spent; /* Operations. */
   gboolean is_exhausted;
+  gboolean
+      needs_groups; /* A turn explained little, so the errors may come from other work-items. */
   gboolean has_tried_orders;
 };
 
@@ -107,6 +112,7 @@ forget (FlFreedom *self)
   self->n_turns = 0;
   self->spent = 0;
   self->is_exhausted = FALSE;
+  self->needs_groups = FALSE;
   self->has_tried_orders = FALSE;
 }
 
@@ -157,16 +163,21 @@ is_weighed (const FlDifference *difference, guint index)
   return !has_tolerance || !difference->respects_tolerances;
 }
 
-static FlReadback *
-run_turn (FlFreedom *self, const FlTurn *turn, GError **error)
+gboolean
+fl_freedom_prepare (FlFreedom *self, GError **error)
 {
   if (self->checker == NULL)
     self->checker = fl_checker_new (self->checked, self->work, FALSE, &self->options, error);
   if (self->checker != NULL && self->checker->plain == NULL)
     self->checker->plain = fl_checker_run (self->checker, self->work, &(FlTurn){ 0 }, error);
-  if (self->checker == NULL || self->checker->plain == NULL)
-    return NULL;
-  return fl_checker_run (self->checker, self->work, turn, error);
+  return self->checker != NULL && self->checker->plain != NULL;
+}
+
+static FlReadback *
+run_turn (FlFreedom *self, const FlTurn *turn, GError **error)
+{
+  return fl_freedom_prepare (self, error) ? fl_checker_run (self->checker, self->work, turn, error)
+                                          : NULL;
 }
 
 /* @cells has a list for each buffer if the turn runs only some groups; otherwise it is NULL. */
@@ -274,7 +285,8 @@ try_orders (FlFreedom *self, Output *outputs, guint n_turns, GError **error)
 /* Marks the groups that wrote those of @cells which clean work-items alone wrote, and drops the
  * other cells. Returns the number of work-items that this adds. */
 static guint64
-choose_groups (const FlCheckReport *report, guint buffer, GArray *cells, guint8 *chosen)
+choose_groups (const FlCheckReport *report, guint buffer, GArray *cells, gboolean varies_groups,
+               guint8 *chosen)
 {
   gsize cell_size = fl_buffer_cell_size (fl_case_buffer (report->checked->work, buffer));
   guint64 n_items = 0;
@@ -296,8 +308,13 @@ choose_groups (const FlCheckReport *report, guint buffer, GArray *cells, guint8 
       g_array_remove_index_fast (cells, i);
       continue;
     }
-    n_items += chosen[item.first_of_group] == 0 ? item.launch->group_items : 0;
-    chosen[item.first_of_group] = FL_MARK_CHOSEN;
+    if (!(chosen[item.first_of_group] & FL_MARK_CHOSEN)) {
+      n_items += item.launch->group_items;
+      if (varies_groups)
+        memset (chosen + item.first_of_group, FL_MARK_VARIED, item.launch->group_items);
+    }
+    chosen[item.first_of_group] |= FL_MARK_CHOSEN;
+    chosen[writer] |= FL_MARK_VARIED;
   }
   return n_items;
 }
@@ -306,7 +323,8 @@ choose_groups (const FlCheckReport *report, guint buffer, GArray *cells, guint8 
 typedef struct {
   GBytes *marks; /* NULL for the whole. */
   GArray *cells[FL_MAX_BUFFERS];
-  double share; /* Of the work-items. */
+  double share;           /* Of the work-items. */
+  gboolean varies_groups; /* Otherwise only the writers of the cells vary their choices. */
 } Choice;
 
 static void
@@ -319,40 +337,43 @@ choice_clear (Choice *self)
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Choice, choice_clear)
 
-/* A group runs alike without the others only in a single launch without atomic functions. */
+/* Takes up to @most of the cells that are beyond the spread in @outputs. A group runs alike without
+ * the others only in a single launch without atomic functions. */
 static void
-choose (const FlFreedom *self, const FlDifference *difference, const FlCheckReport *report,
-        const FlSpreadTally *counts, Choice *choice)
+choose (const FlFreedom *self, const Output *outputs, const FlDifference *difference, guint most,
+        Choice *choice)
 {
+  const FlCheckReport *report = difference->report;
   gsize size_bytes = fl_buffer_size (fl_case_buffer (self->checked->work, self->checked->marks));
   guint64 n_items = 0;
 
-  choice->share = 1;
-  if (report == NULL || !fl_freedom_is_costly (self) || counts->beyond > MOST_CHOSEN_CELLS ||
-      !fl_taint_can_be_followed (report))
+  if (report == NULL || !fl_freedom_is_costly (self) || !fl_taint_can_be_followed (report))
     return;
   choice->marks = g_bytes_new_take (g_malloc0 (size_bytes), size_bytes);
   for (guint i = 0; i < self->work->buffers->len; i++) {
     if (!is_weighed (difference, i))
       continue;
-    choice->cells[i] =
-        fl_spread_list_beyond (&self->outputs[i].spread, &difference->expected->results[i],
-                               difference->actual[i], MOST_CHOSEN_CELLS);
-    n_items += choose_groups (report, i, choice->cells[i], fl_block_data (choice->marks));
+    choice->cells[i] = fl_spread_list_beyond (&outputs[i].spread, &difference->expected->results[i],
+                                              difference->actual[i], most);
+    n_items += choose_groups (report, i, choice->cells[i], choice->varies_groups,
+                              fl_block_data (choice->marks));
   }
   choice->share = (double) n_items / self->checked->n_items;
 }
 
 /* Returns FALSE only on failure; and runs nothing if the budget is spent. */
 static gboolean
-run_next_turn (FlFreedom *self, const FlDifference *difference, const FlCheckReport *report,
-               const FlSpreadTally *counts, GError **error)
+run_next_turn (FlFreedom *self, const FlDifference *difference, const FlSpreadTally *counts,
+               GError **error)
 {
   FlTurn turn = { .varied = self->freedoms & ~FL_VARIATIONS (FL_FREEDOM_ORDER),
                   .turn = self->n_turns };
-  g_auto (Choice) choice = { 0 };
+  g_auto (Choice) choice = { .share = 1, .varies_groups = self->needs_groups };
 
-  choose (self, difference, report, counts, &choice);
+  if (counts->beyond <= MOST_CHOSEN_CELLS && turn.turn > 0)
+    choose (self, self->outputs, difference, MOST_CHOSEN_CELLS, &choice);
+  if (choice.marks != NULL && !choice.varies_groups)
+    choice.share = MIN (choice.share, SMALL_SHARE);
   self->spent += get_cost (self, choice.share);
   self->is_exhausted =
       turn.varied == 0 || choice.share == 0 || turn.turn == MOST_TURNS ||
@@ -367,15 +388,14 @@ run_next_turn (FlFreedom *self, const FlDifference *difference, const FlCheckRep
 }
 
 static gboolean
-run_turns (FlFreedom *self, const FlDifference *difference, const FlCheckReport *report,
-           FlSpreadTally *counts, GError **error)
+run_turns (FlFreedom *self, const FlDifference *difference, FlSpreadTally *counts, GError **error)
 {
   guint n_idle = 0;
 
   while (!self->is_exhausted && !is_explained (counts)) {
     FlSpreadTally before = *counts;
 
-    if (!run_next_turn (self, difference, report, counts, error))
+    if (!run_next_turn (self, difference, counts, error))
       return FALSE;
     if (self->is_exhausted)
       break;
@@ -383,6 +403,7 @@ run_turns (FlFreedom *self, const FlDifference *difference, const FlCheckReport 
     n_idle =
         counts->beyond < before.beyond || counts->far_beyond < before.far_beyond ? 0 : n_idle + 1;
     self->is_exhausted = n_idle == PATIENCE;
+    self->needs_groups |= self->n_turns > 1 && 3 * counts->beyond > 2 * before.beyond;
     g_debug ("After %u turns, of %llu values that differ, %llu are beyond the spread and %llu far "
              "beyond",
              self->n_turns, (unsigned long long) counts->differing,
@@ -407,8 +428,8 @@ is_open (const FlFreedom *self, const FlDifference *difference)
 }
 
 gboolean
-fl_freedom_measure (FlFreedom *self, const FlDifference *difference, const FlCheckReport *report,
-                    FlExplanation *explanation, GError **error)
+fl_freedom_measure (FlFreedom *self, const FlDifference *difference, FlExplanation *explanation,
+                    GError **error)
 {
   guint affordable = count_affordable_turns (self);
   FlSpreadTally counts;
@@ -419,7 +440,7 @@ fl_freedom_measure (FlFreedom *self, const FlDifference *difference, const FlChe
     return FALSE;
   self->has_tried_orders = TRUE;
   counts = tally (self, self->outputs, difference);
-  if (!run_turns (self, difference, report, &counts, error))
+  if (!run_turns (self, difference, &counts, error))
     return FALSE;
 
   explanation->is_explained = is_explained (&counts);
@@ -458,11 +479,14 @@ weigh (FlFreedom *self, const FlDifference *difference, FlTurn turn, guint64 *n_
 {
   g_autofree Output *outputs = g_new0 (Output, FL_MAX_BUFFERS);
   guint n_turns = CLAMP (count_affordable_turns (self) / 4, 1, LEAST_TURNS);
+  g_auto (Choice) choice = { .share = 1, .varies_groups = TRUE };
   gboolean has_run = TRUE;
 
   begin_outputs (self, outputs, difference);
+  choose (self, outputs, difference, SAMPLED_CELLS, &choice);
+  turn.chosen = choice.marks;
   for (turn.turn = 0; has_run && turn.turn < n_turns; turn.turn++)
-    has_run = add_turn (self, outputs, &turn, NULL, error);
+    has_run = add_turn (self, outputs, &turn, choice.marks != NULL ? choice.cells : NULL, error);
   *n_beyond = tally (self, outputs, difference).beyond;
   for (guint i = 0; i < FL_MAX_BUFFERS; i++)
     fl_spread_clear (&outputs[i].spread);
@@ -523,6 +547,10 @@ fl_freedom_find_site (FlFreedom *self, const FlDifference *difference, FlVariati
   g_autofree guint *sites = g_new (guint, self->checked->n_sites + 1);
   guint *begin = sites;
   guint *end = sites;
+  gboolean can_sample = difference->report != NULL &&
+                        fl_taint_can_be_followed (difference->report) &&
+                        !fl_case_is_large (self->work);
+  gboolean is_too_costly = fl_freedom_is_costly (self) && !can_sample;
 
   for (guint i = 0; i < self->checked->n_sites; i++)
     if (fl_checked_case_get_site (self->checked, i)->freedoms & FL_VARIATIONS (freedom))
@@ -533,8 +561,7 @@ fl_freedom_find_site (FlFreedom *self, const FlDifference *difference, FlVariati
     guint *middle = begin + (end - begin) / 2;
     guint64 n_beyond[2];
 
-    if (fl_freedom_is_costly (self) ||
-        !weigh_sites (self, difference, freedom, begin, middle, &n_beyond[0]) ||
+    if (is_too_costly || !weigh_sites (self, difference, freedom, begin, middle, &n_beyond[0]) ||
         !weigh_sites (self, difference, freedom, middle, end, &n_beyond[1]))
       return NULL;
     if (n_beyond[0] <= n_beyond[1])

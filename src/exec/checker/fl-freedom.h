@@ -17,6 +17,9 @@ void fl_freedom_free (FlFreedom *self);
 /* Forgets what was measured, for the same case with other contents. */
 void fl_freedom_take_contents (FlFreedom *self, const FlCase *work);
 
+/* Builds the case and runs it once, which measuring would otherwise begin with. */
+gboolean fl_freedom_prepare (FlFreedom *self, GError **error);
+
 /* Lets its worker go until it is needed again. */
 void fl_freedom_rest (FlFreedom *self);
 
@@ -30,6 +33,8 @@ gboolean fl_freedom_is_costly (const FlFreedom *self);
 typedef struct {
   const FlTest *expected;
   GBytes *const *actual; /* Indexed like the buffers. */
+  /* Optional. With it, a costly case runs only the work-groups that wrote the cells in question. */
+  const FlCheckReport *report;
   /* Leaves out the outputs for which the case states a tolerance of its own. */
   gboolean respects_tolerances;
 } FlDifference;
@@ -39,11 +44,9 @@ typedef struct {
   gboolean is_open; /* Values that are not explained depend on the order of work-items. */
 } FlExplanation;
 
-/* Runs as many more turns as it takes, or as the budget allows. With a @report, which may be NULL,
- * it goes on with only the work-groups that wrote the cells in question. */
+/* Runs as many more turns as it takes, or as the budget allows. */
 gboolean fl_freedom_measure (FlFreedom *self, const FlDifference *difference,
-                             const FlCheckReport *report, FlExplanation *explanation,
-                             GError **error);
+                             FlExplanation *explanation, GError **error);
 
 /* Returns a test like the expected one, whose bounds are widened by all that has been measured. */
 FlTest *fl_freedom_permit (const FlFreedom *self, const FlDifference *difference);

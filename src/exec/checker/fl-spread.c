@@ -30,6 +30,7 @@ typedef struct {
   const void *expected;
   const void *permitted[2]; /* NULL if there are no bounds yet. */
   void *widened[2];
+  guint8 *is_beyond; /* For each cell. */
   gboolean admits_rare;
   atomic_uint_fast64_t counts[3];
 } Pass;
@@ -224,21 +225,31 @@ fl_spread_tally_admits_rare (const FlSpreadTally *self)
   return (self->beyond - self->far_beyond) * RARE_ONE_IN <= self->differing - self->far_beyond;
 }
 
+static void
+mark_cells (gsize begin, gsize end, gpointer data)
+{
+  const Pass *pass = data;
+  const FlBuffer *buffer = pass->spread->buffer;
+  guint components = fl_buffer_count_components (buffer);
+
+  for (gsize cell = begin; cell < end; cell++)
+    for (gsize i = cell * components; i < (cell + 1) * components; i++)
+      pass->is_beyond[cell] |= !is_padding (buffer, i) && find_standing (pass, i) >= RARE;
+}
+
 GArray *
 fl_spread_list_beyond (const FlSpread *self, const FlResults *results, GBytes *actual, guint most)
 {
+  gsize n_cells = fl_buffer_cells (self->buffer);
+  g_autofree guint8 *is_beyond = g_malloc0 (n_cells);
   GArray *cells = g_array_new (FALSE, FALSE, sizeof (gsize));
-  guint components = fl_buffer_count_components (self->buffer);
   Pass pass = begin_comparing (self, results, actual);
 
-  for (gsize cell = 0; cell < fl_buffer_cells (self->buffer) && cells->len < most; cell++) {
-    gboolean is_beyond = FALSE;
-
-    for (gsize i = cell * components; i < (cell + 1) * components; i++)
-      is_beyond |= !is_padding (self->buffer, i) && find_standing (&pass, i) >= RARE;
-    if (is_beyond)
+  pass.is_beyond = is_beyond;
+  fl_parallel_for (n_cells, TASK_VALUES, mark_cells, &pass);
+  for (gsize cell = 0; cell < n_cells && cells->len < most; cell++)
+    if (is_beyond[cell])
       g_array_append_val (cells, cell);
-  }
   return cells;
 }
 
