@@ -60,6 +60,8 @@ foreach name : fuzzers
   endif
 endforeach
 
+executable('compare-rewritten', 'support/compare-rewritten.c', dependencies: report_dep)
+
 executable('host-program', 'support/host-program.c',
   dependencies: [opencl_dep, dependency('threads')],
   override_options: ['b_sanitize=none'],

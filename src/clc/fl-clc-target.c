@@ -133,7 +133,9 @@ fl_clc_target_list_unknown_macros (const FlProgram *program, const FlSource *sou
     const char *name = g_ptr_array_index (tested, i);
     g_autofree char *definition = g_strdup_printf ("-D *%s\\b", name);
 
-    if (fl_code_matches (name, "^(defined$|__has_|__is_|__OPENCL_VERSION__$)|" EXTENSION_NAMES))
+    if (fl_code_matches (
+            name,
+            "^(defined$|__has_|__is_|__(OPENCL_VERSION|COUNTER|LINE|FILE)__$)|" EXTENSION_NAMES))
       continue;
     if (!fl_code_matches (options, definition))
       g_strv_builder_add (unknown, name);

@@ -1,5 +1,6 @@
 #include "fl-tree.h"
 
+#include "fl-code.h"
 #include <glib/gi18n.h>
 
 /* Trees are walked by recursion. */
@@ -226,9 +227,10 @@ fl_tree_read (const FlProgram *program, const FlSource *source, const FlClcOptio
 
   g_variant_get_child (self->answer, 0, "&s", &obstacle);
   if (*obstacle != '\0') {
+    g_autofree char *name = fl_code_name_file (source->name);
+
     /* Translators: the second is a line's number and a message of the compiler's, in English. */
-    fl_fail (error, FL_ERROR_UNSUPPORTED, _ ("libclang cannot parse %s: “%s”."), source->name,
-             obstacle);
+    fl_fail (error, FL_ERROR_UNSUPPORTED, _ ("libclang cannot parse %s: “%s”."), name, obstacle);
     return NULL;
   }
   if (!read_answer (self)) {

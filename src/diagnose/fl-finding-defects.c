@@ -104,8 +104,9 @@ describe_race (FlDefect *defect, const FlFinding *finding)
 {
   defect->accesses[1] = describe_access (finding->other_site, &finding->other_item);
   defect->has_two_writers = defect->accesses[0].writes && defect->accesses[1].writes;
-  defect->is_unawaited_copy = finding->fault == FL_FAULT_RACE && !defect->has_two_writers &&
-                              finding->other_site->kind == FL_SITE_COPY;
+  defect->is_unawaited_copy =
+      finding->fault == FL_FAULT_RACE && !defect->has_two_writers &&
+      (finding->site->kind == FL_SITE_COPY || finding->other_site->kind == FL_SITE_COPY);
   fl_defect_order_accesses (defect);
 }
 

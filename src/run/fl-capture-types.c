@@ -1,6 +1,7 @@
 #include "fl-capture-types.h"
 
 #include "fl-case-file.h"
+#include "fl-kernel-facts.h"
 #include "fl-load.h"
 #include "fl-recipe.h"
 #include "fl-text.h"
@@ -39,12 +40,24 @@ type_argument (FlArgument *argument, const FlSlot *slot)
     argument->type = slot->type;
 }
 
+/* A kernel that only watches a flag writes nothing, but its case must run to show that it hangs. */
+static gboolean
+may_only_wait (const FlCase *work, const FlSignature *signature)
+{
+  for (guint i = 0; i < signature->slots->len; i++)
+    if (fl_argument_is_buffer (fl_launch_argument (fl_case_launch (work, 0), i)) &&
+        !fl_slot_is_input (fl_signature_slot (signature, i)))
+      return FALSE;
+  return fl_case_find_facts (work, NULL).has_volatiles;
+}
+
 static GStrv
 add_types (FlDraft *draft, const FlSignature *signature)
 {
   g_autoptr (GStrvBuilder) unwritten = g_strv_builder_new ();
   gboolean typed[FL_MAX_BUFFERS] = { 0 }, may_change[FL_MAX_BUFFERS] = { 0 };
   FlLaunch *launch = fl_case_launch (draft->work, 0);
+  gboolean only_waits = may_only_wait (draft->work, signature);
 
   for (guint i = 0; i < launch->arguments->len; i++) {
     FlArgument *argument = fl_launch_argument (launch, i);
@@ -53,7 +66,7 @@ add_types (FlDraft *draft, const FlSignature *signature)
     type_argument (argument, slot);
     if (!fl_argument_is_buffer (argument))
       continue;
-    may_change[argument->buffer] |= !fl_slot_is_input (slot);
+    may_change[argument->buffer] |= only_waits ? !slot->read_only : !fl_slot_is_input (slot);
     if (!typed[argument->buffer])
       type_buffer (draft, fl_case_buffer (draft->work, argument->buffer), slot, launch);
     typed[argument->buffer] = TRUE;

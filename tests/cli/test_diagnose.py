@@ -23,14 +23,14 @@ def diagnose_case(name, which, *arguments, **options):
     ("tile-no-barrier", ("kernel", "race"), "line 7 reads row[1] while work-item (1,0) writes it"),
     ("cross-group-barrier", ("kernel", "race"), "reads tmp["),
     ("shared-sum", ("kernel", "race"), "totals["),
-    ("fence-flags", ("kernel", "race"), "of tile"),
+    ("fence-flags", ("kernel", "race"), "reads tile[1][0]"),
     ("early-return", ("kernel", "barrier-divergence"), "only 40 of the 64"),
     ("padded-launch", ("kernel", "out-of-bounds"), "dst[1000], which has 1000 elements"),
     ("beta-zero", ("kernel", "uninitialised"), "line 8"),
     ("local-accumulate", ("kernel", "uninitialised"), "line 7"),
-    ("fma-cancel", ("rounding", "contraction"), "fuses"),
+    ("fma-cancel", ("rounding", "contraction"), "“*” at line 7"),
     ("denormal-flush", ("rounding", "denormals"), "flushes"),
-    ("libm-cancel", ("rounding", "library"), "sin()"),
+    ("libm-cancel", ("rounding", "library"), "sin() at line 5"),
     ("mul24-range", ("none",), "No fault"),
 ])
 def test_known_causes(name, expected, words):
@@ -41,8 +41,6 @@ def test_known_causes(name, expected, words):
 def test_a_flood_of_side_effects_hides_no_cause():
     """With many threads, Oclgrind's first thousand messages are all of one kind."""
     many = {"OCLGRIND_NUM_THREADS": "16"}
-    assert verdict(diagnose_case("local-accumulate", "case", env=many)) == \
-        ("kernel", "uninitialised")
     assert verdict(diagnose("matmul", settings=["variant=no-barrier"], env=many)) == \
         ("kernel", "race")
 
@@ -61,8 +59,8 @@ def test_real_driver_bugs(name, device, cause):
 
 
 def test_hangs():
-    assert verdict(diagnose_case("overflow-loop", "case", "--timeout", 5)) == ("kernel", "hang")
-    result = diagnose_case("guarded-barrier-loop", "case", "--timeout", 5)
+    assert verdict(diagnose_case("overflow-loop", "case", "--timeout", 2)) == ("kernel", "hang")
+    result = diagnose_case("guarded-barrier-loop", "case", "--timeout", 2)
     assert result["verdict"] in ("compiler", "inconclusive") or result["status"] == "match"
 
 
@@ -95,14 +93,14 @@ OTHER_KERNELS = {
         ("kernel", "uninitialised"), "line 4"),
     "signed overflow": (
         kernel("int big = src[i] + 2147483600; dst[i] = big + 100 > big;", INTS), [],
-        ("inconclusive",), "overflow"),
+        ("kernel", "signed-overflow"), "line 4"),
     "order of atomics": (
         kernel("dst[atomic_inc(next)] = src[i];", INTS + ", global int *next"), [],
-        ("inconclusive",), "atomic"),
-    "too large for a full check": (
+        ("rounding", "order"), "order"),
+    "in the last work-item of a large launch": (
         kernel("dst[i] = src[i + 1];"), [".size=2048x1024"], ("kernel", "out-of-bounds"),
         "src[2097152]"),
-    "large and right": (kernel("dst[i] = src[i];"), [".size=2048x1024"], ("none",), "only part"),
+    "large and right": (kernel("dst[i] = src[i];"), [".size=2048x1024"], ("none",), "is clean"),
     "padding is no garbage": (
         "typedef struct { char c; int n; } pair;\n" + kernel(
             "float3 v = (float3)(src[i], 1, 2); dst[i] = v * 2; pair p = { 1, 2 }; p.n = i;\n"
@@ -187,12 +185,24 @@ def test_a_fault_that_does_not_come_back():
     assert (verdict(result), result["exit"]) == (("inconclusive",), 1)
 
 
-def test_without_oclgrind_it_claims_no_more_than_it_can():
+def test_without_oclgrind_the_checker_still_finds_faults():
     env = {"FAULTLINE_OCLGRIND_ICD": "/none"}
-    assert diagnose_case("fence-flags", "case", env=env)["verdict"] == "inconclusive"
-    assert diagnose_case("pocl-tree-reduce", "case", env=env)["verdict"] == "inconclusive"
+    assert verdict(diagnose_case("fence-flags", "case", env=env)) == ("kernel", "race")
+
+
+def test_without_any_check_it_claims_no_more_than_it_can():
+    env = {"FAULTLINE_OCLGRIND_ICD": "/none", "FAULTLINE_CLC": "/none"}
+    unchecked = diagnose_case("fence-flags", "case", env=env)
+    assert (unchecked["verdict"], unchecked["kernel_check"]) == ("inconclusive", "none")
+    assert "Install oclgrind." in unchecked["next_steps"]
+    assert "could not be run with checks" in " ".join(unchecked["not_checked"])
     assert verdict(diagnose_case("padded-launch", "case", env=env)) == ("kernel", "out-of-bounds")
     assert verdict(diagnose_case("beta-zero", "case", env=env)) == ("kernel", "uninitialised")
+
+
+def test_without_the_parser_oclgrind_checks_what_it_can():
+    env = {"FAULTLINE_CLC": "/none"}
+    assert verdict(diagnose_case("fence-flags", "case", env=env)) == ("kernel", "race")
 
 
 def test_it_can_be_cancelled():

@@ -185,7 +185,8 @@ def test_a_stray_write_shows(device, tmp_path):
 
 def test_a_small_difference_is_not_called_a_fault():
     path = CASES / "fma-cancel" / "case.sim"
-    assert once(path)["status"] == "differs"
+    assert once(path)["status"] == "rounding"
+    assert once(path, env={"FAULTLINE_CLC": "/none"})["status"] == "differs"
     assert once(path, settings=["tolerance=0.01 relative"])["status"] == "rounding"
     assert once(path, settings=["tolerance=1 ulp"])["status"] == "mismatch"
 
@@ -207,7 +208,7 @@ def test_a_twin_or_a_second_device_is_the_reference():
 
 @pytest.mark.parametrize("name, status", [
     ("life", "match"), ("missing-barrier", "mismatch"),
-    ("other-digits", "differs"), ("past-the-end", "mismatch"), ("unwritten-input", "mismatch")])
+    ("other-digits", "rounding"), ("past-the-end", "mismatch"), ("unwritten-input", "mismatch")])
 def test_the_examples_are_what_they_say(name, status):
     assert run(ROOT / "data" / "examples" / f"{name}.case", "--frames", 3)["status"] == status
 

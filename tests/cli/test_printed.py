@@ -68,7 +68,7 @@ def test_values_are_compared_wherever_they_are_printed(kernel):
 def test_doubles_keep_their_digits_and_the_source_is_saved_as_it_was(kernel, tmp_path):
     result = once(kernel(CANCELLING), "--save", tmp_path / "saved.case")
     assert result["printed"] == "1.0000000009313226 0x1p-60\n"
-    assert (result["cells_wrong"], result["wrong_cells"][0]["buffer"]) == (1, "line5_value2")
+    assert (result["status"], result["cells_rounding"]) == ("rounding", 1)
     assert "line5_value" not in (tmp_path / "saved.case").read_text()
 
 

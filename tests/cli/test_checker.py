@@ -1,0 +1,133 @@
+"""The rewritten kernel: what it finds, what it lets pass, and whom the wrong cells are put down to."""
+import subprocess
+
+import pytest
+from product import BUILD, CASES, ROOT, diagnose, environment, run, sabotage
+
+FLOATS = "global const float *src, global float *dst"
+INTS = "global const int *src, global int *dst"
+
+
+@pytest.fixture(name="kernel")
+def fixture_kernel(tmp_path):
+    def write(body, parameters=FLOATS, before=""):
+        """The body begins at line 3."""
+        path = tmp_path / "k.cl"
+        path.write_text(f"{before}kernel void k({parameters})\n"
+                        f"{{ int i = get_global_id(0), l = get_local_id(0);\n{body}\n}}\n")
+        return path
+    return write
+
+
+def verdict(result):
+    return (result["verdict"], *result["causes"])
+
+
+def by_line(result):
+    return {finding["line"]: finding for finding in result["findings"]}
+
+
+def place(finding):
+    return tuple(finding[key] for key in ("variable", "index", "bytes", "work_item"))
+
+
+def test_stray_accesses_are_exact_in_every_address_space(kernel):
+    result = diagnose(kernel("""local float tile[4][16]; float own[3] = { 1, 2, 3 }, sum = 0;
+tile[l / 16][l % 16] = l; barrier(CLK_LOCAL_MEM_FENCE);
+sum += vload4(0, src + i).w;
+sum += tile[l / 16 + (i == 120)][l % 16];
+sum += own[i == 7 ? 3 : 0];
+sum += weights[i == 9 ? -1 : 0];
+sum += i == 11 ? ((global const float2 *)(src + 1))->x : 0;
+dst[i] = sum;""", before="constant float weights[2] = { 1, 2 }; "),
+        settings=["global=4096", "local=64"], device="rusticl")
+    found = by_line(result)
+    assert verdict(result) == ("kernel", "out-of-bounds") and sorted(found) == [5, 6, 7, 8, 9]
+    assert place(found[5]) == ("src", [4093], 16, [4093]) and found[5]["count"] == 3
+    assert place(found[6]) == ("tile", [4, 8], 4, [120])
+    assert place(found[7]) == ("own", [3], 4, [7])
+    assert place(found[8]) == ("weights", [-1], 4, [9])
+    assert "8 bytes from byte 4 of src, which is not aligned" in found[9]["description"]
+
+
+def test_only_undefined_arithmetic_that_reaches_an_output_is_a_cause(kernel):
+    result = diagnose(kernel("""int unused = (int)(src[i] * 1e20f + 1e20f);
+int never; int copy = never;
+int4 share = (int4)(100) / (int4)(1, 2, i % 50, 4);
+dst[i] = share.z + (i < 0 ? unused + copy : 0);"""), device="rusticl")
+    found = by_line(result)
+    assert verdict(result) == ("kernel", "division-by-zero")
+    assert {line: (found[line]["cause"], found[line]["is_cause"]) for line in found} == {
+        3: ("conversion", False), 4: ("uninitialised", False), 5: ("division-by-zero", True)}
+
+
+def test_what_is_no_fault(kernel):
+    """Lanes of one vector, the same value, a hash that wraps, and code that is never reached."""
+    result = diagnose(kernel("""global int2 *pair = (global int2 *) dst + i / 2;
+int hash = (src[i] + 1000003) * 1103515245;
+if (i % 2) pair->y = hash; else pair->x = hash;
+seen[0] = 1;""", INTS + ", global int *seen",
+                             before="void unused(global int *p) { int x; p[-1] = x / 0; } "))
+    assert (verdict(result), result["kernel_check"]) == (("none",), "full")
+    assert [(each["cause"], each["is_cause"]) for each in result["findings"]] == \
+        [("signed-overflow", False)]
+
+
+@pytest.mark.parametrize("body, expected", [
+    ("int next = src[i + 1];\ndst[i] = src[i] + (i < 4095 ? next : 0) + (l == 3 ? 0x10 : 0);",
+     ("compiler", "driver")),
+    ("int next = src[i + 1];\ndst[i] = src[i] + next + (i == 4095 ? 0x10 : 0);",
+     ("kernel", "out-of-bounds")),
+], ids=["stripes", "last-cell"])
+def test_a_fault_takes_the_blame_only_for_what_it_reaches(kernel, body, expected):
+    miscompiled = sabotage("none", old_text="? 0x10", new_text="? 0x70", platform="rusticl")
+    result = diagnose(kernel(body, INTS), settings=["global=4096", "local=64"], env=miscompiled,
+                      device="rusticl")
+    assert verdict(result) == expected, result
+    assert [each["cause"] for each in result["findings"]] == ["out-of-bounds"]
+
+
+def test_a_call_that_the_table_lacks_is_named(kernel):
+    miscompiled = sabotage("none", old_text="+ 0x10", new_text="+ 0x70", platform="Portable")
+    result = diagnose(kernel("dst[i] = __builtin_popcount(src[i]) + 0x10;", INTS), env=miscompiled)
+    assert result["verdict"] == "inconclusive" and "__builtin_popcount" in result["message"]
+
+
+def test_the_reference_device_holds_for_the_diagnosis():
+    """It is the reference that is wrong here, and the device must not be blamed for that."""
+    miscompiled = sabotage("skip-last-group", platform="rusticl")
+    result = diagnose(CASES / "row-pitch" / "fixed.sim", "--reference-device", "rusticl",
+                      env=miscompiled)
+    assert "reference-device" in [experiment["id"] for experiment in result["experiments"]]
+    assert result["verdict"] == "inconclusive" and "reference device" in result["message"]
+
+
+def test_patterns_name_the_work_items_of_any_kernel(kernel):
+    result = run(kernel("dst[i] = src[i];", INTS), "--plant", "stripe",
+                 settings=["global=4096", "local=16"])
+    assert "work-item" in result["pattern"]["description"].lower()
+
+
+def test_a_bit_that_flips_later_is_no_rounding():
+    """The flip is well within the cell's freedom, but the device's choices never change."""
+    case = CASES / "fma-cancel" / "case.sim"
+    kernel_name = case.read_text().split()[1]
+    flips = sabotage("flip", kernel=kernel_name, argument=2, byte=0, after=5, times=1,
+                     platform="Portable")
+    result = run(case, env=flips)
+    assert result["exit"] == 1 and result["first_bad_frame"] > 1, result
+
+
+@pytest.mark.parametrize("device, names", [
+    ("pocl", ["call-struct.cl", "local-memory.cl", "image-read-2d.cl", "pyrit-wpa-psk.cl"]),
+    ("rusticl", ["calls.cl", "for-loop.cl", "switch-case.cl", "vector-conversion.cl"]),
+])
+def test_rewritten_kernels_give_the_plain_output(device, names):
+    [folder] = (ROOT / "build" / "piglit").glob("usr/lib/*/piglit/tests/cl/program/execute")
+    programs = BUILD / "src"
+    lines = subprocess.run(
+        [BUILD / "tests" / "compare-rewritten", device, "run", *(folder / name for name in names)],
+        env=environment({"FAULTLINE_WORKER": str(programs / "faultline-worker"),
+                         "FAULTLINE_CLC": str(programs / "faultline-clc")}),
+        capture_output=True, text=True, check=True).stdout.splitlines()
+    assert len(lines) >= len(names) and {line.split()[0] for line in lines} == {"same"}, lines
