@@ -141,6 +141,14 @@ faultline_admit (faultline_state *state, faultline_access access)
   return false;
 }
 
+FAULTLINE_INLINE long
+faultline_check_index (faultline_state *state, uint site, long index, uint length)
+{
+  if ((ulong) index >= length)
+    faultline_report (state, site, FAULTLINE_OUTSIDE, 0, index, length, 0);
+  return index;
+}
+
 FAULTLINE_INLINE bool
 faultline_has (uint object, uint flag)
 {

@@ -111,16 +111,19 @@ describe_race (const FlDefect *self, const char *place, const char *target)
   g_autofree char *other_place = name_place (&self->accesses[1]);
   g_autofree char *item = name_item (&self->accesses[0], self);
   g_autofree char *other_item = name_item (&self->accesses[1], self);
+  g_autofree char *clause = NULL;
 
   if (self->is_unawaited_copy && self->accesses[1].line == 0)
     return g_strdup (_ ("a work-item ends without waiting for its asynchronous copy."));
   if (self->is_unawaited_copy)
     return g_strdup_printf (_ ("%s reads %s without waiting for the asynchronous copy at %s."),
                             place, target, other_place);
-  return g_strdup_printf (self->accesses[0].writes
-                              ? _ ("in %s, %s writes %s while %s writes it at %s.")
-                              : _ ("in %s, %s reads %s while %s writes it at %s."),
-                          item, place, target, other_item, other_place);
+  clause = g_strdup_printf (self->accesses[0].writes ? _ ("%s writes %s while %s writes it at %s.")
+                                                     : _ ("%s reads %s while %s writes it at %s."),
+                            place, target, other_item, other_place);
+  if (self->accesses[0].lacks_item)
+    return g_steal_pointer (&clause);
+  return g_strdup_printf (_ ("in %s, %s"), item, clause);
 }
 
 static char *
@@ -138,6 +141,11 @@ describe_misalignment (const FlDefect *self, const char *place, const char *item
 static char *
 describe_access (const FlDefect *self, const char *place, const char *item, const char *target)
 {
+  if (self->target.kind == FL_TARGET_INNER_ELEMENT)
+    return g_strdup_printf (
+        _ ("at %s, work-item %s gives %s the subscript %lld, where the last is %llu."), place, item,
+        self->target.name, (long long) self->target.index[0],
+        (unsigned long long) self->target.size[0] - 1);
   if (self->target.kind == FL_TARGET_IMAGE && self->accesses[0].writes)
     return g_strdup_printf (_ ("at %s, work-item %s writes outside %s."), place, item, target);
   return g_strdup_printf (self->accesses[0].writes ? _ ("at %s, work-item %s writes %s.")
@@ -271,7 +279,8 @@ advise_on_access (const FlDefect *self)
   if (is_in_image (self))
     return _ ("Test the coordinates against the image’s size, or read through a sampler with "
               "CLK_ADDRESS_CLAMP_TO_EDGE.");
-  if (self->space == FL_SPACE_LOCAL || self->space == FL_SPACE_PRIVATE)
+  if (self->space == FL_SPACE_LOCAL || self->space == FL_SPACE_PRIVATE ||
+      self->target.kind == FL_TARGET_INNER_ELEMENT)
     return _ ("Make the array larger, or test the index against its size.");
   return _ ("Test the index against the size, and mind work-items that only round the launch up.");
 }

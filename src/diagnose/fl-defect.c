@@ -65,6 +65,9 @@ is_alike (const FlDefect *one, const FlDefect *other)
     return FALSE;
   if (one->cause == FL_CAUSE_RACE)
     return one->accesses[1].line == other->accesses[1].line;
+  /* An inner subscript may also lead outside the whole. */
+  if (one->target.kind == FL_TARGET_INNER_ELEMENT || other->target.kind == FL_TARGET_INNER_ELEMENT)
+    return one->fault == other->fault;
   return one->fault == other->fault && first->writes == second->writes;
 }
 

@@ -22,10 +22,11 @@ typedef struct {
 
 typedef enum {
   FL_TARGET_UNKNOWN,
-  FL_TARGET_VARIABLE,     /* It is no array, or only its name is known. */
-  FL_TARGET_ELEMENT,      /* Of an array or a buffer. */
-  FL_TARGET_FLAT_ELEMENT, /* Of an array with several subscripts, counted from its start. */
-  FL_TARGET_IMAGE,        /* Only its name is known. */
+  FL_TARGET_VARIABLE,      /* It is no array, or only its name is known. */
+  FL_TARGET_ELEMENT,       /* Of an array or a buffer. */
+  FL_TARGET_FLAT_ELEMENT,  /* Of an array with several subscripts, counted from its start. */
+  FL_TARGET_INNER_ELEMENT, /* Of an array within an array or a struct, by its own subscript. */
+  FL_TARGET_IMAGE,         /* Only its name is known. */
   FL_TARGET_PIXEL,
 } FlTargetKind;
 

@@ -125,6 +125,12 @@ fl_defect_from_finding (const FlFinding *finding, const FlCheckReport *report)
 
   if (finding->other_site != NULL) {
     describe_race (defect, finding);
+  } else if (finding->fault == FL_FAULT_OUTSIDE && finding->object == NULL) {
+    defect->target = (FlTarget){ .kind = FL_TARGET_INNER_ELEMENT,
+                                 .name = g_strdup (finding->site->name),
+                                 .dimensions = 1,
+                                 .index = { finding->values[0] },
+                                 .size = { finding->values[1] } };
   } else if (finding->fault == FL_FAULT_DIVERGENCE) {
     defect->arrived = finding->values[0];
     defect->awaited = defect->arrived > 0 ? finding->item.launch->group_items : 0;

@@ -39,15 +39,17 @@ sum += tile[l / 16 + (i == 120)][l % 16];
 sum += own[i == 7 ? 3 : 0];
 sum += weights[i == 9 ? -1 : 0];
 sum += i == 11 ? ((global const float2 *)(src + 1))->x : 0;
+sum += tile[0][i == 13 ? 16 : 0];
 dst[i] = sum;""", before="constant float weights[2] = { 1, 2 }; "),
-        settings=["global=4096", "local=64"], device="rusticl")
+        settings=["global=4096", "local=64", "src.type=float", "src.shape=4096"], device="rusticl")
     found = by_line(result)
-    assert verdict(result) == ("kernel", "out-of-bounds") and sorted(found) == [5, 6, 7, 8, 9]
+    assert verdict(result) == ("kernel", "out-of-bounds") and sorted(found) == [*range(5, 11)]
     assert place(found[5]) == ("src", [4093], 16, [4093]) and found[5]["count"] == 3
     assert place(found[6]) == ("tile", [4, 8], 4, [120])
     assert place(found[7]) == ("own", [3], 4, [7])
     assert place(found[8]) == ("weights", [-1], 4, [9])
     assert "8 bytes from byte 4 of src, which is not aligned" in found[9]["description"]
+    assert "work-item 13 gives tile the subscript 16" in found[10]["description"]
 
 
 def test_only_undefined_arithmetic_that_reaches_an_output_is_a_cause(kernel):
@@ -93,11 +95,11 @@ def test_a_call_that_the_table_lacks_is_named(kernel):
     assert result["verdict"] == "inconclusive" and "__builtin_popcount" in result["message"]
 
 
-def test_the_reference_device_holds_for_the_diagnosis():
+def test_the_reference_device_holds_for_the_diagnosis(kernel):
     """It is the reference that is wrong here, and the device must not be blamed for that."""
-    miscompiled = sabotage("skip-last-group", platform="rusticl")
-    result = diagnose(CASES / "row-pitch" / "fixed.sim", "--reference-device", "rusticl",
-                      env=miscompiled)
+    miscompiled = sabotage("none", old_text="+ 0x10", new_text="+ 0x70", platform="Portable")
+    result = diagnose(kernel("dst[i] = src[i] + 0x10;", INTS), "--reference-device", "pocl",
+                      env=miscompiled, device="rusticl")
     assert "reference-device" in [experiment["id"] for experiment in result["experiments"]]
     assert result["verdict"] == "inconclusive" and "reference device" in result["message"]
 
@@ -119,7 +121,7 @@ def test_a_bit_that_flips_later_is_no_rounding():
 
 
 @pytest.mark.parametrize("device, names", [
-    ("pocl", ["call-struct.cl", "local-memory.cl", "image-read-2d.cl", "pyrit-wpa-psk.cl"]),
+    ("pocl", ["calls-struct.cl", "local-memory.cl", "image-read-2d.cl", "pyrit-wpa-psk.cl"]),
     ("rusticl", ["calls.cl", "for-loop.cl", "switch-case.cl", "vector-conversion.cl"]),
 ])
 def test_rewritten_kernels_give_the_plain_output(device, names):

@@ -133,5 +133,5 @@ fl_rewrite_node (FlRewriter *self, const FlNode *node)
 
   if (node->flags & FL_NODE_IS_CONDITION)
     return fl_rewrite_condition (self, node, text);
-  return g_steal_pointer (&text);
+  return fl_rewrite_index (self, node, text);
 }

@@ -292,3 +292,39 @@ fl_rewrite_assignment (FlRewriter *self, const FlNode *node)
   return g_strdup_printf ("({ %s %s %s; faultline_%s; })", declaration, value, store,
                           node->kind == FL_NODE_POSTFIX ? "was" : "v");
 }
+
+/* An array inside another, or inside a struct; or NULL. The check of an access sees only the whole
+ * object. An array of one element may stand for a longer one. */
+static const FlNode *
+find_inner_array (const FlNode *index)
+{
+  const FlNode *subscript = index->parent;
+  const FlNode *array;
+
+  if (subscript == NULL || subscript->kind != FL_NODE_SUBSCRIPT || subscript->children[1] != index)
+    return NULL;
+  array = fl_node_strip (subscript->children[0]);
+  if (array->type->class != FL_CLASS_ARRAY ||
+      (array->kind != FL_NODE_SUBSCRIPT && array->kind != FL_NODE_MEMBER))
+    return NULL;
+  return has_constant_index (subscript) ||
+                 array->type->size_bytes <= array->type->target->size_bytes
+             ? NULL
+             : array;
+}
+
+char *
+fl_rewrite_index (FlRewriter *self, const FlNode *index, const char *text)
+{
+  const FlNode *array = self->freedoms == 0 ? find_inner_array (index) : NULL;
+  const FlNode *named = array;
+
+  /* An address is checked where it is used. */
+  if (array == NULL || fl_node_is (fl_node_find_user (index->parent, NULL), FL_NODE_PREFIX, "&"))
+    return g_strdup (text);
+  while (named->kind == FL_NODE_SUBSCRIPT)
+    named = fl_node_strip (named->children[0]);
+  return g_strdup_printf ("faultline_check_index (faultline, %u, (%s), %u)",
+                          fl_rewriter_add_site (self, index, FL_SITE_OPERATION, named->name), text,
+                          array->type->size_bytes / MAX (array->type->target->size_bytes, 1));
+}

@@ -13,3 +13,6 @@ FlRewriteFunc fl_rewrite_load;
 
 /* For an assignment of any kind, ++ and --. */
 FlRewriteFunc fl_rewrite_assignment;
+
+/* Returns @text, which is any node's, with a check if it is the index of an inner array. */
+char *fl_rewrite_index (FlRewriter *self, const FlNode *index, const char *text);

@@ -40,10 +40,15 @@ may_be_rounding (const FlDiagnosisState *state)
 static gboolean
 cpu_sides_with_suspect (const FlDiagnosisState *state)
 {
-  return state->reference != NULL && state->readback != NULL &&
-         state->evidence.confirmations == 0 &&
-         fl_outputs_compare (state->work, state->readback->values,
-                             state->reference->readback->values) <= FL_AGREE_ROUGHLY;
+  for (guint i = 0; state->readback != NULL && i < state->references->count; i++) {
+    const FlCpuReference *reference = &state->references->items[i];
+
+    if (reference->independent && reference->readback != NULL &&
+        fl_outputs_compare (state->work, state->readback->values, reference->readback->values) <=
+            FL_AGREE_ROUGHLY)
+      return TRUE;
+  }
+  return FALSE;
 }
 
 FlAnswer
