@@ -161,6 +161,7 @@ run_on_cpu (FlReferenceRunner *self, const FlCase *work, const FlReadback *suspe
   }
   if (is_live && references->count > 1)
     fl_cpu_references_keep_quickest (references, work);
+  self->answer.is_independent = references->n_independent > 0;
   for (guint i = 0; i < references->count && !is_live; i++)
     if (!fl_cpu_references_agrees_with (references, work, &references->items[i]))
       self->answer.dissenters[i] = references->items[i].readback;

@@ -16,6 +16,7 @@ typedef struct {
   FlTest *test; /* With expected values for every output. */
   FlExpectedOrigin origin;
   guint64 cells_unwritten;
+  gboolean is_independent; /* A CPU reference other than the driver under test gave these values. */
   /* Of the CPU references that gave something else. Any may be NULL. */
   const FlReadback *dissenters[FL_MAX_CPU_REFERENCES];
 } FlExpectation;

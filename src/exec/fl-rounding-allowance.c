@@ -2,6 +2,7 @@
 
 #include "fl-freedom.h"
 #include "fl-outputs.h"
+#include "fl-taint.h"
 
 /* With so few, rewritten kernels gain nothing by running beside the device and the references, and
  * would add to their memory. */
@@ -175,6 +176,30 @@ measure (FlRoundingAllowance *self, const FlDifference *difference)
   return explanation.is_explained;
 }
 
+/* Oclgrind gives zeros for all of a load that lies partly outside a buffer, even if the kernel
+ * ignores that part. A stray value that does matter shows as a wrong cell, by its poison. */
+static gboolean
+stray_reads_explain (FlRoundingAllowance *self, const FlExpectation *exact,
+                     const FlReadback *dissenter)
+{
+  FlTaint taint = { .report = fl_rounding_allowance_get_report (self, TRUE),
+                    .marks = FL_MARK_MEMORY };
+  GBytes *expected[FL_MAX_BUFFERS];
+
+  if (taint.report == NULL || taint.report->findings->len == 0 ||
+      !fl_taint_can_be_followed (taint.report))
+    return FALSE;
+  for (guint i = 0; i < taint.report->findings->len; i++) {
+    const FlFinding *finding = &g_array_index (taint.report->findings, FlFinding, i);
+
+    if (finding->fault != FL_FAULT_OUTSIDE || finding->site->kind != FL_SITE_READ)
+      return FALSE;
+  }
+  fl_test_list_expected (exact->test, expected);
+  return !fl_taint_is_widespread (&taint) &&
+         fl_taint_covers (&taint, self->work, dissenter->values, expected, TRUE);
+}
+
 /* Two math libraries may disagree grossly on a kernel that amplifies rounding. */
 static gboolean
 explains_dissent (FlRoundingAllowance *self, const FlExpectation *exact)
@@ -182,11 +207,13 @@ explains_dissent (FlRoundingAllowance *self, const FlExpectation *exact)
   gboolean has_dissent = FALSE;
 
   for (guint i = 0; i < FL_MAX_CPU_REFERENCES; i++) {
-    if (exact->dissenters[i] == NULL)
+    const FlReadback *dissenter = exact->dissenters[i];
+    FlDifference difference = { .expected = exact->test, .respects_tolerances = TRUE };
+
+    if (dissenter == NULL)
       continue;
-    if (!measure (self, &(FlDifference){ .expected = exact->test,
-                                         .actual = exact->dissenters[i]->values,
-                                         .respects_tolerances = TRUE }))
+    difference.actual = dissenter->values;
+    if (!stray_reads_explain (self, exact, dissenter) && !measure (self, &difference))
       return FALSE;
     has_dissent = TRUE;
   }
@@ -256,7 +283,8 @@ take_first_run (FlRoundingAllowance *self, const FlExpectation *exact, const FlR
     if (fl_case_buffer (self->work, i)->use == FL_USE_OUTPUT)
       self->first[i] = g_bytes_ref (suspect->values[i]);
 
-  if (exact->origin.doubt == FL_ORIGIN_DIVIDED && explains_dissent (self, exact))
+  if (exact->origin.doubt == FL_ORIGIN_DIVIDED && exact->is_independent &&
+      explains_dissent (self, exact))
     self->answer.origin.doubt = FL_ORIGIN_TRUSTED;
   widen (self, exact, suspect);
   finish_preparing (self);

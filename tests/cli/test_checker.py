@@ -89,6 +89,12 @@ def test_a_fault_takes_the_blame_only_for_what_it_reaches(kernel, body, expected
     assert [each["cause"] for each in result["findings"]] == ["out-of-bounds"]
 
 
+def test_an_ignored_lane_past_the_end_does_not_divide_the_references(kernel):
+    source = kernel("int4 pixel = vload4(0, src + 3 * i); dst[i] = pixel.x + pixel.z;", INTS)
+    result = run(source, settings=["global=64", "src.type=int", "src.shape=192", "dst.shape=64"])
+    assert result["status"] == "match", result
+
+
 def test_a_call_that_the_table_lacks_is_named(kernel):
     miscompiled = sabotage("none", old_text="+ 0x10", new_text="+ 0x70", platform="Portable")
     result = diagnose(kernel("dst[i] = __builtin_popcount(src[i]) + 0x10;", INTS), env=miscompiled)

@@ -56,6 +56,8 @@ check_elsewhere (FlDiagnosisState *state, const FlCase *work)
   g_autoptr (GError) error = NULL;
   FlCheckReport *report;
 
+  /* The first report can stand, so this gets no more time than any run. */
+  options.wait = state->wait;
   options.avoided = state->report->device;
   report = fl_check_report_make (work, &options, &error);
   if (report == NULL)

@@ -236,7 +236,7 @@ fl_check_report_make (const FlCase *work, const FlCheckerOptions *options, GErro
   for (guint i = 0; i < work->buffers->len; i++)
     if (fl_case_buffer (work, i)->use == FL_USE_OUTPUT)
       find_owners (self, i);
-  g_debug ("Checked %u work-items on %s: %u findings", self->checked->n_items, self->device->name,
-           self->findings->len);
+  g_debug ("Checked %u work-items at %u sites on %s: %u findings", self->checked->n_items,
+           self->checked->n_sites, self->device->name, self->findings->len);
   return self;
 }

@@ -5,7 +5,16 @@
 /* Oclgrind interprets the checks too, at some tens of thousands of operations a second. */
 #define MOST_SIMULATED_OPERATIONS 3e5
 
+#define FEW_ITEMS 64
+#define MANY_SITES 128
 #define TIMEOUT_FACTOR 4
+
+enum {
+  RANK_USUAL,
+  RANK_LLVMPIPE,
+  RANK_SIMULATOR,
+  RANK_LAST_RESORT, /* It is not worth waiting for as a second opinion. */
+};
 
 FlCheckerOptions
 fl_checker_options_for (const FlDeviceList *devices, const FlWaitOptions *wait)
@@ -49,17 +58,26 @@ suits_simulator (const FlCheckedCase *checked)
 
   for (guint i = 0; i < checked->launches->len; i++)
     operations += fl_checked_case_launch (checked, i)->kernel->facts.operations;
-  return operations <= MOST_SIMULATED_OPERATIONS;
+  /* The count is a poor guess for loops whose bounds are computed. */
+  return operations <= MOST_SIMULATED_OPERATIONS || checked->n_items <= FEW_ITEMS;
 }
 
-/* llvmpipe leaves long loops early, so it comes after any other. */
+/* llvmpipe leaves long loops early, and takes minutes to compile many checks. */
 static int
-compare_devices (gconstpointer first, gconstpointer second)
+rank (const FlDeviceInfo *device, const FlCheckedCase *checked)
 {
-  const FlDeviceInfo *one = *(FlDeviceInfo *const *) first;
-  const FlDeviceInfo *other = *(FlDeviceInfo *const *) second;
+  if (device->type == FL_DEVICE_SIMULATOR)
+    return RANK_SIMULATOR;
+  if (!g_str_has_prefix (device->name, "llvmpipe"))
+    return RANK_USUAL;
+  return checked->n_sites > MANY_SITES ? RANK_LAST_RESORT : RANK_LLVMPIPE;
+}
 
-  return g_str_has_prefix (one->name, "llvmpipe") - g_str_has_prefix (other->name, "llvmpipe");
+static int
+compare_devices (gconstpointer first, gconstpointer second, gpointer checked)
+{
+  return rank (*(FlDeviceInfo *const *) first, checked) -
+         rank (*(FlDeviceInfo *const *) second, checked);
 }
 
 static GPtrArray *
@@ -67,13 +85,16 @@ list_devices (const FlCheckedCase *checked, const FlCheckerOptions *options)
 {
   GPtrArray *devices = fl_device_list_rank (options->devices, FL_DEVICE_CPU);
 
-  g_ptr_array_sort (devices, compare_devices);
   if (options->devices->simulator != NULL && suits_simulator (checked))
     g_ptr_array_add (devices, options->devices->simulator);
-  for (guint i = devices->len; options->avoided != NULL && i-- > 0;)
-    if (g_str_equal (((FlDeviceInfo *) g_ptr_array_index (devices, i))->platform,
-                     options->avoided->platform))
+  g_ptr_array_sort_with_data (devices, compare_devices, (gpointer) checked);
+  for (guint i = devices->len; options->avoided != NULL && i-- > 0;) {
+    const FlDeviceInfo *device = g_ptr_array_index (devices, i);
+
+    if (g_str_equal (device->platform, options->avoided->platform) ||
+        rank (device, checked) == RANK_LAST_RESORT)
       g_ptr_array_remove_index (devices, i);
+  }
   return devices;
 }
 
