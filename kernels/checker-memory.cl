@@ -10,7 +10,12 @@
  * A shadow has an entry for the last writer of each granule, and if the object is also read, one
  * for a reader. An entry holds the work-item, site, manner and barrier epoch. */
 
+/* Inlining leaves calls of an intrinsic that Oclgrind does not know. */
+#ifdef FAULTLINE_SIMULATED
+#define FAULTLINE_INLINE static
+#else
 #define FAULTLINE_INLINE static inline __attribute__ ((always_inline))
+#endif
 #define FAULTLINE_CALLED static __attribute__ ((noinline))
 
 /* The type of a place's value, without its address space. */

@@ -97,6 +97,18 @@ describe_kernels (FlExecutor *self, const FlCase *work, GError **error)
   return TRUE;
 }
 
+static gboolean
+build (FlExecutor *self, const FlDeviceInfo *device, const FlCase *work, GError **error)
+{
+  g_autoptr (FlCase) simulated = NULL;
+
+  if (self->mode != FL_EXECUTOR_REWRITTEN || device->type != FL_DEVICE_SIMULATOR)
+    return fl_build_case (self->worker, device, work, error);
+  simulated = fl_case_copy (work);
+  fl_case_add_option (simulated, "-DFAULTLINE_SIMULATED");
+  return fl_build_case (self->worker, device, simulated, error);
+}
+
 FlExecutor *
 fl_executor_new (const FlDeviceInfo *device, const FlCase *work, FlExecutorMode mode,
                  const FlWaitOptions *wait, GError **error)
@@ -109,7 +121,7 @@ fl_executor_new (const FlDeviceInfo *device, const FlCase *work, FlExecutorMode 
   if (!fl_case_check_needs (work, device, error))
     return NULL;
   self->worker = open_worker (self, device, wait, error);
-  if (self->worker == NULL || !fl_build_case (self->worker, device, work, error))
+  if (self->worker == NULL || !build (self, device, work, error))
     return NULL;
   if (!describe_kernels (self, work, error) || !allocate (self, work, error))
     return NULL;

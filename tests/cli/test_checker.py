@@ -2,7 +2,7 @@
 import subprocess
 
 import pytest
-from product import BUILD, CASES, ROOT, diagnose, environment, run, sabotage
+from product import BUILD, CASES, ROOT, diagnose, environment, oclgrind, run, sabotage
 
 FLOATS = "global const float *src, global float *dst"
 INTS = "global const int *src, global int *dst"
@@ -93,6 +93,13 @@ def test_an_ignored_lane_past_the_end_does_not_divide_the_references(kernel):
     source = kernel("int4 pixel = vload4(0, src + 3 * i); dst[i] = pixel.x + pixel.z;", INTS)
     result = run(source, settings=["global=64", "src.type=int", "src.shape=192", "dst.shape=64"])
     assert result["status"] == "match", result
+
+
+def test_oclgrind_runs_the_checks_where_no_other_driver_is_installed(kernel, tmp_path):
+    alone = {"OCL_ICD_VENDORS": oclgrind(tmp_path / "log")["OCL_ICD_VENDORS"]}
+    result = diagnose(kernel("dst[i] = 100 / i;", INTS), settings=["global=64"], env=alone,
+                      device="oclgrind")
+    assert verdict(result) == ("kernel", "division-by-zero"), result
 
 
 def test_a_call_that_the_table_lacks_is_named(kernel):
