@@ -78,7 +78,8 @@ FAULTLINE_CALLED void
 faultline_log (faultline_state *state, uint site, uint kind, uint object, long x, long y, long z)
 {
   volatile __global uint *record =
-      state->log + ((FAULTLINE_FIRST_SITE + site) * FAULTLINE_N_FAULTS + kind) * FAULTLINE_RECORD_WORDS;
+      state->log +
+      ((FAULTLINE_FIRST_SITE + site) * FAULTLINE_N_FAULTS + kind) * FAULTLINE_RECORD_WORDS;
   volatile __global long *values = (volatile __global long *) (record + 4);
 
   state->marks[state->item] |= FAULTLINE_MARK_OF (kind);
@@ -225,8 +226,8 @@ faultline_log_race (faultline_state *state, uint site, uint object, ulong offset
   bool is_in_group = other - state->first_of_group < state->group_items;
 
   state->marks[other] |= FAULTLINE_MARK_OF (FAULTLINE_RACE);
-  faultline_log (state, site, is_in_group ? FAULTLINE_RACE : FAULTLINE_RACE_OF_GROUPS, object, offset,
-                 other, entry >> 50);
+  faultline_log (state, site, is_in_group ? FAULTLINE_RACE : FAULTLINE_RACE_OF_GROUPS, object,
+                 offset, other, entry >> 50);
 }
 
 /* The touched lanes that lie in the granule at @at bytes into the access. */
@@ -314,7 +315,8 @@ faultline_get_writer (const faultline_state *state, faultline_access access)
 {
   if (!faultline_has (access.object, FAULTLINE_HAS_WRITERS))
     return 0;
-  return faultline_get_entry (state, access.object, faultline_find_entry (access.object, access.offset));
+  return faultline_get_entry (state, access.object,
+                              faultline_find_entry (access.object, access.offset));
 }
 
 FAULTLINE_INLINE void
@@ -370,7 +372,8 @@ faultline_update (faultline_state *state, faultline_access access, bool reads)
     ulong writer = faultline_get_entry (state, access.object, index);
 
     if (reads && writer == 0 && faultline_has (access.object, FAULTLINE_BEGINS_UNDEFINED))
-      faultline_report (state, access.site, FAULTLINE_UNWRITTEN, access.object, access.offset, 0, 0);
+      faultline_report (state, access.site, FAULTLINE_UNWRITTEN, access.object, access.offset, 0,
+                        0);
     if (faultline_manner_of (writer) != FAULTLINE_ATOMIC &&
         faultline_is_rival (state, access.object, writer))
       faultline_log_race (state, access.site, access.object, access.offset, writer);
@@ -378,7 +381,8 @@ faultline_update (faultline_state *state, faultline_access access, bool reads)
       faultline_check_reader (state, access, at, index + 1, true);
     if ((uint) writer <= state->items_before)
       faultline_set_entry (state, access.object, index, state->item, access.site, FAULTLINE_ATOMIC);
-    faultline_set_entry (state, access.object, index + 1, state->item, access.site, FAULTLINE_UPDATE);
+    faultline_set_entry (state, access.object, index + 1, state->item, access.site,
+                         FAULTLINE_UPDATE);
   }
   return true;
 }
@@ -414,7 +418,8 @@ faultline_float_stand_in (uint choice)
 
 /* For a struct or an array, of which nothing but the size of a number is known. */
 FAULTLINE_CALLED void
-faultline_fill_bytes (uint choice, __private void *place, uint size, uint number_size, bool is_float)
+faultline_fill_bytes (uint choice, __private void *place, uint size, uint number_size,
+                      bool is_float)
 {
   ulong bits = faultline_whole_stand_in (choice);
 
@@ -427,8 +432,8 @@ faultline_fill_bytes (uint choice, __private void *place, uint size, uint number
 FAULTLINE_INLINE uint
 faultline_choose_for_read (const faultline_state *state, uint site, uint missing)
 {
-  return faultline_choose (state, site,
-                           missing == FAULTLINE_UNREADABLE ? FAULTLINE_OUTSIDE : FAULTLINE_UNWRITTEN);
+  return faultline_choose (
+      state, site, missing == FAULTLINE_UNREADABLE ? FAULTLINE_OUTSIDE : FAULTLINE_UNWRITTEN);
 }
 
 /* @at and @size have 0 and 1 along the axes that the image lacks. */
@@ -538,8 +543,10 @@ faultline_begin (faultline_state *state, __global uint *log, __global ulong *sha
 {
   size_t group = (get_group_id (2) * get_num_groups (1) + get_group_id (1)) * get_num_groups (0) +
                  get_group_id (0);
-  faultline_state begun = { log, shadow, local_shadow, marks, settings.s0, settings.s1,
-                            settings.s2, settings.s3, settings.s4, as_float (settings.s5) };
+  faultline_state begun = {
+    log,         shadow,      local_shadow, marks,       settings.s0,
+    settings.s1, settings.s2, settings.s3,  settings.s4, as_float (settings.s5)
+  };
 
   if (FAULTLINE_BY_GROUP) {
     begun.group_items = faultline_count_local_items ();
@@ -553,7 +560,8 @@ faultline_begin (faultline_state *state, __global uint *log, __global ulong *sha
   if (!FAULTLINE_CHECKS && settings.s7 && !(marks[begun.item] & FAULTLINE_MARK_VARIED))
     begun.varied = 0;
   *state = begun;
-  return FAULTLINE_CHECKS || !settings.s7 || (marks[begun.first_of_group] & FAULTLINE_MARK_CHOSEN) != 0;
+  return FAULTLINE_CHECKS || !settings.s7 ||
+         (marks[begun.first_of_group] & FAULTLINE_MARK_CHOSEN) != 0;
 }
 
 FAULTLINE_INLINE void
@@ -565,16 +573,16 @@ faultline_clear_local_shadow (faultline_state *state)
 }
 
 /* The first statements of a kernel. */
-#define FAULTLINE_START(local_shadow) \
-  if (!faultline_begin (faultline, faultline_records, faultline_shadow, local_shadow, faultline_marks, \
-                        faultline_settings)) \
+#define FAULTLINE_START(local_shadow)                                                              \
+  if (!faultline_begin (faultline, faultline_records, faultline_shadow, local_shadow,              \
+                        faultline_marks, faultline_settings))                                      \
     return;
 
 #if FAULTLINE_LOCAL_SHADOW > 0
-#define FAULTLINE_BEGIN \
-  __local ulong faultline_local_shadow[FAULTLINE_LOCAL_SHADOW]; \
-  FAULTLINE_START (faultline_local_shadow) \
-  faultline_clear_local_shadow (faultline); \
+#define FAULTLINE_BEGIN                                                                            \
+  __local ulong faultline_local_shadow[FAULTLINE_LOCAL_SHADOW];                                    \
+  FAULTLINE_START (faultline_local_shadow)                                                         \
+  faultline_clear_local_shadow (faultline);                                                        \
   barrier (CLK_LOCAL_MEM_FENCE);
 #else
 #define FAULTLINE_BEGIN FAULTLINE_START (0)

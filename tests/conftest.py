@@ -1,3 +1,4 @@
+import inspect
 import os
 
 import pytest
@@ -7,11 +8,34 @@ from sshd import Server
 # A cross-section of every part runs under the sanitizers instead; all the tests twice over would
 # not fit in CI's time. The C tests are quick, and run in both builds.
 SANITIZED = (
-    "test_command_line.py", "test_own_kernel.py", "test_remote.py",
-    "test_known_causes", "test_real_driver_bugs", "test_a_driver_bug_reaches", "test_strangers",
+    "test_command_line.py", "test_remote.py", "test_guesses_follow", "test_typedefs_structs",
+    "test_a_twin_or_a_second", "test_stray_accesses", "test_only_undefined_arithmetic",
+    "test_a_fault_takes_the_blame", "test_known_causes[libm", "test_known_causes[early",
+    "test_a_driver_bug_reaches", "test_strangers",
     "test_version_1", "test_random_changes", "test_dialogs_closed",
     "test_paste_fail", "test_diagnose_and_report",
 )
+
+# Finding Rusticl's device takes most of the time of a short command. Tests in these files that do
+# not name it get by with PoCL and Oclgrind.
+WITHOUT_RUSTICL = {
+    "test_archive_limits.py",
+    "test_case_format_3.py",
+    "test_checkup_and_bench.py",
+    "test_data_files.py",
+    "test_encodings.py",
+    "test_lessons.py",
+    "test_limits.py",
+    "test_own_kernel.py",
+    "test_pictures.py",
+    "test_printed.py",
+    "test_report_privacy.py",
+    "test_saving.py",
+    "test_scenarios.py",
+    "test_stored_types.py",
+    "test_struct_layouts.py",
+    "test_vram.py",
+}
 
 
 def pytest_configure(config):
@@ -53,3 +77,11 @@ def sshd(tmp_path_factory):
     server = Server(tmp_path_factory.mktemp("sshd"))
     yield server
     server.stop()
+
+
+@pytest.fixture(autouse=True)
+def fewer_drivers(request, monkeypatch):
+    node = request.node
+    if node.path.name in WITHOUT_RUSTICL and \
+            "rusticl" not in (node.nodeid + inspect.getsource(node.function)).lower():
+        monkeypatch.setenv("OCL_ICD_VENDORS", "/etc/OpenCL/vendors/pocl.icd")

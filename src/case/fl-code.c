@@ -42,20 +42,6 @@ compile (const char *pattern)
   return g_regex_new (pattern, G_REGEX_RAW | G_REGEX_MULTILINE, 0, NULL);
 }
 
-guint
-fl_code_count (const char *code, const char *pattern)
-{
-  g_autoptr (GRegex) regex = compile (pattern);
-  g_autoptr (GMatchInfo) match = NULL;
-  guint count = 0;
-
-  /* A pattern is made from a name, which may be too long for one. */
-  for (gboolean found = regex != NULL && g_regex_match (regex, code, 0, &match); found;
-       found = g_match_info_next (match, NULL))
-    count++;
-  return count;
-}
-
 gboolean
 fl_code_matches (const char *code, const char *pattern)
 {

@@ -1,4 +1,5 @@
-/* Looking at and rewriting OpenCL C as text. Patterns are Perl-compatible, and match bytes.
+/* The #line directives of a source, and patterns for names, options and logs. Patterns are
+ * Perl-compatible and match bytes; OpenCL C itself is read with libclang, never with them.
  * Any thread may call these, and the caller owns the strings that they return. */
 #pragma once
 
@@ -8,7 +9,6 @@
 char *fl_code_blank (const char *source);
 
 gboolean fl_code_matches (const char *code, const char *pattern);
-guint fl_code_count (const char *code, const char *pattern);
 
 /* The first group of the first match, or NULL. */
 char *fl_code_find (const char *code, const char *pattern);

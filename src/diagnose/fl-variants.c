@@ -2,8 +2,6 @@
 
 #include "fl-kernel-facts.h"
 #include "fl-strict.h"
-#include "fl-text.h"
-#include "fl-tokens.h"
 
 gboolean
 fl_case_has_spirv (const FlCase *work)
@@ -81,31 +79,17 @@ find_float_in_name (const char *name)
 }
 
 /* Constants too, or they would not mix with double in calls and vectors. */
-static gboolean
-widen_source (FlSource *source)
+static char *
+widen_token (const FlTokens *tokens, guint index)
 {
-  g_autoptr (GArray) array = fl_tokens_read (source->text, NULL, NULL);
-  FlTokens tokens;
-  GString *text;
+  g_autofree char *spelling = fl_tokens_dup_spelling (tokens, index);
+  int offset = find_float_in_name (spelling);
 
-  if (array == NULL)
-    return FALSE;
-  tokens = fl_tokens_of (source->text, array);
-  text = g_string_new (source->text);
-  for (guint i = tokens.count; i-- > 0;) {
-    g_autofree char *spelling = fl_tokens_dup_spelling (&tokens, i);
-    int offset = find_float_in_name (spelling);
-
-    if (offset >= 0) {
-      g_string_erase (text, tokens.items[i].begin + offset, strlen ("float"));
-      g_string_insert (text, tokens.items[i].begin + offset, "double");
-    } else if (fl_tokens_get_float_ending (&tokens, i) == 'f') {
-      g_string_insert (text, tokens.items[i].end, ")");
-      g_string_insert (text, tokens.items[i].begin, "((double) ");
-    }
-  }
-  fl_text_take (&source->text, g_string_free (text, FALSE));
-  return TRUE;
+  if (offset >= 0)
+    return g_strdup_printf ("%.*sdouble%s", offset, spelling, spelling + offset + strlen ("float"));
+  if (fl_tokens_get_float_ending (tokens, index) == 'f')
+    return g_strdup_printf ("((double) %s)", spelling);
+  return NULL;
 }
 
 FlCase *
@@ -143,7 +127,7 @@ fl_case_widen (const FlCase *work, GPtrArray *signatures)
   }
   fl_case_replace_options (wide, "\\bfloat(\\d*)\\b", "double\\1");
   for (guint i = 0; i < sources->len; i++)
-    if (!widen_source (g_ptr_array_index (sources, i)))
+    if (!fl_source_replace_tokens (g_ptr_array_index (sources, i), widen_token))
       return NULL;
   fl_case_prepend (wide, "#pragma OPENCL EXTENSION cl_khr_fp64 : enable\n");
   return g_steal_pointer (&wide);

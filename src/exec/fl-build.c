@@ -2,7 +2,7 @@
 
 #include "fl-code.h"
 
-#include "fl-tokens.h"
+#include "fl-rewrite.h"
 #include <glib/gi18n.h>
 
 #define SPIRV_MAGIC 0x07230203u
@@ -53,24 +53,13 @@ fl_build_check_needs (const FlDeviceInfo *device, const FlProgram *program, GErr
 
 #define SINGLE_PRECISION "-cl-single-precision-constant"
 
-static void
-add_float_suffixes (FlSource *source)
+static char *
+add_float_suffix (const FlTokens *tokens, guint index)
 {
-  g_autoptr (GArray) array = fl_tokens_read (source->text, NULL, NULL);
-  FlTokens tokens;
-  GString *text;
+  char ending = fl_tokens_get_float_ending (tokens, index);
+  g_autofree char *spelling = fl_tokens_dup_spelling (tokens, index);
 
-  if (array == NULL)
-    return;
-  tokens = fl_tokens_of (source->text, array);
-  text = g_string_new (source->text);
-  for (guint i = tokens.count; i-- > 0;) {
-    char ending = fl_tokens_get_float_ending (&tokens, i);
-
-    if (ending == '.' || g_ascii_isdigit (ending))
-      g_string_insert_c (text, tokens.items[i].end, 'f');
-  }
-  fl_text_take (&source->text, g_string_free (text, FALSE));
+  return ending == '.' || g_ascii_isdigit (ending) ? g_strconcat (spelling, "f", NULL) : NULL;
 }
 
 /* Oclgrind accepts that option and ignores it. */
@@ -83,7 +72,7 @@ use_single_precision (FlProgram *program)
 
   g_string_assign (program->options, options);
   for (guint i = 0; i < program->sources->len; i++)
-    add_float_suffixes (fl_program_source (program, i));
+    fl_source_replace_tokens (fl_program_source (program, i), add_float_suffix);
 }
 
 static FlProgram *

@@ -75,3 +75,29 @@ fl_case_redefine (FlCase *work, const char *name, const char *replacement)
     fl_case_prepend (work, prelude);
   return is_used;
 }
+
+gboolean
+fl_source_replace_tokens (FlSource *source, FlReplaceTokenFunc *replace)
+{
+  g_autoptr (GArray) array = fl_tokens_read (source->text, NULL, NULL);
+  FlTokens tokens;
+  GString *text;
+  guint reached = 0;
+
+  if (array == NULL)
+    return FALSE;
+  tokens = fl_tokens_of (source->text, array);
+  text = g_string_new (NULL);
+  for (guint i = 0; i < tokens.count; i++) {
+    g_autofree char *replacement = replace (&tokens, i);
+
+    if (replacement == NULL)
+      continue;
+    g_string_append_len (text, source->text + reached, tokens.items[i].begin - reached);
+    g_string_append (text, replacement);
+    reached = tokens.items[i].end;
+  }
+  g_string_append (text, source->text + reached);
+  fl_text_take (&source->text, g_string_free (text, FALSE));
+  return TRUE;
+}

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "fl-case.h"
+#include "fl-tokens.h"
 
 /* In every list of options; see fl_code_replace(). */
 void fl_case_replace_options (FlCase *work, const char *pattern, const char *replacement);
@@ -17,3 +18,9 @@ gboolean fl_case_may_name (const FlCase *work, const char *name);
  * What is prepended later still sees the function itself. Returns FALSE, and changes nothing, if
  * the name is nowhere in the case. */
 gboolean fl_case_redefine (FlCase *work, const char *name, const char *replacement);
+
+/* Returns new text for that token, or NULL to keep it. */
+typedef char *FlReplaceTokenFunc (const FlTokens *tokens, guint index);
+
+/* Waits for the parser, and returns FALSE if that gives no answer. */
+gboolean fl_source_replace_tokens (FlSource *source, FlReplaceTokenFunc *replace);

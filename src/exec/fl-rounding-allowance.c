@@ -1,5 +1,6 @@
 #include "fl-rounding-allowance.h"
 
+#include "fl-error.h"
 #include "fl-freedom.h"
 #include "fl-outputs.h"
 #include "fl-taint.h"
@@ -10,7 +11,8 @@
 
 struct _FlRoundingAllowance {
   FlRoundingOptions options;
-  FlCheckerOptions checking;
+  FlCheckerOptions checking; /* With a cancellable of its own. */
+  gulong cancel_handler;
   FlFreedom *freedom;
   gboolean cannot_measure;
   GThread *preparing;             /* While there is one, it alone uses the two above. */
@@ -32,6 +34,9 @@ fl_rounding_allowance_new (const FlRoundingOptions *options)
 
   self->options = *options;
   self->checking = fl_checker_options_for (options->devices, &options->wait);
+  self->checking.wait.cancellable = g_cancellable_new ();
+  self->cancel_handler =
+      fl_cancellable_forward (options->wait.cancellable, self->checking.wait.cancellable);
   return self;
 }
 
@@ -84,8 +89,11 @@ forget_contents (FlRoundingAllowance *self)
 void
 fl_rounding_allowance_free (FlRoundingAllowance *self)
 {
+  g_cancellable_disconnect (self->options.wait.cancellable, self->cancel_handler);
+  g_cancellable_cancel (self->checking.wait.cancellable);
   forget_contents (self);
   g_clear_pointer (&self->freedom, fl_freedom_free);
+  g_object_unref (self->checking.wait.cancellable);
   g_free (self);
 }
 

@@ -1,8 +1,6 @@
 #include "fl-strict.h"
 
 #include "fl-image-variants.h"
-#include "fl-text.h"
-#include "fl-tokens.h"
 
 static void
 drop_options (FlCase *work, const char *pattern)
@@ -34,25 +32,13 @@ use_full_functions (FlCase *work)
     fl_case_prepend (work, "#define faultline_recip(a) (1.0f / (a))\n");
 }
 
-static void
-turn_off_pragmas (FlSource *source)
+static char *
+turn_off_pragma (const FlTokens *tokens, guint index)
 {
-  g_autoptr (GArray) array = strstr (source->text, "FP_CONTRACT") != NULL
-                                 ? fl_tokens_read (source->text, NULL, NULL)
-                                 : NULL;
-  FlTokens tokens;
-  GString *text;
+  gboolean is_switch =
+      tokens->items[index].directive > 1 && fl_tokens_is (tokens, index - 1, "FP_CONTRACT");
 
-  if (array == NULL)
-    return;
-  tokens = fl_tokens_of (source->text, array);
-  text = g_string_new (source->text);
-  for (guint i = tokens.count; i-- > 1;)
-    if (tokens.items[i].directive > 1 && fl_tokens_is (&tokens, i - 1, "FP_CONTRACT")) {
-      g_string_erase (text, tokens.items[i].begin, tokens.items[i].end - tokens.items[i].begin);
-      g_string_insert (text, tokens.items[i].begin, "OFF");
-    }
-  fl_text_take (&source->text, g_string_free (text, FALSE));
+  return is_switch ? g_strdup ("OFF") : NULL;
 }
 
 static void
@@ -60,8 +46,12 @@ forbid_contraction (FlCase *work)
 {
   g_autoptr (GPtrArray) sources = fl_case_list_sources (work);
 
-  for (guint i = 0; i < sources->len; i++)
-    turn_off_pragmas (g_ptr_array_index (sources, i));
+  for (guint i = 0; i < sources->len; i++) {
+    FlSource *source = g_ptr_array_index (sources, i);
+
+    if (strstr (source->text, "FP_CONTRACT") != NULL)
+      fl_source_replace_tokens (source, turn_off_pragma);
+  }
   if (fl_case_redefine (work, "mad", "faultline_mad"))
     fl_case_prepend (work, "#define faultline_mad(a, b, c) ((a) * (b) + (c))\n");
   fl_case_prepend (work, "#pragma OPENCL FP_CONTRACT OFF\n");

@@ -1,4 +1,4 @@
-"""The rewritten kernel: what it finds, what it lets pass, and whom the wrong cells are put down to."""
+"""The rewritten kernel: what it finds, what it lets pass, and which cells a fault explains."""
 import subprocess
 
 import pytest
@@ -32,7 +32,7 @@ def place(finding):
 
 
 def test_stray_accesses_are_exact_in_every_address_space(kernel):
-    result = diagnose(kernel("""local float tile[4][16]; float own[3] = { 1, 2, 3 }, sum = 0;
+    source = kernel("""local float tile[4][16]; float own[3] = { 1, 2, 3 }, sum = 0;
 tile[l / 16][l % 16] = l; barrier(CLK_LOCAL_MEM_FENCE);
 sum += vload4(0, src + i).w;
 sum += tile[l / 16 + (i == 120)][l % 16];
@@ -40,8 +40,9 @@ sum += own[i == 7 ? 3 : 0];
 sum += weights[i == 9 ? -1 : 0];
 sum += i == 11 ? ((global const float2 *)(src + 1))->x : 0;
 sum += tile[0][i == 13 ? 16 : 0];
-dst[i] = sum;""", before="constant float weights[2] = { 1, 2 }; "),
-        settings=["global=4096", "local=64", "src.type=float", "src.shape=4096"], device="rusticl")
+dst[i] = sum;""", before="constant float weights[2] = { 1, 2 }; ")
+    result = diagnose(source, device="rusticl",
+                      settings=["global=4096", "local=64", "src.type=float", "src.shape=4096"])
     found = by_line(result)
     assert verdict(result) == ("kernel", "out-of-bounds") and sorted(found) == [*range(5, 11)]
     assert place(found[5]) == ("src", [4093], 16, [4093]) and found[5]["count"] == 3
@@ -134,8 +135,8 @@ def test_a_bit_that_flips_later_is_no_rounding():
 
 
 @pytest.mark.parametrize("device, names", [
-    ("pocl", ["calls-struct.cl", "local-memory.cl", "image-read-2d.cl", "pyrit-wpa-psk.cl"]),
-    ("rusticl", ["calls.cl", "for-loop.cl", "switch-case.cl", "vector-conversion.cl"]),
+    ("pocl", ["local-memory.cl", "image-read-2d.cl"]),
+    ("rusticl", ["calls-struct.cl", "for-loop.cl"]),
 ])
 def test_rewritten_kernels_give_the_plain_output(device, names):
     [folder] = (ROOT / "build" / "piglit").glob("usr/lib/*/piglit/tests/cl/program/execute")

@@ -8,7 +8,7 @@ def test_diagnose_and_report(launch, tmp_path):
     window = launch("--device", "pocl", CASES / "tile-no-barrier" / "case.sim")
     window.text("Wrong in")
     window.press("Diagnose")
-    window.text("Your kernel has a race: line 7")
+    window.text("Your kernel has a race: in work-item (0,0), line 7")
     window.text("Put barrier(CLK_LOCAL_MEM_FENCE)")
     window.answer("Bug Report…")
     window.text("packed")
@@ -47,3 +47,10 @@ def test_a_report_shows_with_no_device_and_runs_only_when_asked(launch):
     assert workers_of(window.process.pid) == []
     window.press("Run Here")
     window.text("Identical to the reference")
+
+
+def test_the_inspector_names_the_writer_of_a_users_cell(launch):
+    window = launch("--device", "pocl", CASES / "row-pitch" / "fixed.sim")
+    window.text("Identical")
+    window.point_at(0.5, 0.5)
+    window.text(", at line ")

@@ -5,4 +5,4 @@
 #include "fl-rewriter.h"
 
 /* @arguments are rewritten already. Returns NULL if the call cannot be checked. */
-char *fl_rewrite_image_call (FlRewriter *self, const FlNode *call, FlRole role, GStrv arguments);
+char *fl_rewrite_image_call (FlRewriter *self, const FlNode *node, FlRole role, GStrv arguments);

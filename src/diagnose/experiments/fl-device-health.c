@@ -11,6 +11,9 @@
 #define OWN_MEMORY_PERCENT 25
 #define MEMORY_SECONDS 1.0
 #define SCENARIO_SECONDS 0.25
+
+/* The references have already worked a processor, so its tests get this share of the usual time. */
+#define PROCESSOR_SHARE 0.2
 /* When the case itself fails at random, the tests run this many times as long. */
 #define RARE_FAULT_FACTOR 6
 /* Of a scenario, times that factor: a busy machine runs fewer in the same time. */
@@ -41,6 +44,14 @@ choose_length_factor (const FlDiagnosisState *state)
   return is_rare ? RARE_FAULT_FACTOR : 1;
 }
 
+static double
+scale_seconds (const FlDiagnosisState *state, guint factor, double seconds)
+{
+  if (factor == 1 && state->device->type == FL_DEVICE_CPU)
+    return PROCESSOR_SHARE * seconds;
+  return factor * seconds;
+}
+
 static FlHealthRun *
 start_test (const FlDiagnosisState *state, const FlConfig *config, const FlRunLoop *loop)
 {
@@ -64,7 +75,7 @@ wait_for_test (FlDiagnosisState *state, FlHealthRun *test)
 static FlHealthRun *
 start_memory_test (const FlDiagnosisState *state, guint factor)
 {
-  FlRunLoop loop = { .seconds = factor * MEMORY_SECONDS,
+  FlRunLoop loop = { .seconds = scale_seconds (state, factor, MEMORY_SECONDS),
                      .covers_all = TRUE,
                      .skips_warm_up = TRUE,
                      .pace = FL_PACE_STEADY };
@@ -86,9 +97,9 @@ start_scenario (const FlDiagnosisState *state, guint index, const FlRunLoop *loo
 }
 
 static FlRunLoop
-plan_scenario (guint factor)
+plan_scenario (const FlDiagnosisState *state, guint factor)
 {
-  return (FlRunLoop){ .seconds = factor * SCENARIO_SECONDS,
+  return (FlRunLoop){ .seconds = scale_seconds (state, factor, SCENARIO_SECONDS),
                       .least_frames = (guint64) factor * MIN_FRAMES,
                       .skips_warm_up = TRUE,
                       .pace = FL_PACE_STEADY };
@@ -109,7 +120,7 @@ fl_can_test_health_meanwhile (const FlDiagnosisState *state)
 FlAnswer
 fl_start_health_tests (FlDiagnosisState *state, FlExperimentResult *result)
 {
-  FlRunLoop loop = plan_scenario (1);
+  FlRunLoop loop = plan_scenario (state, 1);
 
   state->health_runs[0] = start_memory_test (state, 1);
   for (guint i = 0; i < G_N_ELEMENTS (scenario_ids); i++)
@@ -246,7 +257,7 @@ repeat_scenario (FlDiagnosisState *state, guint index, FlHealthRun *first, Scena
 static void
 test_scenario (FlDiagnosisState *state, guint index, ScenarioTest *test)
 {
-  FlRunLoop loop = plan_scenario (choose_length_factor (state));
+  FlRunLoop loop = plan_scenario (state, choose_length_factor (state));
   g_autoptr (FlHealthRun) first = take_started (state, index + 1);
   const FlRunResult *run;
 

@@ -5,12 +5,14 @@
 /* Oclgrind interprets the checks too, at some tens of thousands of operations a second. */
 #define MOST_SIMULATED_OPERATIONS 3e5
 
+#define QUICKLY_SIMULATED_OPERATIONS 2e4
 #define FEW_ITEMS 64
 #define MANY_SITES 128
 #define TIMEOUT_FACTOR 4
 
 enum {
   RANK_USUAL,
+  RANK_QUICK_SIMULATOR, /* It is done before llvmpipe has compiled. */
   RANK_LLVMPIPE,
   RANK_SIMULATOR,
   RANK_LAST_RESORT, /* It is not worth waiting for as a second opinion. */
@@ -51,15 +53,21 @@ fl_checker_run (FlChecker *self, const FlCase *original, const FlTurn *turn, GEr
   return fl_executor_run (self->executor, work, error);
 }
 
-static gboolean
-suits_simulator (const FlCheckedCase *checked)
+static double
+count_operations (const FlCheckedCase *checked)
 {
   double operations = 0;
 
   for (guint i = 0; i < checked->launches->len; i++)
     operations += fl_checked_case_launch (checked, i)->kernel->facts.operations;
-  /* The count is a poor guess for loops whose bounds are computed. */
-  return operations <= MOST_SIMULATED_OPERATIONS || checked->n_items <= FEW_ITEMS;
+  return operations;
+}
+
+/* The count is a poor guess for loops whose bounds are computed. */
+static gboolean
+suits_simulator (const FlCheckedCase *checked)
+{
+  return count_operations (checked) <= MOST_SIMULATED_OPERATIONS || checked->n_items <= FEW_ITEMS;
 }
 
 /* llvmpipe leaves long loops early, and takes minutes to compile many checks. */
@@ -67,7 +75,8 @@ static int
 rank (const FlDeviceInfo *device, const FlCheckedCase *checked)
 {
   if (device->type == FL_DEVICE_SIMULATOR)
-    return RANK_SIMULATOR;
+    return count_operations (checked) <= QUICKLY_SIMULATED_OPERATIONS ? RANK_QUICK_SIMULATOR
+                                                                      : RANK_SIMULATOR;
   if (!g_str_has_prefix (device->name, "llvmpipe"))
     return RANK_USUAL;
   return checked->n_sites > MANY_SITES ? RANK_LAST_RESORT : RANK_LLVMPIPE;

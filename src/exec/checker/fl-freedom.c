@@ -522,7 +522,7 @@ weigh_sites (FlFreedom *self, const FlDifference *difference, FlVariation freedo
 {
   FlTurn turn = { .varied = FL_VARIATIONS (freedom),
                   .first_site = *begin,
-                  .n_sites = end[-1] - *begin + 1 };
+                  .n_sites = begin[end - begin - 1] - *begin + 1 };
 
   return weigh (self, difference, turn, n_beyond, NULL);
 }
@@ -544,7 +544,7 @@ are_alike (const FlFreedom *self, const guint *begin, const guint *end)
 const FlSite *
 fl_freedom_find_site (FlFreedom *self, const FlDifference *difference, FlVariation freedom)
 {
-  g_autofree guint *sites = g_new (guint, self->checked->n_sites + 1);
+  g_autofree guint *sites = g_new0 (guint, self->checked->n_sites + 1);
   guint *begin = sites;
   guint *end = sites;
   gboolean can_sample = difference->report != NULL &&
@@ -557,7 +557,7 @@ fl_freedom_find_site (FlFreedom *self, const FlDifference *difference, FlVariati
       *end++ = i;
   if (begin == end)
     return NULL;
-  while (!are_alike (self, begin, end)) {
+  while (end - begin > 1 && !are_alike (self, begin, end)) {
     guint *middle = begin + (end - begin) / 2;
     guint64 n_beyond[2];
 
