@@ -266,9 +266,9 @@ advise_on_race (const FlDefect *self)
     return g_strdup (_ ("They are in different work-groups, which no barrier can order: "
                         "use two launches, or write to another buffer."));
   if (self->space == FL_SPACE_LOCAL)
-    return g_strdup_printf (_ ("Put %s between them."), "barrier (CLK_LOCAL_MEM_FENCE)");
+    return g_strdup_printf (_ ("Put %s between them."), "barrier(CLK_LOCAL_MEM_FENCE)");
   return g_strdup_printf (_ ("Put %s between them, or write to another buffer."),
-                          "barrier (CLK_GLOBAL_MEM_FENCE)");
+                          "barrier(CLK_GLOBAL_MEM_FENCE)");
 }
 
 static const char *

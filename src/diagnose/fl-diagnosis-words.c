@@ -372,6 +372,19 @@ fl_diagnosis_list_advice (const FlDiagnosis *self)
   return advice;
 }
 
+/* A line has room for one kind of mark. */
+static gboolean
+has_error_at (GArray *remarks, guint line)
+{
+  for (guint i = 0; i < remarks->len; i++) {
+    const FlRemark *remark = &g_array_index (remarks, FlRemark, i);
+
+    if (remark->is_error && remark->line == line)
+      return TRUE;
+  }
+  return FALSE;
+}
+
 GArray *
 fl_diagnosis_list_remarks (const FlDiagnosis *self)
 {
@@ -384,7 +397,8 @@ fl_diagnosis_list_remarks (const FlDiagnosis *self)
       FlRemark remark = { .line = defect->accesses[side].line,
                           .is_error = fl_diagnosis_blames (self, defect) };
 
-      if (!defect->accesses[side].in_main_source)
+      if (!defect->accesses[side].in_main_source ||
+          (!remark.is_error && has_error_at (remarks, remark.line)))
         continue;
       remark.text = remark.is_error ? write_defect_headline (defect) : write_finding (self, defect);
       g_array_append_val (remarks, remark);

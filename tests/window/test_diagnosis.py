@@ -50,7 +50,8 @@ def test_a_report_shows_with_no_device_and_runs_only_when_asked(launch):
 
 
 def test_the_inspector_names_the_writer_of_a_users_cell(launch):
-    window = launch("--device", "pocl", CASES / "row-pitch" / "fixed.sim")
+    window = launch("--device", "pocl", CASES / "tile-no-barrier" / "fixed.sim")
     window.text("Identical")
     window.point_at(0.5, 0.5)
+    ui.xdo("click", 1)
     window.text(", at line ")
