@@ -16,6 +16,18 @@ SANITIZED = (
     "test_paste_fail", "test_diagnose_and_report",
 )
 
+# These repeat what others cover, on more inputs, and do not fit in CI's time.
+SLOW = (
+    "test_loops_that_stop_early", "test_repaired_twins",
+    *(f"test_legal_freedoms_accuse_nobody[{index}]" for index in (3, 4, 5)),
+    *(f"test_a_large_launch_is_checked_whole[{name}]" for name in ("blur-edge", "blur-ok")),
+    *(f"{test}[{name}]" for name in ("branches", "explosion", "matmul", "memory", "precision")
+      for test in ("test_every_scenario_reopens_without_a_device", "test_healthy_scenarios")),
+    *(f"test_no_repaired_twin_is_accused[{name}]" for name in (
+        "beta-zero", "denormal-flush", "fma-cancel", "long-loop", "overflow-loop", "padded-launch",
+        "row-pitch", "swapped-grid")),
+)
+
 # Finding Rusticl's device takes most of the time of a short command. Tests in these files that do
 # not name it get by with PoCL and Oclgrind.
 WITHOUT_RUSTICL = {
@@ -30,10 +42,8 @@ WITHOUT_RUSTICL = {
     "test_pictures.py",
     "test_printed.py",
     "test_report_privacy.py",
-    "test_saving.py",
     "test_scenarios.py",
     "test_stored_types.py",
-    "test_struct_layouts.py",
     "test_vram.py",
 }
 
@@ -52,6 +62,8 @@ def pytest_collection_modifyitems(items):
     for item in items:
         if any(part in item.nodeid for part in SANITIZED):
             item.add_marker(pytest.mark.sanitized)
+        if any(part in item.nodeid for part in SLOW):
+            item.add_marker(pytest.mark.slow)
         if item.path.name == "test_unit.py":
             item.add_marker(pytest.mark.both)
         if item.path.parent.name == "window":

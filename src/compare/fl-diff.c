@@ -12,6 +12,7 @@
  * in the buffer. These are generous: a slight difference is still no pass. */
 #define SLIGHT_SHARE_OF_VALUE 1e-2
 #define SLIGHT_SHARE_OF_LARGEST 1e-3
+#define SLIGHT_TASK_CELLS 65536
 #define NEARLY_DENORMAL 1e-30
 
 typedef struct {
@@ -283,27 +284,44 @@ is_slight (const FlDiff *self, gsize index, double largest)
   return fl_tolerance_admits (&slight, element, actual, expected);
 }
 
-guint64
-fl_diff_count_slight (const FlDiff *self)
+typedef struct {
+  const FlDiff *diff;
+  const double *largest; /* Of each component. */
+  atomic_uint_fast64_t count;
+} SlightCount;
+
+static void
+count_slight_cells (gsize begin, gsize end, gpointer data)
 {
-  guint components = fl_buffer_count_components (self->buffer);
-  g_autofree double *largest = NULL;
+  SlightCount *self = data;
+  const guint8 *grades = fl_block_data (self->diff->grades);
+  guint components = fl_buffer_count_components (self->diff->buffer);
   guint64 count = 0;
 
-  if (self->cells_wrong == 0)
-    return 0;
-  largest = measure_largest (self, components);
-
-  FL_DIFF_FOREACH (cell, self, FL_GRADE_WRONG) {
-    gboolean near = TRUE;
+  for (gsize cell = begin; cell < end; cell++) {
+    gboolean near = grades[cell] == FL_GRADE_WRONG;
 
     for (guint i = 0; near && i < components; i++) {
       gsize index = cell * components + i;
 
-      near = fl_diff_grade_element (self, index) != FL_GRADE_WRONG ||
-             is_slight (self, index, largest[i]);
+      near = fl_diff_grade_element (self->diff, index) != FL_GRADE_WRONG ||
+             is_slight (self->diff, index, self->largest[i]);
     }
     count += near;
   }
-  return count;
+  self->count += count;
+}
+
+guint64
+fl_diff_count_slight (const FlDiff *self)
+{
+  g_autofree double *largest = NULL;
+  SlightCount slight = { .diff = self };
+
+  if (self->cells_wrong == 0)
+    return 0;
+  largest = measure_largest (self, fl_buffer_count_components (self->buffer));
+  slight.largest = largest;
+  fl_parallel_for (fl_buffer_cells (self->buffer), SLIGHT_TASK_CELLS, count_slight_cells, &slight);
+  return slight.count;
 }

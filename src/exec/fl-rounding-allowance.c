@@ -2,6 +2,7 @@
 
 #include "fl-error.h"
 #include "fl-freedom.h"
+#include "fl-image-variants.h"
 #include "fl-outputs.h"
 #include "fl-taint.h"
 
@@ -97,7 +98,7 @@ fl_rounding_allowance_free (FlRoundingAllowance *self)
   g_free (self);
 }
 
-/* A diagnosis of a large kernel that is at fault needs no more than its check. */
+/* A diagnosis of a large case may need no more from the CPU than its check. */
 static gboolean
 saves_work (const FlRoundingAllowance *self)
 {
@@ -124,15 +125,43 @@ fl_rounding_allowance_begin (FlRoundingAllowance *self, const FlCase *work)
     self->preparing = g_thread_new ("freedom", prepare, self);
 }
 
+/* A clean check on another driver is a reference like any other, and the device's agreement with it
+ * shows that the rewrite is sound. Images need a reference that can be rewritten again. */
+static gboolean
+can_serve (const FlRoundingAllowance *self, const FlCheckReport *report)
+{
+  if (fl_check_report_has_fault_of_access (report))
+    return TRUE;
+  return report->findings->len == 0 && fl_case_find_image_freedoms (self->work) == 0 &&
+         !g_str_equal (report->device->platform, self->options.suspect->platform);
+}
+
+static guint64
+count_unwritten (const FlCheckReport *report, const FlCase *work)
+{
+  guint64 count = 0;
+
+  for (guint i = 0; i < work->buffers->len; i++) {
+    const FlBuffer *buffer = fl_case_buffer (work, i);
+    gsize n_cells =
+        buffer->use == FL_USE_OUTPUT && buffer->contents == NULL ? fl_buffer_cells (buffer) : 0;
+    gsize cell_size = fl_buffer_cell_size (buffer);
+
+    for (gsize cell = 0; cell < n_cells && fl_check_report_knows_writers (report, i); cell++)
+      count += fl_check_report_find_writer (report, i, cell * cell_size, NULL) == 0;
+  }
+  return count;
+}
+
 const FlExpectation *
 fl_rounding_allowance_expect_checked (FlRoundingAllowance *self, const FlTest *test)
 {
-  const FlCheckReport *report = saves_work (self) ? fl_check_task_peek (self->task) : NULL;
+  const FlCheckReport *report = saves_work (self) ? fl_check_task_wait (self->task) : NULL;
 
-  if (report == NULL || !fl_check_report_has_fault_of_access (report) ||
-      fl_test_has_expected (test))
+  if (report == NULL || fl_test_has_expected (test) || !can_serve (self, report))
     return NULL;
   self->checked.test = fl_test_expecting (test, report->readback->values);
+  self->checked.cells_unwritten = count_unwritten (report, self->work);
   self->checked.origin = (FlExpectedOrigin){
     .kind = FL_ORIGIN_CPU_REFERENCES,
     .names = { g_intern_string (fl_device_info_get_driver_name (report->device)) }

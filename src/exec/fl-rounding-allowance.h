@@ -31,8 +31,8 @@ void fl_rounding_allowance_free (FlRoundingAllowance *self);
 /* To be called before the first run of @work, and again whenever its contents change. */
 void fl_rounding_allowance_begin (FlRoundingAllowance *self, const FlCase *work);
 
-/* For FL_CHECK_AT_ONCE. If the case is large and its check has already found a fault, the outputs
- * of that check serve as the CPU's; otherwise this returns NULL. The allowance owns the result. */
+/* For FL_CHECK_AT_ONCE and a large case: waits for the check, and returns its outputs if they can
+ * serve as the CPU's; otherwise NULL. The allowance owns the result. */
 const FlExpectation *fl_rounding_allowance_expect_checked (FlRoundingAllowance *self,
                                                            const FlTest *test);
 

@@ -103,6 +103,13 @@ def test_oclgrind_runs_the_checks_where_no_other_driver_is_installed(kernel, tmp
     assert verdict(result) == ("kernel", "division-by-zero"), result
 
 
+def test_the_check_of_a_large_case_serves_as_its_reference(kernel):
+    result = diagnose(kernel("if (i > 9) dst[i] = src[i];", INTS), settings=[".size=4096x2048"],
+                      device="rusticl")
+    assert (verdict(result), result["reference"], result["cells_unwritten"]) == \
+        (("none",), "PoCL", 10)
+
+
 def test_a_call_that_the_table_lacks_is_named(kernel):
     miscompiled = sabotage("none", old_text="+ 0x10", new_text="+ 0x70", platform="Portable")
     result = diagnose(kernel("dst[i] = __builtin_popcount(src[i]) + 0x10;", INTS), env=miscompiled)

@@ -150,7 +150,7 @@ def test_a_report_holds_every_source_and_no_folder(tmp_path):
 
 
 def test_a_german_report_words_the_same_diagnosis_in_english(tmp_path):
-    (tmp_path / "k.cl").write_text("kernel void k(global int *dst) { dst[0] = get_global_id(0); }")
+    (tmp_path / "k.cl").write_text("kernel void k(global int *dst) { dst[-1] = 1; }")
     starts = tmp_path / "starts"
     counter = tmp_path / "counting-worker"
     counter.write_text(f"#!/bin/sh\necho >>'{starts}'\nexec '{WORKER}' \"$@\"\n")
