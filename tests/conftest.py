@@ -18,7 +18,8 @@ SANITIZED = (
 
 # These repeat what others cover, on more inputs, and do not fit in CI's time.
 SLOW = (
-    "test_loops_that_stop_early", "test_repaired_twins",
+    "test_loops_that_stop_early", "test_repaired_twins", "test_odd_sizes[rusticl",
+    "test_exact_at_default_size[pocl-1000-",
     *(f"test_legal_freedoms_accuse_nobody[{index}]" for index in (3, 4, 5)),
     *(f"test_a_large_launch_is_checked_whole[{name}]" for name in ("blur-edge", "blur-ok")),
     *(f"{test}[{name}]" for name in ("branches", "explosion", "matmul", "memory", "precision")
