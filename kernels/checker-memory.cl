@@ -5,6 +5,7 @@
  *   FAULTLINE_BY_GROUP     1 if work-items are numbered group by group; 0 if groups mean nothing
  *   FAULTLINE_N_OBJECTS, FAULTLINE_FIRST_SITE, FAULTLINE_N_SITES, FAULTLINE_LOCAL_SHADOW
  *   faultline_objects      for each object: size, start of its shadow, log2 of a granule, flags
+ *   faultline_mark_of      for each fault, the mark that its work-item gets
  *   FAULTLINE_OUTSIDE…     the constants of fl-checker-protocol.h
  *
  * A shadow has an entry for the last writer of each granule, and if the object is also read, one
@@ -82,7 +83,7 @@ faultline_log (faultline_state *state, uint site, uint kind, uint object, long x
       ((FAULTLINE_FIRST_SITE + site) * FAULTLINE_N_FAULTS + kind) * FAULTLINE_RECORD_WORDS;
   volatile __global long *values = (volatile __global long *) (record + 4);
 
-  state->marks[state->item] |= FAULTLINE_MARK_OF (kind);
+  state->marks[state->item] |= faultline_mark_of[kind];
   if (record[0] < FAULTLINE_MOST_COUNTED)
     atomic_inc (record);
   if (~state->item <= record[2] || atomic_xchg (record + 1, 1) != 0)
@@ -225,7 +226,7 @@ faultline_log_race (faultline_state *state, uint site, uint object, ulong offset
   uint other = entry;
   bool is_in_group = other - state->first_of_group < state->group_items;
 
-  state->marks[other] |= FAULTLINE_MARK_OF (FAULTLINE_RACE);
+  state->marks[other] |= faultline_mark_of[FAULTLINE_RACE];
   faultline_log (state, site, is_in_group ? FAULTLINE_RACE : FAULTLINE_RACE_OF_GROUPS, object,
                  offset, other, entry >> 50);
 }

@@ -103,9 +103,10 @@ write_prelude (const FlCheckedProgram *self)
   for (guint i = 0; i < G_N_ELEMENTS (constants); i++)
     g_string_append_printf (text, "#define FAULTLINE_%s %uu\n", constants[i].name,
                             constants[i].value);
-  g_string_append_printf (
-      text, "#define FAULTLINE_MARK_OF(kind) ((kind) == %u ? %u : (kind) < %u ? %u : %u)\n",
-      FL_FAULT_OVERFLOW, FL_MARK_OVERFLOW, FL_FAULT_OVERFLOW, FL_MARK_MEMORY, FL_MARK_ARITHMETIC);
+  g_string_append (text, "static __constant uchar faultline_mark_of[] = {");
+  for (FlVariation fault = 0; fault < FL_N_FAULTS; fault++)
+    g_string_append_printf (text, " %u,", fl_fault_get_mark (fault));
+  g_string_append (text, " };\n");
   g_string_append_printf (text, "#define FAULTLINE_CHECKS %d\n", self->checks);
   g_string_append_printf (text, "#define FAULTLINE_BY_GROUP %d\n", self->kernel->facts.uses_groups);
   g_string_append_printf (text, "#define FAULTLINE_N_OBJECTS %u\n", self->kernel->objects->len + 1);
