@@ -168,6 +168,10 @@ describe_divergence (const FlDefect *self, const char *place)
 static char *
 describe_unwritten (const FlDefect *self, const char *place, const char *item, const char *target)
 {
+  if (self->lacks_result)
+    return g_strdup_printf (
+        _ ("%s defines %s(), which work-item %s leaves without a return value."), place,
+        self->operation, item);
   if (self->heading == NULL)
     return g_strdup_printf (_ ("at %s, work-item %s reads %s, which nothing has written."), place,
                             item, target);
@@ -311,6 +315,8 @@ fl_defect_advise (const FlDefect *self)
     return advise_on_race (self);
   if (self->fault == FL_FAULT_OUTSIDE)
     return g_strdup (advise_on_access (self));
+  if (self->lacks_result)
+    return g_strdup (_ ("Return a value on every path through the function."));
   if (is_clamp (self))
     return g_strdup (_ ("Give the lower bound first."));
   return g_strdup (_ (advice[self->fault]));

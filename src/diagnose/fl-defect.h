@@ -68,6 +68,7 @@ typedef struct {
   gint64 operands[2];      /* Of an overflow. */
   float converted;         /* The number that does not fit. */
   gboolean is_declaration; /* Of a variable that is never set, only this line is known. */
+  gboolean lacks_result;   /* The function in @operation ends without a return. */
   gboolean has_two_writers;
   gboolean is_unawaited_copy;
   guint arrived; /* At a barrier, of so many work-items; 0 if not known. */

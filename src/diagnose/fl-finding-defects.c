@@ -131,6 +131,8 @@ fl_defect_from_finding (const FlFinding *finding, const FlCheckReport *report)
                                  .dimensions = 1,
                                  .index = { finding->values[0] },
                                  .size = { finding->values[1] } };
+  } else if (finding->fault == FL_FAULT_UNWRITTEN) {
+    defect->lacks_result = finding->object == NULL;
   } else if (finding->fault == FL_FAULT_DIVERGENCE) {
     defect->arrived = finding->values[0];
     defect->awaited = defect->arrived > 0 ? finding->item.launch->group_items : 0;

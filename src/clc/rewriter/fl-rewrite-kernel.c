@@ -2,6 +2,7 @@
 
 #include "fl-rewrite-control.h"
 #include "fl-rewrite-nodes.h"
+#include "fl-rewrite-variables.h"
 
 #include <glib/gi18n.h>
 
@@ -88,7 +89,7 @@ append_kernel_start (const FlRewriter *self, GString *text)
 static void
 append_body (FlRewriter *self, GString *text, const FlNode *function)
 {
-  g_autofree char *body = fl_rewrite_node (self, fl_node_get_body (function));
+  g_autofree char *body = fl_rewrite_function_body (self, fl_node_get_body (function));
   char *open = strchr (body, '{');
   char *close = strrchr (body, '}');
 

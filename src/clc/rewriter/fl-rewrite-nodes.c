@@ -105,8 +105,6 @@ rewrite_by_kind (FlRewriter *self, const FlNode *node)
   switch (node->kind) {
   case FL_NODE_DECLARATION:
     return fl_rewrite_declaration (self, node);
-  case FL_NODE_VARIABLE:
-    return fl_rewrite_variable (self, node);
   case FL_NODE_JUMP:
     return fl_rewrite_jump (self, node);
   case FL_NODE_CONVERSION:

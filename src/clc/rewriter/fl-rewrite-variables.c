@@ -1,9 +1,5 @@
 #include "fl-rewrite-variables.h"
 
-static const FlNodeType int_type = { .class = FL_CLASS_NUMBER,
-                                     .element = FL_ELEMENT_INT,
-                                     .lanes = 1 };
-
 static gboolean
 is_unset (const FlNode *variable)
 {
@@ -11,7 +7,7 @@ is_unset (const FlNode *variable)
 
   return variable->kind == FL_NODE_VARIABLE && variable->n_children == 0 &&
          type->space == FL_SPACE_PRIVATE && !type->is_const && type->size_bytes > 0 &&
-         !(variable->flags & FL_NODE_IS_STATIC);
+         type->class != FL_CLASS_OTHER && !(variable->flags & FL_NODE_IS_STATIC);
 }
 
 /* Returns the expression that chooses its stand-in. */
@@ -32,71 +28,124 @@ add_site (FlRewriter *self, const FlNode *variable)
   return g_strdup_printf ("faultline_choose (faultline, %u, FAULTLINE_UNSET)", index);
 }
 
-/* NULL unless it is a number or a bool. */
+/* Returns an expression that gives the variable @name its stand-in. */
 static char *
-write_stand_in (FlRewriter *self, const FlNode *variable)
+write_filling (const char *name, const FlNodeType *type, const char *choice)
 {
-  const FlNodeType *type = variable->type->class == FL_CLASS_BOOL ? &int_type : variable->type;
-  g_autofree char *choice = NULL;
+  const FlNodeType *number = type;
 
-  if (!fl_node_type_is_computed (type))
-    return NULL;
-  choice = add_site (self, variable);
-  return g_strdup_printf ("faultline_stand_in_%s (%s)", fl_rewriter_use_type (self, type), choice);
-}
-
-static void
-append_filling (FlRewriter *self, GString *text, const FlNode *variable)
-{
-  g_autofree char *stand_in = write_stand_in (self, variable);
-  const FlNodeType *number = variable->type;
-  g_autofree char *choice = NULL;
-
-  if (stand_in != NULL) {
-    g_string_append_printf (text, "%s = %s;\n", variable->name, stand_in);
-    return;
-  }
+  if (type->class == FL_CLASS_BOOL)
+    return g_strdup_printf ("%s = (%s) != 0", name, choice);
   while (number->class == FL_CLASS_ARRAY)
     number = number->target;
-  choice = add_site (self, variable);
-  g_string_append_printf (text, "faultline_fill_bytes (%s, (__private void *) &%s, %u, %u, %d);\n",
-                          choice, variable->name, variable->type->size_bytes,
+  return g_strdup_printf ("faultline_fill_bytes (%s, (__private void *) &%s, %u, %u, %d)", choice,
+                          name, type->size_bytes,
                           number->class == FL_CLASS_NUMBER ? fl_element_size (number->element) : 4,
                           fl_node_type_is_float (number));
 }
 
-/* Where no statement can follow, as in the head of a loop, an initialiser must do. */
-static gboolean
-is_followed_by_statements (const FlNode *declaration)
+/* The stand-in must be in place before the next declarator, whose initialiser may set the variable,
+ * as in "float c, s = sincos (x, &c)". What takes no initialiser is filled by a declarator of its
+ * own. */
+static void
+append_stand_in (FlRewriter *self, GString *text, const FlNode *variable)
 {
-  return declaration->parent->kind == FL_NODE_BLOCK;
+  g_autofree char *choice = add_site (self, variable);
+  g_autofree char *filling = NULL;
+
+  if (fl_node_type_is_computed (variable->type)) {
+    g_string_append_printf (text, "= faultline_stand_in_%s (%s) ",
+                            fl_rewriter_use_type (self, variable->type), choice);
+    return;
+  }
+  filling = write_filling (variable->name, variable->type, choice);
+  g_string_append_printf (text,
+                          ", *faultline_for_%1$s = (%2$s, (__typeof__ (faultline_for_%1$s)) 0) ",
+                          variable->name, filling);
+}
+
+/* A variable's own extent leaves out the attributes that follow it. */
+static guint
+find_end_of_declarator (const FlTokens *tokens, const FlNode *variable)
+{
+  guint next = fl_tokens_find (tokens, variable->end);
+  guint end = variable->end;
+
+  while (next < tokens->count && !fl_tokens_is (tokens, next, ",") &&
+         !fl_tokens_is (tokens, next, ";")) {
+    if (fl_tokens_get_nesting (tokens, next) > 0)
+      next = MIN (fl_tokens_find_closing (tokens, next), tokens->count - 1);
+    end = tokens->items[next++].end;
+  }
+  return end;
 }
 
 char *
 fl_rewrite_declaration (FlRewriter *self, const FlNode *node)
 {
-  g_autofree char *declared = fl_rewriter_splice (self, node, NULL);
-  GString *text = g_string_new (declared);
+  GString *text = g_string_new (NULL);
+  guint reached = node->begin;
 
-  for (guint i = 0; i < node->n_children && is_followed_by_statements (node); i++)
-    if (is_unset (node->children[i]) && node->children[i]->type->class != FL_CLASS_OTHER)
-      append_filling (self, text, node->children[i]);
+  for (guint i = 0; i < node->n_children; i++) {
+    const FlNode *child = node->children[i];
+
+    if (is_unset (child)) {
+      guint end = find_end_of_declarator (&self->tree->tokens, child);
+
+      fl_rewriter_append_text (self, text, reached, end);
+      append_stand_in (self, text, child);
+      reached = end;
+    } else if (child->n_children > 0 && !(child->flags & FL_NODE_IS_STATIC)) {
+      const FlNode *initialiser = child->children[0];
+      g_autofree char *rewritten = self->rewrite (self, initialiser);
+
+      fl_rewriter_append_text (self, text, reached, initialiser->begin);
+      g_string_append_printf (text, "%s ", rewritten);
+      reached = initialiser->end;
+    }
+  }
+  fl_rewriter_append_text (self, text, reached, node->end);
   return g_string_free (text, FALSE);
 }
 
-char *
-fl_rewrite_variable (FlRewriter *self, const FlNode *node)
+static gboolean
+may_lack_result (const FlNode *body)
 {
-  g_autofree char *stand_in = NULL;
-  GString *text;
+  const FlNode *last = body->n_children > 0 ? body->children[body->n_children - 1] : body;
 
-  if (node->n_children > 0 && !(node->flags & FL_NODE_IS_STATIC))
-    return fl_rewriter_splice (self, node, NULL);
-  text = g_string_new (NULL);
-  fl_rewriter_append_text (self, text, node->begin, node->end);
-  if (is_unset (node) && !is_followed_by_statements (node->parent))
-    stand_in = write_stand_in (self, node);
-  if (stand_in != NULL)
-    g_string_append_printf (text, "= %s", stand_in);
-  return g_string_free (text, FALSE);
+  return body->parent->type->class != FL_CLASS_OTHER && !fl_node_is (last, FL_NODE_JUMP, "return");
+}
+
+/* The type of a call is the one way to name any result's type. */
+static char *
+write_call (const FlNode *function)
+{
+  GString *text = g_string_new (NULL);
+
+  g_string_printf (text, "%s (faultline", function->name);
+  for (guint i = 0; i + 1 < function->n_children; i++)
+    g_string_append_printf (text, ", %s", function->children[i]->name);
+  return g_string_free (g_string_append_c (text, ')'), FALSE);
+}
+
+char *
+fl_rewrite_function_body (FlRewriter *self, const FlNode *node)
+{
+  const FlNode *function = node->parent;
+  g_autofree char *body = self->rewrite (self, node);
+  g_autofree char *call = NULL;
+  g_autofree char *choice = NULL;
+  g_autofree char *filling = NULL;
+  guint site;
+
+  if (!may_lack_result (node))
+    return g_steal_pointer (&body);
+  site = fl_rewriter_add_site (self, function, FL_SITE_OPERATION, function->name);
+  call = write_call (function);
+  choice = g_strdup_printf ("faultline_choose (faultline, %u, FAULTLINE_UNWRITTEN)", site);
+  filling = write_filling ("faultline_result", function->type, choice);
+  return g_strdup_printf ("{ %s FAULTLINE_TYPE_OF (%s) faultline_result; "
+                          "faultline_report (faultline, %u, FAULTLINE_UNWRITTEN, 0, 0, 0, 0); "
+                          "%s; return faultline_result; }\n",
+                          body, call, site, filling);
 }

@@ -1,7 +1,8 @@
-/* Gives a value to each private variable that is declared without one, so that runs can vary it. */
+/* Gives a stand-in, which runs can vary, to each private variable that is declared without a value,
+ * and to the result of a function that ends without returning one. */
 #pragma once
 
 #include "fl-rewriter.h"
 
 FlRewriteFunc fl_rewrite_declaration;
-FlRewriteFunc fl_rewrite_variable;
+FlRewriteFunc fl_rewrite_function_body;
