@@ -181,6 +181,15 @@
     return largest;                                                                                \
   }                                                                                                \
                                                                                                    \
+  /* Where a and b are both zeros, a function that selects one may take the other. */              \
+  FAULTLINE_INLINE T faultline_tie_##T (const faultline_state *state, uint site, T value, T a,     \
+                                        T b)                                                       \
+  {                                                                                                \
+    if (!faultline_varies (state, site, FAULTLINE_LIBRARY))                                        \
+      return value;                                                                                \
+    return (a == (T) 0) & (b == (T) 0) & (as_##U (a) != as_##U (b)) ? -value : value;              \
+  }                                                                                                \
+                                                                                                   \
   /* Unlike fmin() and fmax(), min() and max() need not pass over a NaN. */                        \
   FAULTLINE_INLINE T faultline_extreme_##T (faultline_state *state, uint site, T a, T b,           \
                                             bool is_max)                                           \

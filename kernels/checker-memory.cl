@@ -54,6 +54,7 @@ typedef struct {
   uint last_barrier;
   uint barriers_hash;
   uint path_hash;
+  uint declared; /* Bits for the variables that clang warns of, once they have been declared. */
   size_t base[FAULTLINE_N_OBJECTS];
 } faultline_state;
 

@@ -127,6 +127,7 @@ typedef enum {
   FL_NODE_BRANCH, /* Named "if" or "switch". */
   FL_NODE_LOOP,   /* Named by its keyword, like the next. */
   FL_NODE_JUMP,
+  FL_NODE_LABEL, /* Also "case" and "default". Its last child is the statement. */
   FL_NODE_ASSEMBLY,
   FL_NODE_CONSTANT,       /* What a compiler works out by itself. It has no children. */
   FL_NODE_LITERAL_OBJECT, /* A string, or a compound literal. */

@@ -139,6 +139,23 @@ blame_twin (const FlCpuReferences *references, GError **error)
   }
 }
 
+static void
+note_opinions (const FlCpuReferences *references, const FlCase *work, gboolean is_live,
+               FlExpectation *answer)
+{
+  answer->has_independent = FALSE;
+  answer->may_be_flushed = TRUE;
+  for (guint i = 0; i < references->count; i++) {
+    const FlCpuReference *reference = &references->items[i];
+
+    answer->has_independent |= reference->independent && reference->readback != NULL;
+    if (fl_cpu_references_agrees_with (references, work, reference))
+      answer->may_be_flushed &= !reference->device->has_denormals;
+    else if (!is_live)
+      answer->dissenters[i] = reference->readback;
+  }
+}
+
 /* May return NULL and set no error. */
 static const FlReadback *
 run_on_cpu (FlReferenceRunner *self, const FlCase *work, const FlReadback *suspect,
@@ -161,10 +178,7 @@ run_on_cpu (FlReferenceRunner *self, const FlCase *work, const FlReadback *suspe
   }
   if (is_live && references->count > 1)
     fl_cpu_references_keep_quickest (references, work);
-  self->answer.is_independent = references->n_independent > 0;
-  for (guint i = 0; i < references->count && !is_live; i++)
-    if (!fl_cpu_references_agrees_with (references, work, &references->items[i]))
-      self->answer.dissenters[i] = references->items[i].readback;
+  note_opinions (references, work, is_live, &self->answer);
   return references->chosen->readback;
 }
 

@@ -16,7 +16,8 @@ typedef struct {
   FlTest *test; /* With expected values for every output. */
   FlExpectedOrigin origin;
   guint64 cells_unwritten;
-  gboolean is_independent; /* A CPU reference other than the driver under test gave these values. */
+  gboolean has_independent; /* A CPU reference other than the driver under test gave a result. */
+  gboolean may_be_flushed;  /* Only drivers that flush denormals gave these values. */
   /* Of the CPU references that gave something else. Any may be NULL. */
   const FlReadback *dissenters[FL_MAX_CPU_REFERENCES];
 } FlExpectation;

@@ -14,9 +14,10 @@ struct _FlRoundingAllowance {
   FlRoundingOptions options;
   FlCheckerOptions checking; /* With a cancellable of its own. */
   gulong cancel_handler;
+  FlVariations of_reference; /* Freedoms that the reference takes, and the suspect does not. */
   FlFreedom *freedom;
   gboolean cannot_measure;
-  GThread *preparing;             /* While there is one, it alone uses the two above. */
+  GThread *preparing;             /* While there is one, it alone uses the three above. */
   gboolean has_checked_wrong_run; /* A simulation is checked for its first wrong frame alone. */
 
   /* For the present contents. */
@@ -50,7 +51,8 @@ make_freedom (FlRoundingAllowance *self, GError **error)
   if (self->freedom == NULL && !self->cannot_measure) {
     facts = fl_case_find_facts (self->work, &parsing);
     if (facts.uses_floats || facts.uses_atomic_results)
-      self->freedom = fl_freedom_new (self->work, self->options.suspect, &self->checking, error);
+      self->freedom = fl_freedom_new (self->work, self->options.suspect, self->of_reference,
+                                      &self->checking, error);
     self->cannot_measure = self->freedom == NULL || fl_freedom_list (self->freedom) == 0;
   }
   return !self->cannot_measure;
@@ -312,6 +314,15 @@ repeats_first (const FlRoundingAllowance *self, const FlReadback *suspect)
 }
 
 static void
+allow_for_flushing_reference (FlRoundingAllowance *self)
+{
+  finish_preparing (self);
+  g_clear_pointer (&self->freedom, fl_freedom_free);
+  self->cannot_measure = FALSE;
+  self->of_reference = FL_VARIATIONS (FL_FREEDOM_DENORMALS);
+}
+
+static void
 take_first_run (FlRoundingAllowance *self, const FlExpectation *exact, const FlReadback *suspect)
 {
   self->answer = *exact;
@@ -320,7 +331,9 @@ take_first_run (FlRoundingAllowance *self, const FlExpectation *exact, const FlR
     if (fl_case_buffer (self->work, i)->use == FL_USE_OUTPUT)
       self->first[i] = g_bytes_ref (suspect->values[i]);
 
-  if (exact->origin.doubt == FL_ORIGIN_DIVIDED && exact->is_independent &&
+  if (exact->may_be_flushed && self->options.suspect->has_denormals && self->of_reference == 0)
+    allow_for_flushing_reference (self);
+  if (exact->origin.doubt == FL_ORIGIN_DIVIDED && exact->has_independent &&
       explains_dissent (self, exact))
     self->answer.origin.doubt = FL_ORIGIN_TRUSTED;
   widen (self, exact, suspect);

@@ -154,3 +154,56 @@ def test_rewritten_kernels_give_the_plain_output(device, names):
                          "FAULTLINE_CLC": str(programs / "faultline-clc")}),
         capture_output=True, text=True, check=True).stdout.splitlines()
     assert len(lines) >= len(names) and {line.split()[0] for line in lines} == {"same"}, lines
+
+
+def test_variables_that_are_set_in_time_and_functions_that_return(kernel):
+    before = """typedef struct { int x, y; } Pair;
+Pair *set(Pair *pair, int v) { pair->x = pair->y = v; return pair; }
+int fill(int *row, int v) { row[0] = row[1] = v; return v; }
+Pair choose(int v) { Pair pair = { v, 1 }; if (v > 3) return pair; else return *set(&pair, 2); }
+bool is_odd(int v) { switch (v & 1) { case 0: return false; case 1: return true; } }
+""".replace("\n", " ")
+    result = diagnose(kernel("""int row[2] __attribute__((aligned(16))), sum = fill(row, src[i]);
+float whole, part = modf(l / 4.0f, &whole);
+Pair pair, *same = set(&pair, l);
+for (int more[2], j = fill(more, 0); j < 2; j++) sum += more[j];
+dst[i] = (sum ^ row[1] ^ same->y ^ choose(l).y ^ is_odd(l)) + (int)(whole + 4 * part) / 99;""",
+                             INTS, before))
+    assert (verdict(result), result["kernel_check"], result["findings"]) == (("none",), "full", [])
+
+
+@pytest.mark.parametrize("body, line, words", [
+    ("dst[i] = half_of(l);", 1, "half_of(), which work-item 0 leaves without a return value"),
+    ("int sum = sum + 1;\ndst[i] = sum;", 3, "uses sum before it is set"),
+    ("if (l > 9) goto end; int sum = 1;\nend: dst[i] = sum;", 4, "uses sum before it is set"),
+    ("switch (l & 1) { case 0:; int sum = 1;\ncase 1: dst[i] = sum; }", 4, "uses sum before"),
+], ids=["return", "own-initialiser", "goto", "switch"])
+def test_values_that_are_never_given(kernel, body, line, words):
+    result = diagnose(kernel(body, INTS, "int half_of(int v) { if (v > 0) return v / 2; } "))
+    assert verdict(result) == ("kernel", "uninitialised"), result
+    assert list(by_line(result)) == [line] and words in by_line(result)[line]["description"]
+
+
+def test_either_zero_may_be_the_greater(kernel):
+    """Whichever order PoCL prefers, one of the two differs from the other drivers."""
+    other = sabotage("none", old_text="-fmax(a, b)", new_text="-fmax(b, a)", platform="Portable")
+    source = kernel("""float a = copysign(0.0f, src[i] - 0.5f), b = -a, zero = -fmax(a, b);
+dst[i] = l < 9 ? zero : signbit(zero);""")
+    assert [run(source, env=env)["exit"] for env in (None, other)] == [0, 0]
+
+
+def test_a_kernel_that_changes_its_input_is_told_so(kernel):
+    result = diagnose(kernel("dst[i] = ++((global int *) src)[i];", INTS),
+                      settings=["src.role=input"])
+    assert verdict(result) == ("kernel", "logic") and "changes the input “src”" in str(result)
+
+
+@pytest.mark.parametrize("body", [
+    "dst[i] = exp(-src[i] * 110.0f) * 1e4f;",
+    "float whole; dst[i] = fract(sin(src[i] * 78.233f) * 43758.5453f, &whole);",
+], ids=["flushes-denormals", "has-another-sine"])
+def test_a_run_allows_for_the_freedom_of_its_reference(kernel, body):
+    """The launch is too long for Oclgrind, which leaves Rusticl as the one other driver."""
+    result = run(kernel(f"for (int j = 0; j < 16; j++) {{ {body} }}"), "--frames", 1,
+                 settings=[".size=256x256"])
+    assert result["exit"] == 0, result

@@ -1,4 +1,4 @@
-"""Floats that a kernel stores through a pointer to bytes, as OpenCV's do."""
+"""Buffers that a case states in plainer terms than its kernel uses, such as OpenCV's bytes."""
 import struct
 import subprocess
 import zipfile
@@ -101,3 +101,30 @@ def test_the_report_reopens_and_runs(case, tmp_path):
     assert run(tmp_path / "r.zip", "--frames", 1)["status"] == "mismatch"
     subprocess.run(["cc", "repro.c", "-o", "repro", "-lOpenCL"], cwd=tmp_path, check=True)
     assert subprocess.run(["./repro"], cwd=tmp_path, check=False).returncode == 1
+
+
+PADDED = """faultline-case 1
+[buffer dst]
+type: {}
+shape: {}
+[launch]
+kernel: k
+global: 16
+argument: buffer dst
+[source]
+typedef struct {{ char tag; int count; }} Entry;
+kernel void k(global {} *dst) {{ int i = get_global_id(0); {}; }}
+"""
+ENTRY = "Entry entry; entry.tag = 1; entry.count = i; dst[i] = entry"
+
+
+@pytest.mark.parametrize("stated, shape, declared, body", [
+    ("float", 64, "float3", "dst[i] = (float3)(i, 1, 2) * (i + 1)"),
+    ("float4", 16, "float3", "dst[i] = (float3)(i, 1, 2) * (i + 1)"),
+    ("uchar", 128, "Entry", ENTRY),
+    ("int", 32, "Entry", ENTRY),
+])
+def test_padding_is_not_compared(stated, shape, declared, body, tmp_path):
+    path = tmp_path / "padded.case"
+    path.write_text(PADDED.format(stated, shape, declared, body))
+    assert count_cells(path) == 16

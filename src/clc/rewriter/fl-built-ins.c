@@ -3,10 +3,10 @@
 #include "fl-resource.h"
 
 static const char *const role_ids[FL_N_ROLES] = {
-  "exact",        "inexact", "root",        "unbounded", "fused",      "extreme",
-  "clamp",        "mul24",   "convert",     "global-id", "group-id",   "group-size",
-  "barrier",      "fence",   "load",        "store",     "copy",       "wait",
-  "compare-swap", "swap",    "atomic-load", "atomic",    "image-read", "image-write",
+  "exact",       "inexact", "root",       "unbounded",   "fused",    "selecting",    "extreme",
+  "clamp",       "mul24",   "convert",    "global-id",   "group-id", "group-size",   "barrier",
+  "fence",       "load",    "store",      "copy",        "wait",     "compare-swap", "swap",
+  "atomic-load", "atomic",  "image-read", "image-write",
 };
 
 /* Moves @line past the word and the space after it. The word is interned. */

@@ -10,6 +10,7 @@ typedef enum {
   FL_ROLE_ROOT,      /* Inexact for floats, unless the build asks for better; exact for doubles. */
   FL_ROLE_UNBOUNDED, /* OpenCL sets no bound. */
   FL_ROLE_FUSED,     /* A product and a sum, fused or not. */
+  FL_ROLE_SELECTING, /* Exact; but of two zeros it may give either, like the next two. */
   FL_ROLE_EXTREME,
   FL_ROLE_CLAMP,
   FL_ROLE_MUL24,

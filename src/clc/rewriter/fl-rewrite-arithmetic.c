@@ -186,7 +186,8 @@ fl_rewrite_inexact (FlRewriter *self, const FlNode *call, const FlBuiltIn *built
 {
   FlVariation freedom = built_in->role == FL_ROLE_ROOT ? FL_FREEDOM_DIVISION : FL_FREEDOM_LIBRARY;
   gboolean is_float = call->type->element == FL_ELEMENT_FLOAT;
-  gboolean is_inexact = built_in->role == FL_ROLE_ROOT ? is_float : built_in->role != FL_ROLE_EXACT;
+  gboolean is_exact = built_in->role == FL_ROLE_EXACT || built_in->role == FL_ROLE_SELECTING;
+  gboolean is_inexact = built_in->role == FL_ROLE_ROOT ? is_float : !is_exact;
   g_autofree char *moved = g_strdup (value);
 
   if (is_inexact && fl_rewriter_varies (self, freedom))
@@ -302,18 +303,16 @@ call_checked (FlRewriter *self, const FlNode *call, const char *verb, GStrv argu
                           fl_rewriter_use_type (self, call->type), site, joined, more);
 }
 
-char *
-fl_rewrite_computation (FlRewriter *self, const FlNode *call, const FlBuiltIn *built_in,
-                        GStrv arguments)
+static char *
+rewrite_by_role (FlRewriter *self, const FlNode *call, const FlBuiltIn *built_in, GStrv arguments)
 {
   gboolean is_float = fl_node_type_is_float (call->type);
 
-  if (!fl_node_type_is_computed (call->type) || call->n_children == 0)
-    return NULL;
   switch (built_in->role) {
   case FL_ROLE_EXACT:
     return may_flush (self, call->type) ? rewrite_approximation (self, call, built_in, arguments)
                                         : NULL;
+  case FL_ROLE_SELECTING:
   case FL_ROLE_INEXACT:
   case FL_ROLE_ROOT:
   case FL_ROLE_UNBOUNDED:
@@ -333,4 +332,41 @@ fl_rewrite_computation (FlRewriter *self, const FlNode *call, const FlBuiltIn *b
   default:
     return NULL;
   }
+}
+
+/* Minus zero equals zero, and processors and cards differ in which of the two they select. */
+static char *
+rewrite_selection (FlRewriter *self, const FlNode *call, const FlBuiltIn *built_in, GStrv arguments)
+{
+  const char *type = fl_rewriter_use_type (self, call->type);
+  guint site =
+      fl_rewriter_add_free_site (self, call, call->name, FL_VARIATIONS (FL_FREEDOM_LIBRARY));
+  g_auto (GStrv) operands = g_new0 (char *, call->n_children + 1);
+  GString *text = g_string_new ("({ ");
+  g_autofree char *value = NULL;
+
+  for (guint i = 0; i < call->n_children; i++) {
+    operands[i] = g_strdup_printf ("faultline_operand_%u", i);
+    g_string_append_printf (text, "%s %s = (%s); ", type, operands[i], arguments[i]);
+  }
+  value = rewrite_by_role (self, call, built_in, operands);
+  for (guint i = 1; i < call->n_children; i++)
+    fl_text_take (&value, g_strdup_printf ("faultline_tie_%s (faultline, %u, %s, %s, %s)", type,
+                                           site, value, operands[0], operands[i]));
+  g_string_append_printf (text, "%s; })", value);
+  return g_string_free (text, FALSE);
+}
+
+char *
+fl_rewrite_computation (FlRewriter *self, const FlNode *call, const FlBuiltIn *built_in,
+                        GStrv arguments)
+{
+  gboolean selects = built_in->role >= FL_ROLE_SELECTING && built_in->role <= FL_ROLE_CLAMP;
+
+  if (!fl_node_type_is_computed (call->type) || call->n_children == 0)
+    return NULL;
+  if (selects && fl_node_type_is_float (call->type) &&
+      fl_rewriter_varies (self, FL_FREEDOM_LIBRARY))
+    return rewrite_selection (self, call, built_in, arguments);
+  return rewrite_by_role (self, call, built_in, arguments);
 }

@@ -131,11 +131,13 @@ static char *
 rewrite_source (FlRewriter *self)
 {
   g_autoptr (GHashTable) types = g_hash_table_new_full (NULL, NULL, NULL, g_free);
+  g_autoptr (GArray) warned = g_array_new (FALSE, FALSE, sizeof (FlWarnedVariable));
   g_autoptr (GString) code = g_string_new (NULL);
   GString *text = g_string_new (NULL);
   guint reached = 0;
 
   self->types = types;
+  self->warned = warned;
   for (guint i = 0; i < self->tree->roots->len; i++) {
     const FlNode *root = g_ptr_array_index (self->tree->roots, i);
 
@@ -148,6 +150,7 @@ rewrite_source (FlRewriter *self)
   fl_rewriter_append_text (self, code, reached, G_MAXUINT);
   fl_rewriter_append_types (self, text);
   self->types = NULL;
+  self->warned = NULL;
   return g_string_free (g_string_append (text, code->str), FALSE);
 }
 

@@ -105,6 +105,8 @@ rewrite_by_kind (FlRewriter *self, const FlNode *node)
   switch (node->kind) {
   case FL_NODE_DECLARATION:
     return fl_rewrite_declaration (self, node);
+  case FL_NODE_LABEL:
+    return fl_rewrite_label (self, node);
   case FL_NODE_JUMP:
     return fl_rewrite_jump (self, node);
   case FL_NODE_CONVERSION:

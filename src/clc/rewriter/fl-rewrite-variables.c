@@ -10,22 +10,48 @@ is_unset (const FlNode *variable)
          type->class != FL_CLASS_OTHER && !(variable->flags & FL_NODE_IS_STATIC);
 }
 
+/* The last warning, or NULL. */
+static const FlUnsetUse *
+find_warning (const FlRewriter *self, const FlNode *variable)
+{
+  const FlUnsetUse *found = NULL;
+
+  for (guint i = 0; i < self->tree->unset_uses->len; i++)
+    if (g_array_index (self->tree->unset_uses, FlUnsetUse, i).variable == variable)
+      found = &g_array_index (self->tree->unset_uses, FlUnsetUse, i);
+  return found;
+}
+
+static char *
+write_choice (guint site)
+{
+  return g_strdup_printf ("faultline_choose (faultline, %u, FAULTLINE_UNSET)", site);
+}
+
+/* Variables that share a bit can only hide each other's faults. */
+static char *
+write_declared_bit (guint site)
+{
+  return g_strdup_printf ("(1u << %u)", site % 32);
+}
+
 /* Returns the expression that chooses its stand-in. */
 static char *
 add_site (FlRewriter *self, const FlNode *variable)
 {
+  const FlUnsetUse *warning = find_warning (self, variable);
   guint index = fl_rewriter_add_site (self, variable, FL_SITE_VARIABLE, variable->name);
+  FlWarnedVariable warned = { .variable = variable, .site = index };
   FlSite *site = fl_rewritten_kernel_site (self->result, index);
+  g_autofree char *choice = write_choice (index);
+  g_autofree char *bit = write_declared_bit (index);
 
-  for (guint i = 0; i < self->tree->unset_uses->len; i++) {
-    const FlUnsetUse *warning = &g_array_index (self->tree->unset_uses, FlUnsetUse, i);
-
-    if (warning->variable == variable) {
-      site->warned_line = warning->use->line;
-      site->is_surely_unset = warning->is_certain;
-    }
-  }
-  return g_strdup_printf ("faultline_choose (faultline, %u, FAULTLINE_UNSET)", index);
+  if (warning == NULL)
+    return g_steal_pointer (&choice);
+  site->warned_line = warning->use->line;
+  site->is_surely_unset = warning->is_certain;
+  g_array_append_val (self->warned, warned);
+  return g_strdup_printf ("(faultline->declared |= %s, %s)", bit, choice);
 }
 
 /* Returns an expression that gives the variable @name its stand-in. */
@@ -80,6 +106,24 @@ find_end_of_declarator (const FlTokens *tokens, const FlNode *variable)
   return end;
 }
 
+/* A variable with an initialiser is unset within that, and after a jump past it. */
+static char *
+rewrite_initialiser (FlRewriter *self, const FlNode *variable)
+{
+  const FlTokens *tokens = &self->tree->tokens;
+  const FlNode *initialiser = variable->children[0];
+  g_autofree char *value = self->rewrite (self, initialiser);
+  g_autofree char *choice = NULL;
+  g_autofree char *filling = NULL;
+
+  if (find_warning (self, variable) == NULL ||
+      fl_tokens_is (tokens, fl_tokens_find (tokens, initialiser->begin), "{"))
+    return g_steal_pointer (&value);
+  choice = add_site (self, variable);
+  filling = write_filling (variable->name, variable->type, choice);
+  return g_strdup_printf ("(%s, %s)", filling, value);
+}
+
 char *
 fl_rewrite_declaration (FlRewriter *self, const FlNode *node)
 {
@@ -97,7 +141,7 @@ fl_rewrite_declaration (FlRewriter *self, const FlNode *node)
       reached = end;
     } else if (child->n_children > 0 && !(child->flags & FL_NODE_IS_STATIC)) {
       const FlNode *initialiser = child->children[0];
-      g_autofree char *rewritten = self->rewrite (self, initialiser);
+      g_autofree char *rewritten = rewrite_initialiser (self, child);
 
       fl_rewriter_append_text (self, text, reached, initialiser->begin);
       g_string_append_printf (text, "%s ", rewritten);
@@ -105,6 +149,48 @@ fl_rewrite_declaration (FlRewriter *self, const FlNode *node)
     }
   }
   fl_rewriter_append_text (self, text, reached, node->end);
+  return g_string_free (text, FALSE);
+}
+
+/* Whether another variable of the same name is declared between the two. */
+static gboolean
+may_be_hidden (const FlNode *variable, const FlNode *label)
+{
+  for (const FlNode *node = variable + 1; node < label; node++)
+    if (fl_node_is (node, FL_NODE_VARIABLE, variable->name))
+      return TRUE;
+  return FALSE;
+}
+
+/* A jump may pass over a declaration, and so over its stand-in. */
+char *
+fl_rewrite_label (FlRewriter *self, const FlNode *node)
+{
+  const FlNode *statement = node->n_children > 0 ? node->children[node->n_children - 1] : NULL;
+  g_autofree char *rewritten = NULL;
+  GString *text;
+
+  if (statement == NULL)
+    return fl_rewriter_splice (self, node, NULL);
+  text = g_string_new (NULL);
+  fl_rewriter_append_text (self, text, node->begin, statement->begin);
+  for (guint i = 0; i < self->warned->len; i++) {
+    const FlWarnedVariable *warned = &g_array_index (self->warned, FlWarnedVariable, i);
+    const FlNode *variable = warned->variable;
+    g_autofree char *bit = write_declared_bit (warned->site);
+    g_autofree char *choice = write_choice (warned->site);
+    g_autofree char *filling = write_filling (variable->name, variable->type, choice);
+
+    /* The filling stands in a condition, since the whole must remain one statement. */
+    if (fl_node_contains (variable->parent->parent, node) && !may_be_hidden (variable, node))
+      g_string_append_printf (text,
+                              "if (!(faultline->declared & %1$s) && "
+                              "(faultline->declared |= %1$s, %2$s, false)) {} else ",
+                              bit, filling);
+  }
+  rewritten = self->rewrite (self, statement);
+  g_string_append_printf (text, "%s ", rewritten);
+  fl_rewriter_append_text (self, text, statement->end, node->end);
   return g_string_free (text, FALSE);
 }
 

@@ -8,6 +8,12 @@
 typedef struct _FlRewriter FlRewriter;
 typedef char *FlRewriteFunc (FlRewriter *self, const FlNode *node);
 
+/* One that clang warns may be used unset. */
+typedef struct {
+  const FlNode *variable;
+  guint site;
+} FlWarnedVariable;
+
 /* It owns nothing. */
 struct _FlRewriter {
   const FlCase *work;
@@ -20,6 +26,7 @@ struct _FlRewriter {
   /* Of the source that is being rewritten. */
   guint source;
   const FlTree *tree;
+  GArray *warned;    /* FlWarnedVariable, as far as the rewriting has come. */
   GHashTable *types; /* The name of each that its text computes with → FlNodeType */
 
   FlRewriteFunc *rewrite; /* For any statement, or any expression whose value is used. */

@@ -19,6 +19,10 @@
 /* Of the greatest value. No type is so coarse that more could be rounding. */
 #define GROSS_SHARE 0.1
 
+typedef struct {
+  const char *changed_input; /* Interned, or NULL. */
+} Values;
+
 /* Numbers of one scale in one output. */
 typedef struct {
   guint output;
@@ -27,14 +31,35 @@ typedef struct {
   FlContents expected;
 } Quantity;
 
+/* The first input that the chosen CPU reference changes, like the device; or NULL. */
+static const FlBuffer *
+find_changed_input (const FlDiagnosisState *state)
+{
+  const FlReadback *on_cpu = state->references->chosen->readback;
+
+  for (guint i = 0; i < state->work->buffers->len; i++) {
+    const FlBuffer *buffer = fl_case_buffer (state->work, i);
+
+    if (buffer->use != FL_USE_INPUT || buffer->contents == NULL || on_cpu->values[i] == NULL ||
+        state->readback->values[i] == NULL)
+      continue;
+    if (!g_bytes_equal (on_cpu->values[i], buffer->contents) &&
+        !g_bytes_equal (state->readback->values[i], buffer->contents))
+      return buffer;
+  }
+  return NULL;
+}
+
 gboolean
 fl_cpu_sides_with_device (const FlDiagnosisState *state)
 {
   const FlCpuReferences *references = state->references;
 
-  if (!state->expected_is_given || state->images_may_explain || references == NULL)
+  if (references == NULL || references->chosen == NULL || !references->chosen->independent)
     return FALSE;
-  if (references->chosen == NULL || !references->chosen->independent)
+  if (find_changed_input (state) != NULL)
+    return TRUE;
+  if (!state->expected_is_given || state->images_may_explain)
     return FALSE;
   /* One that gives the expected values would make it a matter between drivers. */
   for (guint i = 0; i < references->count; i++) {
@@ -243,8 +268,11 @@ FlAnswer
 fl_weigh_expectation (FlDiagnosisState *state, FlExperimentResult *result)
 {
   g_autoptr (GArray) quantities = list_quantities (state);
-  FlGap gap = weigh_whole_numbers (&state->facts, quantities);
+  Values *values = fl_experiment_result_new_values (result, sizeof *values, NULL);
+  const FlBuffer *input = find_changed_input (state);
+  FlGap gap = input != NULL ? FL_GAP_REAL : weigh_whole_numbers (&state->facts, quantities);
 
+  values->changed_input = input != NULL ? g_intern_string (input->name) : NULL;
   if (gap == FL_GAP_NONE)
     gap = weigh_in_double (state, quantities);
   if (gap == FL_GAP_NONE) {
@@ -264,6 +292,11 @@ fl_describe_expectation (const FlExperimentResult *result)
     [FL_GAP_UNCLEAR] = N_ ("The difference is small, but more than the kernel’s own rounding."),
     [FL_GAP_REAL] = N_ ("The difference is far more than rounding."),
   };
+  const Values *values = result->values;
 
+  if (values->changed_input != NULL)
+    return g_strdup_printf (_ ("The kernel changes the input “%s” on the CPU too. If that is "
+                               "meant, make it an output."),
+                            values->changed_input);
   return g_strdup (_ (sentences[result->evidence.gap]));
 }

@@ -49,7 +49,7 @@ has_freedom (FlDiagnosisState *state)
 {
   if (state->freedom == NULL && state->freedom_error == NULL)
     state->freedom =
-        fl_freedom_new (state->cpu_work, state->device, &state->checking, &state->freedom_error);
+        fl_freedom_new (state->cpu_work, state->device, 0, &state->checking, &state->freedom_error);
   return state->freedom_error == NULL;
 }
 

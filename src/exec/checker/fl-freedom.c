@@ -83,12 +83,12 @@ list_permitted (const FlCase *work, const FlDeviceInfo *device, const FlKernelFa
 }
 
 FlFreedom *
-fl_freedom_new (FlCase *work, const FlDeviceInfo *suspect, const FlCheckerOptions *options,
-                GError **error)
+fl_freedom_new (FlCase *work, const FlDeviceInfo *suspect, FlVariations more,
+                const FlCheckerOptions *options, GError **error)
 {
   FlClcOptions parsing = fl_checker_options_for_parser (options);
   FlKernelFacts facts = fl_case_find_facts (work, &parsing);
-  FlVariations permitted = list_permitted (work, suspect, &facts);
+  FlVariations permitted = list_permitted (work, suspect, &facts) | more;
   g_autoptr (FlFreedom) self = g_new0 (FlFreedom, 1);
 
   self->work = fl_case_copy (work);
@@ -392,7 +392,9 @@ run_turns (FlFreedom *self, const FlDifference *difference, FlSpreadTally *count
 {
   guint n_idle = 0;
 
-  while (!self->is_exhausted && !is_explained (counts)) {
+  /* Zeros that differ in their signs are counted only once a turn has moved them. */
+  while (!self->is_exhausted &&
+         (!is_explained (counts) || (counts->differing == 0 && self->n_turns == 0))) {
     FlSpreadTally before = *counts;
 
     if (!run_next_turn (self, difference, counts, error))

@@ -9,8 +9,9 @@
 
 typedef struct _FlFreedom FlFreedom;
 
-/* @work is in the dialect of @suspect. Nothing runs yet. The options' devices must outlive it. */
-FlFreedom *fl_freedom_new (FlCase *work, const FlDeviceInfo *suspect,
+/* @work is in the dialect of @suspect. Nothing runs yet. The options' devices must outlive it.
+ * @more are freedoms to vary besides the suspect's own. */
+FlFreedom *fl_freedom_new (FlCase *work, const FlDeviceInfo *suspect, FlVariations more,
                            const FlCheckerOptions *options, GError **error);
 void fl_freedom_free (FlFreedom *self);
 

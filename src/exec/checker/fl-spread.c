@@ -176,10 +176,13 @@ find_standing (const Pass *pass, gsize index)
   expected = load (pass, pass->expected, index);
   gap = MAX (load_bound (pass, 0, index) - actual, actual - load_bound (pass, 1, index));
   /* Large whole numbers may differ and yet be the same double. */
-  if (gap <= 0 && (pass->permitted[0] != NULL || is_float (pass, index)))
+  if (gap <= 0 && pass->permitted[0] != NULL)
     return PERMITTED;
   if ((isnan (actual) && isnan (expected)) || is_tolerated (pass, index))
     return PERMITTED;
+  /* The sign of a zero does not count against other values that are explained. */
+  if (gap <= 0 && is_float (pass, index))
+    return shift > 0 ? WITHIN_SPREAD : PERMITTED;
   if (shift == 0)
     return FAR_BEYOND;
   if (gap <= REACH_FACTOR * shift || isinf (shift))
