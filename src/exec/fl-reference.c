@@ -19,6 +19,7 @@ struct _FlReferenceRunner {
   FlExecutor *executor; /* On the second device. */
   FlReadback *readback;
   FlExpectation answer;
+  FlExpectation independent;
 };
 
 FlReferenceRunner *
@@ -44,6 +45,7 @@ fl_reference_runner_free (FlReferenceRunner *self)
   g_clear_pointer (&self->executor, fl_executor_free);
   g_clear_pointer (&self->readback, fl_readback_free);
   g_clear_pointer (&self->answer.test, fl_test_unref);
+  g_clear_pointer (&self->independent.test, fl_test_unref);
   g_free (self);
 }
 
@@ -139,20 +141,23 @@ blame_twin (const FlCpuReferences *references, GError **error)
   }
 }
 
+/* Sorts the references by whether they agree with @answer, which holds the values of @source. */
 static void
-note_opinions (const FlCpuReferences *references, const FlCase *work, gboolean is_live,
+note_opinions (const FlCpuReferences *references, const FlCase *work, const FlCpuReference *source,
                FlExpectation *answer)
 {
-  answer->has_independent = FALSE;
   answer->may_be_flushed = TRUE;
   for (guint i = 0; i < references->count; i++) {
-    const FlCpuReference *reference = &references->items[i];
+    const FlCpuReference *other = &references->items[i];
 
-    answer->has_independent |= reference->independent && reference->readback != NULL;
-    if (fl_cpu_references_agrees_with (references, work, reference))
-      answer->may_be_flushed &= !reference->device->has_denormals;
-    else if (!is_live)
-      answer->dissenters[i] = reference->readback;
+    if (other->readback == NULL)
+      continue;
+    if (other != source && fl_outputs_compare (work, source->readback->values,
+                                               other->readback->values) > FL_AGREE_ROUGHLY) {
+      answer->dissenters[i] = other->readback;
+      continue;
+    }
+    answer->may_be_flushed &= !other->device->has_denormals;
   }
 }
 
@@ -178,7 +183,10 @@ run_on_cpu (FlReferenceRunner *self, const FlCase *work, const FlReadback *suspe
   }
   if (is_live && references->count > 1)
     fl_cpu_references_keep_quickest (references, work);
-  note_opinions (references, work, is_live, &self->answer);
+  self->answer.is_independent = references->n_independent > 0;
+  self->answer.may_be_flushed = !references->chosen->device->has_denormals;
+  if (!is_live)
+    note_opinions (references, work, references->chosen, &self->answer);
   return references->chosen->readback;
 }
 
@@ -267,6 +275,34 @@ allow_for_images (FlReferenceRunner *self, const FlReadback *suspect)
   answer->test = bounded;
 }
 
+/* Images would need an allowance of their own around these values. */
+static void
+offer_independent_values (FlReferenceRunner *self, const FlTest *test)
+{
+  FlExpectation *answer = &self->answer;
+
+  if (answer->is_independent || self->twin != NULL || fl_case_find_image_freedoms (test->work) != 0)
+    return;
+  for (guint i = 0; i < FL_MAX_CPU_REFERENCES && answer->independent == NULL; i++) {
+    const FlCpuReference *source = &self->references->items[i];
+    const char *driver;
+
+    if (answer->dissenters[i] == NULL || !source->independent)
+      continue;
+    driver = g_intern_string (fl_device_info_get_driver_name (source->device));
+    self->independent = (FlExpectation){
+      .test = fl_test_expecting (test, source->readback->values),
+      .origin = { .kind = FL_ORIGIN_CPU_REFERENCES,
+                  .names = { driver },
+                  .doubt = FL_ORIGIN_DIVIDED },
+      .cells_unwritten = answer->cells_unwritten,
+      .is_independent = TRUE,
+    };
+    note_opinions (self->references, test->work, source, &self->independent);
+    answer->independent = &self->independent;
+  }
+}
+
 const FlExpectation *
 fl_reference_runner_run (FlReferenceRunner *self, const FlTest *test, const FlReadback *suspect,
                          GError **error)
@@ -275,6 +311,8 @@ fl_reference_runner_run (FlReferenceRunner *self, const FlTest *test, const FlRe
   GBytes *values[FL_MAX_BUFFERS] = { 0 };
 
   g_clear_pointer (&answer->test, fl_test_unref);
+  g_clear_pointer (&self->independent.test, fl_test_unref);
+  answer->independent = NULL;
   answer->cells_unwritten = 0;
   memset (answer->dissenters, 0, sizeof answer->dissenters);
   if (fl_test_has_expected (test))
@@ -283,6 +321,7 @@ fl_reference_runner_run (FlReferenceRunner *self, const FlTest *test, const FlRe
     return NULL;
   answer->test = fl_test_expecting (test, values);
   allow_for_images (self, suspect);
+  offer_independent_values (self, test);
   if (g_cancellable_set_error_if_cancelled (self->wait.cancellable, error))
     return NULL;
   return answer;

@@ -12,15 +12,18 @@ typedef struct {
   FlDeviceInfo *device;  /* Stands in for the CPU references, or NULL. */
 } FlReference;
 
-typedef struct {
+typedef struct _FlExpectation FlExpectation;
+struct _FlExpectation {
   FlTest *test; /* With expected values for every output. */
   FlExpectedOrigin origin;
   guint64 cells_unwritten;
-  gboolean has_independent; /* A CPU reference other than the driver under test gave a result. */
-  gboolean may_be_flushed;  /* Only drivers that flush denormals gave these values. */
+  gboolean is_independent; /* A CPU reference other than the driver under test gave these values. */
+  gboolean may_be_flushed; /* Only drivers that flush denormals gave these values. */
   /* Of the CPU references that gave something else. Any may be NULL. */
   const FlReadback *dissenters[FL_MAX_CPU_REFERENCES];
-} FlExpectation;
+  /* If the values are not independent, those of a dissenter that is; or NULL. */
+  const FlExpectation *independent;
+};
 
 typedef struct _FlReferenceRunner FlReferenceRunner;
 

@@ -23,7 +23,8 @@ struct _FlRoundingAllowance {
   /* For the present contents. */
   FlCase *work; /* In the suspect's dialect. */
   FlCheckTask *task;
-  FlExpectation checked; /* What the check gave, if that has to serve. */
+  FlExpectation checked;     /* What the check gave, if that has to serve. */
+  const FlExpectation *base; /* What the answer was widened from. */
   FlExpectation answer;
   GBytes *first[FL_MAX_BUFFERS]; /* The outputs that the answer was widened for. */
   FlExpectation pinned;          /* Permits only those. It has no test unless they were right. */
@@ -322,21 +323,33 @@ allow_for_flushing_reference (FlRoundingAllowance *self)
   self->of_reference = FL_VARIATIONS (FL_FREEDOM_DENORMALS);
 }
 
+/* References that disagree are trusted if rounding explains that. The device is then held to one
+ * that is independent of it. */
+static void
+choose_base (FlRoundingAllowance *self, const FlExpectation *exact)
+{
+  const FlExpectation *base = exact->independent != NULL ? exact->independent : exact;
+  gboolean is_reconciled;
+
+  if (base->may_be_flushed && self->options.suspect->has_denormals && self->of_reference == 0)
+    allow_for_flushing_reference (self);
+  is_reconciled = base->origin.doubt == FL_ORIGIN_DIVIDED && base->is_independent &&
+                  explains_dissent (self, base);
+  self->base = is_reconciled ? base : exact;
+  self->answer = *self->base;
+  fl_test_ref (self->answer.test);
+  if (is_reconciled)
+    self->answer.origin.doubt = FL_ORIGIN_TRUSTED;
+}
+
 static void
 take_first_run (FlRoundingAllowance *self, const FlExpectation *exact, const FlReadback *suspect)
 {
-  self->answer = *exact;
-  fl_test_ref (self->answer.test);
   for (guint i = 0; i < self->work->buffers->len; i++)
     if (fl_case_buffer (self->work, i)->use == FL_USE_OUTPUT)
       self->first[i] = g_bytes_ref (suspect->values[i]);
-
-  if (exact->may_be_flushed && self->options.suspect->has_denormals && self->of_reference == 0)
-    allow_for_flushing_reference (self);
-  if (exact->origin.doubt == FL_ORIGIN_DIVIDED && exact->has_independent &&
-      explains_dissent (self, exact))
-    self->answer.origin.doubt = FL_ORIGIN_TRUSTED;
-  widen (self, exact, suspect);
+  choose_base (self, exact);
+  widen (self, self->base, suspect);
   finish_preparing (self);
   if (self->freedom != NULL && !fl_case_feeds_back (self->work))
     fl_freedom_rest (self->freedom);
@@ -375,6 +388,6 @@ fl_rounding_allowance_apply (FlRoundingAllowance *self, const FlExpectation *exa
   if (self->pinned.test != NULL)
     return &self->pinned;
   if (may_depend_on_order (self))
-    widen (self, exact, suspect);
+    widen (self, self->base, suspect);
   return &self->answer;
 }

@@ -203,7 +203,7 @@ def test_a_kernel_that_changes_its_input_is_told_so(kernel):
     "float whole; dst[i] = fract(sin(src[i] * 78.233f) * 43758.5453f, &whole);",
 ], ids=["flushes-denormals", "has-another-sine"])
 def test_a_run_allows_for_the_freedom_of_its_reference(kernel, body):
-    """The launch is too long for Oclgrind, which leaves Rusticl as the one other driver."""
+    """The launch is so long that Rusticl is asked before Oclgrind."""
     result = run(kernel(f"for (int j = 0; j < 16; j++) {{ {body} }}"), "--frames", 1,
                  settings=[".size=256x256"])
-    assert result["exit"] == 0, result
+    assert result["status"] == "rounding" and "PoCL" not in result["reference"], result
