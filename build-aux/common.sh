@@ -58,7 +58,8 @@ build_sanitized() {
   build=$root/build-sanitized
   [[ -f $build/build.ninja ]] ||
     CC=clang meson setup "$build" "$root" -Dfuzz=true -Doptimization=1 -Db_lundef=false \
-      -Db_sanitize=address,undefined -Dc_args=-fno-sanitize-recover=all >&2
+      -Ddebug=false -Db_sanitize=address,undefined \
+      -Dc_args='-gline-tables-only -fno-sanitize-recover=all' >&2
   meson compile -C "$build" >&2
   export G_SLICE=always-malloc ASAN_OPTIONS=exitcode=70 UBSAN_OPTIONS=exitcode=70
   export LSAN_OPTIONS=suppressions=$root/tests/support/leaks.supp:print_suppressions=0

@@ -1,5 +1,7 @@
 import inspect
 import os
+import shutil
+from pathlib import Path
 
 import pytest
 from product import ROOT
@@ -48,6 +50,19 @@ WITHOUT_RUSTICL = {
     "test_vram.py",
 }
 
+# These meet the drivers as they are installed. The others are spared Mesa's second driver, which
+# has no device for a processor, and the first of the two attempts at Rusticl.
+WITH_ALL_DRIVERS = {
+    "test_capture.py",
+    "test_command_line.py",
+    "test_installation.py",
+    "test_remote.py",
+    "test_report.py",
+    "test_window.py",
+}
+
+VENDORS = Path("/etc/OpenCL/vendors")
+
 
 def pytest_configure(config):
     # Drivers keep their compiled kernels with the build, not in the user's home.
@@ -92,9 +107,20 @@ def sshd(tmp_path_factory):
     server.stop()
 
 
+@pytest.fixture(name="usual_vendors", scope="session")
+def fixture_usual_vendors(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("vendors")
+    for name in ("pocl.icd", "rusticl.icd"):
+        shutil.copy(VENDORS / name, folder)
+    return folder
+
+
 @pytest.fixture(autouse=True)
-def fewer_drivers(request, monkeypatch):
+def fewer_drivers(request, monkeypatch, usual_vendors):
     node = request.node
     if node.path.name in WITHOUT_RUSTICL and \
             "rusticl" not in (node.nodeid + inspect.getsource(node.function)).lower():
-        monkeypatch.setenv("OCL_ICD_VENDORS", "/etc/OpenCL/vendors/pocl.icd")
+        monkeypatch.setenv("OCL_ICD_VENDORS", str(VENDORS / "pocl.icd"))
+    elif node.path.name not in WITH_ALL_DRIVERS:
+        monkeypatch.setenv("OCL_ICD_VENDORS", str(usual_vendors))
+        monkeypatch.setenv("RUSTICL_ENABLE", "llvmpipe")

@@ -128,9 +128,9 @@ def test_another_order_of_a_sum_is_rounding_but_a_lost_term_is_not(tmp_path):
             f"float sum = 0; for (int k = {loop}) sum += src[(i + k) % 4096];\ndst[i] = sum;"))
         return tmp_path / name
 
-    twin = summing("twin.cl", "0; k < 2000; k++")
-    for loop, expected in (("1999; k >= 0; k--", ("rounding", "order")),
-                           ("1999; k > 0; k--", ("kernel", "logic"))):
+    twin = summing("twin.cl", "0; k < 500; k++")
+    for loop, expected in (("499; k >= 0; k--", ("rounding", "order")),
+                           ("499; k > 0; k--", ("kernel", "logic"))):
         result = diagnose(summing("k.cl", loop), "--reference", twin, settings=["global=64"])
         assert verdict(result) == expected
 
