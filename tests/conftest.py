@@ -21,14 +21,23 @@ SANITIZED = (
 # These repeat what others cover, on more inputs, and do not fit in CI's time.
 SLOW = (
     "test_loops_that_stop_early", "test_repaired_twins", "test_odd_sizes[rusticl",
-    "test_exact_at_default_size[pocl-1000-",
-    *(f"test_legal_freedoms_accuse_nobody[{index}]" for index in (3, 4, 5)),
+    "test_a_hang_of_one_driver", "test_random_flips_are_the_hardware[heat]",
+    "test_exact_at_default_size[pocl-1000-", "test_exact_at_default_size[rusticl-100--explosion]",
+    "test_every_addressing_mode_passes[UNORM_INT8-nearest-rusticl]",
+    "test_a_planted_stripe_shows_through_the_allowance[UNORM_INT8-linear-rusticl]",
+    "test_innocent_kernels[ifdef-", "test_commands[scenarios]",
+    *(f"test_oclgrind_finds_nothing[{name}" for name in ("matmul", "heat-settings6", "modulo")),
+    *(f"test_legal_freedoms_accuse_nobody[{index}]" for index in (2, 3, 4, 5)),
     *(f"test_a_large_launch_is_checked_whole[{name}]" for name in ("blur-edge", "blur-ok")),
-    *(f"{test}[{name}]" for name in ("branches", "explosion", "matmul", "memory", "precision")
+    *(f"test_each_picture_shows_its_pattern[{name}]" for name in (
+        "bit", "edge", "everywhere", "isolated", "noise", "non-finite", "unwritten")),
+    *(f"{test}[{name}]"
+      for name in ("branches", "explosion", "matmul", "memory", "precision", "vram")
       for test in ("test_every_scenario_reopens_without_a_device", "test_healthy_scenarios")),
     *(f"test_no_repaired_twin_is_accused[{name}]" for name in (
-        "beta-zero", "denormal-flush", "fma-cancel", "long-loop", "overflow-loop", "padded-launch",
-        "row-pitch", "swapped-grid")),
+        "beta-zero", "denormal-flush", "fence-flags", "fma-cancel", "local-accumulate", "long-loop",
+        "mul24-range", "overflow-loop", "padded-launch", "row-pitch", "shared-sum",
+        "swapped-grid")),
 )
 
 # Finding Rusticl's device takes most of the time of a short command. Tests in these files that do

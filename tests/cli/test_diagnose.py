@@ -60,6 +60,9 @@ def test_real_driver_bugs(name, device, cause):
 
 def test_hangs():
     assert verdict(diagnose_case("overflow-loop", "case", "--timeout", 2)) == ("kernel", "hang")
+
+
+def test_a_hang_of_one_driver_is_not_the_kernel():
     result = diagnose_case("guarded-barrier-loop", "case", "--timeout", 2)
     assert result["verdict"] in ("compiler", "inconclusive") or result["status"] == "match"
 
