@@ -235,9 +235,8 @@ set_type (FlBuffer *buffer, FlType type)
 
 /* No type, if the one that the case states will do. */
 static FlType
-choose_output_type (const FlBuffer *buffer, GArray *uses)
+choose_output_type (const FlBuffer *buffer, FlType declared, GArray *uses)
 {
-  FlType declared = find_declared_type (uses);
   gboolean keeps_tolerance = buffer->allowance == FL_ALLOWANCE_NONE ||
                              fl_element_is_float (buffer->element) ||
                              (declared.padded && declared.element == buffer->element);
@@ -251,15 +250,17 @@ choose_output_type (const FlBuffer *buffer, GArray *uses)
 static void
 use_stored_type (FlBuffer *buffer, const FlResults *results, gboolean has_twin, GArray *uses)
 {
-  FlType type = find_declared_type (uses);
+  FlType declared = find_declared_type (uses);
+  FlType type;
 
-  if (is_array_of_bytes (buffer) && type.fields != NULL && type.channels == buffer->channels) {
-    set_type (buffer, type);
+  if (is_array_of_bytes (buffer) && declared.fields != NULL &&
+      declared.channels == buffer->channels) {
+    set_type (buffer, declared);
     return;
   }
   if (buffer->use != FL_USE_OUTPUT)
     return;
-  type = choose_output_type (buffer, uses);
+  type = choose_output_type (buffer, declared, uses);
   if (type.channels > 0 && fl_buffer_size (buffer) % fl_type_size (type) == 0 &&
       !needs_own_poison (buffer, results, has_twin, type))
     set_type (buffer, type);
