@@ -51,6 +51,9 @@ pixbuf_dep = dependency('gdk-pixbuf-2.0', include_type: 'system')
 archive_dep = dependency('libarchive', include_type: 'system')
 uchardet_dep = dependency('uchardet', include_type: 'system')
 opencl_dep = dependency('OpenCL', include_type: 'system')
+zstd_dep = dependency('libzstd', include_type: 'system')
+xxhash_dep = dependency('libxxhash', version: '>= 0.8', include_type: 'system')
+iberty_dep = cc.find_library('iberty', has_headers: 'libiberty/demangle.h')
 math_dep = cc.find_library('m')
 
 # Only the folders that read outside input guide the fuzzers; the rest would merely be slow.

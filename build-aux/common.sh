@@ -10,6 +10,7 @@ run_packages=(
   gcc libc6-dev meson ninja-build pkg-config gettext
   libgtk-4-dev libadwaita-1-dev libjson-glib-dev libgtksourceview-5-dev libarchive-dev libpng-dev
   libjpeg-dev libgdk-pixbuf-2.0-dev libuchardet-dev zlib1g-dev libclang-dev
+  libzstd-dev libxxhash-dev libiberty-dev
   ocl-icd-opencl-dev pocl-opencl-icd oclgrind
   adwaita-icon-theme librsvg2-common fonts-cantarell shared-mime-info
 )

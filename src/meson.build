@@ -16,6 +16,7 @@ subdir('case')
 subdir('protocol')
 subdir('compare')
 subdir('formats')
+subdir('trace')
 subdir('clc')
 subdir('device')
 subdir('exec')
@@ -52,10 +53,10 @@ programs = [worker, clc, cli]
 if cc.sizeof('void *') == 8
   # It is loaded into other people's programs, so it shows them no symbol but its entry points, and
   # stays when a loader lets go of it.
-  shared_library('faultline-capture', preload_sources,
+  shared_library('faultline-capture', preload_sources, describe_sources,
+    include_directories: 'worker',
     dependencies: [
-      formats_dep,
-      protocol_dep,
+      trace_dep,
       opencl_dep.partial_dependency(compile_args: true, includes: true),
     ],
     gnu_symbol_visibility: 'hidden',

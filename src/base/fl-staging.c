@@ -122,30 +122,25 @@ fl_staging_publish (FlStaging *self, GBytes *text, GError **error)
 }
 
 static void
-remove_if_abandoned (const char *folder, const char *entry, GStrvBuilder *lost)
+remove_if_abandoned (const char *folder, const char *entry)
 {
   g_autofree char *path = g_build_filename (folder, entry, NULL);
-  const char *name = entry + strlen (PREFIX);
   int lock_fd = lock_folder (path);
 
   if (lock_fd < 0)
     return;
-  if (!has_case (folder, name))
-    g_strv_builder_add (lost, name);
   remove_folder (path);
   close (lock_fd);
 }
 
-GStrv
+void
 fl_staging_remove_abandoned (const char *folder)
 {
-  g_autoptr (GStrvBuilder) lost = g_strv_builder_new ();
   g_autoptr (GDir) entries = g_dir_open (folder, 0, NULL);
 
   if (entries == NULL)
-    return g_strv_builder_end (lost);
+    return;
   for (const char *name = g_dir_read_name (entries); name != NULL; name = g_dir_read_name (entries))
     if (g_str_has_prefix (name, PREFIX))
-      remove_if_abandoned (folder, name, lost);
-  return g_strv_builder_end (lost);
+      remove_if_abandoned (folder, name);
 }

@@ -22,8 +22,7 @@ gboolean fl_staging_write (FlStaging *self, const char *file_name, GBytes *conte
  * called again with more files, and then replaces the case. */
 gboolean fl_staging_publish (FlStaging *self, GBytes *text, GError **error);
 
-/* Removes from @folder what writers that have died left behind.
- * Returns: (transfer full): the names of the cases that were lost so. */
-GStrv fl_staging_remove_abandoned (const char *folder);
+/* Removes from @folder what writers that have died left behind. */
+void fl_staging_remove_abandoned (const char *folder);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (FlStaging, fl_staging_free)

@@ -48,6 +48,7 @@ typedef struct {
   const char *const *channel_names; /* Static, or NULL. */
   guint width;
   guint height;
+  guint row_cells;   /* Where a flat buffer is best wrapped in a picture, or 0. No file keeps it. */
   gboolean constant; /* No launch writes it. */
   gboolean supplied; /* The host writes it afresh before each step. */
 

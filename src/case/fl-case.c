@@ -33,6 +33,16 @@ fl_case_new (const char *source)
 }
 
 FlCase *
+fl_case_new_for_program (const FlProgram *program)
+{
+  FlCase *self = fl_case_new ("");
+
+  g_ptr_array_set_size (self->programs, 0);
+  g_ptr_array_add (self->programs, fl_program_copy (program));
+  return self;
+}
+
+FlCase *
 fl_case_copy (const FlCase *self)
 {
   FlCase *copy = g_atomic_rc_box_dup (sizeof *self, (FlCase *) self);
@@ -201,4 +211,39 @@ fl_case_get_name (const FlCase *self)
       self->origin != NULL ? self->origin : fl_case_main_source (self)->name);
 
   return fl_text_to_line (self->title != NULL && *self->title != '\0' ? self->title : base);
+}
+
+static gboolean
+have_same_layout (const FlBuffer *one, const FlBuffer *other)
+{
+  return one->element == other->element && one->channels == other->channels &&
+         one->fields == other->fields && one->width == other->width &&
+         one->height == other->height && one->use == other->use &&
+         one->image.type == other->image.type && one->image.slices == other->image.slices &&
+         one->image.format.order == other->image.format.order &&
+         one->image.format.type == other->image.format.type;
+}
+
+static gboolean
+have_same_sizes (const FlLaunch *one, const FlLaunch *other)
+{
+  return one->dimensions == other->dimensions &&
+         memcmp (one->global_size, other->global_size, sizeof one->global_size) == 0 &&
+         memcmp (one->local_size, other->local_size, sizeof one->local_size) == 0 &&
+         memcmp (one->global_offset, other->global_offset, sizeof one->global_offset) == 0;
+}
+
+gboolean
+fl_case_has_same_shape (const FlCase *self, const FlCase *other)
+{
+  if (self->buffers->len != other->buffers->len || self->launches->len != other->launches->len)
+    return FALSE;
+  for (guint i = 0; i < self->buffers->len; i++)
+    if (!have_same_layout (fl_case_buffer (self, i), fl_case_buffer (other, i)))
+      return FALSE;
+  for (guint i = 0; i < self->launches->len; i++)
+    if (!fl_launch_differs_only_in_numbers (fl_case_launch (self, i), fl_case_launch (other, i)) ||
+        !have_same_sizes (fl_case_launch (self, i), fl_case_launch (other, i)))
+      return FALSE;
+  return TRUE;
 }

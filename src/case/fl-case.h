@@ -36,6 +36,8 @@ typedef struct {
 } FlCase;
 
 FlCase *fl_case_new (const char *source);
+/* With a copy of @program as its only one. */
+FlCase *fl_case_new_for_program (const FlProgram *program);
 FlCase *fl_case_ref (FlCase *self);
 void fl_case_unref (FlCase *self);
 
@@ -50,6 +52,10 @@ GPtrArray *fl_case_list_sources (const FlCase *self);
 
 /* Whether both have the same programs, so that one build serves either. */
 gboolean fl_case_has_same_programs (const FlCase *self, const FlCase *other);
+
+/* Whether, given the same programs, they differ in nothing but contents and the values of
+ * arguments. */
+gboolean fl_case_has_same_shape (const FlCase *self, const FlCase *other);
 
 FlBuffer *fl_case_add_buffer (FlCase *self, const char *name, FlElement element, guint channels,
                               guint width, guint height);

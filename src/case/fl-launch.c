@@ -171,3 +171,29 @@ fl_launches_use_buffer (GPtrArray *launches, guint count, guint buffer)
   }
   return FALSE;
 }
+
+gboolean
+fl_launch_differs_only_in_numbers (const FlLaunch *one, const FlLaunch *other)
+{
+  if (one->program != other->program || one->kernel != other->kernel ||
+      one->arguments->len != other->arguments->len ||
+      (one->local_size[0] > 0) != (other->local_size[0] > 0))
+    return FALSE;
+  for (guint i = 0; i < one->arguments->len; i++) {
+    const FlArgument *a = fl_launch_argument (one, i);
+    const FlArgument *b = fl_launch_argument (other, i);
+
+    if (a->kind != b->kind || a->buffer != b->buffer || a->size_bytes != b->size_bytes ||
+        a->part_offset != b->part_offset || a->part_bytes != b->part_bytes ||
+        memcmp (&a->sampler, &b->sampler, sizeof a->sampler) != 0)
+      return FALSE;
+  }
+  return TRUE;
+}
+
+void
+fl_launch_take_values (FlLaunch *self, const FlLaunch *other)
+{
+  g_byte_array_set_size (self->values, 0);
+  g_byte_array_append (self->values, other->values->data, other->values->len);
+}

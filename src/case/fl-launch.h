@@ -97,6 +97,12 @@ guint64 fl_launch_count_group (const FlLaunch *self);
 
 guint fl_launch_count_local_sizes (const FlLaunch *self);
 
+/* Whether they give one kernel the same memory and samplers. Values and sizes may differ. */
+gboolean fl_launch_differs_only_in_numbers (const FlLaunch *one, const FlLaunch *other);
+
+/* From a launch whose arguments lie alike. */
+void fl_launch_take_values (FlLaunch *self, const FlLaunch *other);
+
 /* Whether one of the first @count launches is given that buffer. */
 gboolean fl_launches_use_buffer (GPtrArray *launches, guint count, guint buffer);
 

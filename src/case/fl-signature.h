@@ -35,6 +35,11 @@ typedef struct {
   gboolean indexes_by_group;
   gboolean tests_bounds; /* So spare work-items are likely to do nothing. */
   gboolean has_loops;
+
+  /* These two are certain. If work-items can tell themselves apart only by their ids, the second
+   * has a bit for each dimension that the code asks for an id in. */
+  gboolean is_known_by_ids;
+  guint asked_dimensions;
 } FlLaunchHints;
 
 /* One parameter. */

@@ -39,6 +39,23 @@ concerns_group (const FlKernelCode *code, const FlNode *node)
   return FALSE;
 }
 
+/* Work-items can also differ by a linear id, by their place in a sub-group, or by what an atomic
+ * function returns; and those that print or count are each worth having. */
+static gboolean
+may_tell_items_apart (const FlKernelCode *code, const FlNode *node)
+{
+  static const char *const words[] = { "_id",         "atom", "printf", "sub_group",
+                                       "work_group_", "pipe", "enqueue" };
+
+  if (node->kind != FL_NODE_CALL || fl_kernel_code_find_callees (code, node) != NULL ||
+      get_asked_dimension (node) >= 0)
+    return FALSE;
+  for (guint i = 0; i < G_N_ELEMENTS (words); i++)
+    if (strstr (node->name, words[i]) != NULL)
+      return TRUE;
+  return FALSE;
+}
+
 /* Macros wrap their statements in "do … while (0)". */
 static gboolean
 is_real_loop (const FlNode *node)
@@ -154,12 +171,15 @@ fl_launch_hints_find (const FlKernelCode *code)
   FlLaunchHints hints = { .dimensions = 1 };
   gboolean uses_groups = code->has_assembly || code->calls_outside;
   gboolean asks_local_id[3] = { 0 };
+  gboolean has_other_ids = uses_groups;
 
   for (guint i = 0; i < code->nodes->len; i++) {
     const FlNode *node = g_ptr_array_index (code->nodes, i);
     int dimension = get_asked_dimension (node);
 
+    has_other_ids |= may_tell_items_apart (code, node);
     if (dimension >= 0) {
+      hints.asked_dimensions |= 1u << dimension;
       hints.dimensions = MAX (hints.dimensions, (guint) dimension + 1);
       asks_local_id[dimension] |= g_str_equal (node->name, "get_local_id");
       hints.indexes_by_group |= g_str_equal (node->name, "get_group_id") && is_in_index (node);
@@ -170,6 +190,7 @@ fl_launch_hints_find (const FlKernelCode *code)
     hints.has_loops |= is_real_loop (node);
     hints.tests_bounds = hints.tests_bounds || is_test_of_bounds (code, node);
   }
+  hints.is_known_by_ids = !has_other_ids;
   hints.ignores_groups = !uses_groups;
   hints.group_is_row = asks_local_id[0] && !asks_local_id[1];
   return hints;

@@ -1,6 +1,7 @@
 clc_sources = files(
   'fl-clc-kernels.c',
   'fl-clc-process.c',
+  'fl-clc-signature.c',
   'fl-clc-target.c',
   'fl-clc.c',
   'fl-hints.c',

@@ -44,6 +44,9 @@ fl_command_parse (FlCommand *self, const char *operands, guint n_operands,
   g_option_context_set_summary (context, _ (self->summary));
   if (entries != NULL)
     g_option_context_add_main_entries (context, entries, GETTEXT_PACKAGE);
+  if (self->more_entries != NULL)
+    g_option_context_add_main_entries (
+        context, &g_array_index (self->more_entries, GOptionEntry, 0), GETTEXT_PACKAGE);
   g_option_context_add_main_entries (context, common, GETTEXT_PACKAGE);
   if (!g_option_context_parse_strv (context, &self->arguments, &cause))
     return fl_fail (error, FL_ERROR_INPUT, _ ("%s. See faultline-cli %s --help."), cause->message,

@@ -24,6 +24,7 @@ typedef struct {
   char *remote;
   double timeout_seconds;
   FlDeviceList *devices; /* Probed on first use. */
+  GArray *more_entries;  /* GOptionEntry that are parsed too, or NULL. */
 } FlCommand;
 
 /* Parses the common options and @entries, and expects @n_operands other arguments; they are

@@ -1,8 +1,7 @@
 #include "fl-diagnosis-printer.h"
 #include "fl-error.h"
-#include "fl-file.h"
 #include "fl-json.h"
-#include "fl-report.h"
+#include "fl-trace-command.h"
 #include "fl-trial.h"
 
 #include "fl-worker-cache.h"
@@ -78,22 +77,10 @@ save_report (FlCommand *command, const FlRunRequest *request, FlDeviceInfo *devi
                          .options = request->run,
                          .frame = fl_run_result_get_frame (trial),
                          .error = trial->error };
-  g_autofree char *name = g_filename_display_name (request->report_path);
-  g_autoptr (FlReport) report = NULL;
   g_autoptr (GError) error = NULL;
 
-  fl_progress_show (-1, _ ("Writing the bug report…"));
-  /* Ctrl+C may have ended a long run, and its result is still wanted. */
-  report = fl_report_compose (&record, diagnosis,
-                              fl_interrupt_is_requested () ? NULL : fl_interrupt_get_cancellable (),
-                              &error);
-  if (report == NULL || !fl_file_replace (request->report_path, report->archive, &error)) {
+  if (!fl_command_save_report (command, &record, diagnosis, request->report_path, &error))
     *exit_status = fl_command_conclude (command, &trial->totals, error);
-    return;
-  }
-  json_object_set_string_member (command->result, "report", name);
-  fl_command_print (command, _ ("Saved “%s”. %s\n"), name,
-                    report->shrunk != NULL ? report->shrunk : "");
 }
 
 /* @draft is NULL unless a file was given. */
@@ -190,7 +177,9 @@ fl_run_command (FlCommand *command)
   Total total = { 0 };
 
   fl_interrupt_catch ();
-  if (fl_run_request_parse (&request, command, &failure.error))
+  if (fl_run_request_parse (&request, command, &failure.error) && request.is_trace)
+    return fl_trace_command (command, &request);
+  if (failure.error == NULL)
     device = fl_command_choose_device (command, &failure.error);
   if (device != NULL && request.path != NULL)
     drafts = fl_run_request_open (&request, command, device, &failure.error);

@@ -89,6 +89,63 @@ parse_subject (FlRunRequest *self, const char *operand, const char *size, const 
          parse_seed (seed, &self->run.config, error);
 }
 
+/* Whether a lone word after "--" is something to run, and no scenario or file of Faultline's. */
+static gboolean
+names_program (const char *word)
+{
+  static const char *const endings[] = {
+    ".cl", ".case", ".sim", ".zip", ".trace", ".program_test"
+  };
+  g_autofree char *path = g_find_program_in_path (word);
+
+  for (guint i = 0; i < G_N_ELEMENTS (endings); i++)
+    if (g_str_has_suffix (word, endings[i]))
+      return FALSE;
+  return fl_workload_find (word, NULL) == NULL &&
+         (path != NULL || !g_file_test (word, G_FILE_TEST_EXISTS));
+}
+
+/* Removes "-- PROGRAM…" from @arguments, and returns the program; or NULL. */
+static GStrv
+take_program (GStrv arguments)
+{
+  GStrv program;
+
+  while (*arguments != NULL && !g_str_equal (*arguments, "--"))
+    arguments++;
+  if (arguments[0] == NULL || arguments[1] == NULL ||
+      (arguments[2] == NULL && !names_program (arguments[1])))
+    return NULL;
+  program = g_strdupv (arguments + 1);
+  for (; *arguments != NULL; arguments++)
+    g_clear_pointer (arguments, g_free);
+  return program;
+}
+
+static gboolean
+parse_trace_options (FlRunRequest *self, FlCommand *command, gboolean is_of_case, GError **error)
+{
+  const FlCaptureRequest *capture = &self->capture;
+
+  self->is_trace = capture->command != NULL || fl_path_is_trace (command->arguments[1]);
+  if (capture->command == NULL && (capture->output != NULL || capture->kernels != NULL ||
+                                   capture->max_size != NULL || capture->keeps_binaries))
+    return fl_fail (error, FL_ERROR_INPUT,
+                    _ ("--output, --kernel, --max-size and --keep-binaries are for a program, "
+                       "which follows “--”."));
+  if (!self->is_trace)
+    return capture->launches == NULL ||
+           fl_fail (error, FL_ERROR_INPUT, _ ("--launch is for a trace or a program."));
+  if (is_of_case || self->build_options != NULL || self->reference_path != NULL ||
+      self->reference_device != NULL || self->sequence_folder != NULL)
+    return fl_fail (error, FL_ERROR_INPUT,
+                    _ ("A trace is checked as it was recorded. To change a launch, first save it "
+                       "with --launch N --save FILE.case."));
+  self->path = capture->command != NULL ? capture->output : command->arguments[1];
+  return fl_capture_request_check (&self->capture, command, error) &&
+         check_spares_inputs (self, self->save_path, error);
+}
+
 static void
 on_slow (const char *doing, gpointer unused)
 {
@@ -137,8 +194,19 @@ fl_run_request_parse (FlRunRequest *self, FlCommand *command, GError **error)
     { NULL },
   };
 
-  if (!fl_command_parse (command, "ID|FILE", 1, entries, error) ||
-      !parse_subject (self, command->arguments[1], size, seed, settings, error) ||
+  gboolean is_diagnosing = g_str_equal (command->name, "diagnose");
+  gboolean is_of_case;
+
+  if (is_diagnosing)
+    self->capture.command = take_program (command->arguments);
+  fl_capture_request_add_options (&self->capture, command, is_diagnosing);
+  if (!fl_command_parse (command, is_diagnosing ? "ID|FILE|-- PROGRAM…" : "ID|FILE",
+                         self->capture.command == NULL, entries, error))
+    return FALSE;
+  is_of_case = size != NULL || seed != NULL || settings != NULL || plant != NULL;
+  if (!parse_trace_options (self, command, is_of_case, error) ||
+      (!self->is_trace &&
+       !parse_subject (self, command->arguments[1], size, seed, settings, error)) ||
       !fl_option_parse_count ("--frames", frames, 1, G_MAXINT64, &self->frames, error) ||
       !fl_option_parse_seconds ("--seconds", seconds, &self->seconds, error) ||
       (plant != NULL &&
@@ -165,6 +233,7 @@ fl_run_request_clear (FlRunRequest *self)
   g_free (self->reference_device);
   g_free (self->save_path);
   g_free (self->report_path);
+  fl_capture_request_clear (&self->capture);
   g_clear_pointer (&self->run.reference.twin, fl_draft_unref);
 }
 

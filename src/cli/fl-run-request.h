@@ -1,7 +1,7 @@
 /* The options of `faultline-cli run` and `diagnose`, checked before any device is touched. */
 #pragma once
 
-#include "fl-command.h"
+#include "fl-capture-request.h"
 #include "fl-run.h"
 #include "fl-snapshot.h"
 
@@ -22,6 +22,10 @@ typedef struct {
   char *reference_path;
   char *reference_device;
   char *save_path;
+
+  /* For a trace, only its launches count. Its command is NULL unless a program is to be run. */
+  FlCaptureRequest capture;
+  gboolean is_trace;
 } FlRunRequest;
 
 gboolean fl_run_request_parse (FlRunRequest *self, FlCommand *command, GError **error);

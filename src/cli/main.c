@@ -12,11 +12,13 @@ static const struct {
 } commands[] = {
   { "devices", fl_devices_command, N_ ("List the OpenCL devices, or describe one") },
   { "scenarios", fl_scenarios_command, N_ ("List the scenarios and their parameters") },
-  { "run", fl_run_command, N_ ("Run a scenario or a file, and check every frame against the CPU") },
+  { "run", fl_run_command, N_ ("Check a scenario, a file or a trace against the CPU") },
   { "diagnose", fl_run_command,
-    N_ ("Find out whether the kernel, the compiler, the hardware or rounding is to blame") },
+    N_ ("Find out whether the host program, the kernel, the compiler, the hardware or rounding is "
+        "to blame") },
   { "show", fl_show_command, N_ ("Show what a bug report recorded, without running it") },
-  { "capture", fl_capture_command, N_ ("Save the launches of an OpenCL program as cases") },
+  { "capture", fl_capture_command,
+    N_ ("Record all that an OpenCL program does as a trace, or its launches as cases") },
   { "checkup", fl_checkup_command, N_ ("Run every scenario briefly on one device, or on all") },
   { "bench", fl_bench_command, N_ ("Measure the device’s limits and the speed of checking") },
 };
@@ -114,6 +116,7 @@ main (int argc, char **argv)
   g_strfreev (command.arguments);
   g_free (command.device_query);
   g_free (command.remote);
+  g_clear_pointer (&command.more_entries, g_array_unref);
   g_clear_pointer (&command.devices, fl_device_list_unref);
 
   if (fflush (stdout) != 0 || ferror (stdout)) {

@@ -1,6 +1,7 @@
 cli_sources = files(
   'fl-bench-command.c',
   'fl-capture-command.c',
+  'fl-capture-request.c',
   'fl-checkup-command.c',
   'fl-command.c',
   'fl-diagnosis-printer.c',
@@ -9,6 +10,7 @@ cli_sources = files(
   'fl-run-request.c',
   'fl-show-command.c',
   'fl-terminal.c',
+  'fl-trace-command.c',
   'fl-trial.c',
   'main.c',
 )

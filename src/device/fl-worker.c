@@ -3,6 +3,8 @@
 #include "fl-program-table.h"
 #include "fl-text.h"
 
+#include <glib/gi18n.h>
+
 /* Every size of pixel divides it. */
 #define PIECE_BYTES ((gsize) FL_MAX_PIECE_BYTES / 48 * 48)
 
@@ -57,9 +59,13 @@ fl_worker_start (const char *remote, const char *icd_library, const char *settin
 FlWorker *
 fl_worker_open (const FlDeviceInfo *device, const FlWaitOptions *wait, GError **error)
 {
-  g_autoptr (FlWorker) self =
-      fl_worker_start (device->remote, device->icd_library, device->setting, wait, error);
+  g_autoptr (FlWorker) self = NULL;
 
+  if (device->is_absent) {
+    fl_fail (error, FL_ERROR_NO_DEVICE, _ ("“%s” is not in this machine."), device->name);
+    return NULL;
+  }
+  self = fl_worker_start (device->remote, device->icd_library, device->setting, wait, error);
   if (self == NULL)
     return NULL;
   self->device = fl_device_info_ref ((FlDeviceInfo *) device);

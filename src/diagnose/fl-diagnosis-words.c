@@ -116,6 +116,10 @@ static const Words doubts[FL_N_DOUBTS] = {
   [FL_DOUBT_REFERENCE_DEVICE] = { N_ ("Inconclusive: the CPU agrees with the device, and not with "
                                       "the reference device"),
                                   N_ ("Diagnose the case on the reference device.") },
+  [FL_DOUBT_NO_DEVICE] = { N_ ("Inconclusive: no fault of the kernel explains it, and the device "
+                               "is not in this machine, so its compiler and hardware could not be "
+                               "tested"),
+                           N_ ("Diagnose the trace on the machine that made it.") },
   [FL_DOUBT_UNKNOWN_CALL] = { N_ ("Inconclusive: the kernel uses “%s”, and Faultline does not know "
                                   "what OpenCL promises of that"),
                               N_ ("Replace it by standard OpenCL C, and diagnose again.") },

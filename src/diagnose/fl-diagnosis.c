@@ -65,14 +65,13 @@ run_experiment (FlDiagnosis *self, FlDiagnosisState *state, const FlExperiment *
   g_autoptr (FlExperimentResult) result = fl_experiment_result_new (experiment);
 
   state->result = result;
-  if (!has_what_it_needs (experiment, state))
+  if ((state->record->checks_only_kernel && !experiment->is_of_kernel) ||
+      !has_what_it_needs (experiment, state))
     return;
   if (on_progress != NULL && fl_experiment_result_is_shown (result))
     on_progress (experiment, NULL, NULL, data);
 
   result->answer = experiment->run (state, result);
-  if (result->defects != NULL)
-    result->evidence.defects = fl_defects_list_causes (result->defects);
   g_debug ("Experiment %s: %s", experiment->id, fl_answer_ids[result->answer]);
   g_ptr_array_add (self->results, fl_experiment_result_ref (result));
   if (result->defects != NULL)

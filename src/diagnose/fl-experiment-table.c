@@ -8,6 +8,7 @@
 #include "fl-first-run.h"
 #include "fl-image-checks.h"
 #include "fl-needs.h"
+#include "fl-recorded-harm.h"
 #include "fl-repeat.h"
 #include "fl-rounding.h"
 #include "fl-strict.h"
@@ -25,7 +26,7 @@
 /* Programs rely on the ids, so none is ever given to another experiment. */
 const FlExperiment fl_experiments[] = {
   /* What is known before anything runs. */
-  { .id = "first-run", .run = fl_read_first_run },
+  { .id = "first-run", .run = fl_read_first_run, .is_of_kernel = TRUE },
 
   /* Is the kernel itself clean? */
   { .id = "checker",
@@ -33,17 +34,20 @@ const FlExperiment fl_experiments[] = {
     .needs = { fl_can_be_rewritten },
     .run = fl_check_launches,
     .describe = fl_describe_launch_checks,
-    .list_unchecked = fl_list_unchecked_launches },
+    .list_unchecked = fl_list_unchecked_launches,
+    .is_of_kernel = TRUE },
   { .id = "initial-values",
     .title = N_ ("Vary what OpenCL leaves undefined"),
     .needs = { fl_has_orderly_check, fl_has_undefined_values },
     .run = fl_vary_undefined_values,
-    .describe = fl_describe_undefined_values },
+    .describe = fl_describe_undefined_values,
+    .is_of_kernel = TRUE },
   { .id = "wrapping",
     .title = N_ ("See whether compilers let its overflow wrap"),
     .needs = { fl_has_orderly_check, fl_overflows },
     .run = fl_weigh_overflow,
-    .describe = fl_describe_overflow },
+    .describe = fl_describe_overflow,
+    .is_of_kernel = TRUE },
   { .id = "start-health-tests",
     .needs = { fl_has_clean_case, fl_hardware_is_in_question, fl_can_test_health_meanwhile },
     .run = fl_start_health_tests },
@@ -52,12 +56,24 @@ const FlExperiment fl_experiments[] = {
     .needs = { fl_wants_simulator },
     .run = fl_check_in_simulator,
     .describe = fl_describe_simulator_check,
-    .list_unchecked = fl_list_unchecked_in_simulator },
+    .list_unchecked = fl_list_unchecked_in_simulator,
+    .is_of_kernel = TRUE },
+  { .id = "harm",
+    .title = N_ ("See whether the fault does any harm"),
+    .needs = { fl_has_recorded_fault },
+    .run = fl_weigh_harm,
+    .describe = fl_describe_harm,
+    .is_of_kernel = TRUE },
   { .id = "extent",
     .title = N_ ("See whether the fault explains the wrong cells"),
     .needs = { fl_has_fault_and_wrong_cells },
     .run = fl_weigh_extent,
     .describe = fl_describe_extent },
+  { .id = "provocation",
+    .title = N_ ("See whether the fault shows on the device"),
+    .needs = { fl_blames_recorded_cells },
+    .run = fl_provoke_fault,
+    .describe = fl_describe_provocation },
 
   /* What should it give, and what does the device give? */
   { .id = "twin",
@@ -82,11 +98,11 @@ const FlExperiment fl_experiments[] = {
     .run = fl_weigh_image_precision,
     .describe = fl_describe_image_precision },
   { .id = "recording",
-    .needs = { fl_has_clean_case, fl_is_foreign_kernel, fl_has_expected_values },
+    .needs = { fl_has_clean_case, fl_is_foreign_kernel, fl_has_expected_values, fl_was_run_live },
     .run = fl_compare_recording },
   { .id = "repeat",
     .title = N_ ("Repeat it on the device, in fresh memory"),
-    .needs = { fl_has_clean_case },
+    .needs = { fl_has_clean_case, fl_has_device },
     .run = fl_repeat_on_device,
     .describe = fl_describe_repeats },
   { .id = "guards",

@@ -1,5 +1,7 @@
 #include "fl-experiment.h"
 
+#include "fl-defect.h"
+
 #include "fl-text.h"
 
 /* Of two causes that both matter, one whose effect is this much smaller is not named. */
@@ -113,6 +115,9 @@ fl_evidence_gather (GPtrArray *results)
 
     fl_evidence_add (&evidence, &result->evidence);
     evidence.could_not_run |= result->obstacle != NULL;
+    /* A later experiment may have found that a defect does no harm. */
+    if (result->defects != NULL)
+      evidence.defects |= fl_defects_list_causes (result->defects);
   }
   return evidence;
 }

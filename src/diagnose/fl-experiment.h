@@ -37,6 +37,7 @@ typedef struct {
   FlDescribeFunc *describe;            /* Not called for a result with an error. */
   FlListUncheckedFunc *list_unchecked; /* May be NULL. */
   guint variant;                       /* Tells apart the rows that share a function. */
+  gboolean is_of_kernel;               /* It looks for the kernel's own faults. */
 } FlExperiment;
 
 /* It owns all its fields. */

@@ -9,6 +9,11 @@ typedef struct {
   FlRunOptions options; /* Its reference must list the devices. */
   FlFrame *frame;       /* NULL if it gave none. */
   GError *error;        /* What ended it, or NULL. */
+
+  /* For a launch of a trace. */
+  gboolean is_recorded;        /* Its frame is what the program got, and no run of Faultline's. */
+  gboolean has_failed_before;  /* It did not end for the program, whatever it has done since. */
+  gboolean checks_only_kernel; /* Only the experiments that are of the kernel run. */
 } FlRunRecord;
 
 FlRunRecord *fl_run_record_copy (const FlRunRecord *self);

@@ -8,6 +8,7 @@ const FlChoice fl_verdict_kinds[] = {
   [FL_VERDICT_KERNEL] = { "kernel", N_ ("The kernel") },
   [FL_VERDICT_COMPILER] = { "compiler", N_ ("The compiler") },
   [FL_VERDICT_HARDWARE] = { "hardware", N_ ("The hardware") },
+  [FL_VERDICT_HOST] = { "host", N_ ("The host program") },
   [FL_VERDICT_INCONCLUSIVE] = { "inconclusive", N_ ("Inconclusive") },
   { NULL },
 };
@@ -70,6 +71,7 @@ fl_evidence_add (FlEvidence *self, const FlEvidence *more)
   self->nothing_written |= more->nothing_written;
   self->could_not_run |= more->could_not_run;
   self->is_simulated |= more->is_simulated;
+  self->lacks_device |= more->lacks_device;
   self->lacks_source |= more->lacks_source;
 }
 
@@ -202,6 +204,8 @@ decide_on_rest (const FlEvidence *evidence)
   /* What follows rules causes out, which an experiment that did not run cannot do. */
   if (evidence->could_not_run)
     return doubt (FL_DOUBT_COULD_NOT_RUN);
+  if (evidence->lacks_device)
+    return doubt (FL_DOUBT_NO_DEVICE);
   if (evidence->ends_nowhere)
     return evidence->group_hangs ? blame (FL_VERDICT_KERNEL, FL_CAUSE_HANG) : doubt (FL_DOUBT_SLOW);
   if (evidence->broken_hardware != 0)
@@ -221,7 +225,8 @@ has_other_fault (FlVerdict rest)
   if (rest.kind != FL_VERDICT_INCONCLUSIVE)
     return rest.kind == FL_VERDICT_COMPILER || rest.kind == FL_VERDICT_HARDWARE;
   return rest.doubt == FL_DOUBT_GONE || rest.doubt == FL_DOUBT_ERRATIC ||
-         rest.doubt == FL_DOUBT_ONE_REFERENCE || rest.doubt == FL_DOUBT_OTHER_FAILURES;
+         rest.doubt == FL_DOUBT_ONE_REFERENCE || rest.doubt == FL_DOUBT_OTHER_FAILURES ||
+         rest.doubt == FL_DOUBT_NO_DEVICE;
 }
 
 FlVerdict

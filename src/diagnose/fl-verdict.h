@@ -10,6 +10,7 @@ typedef enum {
   FL_VERDICT_KERNEL,
   FL_VERDICT_COMPILER,
   FL_VERDICT_HARDWARE,
+  FL_VERDICT_HOST, /* Only of a whole trace. */
   FL_VERDICT_INCONCLUSIVE,
 } FlVerdictKind;
 
@@ -68,6 +69,7 @@ typedef enum {
   FL_DOUBT_ONE_REFERENCE,
   FL_DOUBT_EXPECTATION,
   FL_DOUBT_REFERENCE_DEVICE,
+  FL_DOUBT_NO_DEVICE,
   /* From here on, what a kernel without faults may leave to the device. */
   FL_DOUBT_UNKNOWN_CALL,
   FL_DOUBT_ALIASING,
@@ -146,6 +148,7 @@ typedef struct {
   gboolean nothing_written; /* Even a right run leaves every output as it was. */
   gboolean could_not_run;   /* An experiment failed for a cause such as a full disk. */
   gboolean is_simulated;    /* The device has no hardware whose health could be tested. */
+  gboolean lacks_device;    /* It is known only from a trace. */
   gboolean lacks_source;    /* A program is SPIR-V, which can be neither checked nor rewritten. */
 } FlEvidence;
 

@@ -18,6 +18,7 @@
 #define BEARABLE_OPERATIONS 6e7
 
 #define FIRST_RUN 2
+#define FEW_CASES 64
 
 typedef struct {
   FlCpuReference *reference;
@@ -225,6 +226,29 @@ is_settled_by_one (FlCpuReferences *self, const FlCase *work, const FlReadback *
   return FALSE;
 }
 
+/* Oclgrind builds quickest and runs slowest, so it goes first only if there is little to run. */
+static gboolean
+is_settled_by_first_answer (FlCpuReferences *self, const FlCase *work, const FlReadback *suspect,
+                            guint first)
+{
+  gboolean is_simulator_last = first == 1 || self->operations * self->n_cases > QUICK_OPERATIONS ||
+                               self->n_cases > FEW_CASES;
+
+  for (guint turn = 0; turn < self->count; turn++) {
+    guint index = (turn + is_simulator_last) % self->count;
+    FlCpuReference *reference = &self->items[index];
+
+    if (!reference->independent)
+      continue;
+    run_unasked (self, work, index, index + 1);
+    if (reference->readback == NULL)
+      continue;
+    choose (self, work, suspect);
+    return agree (work, suspect, reference->readback);
+  }
+  return FALSE;
+}
+
 void
 fl_cpu_references_run (FlCpuReferences *self, const FlCase *work, const FlReadback *suspect,
                        gboolean all)
@@ -235,8 +259,12 @@ fl_cpu_references_run (FlCpuReferences *self, const FlCase *work, const FlReadba
   for (guint i = 0; i < self->count; i++)
     g_clear_pointer (&self->items[i].readback, fl_readback_free);
 
-  if (first == 1 && !all && is_settled_by_one (self, work, suspect))
+  if (self->n_cases > 0 && !fl_case_is_large (work)) {
+    if (is_settled_by_first_answer (self, work, suspect, first))
+      return;
+  } else if (first == 1 && !all && is_settled_by_one (self, work, suspect)) {
     return;
+  }
   run_unasked (self, work, first, all ? self->count : FIRST_RUN);
   choose (self, work, suspect);
   if (!all && (self->n_independent == 0 || self->divided)) {

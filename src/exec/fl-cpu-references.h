@@ -28,6 +28,7 @@ typedef struct {
 
   /* The caller may set these before a run. */
   gboolean wants_two; /* Independent ones, even if that takes Oclgrind a while. */
+  guint n_cases;      /* As in FlReference. */
   FlTaint taint;      /* Its cells are set aside in every result. */
 
   /* The outcome of the last run. */

@@ -31,6 +31,7 @@ fl_reference_runner_new (const FlReference *reference, const FlDeviceInfo *suspe
   self->reference = *reference;
   self->wait = *wait;
   self->references = fl_cpu_references_new (reference->devices, suspect, wait, SIMULATOR_SHARE);
+  self->references->n_cases = reference->n_cases;
   self->suspect = suspect;
   self->dialect = dialect;
   return self;

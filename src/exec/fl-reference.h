@@ -10,6 +10,10 @@ typedef struct {
   FlDeviceList *devices; /* Among which the CPU references are found. */
   FlDraft *twin;         /* A draft that should give the same outputs, or NULL. */
   FlDeviceInfo *device;  /* Stands in for the CPU references, or NULL. */
+
+  /* For a trace: how many cases of one shape are to be expected. One independent CPU reference that
+   * agrees with the suspect is then enough. Otherwise 0. */
+  guint n_cases;
 } FlReference;
 
 typedef struct _FlExpectation FlExpectation;

@@ -351,7 +351,7 @@ take_first_run (FlRoundingAllowance *self, const FlExpectation *exact, const FlR
   choose_base (self, exact);
   widen (self, self->base, suspect);
   finish_preparing (self);
-  if (self->freedom != NULL && !fl_case_feeds_back (self->work))
+  if (self->freedom != NULL && !fl_case_feeds_back (self->work) && !self->options.has_many_cases)
     fl_freedom_rest (self->freedom);
 }
 

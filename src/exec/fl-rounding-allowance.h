@@ -22,6 +22,7 @@ typedef struct {
   const FlDeviceInfo *suspect;
   const FlDialect *dialect;
   FlCheckTiming timing;
+  gboolean has_many_cases; /* Each with contents and values of its own, as in a trace. */
   FlWaitOptions wait;
 } FlRoundingOptions;
 

@@ -15,6 +15,7 @@ typedef struct {
   GPtrArray *folders; /* To look in, after that of the including file. */
   GPtrArray *open;    /* The files being expanded. */
   GPtrArray *paths;
+  GHashTable *headers; /* Name → text, which come before any file; or NULL. */
   guint count;
 } Expansion;
 
@@ -23,7 +24,7 @@ static gboolean expand (Expansion *self, const char *source, const char *name, c
 
 /* Adds the folders that the -I of @options name. @options may be NULL. */
 static void
-add_folders (Expansion *self, const FlDraft *draft, const char *options)
+add_folders (Expansion *self, const char *base, const char *options)
 {
   g_auto (GStrv) words = NULL;
 
@@ -37,7 +38,7 @@ add_folders (Expansion *self, const FlDraft *draft, const char *options)
     folder = words[i][2] != '\0' ? words[i] + 2 : words[i + 1];
     if (folder == NULL)
       continue;
-    g_ptr_array_add (self->folders, g_canonicalize_filename (folder, draft->folder));
+    g_ptr_array_add (self->folders, g_canonicalize_filename (folder, base));
     g_ptr_array_add (self->folders, g_canonicalize_filename (folder, NULL));
   }
 }
@@ -45,6 +46,8 @@ add_folders (Expansion *self, const FlDraft *draft, const char *options)
 static char *
 find_file (const Expansion *self, const char *folder, const char *name)
 {
+  if (self->headers != NULL && g_hash_table_contains (self->headers, name))
+    return g_strdup (name);
   for (guint i = 0; i <= self->folders->len; i++) {
     g_autofree char *path =
         g_canonicalize_filename (name, i == 0 ? folder : g_ptr_array_index (self->folders, i - 1));
@@ -109,7 +112,8 @@ erase_pragma_once (char *source)
 static gboolean
 include (Expansion *self, const char *path, GError **error)
 {
-  g_autofree char *source = NULL, *folder = g_path_get_dirname (path);
+  g_autofree char *source = NULL, *whole_path = g_canonicalize_filename (path, NULL);
+  g_autofree char *folder = g_path_get_dirname (whole_path);
   g_autofree char *name = g_filename_display_basename (path);
   gboolean once, expanded;
 
@@ -122,7 +126,10 @@ include (Expansion *self, const char *path, GError **error)
         error, path, 0,
         _ ("There is too much to include: the limits are %d files, %d deep, and %d MiB."),
         MAX_INCLUDES, MAX_DEPTH, (int) (FL_MAX_SOURCE_BYTES >> 20));
-  source = fl_text_file_read (path, NULL, error);
+  if (self->headers != NULL)
+    source = g_strdup (g_hash_table_lookup (self->headers, path));
+  if (source == NULL)
+    source = fl_text_file_read (path, NULL, error);
   if (source == NULL)
     return FALSE;
   if (self->paths != NULL)
@@ -203,8 +210,8 @@ expand_source (const FlDraft *draft, FlSourceId id, GPtrArray *paths, GError **e
   if (draft->folder == NULL || draft->bundled != NULL)
     return g_strdup (source->text);
   g_ptr_array_add (folders, g_strdup (draft->folder));
-  add_folders (&self, draft, fl_case_program (draft->work, id.program)->options->str);
-  add_folders (&self, draft, source->options);
+  add_folders (&self, draft->folder, fl_case_program (draft->work, id.program)->options->str);
+  add_folders (&self, draft->folder, source->options);
   folder = path != NULL ? g_path_get_dirname (path) : g_strdup (draft->folder);
   if (!expand (&self, source->text, source->name, folder, error))
     return NULL;
@@ -238,4 +245,20 @@ fl_includes_expand_all (const FlDraft *draft, GPtrArray *paths, GError **error)
     }
   }
   return g_steal_pointer (&work);
+}
+
+char *
+fl_includes_expand_source (const FlSource *source, const char *options, const char *folder,
+                           GHashTable *headers, GError **error)
+{
+  g_autoptr (GPtrArray) folders = g_ptr_array_new_with_free_func (g_free);
+  g_autoptr (GPtrArray) open = g_ptr_array_new ();
+  g_autoptr (GString) text = g_string_new (NULL);
+  Expansion self = { .text = text, .folders = folders, .open = open, .headers = headers };
+
+  g_ptr_array_add (folders, g_strdup (folder));
+  add_folders (&self, folder, options);
+  if (!expand (&self, source->text, source->name, folder, error))
+    return NULL;
+  return g_string_free (g_steal_pointer (&text), FALSE);
 }

@@ -11,3 +11,8 @@ char *fl_includes_expand (const FlDraft *draft, GPtrArray *paths, GError **error
 
 /* Likewise for every source. Returns a copy of the draft's outline. */
 FlCase *fl_includes_expand_all (const FlDraft *draft, GPtrArray *paths, GError **error);
+
+/* For a source that is built with @options in @folder. @headers may be NULL; it maps the names of
+ * includes that are no files to their texts, as for clCompileProgram. */
+char *fl_includes_expand_source (const FlSource *source, const char *options, const char *folder,
+                                 GHashTable *headers, GError **error);

@@ -287,3 +287,20 @@ fl_frame_get_size (const FlFrame *self)
       size_bytes += size_of (fl_case_buffer (self->work, i)->contents);
   return size_bytes;
 }
+
+void
+fl_frame_total_alone (FlFrame *self)
+{
+  gboolean is_wrong = self->cells_wrong > 0;
+
+  self->number = 1;
+  self->totals = (FlTotals){ .frames_checked = 1,
+                             .frames_wrong = is_wrong,
+                             .first_bad_frame = is_wrong,
+                             .cells_checked = self->cells_checked,
+                             .cells_wrong = self->cells_wrong,
+                             .most_cells_wrong = self->cells_wrong,
+                             .cells_rounding = self->cells_rounding,
+                             .cells_slight = self->cells_slight,
+                             .basis = self->basis };
+}

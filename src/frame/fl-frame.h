@@ -98,6 +98,9 @@ void fl_frame_unref (FlFrame *self);
 /* On another thread: the last frame of a run takes long to unmap. @self may be NULL. */
 void fl_frame_unref_later (FlFrame *self);
 
+/* Makes it the first frame of a run that has no other, after its checks and basis are set. */
+void fl_frame_total_alone (FlFrame *self);
+
 /* Takes over @details. */
 void fl_frame_set_details (FlFrame *self, const FlDetailsType *type, gpointer details);
 

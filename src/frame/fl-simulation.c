@@ -132,6 +132,9 @@ fl_simulation_get_grid (const FlSimulation *self, const FlBuffer *buffer)
   gboolean fits = MAX (buffer->width, buffer->height) <= longest_side;
   gsize cells = fl_buffer_cells (buffer), width = 1;
 
+  if (buffer->height == 1 && buffer->row_cells > 0 &&
+      MAX (buffer->row_cells, cells / buffer->row_cells) < MAX_PICTURE_SIDE)
+    return (FlSize){ buffer->row_cells, (cells + buffer->row_cells - 1) / buffer->row_cells };
   if (fits || self->config.workload->paint_buffer == NULL)
     return (FlSize){ buffer->width, buffer->height };
   /* A power of two, so that whatever repeats with the work-groups lines up. */

@@ -19,9 +19,32 @@ void fl_dispatch_set_layer (const FlDispatch *target, gsize size_bytes);
 gboolean fl_dispatch_is_layer (void);
 
 /* Copies a driver's table before it is hooked. FALSE if it is known, or there is no room. */
-gboolean fl_dispatch_add_driver (const FlDispatch *table, gsize size_bytes);
-gboolean fl_dispatch_has_drivers (void);
+gboolean fl_dispatch_add_driver (FlDispatch *table, gsize size_bytes);
+/* Gives the drivers their own tables back. */
+void fl_dispatch_restore_drivers (void);
 
 /* The functions for that object's driver. */
 const FlDispatch *fl_dispatch_for (const void *object);
 #define FL_REAL(function, object, ...) fl_dispatch_for (object)->function (object, ##__VA_ARGS__)
+
+/* A list of them ends with a NULL function. */
+typedef struct {
+  gsize offset; /* In a dispatch table. */
+  void *function;
+} FlHook;
+
+/* The compiler checks that @hook has the type of @name. */
+#define FL_HOOK(name, hook)                                                                        \
+  {                                                                                                \
+    offsetof (FlDispatch, name), TRUE ? (hook) : (__typeof__ (((FlDispatch *) NULL)->name)) NULL   \
+  }
+
+static inline void
+fl_set_status (cl_int *place_or_null, cl_int status)
+{
+  if (place_or_null != NULL)
+    *place_or_null = status;
+}
+
+/* CL_COMPLETE, an error, or a positive status while its command is under way. */
+cl_int fl_event_ask_status (cl_event event);

@@ -1,9 +1,9 @@
 /* The capture library's entry points. A loader that has layers loads it as one. Any other loads it
  * as a driver, which offers no platform but hooks the dispatch tables of the real drivers. Both
  * work whether the program links its loader or opens it with dlopen(). */
-#include "fl-events.h"
 #include "fl-hooks.h"
 #include "fl-icd.h"
+#include "fl-recorder.h"
 
 #include <dlfcn.h>
 #include <stdint.h>
@@ -39,8 +39,11 @@ clInitLayer (cl_uint count, const FlDispatch *target, cl_uint *count_out,
   static FlDispatch table;
   gsize size_bytes = MIN (count * sizeof (gpointer), sizeof table);
 
-  if (fl_dispatch_is_layer () || fl_dispatch_has_drivers () || !fl_events_open ())
+  if (fl_dispatch_is_layer () || !fl_recorder_open ())
     return CL_INVALID_OPERATION;
+  /* Khronos's loader comes for drivers first. It never looks at the table of an ICD 2.0 driver, so
+   * only a layer sees every call. */
+  fl_dispatch_restore_drivers ();
   fl_dispatch_set_layer (target, size_bytes);
   memcpy (&table, target, size_bytes);
   fl_hooks_install (&table, size_bytes);
@@ -114,7 +117,7 @@ clGetExtensionFunctionAddress (const char *name)
     return NULL;
   if (!begun && !fl_dispatch_is_layer ()) {
     begun = TRUE;
-    if (fl_events_open ())
+    if (fl_recorder_open ())
       hook_drivers ();
   }
   return list_no_platform;

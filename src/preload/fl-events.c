@@ -1,138 +1,131 @@
 #include "fl-events.h"
 
-#include <errno.h>
-#include <fcntl.h>
-#include <pthread.h>
-#include <signal.h>
-#include <stdatomic.h>
-#include <unistd.h>
+typedef struct {
+  FlQueuedCommand *command; /* NULL for a user event. */
+  cl_event kernel_event;
+  gboolean is_set; /* Of a user event. */
+  guint n_references;
+} Event;
 
-#define WATCHED_THREADS 64
-#define POLLS_PER_SECOND 2
-
-static char *events_path;
-
-/* The call that each thread is waiting in. Every blocking call updates it, so that takes no lock
- * and reads no clock. */
-static struct {
-  _Atomic (const char *) call; /* NULL between calls. */
-  atomic_uint serial;
-} waits[WATCHED_THREADS];
-static _Atomic (const char *) last_kernel;
-static atomic_uint_fast64_t last_items;
-
-gboolean
-fl_events_open (void)
-{
-  events_path = g_strdup (g_getenv (FL_CAPTURE_EVENTS));
-  if (events_path == NULL || g_getenv (FL_CAPTURE_FOLDER) == NULL || access (events_path, W_OK) < 0)
-    return FALSE;
-  fl_event_send (FL_EVENT_ATTACHED, "", 0, NULL);
-  return TRUE;
-}
-
-/* Opened for each line, since a program may close descriptors that it does not know. */
-void
-fl_event_send (FlEventKind kind, const char *subject, gint64 number, const char *detail)
-{
-  int saved_errno = errno, fd = open (events_path, O_WRONLY | O_APPEND | O_CLOEXEC);
-  g_autofree char *first = g_strescape (subject, NULL),
-                  *second = g_strescape (detail != NULL ? detail : "", NULL);
-  g_autofree char *line =
-      g_strdup_printf ("%d\t%s\t%" G_GINT64_FORMAT "\t%s\n", kind, first, number, second);
-
-  if (fd >= 0) {
-    (void) !write (fd, line, strlen (line));
-    close (fd);
-  }
-  errno = saved_errno;
-}
-
-int
-fl_event_check (const char *call, int status)
-{
-  static GHashTable *sent;
-  static GMutex lock;
-  gboolean is_new;
-
-  if (status == 0)
-    return status;
-  g_mutex_lock (&lock);
-  if (sent == NULL)
-    sent = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
-  is_new = g_hash_table_add (sent, g_strdup_printf ("%s %d", call, status));
-  g_mutex_unlock (&lock);
-  if (is_new)
-    fl_event_send (FL_EVENT_CALL_FAILED, call, status, NULL);
-  return status;
-}
-
-static void *
-watch (void *unused)
-{
-  guint serials[WATCHED_THREADS] = { 0 }, polls[WATCHED_THREADS] = { 0 };
-
-  for (;;) {
-    g_usleep (G_USEC_PER_SEC / POLLS_PER_SECOND);
-    for (guint i = 0; i < WATCHED_THREADS; i++) {
-      const char *call = waits[i].call;
-
-      polls[i] = call != NULL && waits[i].serial == serials[i] ? polls[i] + 1 : 0;
-      serials[i] = waits[i].serial;
-      if (polls[i] == FL_STILL_RUNNING_SECONDS * POLLS_PER_SECOND)
-        fl_event_send (FL_EVENT_STILL_RUNNING, last_kernel, (gint64) MIN (last_items, G_MAXINT64),
-                       call);
-    }
-  }
-  return NULL;
-}
-
-/* The thread must take none of the program's signals. */
 static void
-start_watching (void)
+event_free (gpointer data)
 {
-  sigset_t all, before;
-  pthread_t thread;
+  Event *self = data;
 
-  sigfillset (&all);
-  pthread_sigmask (SIG_SETMASK, &all, &before);
-  if (pthread_create (&thread, NULL, watch, NULL) == 0)
-    pthread_detach (thread);
-  pthread_sigmask (SIG_SETMASK, &before, NULL);
+  g_clear_pointer (&self->command, fl_queued_command_unref);
+  g_free (self);
+}
+
+static GHashTable *
+get_events (void)
+{
+  static GHashTable *events;
+
+  if (events == NULL)
+    events = g_hash_table_new_full (NULL, NULL, NULL, event_free);
+  return events;
 }
 
 void
-fl_watchdog_note_launch (const char *kernel, guint64 items)
+fl_event_add (cl_event event, FlQueuedCommand *command, cl_event kernel_event)
 {
-  static pthread_once_t once = PTHREAD_ONCE_INIT;
+  FL_LOCK_RECORDER;
+  Event *self = g_new (Event, 1);
 
-  atomic_store_explicit (&last_kernel, kernel, memory_order_relaxed);
-  atomic_store_explicit (&last_items, items, memory_order_relaxed);
-  pthread_once (&once, start_watching);
-}
-
-static guint
-find_slot (void)
-{
-  static atomic_uint threads;
-  static _Thread_local guint slot;
-
-  if (slot == 0)
-    slot = ++threads;
-  return slot % WATCHED_THREADS;
+  *self = (Event){ .kernel_event = kernel_event, .n_references = 1 };
+  if (command != NULL)
+    self->command = fl_queued_command_ref (command);
+  g_hash_table_insert (get_events (), event, self);
 }
 
 void
-fl_watchdog_enter (const char *call)
+fl_event_add_user (cl_event event)
 {
-  guint slot = find_slot ();
-
-  atomic_store_explicit (&waits[slot].serial, waits[slot].serial + 1, memory_order_relaxed);
-  atomic_store_explicit (&waits[slot].call, call, memory_order_relaxed);
+  fl_event_add (event, NULL, NULL);
 }
 
 void
-fl_watchdog_leave (void)
+fl_event_set_user (cl_event event)
 {
-  atomic_store_explicit (&waits[find_slot ()].call, NULL, memory_order_relaxed);
+  FL_LOCK_RECORDER;
+  Event *self = g_hash_table_lookup (get_events (), event);
+
+  if (self != NULL)
+    self->is_set = TRUE;
+}
+
+void
+fl_event_retain (cl_event event)
+{
+  FL_LOCK_RECORDER;
+  Event *self = g_hash_table_lookup (get_events (), event);
+
+  if (self != NULL)
+    self->n_references++;
+}
+
+/* Returns a kernel's event that is no longer needed, or NULL. */
+static cl_event
+drop_reference (cl_event event)
+{
+  FL_LOCK_RECORDER;
+  Event *self = g_hash_table_lookup (get_events (), event);
+  cl_event kernel_event;
+
+  if (self == NULL || --self->n_references > 0)
+    return NULL;
+  kernel_event = self->kernel_event;
+  g_hash_table_remove (get_events (), event);
+  return kernel_event;
+}
+
+void
+fl_event_release (cl_event event)
+{
+  cl_event kernel_event = drop_reference (event);
+
+  if (kernel_event != NULL)
+    FL_REAL (clReleaseEvent, kernel_event);
+}
+
+cl_event
+fl_event_get_original (cl_event event)
+{
+  FL_LOCK_RECORDER;
+  const Event *self = g_hash_table_lookup (get_events (), event);
+
+  return self != NULL && self->kernel_event != NULL ? self->kernel_event : event;
+}
+
+GPtrArray *
+fl_events_list_commands (cl_uint count, const cl_event *events)
+{
+  FL_LOCK_RECORDER;
+  GPtrArray *commands = fl_queued_commands_new ();
+
+  for (guint i = 0; events != NULL && i < count; i++) {
+    const Event *event = g_hash_table_lookup (get_events (), events[i]);
+
+    if (event != NULL && event->command != NULL)
+      g_ptr_array_add (commands, fl_queued_command_ref (event->command));
+  }
+  return commands;
+}
+
+/* An event from an extension may stand for anything, just as a user event may. */
+void
+fl_queued_command_wait_for (FlQueuedCommand *self, cl_uint count, const cl_event *events)
+{
+  FL_LOCK_RECORDER;
+
+  for (guint i = 0; events != NULL && i < count; i++) {
+    const Event *event = g_hash_table_lookup (get_events (), events[i]);
+
+    if (event == NULL || event->command == NULL) {
+      self->is_gated |= event == NULL || !event->is_set;
+      continue;
+    }
+    fl_queued_command_follow (self, event->command);
+    g_array_append_val (self->wait_list, event->command->id);
+  }
 }

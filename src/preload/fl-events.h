@@ -1,16 +1,24 @@
-/* Tells Faultline what happens in the program. Any thread may call these. */
+/* The events that the program holds, and the commands behind them. Any thread may call these,
+ * without the recorder's lock. */
 #pragma once
 
-#include "fl-capture-event.h"
+#include "fl-queued-command.h"
 
-/* FALSE if Faultline is not listening; the library then stays out of the way. */
-gboolean fl_events_open (void);
-/* @detail may be NULL. */
-void fl_event_send (FlEventKind kind, const char *subject, gint64 number, const char *detail);
-/* Sends each pair of call and status once. Returns @status. */
-int fl_event_check (const char *call, int status);
+/* @event is the program's from now on. For a recorded launch it is that of the last read of its
+ * outputs, so that nothing which the program orders after the launch can change them first. Then
+ * @kernel_event, which is taken over, is the launch's own; otherwise it is NULL. */
+void fl_event_add (cl_event event, FlQueuedCommand *command, cl_event kernel_event);
 
-/* A watchdog thread reports any call that blocks for long. @kernel stays valid for ever. */
-void fl_watchdog_note_launch (const char *kernel, guint64 items);
-void fl_watchdog_enter (const char *call);
-void fl_watchdog_leave (void);
+void fl_event_add_user (cl_event event);
+void fl_event_set_user (cl_event event);
+
+void fl_event_retain (cl_event event);
+void fl_event_release (cl_event event);
+
+/* The event that can tell the command's type and times. */
+cl_event fl_event_get_original (cl_event event);
+
+/* The commands of those events that have one. */
+GPtrArray *fl_events_list_commands (cl_uint count, const cl_event *events);
+
+void fl_queued_command_wait_for (FlQueuedCommand *self, cl_uint count, const cl_event *events);

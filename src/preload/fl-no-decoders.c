@@ -1,5 +1,5 @@
 /* The capture library lives in other people's programs, which often carry their own libjpeg, libpng
- * or C++ runtime. It only writes cases, so it has no need of the decoders behind these two
+ * or C++ runtime. It reads no data files, so it has no need of the decoders behind these two
  * functions; defining them here keeps the linker from pulling those in. */
 #include "fl-charset.h"
 #include "fl-file-format.h"

@@ -120,6 +120,7 @@ fl_device_info_with_setting (const FlDeviceInfo *self, const char *setting)
   FlDeviceInfo *copy = fl_device_info_new (self->properties);
 
   copy->id = g_strdup (self->id);
+  copy->is_absent = self->is_absent;
   copy->remote = g_strdup (self->remote);
   copy->icd_library = g_strdup (self->icd_library);
   copy->setting = g_strconcat (setting, self->setting != NULL ? "\n" : NULL, self->setting, NULL);

@@ -46,6 +46,8 @@ typedef struct {
   gboolean takes_spirv;
   FlImageLimits images;
 
+  gboolean is_absent; /* It is known from a trace, and no worker can open it. */
+
   /* How a worker finds it again. */
   char *remote;      /* A destination for ssh, or NULL. */
   char *icd_library; /* NULL leaves the choice to the loader. */

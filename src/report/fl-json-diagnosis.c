@@ -3,8 +3,8 @@
 
 #include <glib/gi18n.h>
 
-static void
-set_sentences (JsonObject *object, const char *key, GPtrArray *sentences)
+void
+fl_json_set_sentences (JsonObject *object, const char *key, GPtrArray *sentences)
 {
   JsonArray *array = json_array_new ();
 
@@ -56,6 +56,21 @@ set_place (JsonObject *object, const FlDefect *defect)
   json_object_set_int_member (object, "bytes", defect->size_bytes);
 }
 
+JsonObject *
+fl_json_from_defect (const FlDefect *defect, gboolean is_cause, const char *description)
+{
+  JsonObject *object = json_object_new ();
+
+  json_object_set_string_member (object, "cause", fl_cause_ids[defect->cause]);
+  json_object_set_string_member (object, "file", defect->accesses[0].file);
+  json_object_set_int_member (object, "line", defect->accesses[0].line);
+  set_place (object, defect);
+  json_object_set_int_member (object, "count", defect->count);
+  json_object_set_boolean_member (object, "is_cause", is_cause);
+  json_object_set_string_member (object, "description", description);
+  return object;
+}
+
 static JsonArray *
 from_defects (const FlDiagnosis *diagnosis)
 {
@@ -64,16 +79,10 @@ from_defects (const FlDiagnosis *diagnosis)
 
   for (guint i = 0; i < diagnosis->defects->len; i++) {
     const FlDefect *defect = g_ptr_array_index (diagnosis->defects, i);
-    JsonObject *object = json_object_new ();
 
-    json_object_set_string_member (object, "cause", fl_cause_ids[defect->cause]);
-    json_object_set_string_member (object, "file", defect->accesses[0].file);
-    json_object_set_int_member (object, "line", defect->accesses[0].line);
-    set_place (object, defect);
-    json_object_set_int_member (object, "count", defect->count);
-    json_object_set_boolean_member (object, "is_cause", fl_diagnosis_blames (diagnosis, defect));
-    json_object_set_string_member (object, "description", g_ptr_array_index (sentences, i));
-    json_array_add_object_element (array, object);
+    json_array_add_object_element (
+        array, fl_json_from_defect (defect, fl_diagnosis_blames (diagnosis, defect),
+                                    g_ptr_array_index (sentences, i)));
   }
   return array;
 }
@@ -102,6 +111,6 @@ fl_json_set_diagnosis (JsonObject *object, const FlDiagnosis *diagnosis)
   json_object_set_string_member (object, "kernel_check", coverages[coverage]);
   json_object_set_int_member (object, "runs", diagnosis->runs);
   json_object_set_int_member (object, "runs_failed", diagnosis->failed_runs);
-  set_sentences (object, "not_checked", unchecked);
-  set_sentences (object, "next_steps", advice);
+  fl_json_set_sentences (object, "not_checked", unchecked);
+  fl_json_set_sentences (object, "next_steps", advice);
 }

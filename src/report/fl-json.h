@@ -30,4 +30,10 @@ void fl_json_set_findings (JsonObject *object, const FlFrame *frame, const FlFin
 /* Sets `verdict` and what goes with it, and makes the headline the `message`. */
 void fl_json_set_diagnosis (JsonObject *object, const FlDiagnosis *diagnosis);
 
+JsonObject *fl_json_from_defect (const FlDefect *defect, gboolean is_cause,
+                                 const char *description);
+
+/* Sets an array of strings. */
+void fl_json_set_sentences (JsonObject *object, const char *key, GPtrArray *sentences);
+
 char *fl_json_to_text (JsonObject *object);

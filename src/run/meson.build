@@ -1,8 +1,5 @@
 run_sources = files(
   'fl-bench.c',
-  'fl-capture-types.c',
-  'fl-capture-words.c',
-  'fl-capture.c',
   'fl-case-frame.c',
   'fl-case-source.c',
   'fl-case-workload.c',
@@ -12,6 +9,18 @@ run_sources = files(
   'fl-run.c',
   'fl-session.c',
   'fl-workloads.c',
+  'trace/fl-buffer-rows.c',
+  'trace/fl-capture.c',
+  'trace/fl-case-folder.c',
+  'trace/fl-footprint.c',
+  'trace/fl-host-check.c',
+  'trace/fl-launch-checker.c',
+  'trace/fl-launch-mistakes.c',
+  'trace/fl-launch-types.c',
+  'trace/fl-launch-use.c',
+  'trace/fl-mistake-proof.c',
+  'trace/fl-trace-cases.c',
+  'trace/fl-trace-check.c',
 )
 
 workload_rows = ''
@@ -19,12 +28,14 @@ foreach row : workloads
   workload_rows += 'FL_ROW_@1@(@0@)'.format(row[0], row[1])
 endforeach
 
-run_uses = [scenarios_dep, card_dep]
+run_folders = include_directories('.', 'trace')
+run_uses = [scenarios_dep, card_dep, trace_dep]
 run_dep = declare_dependency(
   link_with: static_library('fl-run', run_sources,
     c_args: '-DFL_WORKLOAD_ROWS=' + workload_rows,
+    include_directories: run_folders,
     dependencies: run_uses,
   ),
-  include_directories: '.',
+  include_directories: run_folders,
   dependencies: run_uses,
 )

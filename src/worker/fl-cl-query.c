@@ -1,133 +1,19 @@
 #include "fl-cl-query.h"
 
+#include "fl-cl-describe.h"
 #include "fl-text.h"
-
-#include <CL/cl_ext.h>
 
 #define MAX_PLATFORMS 64
 #define MAX_DEVICES 256
-#define MAX_TEXT_BYTES 65536
 #define MAX_NAME_BYTES 1024
 
-/* OpenCL 1.2 has these as extensions, with the same values. */
-#define DEVICE_IMAGE_PITCH_ALIGNMENT 0x104a
-#define DEVICE_IL_VERSION 0x105b
-
-typedef struct {
-  const char *key;
-  cl_device_info name;
-  gsize size_bytes; /* 0 for text. */
-} Property;
-
-static const Property properties[] = {
-  { "name", CL_DEVICE_NAME },
-  { "vendor", CL_DEVICE_VENDOR },
-  { "driver", CL_DRIVER_VERSION },
-  { "version", CL_DEVICE_VERSION },
-  { "language", CL_DEVICE_OPENCL_C_VERSION },
-  { "profile", CL_DEVICE_PROFILE },
-  { "extensions", CL_DEVICE_EXTENSIONS },
-  { "type", CL_DEVICE_TYPE, sizeof (cl_device_type) },
-  { "compute-units", CL_DEVICE_MAX_COMPUTE_UNITS, sizeof (cl_uint) },
-  { "clock", CL_DEVICE_MAX_CLOCK_FREQUENCY, sizeof (cl_uint) },
-  { "max-group", CL_DEVICE_MAX_WORK_GROUP_SIZE, sizeof (size_t) },
-  { "address-bits", CL_DEVICE_ADDRESS_BITS, sizeof (cl_uint) },
-  { "memory", CL_DEVICE_GLOBAL_MEM_SIZE, sizeof (cl_ulong) },
-  { "max-buffer", CL_DEVICE_MAX_MEM_ALLOC_SIZE, sizeof (cl_ulong) },
-  { "cache", CL_DEVICE_GLOBAL_MEM_CACHE_SIZE, sizeof (cl_ulong) },
-  { "local-memory", CL_DEVICE_LOCAL_MEM_SIZE, sizeof (cl_ulong) },
-  { "constant-memory", CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE, sizeof (cl_ulong) },
-  { "unified-memory", CL_DEVICE_HOST_UNIFIED_MEMORY, sizeof (cl_bool) },
-  { "ecc", CL_DEVICE_ERROR_CORRECTION_SUPPORT, sizeof (cl_bool) },
-  { "little-endian", CL_DEVICE_ENDIAN_LITTLE, sizeof (cl_bool) },
-  { "float-config", CL_DEVICE_SINGLE_FP_CONFIG, sizeof (cl_device_fp_config) },
-  { "double-config", CL_DEVICE_DOUBLE_FP_CONFIG, sizeof (cl_device_fp_config) },
-  { "images", CL_DEVICE_IMAGE_SUPPORT, sizeof (cl_bool) },
-};
-
-static const Property image_limits[] = {
-  { "image2d-width", CL_DEVICE_IMAGE2D_MAX_WIDTH, sizeof (size_t) },
-  { "image2d-height", CL_DEVICE_IMAGE2D_MAX_HEIGHT, sizeof (size_t) },
-  { "image3d-width", CL_DEVICE_IMAGE3D_MAX_WIDTH, sizeof (size_t) },
-  { "image3d-height", CL_DEVICE_IMAGE3D_MAX_HEIGHT, sizeof (size_t) },
-  { "image3d-depth", CL_DEVICE_IMAGE3D_MAX_DEPTH, sizeof (size_t) },
-  { "image-layers", CL_DEVICE_IMAGE_MAX_ARRAY_SIZE, sizeof (size_t) },
-  { "image-buffer-width", CL_DEVICE_IMAGE_MAX_BUFFER_SIZE, sizeof (size_t) },
-  { "image-pitch-alignment", DEVICE_IMAGE_PITCH_ALIGNMENT, sizeof (cl_uint) },
-};
-
-/* Drivers pad their names with spaces, and promise no encoding. */
-static char *
-dup_device_text (cl_device_id device, cl_device_info name)
-{
-  g_autofree char *text = g_malloc0 (MAX_TEXT_BYTES + 1);
-
-  fl_cl_enter ("clGetDeviceInfo");
-  clGetDeviceInfo (device, name, MAX_TEXT_BYTES, text, NULL);
-  return fl_text_to_line (text);
-}
-
-static GVariant *
-platform_text (cl_platform_id platform, cl_platform_info name)
-{
-  g_autofree char *text = g_malloc0 (MAX_TEXT_BYTES + 1);
-
-  fl_cl_enter ("clGetPlatformInfo");
-  clGetPlatformInfo (platform, name, MAX_TEXT_BYTES, text, NULL);
-  return g_variant_new_take_string (fl_text_to_line (text));
-}
-
-static guint64
-device_number (cl_device_id device, cl_device_info name, gsize size_bytes)
-{
-  union {
-    guint64 wide;
-    guint32 narrow;
-  } number = { 0 };
-
-  fl_cl_enter ("clGetDeviceInfo");
-  clGetDeviceInfo (device, name, size_bytes, &number, NULL);
-  return size_bytes == sizeof number.wide ? number.wide : number.narrow;
-}
-
-static void
-add_properties (GVariantDict *dict, cl_device_id device, const Property *list, guint count)
-{
-  for (const Property *property = list; property < list + count; property++) {
-    GVariant *value;
-
-    if (property->size_bytes == 0)
-      value = g_variant_new_take_string (dup_device_text (device, property->name));
-    else
-      value = g_variant_new_uint64 (device_number (device, property->name, property->size_bytes));
-    g_variant_dict_insert_value (dict, property->key, value);
-  }
-}
+static const FlClQueries loader = { .device = clGetDeviceInfo, .platform = clGetPlatformInfo };
 
 GVariant *
 fl_cl_describe_device (cl_device_id device)
 {
-  g_autofree char *extensions = dup_device_text (device, CL_DEVICE_EXTENSIONS);
-  g_autofree char *il_version = dup_device_text (device, DEVICE_IL_VERSION);
-  cl_platform_id platform = NULL;
-  GVariantDict dict;
-
-  g_variant_dict_init (&dict, NULL);
-  add_properties (&dict, device, properties, G_N_ELEMENTS (properties));
-  if (device_number (device, CL_DEVICE_IMAGE_SUPPORT, sizeof (cl_bool)))
-    add_properties (&dict, device, image_limits, G_N_ELEMENTS (image_limits));
-  if (*il_version != '\0')
-    g_variant_dict_insert (&dict, "il-version", "s", il_version);
-  if (strstr (extensions, "cl_amd_device_attribute_query") != NULL)
-    g_variant_dict_insert_value (
-        &dict, "board-name",
-        g_variant_new_take_string (dup_device_text (device, CL_DEVICE_BOARD_NAME_AMD)));
-
-  clGetDeviceInfo (device, CL_DEVICE_PLATFORM, sizeof platform, &platform, NULL);
-  g_variant_dict_insert_value (&dict, "platform", platform_text (platform, CL_PLATFORM_NAME));
-  g_variant_dict_insert_value (&dict, "platform-version",
-                               platform_text (platform, CL_PLATFORM_VERSION));
-  return g_variant_dict_end (&dict);
+  fl_cl_enter ("clGetDeviceInfo");
+  return fl_cl_describe (device, &loader);
 }
 
 static guint
@@ -168,7 +54,8 @@ fl_cl_list_devices (FlOutcome *outcome)
     g_variant_builder_init (&described, G_VARIANT_TYPE ("aa{sv}"));
     for (guint j = 0; j < n_devices; j++)
       g_variant_builder_add_value (&described, fl_cl_describe_device (devices[j]));
-    g_variant_builder_add (&list, "(@saa{sv})", platform_text (platforms[i], CL_PLATFORM_NAME),
+    g_variant_builder_add (&list, "(@saa{sv})",
+                           fl_cl_get_platform_text (&loader, platforms[i], CL_PLATFORM_NAME),
                            &described);
   }
   outcome->answer = g_variant_builder_end (&list);
@@ -182,7 +69,7 @@ fl_cl_find_device (guint platform_index, guint device_index, const char *name, F
 
   if (platform_index < get_platforms (platforms, outcome) &&
       device_index < get_devices (platforms[platform_index], devices)) {
-    g_autofree char *found = dup_device_text (devices[device_index], CL_DEVICE_NAME);
+    g_autofree char *found = fl_cl_dup_device_text (&loader, devices[device_index], CL_DEVICE_NAME);
 
     /* Testing another device than the one named would accuse or clear the wrong one. */
     if (g_str_equal (found, name))

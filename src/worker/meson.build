@@ -1,4 +1,7 @@
-worker_sources = files(
+# The capture library describes devices too.
+describe_sources = files('fl-cl-describe.c')
+
+worker_sources = describe_sources + files(
   'fl-cl-blocks.c',
   'fl-cl-device.c',
   'fl-cl-executor.c',

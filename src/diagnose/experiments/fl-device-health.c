@@ -28,8 +28,8 @@ fl_hardware_is_in_question (const FlDiagnosisState *state)
   const FlEvidence *evidence = &state->evidence;
 
   /* A simulator has no hardware of its own, and would take hours. */
-  if (evidence->is_simulated || (evidence->defects != 0 && !evidence->has_rest) ||
-      evidence->broken_hardware != 0)
+  if (evidence->is_simulated || evidence->lacks_device ||
+      (evidence->defects != 0 && !evidence->has_rest) || evidence->broken_hardware != 0)
     return FALSE;
   return !evidence->ends_nowhere || evidence->symptoms != 0;
 }

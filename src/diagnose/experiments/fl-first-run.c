@@ -10,7 +10,9 @@ fl_read_first_run (FlDiagnosisState *state, FlExperimentResult *result)
   gboolean had_wrong_cells =
       frame != NULL && frame->totals.cells_wrong > 0 && !fl_basis_is_doubted (&frame->basis);
 
-  result->evidence.was_wrong = state->record->error != NULL || had_wrong_cells;
+  result->evidence.was_wrong =
+      state->record->error != NULL || had_wrong_cells || state->record->has_failed_before;
+  result->evidence.lacks_device = state->device->is_absent;
   result->evidence.is_simulated = state->device->type == FL_DEVICE_SIMULATOR;
   result->evidence.lacks_source = state->work != NULL && fl_case_has_spirv (state->work);
   return result->evidence.was_wrong ? FL_ANSWER_NO : FL_ANSWER_YES;

@@ -40,6 +40,18 @@ fl_has_no_defect (const FlDiagnosisState *state)
 }
 
 gboolean
+fl_has_device (const FlDiagnosisState *state)
+{
+  return !state->device->is_absent;
+}
+
+gboolean
+fl_was_run_live (const FlDiagnosisState *state)
+{
+  return !state->record->is_recorded;
+}
+
+gboolean
 fl_has_no_plant (const FlDiagnosisState *state)
 {
   return state->plant == FL_PLANT_NONE;

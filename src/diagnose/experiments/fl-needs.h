@@ -11,6 +11,10 @@ FlNeedFunc fl_is_foreign_kernel;
 /* None was found that counts. */
 FlNeedFunc fl_has_no_defect;
 
+/* The device is in this machine, as that of a trace need not be. */
+FlNeedFunc fl_has_device;
+/* The run is Faultline's own, and not a launch that a program was recorded to make. */
+FlNeedFunc fl_was_run_live;
 /* No fault was planted. */
 FlNeedFunc fl_has_no_plant;
 /* It is known what the case should give. */

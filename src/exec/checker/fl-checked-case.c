@@ -39,26 +39,6 @@ fail_as_too_large (GError **error)
                   _ ("The case is too large to be rewritten with checks."));
 }
 
-/* Sizes and samplers are constants in the rewritten code; values are not. */
-static gboolean
-can_share_program (const FlLaunch *one, const FlLaunch *other)
-{
-  if (one->program != other->program || one->kernel != other->kernel ||
-      one->arguments->len != other->arguments->len ||
-      (one->local_size[0] > 0) != (other->local_size[0] > 0))
-    return FALSE;
-  for (guint i = 0; i < one->arguments->len; i++) {
-    const FlArgument *a = fl_launch_argument (one, i);
-    const FlArgument *b = fl_launch_argument (other, i);
-
-    if (a->kind != b->kind || a->buffer != b->buffer || a->size_bytes != b->size_bytes ||
-        a->part_offset != b->part_offset || a->part_bytes != b->part_bytes ||
-        memcmp (&a->sampler, &b->sampler, sizeof a->sampler) != 0)
-      return FALSE;
-  }
-  return TRUE;
-}
-
 /* Any size that a driver might choose will do. */
 static void
 choose_local_size (FlLaunch *launch)
@@ -112,8 +92,8 @@ rewrite_launches (FlCheckedCase *self, const FlCase *original, FlVariations free
 
     if (launch->planted)
       continue;
-    if (!g_ptr_array_find_with_equal_func (models, launch, (GEqualFunc) can_share_program,
-                                           &program)) {
+    if (!g_ptr_array_find_with_equal_func (
+            models, launch, (GEqualFunc) fl_launch_differs_only_in_numbers, &program)) {
       FlRewrittenKernel *kernel;
 
       if (models->len == MOST_PROGRAMS)
@@ -253,6 +233,18 @@ add_arguments (const FlCheckedCase *self, const FlCheckedLaunch *checked, const 
   fl_launch_add_value (launch, &settings, sizeof settings);
 }
 
+/* The rewritten code has sizes and samplers as constants, but not values. */
+static void
+take_values (FlCase *work, const FlCase *original)
+{
+  for (guint from = 0, to = 0; from < original->launches->len && to < work->launches->len; from++) {
+    const FlLaunch *launch = fl_case_launch (original, from);
+
+    if (!launch->planted)
+      fl_launch_take_values (fl_case_launch (work, to++), launch);
+  }
+}
+
 FlCase *
 fl_checked_case_prepare (const FlCheckedCase *self, const FlCase *original, const FlTurn *turn)
 {
@@ -263,6 +255,7 @@ fl_checked_case_prepare (const FlCheckedCase *self, const FlCase *original, cons
   for (guint i = self->log; i <= self->marks && !turn->reads_records; i++)
     fl_case_buffer (work, i)->is_unread = TRUE;
   fl_buffer_set_contents (fl_case_buffer (work, self->marks), turn->chosen);
+  take_values (work, original);
   for (guint i = 0; i < self->launches->len; i++)
     add_arguments (self, fl_checked_case_launch (self, i), turn, fl_case_launch (work, i));
   return work;

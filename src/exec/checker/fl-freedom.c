@@ -132,6 +132,8 @@ fl_freedom_take_contents (FlFreedom *self, const FlCase *work)
   forget (self);
   for (guint i = 0; i < self->work->buffers->len; i++)
     fl_buffer_set_contents (fl_case_buffer (self->work, i), fl_case_buffer (work, i)->contents);
+  for (guint i = 0; i < self->work->launches->len; i++)
+    fl_launch_take_values (fl_case_launch (self->work, i), fl_case_launch (work, i));
   if (self->checker != NULL)
     g_clear_pointer (&self->checker->plain, fl_readback_free);
 }

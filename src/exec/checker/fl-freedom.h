@@ -15,7 +15,7 @@ FlFreedom *fl_freedom_new (FlCase *work, const FlDeviceInfo *suspect, FlVariatio
                            const FlCheckerOptions *options, GError **error);
 void fl_freedom_free (FlFreedom *self);
 
-/* Forgets what was measured, for the same case with other contents. */
+/* Forgets what was measured, for the same case with other contents and values. */
 void fl_freedom_take_contents (FlFreedom *self, const FlCase *work);
 
 /* Builds the case and runs it once, which measuring would otherwise begin with. */

@@ -1,0 +1,65 @@
+/* Runs a user's program with the capture library in it, and follows the trace that this writes. A
+ * capture belongs to one thread at a time. */
+#pragma once
+
+#include "fl-trace.h"
+
+#define FL_DEFAULT_TRACE_BYTES ((guint64) 8 << 30)
+
+typedef enum {
+  FL_OUTPUT_INHERITED,
+  FL_OUTPUT_TO_STDERR,
+  FL_OUTPUT_COLLECTED, /* See fl_capture_take_output(). The program then has no input. */
+} FlCaptureOutput;
+
+/* It borrows its fields, which must outlive the capture. All but the first may be NULL or 0. */
+typedef struct {
+  GStrv command;
+  const char *path; /* Of the trace. Without one it has no name, and lasts while it is open. */
+  const char *working_folder;
+  GStrv kernels;
+  const char *launches; /* For fl_launch_ranges_parse(). */
+  gboolean counts_by_kernel;
+  gboolean keeps_binaries;
+  guint64 max_bytes;
+  FlCaptureOutput output;
+} FlCaptureOptions;
+
+/* Something that the user should know at once. */
+typedef struct {
+  const char *id;
+  gboolean is_mistake;
+  char *text;
+} FlCaptureNote;
+
+typedef struct _FlCapture FlCapture;
+
+FlCapture *fl_capture_start (const FlCaptureOptions *options, GError **error);
+/* The program is left running. */
+void fl_capture_free (FlCapture *self);
+
+/* Reads what has been recorded since, without waiting, and returns whether the program still runs.
+ * A program that has failed for want of a refused binary is run again, with a new trace. */
+gboolean fl_capture_poll (FlCapture *self);
+
+/* A program that has been told to stop, here or by its terminal, is not run again. A signal of 0
+ * only says so. */
+void fl_capture_signal (FlCapture *self, int signal_number);
+
+/* As a shell gives it, once the program has ended. */
+int fl_capture_get_exit_status (FlCapture *self);
+
+/* The capture owns it. It grows until the program has ended, and only then may threads share it. */
+FlTrace *fl_capture_get_trace (FlCapture *self);
+
+/* Some of what the program has printed since the last call, to either stream, in any encoding; or
+ * NULL. The caller owns it. Call it often: a program waits when its pipe is full. */
+GBytes *fl_capture_take_output (FlCapture *self);
+
+/* An array of FlCaptureNote that the capture owns, and that only grows. */
+GPtrArray *fl_capture_get_notes (FlCapture *self);
+
+/* Takes over @text. The same is not noted twice. */
+void fl_capture_add_note (FlCapture *self, const char *id, gboolean is_mistake, char *text);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (FlCapture, fl_capture_free)
