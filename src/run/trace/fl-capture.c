@@ -22,6 +22,7 @@ struct _FlCapture {
   FlCaptureOptions options;
   char *library;
   GSubprocess *process;
+  pid_t group; /* Of the process, if it has one of its own; otherwise 0. */
   FlTrace *trace;
   gboolean was_told_to_stop;
   GPtrArray *notes;
@@ -87,6 +88,14 @@ restore_sigpipe (gpointer unused)
   signal (SIGPIPE, SIG_DFL);
 }
 
+/* With no terminal to signal all that the program starts, a process group has to. */
+static void
+begin_own_group (gpointer unused)
+{
+  restore_sigpipe (NULL);
+  setsid ();
+}
+
 static void
 set_flag (GSubprocessLauncher *launcher, const char *name, gboolean is_set)
 {
@@ -121,6 +130,15 @@ set_environment (const FlCapture *self, GSubprocessLauncher *launcher)
   g_subprocess_launcher_setenv (launcher, "PYOPENCL_NO_CACHE", "1", FALSE);
 }
 
+/* 0 once it has ended. */
+static pid_t
+get_pid (GSubprocess *process)
+{
+  const char *identifier = g_subprocess_get_identifier (process);
+
+  return identifier != NULL ? (pid_t) g_ascii_strtoll (identifier, NULL, 10) : 0;
+}
+
 static gboolean
 spawn (FlCapture *self, GError **error)
 {
@@ -132,7 +150,9 @@ spawn (FlCapture *self, GError **error)
   g_autoptr (GError) cause = NULL;
   GSubprocess *process;
 
-  g_subprocess_launcher_set_child_setup (launcher, restore_sigpipe, NULL, NULL);
+  g_subprocess_launcher_set_child_setup (
+      launcher, options->output == FL_OUTPUT_COLLECTED ? begin_own_group : restore_sigpipe, NULL,
+      NULL);
   set_environment (self, launcher);
   if (options->working_folder != NULL)
     g_subprocess_launcher_set_cwd (launcher, options->working_folder);
@@ -143,6 +163,7 @@ spawn (FlCapture *self, GError **error)
     return fl_fail (error, FL_ERROR_INPUT, "%s.", cause->message);
   g_clear_object (&self->process);
   self->process = process;
+  self->group = options->output == FL_OUTPUT_COLLECTED ? get_pid (process) : 0;
   return TRUE;
 }
 
@@ -299,7 +320,9 @@ void
 fl_capture_signal (FlCapture *self, int signal_number)
 {
   self->was_told_to_stop = TRUE;
-  if (signal_number != 0)
+  if (signal_number != 0 && self->group > 0)
+    kill (-self->group, signal_number);
+  else if (signal_number != 0)
     g_subprocess_send_signal (self->process, signal_number);
 }
 

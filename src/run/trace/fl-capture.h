@@ -43,7 +43,8 @@ void fl_capture_free (FlCapture *self);
 gboolean fl_capture_poll (FlCapture *self);
 
 /* A program that has been told to stop, here or by its terminal, is not run again. A signal of 0
- * only says so. */
+ * only says so. If the output is collected, the processes that it has started get the signal too.
+ */
 void fl_capture_signal (FlCapture *self, int signal_number);
 
 /* As a shell gives it, once the program has ended. */
