@@ -25,7 +25,17 @@
     <file>fl-editor.ui</file>
     <file>fl-diagnosis-window.ui</file>
     <file>fl-report-window.ui</file>
-    <file>fl-capture-window.ui</file>
+    <file>fl-text-pane.ui</file>
+    <file>fl-program-place.ui</file>
+    <file>fl-program-form.ui</file>
+    <file>fl-launch-browser.ui</file>
+    <file>fl-launch-row.ui</file>
+    <file>fl-launch-view.ui</file>
+    <file>fl-launch-tabs.ui</file>
+    <file>fl-launch-facts.ui</file>
+    <file>fl-output-view.ui</file>
+    <file>fl-trace-strip.ui</file>
+    <file>fl-verdict-panel.ui</file>
     <file>fl-connect-dialog.ui</file>
     <file>fl-window.ui</file>
   </gresource>
@@ -40,6 +50,7 @@
     <file alias="fl-matmul-symbolic.svg">icons/fl-matmul-symbolic.svg</file>
     <file alias="fl-memory-symbolic.svg">icons/fl-memory-symbolic.svg</file>
     <file alias="fl-precision-symbolic.svg">icons/fl-precision-symbolic.svg</file>
+    <file alias="fl-program-symbolic.svg">icons/fl-program-symbolic.svg</file>
     <file alias="fl-rounding-symbolic.svg">icons/fl-rounding-symbolic.svg</file>
     <file alias="fl-trouble-symbolic.svg">icons/fl-trouble-symbolic.svg</file>
     <file alias="fl-vram-symbolic.svg">icons/fl-vram-symbolic.svg</file>

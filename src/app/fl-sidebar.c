@@ -19,6 +19,7 @@ struct _FlSidebar {
   gboolean is_updating; /* Changes to the widgets are not the user's. */
 
   GtkListBox *scenario_list;
+  GtkSpinner *program_spinner;
   GtkLabel *summary_label;
   GtkListBox *parameter_list;
   FlCaseForm *form;
@@ -161,6 +162,7 @@ fl_sidebar_set_workspace (FlSidebar *self, FlWorkspace *workspace)
                           G_BINDING_SYNC_CREATE);
   g_object_bind_property (fl_workspace_get_display_options (workspace), "strength", self->strength,
                           "value", G_BINDING_SYNC_CREATE | G_BINDING_BIDIRECTIONAL);
+  g_object_bind_property (fl_workspace_get_trace (workspace), "busy", self->program_spinner, "spinning", G_BINDING_SYNC_CREATE);
   fl_connect (self->scenarios, "config-replaced", show_selection, self);
   fl_connect (self->scenarios, "notify::plant", show_plant, self);
   fl_connect (workspace, "commit-form", on_commit_form, self);
@@ -193,6 +195,7 @@ fl_sidebar_class_init (FlSidebarClass *klass)
   g_type_ensure (FL_TYPE_CASE_FORM);
   gtk_widget_class_set_template_from_resource (widget_class, FL_UI_RESOURCE ("fl-sidebar"));
   gtk_widget_class_bind_template_child (widget_class, FlSidebar, scenario_list);
+  gtk_widget_class_bind_template_child (widget_class, FlSidebar, program_spinner);
   gtk_widget_class_bind_template_child (widget_class, FlSidebar, summary_label);
   gtk_widget_class_bind_template_child (widget_class, FlSidebar, parameter_list);
   gtk_widget_class_bind_template_child (widget_class, FlSidebar, form);

@@ -1,6 +1,5 @@
 #include "fl-window.h"
 
-#include "fl-capture-action.h"
 #include "fl-checkup-action.h"
 #include "fl-desktop.h"
 #include "fl-device-actions.h"
@@ -12,6 +11,7 @@
 #include "fl-meter.h"
 #include "fl-page-stack.h"
 #include "fl-picture-actions.h"
+#include "fl-places.h"
 #include "fl-preferences.h"
 #include "fl-properties.h"
 #include "fl-run-actions.h"
@@ -28,12 +28,18 @@ struct _FlWindow {
 
   FlActionScope scope;
   FlSaver *saver;
+  FlTraceSaver *trace_saver;
+  FlPlaces *places;
   FlDiscardDialog *discard_dialog;
   FlDiagnosisActions *diagnosis_actions;
   FlCheckupAction *checkup_action;
   FlDesktop *desktop;
   FlMeter *meter; /* May be NULL. */
 
+  GtkWidget *views;
+  GtkWidget *run_controls;
+  GtkWidget *program_controls;
+  GtkStack *place_stack;
   FlDeviceChooser *device_chooser;
   GtkButton *play_button;
   GtkWidget *export_button;
@@ -91,6 +97,8 @@ bind_widgets (FlWindow *self, FlWorkspace *workspace)
   fl_connect (workspace, "remarks-found", fl_editor_mark, self->editor);
   fl_connect (run, "summary-changed", show_printed_output, self->editor);
 
+  g_object_bind_property (workspace, "shows-program", self->run_controls, "visible", G_BINDING_INVERT_BOOLEAN);
+  g_object_bind_property (workspace, "shows-program", self->program_controls, "visible", G_BINDING_DEFAULT);
   fl_device_chooser_set_devices (self->device_chooser, fl_workspace_get_devices (workspace));
   fl_sidebar_set_workspace (self->sidebar, workspace);
   fl_page_stack_set_workspace (self->pages, workspace);
@@ -141,20 +149,29 @@ add_actions (FlWindow *self)
   g_autoptr (GPropertyAction) inspector =
       g_property_action_new ("inspector", fl_page_stack_get_inspector (self->pages), "visible");
   FlActionScope *scope = &self->scope;
+  FlPictureSubject subject = { .canvas = fl_page_stack_get_canvas (self->pages),
+                               .options = fl_workspace_get_display_options (scope->workspace),
+                               .state = fl_workspace_get_run (scope->workspace),
+                               .has_all_views = "has-frame" };
+  FlPlacesParts parts = { .stack = self->place_stack, .views = self->views };
 
   g_action_map_add_action (G_ACTION_MAP (self), G_ACTION (inspector));
   fl_action_scope_add (scope, entries, G_N_ELEMENTS (entries), self);
   fl_run_actions_add (scope);
-  fl_picture_actions_add (scope, fl_page_stack_get_canvas (self->pages));
+  fl_picture_actions_add (scope, &subject);
+  fl_picture_actions_add_recording (scope, &subject);
   fl_device_actions_add (scope);
-  fl_capture_action_add (scope);
   fl_space_key_add (scope);
   self->diagnosis_actions = fl_diagnosis_actions_new (scope);
   self->checkup_action = fl_checkup_action_new (scope);
-  /* On closing, the question about a test's result comes before the one about edits. */
+  /* On closing, the questions come in this order: a trace, a test's result, edits. */
+  self->trace_saver = fl_trace_saver_new (scope);
   self->discard_dialog = fl_discard_dialog_new (scope);
   self->saver = fl_saver_new (scope);
   fl_file_actions_add (scope, self->saver, self->recent_menu);
+  parts.saver = self->saver;
+  parts.trace_saver = self->trace_saver;
+  self->places = fl_places_new (scope, &parts);
 }
 
 FlWindow *
@@ -165,6 +182,7 @@ fl_window_new (GtkApplication *application, const FlStartupOptions *options)
 
   self->scope = (FlActionScope){
     .window = GTK_WINDOW (self),
+    .actions = G_ACTION_MAP (self),
     .anchor = GTK_WIDGET (self->pages),
     .workspace = workspace,
     .control = fl_run_control_new (workspace),
@@ -204,6 +222,7 @@ fl_window_dispose (GObject *object)
   FlWindow *self = FL_WINDOW (object);
 
   remove_actions (self);
+  fl_places_close (self->places);
   g_clear_pointer (&self->meter, fl_meter_free);
   g_clear_pointer (&self->desktop, fl_desktop_free);
   g_clear_pointer (&self->checkup_action, fl_checkup_action_free);
@@ -220,6 +239,8 @@ fl_window_finalize (GObject *object)
 {
   FlWindow *self = FL_WINDOW (object);
 
+  fl_places_free (self->places);
+  fl_trace_saver_free (self->trace_saver);
   fl_saver_free (self->saver);
   g_object_unref (self->scope.control);
   g_object_unref (self->scope.workspace);
@@ -241,6 +262,10 @@ fl_window_class_init (FlWindowClass *klass)
   g_type_ensure (FL_TYPE_PAGE_STACK);
   g_type_ensure (FL_TYPE_SIDEBAR);
   gtk_widget_class_set_template_from_resource (widget_class, FL_UI_RESOURCE ("fl-window"));
+  gtk_widget_class_bind_template_child (widget_class, FlWindow, views);
+  gtk_widget_class_bind_template_child (widget_class, FlWindow, run_controls);
+  gtk_widget_class_bind_template_child (widget_class, FlWindow, program_controls);
+  gtk_widget_class_bind_template_child (widget_class, FlWindow, place_stack);
   gtk_widget_class_bind_template_child (widget_class, FlWindow, device_chooser);
   gtk_widget_class_bind_template_child (widget_class, FlWindow, play_button);
   gtk_widget_class_bind_template_child (widget_class, FlWindow, export_button);

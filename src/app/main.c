@@ -42,6 +42,7 @@ add_shortcuts (GtkApplication *application)
     { "win.save-or-export", { "<Control>s" } },
     { "win.save-as", { "<Control><Shift>s" } },
     { "win.open", { "<Control>o" } },
+    { "win.find-launch", { "<Control>f" } },
     { "win.build", { "<Control>Return", "<Control>KP_Enter" } },
     { "win.copy-picture", { "<Control><Shift>c" } },
     { "win.zoom-in", { "<Control>plus", "<Control>equal", "<Control>KP_Add" } },
@@ -105,6 +106,10 @@ parse_options (int argc, char **argv, FlStartupOptions *options, gboolean *versi
   if (argc > (scenario != NULL ? 1 : 2))
     return fl_fail (error, FL_ERROR_INPUT, _ ("%s does not expect the argument “%s”."), "faultline",
                     argv[argc - 1]);
+  if (argc == 2 && fl_path_is_trace (argv[1])) {
+    options->trace_path = g_strdup (argv[1]);
+    argc = 1;
+  }
   options->names_scenario =
       argc == 2 || scenario != NULL || size != NULL || settings != NULL || plant != NULL;
   if (argc == 2) {
@@ -167,6 +172,7 @@ main (int argc, char **argv)
   g_settings_sync ();
   g_free (options.device_query);
   g_free (options.path);
+  g_free (options.trace_path);
   g_free (options.remote);
   g_strfreev (options.settings);
 

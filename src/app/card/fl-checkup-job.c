@@ -1,5 +1,6 @@
 #include "fl-checkup-job.h"
 
+#include "fl-texture.h"
 #include "fl-widgets.h"
 #include "fl-workloads.h"
 

@@ -3,6 +3,8 @@
 #include "fl-device-name.h"
 #include "fl-diagnosis-words.h"
 #include "fl-report-window.h"
+#include "fl-texture.h"
+#include "fl-verdict-look.h"
 #include "fl-widgets.h"
 
 #include <glib/gi18n.h>
@@ -126,17 +128,7 @@ fill_section (GtkBox *box, GPtrArray *sentences)
 {
   gtk_widget_set_visible (gtk_widget_get_parent (GTK_WIDGET (box)), sentences->len > 0);
   for (guint i = 0; i < sentences->len; i++)
-    gtk_box_append (box, g_object_new (GTK_TYPE_LABEL, "label", g_ptr_array_index (sentences, i),
-                                       "wrap", TRUE, "wrap-mode", PANGO_WRAP_WORD_CHAR, "xalign",
-                                       0.0f, "selectable", TRUE, "can-focus", FALSE, NULL));
-}
-
-static const char *
-choose_style (FlStatus look)
-{
-  if (look == FL_STATUS_MISMATCH)
-    return "wrong";
-  return look == FL_STATUS_ERROR ? "trouble" : "calm";
+    gtk_box_append (box, fl_sentence_new (g_ptr_array_index (sentences, i)));
 }
 
 static void
@@ -147,25 +139,10 @@ show_result (FlDiagnosisWindow *self, FlStatus look, const char *kind, const cha
   gtk_widget_set_visible (GTK_WIDGET (self->spinner), FALSE);
   gtk_widget_set_visible (GTK_WIDGET (self->icon), TRUE);
   gtk_widget_set_visible (self->cancel_button, FALSE);
-  gtk_widget_add_css_class (self->card, choose_style (look));
+  fl_strip_show_status (self->card, look);
   fl_image_show_status (self->icon, look);
   gtk_label_set_label (self->kind_label, kind);
   gtk_label_set_label (self->headline, headline);
-}
-
-static FlStatus
-choose_look (FlVerdictKind kind)
-{
-  switch (kind) {
-  case FL_VERDICT_NONE:
-    return FL_STATUS_MATCH;
-  case FL_VERDICT_ROUNDING:
-    return FL_STATUS_ROUNDING;
-  case FL_VERDICT_INCONCLUSIVE:
-    return FL_STATUS_ERROR;
-  default:
-    return FL_STATUS_MISMATCH;
-  }
 }
 
 static void
@@ -179,7 +156,7 @@ show_verdict (FlDiagnosisWindow *self, const FlDiagnosis *diagnosis)
   g_autoptr (GPtrArray) unchecked = fl_diagnosis_list_unchecked (diagnosis);
   g_autoptr (GPtrArray) findings = fl_diagnosis_list_findings (diagnosis);
 
-  show_result (self, choose_look (kind), label, headline);
+  show_result (self, fl_verdict_get_look (kind), label, headline);
   fill_section (self->advice_box, advice);
   fill_section (self->unchecked_box, unchecked);
   /* A single finding is the headline. */

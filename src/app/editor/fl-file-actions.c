@@ -13,12 +13,22 @@ typedef struct {
 } FileActions;
 
 static void
+open_path (FileActions *self, const char *path)
+{
+  if (fl_path_is_trace (path))
+    g_action_group_activate_action (G_ACTION_GROUP (self->scope->window), "open-trace",
+                                    g_variant_new_bytestring (path));
+  else
+    fl_saver_open (self->saver, path, NULL);
+}
+
+static void
 on_path_chosen (const char *path, gpointer data)
 {
   FileActions *self = data;
 
   if (path != NULL)
-    fl_saver_open (self->saver, path, NULL);
+    open_path (self, path);
 }
 
 static void
@@ -26,7 +36,7 @@ on_open (GSimpleAction *action, GVariant *parameter, gpointer data)
 {
   FileActions *self = data;
 
-  fl_choose (self->scope->anchor, _ ("Open a Kernel, a Case or a Report"),
+  fl_choose (self->scope->anchor, _ ("Open a Kernel, a Case, a Report or a Trace"),
              GTK_FILE_CHOOSER_ACTION_OPEN, NULL, on_path_chosen, self);
 }
 
@@ -59,7 +69,7 @@ take_file (FileActions *self, GFile *file)
   if (path == NULL)
     return FALSE;
   if (!fl_path_is_picture (path))
-    fl_saver_open (self->saver, path, NULL);
+    open_path (self, path);
   else if (!fl_run_control_give_picture (self->scope->control, file))
     fl_toast (self->scope->anchor, _ ("A picture needs an open kernel that reads an image"));
   return TRUE;

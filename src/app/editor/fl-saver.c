@@ -3,6 +3,7 @@
 #include "fl-choose.h"
 #include "fl-document-save.h"
 #include "fl-preferences.h"
+#include "fl-question.h"
 #include "fl-widgets.h"
 
 #include <glib/gi18n.h>
@@ -26,6 +27,8 @@ typedef struct {
   Then then;
   char *path; /* To load, like the next. */
   char *text;
+  FlDraft *launch; /* To load under that path instead, or NULL. */
+  gboolean may_run;
   gboolean asks_for_name;
   char *destination;
   gboolean as_utf8;
@@ -50,6 +53,7 @@ intent_free (Intent *self)
   g_object_unref (self->saver->scope->window);
   g_free (self->path);
   g_free (self->text);
+  g_clear_pointer (&self->launch, fl_draft_unref);
   g_free (self->destination);
   g_free (self);
 }
@@ -80,36 +84,13 @@ carry_out (const Intent *self)
     return;
   }
   fl_run_control_set_waits_for_user (scope->control, FALSE);
+  if (self->launch != NULL) {
+    fl_run_control_open_launch (scope->control, self->path, self->launch, self->may_run);
+    return;
+  }
   fl_run_control_open (scope->control, self->path, self->text, NULL);
   if (self->text == NULL && scope->settings != NULL)
     fl_preferences_add_recent_file (scope->settings, self->path);
-}
-
-/* Its first response, "close", changes nothing. */
-static AdwMessageDialog *
-question_new (FlSaver *saver, const char *heading, const char *body, const char *close_label)
-{
-  AdwMessageDialog *dialog =
-      ADW_MESSAGE_DIALOG (adw_message_dialog_new (saver->scope->window, heading, body));
-
-  adw_message_dialog_add_response (dialog, "close", close_label);
-  gtk_window_set_destroy_with_parent (GTK_WINDOW (dialog), TRUE);
-  return dialog;
-}
-
-static void
-offer_to_discard (AdwMessageDialog *dialog, const char *label)
-{
-  adw_message_dialog_add_response (dialog, "discard", label);
-  adw_message_dialog_set_response_appearance (dialog, "discard", ADW_RESPONSE_DESTRUCTIVE);
-}
-
-static void
-offer_to_save (AdwMessageDialog *dialog, const char *label)
-{
-  adw_message_dialog_add_response (dialog, "save", label);
-  adw_message_dialog_set_response_appearance (dialog, "save", ADW_RESPONSE_SUGGESTED);
-  adw_message_dialog_set_default_response (dialog, "save");
 }
 
 static void
@@ -126,9 +107,9 @@ static void
 ask_about_encoding (Intent *self, const GError *cause)
 {
   AdwMessageDialog *dialog =
-      question_new (self->saver, _ ("Change the Encoding?"), cause->message, _ ("_Cancel"));
+      fl_question_new (self->saver->scope->window, _ ("Change the Encoding?"), cause->message, _ ("_Cancel"));
 
-  offer_to_save (dialog, _ ("_Save as UTF-8"));
+  fl_question_offer_to_save (dialog, _ ("_Save as UTF-8"));
   g_signal_connect (dialog, "response", G_CALLBACK (on_encoding_answer), self);
   gtk_window_present (GTK_WINDOW (dialog));
 }
@@ -251,9 +232,9 @@ ask_about_edits (Intent *self)
         name);
   else
     body = g_strdup_printf (_ ("“%s” has changes that will be lost."), name);
-  dialog = question_new (self->saver, _ ("Save Changes?"), body, _ ("_Cancel"));
-  offer_to_discard (dialog, _ ("_Discard"));
-  offer_to_save (dialog, _ ("_Save"));
+  dialog = fl_question_new (self->saver->scope->window, _ ("Save Changes?"), body, _ ("_Cancel"));
+  fl_question_offer_to_discard (dialog, _ ("_Discard"));
+  fl_question_offer_to_save (dialog, _ ("_Save"));
 
   g_clear_pointer (&self->destination, g_free);
   self->as_utf8 = FALSE;
@@ -284,6 +265,17 @@ fl_saver_open (FlSaver *self, const char *path, const char *text)
 
   intent->path = g_strdup (path);
   intent->text = g_strdup (text);
+  guard_edits (intent);
+}
+
+void
+fl_saver_open_launch (FlSaver *self, const char *name, FlDraft *draft, gboolean may_run)
+{
+  Intent *intent = intent_new (self, THEN_LOAD);
+
+  intent->path = g_strdup (name);
+  intent->launch = fl_draft_ref (draft);
+  intent->may_run = may_run;
   guard_edits (intent);
 }
 
@@ -318,8 +310,8 @@ on_outdated (FlSaver *self, const char *path)
   if (self->asks_about_reload)
     return;
   self->asks_about_reload = TRUE;
-  dialog = question_new (self, _ ("The File Has Changed"), body, _ ("_Keep Mine"));
-  offer_to_discard (dialog, _ ("_Reload"));
+  dialog = fl_question_new (self->scope->window, _ ("The File Has Changed"), body, _ ("_Keep Mine"));
+  fl_question_offer_to_discard (dialog, _ ("_Reload"));
   fl_action_scope_connect (self->scope, dialog, "response", G_CALLBACK (on_outdated_answer), self);
   gtk_window_present (GTK_WINDOW (dialog));
 }

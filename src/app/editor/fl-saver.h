@@ -13,3 +13,5 @@ void fl_saver_free (FlSaver *self);
 
 /* Opens a file or a text, as fl_document_open() does, once the edits are saved or given up. */
 void fl_saver_open (FlSaver *self, const char *path, const char *text);
+/* Likewise, as fl_document_open_launch() does. */
+void fl_saver_open_launch (FlSaver *self, const char *name, FlDraft *draft, gboolean may_run);

@@ -304,6 +304,26 @@ fl_document_open (FlDocument *self, const char *path, const char *text, GStrv se
 }
 
 void
+fl_document_open_launch (FlDocument *self, const char *name, FlDraft *draft, gboolean may_run)
+{
+  FlDocumentState *state = &self->state;
+
+  begin_file (self, name, "");
+  state->kind = FL_FILE_CASE;
+  state->is_launch = TRUE;
+  state->draft = fl_draft_ref (draft);
+  state->drafts = fl_drafts_new ();
+  g_ptr_array_add (state->drafts, fl_draft_ref (draft));
+  state->report = g_new0 (FlOpenedReport, 1);
+  g_signal_emit_by_name (self, "opened");
+  g_signal_emit_by_name (self, "built");
+  if (may_run)
+    fl_document_build (self, NULL);
+  else
+    g_signal_emit_by_name (self, "settled");
+}
+
+void
 fl_document_reload (FlDocument *self)
 {
   g_clear_pointer (&self->source, g_free);

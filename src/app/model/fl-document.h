@@ -27,6 +27,7 @@ typedef struct {
   FlDraft *draft; /* That one, or what there is of it; may be NULL. */
   GPtrArray *signatures;
   FlOpenedReport *report; /* Until the user has it built. */
+  gboolean is_launch; /* It came from a trace, and the report only stands for that. */
   GError *error;
   guint error_line; /* In the file's text below, or 0. */
   gboolean is_working;
@@ -53,6 +54,10 @@ void fl_document_set_device (FlDocument *self, FlDeviceList *devices, FlDeviceIn
 
 /* With @text, @path is only a name. @settings are as for fl_draft_set_up(), or NULL. */
 void fl_document_open (FlDocument *self, const char *path, const char *text, GStrv settings);
+
+/* Opens a launch of a trace under a mere @name, and takes a reference to @draft. Unless it
+ * @may_run, it waits as a bug report does until the user has it built. */
+void fl_document_open_launch (FlDocument *self, const char *name, FlDraft *draft, gboolean may_run);
 
 /* Forgets the edits that the files on disk overrule. */
 void fl_document_reload (FlDocument *self);

@@ -177,3 +177,17 @@ fl_notice_report_without_picture (FlPage *page, const FlOpenedReport *report)
 
   fl_page_show_notice (page, &notice);
 }
+
+void
+fl_notice_launch_not_run (FlPage *page)
+{
+  FlNotice notice = {
+    .icon_name = "fl-case-symbolic",
+    .title = _ ("This Launch Has Not Been Run"),
+    .text = _ ("It comes from a trace that has not been checked. Run it only if you trust its source."),
+    .button_label = _ ("Run Here"),
+    .action_name = "win.build",
+  };
+
+  fl_page_show_notice (page, &notice);
+}

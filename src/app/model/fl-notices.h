@@ -24,3 +24,4 @@ void fl_notice_no_document (FlPage *page);
 /* @state has an error. */
 void fl_notice_document_error (FlPage *page, const FlDocumentState *state);
 void fl_notice_report_without_picture (FlPage *page, const FlOpenedReport *report);
+void fl_notice_launch_not_run (FlPage *page);

@@ -22,6 +22,10 @@ struct _FlRunControl {
   gboolean start_requested;     /* The user wants a new run, even where a result is kept. */
   gboolean stress_test_allowed; /* The user has asked for it on this device. */
   gboolean had_device;
+
+  /* What to make up for when the user comes back from the Program place. */
+  gboolean owes_restart;
+  gboolean owes_unpause;
 };
 
 G_DEFINE_FINAL_TYPE (FlRunControl, fl_run_control, G_TYPE_OBJECT)
@@ -90,6 +94,8 @@ show_why_document_cannot_run (FlRunControl *self)
     fl_page_show_busy (self->page, _ ("Building…"));
   else if (state->error != NULL)
     fl_notice_document_error (self->page, state);
+  else if (state->report != NULL && state->is_launch)
+    fl_notice_launch_not_run (self->page);
   else if (state->report != NULL && state->report->frame != NULL)
     fl_run_state_look_back (self->run, state->report->frame);
   else if (state->report != NULL)
@@ -153,6 +159,9 @@ fl_run_control_restart (FlRunControl *self)
   gboolean leaves_run = !fl_result_guard_runs_selection (self->workspace);
   gboolean is_kept;
 
+  self->owes_restart = fl_workspace_shows_program (self->workspace);
+  if (self->owes_restart)
+    return;
   if (starts && !fl_result_guard_may_discard_selected (self->workspace, retry_restart, self))
     return;
   fl_workspace_set_shows_editor (self->workspace, workload->takes_draft);
@@ -279,15 +288,47 @@ on_document_changed (FlRunControl *self)
     fl_run_control_restart (self);
 }
 
-void
-fl_run_control_open (FlRunControl *self, const char *path, const char *text, GStrv settings)
+/* A run that nobody sees should leave the device to the user's program. */
+static void
+on_place_changed (FlRunControl *self)
+{
+  if (fl_workspace_shows_program (self->workspace)) {
+    g_object_get (self->run, "playing", &self->owes_unpause, NULL);
+    if (self->owes_unpause)
+      fl_session_set_paused (fl_run_state_get_session (self->run), TRUE);
+    return;
+  }
+  if (self->owes_unpause)
+    unpause (self);
+  if (self->owes_restart)
+    fl_run_control_restart (self);
+}
+
+/* The document is about to change, which will restart the run. */
+static void
+select_document (FlRunControl *self)
 {
   FlConfig config;
 
+  self->owes_restart = FALSE;
+  fl_workspace_set_shows_program (self->workspace, FALSE);
   fl_config_init (&config, &fl_case_workload);
   fl_scenario_list_select (self->scenarios, &config, FL_PLANT_NONE);
   unpause (self);
+}
+
+void
+fl_run_control_open (FlRunControl *self, const char *path, const char *text, GStrv settings)
+{
+  select_document (self);
   fl_document_open (self->document, path, text, settings);
+}
+
+void
+fl_run_control_open_launch (FlRunControl *self, const char *name, FlDraft *draft, gboolean may_run)
+{
+  select_document (self);
+  fl_document_open_launch (self->document, name, draft, may_run);
 }
 
 gboolean
@@ -297,6 +338,7 @@ fl_run_control_give_picture (FlRunControl *self, GFile *picture)
 
   if (!fl_document_take_picture (self->document, picture))
     return FALSE;
+  fl_workspace_set_shows_program (self->workspace, FALSE);
   unpause (self);
   if (item != fl_scenario_list_get_selected (self->scenarios)) {
     fl_scenario_list_select (self->scenarios, fl_scenario_item_get_config (item), FL_PLANT_NONE);
@@ -352,6 +394,7 @@ fl_run_control_new (FlWorkspace *workspace)
   self->run = fl_workspace_get_run (workspace);
   self->page = fl_workspace_get_page (workspace);
 
+  fl_connect (workspace, "notify::shows-program", on_place_changed, self);
   fl_connect (self->devices, "found", on_devices_found, self);
   fl_connect (self->devices, "notify::selected", on_device_selected, self);
   fl_connect (self->devices, "chosen", fl_run_control_restart, self);

@@ -1,6 +1,7 @@
 /* Starts and stops the runs of a workspace, on command and whenever the user chooses another
  * device, scenario, setting or plant, or the document changes. It never starts a stress test
- * unasked, nor discards a result that matters. Main thread only; no call blocks.
+ * unasked, nor discards a result that matters. Nothing runs behind the Program place. Main thread
+ * only; no call blocks.
  *
  * Signal: "restarting", when the selection is about to be run or shown. */
 #pragma once
@@ -25,6 +26,9 @@ void fl_run_control_find_devices (FlRunControl *self);
 /* Selects the user's case, and opens a file or a text as fl_document_open() does. It does not ask
  * about unsaved edits. */
 void fl_run_control_open (FlRunControl *self, const char *path, const char *text, GStrv settings);
+/* Likewise, as fl_document_open_launch() does. */
+void fl_run_control_open_launch (FlRunControl *self, const char *name, FlDraft *draft,
+                                 gboolean may_run);
 /* Gives a picture to the open case's image input, and selects that case. FALSE if it has none. */
 gboolean fl_run_control_give_picture (FlRunControl *self, GFile *picture);
 /* Builds the document again, and runs it. */

@@ -66,6 +66,12 @@ fl_startup_apply (const FlStartupOptions *options, GSettings *settings, FlWorksp
     fl_run_control_allow_stress_test (control);
   fl_run_control_set_waits_for_user (control, options->after_unclean_exit);
 
+  if (options->trace_path != NULL) {
+    fl_workspace_set_shows_program (workspace, TRUE);
+    fl_trace_state_open (fl_workspace_get_trace (workspace), options->trace_path);
+  }
+  if (options->trace_path != NULL && settings != NULL)
+    fl_preferences_add_recent_file (settings, options->trace_path);
   if (options->path != NULL)
     fl_run_control_open (control, options->path, NULL, options->settings);
   if (options->path != NULL && settings != NULL)

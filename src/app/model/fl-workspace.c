@@ -12,6 +12,7 @@ enum {
   PROP_CAN_DIAGNOSE,
   PROP_CAN_SAVE,
   PROP_SHOWS_EDITOR,
+  PROP_SHOWS_PROGRAM,
   N_PROPS,
 };
 
@@ -23,6 +24,7 @@ struct _FlWorkspace {
   FlDocument *document;
   FlRunState *run;
   FlDisplayOptions *display_options;
+  FlTraceState *trace;
   FlPage *page;
   FlDiscardQuestion *discard_question;
   GListStore *results;
@@ -159,6 +161,7 @@ fl_workspace_new (double timeout_seconds)
   FlWorkspace *self = g_object_new (FL_TYPE_WORKSPACE, NULL);
 
   self->timeout_seconds = timeout_seconds;
+  self->trace = fl_trace_state_new (self->devices, timeout_seconds);
   return self;
 }
 
@@ -172,6 +175,7 @@ fl_workspace_close (FlWorkspace *self)
   fl_discard_question_withdraw (self->discard_question);
   g_object_run_dispose (G_OBJECT (self->document));
   fl_run_state_close (self->run);
+  fl_trace_state_close (self->trace);
   g_list_store_remove_all (self->results);
 }
 
@@ -209,6 +213,12 @@ FlDisplayOptions *
 fl_workspace_get_display_options (FlWorkspace *self)
 {
   return self->display_options;
+}
+
+FlTraceState *
+fl_workspace_get_trace (FlWorkspace *self)
+{
+  return self->trace;
 }
 
 FlPage *
@@ -262,6 +272,18 @@ void
 fl_workspace_set_shows_editor (FlWorkspace *self, gboolean shows_editor)
 {
   set_flag (self, PROP_SHOWS_EDITOR, shows_editor);
+}
+
+void
+fl_workspace_set_shows_program (FlWorkspace *self, gboolean shows_program)
+{
+  set_flag (self, PROP_SHOWS_PROGRAM, shows_program);
+}
+
+gboolean
+fl_workspace_shows_program (FlWorkspace *self)
+{
+  return self->flags[PROP_SHOWS_PROGRAM];
 }
 
 void
@@ -322,6 +344,7 @@ fl_workspace_finalize (GObject *object)
   g_object_unref (self->document);
   g_object_unref (self->run);
   g_object_unref (self->display_options);
+  g_object_unref (self->trace);
   g_object_unref (self->page);
   g_object_unref (self->discard_question);
   g_object_unref (self->results);
@@ -350,6 +373,7 @@ fl_workspace_class_init (FlWorkspaceClass *klass)
   props[PROP_CAN_DIAGNOSE] = fl_param_spec_boolean ("can-diagnose");
   props[PROP_CAN_SAVE] = fl_param_spec_boolean ("can-save");
   props[PROP_SHOWS_EDITOR] = fl_param_spec_boolean ("shows-editor");
+  props[PROP_SHOWS_PROGRAM] = fl_param_spec_boolean ("shows-program");
   g_object_class_install_properties (object_class, N_PROPS, props);
 
   message_signal = g_signal_new ("message", FL_TYPE_WORKSPACE, G_SIGNAL_RUN_LAST, 0, NULL, NULL,

@@ -1,7 +1,8 @@
 /* The state of one window, with no widgets: it owns the parts of the model, and derives from them
  * what is on show and what can be done. FlRunControl changes it. Main thread only.
  *
- * Properties: "can-play", "can-build", "can-diagnose", "can-save" and "shows-editor".
+ * Properties: "can-play", "can-build", "can-diagnose", "can-save", "shows-editor" and
+ * "shows-program".
  *
  * Signals:
  *   "message" (text), something to tell the user in passing
@@ -17,6 +18,7 @@
 #include "fl-page.h"
 #include "fl-run-state.h"
 #include "fl-scenario-list.h"
+#include "fl-trace-state.h"
 
 #define FL_TYPE_WORKSPACE (fl_workspace_get_type ())
 G_DECLARE_FINAL_TYPE (FlWorkspace, fl_workspace, FL, WORKSPACE, GObject)
@@ -35,6 +37,7 @@ FlScenarioList *fl_workspace_get_scenarios (FlWorkspace *self);
 FlDocument *fl_workspace_get_document (FlWorkspace *self);
 FlRunState *fl_workspace_get_run (FlWorkspace *self);
 FlDisplayOptions *fl_workspace_get_display_options (FlWorkspace *self);
+FlTraceState *fl_workspace_get_trace (FlWorkspace *self);
 FlPage *fl_workspace_get_page (FlWorkspace *self);
 FlDiscardQuestion *fl_workspace_get_discard_question (FlWorkspace *self);
 /* Of FlKeptResult. */
@@ -49,6 +52,9 @@ const FlOpenedReport *fl_workspace_get_opened_report (FlWorkspace *self);
 FlRunOptions fl_workspace_get_run_options (FlWorkspace *self, const FlConfig *config);
 
 void fl_workspace_set_shows_editor (FlWorkspace *self, gboolean shows_editor);
+/* Whether the Program place is on show, instead of a scenario or the user's kernel. */
+void fl_workspace_set_shows_program (FlWorkspace *self, gboolean shows_program);
+gboolean fl_workspace_shows_program (FlWorkspace *self);
 void fl_workspace_show_message (FlWorkspace *self, const char *text);
 /* Ignored unless @diagnosed is still the document's draft, since the lines may have moved. */
 void fl_workspace_show_remarks (FlWorkspace *self, const FlDraft *diagnosed, GArray *remarks);

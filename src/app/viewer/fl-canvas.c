@@ -1,5 +1,6 @@
 #include "fl-canvas.h"
 
+#include "fl-buffer-frame.h"
 #include "fl-camera.h"
 #include "fl-guides.h"
 #include "fl-presenter.h"
@@ -60,13 +61,22 @@ get_scale (FlCanvas *self)
   return gtk_widget_get_scale_factor (GTK_WIDGET (self));
 }
 
+/* Values that were not compared have no CPU's side, and an empty diff would pass them. */
+static FlView
+get_view (FlCanvas *self)
+{
+  if (self->frame != NULL && !fl_frame_is_compared (self->frame))
+    return FL_VIEW_DEVICE;
+  return self->look.view;
+}
+
 static void
 update_camera (FlCanvas *self)
 {
   int width = gtk_widget_get_width (GTK_WIDGET (self));
 
   self->camera.width =
-      get_scale (self) * (self->look.view == FL_VIEW_SPLIT ? (width - SPLIT_GAP) / 2 : width);
+      get_scale (self) * (get_view (self) == FL_VIEW_SPLIT ? (width - SPLIT_GAP) / 2 : width);
   self->camera.height = get_scale (self) * gtk_widget_get_height (GTK_WIDGET (self));
   self->camera.margin = get_scale (self) * FL_PROFILE_MARGIN;
 }
@@ -79,7 +89,7 @@ to_camera_x (FlCanvas *self, double x)
       get_scale (self) * gtk_widget_get_width (GTK_WIDGET (self)) - self->camera.width;
 
   x *= get_scale (self);
-  return self->look.view == FL_VIEW_SPLIT && x >= second_half ? x - second_half : x;
+  return get_view (self) == FL_VIEW_SPLIT && x >= second_half ? x - second_half : x;
 }
 
 static gboolean
@@ -95,7 +105,7 @@ place_order (FlCanvas *self)
   FlPaintOrder order = {
     .frame = self->frame,
     .heatmap = self->look.heatmap,
-    .view = self->look.view,
+    .view = get_view (self),
     .strength = self->look.strength,
   };
 

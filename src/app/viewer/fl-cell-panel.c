@@ -1,5 +1,6 @@
 #include "fl-cell-panel.h"
 
+#include "fl-buffer-frame.h"
 #include "fl-chart.h"
 #include "fl-text.h"
 #include "fl-widgets.h"
@@ -161,6 +162,32 @@ show_name (FlCellPanel *self, const FlFrame *frame, const FlCell *cell)
   gtk_label_set_attributes (self->name, attributes);
 }
 
+/* Shows or hides the row of the grid that @value is in, with its title. */
+static void
+show_row (gpointer value, gboolean is_shown)
+{
+  GtkGrid *grid = GTK_GRID (gtk_widget_get_parent (value));
+  GtkWidget *title;
+  int row;
+
+  gtk_grid_query_child (grid, value, NULL, &row, NULL, NULL);
+  title = gtk_grid_get_child_at (grid, 0, row);
+  gtk_widget_set_visible (value, is_shown);
+  if (title != NULL)
+    gtk_widget_set_visible (title, is_shown);
+}
+
+static void
+show_comparison (FlCellPanel *self, gboolean is_compared)
+{
+  gpointer values[] = { self->expected, self->expected_hex, self->bits, self->distance,
+                        self->allowance, self->item, self->group };
+
+  gtk_widget_set_visible (GTK_WIDGET (self->grade_icon), is_compared);
+  for (guint i = 0; i < G_N_ELEMENTS (values); i++)
+    show_row (values[i], is_compared);
+}
+
 void
 fl_cell_panel_update (FlCellPanel *self, const FlFrame *frame, const FlCell *cell)
 {
@@ -171,6 +198,7 @@ fl_cell_panel_update (FlCellPanel *self, const FlFrame *frame, const FlCell *cel
   if (cell->check == NULL)
     return;
   show_name (self, frame, cell);
+  show_comparison (self, fl_frame_is_compared (frame));
   fl_image_show_status (self->grade_icon, statuses[fl_cell_get_grade (cell)]);
   show_values (self, cell);
   show_place (self, cell);

@@ -2,6 +2,7 @@
 
 #include "fl-choose.h"
 #include "fl-file.h"
+#include "fl-texture.h"
 #include "fl-widgets.h"
 
 #include <glib/gi18n.h>

@@ -1,5 +1,6 @@
 #include "fl-inspector.h"
 
+#include "fl-buffer-frame.h"
 #include "fl-cell-panel.h"
 #include "fl-display-panel.h"
 #include "fl-findings.h"
@@ -23,7 +24,9 @@ struct _FlInspector {
   guint rest_source;
   const FlKeyEntry *key;
 
+  GtkScrolledWindow *scroller;
   AdwBin *content;
+  GtkBox *panels;
   GtkWidget *note_box;
   GtkLabel *note_title;
   GtkLabel *note_text;
@@ -117,14 +120,11 @@ read_next (FlInspector *self)
 static void
 show_key (FlInspector *self, const FlKeyEntry *key)
 {
-  GtkWidget *child;
-
   if (key == self->key)
     return;
   self->key = key;
   gtk_widget_set_visible (GTK_WIDGET (self->key_box), key != NULL);
-  while ((child = gtk_widget_get_first_child (GTK_WIDGET (self->key_box))) != NULL)
-    gtk_box_remove (self->key_box, child);
+  fl_box_empty (self->key_box);
   for (; key != NULL && key->label != NULL; key++) {
     g_autofree char *markup = g_markup_printf_escaped (
         "<span background=\"#%06x\">\u2003</span>  %s", key->colour, _ (key->label));
@@ -153,13 +153,18 @@ fl_inspector_update (FlInspector *self, const FlPainting *painting)
   if (frame->number == self->last_number)
     return;
   self->last_number = frame->number;
+  if (!fl_frame_is_compared (frame)) {
+    fl_label_update (self->pattern_title, _ ("Not compared"));
+    fl_label_update (self->pattern_text, _ ("These are the values that were recorded."));
+    return;
+  }
   fl_frame_unref_later (self->unread);
   self->unread = fl_frame_ref (frame);
   read_next (self);
 }
 
-static void
-on_run_ended (FlInspector *self)
+void
+fl_inspector_forget_frame (FlInspector *self)
 {
   self->serial++;
   self->last_number = 0;
@@ -177,8 +182,49 @@ fl_inspector_set_workspace (FlInspector *self, FlWorkspace *workspace)
   g_object_bind_property (page, "note-title", self->note_title, "label", G_BINDING_SYNC_CREATE);
   g_object_bind_property (page, "note", self->note_text, "label", G_BINDING_SYNC_CREATE);
   fl_widget_show_while_text (self->note_box, page, "note");
-  fl_connect (fl_workspace_get_run (workspace), "ended", on_run_ended, self);
-  fl_display_panel_set_options (self->display_panel, fl_workspace_get_display_options (workspace));
+  fl_connect (fl_workspace_get_run (workspace), "ended", fl_inspector_forget_frame, self);
+  fl_inspector_set_options (self, fl_workspace_get_display_options (workspace));
+}
+
+void
+fl_inspector_set_options (FlInspector *self, FlDisplayOptions *options)
+{
+  fl_display_panel_set_options (self->display_panel, options);
+}
+
+void
+fl_inspector_prepend (FlInspector *self, GtkWidget *panel)
+{
+  gtk_box_prepend (self->panels, panel);
+}
+
+void
+fl_inspector_hide_frame (FlInspector *self)
+{
+  gtk_widget_set_visible (self->pattern_box, FALSE);
+  gtk_widget_set_visible (self->cell_box, FALSE);
+  gtk_widget_set_visible (self->display_box, FALSE);
+}
+
+void
+fl_inspector_scroll_to_top (FlInspector *self)
+{
+  gtk_adjustment_set_value (gtk_scrolled_window_get_vadjustment (self->scroller), 0);
+}
+
+void
+fl_inspector_scroll_to_cell (FlInspector *self)
+{
+  GtkAdjustment *scrolled = gtk_scrolled_window_get_vadjustment (self->scroller);
+  graphene_rect_t bounds;
+  int height;
+
+  if (!gtk_widget_compute_bounds (self->cell_box, GTK_WIDGET (self->content), &bounds))
+    return;
+  /* It may have just been filled, and not have been given its new size yet. */
+  gtk_widget_measure (self->cell_box, GTK_ORIENTATION_VERTICAL, (int) bounds.size.width, NULL,
+                      &height, NULL, NULL);
+  gtk_adjustment_clamp_page (scrolled, bounds.origin.y, bounds.origin.y + (float) height);
 }
 
 static void
@@ -204,7 +250,9 @@ fl_inspector_class_init (FlInspectorClass *klass)
   g_type_ensure (FL_TYPE_DISPLAY_PANEL);
   g_type_ensure (FL_TYPE_MEMTEST_PANEL);
   gtk_widget_class_set_template_from_resource (widget_class, FL_UI_RESOURCE ("fl-inspector"));
+  gtk_widget_class_bind_template_child (widget_class, FlInspector, scroller);
   gtk_widget_class_bind_template_child (widget_class, FlInspector, content);
+  gtk_widget_class_bind_template_child (widget_class, FlInspector, panels);
   gtk_widget_class_bind_template_child (widget_class, FlInspector, note_box);
   gtk_widget_class_bind_template_child (widget_class, FlInspector, note_title);
   gtk_widget_class_bind_template_child (widget_class, FlInspector, note_text);

@@ -10,8 +10,19 @@
 #define FL_TYPE_INSPECTOR (fl_inspector_get_type ())
 G_DECLARE_FINAL_TYPE (FlInspector, fl_inspector, FL, INSPECTOR, AdwBin)
 
-/* Call it once. */
+/* Call one of them, once. With a workspace it also follows that one's run. */
 void fl_inspector_set_workspace (FlInspector *self, FlWorkspace *workspace);
+void fl_inspector_set_options (FlInspector *self, FlDisplayOptions *options);
+
+/* Puts @panel above all the others. */
+void fl_inspector_prepend (FlInspector *self, GtkWidget *panel);
 
 /* Describes the frame and the cell that the canvas shows. @painting is not kept. */
 void fl_inspector_update (FlInspector *self, const FlPainting *painting);
+/* The next frame is of something else, whatever its number. */
+void fl_inspector_forget_frame (FlInspector *self);
+/* Hides what describes a frame, until the next update. */
+void fl_inspector_hide_frame (FlInspector *self);
+
+void fl_inspector_scroll_to_top (FlInspector *self);
+void fl_inspector_scroll_to_cell (FlInspector *self);

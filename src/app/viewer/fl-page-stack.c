@@ -113,7 +113,8 @@ fl_page_stack_set_workspace (FlPageStack *self, FlWorkspace *workspace)
   fl_connect (workspace, "notify::shows-editor", on_editor_toggled, self);
 
   fl_status_strip_set_workspace (self->status_strip, workspace);
-  fl_viewer_set_workspace (self->viewer, workspace);
+  fl_viewer_set_options (self->viewer, fl_workspace_get_display_options (workspace));
+  fl_viewer_set_run (self->viewer, run);
   fl_inspector_set_workspace (self->inspector, workspace);
   fl_connect (fl_page_stack_get_canvas (self), "painted", on_painted, self);
 }

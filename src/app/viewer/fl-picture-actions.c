@@ -1,5 +1,6 @@
 #include "fl-picture-actions.h"
 
+#include "fl-buffer-frame.h"
 #include "fl-export.h"
 #include "fl-widgets.h"
 
@@ -10,7 +11,7 @@
 /* One of the export actions. Its signal handler owns it. */
 typedef struct {
   FlActionScope *scope;
-  FlCanvas *canvas;
+  FlPictureSubject subject;
   FlExportKind kind;
 } ExportAction;
 
@@ -47,15 +48,18 @@ on_previous_wrong_cell (GSimpleAction *action, GVariant *parameter, gpointer can
 static void
 on_export (const ExportAction *self)
 {
-  FlWorkspace *workspace = self->scope->workspace;
-  FlRunState *run = fl_workspace_get_run (workspace);
-  const FlSnapshotOptions *look =
-      fl_display_options_get_look (fl_workspace_get_display_options (workspace));
-  /* The canvas may be a frame behind, and the user means the one that they see. */
-  const FlPainting *painting = fl_canvas_get_painting (self->canvas);
-  FlFrame *frame = painting != NULL ? painting->order.frame : fl_run_state_get_frame (run);
+  FlSession *session = fl_run_state_get_session (fl_workspace_get_run (self->scope->workspace));
+  FlSnapshotOptions look = *fl_display_options_get_look (self->subject.options);
+  const FlPainting *painting = fl_canvas_get_painting (self->subject.canvas);
+  FlFrame *frame;
 
-  fl_export (self->scope->anchor, self->kind, frame, look, fl_run_state_get_session (run));
+  g_object_get (self->subject.state, "frame", &frame, NULL);
+  /* The canvas may be a frame behind, and the user means the one that they see. */
+  if (painting != NULL)
+    frame = painting->order.frame;
+  if (!fl_frame_is_compared (frame))
+    look.view = FL_VIEW_DEVICE;
+  fl_export (self->scope->anchor, self->kind, frame, &look, session);
 }
 
 static void
@@ -64,18 +68,19 @@ free_export_action (gpointer self, GClosure *closure)
   g_free (self);
 }
 
+/* It is enabled while the subject's state has @property. */
 static void
-add_export_action (FlActionScope *scope, FlCanvas *canvas, const char *name, FlExportKind kind)
+add_export_action (FlActionScope *scope, const FlPictureSubject *subject, const char *name,
+                   FlExportKind kind, const char *property)
 {
   g_autoptr (GSimpleAction) action = g_simple_action_new (name, NULL);
   ExportAction *self = g_new (ExportAction, 1);
 
-  *self = (ExportAction){ .scope = scope, .canvas = canvas, .kind = kind };
+  *self = (ExportAction){ .scope = scope, .subject = *subject, .kind = kind };
   g_signal_connect_data (action, "activate", G_CALLBACK (on_export), self, free_export_action,
                          G_CONNECT_SWAPPED);
-  g_action_map_add_action (G_ACTION_MAP (scope->window), G_ACTION (action));
-  fl_action_scope_enable_if (scope, name, fl_workspace_get_run (scope->workspace),
-                             kind == FL_EXPORT_SEQUENCE ? "can-record" : "has-frame");
+  g_action_map_add_action (scope->actions, G_ACTION (action));
+  fl_action_scope_enable_if (scope, name, subject->state, property);
 }
 
 static void
@@ -98,33 +103,37 @@ on_recorded (GtkWidget *anchor, guint count, const GError *error)
 }
 
 void
-fl_picture_actions_add (FlActionScope *scope, FlCanvas *canvas)
+fl_picture_actions_add (FlActionScope *scope, const FlPictureSubject *subject)
 {
-  static const GActionEntry canvas_entries[] = {
+  static const GActionEntry entries[] = {
     { "zoom-in", on_zoom_in },
     { "zoom-out", on_zoom_out },
     { "zoom-fit", on_zoom_fit },
     { "next-wrong-cell", on_next_wrong_cell },
     { "previous-wrong-cell", on_previous_wrong_cell },
   };
+
+  fl_action_scope_add (scope, entries, G_N_ELEMENTS (entries), subject->canvas);
+  fl_action_scope_enable_if (scope, "next-wrong-cell", subject->state, "has-wrong-cell");
+  fl_action_scope_enable_if (scope, "previous-wrong-cell", subject->state, "has-wrong-cell");
+
+  fl_action_scope_add_property (scope, subject->options, "view");
+  fl_action_scope_add_property (scope, subject->options, "caption");
+  fl_action_scope_add_property (scope, subject->options, "enlarge");
+
+  add_export_action (scope, subject, "export", FL_EXPORT_BMP, "has-frame");
+  add_export_action (scope, subject, "export-png", FL_EXPORT_PNG, "has-frame");
+  add_export_action (scope, subject, "copy-picture", FL_EXPORT_CLIPBOARD, "has-frame");
+  add_export_action (scope, subject, "export-views", FL_EXPORT_ALL_VIEWS, subject->has_all_views);
+}
+
+void
+fl_picture_actions_add_recording (FlActionScope *scope, const FlPictureSubject *subject)
+{
   static const GActionEntry stop_recording = { "stop-recording", on_stop_recording };
-  FlDisplayOptions *display_options = fl_workspace_get_display_options (scope->workspace);
-  FlRunState *run = fl_workspace_get_run (scope->workspace);
 
-  fl_action_scope_add (scope, canvas_entries, G_N_ELEMENTS (canvas_entries), canvas);
-  fl_action_scope_enable_if (scope, "next-wrong-cell", run, "has-wrong-cell");
-  fl_action_scope_enable_if (scope, "previous-wrong-cell", run, "has-wrong-cell");
-
-  fl_action_scope_add_property (scope, display_options, "view");
-  fl_action_scope_add_property (scope, display_options, "caption");
-  fl_action_scope_add_property (scope, display_options, "enlarge");
-
-  add_export_action (scope, canvas, "export", FL_EXPORT_BMP);
-  add_export_action (scope, canvas, "export-png", FL_EXPORT_PNG);
-  add_export_action (scope, canvas, "export-views", FL_EXPORT_ALL_VIEWS);
-  add_export_action (scope, canvas, "copy-picture", FL_EXPORT_CLIPBOARD);
-  add_export_action (scope, canvas, "record", FL_EXPORT_SEQUENCE);
-  fl_action_scope_add (scope, &stop_recording, 1, run);
-  g_signal_connect_object (run, "recorded", G_CALLBACK (on_recorded), scope->anchor,
+  add_export_action (scope, subject, "record", FL_EXPORT_SEQUENCE, "can-record");
+  fl_action_scope_add (scope, &stop_recording, 1, subject->state);
+  g_signal_connect_object (subject->state, "recorded", G_CALLBACK (on_recorded), scope->anchor,
                            G_CONNECT_SWAPPED);
 }

@@ -30,6 +30,8 @@ on_key_pressed (SpaceKey *self, guint key, guint code, GdkModifierType modifiers
 
   if (key == GDK_KEY_Tab || key == GDK_KEY_ISO_Left_Tab)
     self->navigates_by_keys = TRUE;
+  if (fl_workspace_shows_program (self->scope->workspace))
+    return GDK_EVENT_PROPAGATE;
   if (key != GDK_KEY_space || !is_plain || !has_run || focus_needs_space (self))
     return GDK_EVENT_PROPAGATE;
   g_action_group_activate_action (G_ACTION_GROUP (self->scope->window), "play", NULL);

@@ -1,5 +1,6 @@
 #include "fl-viewer.h"
 
+#include "fl-buffer-frame.h"
 #include "fl-legend.h"
 #include "fl-properties.h"
 #include "fl-timeline-bar.h"
@@ -34,6 +35,8 @@ describe_values (const FlCell *cell, const FlFrame *frame)
   g_autofree char *actual = fl_element_format (element, fl_cell_get_actual (cell));
   g_autofree char *expected = fl_element_format (element, fl_cell_get_expected (cell));
 
+  if (!fl_frame_is_compared (frame))
+    return g_strjoin ("   ", name, actual, NULL);
   if (fl_cell_get_grade (cell) == FL_GRADE_IDENTICAL)
     return g_strdup_printf (_ ("%s   %s on both"), name, actual);
   return g_strdup_printf (_ ("%s   device %s   CPU %s"), name, actual, expected);
@@ -142,17 +145,21 @@ on_pointed (FlViewer *self, guint action, guint x, guint y)
 }
 
 void
-fl_viewer_set_workspace (FlViewer *self, FlWorkspace *workspace)
+fl_viewer_set_options (FlViewer *self, FlDisplayOptions *options)
 {
-  FlDisplayOptions *options = fl_workspace_get_display_options (workspace);
+  fl_connect (options, "changed", fl_canvas_set_options, self->canvas);
+  fl_canvas_set_options (self->canvas, options);
+}
 
-  self->run = g_object_ref (fl_workspace_get_run (workspace));
+void
+fl_viewer_set_run (FlViewer *self, FlRunState *run)
+{
+  self->run = g_object_ref (run);
+  gtk_widget_set_visible (GTK_WIDGET (self->timeline_bar), TRUE);
   fl_connect (self->run, "notify::frame", on_frame_changed, self);
   fl_connect (self->run, "summary-changed", on_summary_changed, self);
-  fl_connect (options, "changed", fl_canvas_set_options, self->canvas);
   fl_connect (self->canvas, "pointed", on_pointed, self);
   fl_connect (self->timeline_bar, "chosen", fl_run_state_go_to_frame, self->run);
-  fl_canvas_set_options (self->canvas, options);
 }
 
 static void

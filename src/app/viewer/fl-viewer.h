@@ -8,8 +8,12 @@
 #define FL_TYPE_VIEWER (fl_viewer_get_type ())
 G_DECLARE_FINAL_TYPE (FlViewer, fl_viewer, FL, VIEWER, AdwBin)
 
-/* Call it once. The widget keeps a reference to the run. */
-void fl_viewer_set_workspace (FlViewer *self, FlWorkspace *workspace);
+/* Call it once. */
+void fl_viewer_set_options (FlViewer *self, FlDisplayOptions *options);
+
+/* Shows the run's frames over its timeline, and keeps a reference to it. A viewer without a run
+ * shows what its canvas is given. */
+void fl_viewer_set_run (FlViewer *self, FlRunState *run);
 
 /* The widget owns the result. */
 FlCanvas *fl_viewer_get_canvas (FlViewer *self);

@@ -3,7 +3,7 @@
 void
 fl_action_scope_add (FlActionScope *self, const GActionEntry *entries, guint count, gpointer data)
 {
-  g_action_map_add_action_entries (G_ACTION_MAP (self->window), entries, (int) count, data);
+  g_action_map_add_action_entries (self->actions, entries, (int) count, data);
 }
 
 void
@@ -11,14 +11,14 @@ fl_action_scope_add_property (FlActionScope *self, gpointer object, const char *
 {
   g_autoptr (GPropertyAction) action = g_property_action_new (name, object, name);
 
-  g_action_map_add_action (G_ACTION_MAP (self->window), G_ACTION (action));
+  g_action_map_add_action (self->actions, G_ACTION (action));
 }
 
 static void
 bind_enabled (FlActionScope *self, const char *name, gpointer object, const char *property,
               GBindingFlags flags)
 {
-  GAction *action = g_action_map_lookup_action (G_ACTION_MAP (self->window), name);
+  GAction *action = g_action_map_lookup_action (self->actions, name);
 
   g_object_bind_property (object, property, action, "enabled", G_BINDING_SYNC_CREATE | flags);
 }

@@ -7,7 +7,8 @@
 
 /* The window owns all of it, and keeps the struct in place until it is finalised. */
 typedef struct {
-  GtkWindow *window; /* Also the map that the actions are added to. */
+  GtkWindow *window;
+  GActionMap *actions; /* That they are added to: the window, or a group that it borrows from. */
   GtkWidget *anchor; /* For toasts and file choosers; it has no root once the window has closed. */
   FlWorkspace *workspace;
   FlRunControl *control;

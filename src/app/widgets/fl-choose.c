@@ -50,13 +50,12 @@ on_response (GtkNativeDialog *dialog, int response, gpointer data)
   self->chosen (path, self->data);
 }
 
-void
-fl_choose (GtkWidget *anchor, const char *title, GtkFileChooserAction action, const char *name,
+static void
+ask (GtkWidget *anchor, const char *title, GtkFileChooserAction action, const char *accept_label, const char *name,
            FlChosenFunc chosen, gpointer data)
 {
   GtkFileChooserNative *chooser = gtk_file_chooser_native_new (
-      title, GTK_WINDOW (gtk_widget_get_root (anchor)), action,
-      action == GTK_FILE_CHOOSER_ACTION_OPEN ? _ ("_Open") : _ ("_Save"), NULL);
+      title, GTK_WINDOW (gtk_widget_get_root (anchor)), action, accept_label, NULL);
   Question *self = g_new (Question, 1);
 
   *self = (Question){
@@ -72,4 +71,20 @@ fl_choose (GtkWidget *anchor, const char *title, GtkFileChooserAction action, co
   gtk_native_dialog_set_modal (GTK_NATIVE_DIALOG (chooser), TRUE);
   g_signal_connect (chooser, "response", G_CALLBACK (on_response), self);
   gtk_native_dialog_show (GTK_NATIVE_DIALOG (chooser));
+}
+
+void
+fl_choose (GtkWidget *anchor, const char *title, GtkFileChooserAction action, const char *name,
+           FlChosenFunc chosen, gpointer data)
+{
+  const char *accept_label = action == GTK_FILE_CHOOSER_ACTION_OPEN ? _ ("_Open") : _ ("_Save");
+
+  ask (anchor, title, action, accept_label, name, chosen, data);
+}
+
+void
+fl_choose_existing (GtkWidget *anchor, const char *title, GtkFileChooserAction action,
+                    FlChosenFunc chosen, gpointer data)
+{
+  ask (anchor, title, action, _ ("_Select"), NULL, chosen, data);
 }

@@ -1,10 +1,5 @@
 #include "fl-widgets.h"
 
-#include "fl-camera.h"
-#include "fl-heatmap.h"
-#include "fl-palette.h"
-#include "fl-view.h"
-
 #include <glib/gi18n.h>
 
 void
@@ -19,20 +14,6 @@ fl_label_take (GtkLabel *label, char *text)
 {
   fl_label_update (label, text);
   g_free (text);
-}
-
-GdkTexture *
-fl_texture_from_image (cairo_surface_t *image)
-{
-  gsize stride = cairo_image_surface_get_stride (image);
-  int height = cairo_image_surface_get_height (image);
-  guint32 *pixels = g_memdup2 (cairo_image_surface_get_data (image), stride * height);
-  g_autoptr (GBytes) bytes = g_bytes_new_take (pixels, stride * height);
-
-  for (gsize i = 0; i < stride / 4 * height; i++)
-    pixels[i] |= FL_OPAQUE;
-  return gdk_memory_texture_new (cairo_image_surface_get_width (image), height, GDK_MEMORY_DEFAULT,
-                                 bytes, stride);
 }
 
 void
@@ -103,6 +84,21 @@ fl_image_show_status (GtkImage *image, FlStatus status)
 }
 
 void
+fl_strip_show_status (GtkWidget *strip, FlStatus status)
+{
+  fl_widget_set_css_class (strip, "wrong", status == FL_STATUS_MISMATCH);
+  fl_widget_set_css_class (strip, "trouble", status == FL_STATUS_ERROR);
+}
+
+GtkWidget *
+fl_sentence_new (const char *text)
+{
+  return g_object_new (GTK_TYPE_LABEL, "label", text, "wrap", TRUE, "wrap-mode",
+                       PANGO_WRAP_WORD_CHAR, "xalign", 0.0f, "selectable", TRUE, "can-focus", FALSE,
+                       NULL);
+}
+
+void
 fl_image_show_purpose (GtkImage *image, const char *label)
 {
   gtk_image_set_from_icon_name (image, "fl-wrong-symbolic");
@@ -128,6 +124,15 @@ fl_list_box_empty (GtkListBox *list)
 
   while ((row = gtk_list_box_get_row_at_index (list, 0)) != NULL)
     gtk_list_box_remove (list, GTK_WIDGET (row));
+}
+
+void
+fl_box_empty (GtkBox *box)
+{
+  GtkWidget *child;
+
+  while ((child = gtk_widget_get_first_child (GTK_WIDGET (box))) != NULL)
+    gtk_box_remove (box, child);
 }
 
 static GtkSizeRequestMode
@@ -177,19 +182,6 @@ fl_escape_mnemonics (const char *text)
 
   g_string_replace (escaped, "_", "__", 0);
   return g_string_free (escaped, FALSE);
-}
-
-GdkTexture *
-fl_thumbnail_draw (const FlFrame *frame, int side)
-{
-  g_autoptr (FlPool) pool = fl_pool_new ();
-  g_autoptr (FlPicture) picture = fl_heatmap_paint (frame, &(FlHeatmapOptions){ 0 }, FALSE, pool);
-  g_autoptr (cairo_surface_t) image = cairo_image_surface_create (CAIRO_FORMAT_RGB24, side, side);
-  FlViewport viewport =
-      fl_camera_get_viewport (&(FlCamera){ picture->width, picture->height, side, side });
-
-  fl_view_draw (image, picture, FL_VIEW_OVERLAY, FL_DEFAULT_STRENGTH, &viewport, TRUE);
-  return fl_texture_from_image (image);
 }
 
 void

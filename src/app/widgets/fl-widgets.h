@@ -1,4 +1,4 @@
-/* Small things that several widgets need. Main thread only, unless a function says otherwise. */
+/* Small things that several widgets need. Main thread only. */
 #pragma once
 
 #include "fl-frame.h"
@@ -15,9 +15,6 @@ void fl_label_update (GtkLabel *label, const char *text);
 /* Likewise, and frees @text. */
 void fl_label_take (GtkLabel *label, char *text);
 
-/* Of an RGB24 image. Any thread may call this. */
-GdkTexture *fl_texture_from_image (cairo_surface_t *image);
-
 void fl_widget_set_accessible_label (gpointer widget, const char *label);
 
 /* Adds the style class, or removes it. */
@@ -32,6 +29,12 @@ GListModel *fl_choices_to_model (const FlChoice *choices);
 /* Gives an image the icon and the colour of a status. */
 void fl_image_show_status (GtkImage *image, FlStatus status);
 
+/* Gives a widget with the style class "strip" the colour of a status. */
+void fl_strip_show_status (GtkWidget *strip, FlStatus status);
+
+/* A label of plain text that wraps, and can be selected. */
+GtkWidget *fl_sentence_new (const char *text);
+
 /* Gives it the look of a fault that was made on purpose. */
 void fl_image_show_purpose (GtkImage *image, const char *label);
 
@@ -39,6 +42,7 @@ void fl_image_show_purpose (GtkImage *image, const char *label);
 void fl_toast (GtkWidget *widget_in_window, const char *text);
 
 void fl_list_box_empty (GtkListBox *list);
+void fl_box_empty (GtkBox *box);
 
 /* Asked how wide it must be at some height, a column of wrapping labels wants room to fit it. This
  * makes a bin with one child take the width that it is given. */
@@ -48,9 +52,6 @@ void fl_bin_keep_narrow (gpointer bin);
 void fl_alert (GtkWidget *widget_in_window, const char *heading, const char *text);
 /* For a name in a menu. */
 char *fl_escape_mnemonics (const char *text);
-
-/* Its overlay, @side pixels square. Any thread may call this. */
-GdkTexture *fl_thumbnail_draw (const FlFrame *frame, int side);
 
 /* Like gtk_widget_set_sensitive(), but an entry in it gives up the focus first, or GTK would warn.
  */

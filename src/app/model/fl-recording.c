@@ -1,0 +1,210 @@
+#include "fl-recording.h"
+
+#include "fl-capture.h"
+#include "fl-later.h"
+#include "fl-output-text.h"
+
+#include <signal.h>
+
+#define POLL_US 10000
+#define NEWS_PERIOD_MS 125
+#define GRACE_US (3 * G_TIME_SPAN_SECOND)
+
+/* More than this at once would hold up the main loop. */
+#define MOST_PRINTED_BYTES 32768
+
+/* A child that the program has left behind may go on printing for ever. */
+#define MOST_READS_AT_ONCE 16
+
+struct _FlRecording {
+  GStrv command;
+  char *folder;
+  FlRecordingFunc func; /* NULL once it is abandoned. */
+  gpointer data;
+  guint news_source;
+  gint64 started_us;
+  int should_stop; /* Atomic. */
+
+  /* The thread's own, until it has ended. */
+  FlCapture *capture;
+  FlOutputDecoder decoder;
+  gint64 stopped_us;
+  guint n_notes;
+
+  GMutex lock; /* Of the rest. */
+  GString *printed;
+  GString *notes;
+  guint n_launches;
+};
+
+static void
+recording_free (FlRecording *self)
+{
+  g_clear_pointer (&self->capture, fl_capture_free);
+  g_strfreev (self->command);
+  g_free (self->folder);
+  g_string_free (self->printed, TRUE);
+  g_string_free (self->notes, TRUE);
+  g_mutex_clear (&self->lock);
+  g_free (self);
+}
+
+static void
+keep_printed (FlRecording *self, const GString *text)
+{
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
+  GString *printed = self->printed;
+  const char *first_kept;
+
+  g_string_append (printed, text->str);
+  if (printed->len <= MOST_PRINTED_BYTES)
+    return;
+  first_kept = g_utf8_find_next_char (printed->str + printed->len - MOST_PRINTED_BYTES, NULL);
+  g_string_erase (printed, 0, first_kept - printed->str);
+  g_string_prepend (printed, "\n[…]\n");
+}
+
+/* Returns whether there may be more to read. */
+static gboolean
+take_output (FlRecording *self)
+{
+  for (guint i = 0; i < MOST_READS_AT_ONCE; i++) {
+    g_autoptr (GBytes) bytes = fl_capture_take_output (self->capture);
+    g_autoptr (GString) text = g_string_new (NULL);
+
+    if (bytes == NULL)
+      return i > 0;
+    fl_output_decoder_append (&self->decoder, bytes, text);
+    keep_printed (self, text);
+  }
+  return TRUE;
+}
+
+static void
+take_notes (FlRecording *self)
+{
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
+  GPtrArray *notes = fl_capture_get_notes (self->capture);
+
+  self->n_launches = fl_capture_get_trace (self->capture)->launches->len;
+  for (; self->n_notes < notes->len; self->n_notes++) {
+    const FlCaptureNote *note = g_ptr_array_index (notes, self->n_notes);
+
+    g_string_append_printf (self->notes, "%s\n", note->text);
+  }
+}
+
+static void
+pass_on_stop (FlRecording *self)
+{
+  if (!g_atomic_int_get (&self->should_stop))
+    return;
+  if (self->stopped_us == 0) {
+    self->stopped_us = g_get_monotonic_time ();
+    fl_capture_signal (self->capture, SIGTERM);
+  } else if (g_get_monotonic_time () > self->stopped_us + GRACE_US) {
+    fl_capture_signal (self->capture, SIGKILL);
+  }
+}
+
+static void
+follow_in_thread (GTask *task, gpointer source, gpointer data, GCancellable *cancellable)
+{
+  FlRecording *self = data;
+  gboolean is_running = TRUE;
+
+  while (is_running) {
+    if (!take_output (self))
+      g_usleep (POLL_US);
+    pass_on_stop (self);
+    is_running = fl_capture_poll (self->capture);
+    take_notes (self);
+  }
+  take_output (self);
+  g_task_return_boolean (task, TRUE);
+}
+
+static void
+send_news (FlRecording *self, FlRecordingNews *news)
+{
+  g_autofree char *printed = NULL;
+  g_autofree char *notes = NULL;
+
+  g_mutex_lock (&self->lock);
+  printed = g_strdup (self->printed->str);
+  g_string_truncate (self->printed, 0);
+  notes = g_strdup (self->notes->str);
+  news->n_launches = self->n_launches;
+  g_mutex_unlock (&self->lock);
+
+  news->printed = printed;
+  news->notes = notes;
+  news->seconds = (double) (g_get_monotonic_time () - self->started_us) / G_TIME_SPAN_SECOND;
+  if (self->func != NULL)
+    self->func (news, self->data);
+}
+
+static gboolean
+on_news_due (gpointer self)
+{
+  send_news (self, &(FlRecordingNews){ 0 });
+  return G_SOURCE_CONTINUE;
+}
+
+static void
+on_ended (GObject *source, GAsyncResult *result, gpointer data)
+{
+  FlRecording *self = data;
+  FlRecordingNews news = { .trace = fl_capture_get_trace (self->capture),
+                           .exit_status = fl_capture_get_exit_status (self->capture) };
+
+  g_source_remove (self->news_source);
+  send_news (self, &news);
+  fl_clear_later (&self, recording_free);
+  g_application_release (g_application_get_default ());
+}
+
+FlRecording *
+fl_recording_start (GStrv command, const char *folder, FlRecordingFunc func, gpointer data,
+                    GError **error)
+{
+  FlRecording *self = g_new (FlRecording, 1);
+  g_autoptr (GTask) task = NULL;
+
+  *self = (FlRecording){ .command = g_strdupv (command),
+                         .folder = g_strdup (folder),
+                         .func = func,
+                         .data = data,
+                         .started_us = g_get_monotonic_time (),
+                         .printed = g_string_new (NULL),
+                         .notes = g_string_new (NULL) };
+  g_mutex_init (&self->lock);
+  self->capture = fl_capture_start (&(FlCaptureOptions){ .command = self->command,
+                                                         .working_folder = self->folder,
+                                                         .output = FL_OUTPUT_COLLECTED },
+                                    error);
+  if (self->capture == NULL) {
+    recording_free (self);
+    return NULL;
+  }
+  g_application_hold (g_application_get_default ());
+  self->news_source =
+      g_timeout_add_full (G_PRIORITY_DEFAULT_IDLE, NEWS_PERIOD_MS, on_news_due, self, NULL);
+  task = g_task_new (NULL, NULL, on_ended, self);
+  g_task_set_task_data (task, self, NULL);
+  g_task_run_in_thread (task, follow_in_thread);
+  return self;
+}
+
+void
+fl_recording_stop (FlRecording *self)
+{
+  g_atomic_int_set (&self->should_stop, TRUE);
+}
+
+void
+fl_recording_abandon (FlRecording *self)
+{
+  self->func = NULL;
+  fl_recording_stop (self);
+}

@@ -1,0 +1,225 @@
+#include "fl-text-pane.h"
+
+#include "fl-remark.h"
+#include "fl-widgets.h"
+
+#include <gtksourceview/gtksource.h>
+
+#define MAX_MARKS 100
+
+struct _FlTextPane {
+  AdwBin parent_instance;
+
+  FlTextKind kind;
+  guint scroll_source;
+  gboolean is_at_end; /* Of output, which then follows it. */
+  double last_value;  /* Of the view's adjustment. */
+
+  GtkSourceView *view;
+  GtkWidget *scroll_bar;
+  GtkAdjustment *scrolled; /* The bar's. */
+  GtkSourceBuffer *buffer;
+};
+
+G_DEFINE_FINAL_TYPE (FlTextPane, fl_text_pane, ADW_TYPE_BIN)
+
+static const char *const categories[] = { "warning", "error" };
+
+void
+fl_text_pane_set_up (FlTextPane *self, FlTextKind kind, const char *label)
+{
+  gboolean is_source = kind != FL_TEXT_OUTPUT;
+  gboolean is_edited = kind == FL_TEXT_EDITED_SOURCE;
+
+  self->kind = kind;
+  g_object_set (self->view, "show-line-numbers", is_source, "show-line-marks", is_source,
+                "editable", is_edited, "cursor-visible", is_edited, "left-margin", is_source ? 4 : 14, NULL);
+  g_object_set (self->buffer, "enable-undo", is_edited, "highlight-matching-brackets", is_edited,
+                NULL);
+  fl_widget_set_accessible_label (self->view, label);
+}
+
+GtkTextView *
+fl_text_pane_get_view (FlTextPane *self)
+{
+  return GTK_TEXT_VIEW (self->view);
+}
+
+GtkTextBuffer *
+fl_text_pane_get_buffer (FlTextPane *self)
+{
+  return GTK_TEXT_BUFFER (self->buffer);
+}
+
+void
+fl_text_pane_scroll_to_line (FlTextPane *self, guint line)
+{
+  GtkTextBuffer *buffer = GTK_TEXT_BUFFER (self->buffer);
+  GtkTextIter start;
+
+  gtk_text_buffer_get_iter_at_line (buffer, &start, (int) MAX (line, 1) - 1);
+  gtk_text_buffer_place_cursor (buffer, &start);
+  gtk_text_view_scroll_to_mark (GTK_TEXT_VIEW (self->view), gtk_text_buffer_get_insert (buffer), 0,
+                                TRUE, 0, 0.05);
+}
+
+void
+fl_text_pane_mark (FlTextPane *self, GArray *remarks)
+{
+  GtkTextBuffer *buffer = GTK_TEXT_BUFFER (self->buffer);
+  GtkTextIter start, end;
+
+  gtk_text_buffer_get_bounds (buffer, &start, &end);
+  gtk_source_buffer_remove_source_marks (self->buffer, &start, &end, NULL);
+  for (guint i = MIN (remarks->len, MAX_MARKS); i-- > 0;) {
+    const FlRemark *remark = &g_array_index (remarks, FlRemark, i);
+    GtkSourceMark *mark;
+
+    gtk_text_buffer_get_iter_at_line (buffer, &start, (int) MAX (remark->line, 1) - 1);
+    mark = gtk_source_buffer_create_source_mark (self->buffer, NULL, categories[remark->is_error],
+                                                 &start);
+    g_object_set_data_full (G_OBJECT (mark), "remark", g_strdup (remark->text), g_free);
+    if (i == 0)
+      gtk_text_view_scroll_to_mark (GTK_TEXT_VIEW (self->view), GTK_TEXT_MARK (mark), 0.2, FALSE, 0,
+                                    0);
+  }
+}
+
+static char *
+on_query_tooltip (GtkSourceMarkAttributes *attributes, GObject *mark)
+{
+  return g_strdup (g_object_get_data (mark, "remark"));
+}
+
+static void
+add_category (FlTextPane *self, gboolean is_error)
+{
+  g_autoptr (GtkSourceMarkAttributes) attributes = gtk_source_mark_attributes_new ();
+
+  gtk_source_mark_attributes_set_background (attributes,
+                                             is_error ? &(GdkRGBA){ 0.84f, 0.09f, 0.71f, 0.2f }
+                                                      : &(GdkRGBA){ 0.9f, 0.65f, 0.04f, 0.2f });
+  gtk_source_mark_attributes_set_icon_name (attributes,
+                                            is_error ? "fl-wrong-symbolic" : "fl-trouble-symbolic");
+  g_signal_connect (attributes, "query-tooltip-text", G_CALLBACK (on_query_tooltip), NULL);
+  gtk_source_view_set_mark_attributes (self->view, categories[is_error], attributes, is_error);
+}
+
+static void
+follow_theme (FlTextPane *self)
+{
+  gtk_source_buffer_set_style_scheme (
+      self->buffer,
+      gtk_source_style_scheme_manager_get_scheme (
+          gtk_source_style_scheme_manager_get_default (),
+          adw_style_manager_get_dark (adw_style_manager_get_default ()) ? "Adwaita-dark"
+                                                                        : "Adwaita"));
+}
+
+void
+fl_text_pane_follow_end (FlTextPane *self)
+{
+  self->is_at_end = TRUE;
+}
+
+/* Only the user scrolls up while the text keeps its height. */
+static void
+follow_end (FlTextPane *self, GtkAdjustment *view)
+{
+  double value = gtk_adjustment_get_value (view);
+  double upper = gtk_adjustment_get_upper (view);
+  double end = upper - gtk_adjustment_get_page_size (view);
+
+  if (value >= end - 1)
+    self->is_at_end = TRUE;
+  else if (value < self->last_value && upper >= gtk_adjustment_get_upper (self->scrolled))
+    self->is_at_end = FALSE;
+  if (self->is_at_end)
+    gtk_adjustment_set_value (view, end);
+  self->last_value = gtk_adjustment_get_value (view);
+}
+
+static gboolean
+move_scroll_bar (gpointer data)
+{
+  FlTextPane *self = data;
+  GtkAdjustment *view = gtk_scrollable_get_vadjustment (GTK_SCROLLABLE (self->view));
+  double upper = gtk_adjustment_get_upper (view), page = gtk_adjustment_get_page_size (view);
+
+  if (self->kind == FL_TEXT_OUTPUT)
+    follow_end (self, view);
+  gtk_adjustment_configure (self->scrolled, gtk_adjustment_get_value (view), 0, upper, page / 10,
+                            page, page);
+  gtk_widget_set_opacity (self->scroll_bar, upper > page);
+  self->scroll_source = 0;
+  return G_SOURCE_REMOVE;
+}
+
+/* A text view changes its adjustment in the middle of a frame, which a bar that shared it would
+ * warn about. */
+static void
+on_view_scrolled (FlTextPane *self)
+{
+  if (self->scroll_source == 0)
+    self->scroll_source = g_idle_add (move_scroll_bar, self);
+}
+
+static void
+on_bar_scrolled (FlTextPane *self)
+{
+  gtk_adjustment_set_value (gtk_scrollable_get_vadjustment (GTK_SCROLLABLE (self->view)),
+                            gtk_adjustment_get_value (self->scrolled));
+}
+
+/* Reading the language's definition is slow, and many people never look at a source. */
+static void
+fl_text_pane_map (GtkWidget *widget)
+{
+  FlTextPane *self = FL_TEXT_PANE (widget);
+
+  if (self->kind != FL_TEXT_OUTPUT && gtk_source_buffer_get_language (self->buffer) == NULL)
+    gtk_source_buffer_set_language (self->buffer,
+                                    gtk_source_language_manager_get_language (
+                                        gtk_source_language_manager_get_default (), "opencl"));
+  follow_theme (self);
+  GTK_WIDGET_CLASS (fl_text_pane_parent_class)->map (widget);
+}
+
+static void
+fl_text_pane_dispose (GObject *object)
+{
+  gtk_widget_dispose_template (GTK_WIDGET (object), FL_TYPE_TEXT_PANE);
+  G_OBJECT_CLASS (fl_text_pane_parent_class)->dispose (object);
+
+  g_clear_handle_id (&FL_TEXT_PANE (object)->scroll_source, g_source_remove);
+}
+
+static void
+fl_text_pane_class_init (FlTextPaneClass *klass)
+{
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
+
+  G_OBJECT_CLASS (klass)->dispose = fl_text_pane_dispose;
+  widget_class->map = fl_text_pane_map;
+
+  gtk_source_init ();
+  gtk_widget_class_set_template_from_resource (widget_class, FL_UI_RESOURCE ("fl-text-pane"));
+  gtk_widget_class_bind_template_child (widget_class, FlTextPane, view);
+  gtk_widget_class_bind_template_child (widget_class, FlTextPane, scroll_bar);
+  gtk_widget_class_bind_template_child (widget_class, FlTextPane, scrolled);
+  gtk_widget_class_bind_template_child (widget_class, FlTextPane, buffer);
+}
+
+static void
+fl_text_pane_init (FlTextPane *self)
+{
+  gtk_widget_init_template (GTK_WIDGET (self));
+  g_signal_connect_object (gtk_scrollable_get_vadjustment (GTK_SCROLLABLE (self->view)), "notify",
+                           G_CALLBACK (on_view_scrolled), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (self->scrolled, "value-changed", G_CALLBACK (on_bar_scrolled), self,
+                           G_CONNECT_SWAPPED);
+  add_category (self, FALSE);
+  add_category (self, TRUE);
+  g_signal_connect_object (adw_style_manager_get_default (), "notify::dark",
+                           G_CALLBACK (follow_theme), self, G_CONNECT_SWAPPED);
+}
