@@ -162,3 +162,15 @@ fl_test_expects_change (const FlTest *self)
       return TRUE;
   return FALSE;
 }
+
+gboolean
+fl_test_expects_same (const FlTest *self, const FlTest *other)
+{
+  for (guint i = 0; i < self->work->buffers->len; i++) {
+    GBytes *own = self->results[i].expected, *others = other->results[i].expected;
+
+    if (own != others && (own == NULL || others == NULL || !g_bytes_equal (own, others)))
+      return FALSE;
+  }
+  return TRUE;
+}

@@ -37,6 +37,9 @@ FlTest *fl_test_expecting (const FlTest *self, GBytes *const *values);
 /* The test owns the values. */
 void fl_test_list_expected (const FlTest *self, GBytes *values[FL_MAX_BUFFERS]);
 
+/* Of two tests of one case. */
+gboolean fl_test_expects_same (const FlTest *self, const FlTest *other);
+
 /* Whether every output has such values. */
 gboolean fl_test_has_expected (const FlTest *self);
 gboolean fl_test_has_recorded (const FlTest *self);

@@ -15,7 +15,7 @@ set_notes (JsonObject *result, const char *key, GPtrArray *notes, gboolean mista
     const FlCaptureNote *note = g_ptr_array_index (notes, i);
     JsonObject *object;
 
-    if (note->is_mistake != mistakes)
+    if (note->id == NULL || note->is_mistake != mistakes)
       continue;
     object = json_object_new ();
     json_array_add_object_element (array, object);

@@ -6,6 +6,7 @@
 #include "fl-kernel-facts.h"
 #include <glib/gi18n.h>
 #include <locale.h>
+#include <math.h>
 
 /* With its checks on, Oclgrind runs at best 170,000 work-items a second, and needs 50 bytes of
  * memory for each byte of a buffer. */
@@ -226,29 +227,6 @@ is_settled_by_one (FlCpuReferences *self, const FlCase *work, const FlReadback *
   return FALSE;
 }
 
-/* Oclgrind builds quickest and runs slowest, so it goes first only if there is little to run. */
-static gboolean
-is_settled_by_first_answer (FlCpuReferences *self, const FlCase *work, const FlReadback *suspect,
-                            guint first)
-{
-  gboolean is_simulator_last = first == 1 || self->operations * self->n_cases > QUICK_OPERATIONS ||
-                               self->n_cases > FEW_CASES;
-
-  for (guint turn = 0; turn < self->count; turn++) {
-    guint index = (turn + is_simulator_last) % self->count;
-    FlCpuReference *reference = &self->items[index];
-
-    if (!reference->independent)
-      continue;
-    run_unasked (self, work, index, index + 1);
-    if (reference->readback == NULL)
-      continue;
-    choose (self, work, suspect);
-    return agree (work, suspect, reference->readback);
-  }
-  return FALSE;
-}
-
 void
 fl_cpu_references_run (FlCpuReferences *self, const FlCase *work, const FlReadback *suspect,
                        gboolean all)
@@ -259,12 +237,8 @@ fl_cpu_references_run (FlCpuReferences *self, const FlCase *work, const FlReadba
   for (guint i = 0; i < self->count; i++)
     g_clear_pointer (&self->items[i].readback, fl_readback_free);
 
-  if (self->n_cases > 0 && !fl_case_is_large (work)) {
-    if (is_settled_by_first_answer (self, work, suspect, first))
-      return;
-  } else if (first == 1 && !all && is_settled_by_one (self, work, suspect)) {
+  if (first == 1 && !all && is_settled_by_one (self, work, suspect))
     return;
-  }
   run_unasked (self, work, first, all ? self->count : FIRST_RUN);
   choose (self, work, suspect);
   if (!all && (self->n_independent == 0 || self->divided)) {
@@ -279,6 +253,85 @@ fl_cpu_references_run (FlCpuReferences *self, const FlCase *work, const FlReadba
     run_unasked (self, work, 0, 1);
     choose (self, work, suspect);
   }
+}
+
+/* Oclgrind builds quickest and runs slowest, so it goes first only if there is little to run. */
+static void
+ask_until_one_answers (FlCpuReferences *self, const FlCase *work, guint n_cases)
+{
+  gboolean has_simulator = self->count > 0 && self->items[0].device->type == FL_DEVICE_SIMULATOR;
+  gboolean is_much = spares_simulator (self, work) || n_cases > FEW_CASES ||
+                     self->operations * n_cases > QUICK_OPERATIONS;
+
+  for (guint turn = 0; turn < self->count; turn++) {
+    guint index = (turn + (has_simulator && is_much)) % self->count;
+    FlCpuReference *reference = &self->items[index];
+
+    if (!reference->independent)
+      continue;
+    if (reference->executor == NULL)
+      reference->is_optimised = fl_case_is_large (work);
+    run_unasked (self, work, index, index + 1);
+    if (reference->readback != NULL)
+      return;
+  }
+}
+
+static void
+ask_all_unoptimised (FlCpuReferences *self, const FlCase *work)
+{
+  guint first = spares_simulator (self, work) ? 1 : 0;
+
+  for (guint i = 0; i < self->count; i++) {
+    if (self->items[i].is_optimised)
+      end_reference (&self->items[i]);
+    self->items[i].is_optimised = FALSE;
+  }
+  run_unasked (self, work, first, self->count);
+  choose (self, work, NULL);
+  if (self->n_independent == 0 || self->divided)
+    run_unasked (self, work, 0, first);
+}
+
+/* Any independent implementation that gives the recorded result clears it. */
+static void
+choose_nearest (FlCpuReferences *self, const FlCase *work, const FlReadback *recorded)
+{
+  double least_distance = INFINITY;
+
+  self->chosen = NULL;
+  self->n_independent = 0;
+  self->divided = FALSE;
+  for (const FlCpuReference *item = self->items; item < self->items + self->count; item++) {
+    double distance;
+
+    if (item->readback == NULL ||
+        (self->chosen != NULL && self->chosen->independent && !item->independent))
+      continue;
+    distance = fl_outputs_measure_distance (work, recorded->values, item->readback->values);
+    if (self->chosen == NULL || distance < least_distance ||
+        item->independent > self->chosen->independent) {
+      self->chosen = item;
+      least_distance = distance;
+    }
+  }
+  for (const FlCpuReference *item = self->items; item < self->items + self->count; item++)
+    self->n_independent += item->independent && fl_cpu_references_agrees_with (self, work, item);
+}
+
+void
+fl_cpu_references_run_for_recording (FlCpuReferences *self, const FlCase *work,
+                                     const FlReadback *recorded, guint n_cases,
+                                     gboolean is_second_try)
+{
+  if (is_second_try) {
+    ask_all_unoptimised (self, work);
+  } else {
+    for (guint i = 0; i < self->count; i++)
+      g_clear_pointer (&self->items[i].readback, fl_readback_free);
+    ask_until_one_answers (self, work, n_cases);
+  }
+  choose_nearest (self, work, recorded);
 }
 
 gboolean

@@ -28,7 +28,6 @@ typedef struct {
 
   /* The caller may set these before a run. */
   gboolean wants_two; /* Independent ones, even if that takes Oclgrind a while. */
-  guint n_cases;      /* As in FlReference. */
   FlTaint taint;      /* Its cells are set aside in every result. */
 
   /* The outcome of the last run. */
@@ -47,6 +46,13 @@ void fl_cpu_references_free (FlCpuReferences *self);
  * @suspect, which may be NULL, is preferred. */
 void fl_cpu_references_run (FlCpuReferences *self, const FlCase *work, const FlReadback *suspect,
                             gboolean all);
+
+/* For a launch of a trace, of which there are about @n_cases in this shape. It runs one independent
+ * reference, and in a second try for the same contents the others. The one that is nearest to
+ * @recorded is chosen, and they do not count as divided. */
+void fl_cpu_references_run_for_recording (FlCpuReferences *self, const FlCase *work,
+                                          const FlReadback *recorded, guint n_cases,
+                                          gboolean is_second_try);
 
 /* Ends all but the quickest reference that can be trusted. */
 void fl_cpu_references_keep_quickest (FlCpuReferences *self, const FlCase *work);

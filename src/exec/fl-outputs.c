@@ -171,3 +171,58 @@ fl_outputs_are_wrong (const FlTest *test, GBytes *const *actual)
   }
   return FALSE;
 }
+
+/* From 0 to 1. */
+static double
+measure_gap (const FlBuffer *buffer, GBytes *one, GBytes *other, gsize index)
+{
+  FlElement element = fl_buffer_get_value_element (buffer, index);
+  double first =
+      fl_element_to_double (element, fl_buffer_load_value (buffer, fl_block_data (one), index));
+  double second =
+      fl_element_to_double (element, fl_buffer_load_value (buffer, fl_block_data (other), index));
+
+  if (first == second || (isnan (first) && isnan (second)))
+    return 0;
+  return isfinite (first - second) ? fabs (first - second) / (fabs (first) + fabs (second)) : 1;
+}
+
+double
+fl_outputs_measure_distance (const FlCase *work, GBytes *const *one, GBytes *const *other)
+{
+  double distance = 0;
+
+  for (guint i = 0; i < work->buffers->len; i++) {
+    const FlBuffer *buffer = fl_case_buffer (work, i);
+
+    if (buffer->use != FL_USE_OUTPUT || g_bytes_equal (one[i], other[i]))
+      continue;
+    for (gsize index = 0, count = fl_buffer_count_values (buffer); index < count; index++)
+      distance += measure_gap (buffer, one[i], other[i], index);
+  }
+  return distance;
+}
+
+static gboolean
+is_supported (const FlDiff *diff, GBytes *const *others, gsize index)
+{
+  double own_gap = measure_gap (diff->buffer, diff->actual, diff->expected, index);
+
+  for (; *others != NULL; others++)
+    if (measure_gap (diff->buffer, diff->actual, *others, index) < own_gap / 2)
+      return TRUE;
+  return FALSE;
+}
+
+gboolean
+fl_diff_has_unsupported_value (const FlDiff *diff, GBytes *const *others)
+{
+  guint components = fl_buffer_count_components (diff->buffer);
+
+  FL_DIFF_FOREACH (cell, diff, FL_GRADE_WRONG)
+    for (gsize index = cell * components; index < (cell + 1) * components; index++)
+      if (fl_diff_grade_element (diff, index) == FL_GRADE_WRONG &&
+          !is_supported (diff, others, index))
+        return TRUE;
+  return FALSE;
+}

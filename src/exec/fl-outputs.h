@@ -25,3 +25,10 @@ gboolean fl_outputs_match_recording (const FlTest *test, GBytes *const *actual);
 
 /* Whether any cell is beyond what @test expects and permits. */
 gboolean fl_outputs_are_wrong (const FlTest *test, GBytes *const *actual);
+
+/* The sum over all values of how far apart they are, each as a share of the larger of the two. */
+double fl_outputs_measure_distance (const FlCase *work, GBytes *const *one, GBytes *const *other);
+
+/* Whether @diff has a wrong value that none of @others, which ends with NULL, comes much nearer to
+ * than the expected one. */
+gboolean fl_diff_has_unsupported_value (const FlDiff *diff, GBytes *const *others);

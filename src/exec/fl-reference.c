@@ -7,6 +7,8 @@
 
 /* Someone is waiting for a picture. */
 #define SIMULATOR_SHARE 0.4
+/* There it may be the only one that can clear a launch, and others are checked meanwhile. */
+#define SIMULATOR_SHARE_FOR_TRACE 3
 
 struct _FlReferenceRunner {
   FlReference reference;
@@ -20,6 +22,7 @@ struct _FlReferenceRunner {
   FlReadback *readback;
   FlExpectation answer;
   FlExpectation independent;
+  gboolean is_second_try;
 };
 
 FlReferenceRunner *
@@ -30,8 +33,9 @@ fl_reference_runner_new (const FlReference *reference, const FlDeviceInfo *suspe
 
   self->reference = *reference;
   self->wait = *wait;
-  self->references = fl_cpu_references_new (reference->devices, suspect, wait, SIMULATOR_SHARE);
-  self->references->n_cases = reference->n_cases;
+  self->references =
+      fl_cpu_references_new (reference->devices, suspect, wait,
+                             reference->n_cases > 0 ? SIMULATOR_SHARE_FOR_TRACE : SIMULATOR_SHARE);
   self->suspect = suspect;
   self->dialect = dialect;
   return self;
@@ -170,12 +174,16 @@ run_on_cpu (FlReferenceRunner *self, const FlCase *work, const FlReadback *suspe
   FlCpuReferences *references = self->references;
   FlExpectedOrigin earlier = self->answer.origin;
 
-  fl_cpu_references_run (references, work, self->twin == NULL ? suspect : NULL, is_live);
+  if (self->reference.n_cases > 0)
+    fl_cpu_references_run_for_recording (references, work, suspect, self->reference.n_cases,
+                                         self->is_second_try);
+  else
+    fl_cpu_references_run (references, work, self->twin == NULL ? suspect : NULL, is_live);
   if (g_cancellable_set_error_if_cancelled (self->wait.cancellable, error))
     return NULL;
   self->answer.origin = fl_cpu_references_get_origin (references, work);
   /* A simulation goes on from doubted values, so a doubt lasts. */
-  if (earlier.doubt != FL_ORIGIN_TRUSTED)
+  if (earlier.doubt != FL_ORIGIN_TRUSTED && self->reference.n_cases == 0)
     self->answer.origin = earlier;
   if (references->chosen == NULL) {
     if (self->twin != NULL)
@@ -326,4 +334,30 @@ fl_reference_runner_run (FlReferenceRunner *self, const FlTest *test, const FlRe
   if (g_cancellable_set_error_if_cancelled (self->wait.cancellable, error))
     return NULL;
   return answer;
+}
+
+const FlExpectation *
+fl_reference_runner_try_again (FlReferenceRunner *self, const FlTest *test,
+                               const FlReadback *recorded, GError **error)
+{
+  const FlExpectation *answer;
+
+  self->is_second_try = TRUE;
+  answer = fl_reference_runner_run (self, test, recorded, error);
+  self->is_second_try = FALSE;
+  return answer;
+}
+
+gboolean
+fl_reference_runner_convicts (const FlReferenceRunner *self, guint buffer, const FlDiff *diff)
+{
+  const FlCpuReferences *references = self->references;
+  GBytes *others[FL_MAX_CPU_REFERENCES + 1] = { NULL };
+  guint count = 0;
+
+  for (const FlCpuReference *item = references->items; item < references->items + references->count;
+       item++)
+    if (item->readback != NULL && item != references->chosen && references->n_independent < 2)
+      others[count++] = item->readback->values[buffer];
+  return fl_diff_has_unsupported_value (diff, others);
 }

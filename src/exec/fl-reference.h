@@ -11,8 +11,7 @@ typedef struct {
   FlDraft *twin;         /* A draft that should give the same outputs, or NULL. */
   FlDeviceInfo *device;  /* Stands in for the CPU references, or NULL. */
 
-  /* For a trace: how many cases of one shape are to be expected. One independent CPU reference that
-   * agrees with the suspect is then enough. Otherwise 0. */
+  /* For the launches of a trace, about how many there are of this shape; otherwise 0. */
   guint n_cases;
 } FlReference;
 
@@ -41,6 +40,16 @@ void fl_reference_runner_free (FlReferenceRunner *self);
  * suspect's own, and doubted. The runner owns it until the next call. */
 const FlExpectation *fl_reference_runner_run (FlReferenceRunner *self, const FlTest *test,
                                               const FlReadback *suspect, GError **error);
+
+/* For a launch of a trace whose first answer did not clear it: asks the other CPU references too.
+ */
+const FlExpectation *fl_reference_runner_try_again (FlReferenceRunner *self, const FlTest *test,
+                                                    const FlReadback *recorded, GError **error);
+
+/* After that: whether @diff, which is of that buffer, has a wrong value that no reference sides
+ * with, or that two independent ones are against. */
+gboolean fl_reference_runner_convicts (const FlReferenceRunner *self, guint buffer,
+                                       const FlDiff *diff);
 
 /* For each of @work's outputs, lists the twin's of the same name, or else of the same rank. */
 gboolean fl_twin_match_outputs (const FlCase *work, const FlCase *twin, const FlReadback *twins,

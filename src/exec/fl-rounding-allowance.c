@@ -116,6 +116,7 @@ fl_rounding_allowance_begin (FlRoundingAllowance *self, const FlCase *work)
       self->options.timing == FL_CHECK_MEANWHILE || self->options.timing == FL_CHECK_AT_ONCE;
 
   forget_contents (self);
+  self->has_checked_wrong_run &= !self->options.has_many_cases;
   self->work = fl_dialect_apply (self->options.dialect, work);
   if (self->freedom != NULL)
     fl_freedom_take_contents (self->freedom, self->work);

@@ -125,6 +125,7 @@ typedef struct {
   int write_error;   /* The errno that made it full; 0 for the size limit. */
   guint64 n_unnamed; /* Launches that came after that, if the program could tell. */
   guint64 last_exit; /* The id of the last remark that a process has exited in good order, or 0. */
+  gboolean has_refused_binary;
   guint n_records;
 
   GPtrArray *processes; /* Each is an array of the type of that name. */

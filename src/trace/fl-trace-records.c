@@ -407,6 +407,7 @@ remark_on_process (FlTrace *self, FlTraceProcess *process, const FlTraceRemark *
     return FALSE;
   if (remark->kind != FL_REMARK_EXITED) {
     process->awaits_source = remark->kind == FL_REMARK_BINARY_REFUSED;
+    self->has_refused_binary = TRUE;
     return TRUE;
   }
   self->n_unnamed += MIN (remark->number, G_MAXUINT32);

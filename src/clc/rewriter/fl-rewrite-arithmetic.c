@@ -4,6 +4,8 @@
 
 /* The embedded profile's bound. The full profile's is 2.5. */
 #define DIVISION_ULP 3
+/* Likewise for a normalized channel that is read as a float, where the other is 1.5. */
+#define PIXEL_ULP 2
 /* What OpenCL permits of most functions under -cl-fast-relaxed-math, and near 0 of some. */
 #define RELAXED_ULP 8192
 #define RELAXED_ABSOLUTE_ERROR "0x1p-11f"
@@ -107,6 +109,14 @@ move (FlRewriter *self, const FlNode *node, FlVariation freedom, const char *val
   return g_strdup_printf ("faultline_move_%s (faultline, %u, %u, %s, %u, %s)",
                           fl_rewriter_use_type (self, type), site, freedom, value, ulp,
                           absolute_error);
+}
+
+char *
+fl_rewrite_normalized_pixel (FlRewriter *self, const FlNode *call, const char *value)
+{
+  if (!fl_rewriter_varies (self, FL_FREEDOM_LIBRARY) || !fl_node_type_is_float (call->type))
+    return g_strdup (value);
+  return move (self, call, FL_FREEDOM_LIBRARY, value, call->type, PIXEL_ULP, "0");
 }
 
 static char *

@@ -27,3 +27,6 @@ char *fl_rewrite_computation (FlRewriter *self, const FlNode *call, const FlBuil
  */
 char *fl_rewrite_inexact (FlRewriter *self, const FlNode *call, const FlBuiltIn *built_in,
                           const char *value, const char *absolute_error);
+
+/* @value is what @call has read from an image whose whole numbers stand for fractions. */
+char *fl_rewrite_normalized_pixel (FlRewriter *self, const FlNode *call, const char *value);

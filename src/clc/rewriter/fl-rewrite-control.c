@@ -75,9 +75,19 @@ fl_rewrite_condition (FlRewriter *self, const FlNode *condition, const char *tex
       is_switch ? "" : "!!", text);
 }
 
+/* A run for freedom may leave groups out before their first barrier. If such a kernel has several
+ * ends after a barrier, PoCL sends a whole group to the one that its first work-item takes. */
+static gboolean
+needs_single_end (const FlRewriter *self)
+{
+  return self->freedoms != 0 && self->result->facts.has_barriers;
+}
+
 const char *
 fl_rewrite_kernel_end (const FlRewriter *self)
 {
+  if (needs_single_end (self))
+    return "faultline_end: (void) *(volatile __global uchar *) faultline_marks;";
   return counts_barriers (self) ? "faultline_finish (faultline);" : "";
 }
 
@@ -86,9 +96,11 @@ fl_rewrite_jump (FlRewriter *self, const FlNode *node)
 {
   g_autofree char *last = NULL;
 
-  if (!counts_barriers (self) || !g_str_equal (node->name, "return") ||
+  if (!(counts_barriers (self) || needs_single_end (self)) || !g_str_equal (node->name, "return") ||
       fl_node_get_root (node) != self->reach->kernel)
     return fl_rewriter_splice (self, node, NULL);
   last = node->n_children > 0 ? self->rewrite (self, node->children[0]) : g_strdup ("");
+  if (needs_single_end (self))
+    return g_strdup_printf ("do { %s; goto faultline_end; } while (0)", last);
   return g_strdup_printf ("do { %s; %s return; } while (0)", last, fl_rewrite_kernel_end (self));
 }

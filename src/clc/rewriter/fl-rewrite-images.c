@@ -1,5 +1,6 @@
 #include "fl-rewrite-images.h"
 
+#include "fl-component.h"
 #include "fl-rewrite-arithmetic.h"
 #include "fl-text.h"
 
@@ -17,6 +18,7 @@ typedef struct {
   gboolean sizes_agree;
   gboolean suits_format;
   gboolean is_never_written;
+  gboolean has_fractions;
 
   /* Of its samplers. */
   gboolean suits_sampler;
@@ -73,6 +75,7 @@ read_images (const FlRewriter *self, ImageCall *call)
     call->sizes_agree &= i == 0 || has_same_size (image, call->image);
     call->suits_format |= suits_format (call->pixel, image);
     call->is_never_written &= image->contents == NULL && image->use == FL_USE_INPUT;
+    call->has_fractions |= fl_buffer_is_normalized (image);
     call->image = image;
   }
   return call->image != NULL;
@@ -223,6 +226,8 @@ write_call (FlRewriter *self, const ImageCall *call, GStrv arguments)
                            "(faultline_choose (faultline, %u, %u)); })",
                            head, check, node->name, arguments[0], place == 2 ? arguments[1] : "",
                            place == 2 ? ", " : "", type, call->site, fault);
+  if (call->has_fractions)
+    fl_text_take (&value, fl_rewrite_normalized_pixel (self, node, value));
   return fl_rewrite_flushed (self, node, value, call->pixel);
 }
 

@@ -13,6 +13,7 @@
 #define ORDER_TURNS 6
 /* Measuring ends after so many turns that explain nothing more. */
 #define PATIENCE 12
+#define SLOWEST_ONE_IN 1000
 /* Every other turn after the first few makes errors this many times their bound. */
 #define AMPLITUDE 4
 #define MOST_CHOSEN_CELLS 65536
@@ -389,6 +390,13 @@ run_next_turn (FlFreedom *self, const FlDifference *difference, const FlSpreadTa
   return add_turn (self, self->outputs, &turn, choice.marks != NULL ? choice.cells : NULL, error);
 }
 
+/* At a slower pace, no number of turns would explain all. */
+static gboolean
+has_shrunk (guint64 count, guint64 before)
+{
+  return count + before / SLOWEST_ONE_IN < before;
+}
+
 static gboolean
 run_turns (FlFreedom *self, const FlDifference *difference, FlSpreadTally *counts, GError **error)
 {
@@ -404,8 +412,10 @@ run_turns (FlFreedom *self, const FlDifference *difference, FlSpreadTally *count
     if (self->is_exhausted)
       break;
     *counts = tally (self, self->outputs, difference);
-    n_idle =
-        counts->beyond < before.beyond || counts->far_beyond < before.far_beyond ? 0 : n_idle + 1;
+    n_idle = has_shrunk (counts->beyond, before.beyond) ||
+                     has_shrunk (counts->far_beyond, before.far_beyond)
+                 ? 0
+                 : n_idle + 1;
     self->is_exhausted = n_idle == PATIENCE;
     self->needs_groups |= self->n_turns > 1 && 3 * counts->beyond > 2 * before.beyond;
     g_debug ("After %u turns, of %llu values that differ, %llu are beyond the spread and %llu far "

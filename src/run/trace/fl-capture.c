@@ -245,12 +245,17 @@ describe_waiting (const FlTraceRemark *remark)
       launch->kernel->title, sizes, FL_STILL_RUNNING_SECONDS, remark->text);
 }
 
-/* Either may mean that the program will never end. */
+/* Each explains what the user is looking at meanwhile. */
 static void
 take_notes (FlCapture *self)
 {
   const FlTrace *trace = self->trace;
 
+  if (trace->has_refused_binary)
+    fl_capture_add_note (
+        self, NULL, FALSE,
+        g_strdup (_ ("The program’s cached binaries are refused this once, so that it builds their "
+                     "sources. It may print errors about that.")));
   while (self->n_launches_seen < trace->launches->len) {
     const FlTraceLaunch *launch = fl_trace_launch (trace, ++self->n_launches_seen);
     FlMistake absurd = { .kind = FL_MISTAKE_ABSURD_SIZE, .sides[0].command = &launch->command };

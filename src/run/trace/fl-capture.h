@@ -27,7 +27,7 @@ typedef struct {
 
 /* Something that the user should know at once. */
 typedef struct {
-  const char *id;
+  const char *id; /* For programs to read; NULL if it is for people alone. */
   gboolean is_mistake;
   char *text;
 } FlCaptureNote;

@@ -108,23 +108,71 @@ make_readback (const FlTest *test)
 }
 
 static FlFrame *
-compare (FlLaunchChecker *self, FlTest *test, gboolean *has_changed, GError **error)
+make_frame (FlLaunchChecker *self, const FlExpectation *exact, const FlReadback *recorded)
 {
-  g_autoptr (FlReadback) recorded = make_readback (test);
-  const FlExpectation *answer = fl_reference_runner_run (self->runner, test, recorded, error);
+  const FlExpectation *answer;
   FlFrame *frame;
 
-  if (answer == NULL)
-    return NULL;
-  fl_rounding_allowance_begin (self->rounding, test->work);
-  answer = fl_rounding_allowance_apply (self->rounding, answer, recorded);
+  fl_rounding_allowance_begin (self->rounding, exact->test->work);
+  answer = fl_rounding_allowance_apply (self->rounding, exact, recorded);
   frame = fl_case_frame_new (answer->test, recorded, self->device, self->pool);
-  if (frame->cells_wrong > 0)
-    fl_frame_set_report (frame, fl_rounding_allowance_get_report (self->rounding, TRUE));
-  fl_frame_set_details (frame, &fl_launched_test_type, fl_test_ref (test));
   frame->basis = (FlBasis){ .origin = answer->origin, .repeats = TRUE };
+  return frame;
+}
+
+static gboolean
+is_convicted (const FlLaunchChecker *self, const FlFrame *frame)
+{
+  for (guint i = 0; i < frame->checks->len; i++)
+    if (fl_reference_runner_convicts (self->runner, fl_frame_check (frame, i)->buffer,
+                                      &fl_frame_check (frame, i)->diff))
+      return TRUE;
+  return FALSE;
+}
+
+/* One reference can clear a launch. It takes them all to convict one, since each has its bugs. */
+static FlFrame *
+ask_references (FlLaunchChecker *self, const FlTest *test, const FlReadback *recorded,
+                const FlExpectation **exact, GError **error)
+{
+  g_autoptr (FlFrame) frame = NULL;
+  g_autoptr (FlTest) first = NULL;
+
+  *exact = fl_reference_runner_run (self->runner, test, recorded, error);
+  if (*exact == NULL)
+    return NULL;
+  frame = make_frame (self, *exact, recorded);
+  if (frame->cells_wrong == 0 && !fl_basis_is_doubted (&frame->basis))
+    return g_steal_pointer (&frame);
+
+  first = fl_test_ref ((*exact)->test);
+  *exact = fl_reference_runner_try_again (self->runner, test, recorded, error);
+  if (*exact == NULL)
+    return NULL;
+  if (frame->cells_wrong > 0 && fl_test_expects_same (first, (*exact)->test)) {
+    frame->basis.origin = (*exact)->origin;
+    return g_steal_pointer (&frame);
+  }
+  return make_frame (self, *exact, recorded);
+}
+
+static FlFrame *
+compare (FlLaunchChecker *self, FlTest *test, FlLaunchResult *result, GError **error)
+{
+  g_autoptr (FlReadback) recorded = make_readback (test);
+  const FlExpectation *exact;
+  FlFrame *frame = ask_references (self, test, recorded, &exact, error);
+
+  if (frame == NULL)
+    return NULL;
+  if (frame->cells_wrong > 0) {
+    fl_frame_set_report (frame, fl_rounding_allowance_get_report (self->rounding, TRUE));
+    if (!is_convicted (self, frame))
+      frame->basis.origin.doubt = FL_ORIGIN_DIVIDED;
+  }
+  fl_frame_set_details (frame, &fl_launched_test_type, fl_test_ref (test));
   fl_frame_total_alone (frame);
-  *has_changed = fl_test_expects_change (answer->test);
+  result->has_changed = fl_test_expects_change (exact->test);
   return frame;
 }
 
@@ -218,6 +266,8 @@ grade_frame (const FlTrace *trace, const FlTraceLaunch *launch, const FlFrame *f
   gboolean is_spirv = fl_case_program (frame->work, 0)->spirv != NULL;
 
   result->status = fl_totals_get_status (&frame->totals, NULL);
+  if (frame->basis.origin.doubt == FL_ORIGIN_DIVIDED)
+    result->status = FL_STATUS_UNVERIFIED;
   if (result->status == FL_STATUS_MATCH || result->status == FL_STATUS_ROUNDING) {
     result->cells_checked = frame->cells_checked;
     result->cells_rounding = frame->cells_rounding;
@@ -252,7 +302,7 @@ fl_launch_checker_check (FlLaunchChecker *self, const FlTraceLaunch *launch, FlL
   if (fl_trace_cases_read (self->cases, launch, &launch_case, &error) &&
       check_can_be_compared (self, launch, launch_case.test->work, &error)) {
     prepare (self, launch, launch_case.test->work);
-    frame = compare (self, launch_case.test, &result->has_changed, &error);
+    frame = compare (self, launch_case.test, result, &error);
   }
   if (frame == NULL) {
     result->message = g_strdup (error->message);
