@@ -62,8 +62,15 @@ endforeach
 
 executable('compare-rewritten', 'support/compare-rewritten.c', dependencies: report_dep)
 
-executable('host-program', 'support/host-program.c',
-  dependencies: [opencl_dep, dependency('threads')],
+foreach name : ['host-mistakes', 'host-program', 'host-unusual']
+  executable(name, 'support' / name + '.c',
+    dependencies: [opencl_dep, dependency('threads')],
+    override_options: ['b_sanitize=none'],
+  )
+endforeach
+
+shared_module('damage-layer', 'support/damage-layer.c',
+  dependencies: opencl_dep.partial_dependency(compile_args: true, includes: true),
   override_options: ['b_sanitize=none'],
 )
 

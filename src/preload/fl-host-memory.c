@@ -29,6 +29,15 @@ static guint n_made;
 /* Its address tells the threads apart. */
 static _Thread_local guint hook_depth;
 
+gboolean
+fl_host_memory_read (guintptr address, void *bytes, gsize size_bytes)
+{
+  struct iovec to = { .iov_base = bytes, .iov_len = size_bytes };
+  struct iovec from = { .iov_base = (void *) address, .iov_len = size_bytes };
+
+  return process_vm_readv (getpid (), &to, 1, &from, 1, 0) == (gssize) size_bytes;
+}
+
 guint64
 fl_host_span_hash (FlHostSpan span)
 {
@@ -36,12 +45,11 @@ fl_host_span_hash (FlHostSpan span)
   guint64 hash = 0;
 
   for (gsize at = 0; at < span.size_bytes; at += BLOCK_BYTES) {
-    struct iovec to = { .iov_base = block, .iov_len = MIN (span.size_bytes - at, BLOCK_BYTES) };
-    struct iovec from = { .iov_base = (void *) (span.address + at), .iov_len = to.iov_len };
+    gsize size_bytes = MIN (span.size_bytes - at, BLOCK_BYTES);
 
-    if (process_vm_readv (getpid (), &to, 1, &from, 1, 0) != (gssize) to.iov_len)
+    if (!fl_host_memory_read (span.address + at, block, size_bytes))
       return 0;
-    hash = XXH3_64bits_withSeed (block, to.iov_len, hash);
+    hash = XXH3_64bits_withSeed (block, size_bytes, hash);
   }
   return hash | 1;
 }

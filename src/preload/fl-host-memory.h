@@ -16,7 +16,10 @@ fl_host_spans_overlap (FlHostSpan one, FlHostSpan other)
          other.address < one.address + one.size_bytes;
 }
 
-/* 0 if the system does not allow it. Memory that has been freed meanwhile does no harm. */
+/* Any address does no harm. FALSE if there is nothing there, or the system does not allow it. */
+gboolean fl_host_memory_read (guintptr address, void *bytes, gsize size_bytes);
+
+/* 0 if it cannot be read. */
 guint64 fl_host_span_hash (FlHostSpan span);
 
 /* A hardware breakpoint that counts how often the calling thread touches one byte. */

@@ -228,16 +228,14 @@ set_exec_info (cl_kernel handle, cl_kernel_exec_info name, size_t size_bytes, co
   return FL_REAL (clSetKernelExecInfo, handle, name, size_bytes, value);
 }
 
-/* Not every driver tells. The value then stays bytes, and the source shows what it was. */
+/* Every object of a driver begins with the address of its dispatch table, as no number would. */
 static gboolean
-takes_memory (cl_kernel handle, cl_uint index)
+is_object_of_driver (gconstpointer candidate, cl_kernel kernel)
 {
-  cl_kernel_arg_address_qualifier space = 0;
+  gconstpointer table = NULL;
 
-  if (fl_dispatch_for (handle)->clGetKernelArgInfo != NULL)
-    FL_REAL (clGetKernelArgInfo, handle, index, CL_KERNEL_ARG_ADDRESS_QUALIFIER, sizeof space,
-             &space, NULL);
-  return space == CL_KERNEL_ARG_ADDRESS_GLOBAL || space == CL_KERNEL_ARG_ADDRESS_CONSTANT;
+  return fl_host_memory_read ((guintptr) candidate, &table, sizeof table) &&
+         table == *(const gconstpointer *) kernel;
 }
 
 void
@@ -250,7 +248,7 @@ fl_program_kernel_resolve (FlProgramKernel *self, cl_kernel handle)
     given->failure = 0;
     if (given->kind == FL_GIVEN_VALUE)
       memory = read_handle (g_bytes_get_data (given->value, NULL), g_bytes_get_size (given->value));
-    if (memory != NULL && takes_memory (handle, i))
+    if (memory != NULL && is_object_of_driver (memory, handle))
       given->object = fl_memory_object_adopt (memory);
     if (given->object != NULL)
       given->kind = FL_GIVEN_MEMORY;

@@ -283,11 +283,13 @@ fl_launch_contents_find_obstacle (const FlQueuedCommand *launch)
 }
 
 static gboolean
-may_wait (const FlQueuedCommand *launch)
+may_wait (FlQueuedCommand *launch)
 {
+  gboolean could_hide_mistake =
+      fl_host_transfers_are_pending () || fl_queued_command_may_race (launch);
   if (callback_depth > 0 || launch->is_gated || stalled_launch != 0)
     return FALSE;
-  return !fl_host_transfers_are_pending () || backlog_exceeds (USUAL_BACKLOG, USUAL_BACKLOG_BYTES);
+  return !could_hide_mistake || backlog_exceeds (USUAL_BACKLOG, USUAL_BACKLOG_BYTES);
 }
 
 /* It polls, since a blocking call has no deadline, and the program may hold a lock that the work

@@ -67,6 +67,15 @@ describe_sizes (const Request *request)
   return g_variant_builder_end (&sizes);
 }
 
+static void
+check_host_pointers (const FlQueuedCommand *launch)
+{
+  FL_LOCK_RECORDER;
+
+  for (guint i = 0; i < launch->uses->len; i++)
+    fl_memory_object_check_if_idle (g_array_index (launch->uses, FlObjectUse, i).object->owner);
+}
+
 /* Gives @launch its id, which is 0 if the trace is full. Returns whether to record its contents. */
 static gboolean
 record_launch (FlQueuedCommand *launch, const FlProgramKernel *kernel, const Request *request)
@@ -87,6 +96,8 @@ record_launch (FlQueuedCommand *launch, const FlProgramKernel *kernel, const Req
   fl_launch_contents_note_launch (launch->id);
   if (launch->id == 0)
     fl_recorder_count_unnamed ();
+  else
+    check_host_pointers (launch);
   return launch->id != 0 && arguments.omission == FL_OMISSION_NONE;
 }
 

@@ -212,6 +212,13 @@ check_host_span (FlMemoryObject *self)
 }
 
 void
+fl_memory_object_check_if_idle (FlMemoryObject *owner)
+{
+  if (owner->n_commands == 0 && owner->n_mappings == 0 && owner->host.size_bytes > 0)
+    check_host_span (owner);
+}
+
+void
 fl_memory_object_begin_command (FlMemoryObject *owner, guint64 launch_or_0)
 {
   gboolean was_idle = owner->n_commands++ == 0;
@@ -221,7 +228,6 @@ fl_memory_object_begin_command (FlMemoryObject *owner, guint64 launch_or_0)
   if (launch_or_0 == 0 || owner->n_mappings > 0) {
     owner->host_hash = 0;
   } else if (was_idle) {
-    check_host_span (owner);
     owner->first_launch = launch_or_0;
   }
 }
@@ -229,8 +235,8 @@ fl_memory_object_begin_command (FlMemoryObject *owner, guint64 launch_or_0)
 void
 fl_memory_object_end_command (FlMemoryObject *owner)
 {
-  if (--owner->n_commands == 0 && owner->n_mappings == 0 && owner->host.size_bytes > 0)
-    check_host_span (owner);
+  owner->n_commands--;
+  fl_memory_object_check_if_idle (owner);
 }
 
 gboolean

@@ -54,7 +54,9 @@ void fl_memory_object_unref (FlMemoryObject *self);
 /* The program has retained it, or is about to release it. */
 void fl_memory_object_count (cl_mem handle, int change);
 
-/* These three need the lock. They notice when the host changes the memory behind a buffer. */
+/* These need the lock. They notice when the host changes the memory behind a buffer. The first is
+ * for a launch that the driver has not been given yet. */
+void fl_memory_object_check_if_idle (FlMemoryObject *owner);
 void fl_memory_object_begin_command (FlMemoryObject *owner, guint64 launch_or_0);
 void fl_memory_object_end_command (FlMemoryObject *owner);
 gboolean fl_memory_objects_use_host_span (FlHostSpan span);

@@ -161,6 +161,23 @@ may_conflict (const FlObjectUse *use, const FlQueuedCommand *other)
   return FALSE;
 }
 
+gboolean
+fl_queued_command_may_race (FlQueuedCommand *self)
+{
+  FL_LOCK_RECORDER;
+
+  for (guint i = 0; i < self->uses->len; i++) {
+    const FlObjectUse *use = &g_array_index (self->uses, FlObjectUse, i);
+    GPtrArray *recent = use->object->owner->recent;
+
+    for (guint j = 0; recent != NULL && j < recent->len; j++)
+      if (may_conflict (use, g_ptr_array_index (recent, j)) &&
+          !fl_queued_command_follows (self, g_ptr_array_index (recent, j)))
+        return TRUE;
+  }
+  return FALSE;
+}
+
 /* The host may hold a gated command back until it has seen the other one end. */
 static void
 remark_on_order (FlQueuedCommand *self, FlQueuedCommand *other)

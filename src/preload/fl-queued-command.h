@@ -65,6 +65,9 @@ void fl_queued_commands_complete (const char *call, GPtrArray *commands);
 /* Needs the lock. */
 gboolean fl_queued_command_follows (FlQueuedCommand *self, const FlQueuedCommand *earlier);
 
+/* Whether a command that it does not follow may still be at work on its memory. */
+gboolean fl_queued_command_may_race (FlQueuedCommand *self);
+
 /* An empty array that holds references. */
 GPtrArray *fl_queued_commands_new (void);
 

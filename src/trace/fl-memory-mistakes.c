@@ -7,6 +7,8 @@
 #define MOST_OPEN_MAPS 16
 #define MOST_HOST_POINTERS 2048
 
+#define WIDEST_NUMBER_BYTES 8
+
 typedef struct {
   const FlTrace *trace;
   GArray *mistakes;
@@ -134,6 +136,9 @@ check_result (Search *self, GArray *history, guint last)
   if (!fl_trace_find_changed_bytes (self->trace, launch, writer.use - launch->command.uses, &begin,
                                     &end))
     return;
+  /* The upper bytes of the last number are often zeros, as they were before. */
+  end = MIN (writer.use->end,
+             (end + WIDEST_NUMBER_BYTES - 1) / WIDEST_NUMBER_BYTES * WIDEST_NUMBER_BYTES);
   mistake.sizes[0] = end - MIN (begin, read_begin);
   mistake.sizes[1] = read_end - read_begin;
   /* Launches are rounded up to whole groups, so a little is often left over. */
@@ -238,7 +243,7 @@ share_host_memory (const FlTraceMemory *earlier, const FlTraceMemory *later)
          later->host_address < earlier->host_address + earlier->size_bytes;
 }
 
-static void
+static gboolean
 check_pair (Search *self, GHashTable *histories, const FlTraceMemory *written,
             const FlTraceMemory *other)
 {
@@ -249,6 +254,7 @@ check_pair (Search *self, GHashTable *histories, const FlTraceMemory *written,
     user = find_launch (g_hash_table_lookup (histories, other), writer.command->id, FALSE);
   if (user.command != NULL)
     add (self, FL_MISTAKE_HOST_POINTER_SHARED, FL_MISTAKE_COUNTS, user, writer);
+  return user.command != NULL;
 }
 
 static void
@@ -264,8 +270,8 @@ check_shared_host_memory (Search *self, GHashTable *histories)
     for (guint j = 0; j < earlier->len; j++) {
       if (!share_host_memory (g_ptr_array_index (earlier, j), memory))
         continue;
-      check_pair (self, histories, g_ptr_array_index (earlier, j), memory);
-      check_pair (self, histories, memory, g_ptr_array_index (earlier, j));
+      if (!check_pair (self, histories, memory, g_ptr_array_index (earlier, j)))
+        check_pair (self, histories, g_ptr_array_index (earlier, j), memory);
     }
     g_ptr_array_add (earlier, (gpointer) memory);
   }

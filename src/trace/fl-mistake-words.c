@@ -140,7 +140,7 @@ describe_shape (const FlMistake *self)
   }
 }
 
-/* Each takes the two commands and then the memory, as far as it needs them. */
+/* Each takes the two commands, the memory and the call, as far as it needs them. */
 static const char *
 get_format (const FlMistake *self)
 {
@@ -154,7 +154,7 @@ get_format (const FlMistake *self)
     return _ ("The host touched the result of a non-blocking %1$s before it waited for it.");
   case FL_MISTAKE_MISSING_EVENT:
     return _ ("“%2$s” and then “%1$s” share memory (%3$s) that one of them writes, and no event "
-              "orders them.");
+              "in the wait list of %4$s orders them.");
   case FL_MISTAKE_MAPPED_IN_USE:
     return _ ("“%1$s” uses memory (%3$s) that is still mapped by %2$s.");
   case FL_MISTAKE_HOST_POINTER_SHARED:
@@ -214,6 +214,7 @@ fl_mistake_describe (const FlMistake *self)
   default:
     if (get_format_for_launch (self->kind) != NULL)
       return g_strdup_printf (get_format_for_launch (self->kind), parts.commands[0], parts.memory);
-    return g_strdup_printf (get_format (self), parts.commands[0], parts.commands[1], parts.memory);
+    return g_strdup_printf (get_format (self), parts.commands[0], parts.commands[1], parts.memory,
+                            fl_mistake_get_call (self));
   }
 }

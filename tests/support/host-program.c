@@ -1,41 +1,22 @@
-/* Somebody's OpenCL program, to be captured. It uses the device whose name has $DEVICE in it, or
- * PoCL's, and its argument says what it does: see main(). */
-#include <CL/cl.h>
+/* Somebody's OpenCL program, to be captured. Its argument says what it does: see main(). */
+#include "host.h"
+
 #include <pthread.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
 #include <time.h>
 
-#define COUNT 1024
-#define BYTES (COUNT * sizeof (float))
+#define TIMED_LAUNCHES 10000
 
 static const char *source =
     "kernel void add (global const float *a, global const float *b, global float *sum, float gain, "
     "local float *tile, global int *nothing)\n"
     "{ size_t i = get_global_id (0); *tile = 0; sum[i] = GAIN * (a[i] + b[i]) + gain; }\n"
     "kernel void spin (global volatile float *flag) { while (*flag >= 0); }\n"
-    "kernel void fill (global float *out) { out[get_global_id (0)] = 1; }\n";
-static cl_device_id device;
-static cl_context context;
+    "kernel void fill (global float *out) { out[get_global_id (0)] = 1; }\n"
+    "kernel void stray (global float *out) { out[get_global_id (0) << 32] = 1; }\n"
+    "kernel void relax (global const float *in, global float *out, float time)\n"
+    "{ size_t i = get_global_id (0); out[i] = 0.3f * in[i] + 0.7f * in[i ^ 1] + time; }\n";
 static cl_program program;
 static float ramp[2 * COUNT];
-
-static void
-find_device (const char *wanted)
-{
-  cl_platform_id platforms[8];
-  cl_uint count = 0;
-
-  clGetPlatformIDs (8, platforms, &count);
-  for (cl_uint i = 0; i < count && i < 8; i++) {
-    char name[256] = "";
-
-    clGetPlatformInfo (platforms[i], CL_PLATFORM_NAME, sizeof name, name, NULL);
-    if (strstr (name, wanted) != NULL)
-      clGetDeviceIDs (platforms[i], CL_DEVICE_TYPE_ALL, 1, &device, NULL);
-  }
-}
 
 static cl_mem
 make_buffer (cl_mem_flags flags, size_t size_bytes)
@@ -125,24 +106,29 @@ make_mistakes (cl_command_queue queue)
   clFinish (queue);
 }
 
+/* Each launch has another value, and gives other contents. */
 static void
-time_launches (cl_command_queue queue)
+time_launches (cl_command_queue queue, long count)
 {
-  cl_mem buffer = make_buffer (0, BYTES);
-  cl_kernel kernel = prepare ("fill", buffer);
+  cl_mem buffers[] = { make_buffer (CL_MEM_COPY_HOST_PTR, BYTES), make_buffer (0, BYTES) };
+  cl_kernel kernel = clCreateKernel (program, "relax", NULL);
   struct timespec start = { 0 }, end;
 
-  for (int i = -1000; i < 20000; i++) {
-    if (i == 0)
-      clock_gettime (CLOCK_MONOTONIC, &start);
-    clSetKernelArg (kernel, 0, sizeof (cl_mem), &buffer);
+  for (long i = 0; i < count; i++) {
+    clSetKernelArg (kernel, 0, sizeof (cl_mem), &buffers[i % 2]);
+    clSetKernelArg (kernel, 1, sizeof (cl_mem), &buffers[1 - i % 2]);
+    clSetKernelArg (kernel, 2, sizeof (float), &(float){ (float) i });
     clEnqueueNDRangeKernel (queue, kernel, 1, NULL, &(size_t){ COUNT }, NULL, 0, NULL, NULL);
-    clFinish (queue);
+    /* The first one is compiled. */
+    if (i == 0 && clFinish (queue) == CL_SUCCESS)
+      clock_gettime (CLOCK_MONOTONIC, &start);
   }
+  print_sum (queue, buffers[count % 2]);
   clock_gettime (CLOCK_MONOTONIC, &end);
-  printf ("%.3f microseconds a launch\n", ((double) (end.tv_sec - start.tv_sec) * 1e6 +
-                                           (double) (end.tv_nsec - start.tv_nsec) / 1e3) /
-                                              20000);
+  fprintf (
+      stderr, "%.1f microseconds a launch\n",
+      ((double) (end.tv_sec - start.tv_sec) * 1e6 + (double) (end.tv_nsec - start.tv_nsec) / 1e3) /
+          (double) count);
 }
 
 int
@@ -154,14 +140,10 @@ main (int argc, char **argv)
   cl_command_queue queue;
   pthread_t threads[4];
 
-  find_device (getenv ("DEVICE") != NULL ? getenv ("DEVICE") : "Portable");
-  for (int i = 0; i < 2 * COUNT; i++)
-    ramp[i] = (float) i;
-  context = clCreateContext (NULL, 1, &device, NULL, NULL, NULL);
+  open_device ();
+  count_up (ramp, 2 * COUNT);
   queue = clCreateCommandQueue (context, device, 0, NULL);
-  program = clCreateProgramWithSource (context, 1, &source, NULL, NULL);
-  if (clBuildProgram (program, 1, &device, "-DGAIN=2", NULL, NULL) != CL_SUCCESS)
-    return 1;
+  program = build (source, "-DGAIN=2");
 
   if (strcmp (what, "buffers") == 0)
     use_every_kind_of_buffer (queue);
@@ -171,7 +153,11 @@ main (int argc, char **argv)
   if (strcmp (what, "mistakes") == 0)
     make_mistakes (queue);
   if (strcmp (what, "time") == 0)
-    time_launches (queue);
+    time_launches (queue, argc > 2 ? strtol (argv[2], NULL, 10) : TIMED_LAUNCHES);
+  if (strcmp (what, "crash") == 0) {
+    launch (queue, prepare ("stray", make_buffer (0, BYTES)), COUNT, NULL);
+    clFinish (queue);
+  }
   if (strcmp (what, "work_dim") == 0 || strcmp (what, "hang") == 0) {
     cl_mem buffer = make_buffer (CL_MEM_COPY_HOST_PTR, BYTES);
 

@@ -156,8 +156,32 @@ ask_references (FlLaunchChecker *self, const FlTest *test, const FlReadback *rec
   return make_frame (self, *exact, recorded);
 }
 
+/* What the launch does not write is not its doing, if another command was at work meanwhile. */
+static void
+undo_changes_of_others (FlReadback *recorded, const FlTest *expected)
+{
+  for (guint i = 0; i < expected->work->buffers->len; i++) {
+    const FlBuffer *buffer = fl_case_buffer (expected->work, i);
+    gsize size_bytes = fl_buffer_size (buffer), step = fl_element_size (buffer->element);
+    const guint8 *before = fl_block_data (buffer->contents);
+    const guint8 *after;
+    guint8 *own;
+
+    if (expected->results[i].expected == NULL)
+      continue;
+    after = fl_block_data (expected->results[i].expected);
+    own = g_memdup2 (fl_block_data (recorded->values[i]), size_bytes);
+    for (gsize at = 0; at < size_bytes; at += step)
+      if (memcmp (before + at, after + at, step) == 0)
+        memcpy (own + at, before + at, step);
+    g_bytes_unref (recorded->values[i]);
+    recorded->values[i] = g_bytes_new_take (own, size_bytes);
+  }
+}
+
 static FlFrame *
-compare (FlLaunchChecker *self, FlTest *test, FlLaunchResult *result, GError **error)
+compare (FlLaunchChecker *self, const FlTraceLaunch *launch, FlTest *test, FlLaunchResult *result,
+         GError **error)
 {
   g_autoptr (FlReadback) recorded = make_readback (test);
   const FlExpectation *exact;
@@ -165,6 +189,12 @@ compare (FlLaunchChecker *self, FlTest *test, FlLaunchResult *result, GError **e
 
   if (frame == NULL)
     return NULL;
+  if (frame->cells_wrong > 0 &&
+      fl_trace_launch_is_disturbed (fl_trace_cases_get_trace (self->cases), launch)) {
+    undo_changes_of_others (recorded, exact->test);
+    fl_frame_unref (frame);
+    frame = make_frame (self, exact, recorded);
+  }
   if (frame->cells_wrong > 0) {
     fl_frame_set_report (frame, fl_rounding_allowance_get_report (self->rounding, TRUE));
     if (!is_convicted (self, frame))
@@ -302,7 +332,7 @@ fl_launch_checker_check (FlLaunchChecker *self, const FlTraceLaunch *launch, FlL
   if (fl_trace_cases_read (self->cases, launch, &launch_case, &error) &&
       check_can_be_compared (self, launch, launch_case.test->work, &error)) {
     prepare (self, launch, launch_case.test->work);
-    frame = compare (self, launch_case.test, result, &error);
+    frame = compare (self, launch, launch_case.test, result, &error);
   }
   if (frame == NULL) {
     result->message = g_strdup (error->message);

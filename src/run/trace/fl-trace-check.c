@@ -284,11 +284,11 @@ describe_outcome (const FlTraceCheck *self)
     return g_strdup (_ ("No launch changed anything, so nothing was checked."));
   if (self->status == FL_STATUS_ROUNDING)
     return g_strdup_printf (ngettext ("%u launch matches the CPU, within permitted rounding.",
-                                      "All %u launches match the CPU, within permitted rounding.",
+                                      "%u launches match the CPU, within permitted rounding.",
                                       count),
                             count);
   return g_strdup_printf (
-      ngettext ("%u launch matches the CPU.", "All %u launches match the CPU.", count), count);
+      ngettext ("%u launch matches the CPU.", "%u launches match the CPU.", count), count);
 }
 
 char *
