@@ -56,6 +56,11 @@ math_dep = cc.find_library('m')
 # Only the folders that read outside input guide the fuzzers; the rest would merely be slow.
 reader_args = get_option('fuzz') ? ['-fsanitize=fuzzer-no-link'] : []
 
+# Most of a small file's compile time goes into these headers. A target of five files or more gains
+# from naming one as its c_pch.
+gio_pch = meson.project_source_root() / 'build-aux/pch/precompiled-gio.h'
+adwaita_pch = meson.project_source_root() / 'build-aux/pch/precompiled-adwaita.h'
+
 subdir('data')
 if get_option('window')
   adwaita_dep = dependency('libadwaita-1', version: '>= 1.2', include_type: 'system')

@@ -15,7 +15,17 @@ run_packages=(
 )
 
 # shellcheck disable=SC2034
-sanitizer_packages=(clang libclang-rt-dev llvm)
+sanitizer_packages=(clang libclang-rt-dev lld llvm)
+
+# shellcheck disable=SC2034
+lint_packages=(clang-format clang-tidy clang shellcheck flake8 mypy)
+
+# Compilers and drivers spend much of their time in malloc and in page faults. With these settings,
+# glibc keeps more of the memory that is freed, and asks for huge pages.
+use_faster_malloc() {
+  export GLIBC_TUNABLES=glibc.malloc.hugetlb=1:glibc.malloc.tcache_count=4000
+  GLIBC_TUNABLES+=:glibc.malloc.top_pad=0x800000:glibc.malloc.mmap_threshold=0x2000000
+}
 
 install_packages() {
   local package missing=() as_root=()
@@ -57,7 +67,7 @@ build_project() {
 build_sanitized() {
   build=$root/build-sanitized
   [[ -f $build/build.ninja ]] ||
-    CC=clang meson setup "$build" "$root" -Dfuzz=true -Doptimization=1 -Db_lundef=false \
+    CC=clang CC_LD=lld meson setup "$build" "$root" -Dfuzz=true -Doptimization=1 -Db_lundef=false \
       -Ddebug=false -Db_sanitize=address,undefined \
       -Dc_args='-gline-tables-only -fno-sanitize-recover=all' >&2
   meson compile -C "$build" >&2

@@ -38,6 +38,7 @@ endif
 
 # The programs are built side by side, since they look for their helpers beside themselves.
 worker = executable('faultline-worker', worker_sources,
+  c_pch: gio_pch,
   dependencies: [protocol_dep, opencl_dep],
   link_args: worker_link_args,
   install: true,
@@ -46,7 +47,7 @@ clc = executable('faultline-clc', clc_parser_sources,
   dependencies: [clc_dep, libclang_dep],
   install: true,
 )
-cli = executable('faultline-cli', cli_sources, dependencies: report_dep, install: true)
+cli = executable('faultline-cli', cli_sources, c_pch: gio_pch, dependencies: report_dep, install: true)
 programs = [worker, clc, cli]
 
 if cc.sizeof('void *') == 8
@@ -70,6 +71,7 @@ if get_option('window')
   app_uses = [report_dep, adwaita_dep, sourceview_dep]
   app_dep = declare_dependency(
     link_whole: static_library('fl-app', app_sources, ui_resources,
+      c_pch: adwaita_pch,
       include_directories: app_folders,
       dependencies: app_uses,
     ),

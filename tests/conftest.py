@@ -40,6 +40,9 @@ SLOW = (
         "swapped-grid")),
 )
 
+# These take longest. They begin first, so that the run does not end with one of them on its own.
+LONGEST = ("test_the_readers_survive_fuzzing", "test_legal_freedoms.py", "test_hangs")
+
 # Finding Rusticl's device takes most of the time of a short command. Tests in these files that do
 # not name it get by with PoCL and Oclgrind.
 WITHOUT_RUSTICL = {
@@ -93,6 +96,7 @@ def pytest_collection_modifyitems(items):
             item.add_marker(pytest.mark.both)
         if item.path.parent.name == "window":
             item.add_marker(pytest.mark.xdist_group("window"))
+    items.sort(key=lambda item: not any(part in item.nodeid for part in LONGEST))
     items.sort(key=lambda item: item.path.parent.name != "window")
 
 

@@ -14,6 +14,7 @@ base_sources = files(
 base_uses = [gio_dep, math_dep]
 base_dep = declare_dependency(
   link_with: static_library('fl-base', base_sources,
+    c_pch: gio_pch,
     c_args: reader_args,
     dependencies: base_uses,
   ),

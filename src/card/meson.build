@@ -13,6 +13,7 @@ card_sources = files(
 card_uses = [render_dep]
 card_dep = declare_dependency(
   link_with: static_library('fl-card', card_sources,
+    c_pch: gio_pch,
     dependencies: card_uses,
   ),
   include_directories: '.',

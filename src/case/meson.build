@@ -19,6 +19,7 @@ case_sources = files(
 case_uses = [base_dep]
 case_dep = declare_dependency(
   link_with: static_library('fl-case', case_sources,
+    c_pch: gio_pch,
     c_args: reader_args,
     dependencies: case_uses,
   ),

@@ -34,7 +34,10 @@ subdir('rewriter')
 
 clc_uses = [protocol_dep]
 clc_dep = declare_dependency(
-  link_with: static_library('fl-clc', clc_sources, rewriter_sources, dependencies: clc_uses),
+  link_with: static_library('fl-clc', clc_sources, rewriter_sources,
+    c_pch: gio_pch,
+    dependencies: clc_uses,
+  ),
   link_args: '-Wl,--undefined=fl_clc_get_resource',
   include_directories: ['.', 'rewriter'],
   dependencies: clc_uses,

@@ -11,7 +11,10 @@ device_sources = files(
 
 device_uses = [protocol_dep]
 device_dep = declare_dependency(
-  link_with: static_library('fl-device', device_sources, dependencies: device_uses),
+  link_with: static_library('fl-device', device_sources,
+    c_pch: gio_pch,
+    dependencies: device_uses,
+  ),
   include_directories: '.',
   dependencies: device_uses,
 )

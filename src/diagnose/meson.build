@@ -39,6 +39,7 @@ diagnose_sources = files(
 
 diagnose_dep = declare_dependency(
   link_with: static_library('fl-diagnose', diagnose_sources,
+    c_pch: gio_pch,
     c_args: reader_args,
     include_directories: 'experiments',
     dependencies: run_dep,

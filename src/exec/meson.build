@@ -44,6 +44,7 @@ exec_folders = include_directories('.', 'checker')
 exec_uses = [compare_dep, formats_dep, clc_dep, device_dep]
 exec_dep = declare_dependency(
   link_with: static_library('fl-exec', exec_sources, exec_resources,
+    c_pch: gio_pch,
     include_directories: exec_folders,
     dependencies: exec_uses,
   ),

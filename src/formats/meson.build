@@ -43,6 +43,7 @@ formats_uses = [case_dep]
 formats_decoders = [archive_dep, jpeg_dep, pixbuf_dep, png_dep, uchardet_dep]
 formats_dep = declare_dependency(
   link_with: static_library('fl-formats', formats_sources,
+    c_pch: gio_pch,
     c_args: reader_args + formats_args,
     dependencies: formats_uses + formats_decoders,
   ),

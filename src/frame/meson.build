@@ -29,7 +29,10 @@ kernel_resources = gnome.compile_resources('fl-kernel-resources',
 
 frame_uses = [exec_dep]
 frame_dep = declare_dependency(
-  link_with: static_library('fl-frame', frame_sources, kernel_resources, dependencies: frame_uses),
+  link_with: static_library('fl-frame', frame_sources, kernel_resources,
+    c_pch: gio_pch,
+    dependencies: frame_uses,
+  ),
   link_args: '-Wl,--undefined=fl_kernels_get_resource',
   include_directories: '.',
   dependencies: frame_uses,

@@ -15,7 +15,10 @@ render_sources = files(
 
 render_uses = [frame_dep, pangocairo_dep, zlib_dep]
 render_dep = declare_dependency(
-  link_with: static_library('fl-render', render_sources, dependencies: render_uses),
+  link_with: static_library('fl-render', render_sources,
+    c_pch: gio_pch,
+    dependencies: render_uses,
+  ),
   include_directories: '.',
   dependencies: render_uses,
 )

@@ -17,6 +17,7 @@ report_sources = files(
 report_uses = [diagnose_dep, json_dep, archive_dep]
 report_dep = declare_dependency(
   link_with: static_library('fl-report', report_sources, report_resources,
+    c_pch: gio_pch,
     c_args: reader_args,
     dependencies: report_uses,
   ),

@@ -22,6 +22,7 @@ endforeach
 run_uses = [scenarios_dep, card_dep]
 run_dep = declare_dependency(
   link_with: static_library('fl-run', run_sources,
+    c_pch: gio_pch,
     c_args: '-DFL_WORKLOAD_ROWS=' + workload_rows,
     dependencies: run_uses,
   ),

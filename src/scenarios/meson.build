@@ -16,7 +16,10 @@ endforeach
 
 scenarios_uses = [render_dep]
 scenarios_dep = declare_dependency(
-  link_with: static_library('fl-scenarios', scenario_files, dependencies: scenarios_uses),
+  link_with: static_library('fl-scenarios', scenario_files,
+    c_pch: gio_pch,
+    dependencies: scenarios_uses,
+  ),
   include_directories: '.',
   dependencies: scenarios_uses,
 )

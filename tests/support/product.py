@@ -1,4 +1,5 @@
 """Runs the built programs as a user would."""
+import fcntl
 import json
 import os
 import subprocess
@@ -128,9 +129,11 @@ def clipboard(target):
 
 def make_locale(name):
     """The environment of a user with that locale, which the machine need not have."""
-    folder = BUILD / "locales" / os.environ.get("PYTEST_XDIST_WORKER", "main")
-    if not (folder / f"{name}.UTF-8").exists():
-        folder.mkdir(parents=True, exist_ok=True)
-        subprocess.run(["localedef", "-i", name, "-f", "UTF-8", folder / f"{name}.UTF-8"],
-                       check=True)
+    folder = ROOT / "build" / "locales"
+    folder.mkdir(parents=True, exist_ok=True)
+    with open(folder / f"{name}.lock", "w", encoding="ascii") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        if not (folder / f"{name}.UTF-8").exists():
+            subprocess.run(["localedef", "-i", name, "-f", "UTF-8", folder / f"{name}.UTF-8"],
+                           check=True)
     return {"LOCPATH": str(folder), "LC_ALL": f"{name}.UTF-8", "LANGUAGE": ""}

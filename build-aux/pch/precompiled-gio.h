@@ -1,0 +1,2 @@
+/* Parsed once for each library. Sources still include what they use. */
+#include <gio/gio.h>
