@@ -5,6 +5,7 @@ unit_tests = [
   'clc',
   'components',
   'core',
+  'cut',
   'device-name',
   'diff',
   'executor-images',

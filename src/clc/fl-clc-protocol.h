@@ -85,6 +85,19 @@ typedef struct {
   guint32 directive; /* 0 in code; 1 for the # of a directive, 2 for its name, and so on. */
 } FlToken;
 
+/* The tokens; the branches of #if that are skipped; the extent of each declaration at program
+ * scope, and whether it is a function with a body; for each name in those its offset, an FlNameRole
+ * and its spelling; and for each token that follows a directive its offset, line and file. */
+#define FL_CLC_OUTLINE "outline"
+#define FL_CLC_OUTLINE_TYPE "(" FL_CLC_TOKENS_TYPE "a(uu)a(uub)a(uus)a(uus))"
+
+/* See FlPiece. */
+typedef enum {
+  FL_NAME_DECLARES_FUNCTION,
+  FL_NAME_DECLARES_WORD,
+  FL_NAME_USES_FUNCTION,
+} FlNameRole;
+
 /* Why the source cannot be read, or ""; the source with its own macros expanded; the tokens of that
  * text; strings, of which the first is empty; FlTypeRecord; FlNodeRecord, each before its children;
  * and for each warning about an unset variable its offset, and whether it holds on every path. */

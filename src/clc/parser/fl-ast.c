@@ -34,6 +34,8 @@ fl_ast_parse (FlAstInput input, FlAstFlags flags)
   g_ptr_array_add (all, flags & FL_AST_WARNINGS ? "-Wuninitialized" : "-w");
   if (flags & FL_AST_MACROS)
     options |= CXTranslationUnit_DetailedPreprocessingRecord | CXTranslationUnit_SkipFunctionBodies;
+  if (flags & FL_AST_MACROS_AND_BODIES)
+    options |= CXTranslationUnit_DetailedPreprocessingRecord;
 
   self->input = input;
   self->index = clang_createIndex (FALSE, FALSE);
@@ -144,10 +146,16 @@ fl_ast_get_type (CXCursor cursor)
 char *
 fl_ast_find_place (CXCursor cursor, guint *line)
 {
+  return fl_ast_find_presumed_place (clang_getCursorLocation (cursor), line);
+}
+
+char *
+fl_ast_find_presumed_place (CXSourceLocation location, guint *line)
+{
   CXString file;
   char *name;
 
-  clang_getPresumedLocation (clang_getCursorLocation (cursor), &file, line, NULL);
+  clang_getPresumedLocation (location, &file, line, NULL);
   name = fl_ast_take_text (file);
   if (g_str_equal (name, SOURCE_PATH))
     *name = '\0';

@@ -11,6 +11,7 @@ typedef enum {
   FL_AST_WARNINGS = 1 << 0,
   FL_AST_MACROS = 1 << 1, /* Records what the preprocessor did, and skips the functions' bodies. */
   FL_AST_NO_BUILTINS = 1 << 2,
+  FL_AST_MACROS_AND_BODIES = 1 << 3,
 } FlAstFlags;
 
 /* What is parsed. It owns nothing. */
@@ -53,6 +54,7 @@ CXType fl_ast_get_type (CXCursor cursor);
 /* Returns the name of the file as #line directives give it, or "" for the source's own. For a
  * macro, the place is where it is used. */
 char *fl_ast_find_place (CXCursor cursor, guint *line);
+char *fl_ast_find_presumed_place (CXSourceLocation location, guint *line);
 
 /* In the source. For a macro, it is where that is used. */
 guint fl_ast_get_offset (CXSourceLocation location);

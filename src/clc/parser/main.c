@@ -1,6 +1,7 @@
 /* faultline-clc: the only program that links libclang. See fl-clc-protocol.h. */
 #include "fl-ast-conditions.h"
 #include "fl-ast-kernels.h"
+#include "fl-ast-outline.h"
 #include "fl-ast-printf.h"
 #include "fl-ast-tokens.h"
 #include "fl-ast-tree.h"
@@ -23,6 +24,7 @@ static const struct {
 } requests[] = {
   { FL_CLC_CONDITIONS, fl_ast_describe_conditions, FL_AST_MACROS | FL_AST_NO_BUILTINS },
   { FL_CLC_KERNELS, fl_ast_describe_kernels },
+  { FL_CLC_OUTLINE, fl_ast_describe_outline, FL_AST_MACROS_AND_BODIES },
   { FL_CLC_PRINTF, fl_ast_describe_printf },
   { FL_CLC_TOKENS, fl_ast_describe_tokens, FL_AST_MACROS },
   { FL_CLC_TREE, fl_ast_describe_tree, FL_AST_MACROS },
