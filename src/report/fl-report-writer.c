@@ -11,6 +11,7 @@
 #include "fl-recording.h"
 #include "fl-report.h"
 #include "fl-repro.h"
+#include "fl-shrink-source.h"
 #include "fl-shrink.h"
 #include "fl-sim.h"
 #include "fl-snapshot.h"
@@ -81,6 +82,21 @@ make_test (const Writer *self, GError **error)
     fl_fail (error, FL_ERROR_UNSUPPORTED,
              _ ("The scenario ended before its first frame, so there is no case to report."));
   return test;
+}
+
+/* Replaces @test if the fault survives in a shorter source. */
+static void
+shrink_source (Writer *self, FlTest **test, GCancellable *cancellable)
+{
+  g_autofree char *how = NULL;
+  FlTest *cut = fl_shrink_source (*test, self->record, self->diagnosis, cancellable, &how);
+  char **shrunk = &self->report->shrunk;
+
+  if (cut == NULL)
+    return;
+  fl_test_unref (*test);
+  *test = cut;
+  fl_text_take (shrunk, *shrunk != NULL ? g_strjoin (" ", *shrunk, how, NULL) : g_strdup (how));
 }
 
 static char *
@@ -221,6 +237,9 @@ compose (const FlRunRecord *record, const FlDiagnosis *diagnosis, GCancellable *
     return NULL;
   test = make_test (&self, error);
   if (test == NULL)
+    return NULL;
+  shrink_source (&self, &test, cancellable);
+  if (g_cancellable_set_error_if_cancelled (cancellable, error))
     return NULL;
   fl_anonymise_case (test->work, record);
   self.test = test;

@@ -221,7 +221,7 @@ drop_groups (Shrinker *self)
   }
 }
 
-/* Only launches are cut: programs, images, samplers and structs stay whole. */
+/* Images, samplers and structs stay whole. Sources are cut later, by fl_shrink_source(). */
 static void
 cut_launches (Shrinker *self)
 {

@@ -11,6 +11,7 @@ report_sources = files(
   'fl-report-writer.c',
   'fl-repro-tables.c',
   'fl-repro.c',
+  'fl-shrink-source.c',
   'fl-shrink.c',
 )
 

@@ -9,7 +9,8 @@ import zipfile
 from pathlib import Path
 
 import pytest
-from product import CASES, ROOT, cli, cli_json, pixels, run, sabotage, stepped_scenarios
+from legal_device import DEVICE, imitate
+from product import CASES, ROOT, cli, cli_json, diagnose, pixels, run, sabotage, stepped_scenarios
 
 NO_DRIVER = {"OCL_ICD_VENDORS": "/none", "FAULTLINE_OCLGRIND_ICD": "/none"}
 RELEASED = ROOT / "tests" / "released"
@@ -81,6 +82,62 @@ def test_every_scenario_reopens_without_a_device(scenario, tmp_path):
 def test_the_reproducer_compares_as_faultline_does(subject, status, tmp_path):
     report(tmp_path, subject)
     assert repro(tmp_path).returncode == status
+
+
+CROWDED = """#define UNUSED 1
+int twice (int x) { return 2 * x; }
+int thrice (int x) { return 3 * x; }
+kernel void other (global int *o) { o[0] = thrice (1); }
+#line 40 "library.cl"
+kernel void k (global int *o)
+{
+#ifdef ONLY_ON_THE_DEVICE
+  o[get_global_id (0)] = twice (get_global_id (0));
+#else
+  o[get_global_id (0)] = thrice (get_global_id (0));
+#endif
+}
+"""
+
+
+def report_crowded(folder, source, **options):
+    """Returns the report's JSON and its source. One work-group leaves no launch to shrink."""
+    (folder / "crowded.cl").write_text(source)
+    facts = report(folder, folder / "crowded.cl", settings=["kernel=k", "global=64"], **options)
+    return facts, (folder / "kernel.cl").read_text()
+
+
+def miscompiling(old, new):
+    return imitate("#define ONLY_ON_THE_DEVICE", old_text=old, new_text=new)
+
+
+def test_the_source_is_cut_to_what_the_kernel_reaches(tmp_path, monkeypatch):
+    env = miscompiling("2 * x", "2 * x + 1")
+    facts, source = report_crowded(tmp_path, CROWDED, device=DEVICE, env=env)
+    assert "from 13 lines to" in facts["shrunk"] and facts["status"] == "mismatch"
+    assert not any(word in source for word in ("UNUSED", "thrice", "other", "#if"))
+    assert '#line 40 "library.cl"\nkernel void k' in source
+    assert source in (tmp_path / "report.md").read_text()
+    assert run(tmp_path / "r.zip", "--frames", 1, device=DEVICE, env=env)["status"] == "mismatch"
+    assert repro(tmp_path).returncode == 0
+    for name, value in env.items():
+        monkeypatch.setenv(name, value)
+    assert repro(tmp_path).returncode == 1
+
+
+def test_the_source_stays_whole_if_the_fault_needs_the_rest(tmp_path):
+    env = miscompiling("int thrice", "#define twice(x) 7\nint thrice")
+    facts, source = report_crowded(tmp_path, CROWDED, device=DEVICE, env=env)
+    assert (facts["status"], facts["shrunk"], source) == ("mismatch", None, CROWDED)
+
+
+def test_a_finding_keeps_its_line_in_a_cut_source(tmp_path):
+    racing = CROWDED.replace("o[get_global_id (0)] = thrice", "o[0] = thrice")
+    facts, source = report_crowded(tmp_path, racing)
+    again = diagnose(tmp_path / "r.zip", "--frames", 1)
+    assert "twice" not in source
+    for result in facts, again:
+        assert "line 45" in result["findings"][0]["description"].lower()
 
 
 def test_text_stays_text_and_names_stay_private(tmp_path):
