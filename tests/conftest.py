@@ -47,6 +47,7 @@ LONGEST = ("test_the_readers_survive_fuzzing", "test_legal_freedoms.py", "test_h
 # not name it get by with PoCL and Oclgrind.
 WITHOUT_RUSTICL = {
     "test_archive_limits.py",
+    "test_broken_drivers.py",
     "test_case_format_3.py",
     "test_checkup_and_bench.py",
     "test_data_files.py",

@@ -1,8 +1,8 @@
-from product import cli_json, sabotage
+from product import LITTLE_MEMORY, cli_json, sabotage
 
 
 def test_a_checkup_runs_every_scenario():
-    result = cli_json("checkup", "--device", "pocl")
+    result = cli_json("checkup", "--device", "pocl", env=LITTLE_MEMORY)
     assert result["exit"] == 0, result["message"]
     assert [each["scenario"] for each in result["results"]] == \
         [each["id"] for each in cli_json("scenarios")["scenarios"]]

@@ -21,6 +21,9 @@ EXIT_STATUSES = {"match": {0}, "rounding": {0}, "differs": {1}, "mismatch": {1},
                  "unverified": {3}, "timeout": {3}, "crash": {3}, "unsupported": {3}}
 VERDICT_STATUSES = {"none": {0}, "rounding": {0}, "inconclusive": {1, 3}}
 
+# PoCL then offers 1 GiB, so that a check-up does not test much of the machine's memory.
+LITTLE_MEMORY = {"POCL_MEMORY_LIMIT": "1"}
+
 
 def environment(extra=None):
     return {**os.environ, "LC_ALL": "C.UTF-8", "G_DEBUG": "fatal-warnings", **(extra or {})}

@@ -4,7 +4,7 @@ import subprocess
 import atspi_driver as ui
 from gi.repository import GLib
 from PIL import Image
-from product import fault_coloured, sabotage, wait_until
+from product import LITTLE_MEMORY, fault_coloured, sabotage, wait_until
 
 MEMORY = ("--device", "pocl", "--scenario", "memory")
 
@@ -62,8 +62,8 @@ def test_the_memory_test_lists_a_tiles_errors(launch):
 
 
 def test_a_square_of_the_checkup_opens_its_run(launch):
-    window = launch("--device", "pocl", "--scenario", "heat",
-                    env=sabotage("flip", kernel="stress_memory", after=9, times=1))
+    env = {**LITTLE_MEMORY, **sabotage("flip", kernel="stress_memory", after=9, times=1)}
+    window = launch("--device", "pocl", "--scenario", "heat", env=env)
     window.text("frames/s")
     window.press("Check-up")
     window.text("6 of 7 runs passed, 1 gave wrong results")
