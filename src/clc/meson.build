@@ -4,9 +4,12 @@ clc_sources = files(
   'fl-clc-signature.c',
   'fl-clc-target.c',
   'fl-clc.c',
+  'fl-cut.c',
   'fl-hints.c',
   'fl-kernel-code.c',
   'fl-launch-hints.c',
+  'fl-outline-writer.c',
+  'fl-outline.c',
   'fl-pointer-hints.c',
   'fl-printed.c',
   'fl-printf-calls.c',
@@ -21,6 +24,7 @@ clc_sources = files(
 clc_parser_sources = files(
   'parser/fl-ast-conditions.c',
   'parser/fl-ast-kernels.c',
+  'parser/fl-ast-outline.c',
   'parser/fl-ast-preprocess.c',
   'parser/fl-ast-printf.c',
   'parser/fl-ast-tokens.c',
@@ -35,7 +39,10 @@ subdir('rewriter')
 
 clc_uses = [protocol_dep]
 clc_dep = declare_dependency(
-  link_with: static_library('fl-clc', clc_sources, rewriter_sources, dependencies: clc_uses),
+  link_with: static_library('fl-clc', clc_sources, rewriter_sources,
+    c_pch: gio_pch,
+    dependencies: clc_uses,
+  ),
   link_args: '-Wl,--undefined=fl_clc_get_resource',
   include_directories: ['.', 'rewriter'],
   dependencies: clc_uses,

@@ -32,6 +32,7 @@ run_folders = include_directories('.', 'trace')
 run_uses = [scenarios_dep, card_dep, trace_dep]
 run_dep = declare_dependency(
   link_with: static_library('fl-run', run_sources,
+    c_pch: gio_pch,
     c_args: '-DFL_WORKLOAD_ROWS=' + workload_rows,
     include_directories: run_folders,
     dependencies: run_uses,
