@@ -12,12 +12,14 @@ report_sources = files(
   'fl-report-writer.c',
   'fl-repro-tables.c',
   'fl-repro.c',
+  'fl-shrink-source.c',
   'fl-shrink.c',
 )
 
 report_uses = [diagnose_dep, json_dep, archive_dep]
 report_dep = declare_dependency(
   link_with: static_library('fl-report', report_sources, report_resources,
+    c_pch: gio_pch,
     c_args: reader_args,
     dependencies: report_uses,
   ),

@@ -108,23 +108,101 @@ make_readback (const FlTest *test)
 }
 
 static FlFrame *
-compare (FlLaunchChecker *self, FlTest *test, gboolean *has_changed, GError **error)
+make_frame (FlLaunchChecker *self, const FlExpectation *exact, const FlReadback *recorded)
 {
-  g_autoptr (FlReadback) recorded = make_readback (test);
-  const FlExpectation *answer = fl_reference_runner_run (self->runner, test, recorded, error);
+  const FlExpectation *answer;
   FlFrame *frame;
 
-  if (answer == NULL)
-    return NULL;
-  fl_rounding_allowance_begin (self->rounding, test->work);
-  answer = fl_rounding_allowance_apply (self->rounding, answer, recorded);
+  fl_rounding_allowance_begin (self->rounding, exact->test->work);
+  answer = fl_rounding_allowance_apply (self->rounding, exact, recorded);
   frame = fl_case_frame_new (answer->test, recorded, self->device, self->pool);
-  if (frame->cells_wrong > 0)
-    fl_frame_set_report (frame, fl_rounding_allowance_get_report (self->rounding, TRUE));
-  fl_frame_set_details (frame, &fl_launched_test_type, fl_test_ref (test));
   frame->basis = (FlBasis){ .origin = answer->origin, .repeats = TRUE };
+  return frame;
+}
+
+static gboolean
+is_convicted (const FlLaunchChecker *self, const FlFrame *frame)
+{
+  for (guint i = 0; i < frame->checks->len; i++)
+    if (fl_reference_runner_convicts (self->runner, fl_frame_check (frame, i)->buffer,
+                                      &fl_frame_check (frame, i)->diff))
+      return TRUE;
+  return FALSE;
+}
+
+/* One reference can clear a launch. It takes them all to convict one, since each has its bugs. */
+static FlFrame *
+ask_references (FlLaunchChecker *self, const FlTest *test, const FlReadback *recorded,
+                const FlExpectation **exact, GError **error)
+{
+  g_autoptr (FlFrame) frame = NULL;
+  g_autoptr (FlTest) first = NULL;
+
+  *exact = fl_reference_runner_run (self->runner, test, recorded, error);
+  if (*exact == NULL)
+    return NULL;
+  frame = make_frame (self, *exact, recorded);
+  if (frame->cells_wrong == 0 && !fl_basis_is_doubted (&frame->basis))
+    return g_steal_pointer (&frame);
+
+  first = fl_test_ref ((*exact)->test);
+  *exact = fl_reference_runner_try_again (self->runner, test, recorded, error);
+  if (*exact == NULL)
+    return NULL;
+  if (frame->cells_wrong > 0 && fl_test_expects_same (first, (*exact)->test)) {
+    frame->basis.origin = (*exact)->origin;
+    return g_steal_pointer (&frame);
+  }
+  return make_frame (self, *exact, recorded);
+}
+
+/* What the launch does not write is not its doing, if another command was at work meanwhile. */
+static void
+undo_changes_of_others (FlReadback *recorded, const FlTest *expected)
+{
+  for (guint i = 0; i < expected->work->buffers->len; i++) {
+    const FlBuffer *buffer = fl_case_buffer (expected->work, i);
+    gsize size_bytes = fl_buffer_size (buffer), step = fl_element_size (buffer->element);
+    const guint8 *before = fl_block_data (buffer->contents);
+    const guint8 *after;
+    guint8 *own;
+
+    if (expected->results[i].expected == NULL)
+      continue;
+    after = fl_block_data (expected->results[i].expected);
+    own = g_memdup2 (fl_block_data (recorded->values[i]), size_bytes);
+    for (gsize at = 0; at < size_bytes; at += step)
+      if (memcmp (before + at, after + at, step) == 0)
+        memcpy (own + at, before + at, step);
+    g_bytes_unref (recorded->values[i]);
+    recorded->values[i] = g_bytes_new_take (own, size_bytes);
+  }
+}
+
+static FlFrame *
+compare (FlLaunchChecker *self, const FlTraceLaunch *launch, FlTest *test, FlLaunchResult *result,
+         GError **error)
+{
+  g_autoptr (FlReadback) recorded = make_readback (test);
+  const FlExpectation *exact;
+  FlFrame *frame = ask_references (self, test, recorded, &exact, error);
+
+  if (frame == NULL)
+    return NULL;
+  if (frame->cells_wrong > 0 &&
+      fl_trace_launch_is_disturbed (fl_trace_cases_get_trace (self->cases), launch)) {
+    undo_changes_of_others (recorded, exact->test);
+    fl_frame_unref (frame);
+    frame = make_frame (self, exact, recorded);
+  }
+  if (frame->cells_wrong > 0) {
+    fl_frame_set_report (frame, fl_rounding_allowance_get_report (self->rounding, TRUE));
+    if (!is_convicted (self, frame))
+      frame->basis.origin.doubt = FL_ORIGIN_DIVIDED;
+  }
+  fl_frame_set_details (frame, &fl_launched_test_type, fl_test_ref (test));
   fl_frame_total_alone (frame);
-  *has_changed = fl_test_expects_change (answer->test);
+  result->has_changed = fl_test_expects_change (exact->test);
   return frame;
 }
 
@@ -218,6 +296,8 @@ grade_frame (const FlTrace *trace, const FlTraceLaunch *launch, const FlFrame *f
   gboolean is_spirv = fl_case_program (frame->work, 0)->spirv != NULL;
 
   result->status = fl_totals_get_status (&frame->totals, NULL);
+  if (frame->basis.origin.doubt == FL_ORIGIN_DIVIDED)
+    result->status = FL_STATUS_UNVERIFIED;
   if (result->status == FL_STATUS_MATCH || result->status == FL_STATUS_ROUNDING) {
     result->cells_checked = frame->cells_checked;
     result->cells_rounding = frame->cells_rounding;
@@ -252,7 +332,7 @@ fl_launch_checker_check (FlLaunchChecker *self, const FlTraceLaunch *launch, FlL
   if (fl_trace_cases_read (self->cases, launch, &launch_case, &error) &&
       check_can_be_compared (self, launch, launch_case.test->work, &error)) {
     prepare (self, launch, launch_case.test->work);
-    frame = compare (self, launch_case.test, &result->has_changed, &error);
+    frame = compare (self, launch, launch_case.test, result, &error);
   }
   if (frame == NULL) {
     result->message = g_strdup (error->message);
