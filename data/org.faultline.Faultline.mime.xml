@@ -10,4 +10,14 @@
     </magic>
     <glob pattern="*.case"/>
   </mime-type>
+  <mime-type type="application/x-faultline-trace">
+    <comment>Faultline trace</comment>
+    <comment xml:lang="de">Faultline-Aufzeichnung</comment>
+    <comment xml:lang="ru">Трасса Faultline</comment>
+    <magic priority="80">
+      <match type="string" offset="0" value="faultline-trace "/>
+    </magic>
+    <!-- Other tools use this ending too, and their claim should win. -->
+    <glob pattern="*.trace" weight="40"/>
+  </mime-type>
 </mime-info>

@@ -17,12 +17,14 @@ static void
 update_views (FlPlaces *self)
 {
   FlWorkspace *workspace = self->scope->workspace;
+  gboolean is_in_sight =
+      gtk_widget_get_mapped (GTK_WIDGET (fl_program_place_get_canvas (self->program)));
   gboolean is_compared;
 
   g_object_get (fl_trace_state_get_shown (fl_workspace_get_trace (workspace)), "is-compared",
                 &is_compared, NULL);
-  gtk_widget_set_sensitive (self->parts.views,
-                            is_compared || !fl_workspace_shows_program (workspace));
+  gtk_widget_set_sensitive (self->parts.views, (is_in_sight && is_compared) ||
+                                                   !fl_workspace_shows_program (workspace));
 }
 
 static void
@@ -37,6 +39,8 @@ make_program_place (FlPlaces *self)
   fl_program_actions_add (&self->program_scope, self->program, self->parts.saver,
                           self->parts.trace_saver);
   fl_action_scope_connect (self->scope, fl_trace_state_get_shown (state), "notify::is-compared",
+                           G_CALLBACK (update_views), self);
+  fl_action_scope_connect (self->scope, fl_program_place_get_canvas (self->program), "map",
                            G_CALLBACK (update_views), self);
 }
 
@@ -90,6 +94,7 @@ show_program (FlPlaces *self, gboolean shows_form)
 {
   fl_workspace_set_shows_program (self->scope->workspace, TRUE);
   fl_program_place_show_form (self->program, shows_form);
+  update_views (self);
 }
 
 static void

@@ -162,7 +162,8 @@ fl_sidebar_set_workspace (FlSidebar *self, FlWorkspace *workspace)
                           G_BINDING_SYNC_CREATE);
   g_object_bind_property (fl_workspace_get_display_options (workspace), "strength", self->strength,
                           "value", G_BINDING_SYNC_CREATE | G_BINDING_BIDIRECTIONAL);
-  g_object_bind_property (fl_workspace_get_trace (workspace), "busy", self->program_spinner, "spinning", G_BINDING_SYNC_CREATE);
+  g_object_bind_property (fl_workspace_get_trace (workspace), "busy", self->program_spinner,
+                          "spinning", G_BINDING_SYNC_CREATE);
   fl_connect (self->scenarios, "config-replaced", show_selection, self);
   fl_connect (self->scenarios, "notify::plant", show_plant, self);
   fl_connect (workspace, "commit-form", on_commit_form, self);

@@ -97,8 +97,10 @@ bind_widgets (FlWindow *self, FlWorkspace *workspace)
   fl_connect (workspace, "remarks-found", fl_editor_mark, self->editor);
   fl_connect (run, "summary-changed", show_printed_output, self->editor);
 
-  g_object_bind_property (workspace, "shows-program", self->run_controls, "visible", G_BINDING_INVERT_BOOLEAN);
-  g_object_bind_property (workspace, "shows-program", self->program_controls, "visible", G_BINDING_DEFAULT);
+  g_object_bind_property (workspace, "shows-program", self->run_controls, "visible",
+                          G_BINDING_INVERT_BOOLEAN);
+  g_object_bind_property (workspace, "shows-program", self->program_controls, "visible",
+                          G_BINDING_DEFAULT);
   fl_device_chooser_set_devices (self->device_chooser, fl_workspace_get_devices (workspace));
   fl_sidebar_set_workspace (self->sidebar, workspace);
   fl_page_stack_set_workspace (self->pages, workspace);

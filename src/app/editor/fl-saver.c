@@ -106,8 +106,8 @@ on_encoding_answer (AdwMessageDialog *dialog, const char *response, gpointer dat
 static void
 ask_about_encoding (Intent *self, const GError *cause)
 {
-  AdwMessageDialog *dialog =
-      fl_question_new (self->saver->scope->window, _ ("Change the Encoding?"), cause->message, _ ("_Cancel"));
+  AdwMessageDialog *dialog = fl_question_new (
+      self->saver->scope->window, _ ("Change the Encoding?"), cause->message, _ ("_Cancel"));
 
   fl_question_offer_to_save (dialog, _ ("_Save as UTF-8"));
   g_signal_connect (dialog, "response", G_CALLBACK (on_encoding_answer), self);
@@ -310,7 +310,8 @@ on_outdated (FlSaver *self, const char *path)
   if (self->asks_about_reload)
     return;
   self->asks_about_reload = TRUE;
-  dialog = fl_question_new (self->scope->window, _ ("The File Has Changed"), body, _ ("_Keep Mine"));
+  dialog =
+      fl_question_new (self->scope->window, _ ("The File Has Changed"), body, _ ("_Keep Mine"));
   fl_question_offer_to_discard (dialog, _ ("_Reload"));
   fl_action_scope_connect (self->scope, dialog, "response", G_CALLBACK (on_outdated_answer), self);
   gtk_window_present (GTK_WINDOW (dialog));

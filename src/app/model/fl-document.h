@@ -27,7 +27,7 @@ typedef struct {
   FlDraft *draft; /* That one, or what there is of it; may be NULL. */
   GPtrArray *signatures;
   FlOpenedReport *report; /* Until the user has it built. */
-  gboolean is_launch; /* It came from a trace, and the report only stands for that. */
+  gboolean is_launch;     /* It came from a trace, and the report only stands for that. */
   GError *error;
   guint error_line; /* In the file's text below, or 0. */
   gboolean is_working;

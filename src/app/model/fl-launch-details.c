@@ -1,14 +1,12 @@
 #include "fl-launch-details.h"
 
+#include "fl-abridge.h"
 #include "fl-component.h"
 #include "fl-device-name.h"
 #include "fl-trace-words.h"
 #include "fl-values.h"
 
 #include <glib/gi18n.h>
-
-/* A label takes long to lay out more. */
-#define MOST_VALUE_CHARACTERS 1000
 
 static void
 picture_clear (gpointer picture)
@@ -39,12 +37,10 @@ array_new (guint element_size, GDestroyNotify clear)
 static FlLaunchFact *
 add_fact (GArray *facts, const char *name, char *value)
 {
-  FlLaunchFact fact = { .name = g_strdup (name), .value = value };
+  FlLaunchFact fact = { .name = fl_abridge (name, FL_MOST_NAME_CHARACTERS),
+                        .value = fl_abridge (value, FL_MOST_SENTENCE_CHARACTERS) };
 
-  if (g_utf8_strlen (value, -1) > MOST_VALUE_CHARACTERS) {
-    *g_utf8_offset_to_pointer (value, MOST_VALUE_CHARACTERS) = '\0';
-    fl_text_take (&fact.value, g_strconcat (value, "…", NULL));
-  }
+  g_free (value);
   g_array_append_val (facts, fact);
   return &g_array_index (facts, FlLaunchFact, facts->len - 1);
 }
@@ -55,8 +51,9 @@ list_sizes (GArray *facts, const FlLaunch *launch)
   const guint64 *offset = launch->global_offset;
 
   add_fact (facts, _ ("Work-group"),
-            launch->local_size[0] > 0 ? fl_format_sizes (launch->local_size, launch->dimensions, "×")
-                                      : g_strdup (_ ("The driver’s choice")));
+            launch->local_size[0] > 0
+                ? fl_format_sizes (launch->local_size, launch->dimensions, "×")
+                : g_strdup (_ ("The driver’s choice")));
   if (offset[0] > 0 || offset[1] > 0 || offset[2] > 0)
     add_fact (facts, _ ("Offset"), fl_format_sizes (offset, launch->dimensions, ", "));
 }

@@ -27,8 +27,8 @@ typedef struct {
   FlTest *test;  /* NULL if the trace cannot give the launch as a case. */
   char *absence; /* Why it has no picture, or NULL. */
   FlLaunchSource source;
-  GArray *pictures;  /* FlLaunchPicture; the outputs come first. */
-  GArray *settings;  /* FlLaunchFact, like the next. */
+  GArray *pictures; /* FlLaunchPicture; the outputs come first. */
+  GArray *settings; /* FlLaunchFact, like the next. */
   GArray *arguments;
 } FlLaunchDetails;
 

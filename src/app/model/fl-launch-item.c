@@ -64,14 +64,10 @@ const char *
 fl_launch_item_get_state_label (FlLaunchItem *self)
 {
   static const char *const labels[] = {
-    [FL_STATUS_MATCH] = N_ ("Identical"),
-    [FL_STATUS_ROUNDING] = N_ ("Rounding"),
-    [FL_STATUS_DIFFERS] = N_ ("Differs"),
-    [FL_STATUS_MISMATCH] = N_ ("Wrong"),
-    [FL_STATUS_UNVERIFIED] = N_ ("Not verified"),
-    [FL_STATUS_TIMEOUT] = N_ ("Never ended"),
-    [FL_STATUS_CRASH] = N_ ("Failed to run"),
-    [FL_STATUS_UNSUPPORTED] = N_ ("Not verified"),
+    [FL_STATUS_MATCH] = N_ ("Identical"),         [FL_STATUS_ROUNDING] = N_ ("Rounding"),
+    [FL_STATUS_DIFFERS] = N_ ("Differs"),         [FL_STATUS_MISMATCH] = N_ ("Wrong"),
+    [FL_STATUS_UNVERIFIED] = N_ ("Not verified"), [FL_STATUS_TIMEOUT] = N_ ("Never ended"),
+    [FL_STATUS_CRASH] = N_ ("Failed to run"),     [FL_STATUS_UNSUPPORTED] = N_ ("Not verified"),
     [FL_STATUS_ERROR] = N_ ("Refused"),
   };
 

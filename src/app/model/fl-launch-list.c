@@ -162,8 +162,8 @@ count_item (FlLaunchTally *tally, FlLaunchItem *item)
   if (!fl_launch_result_is_bad (result))
     return;
   tally->n_bad++;
-  has_only_slight = tally->first_bad != NULL &&
-                    fl_launch_item_get_status (tally->first_bad) == FL_STATUS_DIFFERS;
+  has_only_slight =
+      tally->first_bad != NULL && fl_launch_item_get_status (tally->first_bad) == FL_STATUS_DIFFERS;
   if (tally->first_bad == NULL || (has_only_slight && result->status != FL_STATUS_DIFFERS))
     tally->first_bad = item;
 }

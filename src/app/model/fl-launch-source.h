@@ -5,10 +5,10 @@
 
 /* It owns its texts, of which one is NULL. */
 typedef struct {
-  char *text;    /* Valid UTF-8. Of a linked program, the source that has the kernel. */
-  char *absence; /* Why there is none. */
-  char *options; /* With which it was built; NULL if they are not known. */
-  guint line;    /* Where the kernel seems to begin, from 1. */
+  char *text;       /* Valid UTF-8. Of a linked program, the source that has the kernel. */
+  char *absence;    /* Why there is none. */
+  char *options;    /* With which it was built; NULL if they are not known. */
+  guint line;       /* Where the kernel seems to begin, from 1. */
   gboolean is_main; /* It is the program's first source, whose lines the findings count. */
 } FlLaunchSource;
 

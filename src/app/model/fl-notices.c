@@ -184,7 +184,8 @@ fl_notice_launch_not_run (FlPage *page)
   FlNotice notice = {
     .icon_name = "fl-case-symbolic",
     .title = _ ("This Launch Has Not Been Run"),
-    .text = _ ("It comes from a trace that has not been checked. Run it only if you trust its source."),
+    .text =
+        _ ("It comes from a trace that has not been checked. Run it only if you trust its source."),
     .button_label = _ ("Run Here"),
     .action_name = "win.build",
   };

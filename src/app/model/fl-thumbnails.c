@@ -105,8 +105,9 @@ draw_next (FlThumbnails *self)
 void
 fl_thumbnails_set_cases (FlThumbnails *self, FlTraceCases *cases)
 {
-  gboolean is_same_trace = cases != NULL && self->cases != NULL &&
-                           fl_trace_cases_get_trace (cases) == fl_trace_cases_get_trace (self->cases);
+  gboolean is_same_trace =
+      cases != NULL && self->cases != NULL &&
+      fl_trace_cases_get_trace (cases) == fl_trace_cases_get_trace (self->cases);
 
   if (!is_same_trace) {
     g_queue_clear_full (&self->wanted, g_object_unref);

@@ -33,9 +33,9 @@ struct _FlTraceJob {
 };
 
 static void
-checked_launch_clear (gpointer data)
+launch_news_clear (gpointer data)
 {
-  FlCheckedLaunch *checked = data;
+  FlLaunchNews *checked = data;
 
   fl_launch_result_clear (&checked->result);
   fl_frame_unref_later (checked->frame);
@@ -43,11 +43,11 @@ checked_launch_clear (gpointer data)
 }
 
 static GArray *
-checked_launches_new (void)
+launch_news_list_new (void)
 {
-  GArray *launches = g_array_new (FALSE, FALSE, sizeof (FlCheckedLaunch));
+  GArray *launches = g_array_new (FALSE, FALSE, sizeof (FlLaunchNews));
 
-  g_array_set_clear_func (launches, checked_launch_clear);
+  g_array_set_clear_func (launches, launch_news_clear);
   return launches;
 }
 
@@ -82,7 +82,7 @@ on_launch (const FlTraceLaunch *launch, const FlLaunchResult *result, FlFrame *f
   gboolean is_bad = fl_launch_result_is_bad (result);
   /* The marks of a comparison that is in doubt would accuse the launch. */
   gboolean has_picture = frame != NULL && result->status != FL_STATUS_UNVERIFIED;
-  FlCheckedLaunch checked = { .index = launch->index, .result = *result };
+  FlLaunchNews checked = { .index = launch->index, .result = *result };
 
   checked.result.message = g_strdup (result->message);
   if (has_picture && is_bad)
@@ -158,7 +158,7 @@ send_news (FlTraceJob *self, FlTraceJobNews *news)
 
   g_mutex_lock (&self->lock);
   launches = self->launches;
-  self->launches = checked_launches_new ();
+  self->launches = launch_news_list_new ();
   if (self->stage != NULL)
     doing = g_strjoin (" ", self->stage, self->experiment, NULL);
   news->fraction_done = self->fraction_done;
@@ -201,7 +201,7 @@ fl_trace_job_start (const FlTraceJobOptions *options)
   self->cancellable = g_cancellable_new ();
   self->cases = fl_trace_cases_new (options->trace, options->devices, options->timeout_seconds,
                                     self->cancellable);
-  self->launches = checked_launches_new ();
+  self->launches = launch_news_list_new ();
   g_mutex_init (&self->lock);
   self->news_source =
       g_timeout_add_full (G_PRIORITY_DEFAULT_IDLE, NEWS_PERIOD_MS, on_news_due, self, NULL);

@@ -14,12 +14,12 @@ typedef struct {
   FlLaunchResult result;
   FlFrame *frame;        /* Only of a bad launch, and even then it may be NULL. */
   GdkTexture *thumbnail; /* May be NULL. */
-} FlCheckedLaunch;
+} FlLaunchNews;
 
 /* All of it is borrowed. */
 typedef struct {
-  GArray *launches;  /* FlCheckedLaunch: those since the last news. */
-  const char *doing; /* What the diagnosis is at; NULL until the check has ended. */
+  GArray *launches;     /* FlLaunchNews: those since the last news. */
+  const char *doing;    /* What the diagnosis is at; NULL until the check has ended. */
   double fraction_done; /* Of the check, or of that; -1 if it is not known. */
 
   /* In the last news; until then both are NULL. */
@@ -36,7 +36,7 @@ typedef struct {
   FlTrace *trace;
   FlDeviceList *devices;
   double timeout_seconds;
-  guint launch; /* Its index, or 0 for all. */
+  guint launch;          /* Its index, or 0 for all. */
   gboolean wants_report; /* Of that launch. */
   FlTraceJobFunc func;
   gpointer data;

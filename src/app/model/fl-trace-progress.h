@@ -13,9 +13,9 @@ typedef enum {
 /* Each pointer may be NULL. */
 typedef struct {
   FlTraceStage stage;
-  char *name;     /* Of the program or of the file; NULL while there is neither. */
-  FlTrace *trace; /* NULL until the program has ended. */
-  gboolean may_run; /* It was recorded here, or the user has asked for its check. */
+  char *name;           /* Of the program or of the file; NULL while there is neither. */
+  FlTrace *trace;       /* NULL until the program has ended. */
+  gboolean may_run;     /* It was recorded here, or the user has asked for its check. */
   gboolean was_stopped; /* The user has stopped the latest stage. */
 
   /* Of a trace that is recorded here. */

@@ -59,8 +59,8 @@ static guint
 select_shown (FlLaunchBrowser *self)
 {
   FlLaunchItem *item = fl_shown_launch_get_item (fl_trace_state_get_shown (self->state));
-  guint position =
-      item != NULL ? fl_launch_list_find_position (self->launches, item) : GTK_INVALID_LIST_POSITION;
+  guint position = item != NULL ? fl_launch_list_find_position (self->launches, item)
+                                : GTK_INVALID_LIST_POSITION;
 
   self->is_updating = TRUE;
   gtk_single_selection_set_selected (self->selection, position);

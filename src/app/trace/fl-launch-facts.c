@@ -1,5 +1,6 @@
 #include "fl-launch-facts.h"
 
+#include "fl-abridge.h"
 #include "fl-properties.h"
 #include "fl-widgets.h"
 
@@ -20,8 +21,9 @@ G_DEFINE_FINAL_TYPE (FlLaunchFacts, fl_launch_facts, ADW_TYPE_BIN)
 static GtkWidget *
 make_origin (const FlLaunchFact *fact)
 {
-  GtkWidget *label = g_object_new (GTK_TYPE_LABEL, "label", fact->origin, "xalign", 0.0f,
-                                   "ellipsize", PANGO_ELLIPSIZE_END, NULL);
+  g_autofree char *text = fl_abridge (fact->origin, FL_MOST_NAME_CHARACTERS);
+  GtkWidget *label = g_object_new (GTK_TYPE_LABEL, "label", text, "xalign", 0.0f, "ellipsize",
+                                   PANGO_ELLIPSIZE_END, NULL);
   GtkWidget *button;
 
   if (fact->writer == 0) {
@@ -32,7 +34,7 @@ make_origin (const FlLaunchFact *fact)
                          (const char *[]){ "flat", "link", NULL }, NULL);
   gtk_actionable_set_action_target (GTK_ACTIONABLE (button), "u", fact->writer);
   gtk_actionable_set_action_name (GTK_ACTIONABLE (button), "win.show-launch");
-  fl_widget_set_accessible_label (button, fact->origin);
+  fl_widget_set_accessible_label (button, text);
   return button;
 }
 
@@ -41,8 +43,8 @@ add_facts (FlLaunchFacts *self, GArray *facts, const char *name_style)
 {
   for (guint i = 0; i < facts->len; i++) {
     const FlLaunchFact *fact = &g_array_index (facts, FlLaunchFact, i);
-    GtkWidget *name = g_object_new (GTK_TYPE_LABEL, "label", fact->name, "xalign", 0.0f, "yalign",
-                                    0.0f, NULL);
+    GtkWidget *name =
+        g_object_new (GTK_TYPE_LABEL, "label", fact->name, "xalign", 0.0f, "yalign", 0.0f, NULL);
     GtkWidget *value = fl_sentence_new (fact->value);
 
     if (g_utf8_strlen (fact->name, -1) > NAME_WIDTH_CHARACTERS)
@@ -76,9 +78,9 @@ static void
 show_state (FlLaunchFacts *self, FlShownLaunch *shown)
 {
   FlLaunchItem *item = fl_shown_launch_get_item (shown);
+  g_autofree char *state = item != NULL ? fl_launch_item_describe_state (item) : g_strdup ("");
 
-  if (item != NULL)
-    fl_label_take (self->state, fl_launch_item_describe_state (item));
+  fl_label_take (self->state, fl_abridge (state, FL_MOST_SENTENCE_CHARACTERS));
 }
 
 void

@@ -1,4 +1,5 @@
-/* The selected launch's state, sizes, options and arguments, and who wrote its buffers. Main thread only. */
+/* The selected launch's state, sizes, options and arguments, and who wrote its buffers. Main thread
+ * only. */
 #pragma once
 
 #include "fl-shown-launch.h"

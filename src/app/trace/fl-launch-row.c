@@ -1,5 +1,6 @@
 #include "fl-launch-row.h"
 
+#include "fl-abridge.h"
 #include "fl-properties.h"
 #include "fl-widgets.h"
 
@@ -71,12 +72,20 @@ fl_launch_row_set_item (FlLaunchRow *self, FlLaunchItem *item)
 
   launch = fl_launch_item_get_launch (item);
   fl_label_take (self->number, g_strdup_printf ("%u", launch->index));
-  fl_label_update (self->title, launch->kernel->title);
+  fl_label_take (self->title, fl_abridge (launch->kernel->title, FL_MOST_NAME_CHARACTERS));
   fl_connect (item, "changed", show_state, self);
   fl_connect (item, "notify::thumbnail", show_thumbnail, self);
   show_state (self);
   show_thumbnail (self);
   ask_for_thumbnail (self, gtk_widget_get_mapped (GTK_WIDGET (self)));
+}
+
+/* Only a title that is cut short needs one. */
+static gboolean
+on_query_tooltip (FlLaunchRow *self, int x, int y, gboolean by_keyboard, GtkTooltip *tooltip)
+{
+  gtk_tooltip_set_text (tooltip, gtk_label_get_label (self->title));
+  return pango_layout_is_ellipsized (gtk_label_get_layout (self->title));
 }
 
 static void
@@ -120,6 +129,7 @@ fl_launch_row_class_init (FlLaunchRowClass *klass)
   gtk_widget_class_bind_template_child (widget_class, FlLaunchRow, title);
   gtk_widget_class_bind_template_child (widget_class, FlLaunchRow, state);
   gtk_widget_class_bind_template_child (widget_class, FlLaunchRow, icon);
+  gtk_widget_class_bind_template_callback (widget_class, on_query_tooltip);
 }
 
 static void

@@ -39,11 +39,14 @@ mark_source (FlLaunchTabs *self)
 
   if (details == NULL)
     return;
-  remarks = fl_trace_progress_list_remarks (fl_trace_state_get_progress (self->state), self->kernel);
+  remarks =
+      fl_trace_progress_list_remarks (fl_trace_state_get_progress (self->state), self->kernel);
   if (!details->source.is_main)
     g_array_set_size (remarks, 0);
   fl_text_pane_mark (self->source, remarks);
-  if (remarks->len == 0)
+  if (remarks->len > 0)
+    fl_text_pane_scroll_to_line (self->source, g_array_index (remarks, FlRemark, 0).line);
+  else
     fl_text_pane_scroll_to_line (self->source, details->source.line);
 }
 
@@ -52,7 +55,7 @@ show_source (FlLaunchTabs *self, const FlLaunchSource *source)
 {
   gtk_text_buffer_set_text (fl_text_pane_get_buffer (self->source),
                             source->text != NULL ? source->text : "", -1);
-  gtk_widget_set_visible (GTK_WIDGET (self->source), source->text != NULL);
+  gtk_widget_set_opacity (GTK_WIDGET (self->source), source->text != NULL);
   fl_label_update (self->source_absence, source->absence != NULL ? source->absence : "");
 }
 

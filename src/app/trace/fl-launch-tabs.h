@@ -1,4 +1,5 @@
-/* Below the picture: the launch's source and arguments, and the program's output. Main thread only. */
+/* Below the picture: the launch's source and arguments, and the program's output. Main thread only.
+ */
 #pragma once
 
 #include "fl-trace-state.h"

@@ -1,5 +1,6 @@
 #include "fl-launch-view.h"
 
+#include "fl-abridge.h"
 #include "fl-properties.h"
 #include "fl-viewer.h"
 #include "fl-widgets.h"
@@ -46,6 +47,8 @@ show_title (FlLaunchView *self)
 {
   FlLaunchItem *item = fl_shown_launch_get_item (self->shown);
   const FlTraceLaunch *launch;
+  g_autofree char *title = NULL;
+  g_autofree char *described = NULL;
   g_autofree char *state = NULL;
 
   if (item == NULL) {
@@ -54,9 +57,10 @@ show_title (FlLaunchView *self)
     return;
   }
   launch = fl_launch_item_get_launch (item);
-  state = fl_launch_item_describe_state (item);
-  fl_label_take (self->title,
-                 g_strdup_printf (_ ("Launch %1$u: %2$s"), launch->index, launch->kernel->title));
+  title = fl_abridge (launch->kernel->title, FL_MOST_NAME_CHARACTERS);
+  described = fl_launch_item_describe_state (item);
+  state = fl_abridge (described, FL_MOST_NAME_CHARACTERS);
+  fl_label_take (self->title, g_strdup_printf (_ ("Launch %1$u: %2$s"), launch->index, title));
   fl_label_take (self->state, fl_text_to_line (state));
   gtk_widget_set_tooltip_text (GTK_WIDGET (self->state), state);
 }

@@ -10,12 +10,14 @@
 #define MOST_LINES 5000
 #define MOST_CHARACTERS 500000
 
+#define NOTES_HEIGHT 72
+
 struct _FlOutputView {
   AdwBin parent_instance;
 
   FlTextPane *pane;
   GtkWidget *placeholder;
-  GtkWidget *notes_scroller;
+  GtkScrolledWindow *notes_scroller;
   GtkLabel *notes;
 };
 
@@ -61,10 +63,17 @@ on_replaced (FlOutputView *self)
 static void
 show_notes (FlOutputView *self, FlTraceState *state)
 {
-  g_autofree char *text =
-      fl_trace_progress_describe_recording (fl_trace_state_get_progress (state));
+  const FlTraceProgress *progress = fl_trace_state_get_progress (state);
+  g_autofree char *text = fl_trace_progress_describe_recording (progress);
+  gboolean has_notes = progress->notes != NULL && *progress->notes != '\0';
 
-  gtk_widget_set_visible (self->notes_scroller, *text != '\0');
+  /* The exit status alone is one line, and gets just the room that it needs. */
+  gtk_scrolled_window_set_policy (self->notes_scroller, GTK_POLICY_NEVER,
+                                  has_notes ? GTK_POLICY_AUTOMATIC : GTK_POLICY_NEVER);
+  gtk_label_set_wrap (self->notes, has_notes);
+  gtk_label_set_ellipsize (self->notes, has_notes ? PANGO_ELLIPSIZE_NONE : PANGO_ELLIPSIZE_END);
+  gtk_scrolled_window_set_min_content_height (self->notes_scroller, has_notes ? NOTES_HEIGHT : -1);
+  gtk_widget_set_visible (GTK_WIDGET (self->notes_scroller), *text != '\0');
   fl_label_update (self->notes, text);
 }
 

@@ -1,4 +1,5 @@
-/* The end of what the program has printed, with its exit status and the capture's notes. Main thread only. */
+/* The end of what the program has printed, with its exit status and the capture's notes. Main
+ * thread only. */
 #pragma once
 
 #include "fl-trace-state.h"

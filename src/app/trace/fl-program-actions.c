@@ -111,8 +111,9 @@ static void
 add_state_actions (FlActionScope *scope, FlTraceState *state)
 {
   static const GActionEntry entries[] = {
-    { "check-trace", on_check },           { "stop", on_stop },     { "diagnose", on_diagnose },
-    { "show-launch", on_show_launch, "u" }, { "report", on_report }, { "report-launch", on_report, "u" },
+    { "check-trace", on_check }, { "stop", on_stop },
+    { "diagnose", on_diagnose }, { "show-launch", on_show_launch, "u" },
+    { "report", on_report },     { "report-launch", on_report, "u" },
   };
 
   fl_action_scope_add (scope, entries, G_N_ELEMENTS (entries), state);

@@ -120,6 +120,9 @@ on_diagnosed (FlProgramPlace *self)
 static void
 on_replaced (FlProgramPlace *self)
 {
+  /* GTK would pass the form's focus on to the search entry. */
+  if (gtk_widget_get_mapped (GTK_WIDGET (self)))
+    gtk_root_set_focus (gtk_widget_get_root (GTK_WIDGET (self)), NULL);
   self->wants_form = FALSE;
   fl_inspector_scroll_to_top (self->inspector);
 }

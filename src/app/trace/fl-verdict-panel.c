@@ -1,5 +1,6 @@
 #include "fl-verdict-panel.h"
 
+#include "fl-abridge.h"
 #include "fl-trace-diagnosis-words.h"
 #include "fl-trace-summary.h"
 #include "fl-verdict-look.h"
@@ -67,8 +68,8 @@ static GtkWidget *
 make_finding (const FlTraceFinding *finding)
 {
   GtkBox *box = GTK_BOX (gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 8));
-  GtkWidget *row =
-      g_object_new (GTK_TYPE_LIST_BOX_ROW, "child", box, "activatable", finding->launch != NULL, NULL);
+  GtkWidget *row = g_object_new (GTK_TYPE_LIST_BOX_ROW, "child", box, "activatable",
+                                 finding->launch != NULL, NULL);
   GtkImage *mark = g_object_new (GTK_TYPE_IMAGE, "valign", GTK_ALIGN_START, NULL);
   GtkWidget *text = fl_sentence_new (finding->text);
 
@@ -93,7 +94,8 @@ fill_findings (FlVerdictPanel *self, GArray *findings)
   fl_list_box_empty (self->findings);
   show_section (self->findings, findings->len > 0 && !is_headline);
   for (guint i = 0; i < MIN (findings->len, MOST_LISTED); i++)
-    gtk_list_box_append (self->findings, make_finding (&g_array_index (findings, FlTraceFinding, i)));
+    gtk_list_box_append (self->findings,
+                         make_finding (&g_array_index (findings, FlTraceFinding, i)));
   if (findings->len > MOST_LISTED)
     gtk_list_box_append (self->findings, make_overflow (findings->len));
 }
@@ -103,8 +105,8 @@ show_buttons (FlVerdictPanel *self, const FlTraceDiagnosis *diagnosis)
 {
   const FlTraceLaunch *culprit = fl_trace_diagnosis_find_culprit (diagnosis);
   gboolean offers_launch = culprit != NULL && diagnosis->check->is_whole;
-  gboolean offers_report = fl_trace_diagnosis_is_of_subject (diagnosis) &&
-                           fl_trace_diagnosis_found_fault (diagnosis);
+  gboolean offers_report =
+      fl_trace_diagnosis_is_of_subject (diagnosis) && fl_trace_diagnosis_found_fault (diagnosis);
   g_autofree char *label = NULL;
 
   gtk_widget_set_visible (self->buttons, offers_launch || offers_report);
@@ -122,6 +124,7 @@ show_buttons (FlVerdictPanel *self, const FlTraceDiagnosis *diagnosis)
 void
 fl_verdict_panel_show (FlVerdictPanel *self, const FlTraceDiagnosis *diagnosis)
 {
+  g_autofree char *headline = fl_trace_diagnosis_write_headline (diagnosis);
   g_autoptr (GArray) findings = fl_trace_diagnosis_list_findings (diagnosis);
   g_autoptr (GPtrArray) advice = fl_trace_diagnosis_list_advice (diagnosis);
   g_autoptr (GPtrArray) unchecked = fl_trace_diagnosis_list_unchecked (diagnosis);
@@ -131,7 +134,7 @@ fl_verdict_panel_show (FlVerdictPanel *self, const FlTraceDiagnosis *diagnosis)
   gtk_widget_set_visible (self->kind_box, TRUE);
   fl_image_show_status (self->icon, fl_verdict_get_look (diagnosis->verdict));
   fl_label_update (self->kind, _ (fl_verdict_kinds[diagnosis->verdict].label));
-  fl_label_take (self->headline, fl_trace_diagnosis_write_headline (diagnosis));
+  fl_label_take (self->headline, fl_abridge (headline, FL_MOST_SENTENCE_CHARACTERS));
   show_buttons (self, diagnosis);
   fill_findings (self, findings);
   fill_section (self->advice, advice);
@@ -142,7 +145,7 @@ void
 fl_verdict_panel_show_wait (FlVerdictPanel *self, const char *text)
 {
   fl_label_update (self->title, _ ("Verdict"));
-  fl_label_update (self->headline, text);
+  fl_label_take (self->headline, fl_abridge (text, FL_MOST_SENTENCE_CHARACTERS));
   gtk_widget_set_visible (self->kind_box, FALSE);
   gtk_widget_set_visible (self->buttons, FALSE);
   show_section (self->findings, FALSE);

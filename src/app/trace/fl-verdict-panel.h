@@ -1,4 +1,5 @@
-/* A trace's or a launch's verdict, with its findings, advice and what was not checked. Main thread only. */
+/* A trace's or a launch's verdict, with its findings, advice and what was not checked. Main thread
+ * only. */
 #pragma once
 
 #include "fl-trace-diagnosis.h"

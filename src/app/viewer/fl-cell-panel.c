@@ -180,8 +180,8 @@ show_row (gpointer value, gboolean is_shown)
 static void
 show_comparison (FlCellPanel *self, gboolean is_compared)
 {
-  gpointer values[] = { self->expected, self->expected_hex, self->bits, self->distance,
-                        self->allowance, self->item, self->group };
+  gpointer values[] = { self->expected,  self->expected_hex, self->bits, self->distance,
+                        self->allowance, self->item,         self->group };
 
   gtk_widget_set_visible (GTK_WIDGET (self->grade_icon), is_compared);
   for (guint i = 0; i < G_N_ELEMENTS (values); i++)

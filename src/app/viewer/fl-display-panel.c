@@ -20,6 +20,7 @@ struct _FlDisplayPanel {
 
   FlDisplayOptions *options;
   const FlWorkload *workload;
+  gboolean hides_buffers;
   gboolean has_values;
   char *layout;    /* The roles and types of the buffers, which tell one case from another. */
   GArray *outputs; /* Output */
@@ -43,8 +44,10 @@ G_DEFINE_FINAL_TYPE (FlDisplayPanel, fl_display_panel, ADW_TYPE_BIN)
 static const Output *
 get_chosen_output (FlDisplayPanel *self)
 {
-  guint index = self->filling ? G_MAXUINT : adw_combo_row_get_selected (self->buffer_row) - 1;
+  guint index = self->hides_buffers ? 0 : adw_combo_row_get_selected (self->buffer_row) - 1;
 
+  if (self->filling)
+    return NULL;
   return index < self->outputs->len ? &g_array_index (self->outputs, Output, index) : NULL;
 }
 
@@ -77,7 +80,7 @@ read_heatmap_options (FlDisplayPanel *self)
   if (!self->has_values)
     return (FlHeatmapOptions){ 0 };
   if (output != NULL) {
-    heatmap.role = output->role;
+    heatmap.role = self->hides_buffers ? NULL : output->role;
     heatmap.channel = channel != GTK_INVALID_LIST_POSITION ? channel : 0;
   }
   return heatmap;
@@ -191,6 +194,13 @@ fl_display_panel_set_frame (FlDisplayPanel *self, const FlFrame *frame)
   gtk_widget_set_visible (self->numbers_row, !fl_workload_moves_cells (workload));
   gtk_widget_set_visible (self->groups_row, !fl_workload_moves_cells (workload));
   on_buffer_changed (self);
+}
+
+void
+fl_display_panel_hide_buffers (FlDisplayPanel *self)
+{
+  self->hides_buffers = TRUE;
+  gtk_widget_set_visible (GTK_WIDGET (self->buffer_row), FALSE);
 }
 
 void

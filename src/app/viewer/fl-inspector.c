@@ -13,6 +13,8 @@
 /* A sentence that changed with every frame could not be read. */
 #define READING_PERIOD_MS 400
 
+#define CELL_MARGIN 12
+
 struct _FlInspector {
   AdwBin parent_instance;
 
@@ -183,13 +185,14 @@ fl_inspector_set_workspace (FlInspector *self, FlWorkspace *workspace)
   g_object_bind_property (page, "note", self->note_text, "label", G_BINDING_SYNC_CREATE);
   fl_widget_show_while_text (self->note_box, page, "note");
   fl_connect (fl_workspace_get_run (workspace), "ended", fl_inspector_forget_frame, self);
-  fl_inspector_set_options (self, fl_workspace_get_display_options (workspace));
+  fl_display_panel_set_options (self->display_panel, fl_workspace_get_display_options (workspace));
 }
 
 void
 fl_inspector_set_options (FlInspector *self, FlDisplayOptions *options)
 {
   fl_display_panel_set_options (self->display_panel, options);
+  fl_display_panel_hide_buffers (self->display_panel);
 }
 
 void
@@ -224,7 +227,8 @@ fl_inspector_scroll_to_cell (FlInspector *self)
   /* It may have just been filled, and not have been given its new size yet. */
   gtk_widget_measure (self->cell_box, GTK_ORIENTATION_VERTICAL, (int) bounds.size.width, NULL,
                       &height, NULL, NULL);
-  gtk_adjustment_clamp_page (scrolled, bounds.origin.y, bounds.origin.y + (float) height);
+  gtk_adjustment_clamp_page (scrolled, bounds.origin.y,
+                             bounds.origin.y + (float) height + CELL_MARGIN);
 }
 
 static void
@@ -234,6 +238,8 @@ fl_inspector_dispose (GObject *object)
 
   g_clear_pointer (&self->unread, fl_frame_unref);
   g_clear_handle_id (&self->rest_source, g_source_remove);
+  /* The bin must let go of its child itself, before the template does. */
+  adw_bin_set_child (ADW_BIN (object), NULL);
   gtk_widget_dispose_template (GTK_WIDGET (object), FL_TYPE_INSPECTOR);
 
   G_OBJECT_CLASS (fl_inspector_parent_class)->dispose (object);

@@ -10,7 +10,8 @@
 #define FL_TYPE_INSPECTOR (fl_inspector_get_type ())
 G_DECLARE_FINAL_TYPE (FlInspector, fl_inspector, FL, INSPECTOR, AdwBin)
 
-/* Call one of them, once. With a workspace it also follows that one's run. */
+/* Call one of them, once. With a workspace it follows that one's run. With only options it is for
+ * frames of a single buffer. */
 void fl_inspector_set_workspace (FlInspector *self, FlWorkspace *workspace);
 void fl_inspector_set_options (FlInspector *self, FlDisplayOptions *options);
 

@@ -9,7 +9,7 @@
 typedef struct {
   FlCanvas *canvas;
   FlDisplayOptions *options;
-  gpointer state; /* Has the properties "frame", "has-frame" and "has-wrong-cell". */
+  gpointer state;            /* Has the properties "frame", "has-frame" and "has-wrong-cell". */
   const char *has_all_views; /* Its property that says whether the frame has a CPU's side. */
 } FlPictureSubject;
 

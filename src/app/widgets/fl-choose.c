@@ -51,8 +51,8 @@ on_response (GtkNativeDialog *dialog, int response, gpointer data)
 }
 
 static void
-ask (GtkWidget *anchor, const char *title, GtkFileChooserAction action, const char *accept_label, const char *name,
-           FlChosenFunc chosen, gpointer data)
+ask (GtkWidget *anchor, const char *title, GtkFileChooserAction action, const char *accept_label,
+     const char *name, FlChosenFunc chosen, gpointer data)
 {
   GtkFileChooserNative *chooser = gtk_file_chooser_native_new (
       title, GTK_WINDOW (gtk_widget_get_root (anchor)), action, accept_label, NULL);

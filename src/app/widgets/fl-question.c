@@ -3,8 +3,7 @@
 AdwMessageDialog *
 fl_question_new (GtkWindow *parent, const char *heading, const char *body, const char *close_label)
 {
-  AdwMessageDialog *dialog =
-      ADW_MESSAGE_DIALOG (adw_message_dialog_new (parent, heading, body));
+  AdwMessageDialog *dialog = ADW_MESSAGE_DIALOG (adw_message_dialog_new (parent, heading, body));
 
   adw_message_dialog_add_response (dialog, "close", close_label);
   gtk_window_set_destroy_with_parent (GTK_WINDOW (dialog), TRUE);

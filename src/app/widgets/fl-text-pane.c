@@ -7,11 +7,15 @@
 
 #define MAX_MARKS 100
 
+/* From the top, as a share of the view's height. */
+#define WANTED_LINE_PLACE 0.15
+
 struct _FlTextPane {
   AdwBin parent_instance;
 
   FlTextKind kind;
   guint scroll_source;
+  guint wanted_line;  /* To scroll to once the view has a size, or 0. */
   gboolean is_at_end; /* Of output, which then follows it. */
   double last_value;  /* Of the view's adjustment. */
 
@@ -33,7 +37,8 @@ fl_text_pane_set_up (FlTextPane *self, FlTextKind kind, const char *label)
 
   self->kind = kind;
   g_object_set (self->view, "show-line-numbers", is_source, "show-line-marks", is_source,
-                "editable", is_edited, "cursor-visible", is_edited, "left-margin", is_source ? 4 : 14, NULL);
+                "editable", is_edited, "cursor-visible", is_edited, "left-margin",
+                is_source ? 4 : 14, NULL);
   g_object_set (self->buffer, "enable-undo", is_edited, "highlight-matching-brackets", is_edited,
                 NULL);
   fl_widget_set_accessible_label (self->view, label);
@@ -49,18 +54,6 @@ GtkTextBuffer *
 fl_text_pane_get_buffer (FlTextPane *self)
 {
   return GTK_TEXT_BUFFER (self->buffer);
-}
-
-void
-fl_text_pane_scroll_to_line (FlTextPane *self, guint line)
-{
-  GtkTextBuffer *buffer = GTK_TEXT_BUFFER (self->buffer);
-  GtkTextIter start;
-
-  gtk_text_buffer_get_iter_at_line (buffer, &start, (int) MAX (line, 1) - 1);
-  gtk_text_buffer_place_cursor (buffer, &start);
-  gtk_text_view_scroll_to_mark (GTK_TEXT_VIEW (self->view), gtk_text_buffer_get_insert (buffer), 0,
-                                TRUE, 0, 0.05);
 }
 
 void
@@ -139,6 +132,19 @@ follow_end (FlTextPane *self, GtkAdjustment *view)
   self->last_value = gtk_adjustment_get_value (view);
 }
 
+static void
+reveal_wanted_line (FlTextPane *self)
+{
+  GtkTextBuffer *buffer = GTK_TEXT_BUFFER (self->buffer);
+  GtkTextIter start;
+
+  gtk_text_buffer_get_iter_at_line (buffer, &start, (int) self->wanted_line - 1);
+  gtk_text_buffer_place_cursor (buffer, &start);
+  gtk_text_view_scroll_to_mark (GTK_TEXT_VIEW (self->view), gtk_text_buffer_get_insert (buffer), 0,
+                                TRUE, 0, WANTED_LINE_PLACE);
+  self->wanted_line = 0;
+}
+
 static gboolean
 move_scroll_bar (gpointer data)
 {
@@ -146,6 +152,8 @@ move_scroll_bar (gpointer data)
   GtkAdjustment *view = gtk_scrollable_get_vadjustment (GTK_SCROLLABLE (self->view));
   double upper = gtk_adjustment_get_upper (view), page = gtk_adjustment_get_page_size (view);
 
+  if (self->wanted_line > 0 && page > 0 && gtk_widget_get_mapped (GTK_WIDGET (self)))
+    reveal_wanted_line (self);
   if (self->kind == FL_TEXT_OUTPUT)
     follow_end (self, view);
   gtk_adjustment_configure (self->scrolled, gtk_adjustment_get_value (view), 0, upper, page / 10,
@@ -162,6 +170,13 @@ on_view_scrolled (FlTextPane *self)
 {
   if (self->scroll_source == 0)
     self->scroll_source = g_idle_add (move_scroll_bar, self);
+}
+
+void
+fl_text_pane_scroll_to_line (FlTextPane *self, guint line)
+{
+  self->wanted_line = MAX (line, 1);
+  on_view_scrolled (self);
 }
 
 static void
@@ -182,6 +197,7 @@ fl_text_pane_map (GtkWidget *widget)
                                     gtk_source_language_manager_get_language (
                                         gtk_source_language_manager_get_default (), "opencl"));
   follow_theme (self);
+  on_view_scrolled (self);
   GTK_WIDGET_CLASS (fl_text_pane_parent_class)->map (widget);
 }
 

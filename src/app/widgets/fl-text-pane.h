@@ -29,5 +29,5 @@ void fl_text_pane_mark (FlTextPane *self, GArray *remarks);
 /* Keeps the end in sight as the text grows, except while the user has scrolled away from it. */
 void fl_text_pane_follow_end (FlTextPane *self);
 
-/* Brings that line, counted from 1, to the top. */
+/* Brings that line, counted from 1, near the top, as soon as the pane is on show. */
 void fl_text_pane_scroll_to_line (FlTextPane *self, guint line);

@@ -1,5 +1,7 @@
 #include "fl-widgets.h"
 
+#include "fl-abridge.h"
+
 #include <glib/gi18n.h>
 
 void
@@ -93,7 +95,9 @@ fl_strip_show_status (GtkWidget *strip, FlStatus status)
 GtkWidget *
 fl_sentence_new (const char *text)
 {
-  return g_object_new (GTK_TYPE_LABEL, "label", text, "wrap", TRUE, "wrap-mode",
+  g_autofree char *shown = fl_abridge (text, FL_MOST_SENTENCE_CHARACTERS);
+
+  return g_object_new (GTK_TYPE_LABEL, "label", shown, "wrap", TRUE, "wrap-mode",
                        PANGO_WRAP_WORD_CHAR, "xalign", 0.0f, "selectable", TRUE, "can-focus", FALSE,
                        NULL);
 }

@@ -4,7 +4,7 @@
 
 #include "fl-trace.h"
 
-typedef struct _FlRecording FlRecording;
+typedef struct _FlRecorder FlRecorder;
 
 /* All of it is borrowed. */
 typedef struct {
@@ -16,19 +16,19 @@ typedef struct {
   FlTrace *trace;
   int exit_status;
   double seconds;
-} FlRecordingNews;
+} FlRecorderNews;
 
 /* Is called on the main thread several times a second. After the call that has a trace, the
- * recording frees itself. */
-typedef void (*FlRecordingFunc) (const FlRecordingNews *news, gpointer data);
+ * recorder frees itself. */
+typedef void (*FlRecorderFunc) (const FlRecorderNews *news, gpointer data);
 
 /* Copies its arguments. @folder may be NULL. The application is held until the program has ended,
  * so that it is never left behind. */
-FlRecording *fl_recording_start (GStrv command, const char *folder, FlRecordingFunc func,
-                                 gpointer data, GError **error);
+FlRecorder *fl_recorder_start (GStrv command, const char *folder, FlRecorderFunc func,
+                               gpointer data, GError **error);
 
 /* Asks the program to end, and kills it if it has not after a few seconds. */
-void fl_recording_stop (FlRecording *self);
+void fl_recorder_stop (FlRecorder *self);
 
 /* Likewise, and the function is never called again. */
-void fl_recording_abandon (FlRecording *self);
+void fl_recorder_abandon (FlRecorder *self);

@@ -1,4 +1,4 @@
-#include "fl-recording.h"
+#include "fl-recorder.h"
 
 #include "fl-capture.h"
 #include "fl-later.h"
@@ -16,10 +16,10 @@
 /* A child that the program has left behind may go on printing for ever. */
 #define MOST_READS_AT_ONCE 16
 
-struct _FlRecording {
+struct _FlRecorder {
   GStrv command;
   char *folder;
-  FlRecordingFunc func; /* NULL once it is abandoned. */
+  FlRecorderFunc func; /* NULL once it is abandoned. */
   gpointer data;
   guint news_source;
   gint64 started_us;
@@ -38,7 +38,7 @@ struct _FlRecording {
 };
 
 static void
-recording_free (FlRecording *self)
+recorder_free (FlRecorder *self)
 {
   g_clear_pointer (&self->capture, fl_capture_free);
   g_strfreev (self->command);
@@ -50,7 +50,7 @@ recording_free (FlRecording *self)
 }
 
 static void
-keep_printed (FlRecording *self, const GString *text)
+keep_printed (FlRecorder *self, const GString *text)
 {
   G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
   GString *printed = self->printed;
@@ -66,7 +66,7 @@ keep_printed (FlRecording *self, const GString *text)
 
 /* Returns whether there may be more to read. */
 static gboolean
-take_output (FlRecording *self)
+take_output (FlRecorder *self)
 {
   for (guint i = 0; i < MOST_READS_AT_ONCE; i++) {
     g_autoptr (GBytes) bytes = fl_capture_take_output (self->capture);
@@ -81,7 +81,7 @@ take_output (FlRecording *self)
 }
 
 static void
-take_notes (FlRecording *self)
+take_notes (FlRecorder *self)
 {
   G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
   GPtrArray *notes = fl_capture_get_notes (self->capture);
@@ -95,7 +95,7 @@ take_notes (FlRecording *self)
 }
 
 static void
-pass_on_stop (FlRecording *self)
+pass_on_stop (FlRecorder *self)
 {
   if (!g_atomic_int_get (&self->should_stop))
     return;
@@ -110,7 +110,7 @@ pass_on_stop (FlRecording *self)
 static void
 follow_in_thread (GTask *task, gpointer source, gpointer data, GCancellable *cancellable)
 {
-  FlRecording *self = data;
+  FlRecorder *self = data;
   gboolean is_running = TRUE;
 
   while (is_running) {
@@ -125,7 +125,7 @@ follow_in_thread (GTask *task, gpointer source, gpointer data, GCancellable *can
 }
 
 static void
-send_news (FlRecording *self, FlRecordingNews *news)
+send_news (FlRecorder *self, FlRecorderNews *news)
 {
   g_autofree char *printed = NULL;
   g_autofree char *notes = NULL;
@@ -147,44 +147,44 @@ send_news (FlRecording *self, FlRecordingNews *news)
 static gboolean
 on_news_due (gpointer self)
 {
-  send_news (self, &(FlRecordingNews){ 0 });
+  send_news (self, &(FlRecorderNews){ 0 });
   return G_SOURCE_CONTINUE;
 }
 
 static void
 on_ended (GObject *source, GAsyncResult *result, gpointer data)
 {
-  FlRecording *self = data;
-  FlRecordingNews news = { .trace = fl_capture_get_trace (self->capture),
-                           .exit_status = fl_capture_get_exit_status (self->capture) };
+  FlRecorder *self = data;
+  FlRecorderNews news = { .trace = fl_capture_get_trace (self->capture),
+                          .exit_status = fl_capture_get_exit_status (self->capture) };
 
   g_source_remove (self->news_source);
   send_news (self, &news);
-  fl_clear_later (&self, recording_free);
+  fl_clear_later (&self, recorder_free);
   g_application_release (g_application_get_default ());
 }
 
-FlRecording *
-fl_recording_start (GStrv command, const char *folder, FlRecordingFunc func, gpointer data,
-                    GError **error)
+FlRecorder *
+fl_recorder_start (GStrv command, const char *folder, FlRecorderFunc func, gpointer data,
+                   GError **error)
 {
-  FlRecording *self = g_new (FlRecording, 1);
+  FlRecorder *self = g_new (FlRecorder, 1);
   g_autoptr (GTask) task = NULL;
 
-  *self = (FlRecording){ .command = g_strdupv (command),
-                         .folder = g_strdup (folder),
-                         .func = func,
-                         .data = data,
-                         .started_us = g_get_monotonic_time (),
-                         .printed = g_string_new (NULL),
-                         .notes = g_string_new (NULL) };
+  *self = (FlRecorder){ .command = g_strdupv (command),
+                        .folder = g_strdup (folder),
+                        .func = func,
+                        .data = data,
+                        .started_us = g_get_monotonic_time (),
+                        .printed = g_string_new (NULL),
+                        .notes = g_string_new (NULL) };
   g_mutex_init (&self->lock);
   self->capture = fl_capture_start (&(FlCaptureOptions){ .command = self->command,
                                                          .working_folder = self->folder,
                                                          .output = FL_OUTPUT_COLLECTED },
                                     error);
   if (self->capture == NULL) {
-    recording_free (self);
+    recorder_free (self);
     return NULL;
   }
   g_application_hold (g_application_get_default ());
@@ -197,14 +197,14 @@ fl_recording_start (GStrv command, const char *folder, FlRecordingFunc func, gpo
 }
 
 void
-fl_recording_stop (FlRecording *self)
+fl_recorder_stop (FlRecorder *self)
 {
   g_atomic_int_set (&self->should_stop, TRUE);
 }
 
 void
-fl_recording_abandon (FlRecording *self)
+fl_recorder_abandon (FlRecorder *self)
 {
   self->func = NULL;
-  fl_recording_stop (self);
+  fl_recorder_stop (self);
 }
