@@ -1,5 +1,8 @@
 #include "fl-defect.h"
 
+/* No guard is smaller. */
+#define GUARDED_BYTES 16384
+
 #define MAX_DEFECTS 64
 
 FlDefect *
@@ -154,4 +157,16 @@ fl_defects_compare (gconstpointer first, gconstpointer second)
   if (one->cause == FL_CAUSE_RACE && one->accesses[0].writes != other->accesses[0].writes)
     return one->accesses[0].writes - other->accesses[0].writes;
   return (int) one->accesses[0].line - (int) other->accesses[0].line;
+}
+
+gboolean
+fl_defect_stays_in_guards (const FlDefect *defect)
+{
+  const FlTarget *target = &defect->target;
+  gint64 beyond = target->offset_bytes < 0
+                      ? -target->offset_bytes
+                      : target->offset_bytes - (gint64) (target->size[0] * target->element_bytes);
+
+  return defect->cause == FL_CAUSE_OUT_OF_BOUNDS && defect->space == FL_SPACE_GLOBAL &&
+         beyond < GUARDED_BYTES && (guint64) defect->count * defect->size_bytes <= GUARDED_BYTES;
 }

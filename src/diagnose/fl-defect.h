@@ -87,6 +87,9 @@ void fl_defect_free (FlDefect *self);
 /* Of a race: puts the read first, or else the earlier line. */
 void fl_defect_order_accesses (FlDefect *self);
 
+/* Whether it is a few accesses just past either end of a buffer, which fall into its guards. */
+gboolean fl_defect_stays_in_guards (const FlDefect *defect);
+
 /* An empty array of FlDefect, which owns them. */
 GPtrArray *fl_defects_new (void);
 

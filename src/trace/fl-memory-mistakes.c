@@ -142,7 +142,8 @@ check_result (Search *self, GArray *history, guint last)
   mistake.sizes[0] = end - MIN (begin, read_begin);
   mistake.sizes[1] = read_end - read_begin;
   /* Launches are rounded up to whole groups, so a little is often left over. */
-  if (mistake.sizes[1] <= mistake.sizes[0] / 4 * 3 && read_begin <= begin && read_end > begin)
+  if (mistake.sizes[0] > 2 * (guint64) WIDEST_NUMBER_BYTES &&
+      mistake.sizes[1] <= mistake.sizes[0] / 4 * 3 && read_begin <= begin && read_end > begin)
     fl_mistakes_add (self->mistakes, mistake);
 }
 

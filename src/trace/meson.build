@@ -18,6 +18,7 @@ trace_uses = [formats_dep, protocol_dep, xxhash_dep]
 trace_dep = declare_dependency(
   link_with: static_library('fl-trace', trace_sources,
     c_args: reader_args,
+    c_pch: gio_pch,
     dependencies: trace_uses + [zstd_dep, iberty_dep],
   ),
   include_directories: '.',

@@ -38,8 +38,9 @@ static guint
 choose_length_factor (const FlDiagnosisState *state)
 {
   const FlEvidence *evidence = &state->evidence;
-  gboolean is_rare =
-      evidence->result == FL_RESULT_WRONG ? !evidence->repeatable : evidence->was_wrong;
+  gboolean is_rare = evidence->result == FL_RESULT_WRONG
+                         ? !evidence->repeatable
+                         : evidence->was_wrong && !evidence->is_excused;
 
   return is_rare ? RARE_FAULT_FACTOR : 1;
 }

@@ -9,9 +9,6 @@
 
 #define N_STAND_INS 3
 
-/* No guard is smaller. */
-#define GUARDED_BYTES 16384
-
 typedef struct {
   guint64 n_beyond;
 } Values;
@@ -33,25 +30,12 @@ fl_has_fault_and_wrong_cells (const FlDiagnosisState *state)
          frame != NULL && frame->cells_wrong > 0;
 }
 
-/* A few writes just past either end of a buffer fall into its guards. */
-static gboolean
-stays_in_guards (const FlDefect *defect)
-{
-  const FlTarget *target = &defect->target;
-  gint64 beyond = target->offset_bytes < 0
-                      ? -target->offset_bytes
-                      : target->offset_bytes - (gint64) (target->size[0] * target->element_bytes);
-
-  return defect->cause == FL_CAUSE_OUT_OF_BOUNDS && defect->space == FL_SPACE_GLOBAL &&
-         beyond < GUARDED_BYTES && (guint64) defect->count * defect->size_bytes <= GUARDED_BYTES;
-}
-
 static gboolean
 is_unbounded (const FlDefect *defect)
 {
   gboolean is_stray = defect->fault == FL_FAULT_OUTSIDE || defect->fault == FL_FAULT_MISALIGNED;
 
-  if (is_stray && defect->accesses[0].writes && !stays_in_guards (defect))
+  if (is_stray && defect->accesses[0].writes && !fl_defect_stays_in_guards (defect))
     return TRUE;
   /* Oclgrind marks no work-items, and neither does a variable that was never set. */
   return defect->heading != NULL || defect->fault == FL_FAULT_UNSET ||

@@ -20,7 +20,8 @@ typedef struct {
 gboolean
 fl_has_recorded_fault (const FlDiagnosisState *state)
 {
-  return state->record->is_recorded && state->report != NULL && state->evidence.defects != 0;
+  return (state->record->is_recorded || state->record->has_failed_before) &&
+         state->report != NULL && state->evidence.defects != 0;
 }
 
 static gboolean
@@ -75,6 +76,24 @@ stray_values_are_ignored (FlDiagnosisState *state)
       return FALSE;
   }
   return TRUE;
+}
+
+/* A stand-in replaces all of a vector, though only its last lane may lie outside. Guards do not. */
+static gboolean
+guards_are_ignored (FlDiagnosisState *state, GPtrArray *reads)
+{
+  const FlDeviceInfo *device = state->report->device;
+  g_autoptr (FlReadback) usual = NULL;
+  g_autoptr (FlReadback) other = NULL;
+
+  for (guint i = 0; i < reads->len; i++)
+    if (!fl_defect_stays_in_guards (g_ptr_array_index (reads, i)) ||
+        device->type == FL_DEVICE_SIMULATOR)
+      return FALSE;
+  usual = fl_diagnosis_state_run (state, device, state->work, FL_EXECUTOR_SUSPECT, NULL);
+  other = fl_diagnosis_state_run (state, device, state->work, FL_EXECUTOR_REFERENCE, NULL);
+  return usual != NULL && other != NULL &&
+         fl_outputs_compare (state->work, usual->values, other->values) == FL_AGREE_EXACTLY;
 }
 
 /* Whether the device has given a right result in all of many runs. */
@@ -144,7 +163,10 @@ fl_weigh_harm (FlDiagnosisState *state, FlExperimentResult *result)
   g_autoptr (GPtrArray) reads = list_defects (state, is_stray_read);
   g_autoptr (GPtrArray) races = list_defects (state, is_race_in_group);
 
-  values->reads_are_harmless = reads->len > 0 && stray_values_are_ignored (state);
+  /* Whatever comes of its value, a stray read may be what crashed the program. */
+  if (reads->len > 0 && state->record->is_recorded)
+    values->reads_are_harmless =
+        stray_values_are_ignored (state) || guards_are_ignored (state, reads);
   if (values->reads_are_harmless)
     set_weights (reads, FL_DEFECT_HARMLESS);
   values->lacks_only_fences =
@@ -172,8 +194,9 @@ fl_blames_recorded_cells (const FlDiagnosisState *state)
 {
   const FlFrame *frame = state->record->frame;
 
-  return fl_has_recorded_fault (state) && !state->evidence.has_rest && !state->device->is_absent &&
-         frame != NULL && frame->cells_wrong > 0 && !fl_basis_is_doubted (&frame->basis);
+  return fl_has_recorded_fault (state) && state->record->is_recorded && !state->evidence.has_rest &&
+         !state->device->is_absent && frame != NULL && frame->cells_wrong > 0 &&
+         !fl_basis_is_doubted (&frame->basis);
 }
 
 /* A fault that may reach any cell would otherwise explain any damage. */
