@@ -3,6 +3,7 @@
  * work whether the program links its loader or opens it with dlopen(). */
 #include "fl-hooks.h"
 #include "fl-icd.h"
+#include "fl-launch-contents.h"
 #include "fl-recorder.h"
 
 #include <dlfcn.h>
@@ -19,6 +20,10 @@
 EXPORTED cl_int clGetLayerInfo (cl_uint name, size_t room, void *value, size_t *size);
 EXPORTED cl_int clInitLayer (cl_uint count, const FlDispatch *target, cl_uint *count_out,
                              const FlDispatch **table_out);
+EXPORTED cl_int clInitLayerWithProperties (cl_uint count, const FlDispatch *target,
+                                           cl_uint *count_out, const FlDispatch **table_out,
+                                           const void *properties);
+EXPORTED cl_int clDeinitLayer (void);
 
 cl_int
 clGetLayerInfo (cl_uint name, size_t room, void *value, size_t *size)
@@ -52,6 +57,22 @@ clInitLayer (cl_uint count, const FlDispatch *target, cl_uint *count_out,
   return CL_SUCCESS;
 }
 
+/* Khronos's newer loaders know a layer only by this. */
+cl_int
+clInitLayerWithProperties (cl_uint count, const FlDispatch *target, cl_uint *count_out,
+                           const FlDispatch **table_out, const void *properties)
+{
+  return clInitLayer (count, target, count_out, table_out);
+}
+
+/* They then unload the drivers. */
+cl_int
+clDeinitLayer (void)
+{
+  fl_launch_contents_finish ();
+  return CL_SUCCESS;
+}
+
 /* A driver's table ends with the functions of its own version. */
 static gsize
 measure_table (cl_platform_id platform, const FlDispatch *table)
@@ -72,9 +93,13 @@ static void
 hook_platform (cl_platform_id platform)
 {
   FlDispatch *table = *(FlDispatch **) platform;
-  gsize size_bytes = measure_table (platform, table);
   gsize into_page = (uintptr_t) table % (gsize) getpagesize ();
+  gsize size_bytes;
 
+  /* An ICD 2.0 driver need not fill its table. */
+  if (table->clGetPlatformInfo == NULL)
+    return;
+  size_bytes = measure_table (platform, table);
   if (mprotect ((char *) table - into_page, into_page + size_bytes, PROT_READ | PROT_WRITE) < 0)
     return;
   if (fl_dispatch_add_driver (table, size_bytes))

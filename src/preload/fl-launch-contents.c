@@ -214,12 +214,12 @@ collect_meanwhile (void)
 
 /* It waits for no launch, since the program would not have; and after it the driver is left alone,
  * which is about to be torn down. */
-static void
-on_exit_of_process (void)
+void
+fl_launch_contents_finish (void)
 {
   gboolean is_collecting;
 
-  if (getpid () != own_process)
+  if (getpid () != own_process || has_exited)
     return;
   fl_host_transfers_abandon ();
   is_collecting = begin_collecting ();
@@ -235,7 +235,7 @@ static gpointer
 start (gpointer unused)
 {
   own_process = getpid ();
-  atexit (on_exit_of_process);
+  atexit (fl_launch_contents_finish);
   fl_watchdog_start (collect_meanwhile);
   return NULL;
 }

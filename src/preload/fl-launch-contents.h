@@ -28,5 +28,8 @@ cl_event fl_launch_contents_end (FlLaunchContents *self, cl_event kernel_event);
 /* Records all that has arrived. */
 void fl_launch_contents_collect (void);
 
+/* When the process exits, or its loader ends. It may be called again. */
+void fl_launch_contents_finish (void);
+
 /* Around the program's callbacks, where nothing may wait. */
 void fl_launch_contents_count_callback (int change);
