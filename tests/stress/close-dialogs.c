@@ -77,20 +77,15 @@ close_and_wait (GtkWindow *window)
   WAIT_UNTIL (objects_alive == 0 && g_atomic_int_get (&tasks_running) == 0);
 }
 
-/* Its task begins when the program has ended. */
+/* The program is still running when the window closes. */
 static void
-start_capture (GtkWindow *dialog)
+start_recording (FlWindow *window)
 {
-  g_autofree char *folder = g_build_filename (g_get_home_dir (), "captured", NULL);
-  GtkWidget *widget = GTK_WIDGET (dialog);
-  GObject *command = gtk_widget_get_template_child (widget, G_OBJECT_TYPE (dialog), "command_row");
-  GObject *output = gtk_widget_get_template_child (widget, G_OBJECT_TYPE (dialog), "folder_row");
-  int tasks_before = tasks_started;
+  FlTraceState *state = fl_workspace_get_trace (fl_window_get_workspace (window));
 
-  gtk_editable_set_text (GTK_EDITABLE (command), "true");
-  gtk_editable_set_text (GTK_EDITABLE (output), folder);
-  g_signal_emit_by_name (command, "entry-activated");
-  WAIT_UNTIL (tasks_started > tasks_before);
+  activate (window, "capture");
+  g_assert_true (fl_trace_state_record (state, (char *[]){ "sleep", "600", NULL }, NULL, NULL));
+  watch (state);
 }
 
 static void
@@ -99,15 +94,11 @@ test_close_mid_task (void)
   g_autoptr (AdwApplication) application =
       adw_application_new (FL_APPLICATION_ID, G_APPLICATION_NON_UNIQUE);
   FlWindow *window = open_window (application);
-  GtkWindow *capture;
   GObject *pages;
   int tasks_before;
 
   close_and_wait (open_dialog (window, "diagnose"));
   close_and_wait (open_dialog (window, "report"));
-  capture = open_dialog (window, "capture");
-  start_capture (capture);
-  close_and_wait (capture);
 
   /* The inspector reads each new frame's pattern in a task. */
   tasks_before = tasks_started;
@@ -117,6 +108,7 @@ test_close_mid_task (void)
   watch (fl_page_stack_get_inspector (FL_PAGE_STACK (pages)));
   watch (fl_window_get_workspace (window));
   watch (fl_workspace_get_run (fl_window_get_workspace (window)));
+  start_recording (window);
   close_and_wait (GTK_WINDOW (window));
 }
 

@@ -108,7 +108,7 @@ write_headline (const FlTraceProgress *progress, const FlLaunchTally *tally)
     return g_strdup_printf (_ ("Launch %u goes wrong"),
                             fl_launch_item_get_launch (tally->first_bad)->index);
   if (progress->stage == FL_STAGE_CHECKING)
-    return g_strdup (_ ("Checking the launches…"));
+    return g_strdup (_ ("Comparing the launches with the CPU…"));
   if (progress->stage == FL_STAGE_DIAGNOSING)
     return g_strdup (_ ("Looking for hidden faults…"));
   return g_strdup (tally->n_checked > 0 ? _ ("No verdict") : _ ("Nothing checked yet"));

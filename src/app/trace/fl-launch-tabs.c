@@ -56,7 +56,7 @@ show_source (FlLaunchTabs *self, const FlLaunchSource *source)
   gtk_text_buffer_set_text (fl_text_pane_get_buffer (self->source),
                             source->text != NULL ? source->text : "", -1);
   gtk_widget_set_opacity (GTK_WIDGET (self->source), source->text != NULL);
-  fl_label_update (self->source_absence, source->absence != NULL ? source->absence : "");
+  fl_label_show (self->source_absence, source->absence);
 }
 
 /* Another launch of the same kernel leaves the reader where they were. */

@@ -72,7 +72,7 @@ show_choices (FlLaunchView *self)
   g_autoptr (GtkStringList) labels = gtk_string_list_new (NULL);
   guint count = details != NULL ? details->pictures->len : 0;
 
-  fl_label_update (self->absence, details != NULL && count == 0 ? details->absence : "");
+  fl_label_show (self->absence, details != NULL ? details->absence : NULL);
   for (guint i = 0; i < count; i++)
     gtk_string_list_append (labels, g_array_index (details->pictures, FlLaunchPicture, i).label);
   self->is_updating = TRUE;

@@ -19,6 +19,14 @@ fl_label_take (GtkLabel *label, char *text)
 }
 
 void
+fl_label_show (GtkLabel *label, const char *text)
+{
+  gtk_widget_set_visible (GTK_WIDGET (label), text != NULL);
+  if (text != NULL)
+    fl_label_update (label, text);
+}
+
+void
 fl_widget_set_accessible_label (gpointer widget, const char *label)
 {
   gtk_accessible_update_property (widget, GTK_ACCESSIBLE_PROPERTY_LABEL, label, -1);

@@ -15,6 +15,9 @@ void fl_label_update (GtkLabel *label, const char *text);
 /* Likewise, and frees @text. */
 void fl_label_take (GtkLabel *label, char *text);
 
+/* Likewise, and hides the label for NULL. */
+void fl_label_show (GtkLabel *label, const char *text);
+
 void fl_widget_set_accessible_label (gpointer widget, const char *label);
 
 /* Adds the style class, or removes it. */

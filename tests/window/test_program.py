@@ -1,0 +1,123 @@
+"""The Program place: recording a program, and opening someone else's trace."""
+import zipfile
+
+import atspi_driver as ui
+from product import BUILD, HOST_PROGRAM, cli, cli_json, is_alive, pixels, sabotage, wait_until
+
+SCENARIO = ("--device", "pocl", "--scenario", "memory", "--size", "8x8")
+
+
+def fill(window, name, text):
+    window.named(name, "text").queryEditableText().setTextContents(str(text))
+
+
+def read(window, name):
+    text = window.named(name, "text").queryText()
+    return text.getText(0, text.characterCount)
+
+
+def show_tab(window, name):
+    ui.press(window.named(name, "page tab"))
+
+
+def test_one_button_finds_the_first_bad_launch(launch, tmp_path):
+    window = launch(*SCENARIO, env={"OPENCL_LAYERS": str(BUILD / "tests" / "libdamage-layer.so")})
+    window.press("Your program")
+    fill(window, "Program", "env")
+    fill(window, "Arguments",
+         f"DAMAGE_KERNEL=add DAMAGE_ARGUMENT=2 DAMAGE_LAUNCH=2 '{HOST_PROGRAM}' buffers")
+    window.activate("record-program")
+    window.text("Launch 2 is the first that goes wrong")
+    window.text("3 launches · 1 is bad · 2 match · exit status 7")
+    window.text("Launch 2: add")
+    window.activate("next-wrong-cell")
+    window.text("sum[0]")
+    assert "kernel void add" in read(window, "Source of the launch")
+
+    window.activate("export")
+    window.save_as(tmp_path / "stripes.bmp")
+    window.text("Saved “stripes.bmp”")
+    stripes = (pixels(tmp_path / "stripes.bmp")[0, :, 0] > 200).mean()
+    assert 0 < stripes < 0.2
+
+    window.press("Report a Bug…")
+    window.dialog("packed")
+    window.answer("Save…")
+    window.save_as(tmp_path / "report.zip")
+    window.dialog("Saved “report.zip”")
+    with zipfile.ZipFile(tmp_path / "report.zip") as archive:
+        assert b"add, launch 2" in archive.read("report.md")
+    window.answer("Close")
+    window.wait_for_no_dialog()
+
+    show_tab(window, "Arguments")
+    window.press("Last written by launch 1, “add”")
+    window.text("Launch 1: add")
+    window.activate("diagnose")
+    window.text("Launch 1, “add”:")
+
+    window.keys("ctrl+q")
+    window.dialog("Save the Trace?")
+    window.answer("As…")
+    window.save_as(tmp_path / "kept.trace")
+    assert window.process.wait(60) == 0, window.errors.read_text()
+    assert cli_json("run", tmp_path / "kept.trace", "--launch", 2)["status"] == "mismatch"
+
+
+def test_nothing_in_an_opened_trace_runs_until_it_is_checked(launch, tmp_path):
+    trace, log = tmp_path / "theirs.trace", tmp_path / "log"
+    cli("capture", "--output", trace, "--", HOST_PROGRAM, "mistakes")
+    with trace.open("ab") as file:
+        file.write(b"half a record")
+    log.touch()
+    window = launch(trace, env=sabotage("none", log=log))
+    window.text("Nothing in this trace has been run", "cut short")
+    window.text("Not compared")
+    window.choose("Buffer", "Input: a")
+    window.point_at(0.5, 0.5)
+    window.text("a[5")
+
+    ui.click(window.named("Search the Launches", "text", "entry"))
+    ui.xdo("type", "fill")
+    ui.xdo("key", "Return")
+    window.text("Launch 3: fill")
+    assert "add" not in window.labels()
+    window.activate("open-launch")
+    window.text("This Launch Has Not Been Run")
+    assert "kernel void fill" in read(window, "Kernel source")
+    assert not any("Identical" in label for label in window.labels())
+    assert "build" not in log.read_text()
+
+    window.press("Your program")
+    window.activate("check-trace")
+    window.text("The host program makes a mistake")
+    assert "build" in log.read_text()
+    window.activate("leave-program")
+    window.press("Run Here")
+    window.text("The outputs are those that were recorded")
+
+
+def test_the_program_is_stopped_with_all_that_it_has_started(launch, tmp_path):
+    """It prints a colour, Latin-1 and markup, and its child ignores the first signal."""
+    (tmp_path / "script").write_text(r"""
+        trap '' TERM
+        sleep 600 & echo $! >child
+        printf '\033[1m<b>caf\351</b>\r\n'
+        wait""")
+    window = launch(*SCENARIO)
+    window.activate("capture")
+    fill(window, "Program", "sh")
+    fill(window, "Arguments", "script")
+    fill(window, "Working folder", tmp_path)
+    window.activate("record-program")
+    ui.wait(lambda: read(window, "Output of the program") == "<b>caf\ufffd</b>\n", "its output")
+    child = int((tmp_path / "child").read_text())
+
+    window.keys("ctrl+q")
+    window.dialog("“sh” is still running")
+    window.answer("Cancel")
+    assert is_alive(child)
+    window.activate("stop")
+    window.text("The program ended with the status 137.")
+    window.text("The program did not use OpenCL")
+    wait_until(lambda: not is_alive(child), "its child to end")
