@@ -57,6 +57,7 @@ WITHOUT_RUSTICL = {
     "test_own_kernel.py",
     "test_pictures.py",
     "test_printed.py",
+    "test_program.py",
     "test_report_privacy.py",
     "test_scenarios.py",
     "test_stored_types.py",

@@ -27,34 +27,34 @@ def test_one_button_finds_the_first_bad_launch(launch, tmp_path):
     fill(window, "Arguments",
          f"DAMAGE_KERNEL=add DAMAGE_ARGUMENT=2 DAMAGE_LAUNCH=2 '{HOST_PROGRAM}' buffers")
     window.activate("record-program")
-    window.text("Launch 2 is the first that goes wrong")
     window.text("3 launches · 1 is bad · 2 match · exit status 7")
+    # Its diagnosis would test the device for many seconds.
+    window.activate("stop")
+    window.text("stopped before there was a verdict")
+    window.text("Launch 2 goes wrong")
     window.text("Launch 2: add")
     window.activate("next-wrong-cell")
-    window.text("sum[0]")
+    window.text("a[128]")
     assert "kernel void add" in read(window, "Source of the launch")
 
     window.activate("export")
     window.save_as(tmp_path / "stripes.bmp")
     window.text("Saved “stripes.bmp”")
-    stripes = (pixels(tmp_path / "stripes.bmp")[0, :, 0] > 200).mean()
-    assert 0 < stripes < 0.2
-
-    window.press("Report a Bug…")
-    window.dialog("packed")
-    window.answer("Save…")
-    window.save_as(tmp_path / "report.zip")
-    window.dialog("Saved “report.zip”")
-    with zipfile.ZipFile(tmp_path / "report.zip") as archive:
-        assert b"add, launch 2" in archive.read("report.md")
-    window.answer("Close")
-    window.wait_for_no_dialog()
+    stripes = (pixels(tmp_path / "stripes.bmp")[:500, :, 0] > 200).mean()
+    assert 0 < stripes < 0.1
 
     show_tab(window, "Arguments")
     window.press("Last written by launch 1, “add”")
     window.text("Launch 1: add")
     window.activate("diagnose")
-    window.text("Launch 1, “add”:")
+    window.text("Launch 1, “add”: No fault found")
+    window.activate("report")
+    window.dialog("packed")
+    window.answer("Save…")
+    window.save_as(tmp_path / "report.zip")
+    window.dialog("Saved “report.zip”")
+    with zipfile.ZipFile(tmp_path / "report.zip") as archive:
+        assert b"add, launch 1" in archive.read("report.md")
 
     window.keys("ctrl+q")
     window.dialog("Save the Trace?")
@@ -66,35 +66,37 @@ def test_one_button_finds_the_first_bad_launch(launch, tmp_path):
 
 def test_nothing_in_an_opened_trace_runs_until_it_is_checked(launch, tmp_path):
     trace, log = tmp_path / "theirs.trace", tmp_path / "log"
-    cli("capture", "--output", trace, "--", HOST_PROGRAM, "mistakes")
+    cli("capture", "--output", trace, "--", BUILD / "tests" / "host-mistakes", "unwritten-input",
+        "short-read")
     with trace.open("ab") as file:
         file.write(b"half a record")
     log.touch()
     window = launch(trace, env=sabotage("none", log=log))
     window.text("Nothing in this trace has been run", "cut short")
     window.text("Not compared")
-    window.choose("Buffer", "Input: a")
+    window.choose("Buffer", "Input: in")
     window.point_at(0.5, 0.5)
-    window.text("a[5")
+    window.text("in[")
 
     ui.click(window.named("Search the Launches", "text", "entry"))
-    ui.xdo("type", "fill")
+    ui.xdo("type", "twi")
     ui.xdo("key", "Return")
-    window.text("Launch 3: fill")
-    assert "add" not in window.labels()
+    window.text("Launch 2: twice")
+    assert "gather" not in window.labels()
     window.activate("open-launch")
     window.text("This Launch Has Not Been Run")
-    assert "kernel void fill" in read(window, "Kernel source")
+    assert "kernel void twice" in read(window, "Kernel source")
     assert not any("Identical" in label for label in window.labels())
     assert "build" not in log.read_text()
 
     window.press("Your program")
     window.activate("check-trace")
     window.text("The host program makes a mistake")
+    window.text("Launch 1: gather")
     assert "build" in log.read_text()
     window.activate("leave-program")
     window.press("Run Here")
-    window.text("The outputs are those that were recorded")
+    window.text("those that were recorded")
 
 
 def test_the_program_is_stopped_with_all_that_it_has_started(launch, tmp_path):
