@@ -83,6 +83,8 @@ def test_nothing_in_an_opened_trace_runs_until_it_is_checked(launch, tmp_path):
     ui.xdo("key", "Return")
     window.text("Launch 2: twice")
     assert "gather" not in window.labels()
+    window.keys("Escape")
+    window.text("gather")
     window.activate("open-launch")
     window.text("This Launch Has Not Been Run")
     assert "kernel void twice" in read(window, "Kernel source")

@@ -133,7 +133,10 @@ fl_launch_list_set_query (FlLaunchList *self, const char *query)
 
   g_strfreev (self->words);
   self->words = g_strsplit (folded, " ", -1);
-  gtk_custom_filter_set_filter_func (self->filter, *folded != '\0' ? fits_query : NULL, self, NULL);
+  if (*folded != '\0')
+    gtk_custom_filter_set_filter_func (self->filter, fits_query, self, NULL);
+  else
+    gtk_custom_filter_set_filter_func (self->filter, NULL, NULL, NULL);
 }
 
 void

@@ -304,6 +304,18 @@ on_place_changed (FlRunControl *self)
     fl_run_control_restart (self);
 }
 
+/* A paused stress test still holds the device's memory. Its result is kept. */
+static void
+on_trace_changed (FlRunControl *self, FlTraceState *trace)
+{
+  const FlFrame *frame = fl_run_state_get_live_frame (self->run);
+  gboolean needs_device = fl_workspace_shows_program (self->workspace) &&
+                          fl_trace_state_get_progress (trace)->stage != FL_STAGE_IDLE;
+
+  if (needs_device && frame != NULL && frame->simulation->config.workload->is_stress_test)
+    fl_run_control_stop (self);
+}
+
 /* The document is about to change, which will restart the run. */
 static void
 select_document (FlRunControl *self)
@@ -395,6 +407,7 @@ fl_run_control_new (FlWorkspace *workspace)
   self->page = fl_workspace_get_page (workspace);
 
   fl_connect (workspace, "notify::shows-program", on_place_changed, self);
+  fl_connect (fl_workspace_get_trace (workspace), "changed", on_trace_changed, self);
   fl_connect (self->devices, "found", on_devices_found, self);
   fl_connect (self->devices, "notify::selected", on_device_selected, self);
   fl_connect (self->devices, "chosen", fl_run_control_restart, self);

@@ -4,6 +4,7 @@
 #include "fl-widgets.h"
 
 #include <gtksourceview/gtksource.h>
+#include <math.h>
 
 #define MAX_MARKS 100
 
@@ -15,9 +16,11 @@ struct _FlTextPane {
 
   FlTextKind kind;
   guint scroll_source;
-  guint wanted_line;  /* To scroll to once the view has a size, or 0. */
-  gboolean is_at_end; /* Of output, which then follows it. */
-  double last_value;  /* Of the view's adjustment. */
+  gboolean is_moving_bar; /* A change of the bar is not the user's. */
+
+  /* A view lays its text out bit by bit, so these are kept to until the user scrolls. */
+  guint wanted_line; /* Or 0. */
+  gboolean is_at_end;
 
   GtkSourceView *view;
   GtkWidget *scroll_bar;
@@ -115,34 +118,31 @@ fl_text_pane_follow_end (FlTextPane *self)
   self->is_at_end = TRUE;
 }
 
-/* Only the user scrolls up while the text keeps its height. */
 static void
-follow_end (FlTextPane *self, GtkAdjustment *view)
+keep_place (FlTextPane *self, GtkAdjustment *view)
 {
-  double value = gtk_adjustment_get_value (view);
-  double upper = gtk_adjustment_get_upper (view);
-  double end = upper - gtk_adjustment_get_page_size (view);
+  double page = gtk_adjustment_get_page_size (view);
+  double end = gtk_adjustment_get_upper (view) - page;
+  GtkTextIter start;
+  int top;
 
-  if (value >= end - 1)
+  if (self->kind == FL_TEXT_OUTPUT && gtk_adjustment_get_value (view) >= end - 1)
     self->is_at_end = TRUE;
-  else if (value < self->last_value && upper >= gtk_adjustment_get_upper (self->scrolled))
-    self->is_at_end = FALSE;
   if (self->is_at_end)
     gtk_adjustment_set_value (view, end);
-  self->last_value = gtk_adjustment_get_value (view);
+  if (self->wanted_line == 0)
+    return;
+  gtk_text_buffer_get_iter_at_line (GTK_TEXT_BUFFER (self->buffer), &start,
+                                    (int) self->wanted_line - 1);
+  gtk_text_view_get_line_yrange (GTK_TEXT_VIEW (self->view), &start, &top, NULL);
+  gtk_adjustment_set_value (view, floor (top - WANTED_LINE_PLACE * page));
 }
 
 static void
-reveal_wanted_line (FlTextPane *self)
+leave_place (FlTextPane *self)
 {
-  GtkTextBuffer *buffer = GTK_TEXT_BUFFER (self->buffer);
-  GtkTextIter start;
-
-  gtk_text_buffer_get_iter_at_line (buffer, &start, (int) self->wanted_line - 1);
-  gtk_text_buffer_place_cursor (buffer, &start);
-  gtk_text_view_scroll_to_mark (GTK_TEXT_VIEW (self->view), gtk_text_buffer_get_insert (buffer), 0,
-                                TRUE, 0, WANTED_LINE_PLACE);
   self->wanted_line = 0;
+  self->is_at_end = FALSE;
 }
 
 static gboolean
@@ -152,12 +152,11 @@ move_scroll_bar (gpointer data)
   GtkAdjustment *view = gtk_scrollable_get_vadjustment (GTK_SCROLLABLE (self->view));
   double upper = gtk_adjustment_get_upper (view), page = gtk_adjustment_get_page_size (view);
 
-  if (self->wanted_line > 0 && page > 0 && gtk_widget_get_mapped (GTK_WIDGET (self)))
-    reveal_wanted_line (self);
-  if (self->kind == FL_TEXT_OUTPUT)
-    follow_end (self, view);
+  keep_place (self, view);
+  self->is_moving_bar = TRUE;
   gtk_adjustment_configure (self->scrolled, gtk_adjustment_get_value (view), 0, upper, page / 10,
                             page, page);
+  self->is_moving_bar = FALSE;
   gtk_widget_set_opacity (self->scroll_bar, upper > page);
   self->scroll_source = 0;
   return G_SOURCE_REMOVE;
@@ -182,8 +181,25 @@ fl_text_pane_scroll_to_line (FlTextPane *self, guint line)
 static void
 on_bar_scrolled (FlTextPane *self)
 {
+  if (self->is_moving_bar)
+    return;
+  leave_place (self);
   gtk_adjustment_set_value (gtk_scrollable_get_vadjustment (GTK_SCROLLABLE (self->view)),
                             gtk_adjustment_get_value (self->scrolled));
+}
+
+static gboolean
+on_event (FlTextPane *self, GdkEvent *event)
+{
+  GdkEventType type = gdk_event_get_event_type (event);
+
+  if (type == GDK_SCROLL || type == GDK_KEY_PRESS || type == GDK_BUTTON_PRESS ||
+      type == GDK_TOUCH_BEGIN)
+    leave_place (self);
+  /* Scrolling on at the end changes nothing, and should not leave it. */
+  if (type == GDK_SCROLL)
+    on_view_scrolled (self);
+  return GDK_EVENT_PROPAGATE;
 }
 
 /* Reading the language's definition is slow, and many people never look at a source. */
@@ -224,6 +240,7 @@ fl_text_pane_class_init (FlTextPaneClass *klass)
   gtk_widget_class_bind_template_child (widget_class, FlTextPane, scroll_bar);
   gtk_widget_class_bind_template_child (widget_class, FlTextPane, scrolled);
   gtk_widget_class_bind_template_child (widget_class, FlTextPane, buffer);
+  gtk_widget_class_bind_template_callback (widget_class, on_event);
 }
 
 static void
