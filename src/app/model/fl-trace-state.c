@@ -1,8 +1,8 @@
 #include "fl-trace-state.h"
 
 #include "fl-later.h"
+#include "fl-program-run.h"
 #include "fl-properties.h"
-#include "fl-recorder.h"
 #include "fl-trace-file-tasks.h"
 #include "fl-trace-job.h"
 #include "fl-trace-summary.h"
@@ -31,7 +31,7 @@ struct _FlTraceState {
 
   /* Each is NULL unless it is under way. */
   GCancellable *opening;
-  FlRecorder *recorder;
+  FlProgramRun *run;
   FlTraceJob *job;
 
   gboolean flags[N_PROPS]; /* The properties. */
@@ -94,7 +94,7 @@ fl_trace_state_close (FlTraceState *self)
   FlTraceProgress *progress = &self->progress;
 
   stop_opening (self);
-  g_clear_pointer (&self->recorder, fl_recorder_abandon);
+  g_clear_pointer (&self->run, fl_program_run_abandon);
   g_clear_pointer (&self->job, fl_trace_job_cancel);
   fl_shown_launch_set_item (self->shown, NULL);
   fl_launch_list_set_trace (self->launches, NULL);
@@ -251,7 +251,7 @@ fl_trace_state_report_launch (FlTraceState *self)
 }
 
 static void
-on_recording_news (const FlRecorderNews *news, gpointer data)
+on_recording_news (const FlProgramRunNews *news, gpointer data)
 {
   FlTraceState *self = data;
   FlTraceProgress *progress = &self->progress;
@@ -263,7 +263,7 @@ on_recording_news (const FlRecorderNews *news, gpointer data)
   if (*news->printed != '\0')
     g_signal_emit (self, printed_signal, 0, news->printed);
   if (news->trace != NULL) {
-    self->recorder = NULL;
+    self->run = NULL;
     progress->stage = FL_STAGE_IDLE;
     list_launches (self, news->trace);
     allow_running (self);
@@ -276,12 +276,12 @@ on_recording_news (const FlRecorderNews *news, gpointer data)
 gboolean
 fl_trace_state_record (FlTraceState *self, GStrv command, const char *folder, GError **error)
 {
-  FlRecorder *recorder = fl_recorder_start (command, folder, on_recording_news, self, error);
+  FlProgramRun *run = fl_program_run_start (command, folder, on_recording_news, self, error);
 
-  if (recorder == NULL)
+  if (run == NULL)
     return FALSE;
   fl_trace_state_close (self);
-  self->recorder = recorder;
+  self->run = run;
   self->progress.stage = FL_STAGE_RECORDING;
   self->progress.name = g_filename_display_basename (command[0]);
   self->progress.is_recorded = TRUE;
@@ -325,8 +325,8 @@ fl_trace_state_stop (FlTraceState *self)
 {
   if (self->opening != NULL) {
     stop_opening (self);
-  } else if (self->recorder != NULL) {
-    fl_recorder_stop (self->recorder);
+  } else if (self->run != NULL) {
+    fl_program_run_stop (self->run);
     self->progress.was_stopped = TRUE;
   } else if (self->job != NULL) {
     g_clear_pointer (&self->job, fl_trace_job_cancel);

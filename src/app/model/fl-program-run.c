@@ -1,4 +1,4 @@
-#include "fl-recorder.h"
+#include "fl-program-run.h"
 
 #include "fl-capture.h"
 #include "fl-later.h"
@@ -16,10 +16,10 @@
 /* A child that the program has left behind may go on printing for ever. */
 #define MOST_READS_AT_ONCE 16
 
-struct _FlRecorder {
+struct _FlProgramRun {
   GStrv command;
   char *folder;
-  FlRecorderFunc func; /* NULL once it is abandoned. */
+  FlProgramRunFunc func; /* NULL once it is abandoned. */
   gpointer data;
   guint news_source;
   gint64 started_us;
@@ -38,7 +38,7 @@ struct _FlRecorder {
 };
 
 static void
-recorder_free (FlRecorder *self)
+run_free (FlProgramRun *self)
 {
   g_clear_pointer (&self->capture, fl_capture_free);
   g_strfreev (self->command);
@@ -50,7 +50,7 @@ recorder_free (FlRecorder *self)
 }
 
 static void
-keep_printed (FlRecorder *self, const GString *text)
+keep_printed (FlProgramRun *self, const GString *text)
 {
   G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
   GString *printed = self->printed;
@@ -66,7 +66,7 @@ keep_printed (FlRecorder *self, const GString *text)
 
 /* Returns whether there may be more to read. */
 static gboolean
-take_output (FlRecorder *self)
+take_output (FlProgramRun *self)
 {
   for (guint i = 0; i < MOST_READS_AT_ONCE; i++) {
     g_autoptr (GBytes) bytes = fl_capture_take_output (self->capture);
@@ -81,7 +81,7 @@ take_output (FlRecorder *self)
 }
 
 static void
-take_notes (FlRecorder *self)
+take_notes (FlProgramRun *self)
 {
   G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
   GPtrArray *notes = fl_capture_get_notes (self->capture);
@@ -95,7 +95,7 @@ take_notes (FlRecorder *self)
 }
 
 static void
-pass_on_stop (FlRecorder *self)
+pass_on_stop (FlProgramRun *self)
 {
   if (!g_atomic_int_get (&self->should_stop))
     return;
@@ -110,7 +110,7 @@ pass_on_stop (FlRecorder *self)
 static void
 follow_in_thread (GTask *task, gpointer source, gpointer data, GCancellable *cancellable)
 {
-  FlRecorder *self = data;
+  FlProgramRun *self = data;
   gboolean is_running = TRUE;
 
   while (is_running) {
@@ -125,7 +125,7 @@ follow_in_thread (GTask *task, gpointer source, gpointer data, GCancellable *can
 }
 
 static void
-send_news (FlRecorder *self, FlRecorderNews *news)
+send_news (FlProgramRun *self, FlProgramRunNews *news)
 {
   g_autofree char *printed = NULL;
   g_autofree char *notes = NULL;
@@ -147,44 +147,44 @@ send_news (FlRecorder *self, FlRecorderNews *news)
 static gboolean
 on_news_due (gpointer self)
 {
-  send_news (self, &(FlRecorderNews){ 0 });
+  send_news (self, &(FlProgramRunNews){ 0 });
   return G_SOURCE_CONTINUE;
 }
 
 static void
 on_ended (GObject *source, GAsyncResult *result, gpointer data)
 {
-  FlRecorder *self = data;
-  FlRecorderNews news = { .trace = fl_capture_get_trace (self->capture),
-                          .exit_status = fl_capture_get_exit_status (self->capture) };
+  FlProgramRun *self = data;
+  FlProgramRunNews news = { .trace = fl_capture_get_trace (self->capture),
+                            .exit_status = fl_capture_get_exit_status (self->capture) };
 
   g_source_remove (self->news_source);
   send_news (self, &news);
-  fl_clear_later (&self, recorder_free);
+  fl_clear_later (&self, run_free);
   g_application_release (g_application_get_default ());
 }
 
-FlRecorder *
-fl_recorder_start (GStrv command, const char *folder, FlRecorderFunc func, gpointer data,
-                   GError **error)
+FlProgramRun *
+fl_program_run_start (GStrv command, const char *folder, FlProgramRunFunc func, gpointer data,
+                      GError **error)
 {
-  FlRecorder *self = g_new (FlRecorder, 1);
+  FlProgramRun *self = g_new (FlProgramRun, 1);
   g_autoptr (GTask) task = NULL;
 
-  *self = (FlRecorder){ .command = g_strdupv (command),
-                        .folder = g_strdup (folder),
-                        .func = func,
-                        .data = data,
-                        .started_us = g_get_monotonic_time (),
-                        .printed = g_string_new (NULL),
-                        .notes = g_string_new (NULL) };
+  *self = (FlProgramRun){ .command = g_strdupv (command),
+                          .folder = g_strdup (folder),
+                          .func = func,
+                          .data = data,
+                          .started_us = g_get_monotonic_time (),
+                          .printed = g_string_new (NULL),
+                          .notes = g_string_new (NULL) };
   g_mutex_init (&self->lock);
   self->capture = fl_capture_start (&(FlCaptureOptions){ .command = self->command,
                                                          .working_folder = self->folder,
                                                          .output = FL_OUTPUT_COLLECTED },
                                     error);
   if (self->capture == NULL) {
-    recorder_free (self);
+    run_free (self);
     return NULL;
   }
   g_application_hold (g_application_get_default ());
@@ -197,14 +197,14 @@ fl_recorder_start (GStrv command, const char *folder, FlRecorderFunc func, gpoin
 }
 
 void
-fl_recorder_stop (FlRecorder *self)
+fl_program_run_stop (FlProgramRun *self)
 {
   g_atomic_int_set (&self->should_stop, TRUE);
 }
 
 void
-fl_recorder_abandon (FlRecorder *self)
+fl_program_run_abandon (FlProgramRun *self)
 {
   self->func = NULL;
-  fl_recorder_stop (self);
+  fl_program_run_stop (self);
 }

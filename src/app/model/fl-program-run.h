@@ -4,7 +4,7 @@
 
 #include "fl-trace.h"
 
-typedef struct _FlRecorder FlRecorder;
+typedef struct _FlProgramRun FlProgramRun;
 
 /* All of it is borrowed. */
 typedef struct {
@@ -16,19 +16,19 @@ typedef struct {
   FlTrace *trace;
   int exit_status;
   double seconds;
-} FlRecorderNews;
+} FlProgramRunNews;
 
 /* Is called on the main thread several times a second. After the call that has a trace, the
- * recorder frees itself. */
-typedef void (*FlRecorderFunc) (const FlRecorderNews *news, gpointer data);
+ * run frees itself. */
+typedef void (*FlProgramRunFunc) (const FlProgramRunNews *news, gpointer data);
 
 /* Copies its arguments. @folder may be NULL. The application is held until the program has ended,
  * so that it is never left behind. */
-FlRecorder *fl_recorder_start (GStrv command, const char *folder, FlRecorderFunc func,
-                               gpointer data, GError **error);
+FlProgramRun *fl_program_run_start (GStrv command, const char *folder, FlProgramRunFunc func,
+                                    gpointer data, GError **error);
 
 /* Asks the program to end, and kills it if it has not after a few seconds. */
-void fl_recorder_stop (FlRecorder *self);
+void fl_program_run_stop (FlProgramRun *self);
 
 /* Likewise, and the function is never called again. */
-void fl_recorder_abandon (FlRecorder *self);
+void fl_program_run_abandon (FlProgramRun *self);
