@@ -56,6 +56,14 @@ fl_worker_cache_unref (FlWorkerCache *self)
   g_atomic_rc_box_release_full (self, clear);
 }
 
+void
+fl_worker_cache_end_idle (FlWorkerCache *self)
+{
+  g_mutex_lock (&self->lock);
+  g_ptr_array_set_size (self->idle, 0);
+  g_mutex_unlock (&self->lock);
+}
+
 static const char *
 or_empty (const char *text)
 {

@@ -14,6 +14,9 @@ FlWorkerCache *fl_worker_cache_ref (FlWorkerCache *self);
 /* The last reference ends the idle workers. */
 void fl_worker_cache_unref (FlWorkerCache *self);
 
+/* For a cache that outlives its work. This waits for the workers to end. */
+void fl_worker_cache_end_idle (FlWorkerCache *self);
+
 /* Returns: (transfer full): an idle worker for that device and its setting, or else a new one. It
  * holds no memory. */
 FlWorker *fl_worker_cache_take (FlWorkerCache *self, const FlDeviceInfo *device,
