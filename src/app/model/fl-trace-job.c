@@ -5,6 +5,7 @@
 #include "fl-launch-item.h"
 #include "fl-launch-ranges.h"
 #include "fl-texture.h"
+#include "fl-worker-cache.h"
 
 #include <glib/gi18n.h>
 
@@ -57,6 +58,8 @@ job_free (FlTraceJob *self)
   g_clear_pointer (&self->reportable, fl_launch_diagnosis_free);
   g_clear_pointer (&self->diagnosis, fl_trace_diagnosis_unref);
   g_clear_error (&self->error);
+  /* A diagnosis that is on show keeps the cases, and has no use for their workers. */
+  fl_worker_cache_end_idle (fl_trace_cases_get_wait (self->cases)->cache);
   fl_trace_cases_unref (self->cases);
   g_object_unref (self->cancellable);
   g_array_unref (self->launches);

@@ -110,6 +110,8 @@ show_buttons (FlVerdictPanel *self, const FlTraceDiagnosis *diagnosis)
   g_autofree char *label = NULL;
 
   gtk_widget_set_visible (self->buttons, offers_launch || offers_report);
+  gtk_flow_box_set_max_children_per_line (GTK_FLOW_BOX (self->buttons),
+                                          offers_launch && offers_report ? 2 : 1);
   show_section (self->launch_button, offers_launch);
   show_section (self->report_button, offers_report);
   if (offers_launch) {
