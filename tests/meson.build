@@ -51,6 +51,7 @@ fuzzers = [
   'report',
   'sim',
   'source',
+  'trace',
 ]
 foreach name : fuzzers
   sources = ['fuzz' / 'fuzz-' + name + '.c', 'fuzz/fuzzing.c']

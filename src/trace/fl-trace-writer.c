@@ -203,7 +203,7 @@ fl_trace_writer_add (FlTraceWriter *self, FlRecordKind kind, GVariant *record)
 {
   gsize size_bytes;
   g_autofree guint8 *bytes = make_record (kind, record, &size_bytes);
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
   guint64 id;
 
   if (self->is_full)
@@ -221,7 +221,7 @@ fl_trace_writer_add (FlTraceWriter *self, FlRecordKind kind, GVariant *record)
 void
 fl_trace_writer_stop (FlTraceWriter *self)
 {
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
 
   if (!self->is_full)
     become_full (self, 0);
@@ -230,7 +230,7 @@ fl_trace_writer_stop (FlTraceWriter *self)
 void
 fl_trace_writer_add_closing (FlTraceWriter *self, GVariant *remark)
 {
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
 
   append_closing (self, remark);
 }
@@ -238,7 +238,7 @@ fl_trace_writer_add_closing (FlTraceWriter *self, GVariant *remark)
 static guint64
 find_chunk (FlTraceWriter *self, const Chunk *wanted)
 {
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
   const Chunk *found = g_hash_table_lookup (self->chunks, wanted);
 
   return found != NULL ? found->id : 0;
@@ -248,7 +248,7 @@ find_chunk (FlTraceWriter *self, const Chunk *wanted)
 static guint64
 append_chunk (FlTraceWriter *self, Chunk chunk, const guint8 *record, gsize size_bytes)
 {
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
   const Chunk *found = g_hash_table_lookup (self->chunks, &chunk);
   guint64 kept_bytes = self->limit_bytes / ONE_IN_KEPT_FROM_CONTENTS + CLOSING_BYTES;
 
