@@ -60,6 +60,12 @@ def sabotage(mode, **settings):
             **{f"SABOTAGE_{key.upper()}": str(value) for key, value in settings.items()}}
 
 
+def damage(kernel, argument, launch):
+    """The environment that loads damage-layer.c."""
+    return {"OPENCL_LAYERS": str(BUILD / "tests" / "libdamage-layer.so"), "DAMAGE_KERNEL": kernel,
+            "DAMAGE_ARGUMENT": str(argument), "DAMAGE_LAUNCH": str(launch)}
+
+
 def pretend_gpu(mode="none", **settings):
     return {**sabotage(mode, **settings), "PRETEND_GPU": "1"}
 
