@@ -11,10 +11,23 @@ fl_expected_origin_add_failure (FlExpectedOrigin *self, const char *driver, cons
                            .message = g_intern_string (error->message) };
 }
 
+/* "Oclgrind, PoCL and Rusticl" */
+static char *
+list_names (const char *const *names)
+{
+  GString *text = g_string_new (names[0]);
+
+  for (guint i = 1; names[0] != NULL && names[i] != NULL; i++) {
+    g_string_append (text, names[i + 1] != NULL ? ", " : _ (" and "));
+    g_string_append (text, names[i]);
+  }
+  return g_string_free (text, FALSE);
+}
+
 char *
 fl_expected_origin_describe (const FlExpectedOrigin *self)
 {
-  g_autofree char *names = g_strjoinv (_ (" and "), (GStrv) self->names);
+  g_autofree char *names = list_names (self->names);
 
   if (self->kind == FL_ORIGIN_FILE)
     return g_strdup (_ ("the file’s values"));

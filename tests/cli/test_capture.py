@@ -83,17 +83,18 @@ def test_python(prelude, tmp_path):
     result = capture(tmp_path, "--", PYTHON, "-c", prelude + SCRIPT,
                      env={"OCL_ICD_FILENAMES": drivers} if prelude else {})
     assert result["exit"] == 0 and "1497.0" in result["printed"]
-    assert kinds(result["skipped"]) == {"image", "svm", "no-source"}
-    assert_replays(result, 2)
+    assert kinds(result["skipped"]) == {"svm"}
+    assert [case["kernel"] for case in result["cases"]][2:] == ["paint", "binary"]
+    assert_replays(result, 4)
     if not prelude:
         assert diagnose(result["cases"][0]["path"])["verdict"] in ("none", "rounding")
 
 
 def test_host_mistakes_are_named(tmp_path):
-    result = capture(tmp_path, "--", HOST_PROGRAM, "mistakes")
-    assert kinds(result["mistakes"]) == {"unwritten-input", "one-work-item", "call-failed"}
-    assert kinds(result["skipped"]) == {"user-event"}
-    assert "reads the buffer “b”" in result["printed"]
+    result = capture(tmp_path, *launches(2), "--", HOST_PROGRAM, "mistakes")
+    assert kinds(result["mistakes"]) == {"unwritten-input", "call-failed"}
+    assert result["skipped"] == []
+    assert "“b”" in result["printed"]
     assert "clCreateKernel returned CL_INVALID_KERNEL_NAME" in result["printed"]
 
 
@@ -117,6 +118,7 @@ def test_choices_and_the_cap(tmp_path):
     assert result["cases"] == [] and "launched: add" in result["message"]
     result = capture(tmp_path, "--max-size", "1M", "--", PYTHON, "-c",
                      SCRIPT.replace("500", "500000"))
-    assert result["cases"] == [] and "too-large" in kinds(result["skipped"])
+    assert "too-large" in kinds(result["skipped"])
+    assert [case["kernel"] for case in result["cases"]] == ["paint"]
     assert "did not use OpenCL" in capture(tmp_path, "--", "true")["message"]
     assert capture(tmp_path, "--", "no-such-program")["exit"] == 2

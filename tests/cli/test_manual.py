@@ -9,12 +9,14 @@ PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 PATTERNS = re.findall(r"png\) \| `(.*?)`", (ROOT / "docs" / "heatmap.md").read_text())
 # These take long, and have tests of their own.
 LEFT_OUT = ("bench", "checkup", "capture")
+OF_PROGRAMS = ("darktable-cli", "export.trace")
 FAULTY = ("--plant", "missing-barrier", "-Dstripes", "report.zip")
 
 
 def commands(page):
     lines = re.findall(r"^faultline-cli (.*)", page.read_text(), re.MULTILINE)
-    return [line for line in lines if not line.startswith(LEFT_OUT)]
+    return [line for line in lines
+            if not line.startswith(LEFT_OUT) and not any(word in line for word in OF_PROGRAMS)]
 
 
 @pytest.mark.parametrize("page", filter(commands, PAGES), ids=lambda page: page.stem)

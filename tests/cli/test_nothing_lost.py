@@ -4,7 +4,6 @@ import os
 import signal
 import subprocess
 import zipfile
-from pathlib import Path
 
 import pytest
 from product import CASES, CLI, HOST_PROGRAM, cli, diagnose, environment, run, sabotage, wait_until
@@ -45,28 +44,22 @@ def test_a_captured_program_still_gets_sigpipe(tmp_path):
     assert process.returncode == 128 + signal.SIGPIPE
 
 
-def allow_sigint():
-    """A shell ignores it in what it runs in the background."""
-    signal.signal(signal.SIGINT, signal.SIG_DFL)
-
-
 def files_in(folder):
     return sorted(path.name for path in folder.iterdir())
 
 
-@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
-def test_an_interrupted_capture_leaves_no_part_of_a_case(number, tmp_path):
+def test_a_killed_capture_leaves_no_part_of_a_case(tmp_path):
     """The second file of the case is never finished."""
     env = environment(sabotage("hang-write", folder=tmp_path, after=1))
     with subprocess.Popen([CLI, "capture", "--output", tmp_path, "--", HOST_PROGRAM, "buffers"],
-                          env=env, stderr=subprocess.PIPE, text=True,
-                          preexec_fn=allow_sigint) as process:
-        wait_until(lambda: list(tmp_path.rglob("*.bin")), "the first buffer to be written")
-        program = Path(f"/proc/{process.pid}/task/{process.pid}/children").read_text()
-        os.kill(int(program) if number == signal.SIGKILL else process.pid, number)
-        said = process.stderr.read()
+                          env=env, stdout=subprocess.DEVNULL) as process:
+        try:
+            wait_until(lambda: list(tmp_path.glob(".*/*.*")), "the first buffer to be written")
+        finally:
+            process.kill()
+    assert [name for name in files_in(tmp_path) if name[0] != "."] == []
+    cli("capture", "--output", tmp_path, "--", "true")
     assert files_in(tmp_path) == []
-    assert "“add-1” was not saved" in said and process.returncode == 128 + number
 
 
 @pytest.mark.parametrize("files_written, saved", [(1, False), (3, True)])

@@ -12,8 +12,8 @@ UNUSUAL = BUILD / "tests" / "host-unusual"
 RELEASED = ROOT / "tests" / "released" / "trace-1.trace"
 CAUSES = {
     "argument-size", "call-failed", "early-reuse", "early-use", "missing-event", "mapped-in-use",
-    "host-pointer-changed", "host-pointer-shared", "host-pointer-unmapped", "read-only-written",
-    "write-only-read", "unused-dimension", "missing-dimension", "one-work-item", "unwritten-input",
+    "host-pointer-changed", "host-pointer-shared", "read-only-written", "write-only-read",
+    "unused-dimension", "missing-dimension", "one-work-item", "unwritten-input",
 }
 
 
@@ -48,6 +48,11 @@ def test_each_mistake_of_the_host_is_named():
     assert calls["early-reuse"] == "clEnqueueWriteBuffer"
 
 
+def test_a_result_left_under_a_host_pointer_counts_if_the_program_fetches_no_other():
+    result = diagnose_program(MISTAKES, "host-pointer-unmapped")
+    assert (result["verdict"], result["causes"]) == ("host", ["host-pointer-unmapped"])
+
+
 def test_the_same_work_done_rightly_blames_nobody():
     result = diagnose_program(MISTAKES, "--fixed")
     assert (result["verdict"], result["findings"]) == ("none", [])
@@ -66,8 +71,8 @@ def test_a_wrong_result_that_does_not_recur_is_a_mismatch(tmp_path):
     with zipfile.ZipFile(report) as archive:
         archive.extractall(tmp_path)
     case = next(tmp_path.rglob("*.case"))
-    assert "relax" in case.read_text() and "void spin" not in case.read_text()
-    assert run(case, "--frames", 1)["exit"] == 0
+    replay = run(case, "--frames", 1)
+    assert replay["cells_checked"] > 0 and not replay["matches_recording"]
 
 
 def test_a_cached_binary_is_rebuilt_and_a_lone_one_is_told_apart(tmp_path):
@@ -83,8 +88,7 @@ def test_a_cached_binary_is_rebuilt_and_a_lone_one_is_told_apart(tmp_path):
 def test_ranges_narrow_a_trace(tmp_path):
     trace = tmp_path / "x.trace"
     record(trace, HOST_PROGRAM, "time", 6, options=("--kernel", "relax", "--launch", "2-3,6-"))
-    checked = [status != "unverified" for status in statuses(cli_json("run", trace))]
-    assert checked == [False, True, True, False, False, True]
+    assert [launch["index"] for launch in cli_json("run", trace)["launches"]] == [2, 3, 6]
 
 
 def test_a_full_trace_says_what_it_lacks(tmp_path):
@@ -103,7 +107,7 @@ def test_a_crash_is_traced_to_its_launch():
 
 def test_version_1_opens_whole():
     result = cli_json("run", RELEASED)
-    assert [launch["kernel"] for launch in result["launches"]].count("twice") == 6
+    assert [launch["kernel"] for launch in result["launches"]].count("twice") == 7
     assert statuses(result) == ["match"] * 8
 
 
