@@ -165,11 +165,13 @@ collect_backlog (void)
     FlLaunchContents *self = link->data;
     const FlQueue *queue = self->launch->queue;
     GList *next = get_next (link);
+    gboolean is_behind_unfinished = busy_queue != NULL && queue == busy_queue;
 
-    if (queue != busy_queue && collect_inputs (self) && collect_outputs (self)) {
+    if (!is_behind_unfinished && collect_inputs (self) && collect_outputs (self)) {
       remove_from_backlog (link);
     } else {
-      busy_queue = queue->is_out_of_order ? NULL : queue;
+      if (!is_behind_unfinished)
+        busy_queue = queue->is_out_of_order ? NULL : queue;
       oldest = oldest != 0 ? oldest : self->id;
     }
     link = next;

@@ -39,7 +39,7 @@ struct _FlQueuedCommand {
 
 /* To be followed by the driver's call, and by fl_queued_command_leave(). NULL for a bad queue. */
 FlQueuedCommand *fl_queued_command_enter (FlCommandKind kind, const char *call,
-                                          cl_command_queue queue);
+                                          cl_command_queue handle);
 
 /* Returns whether another thread has used the queue meanwhile. */
 gboolean fl_queued_command_leave (FlQueuedCommand *self);

@@ -63,7 +63,9 @@ are_alike (FlMistakeSide one, FlMistakeSide other)
     return one.command->call == other.command->call;
   if (one.use == NULL || other.use == NULL)
     return one.command->launch->kernel == other.command->launch->kernel;
+  /* Where arguments share memory, there are fewer uses, and an index means another argument. */
   return one.command->launch->kernel == other.command->launch->kernel &&
+         one.command->n_uses == other.command->n_uses &&
          one.use - one.command->uses == other.use - other.command->uses;
 }
 

@@ -206,3 +206,43 @@ kernel void k (read_only image1d_buffer_t line, sampler_t unused, global float *
     for _ in range(2):
         result = run(tmp_path / "line.case", "--frames", 1)
         assert (result["status"], result["cells_wrong"]) == ("mismatch", 1), result["message"]
+
+
+FRACTIONS = """faultline-case 3
+[image src]
+format: RGBA UNORM_INT8
+shape: 256 x 1
+contents: file levels.npy
+[buffer out]
+type: float
+shape: 256
+role: output
+[launch]
+kernel: excess
+global: 256
+local: 16
+argument: image src
+argument: buffer out
+[source]
+kernel void excess (read_only image2d_t src, global float *out)
+{
+  local float tile[16];
+  int x = get_global_id (0), place = get_local_id (0);
+
+  tile[place] = read_imagef (src, (int2) (x, 0)).x;
+  barrier (CLK_LOCAL_MEM_FENCE);
+  if (place == 0) {
+    out[x] = 1;
+    return;
+  }
+  out[x] = tile[place] - tile[place - 1];
+}
+"""
+
+
+def test_fractions_that_cancel_after_a_barrier_and_a_return_are_rounding(tmp_path):
+    """PoCL multiplies a level by 1/255 where Oclgrind divides it."""
+    numpy.save(tmp_path / "levels.npy", numpy.arange(256, dtype="u1").repeat(4).reshape(1, 256, 4))
+    (tmp_path / "excess.case").write_text(FRACTIONS)
+    result = run(tmp_path / "excess.case", "--frames", 1)
+    assert (result["status"], result["cells_wrong"]) == ("rounding", 0), result["message"]

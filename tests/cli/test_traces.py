@@ -43,7 +43,7 @@ def test_each_mistake_of_the_host_is_named():
     result = diagnose_program(MISTAKES)
     assert (result["verdict"], result["exit"]) == ("host", 1)
     assert set(result["causes"]) == CAUSES
-    calls = {finding["kind"]: finding["call"] for finding in result["findings"]}
+    calls = {finding["cause"]: finding["call"] for finding in result["findings"]}
     assert calls["argument-size"] == "clSetKernelArg" and "short-read" in calls
     assert calls["early-reuse"] == "clEnqueueWriteBuffer"
 

@@ -258,6 +258,33 @@ take_over_run (FlDiagnosisState *state, FlExperimentResult *result)
   result->evidence.nothing_written = writes_nothing (state);
 }
 
+/* The check of a trace has waited for every reference, and has kept the one that is nearest to the
+ * recording. Where they disagree, that one must not give way to a quicker one with a bug. */
+static void
+ask_references (FlDiagnosisState *state)
+{
+  const FlFrame *frame = state->record->frame;
+  gboolean is_checked = state->record->is_recorded && frame != NULL &&
+                        fl_basis_is_from_cpu (&frame->basis) &&
+                        !fl_basis_is_doubted (&frame->basis);
+  FlReadback checked = { 0 };
+  FlCpuReferences *references = state->references;
+
+  if (is_checked)
+    fl_frame_list_outputs (frame, FALSE, checked.values);
+  references->wants_two = state->evidence.was_wrong;
+  references->taint = state->taint;
+  fl_cpu_references_run (references, state->cpu_work, is_checked ? &checked : NULL, TRUE);
+  release_workers (references);
+
+  if (state->expected != NULL || state->record->options.reference.twin != NULL)
+    return;
+  if (references->n_independent > 0)
+    state->expected = fl_test_expecting (state->test, references->chosen->readback->values);
+  else if (is_checked)
+    state->expected = fl_test_expecting (state->test, checked.values);
+}
+
 FlAnswer
 fl_run_cpu_references (FlDiagnosisState *state, FlExperimentResult *result)
 {
@@ -271,14 +298,8 @@ fl_run_cpu_references (FlDiagnosisState *state, FlExperimentResult *result)
     take_over_run (state, result);
     return result->evidence.nothing_written ? FL_ANSWER_UNKNOWN : FL_ANSWER_YES;
   }
-  state->references->wants_two = state->evidence.was_wrong;
-  state->references->taint = state->taint;
-  fl_cpu_references_run (state->references, state->cpu_work, NULL, TRUE);
-  release_workers (state->references);
+  ask_references (state);
   chosen = state->references->chosen;
-  if (state->expected == NULL && state->references->n_independent > 0 &&
-      state->record->options.reference.twin == NULL)
-    state->expected = fl_test_expecting (state->test, chosen->readback->values);
   note_outcomes (state, values);
   if (state->expected == NULL) {
     note_problems (state, result);
