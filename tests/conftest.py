@@ -58,9 +58,11 @@ WITHOUT_RUSTICL = {
     "test_pictures.py",
     "test_printed.py",
     "test_program.py",
+    "test_real_programs.py",
     "test_report_privacy.py",
     "test_scenarios.py",
     "test_stored_types.py",
+    "test_traces.py",
     "test_vram.py",
 }
 

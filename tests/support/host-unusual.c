@@ -102,8 +102,8 @@ static void
 link_with_header (void)
 {
   static const char *texts[] = {
-    "#include \"gain.h\"\nkernel void twice (global const float *in, global float *out)\n"
-    "{ int i = get_global_id (0); out[i] = amplify (in[i]); }\n",
+    ("#include \"gain.h\"\nkernel void twice (global const float *in, global float *out)\n"
+     "{ int i = get_global_id (0); out[i] = amplify (in[i]); }\n"),
     "#include \"gain.h\"\nfloat amplify (float x) { return GAIN * x; }\n",
     "float amplify (float x);\n",
   };
