@@ -9,6 +9,7 @@ exec_sources = files(
   'checker/fl-spread.c',
   'checker/fl-substitution.c',
   'checker/fl-taint.c',
+  'checker/fl-unset-values.c',
   'fl-build.c',
   'fl-check-images.c',
   'fl-cpu-references.c',

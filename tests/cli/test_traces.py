@@ -15,6 +15,15 @@ CAUSES = {
     "host-pointer-changed", "host-pointer-shared", "read-only-written", "write-only-read",
     "unused-dimension", "missing-dimension", "one-work-item", "unwritten-input",
 }
+UNSET = """
+import pyopencl as cl
+platform = next(each for each in cl.get_platforms() if "Portable" in each.name)
+queue = cl.CommandQueue(context := cl.Context(platform.get_devices()))
+program = cl.Program(context, '''kernel void sparse(global float *out)
+    { int i = get_global_id(0); float x; if (i % 256 == 255) x = i; out[i] = x; }''').build()
+program.sparse(queue, (1024,), None, out := cl.Buffer(context, cl.mem_flags.WRITE_ONLY, 4096))
+cl.enqueue_copy(queue, bytearray(4096), out)
+"""
 
 
 def record(trace, *command, options=(), env=None):
@@ -73,6 +82,14 @@ def test_a_wrong_result_that_does_not_recur_is_a_mismatch(tmp_path):
     case = next(tmp_path.rglob("*.case"))
     replay = run(case, "--frames", 1)
     assert replay["cells_checked"] > 0 and not replay["matches_recording"]
+
+
+def test_garbage_from_an_unset_variable_is_not_the_first_bad_launch(tmp_path):
+    """The stripes stand for what a GPU has in its registers."""
+    record(tmp_path / "x.trace", "/usr/bin/python3", "-c", UNSET, env=damage("sparse", 0, 1))
+    result = cli_json("diagnose", tmp_path / "x.trace")
+    assert result["first_bad_launch"] is None and "never sets" in result["launches"][0]["message"]
+    assert (result["verdict"], result["causes"]) == ("kernel", ["uninitialised"])
 
 
 def test_a_cached_binary_is_rebuilt_and_a_lone_one_is_told_apart(tmp_path):

@@ -3,6 +3,7 @@
 #include "fl-case-workload.h"
 #include "fl-rounding-allowance.h"
 #include "fl-trace-words.h"
+#include "fl-unset-values.h"
 
 #include <glib/gi18n.h>
 
@@ -179,6 +180,23 @@ undo_changes_of_others (FlReadback *recorded, const FlTest *expected)
   }
 }
 
+/* This changes @recorded. */
+static gboolean
+only_unset_values_differ (FlLaunchChecker *self, const FlFrame *frame, const FlExpectation *exact,
+                          FlReadback *recorded)
+{
+  g_autoptr (FlCase) work = fl_dialect_apply (self->dialect, exact->test->work);
+  g_autoptr (FlFrame) rest = NULL;
+  GBytes *expected[FL_MAX_BUFFERS];
+
+  fl_test_list_expected (exact->test, expected);
+  if (!fl_unset_values_set_aside (frame->report, work, expected,
+                                  fl_trace_cases_get_wait (self->cases), recorded))
+    return FALSE;
+  rest = make_frame (self, exact, recorded);
+  return rest->cells_wrong == 0;
+}
+
 static FlFrame *
 compare (FlLaunchChecker *self, const FlTraceLaunch *launch, FlTest *test, FlLaunchResult *result,
          GError **error)
@@ -199,6 +217,9 @@ compare (FlLaunchChecker *self, const FlTraceLaunch *launch, FlTest *test, FlLau
     fl_frame_set_report (frame, fl_rounding_allowance_get_report (self->rounding, TRUE));
     if (!is_convicted (self, frame))
       frame->basis.origin.doubt = FL_ORIGIN_DIVIDED;
+    if (only_unset_values_differ (self, frame, exact, recorded))
+      result->message = g_strdup (_ ("It differs from the CPU only in values that come from "
+                                     "variables which the kernel never sets."));
   }
   fl_frame_set_details (frame, &fl_launched_test_type, fl_test_ref (test));
   fl_frame_total_alone (frame);
@@ -338,7 +359,8 @@ fl_launch_checker_check (FlLaunchChecker *self, const FlTraceLaunch *launch, FlL
     result->message = g_strdup (error->message);
     return NULL;
   }
-  grade_frame (trace, launch, frame, result);
+  if (result->message == NULL)
+    grade_frame (trace, launch, frame, result);
   g_debug ("Launch %u of %s: %s", launch->index, launch->kernel->title,
            fl_status_id (result->status));
   return frame;
