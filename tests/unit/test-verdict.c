@@ -132,7 +132,8 @@ test_no_accusation_without_grounds (void)
       g_assert_true (evidence.result == FL_RESULT_IDENTICAL && !evidence.was_wrong &&
                      evidence.coverage > FL_COVERED_NOTHING);
   }
-  g_assert_cmpuint (seen, ==, (2u << FL_VERDICT_INCONCLUSIVE) - 1);
+  /* Only a whole trace can show a mistake of the host. */
+  g_assert_cmpuint (seen, ==, ((2u << FL_VERDICT_INCONCLUSIVE) - 1) & ~(1u << FL_VERDICT_HOST));
 }
 
 static void
