@@ -163,13 +163,21 @@ fl_test_expects_change (const FlTest *self)
   return FALSE;
 }
 
+static gboolean
+are_same (GBytes *one, GBytes *other)
+{
+  return one == other || (one != NULL && other != NULL && g_bytes_equal (one, other));
+}
+
 gboolean
 fl_test_expects_same (const FlTest *self, const FlTest *other)
 {
   for (guint i = 0; i < self->work->buffers->len; i++) {
-    GBytes *own = self->results[i].expected, *others = other->results[i].expected;
+    const FlResults *own = &self->results[i], *others = &other->results[i];
 
-    if (own != others && (own == NULL || others == NULL || !g_bytes_equal (own, others)))
+    if (!are_same (own->expected, others->expected) ||
+        !are_same (own->permitted[0], others->permitted[0]) ||
+        !are_same (own->permitted[1], others->permitted[1]))
       return FALSE;
   }
   return TRUE;

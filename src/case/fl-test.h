@@ -37,7 +37,7 @@ FlTest *fl_test_expecting (const FlTest *self, GBytes *const *values);
 /* The test owns the values. */
 void fl_test_list_expected (const FlTest *self, GBytes *values[FL_MAX_BUFFERS]);
 
-/* Of two tests of one case. */
+/* Whether two tests of one case expect and permit the same values. */
 gboolean fl_test_expects_same (const FlTest *self, const FlTest *other);
 
 /* Whether every output has such values. */

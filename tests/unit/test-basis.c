@@ -1,5 +1,6 @@
 /* What a case was compared with, written into a recording and read back. */
 #include "fl-basis.h"
+#include "fl-test.h"
 
 static GVariant *
 record (const FlBasis *basis)
@@ -61,11 +62,36 @@ test_unknown_doubt_is_quoted (void)
   }
 }
 
+/* A second reference may give the same values, and measure an allowance that the first could not.
+ */
+static void
+test_allowance_is_part_of_expectation (void)
+{
+  g_autoptr (FlCase) work = fl_case_new ("");
+  g_autoptr (GBytes) level = g_bytes_new_static ("a", 1);
+  g_autoptr (GBytes) next_level = g_bytes_new_static ("b", 1);
+  GBytes *values[FL_MAX_BUFFERS] = { level };
+  g_autoptr (FlTest) bare = NULL;
+  g_autoptr (FlTest) exact = NULL;
+  g_autoptr (FlTest) widened = NULL;
+
+  fl_case_add_buffer (work, "out", FL_ELEMENT_UCHAR, 1, 1, 1)->use = FL_USE_OUTPUT;
+  bare = fl_test_new (work);
+  exact = fl_test_expecting (bare, values);
+  widened = fl_test_expecting (bare, values);
+  g_assert_true (fl_test_expects_same (exact, widened));
+
+  widened->results[0].permitted[1] = g_bytes_ref (next_level);
+  g_assert_false (fl_test_expects_same (exact, widened));
+}
+
 int
 main (int argc, char **argv)
 {
   g_test_init (&argc, &argv, NULL);
   g_test_add_func ("/basis/values", test_values_survive);
   g_test_add_func ("/basis/quoted", test_unknown_doubt_is_quoted);
+  g_test_add_func ("/basis/allowance-is-part-of-expectation",
+                   test_allowance_is_part_of_expectation);
   return g_test_run ();
 }
