@@ -44,31 +44,16 @@ fl_simulator_is_quick (const FlCase *work, double operations)
   return operations <= QUICK_OPERATIONS && fl_case_suits_simulator (work);
 }
 
-/* A layer lies over every driver, so its faults would be in an independent reference too. */
-static const FlDeviceInfo *
-without_layers (FlCpuReferences *self, const FlDeviceInfo *device)
-{
-  FlDeviceInfo *bare;
-
-  if (g_getenv ("OPENCL_LAYERS") == NULL)
-    return device;
-  bare = fl_device_info_with_setting (device, "OPENCL_LAYERS=");
-  g_ptr_array_add (self->own_devices, bare);
-  return bare;
-}
-
 static void
 add_reference (FlCpuReferences *self, const FlDeviceInfo *device, const FlDeviceInfo *suspect,
                FlWaitOptions wait)
 {
-  gboolean independent = !g_str_equal (device->platform, suspect->platform);
-
   for (guint i = 0; i < self->count; i++)
     if (g_str_equal (self->items[i].device->platform, device->platform))
       return;
   if (self->count < FL_MAX_CPU_REFERENCES)
     self->items[self->count++] =
-        (FlCpuReference){ without_layers (self, device), independent, wait };
+        (FlCpuReference){ device, !g_str_equal (device->platform, suspect->platform), wait };
 }
 
 FlCpuReferences *
@@ -85,7 +70,6 @@ fl_cpu_references_new (FlDeviceList *devices, const FlDeviceInfo *suspect,
   simulator_wait.timeout_seconds *= simulator_share;
 
   self->devices = fl_device_list_ref (devices);
-  self->own_devices = g_ptr_array_new_with_free_func ((GDestroyNotify) fl_device_info_unref);
   self->operations = -1;
   if (devices->simulator != NULL)
     add_reference (self, devices->simulator, suspect, simulator_wait);
@@ -107,7 +91,6 @@ fl_cpu_references_free (FlCpuReferences *self)
 {
   for (guint i = 0; i < self->count; i++)
     end_reference (&self->items[i]);
-  g_ptr_array_unref (self->own_devices);
   fl_device_list_unref (self->devices);
   g_free (self);
 }

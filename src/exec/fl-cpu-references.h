@@ -24,8 +24,7 @@ typedef struct {
   FlDeviceList *devices;
   FlCpuReference items[FL_MAX_CPU_REFERENCES];
   guint count;
-  GPtrArray *own_devices; /* Those of the items that are not in the list. */
-  double operations;      /* Of the case; negative until they have been counted. */
+  double operations; /* Of the case; negative until they have been counted. */
 
   /* The caller may set these before a run. */
   gboolean wants_two; /* Independent ones, even if that takes Oclgrind a while. */

@@ -109,18 +109,30 @@ build (FlExecutor *self, const FlDeviceInfo *device, const FlCase *work, GError 
   return fl_build_case (self->worker, device, simulated, error);
 }
 
+/* A layer lies over every driver, so its faults would be in what the device is compared with. */
+static FlDeviceInfo *
+choose_layers (const FlDeviceInfo *device, FlExecutorMode mode)
+{
+  gboolean is_witness = mode == FL_EXECUTOR_REFERENCE || mode == FL_EXECUTOR_REWRITTEN;
+
+  if (is_witness && g_getenv ("OPENCL_LAYERS") != NULL)
+    return fl_device_info_with_setting (device, "OPENCL_LAYERS=");
+  return fl_device_info_ref ((FlDeviceInfo *) device);
+}
+
 FlExecutor *
 fl_executor_new (const FlDeviceInfo *device, const FlCase *work, FlExecutorMode mode,
                  const FlWaitOptions *wait, GError **error)
 {
   g_autoptr (FlExecutor) self = g_new0 (FlExecutor, 1);
+  g_autoptr (FlDeviceInfo) opened = choose_layers (device, mode);
 
   self->mode = mode;
   /* A simulator checks every access itself. */
   self->guarded = mode < FL_EXECUTOR_BARE && device->type != FL_DEVICE_SIMULATOR;
   if (!fl_case_check_needs (work, device, error))
     return NULL;
-  self->worker = open_worker (self, device, wait, error);
+  self->worker = open_worker (self, opened, wait, error);
   if (self->worker == NULL || !build (self, device, work, error))
     return NULL;
   if (!describe_kernels (self, work, error) || !allocate (self, work, error))

@@ -84,10 +84,11 @@ def test_a_wrong_result_that_does_not_recur_is_a_mismatch(tmp_path):
     assert replay["cells_checked"] > 0 and not replay["matches_recording"]
 
 
-def test_a_faulty_layer_does_not_damage_the_references_too(tmp_path):
-    always = damage("relax", 1, 0)
-    record(tmp_path / "x.trace", HOST_PROGRAM, "time", 1, env=always)
-    assert statuses(cli_json("run", tmp_path / "x.trace", env=always)) == ["mismatch"]
+@pytest.mark.parametrize("launch", [0, 2], ids=["always", "once"])
+def test_a_faulty_layer_that_stays_on_does_not_hide_its_damage(launch, tmp_path):
+    record(tmp_path / "x.trace", HOST_PROGRAM, "time", 1, env=damage("relax", 1, 1))
+    result = cli_json("run", tmp_path / "x.trace", env=damage("relax", 1, launch))
+    assert statuses(result) == ["mismatch"]
 
 
 def test_garbage_from_an_unset_variable_is_not_the_first_bad_launch(tmp_path):

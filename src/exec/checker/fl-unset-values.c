@@ -26,6 +26,19 @@ replace_where_runs_differ (const FlBuffer *buffer, GBytes *plain, GBytes *varied
   return has_changed;
 }
 
+static gboolean
+repeats (FlSubstitution *substitution, const FlCase *work, const FlTurn *turn,
+         const FlReadback *first)
+{
+  g_autoptr (FlReadback) second = fl_substitution_run (substitution, turn, NULL);
+
+  for (guint i = 0; second != NULL && i < work->buffers->len; i++)
+    if (fl_case_buffer (work, i)->use == FL_USE_OUTPUT &&
+        !g_bytes_equal (first->values[i], second->values[i]))
+      return FALSE;
+  return second != NULL;
+}
+
 gboolean
 fl_unset_values_set_aside (const FlCheckReport *report, const FlCase *work, GBytes *const *expected,
                            const FlWaitOptions *wait, FlReadback *actual)
@@ -44,7 +57,11 @@ fl_unset_values_set_aside (const FlCheckReport *report, const FlCase *work, GByt
   if (varied == NULL)
     return FALSE;
 
+  /* Results that change by themselves show no dependence. */
   plain = fl_substitution_get_plain (substitution);
+  if (!repeats (substitution, work, &(FlTurn){ 0 }, plain) ||
+      !repeats (substitution, work, &turn, varied))
+    return FALSE;
   for (guint i = 0; i < work->buffers->len; i++) {
     if (expected[i] == NULL || fl_case_buffer (work, i)->use != FL_USE_OUTPUT)
       continue;
