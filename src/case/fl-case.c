@@ -247,3 +247,14 @@ fl_case_has_same_shape (const FlCase *self, const FlCase *other)
       return FALSE;
   return TRUE;
 }
+
+GStrv
+fl_case_list_kernels (const FlCase *self, guint program)
+{
+  g_autoptr (GStrvBuilder) kernels = g_strv_builder_new ();
+
+  for (guint i = 0; i < self->launches->len; i++)
+    if (fl_case_launch (self, i)->program == program)
+      g_strv_builder_add (kernels, fl_case_launch (self, i)->kernel);
+  return g_strv_builder_end (kernels);
+}

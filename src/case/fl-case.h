@@ -108,4 +108,7 @@ fl_case_launch (const FlCase *self, guint index)
   return g_ptr_array_index (self->launches, index);
 }
 
+/* The name of the kernel of each launch of that program. The caller owns them. */
+GStrv fl_case_list_kernels (const FlCase *self, guint program);
+
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (FlCase, fl_case_unref)

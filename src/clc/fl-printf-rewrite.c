@@ -26,17 +26,6 @@ mentions_printf (const FlProgram *program, const FlClcOptions *options)
   return FALSE;
 }
 
-static GStrv
-list_kernels (const FlCase *work, guint program)
-{
-  g_autoptr (GStrvBuilder) kernels = g_strv_builder_new ();
-
-  for (guint i = 0; i < work->launches->len; i++)
-    if (fl_case_launch (work, i)->program == program)
-      g_strv_builder_add (kernels, fl_case_launch (work, i)->kernel);
-  return g_strv_builder_end (kernels);
-}
-
 static gboolean
 may_store (const FlPrintfCalls *calls)
 {
@@ -123,7 +112,7 @@ static gboolean
 rewrite_program (Rewrite *self, guint index, GError **error)
 {
   const FlProgram *program = fl_case_program (self->work, index);
-  g_auto (GStrv) kernels = list_kernels (self->work, index);
+  g_auto (GStrv) kernels = fl_case_list_kernels (self->work, index);
   g_autoptr (FlPrintfCalls) calls = NULL;
 
   if (kernels[0] == NULL)

@@ -43,23 +43,12 @@ probe_macros (const Cutter *self, const FlProgram *program, guint source)
   return macros;
 }
 
-static GStrv
-list_launched_kernels (const FlCase *work, guint program)
-{
-  g_autoptr (GStrvBuilder) kernels = g_strv_builder_new ();
-
-  for (guint i = 0; i < work->launches->len; i++)
-    if (fl_case_launch (work, i)->program == program)
-      g_strv_builder_add (kernels, fl_case_launch (work, i)->kernel);
-  return g_strv_builder_end (kernels);
-}
-
 /* Returns whether it became shorter. */
 static gboolean
 cut_program (const Cutter *self, FlCase *work, guint index)
 {
   FlProgram *program = fl_case_program (work, index);
-  g_auto (GStrv) kernels = list_launched_kernels (work, index);
+  g_auto (GStrv) kernels = fl_case_list_kernels (work, index);
   g_autoptr (GPtrArray) macros = g_ptr_array_new_with_free_func (g_free);
   g_autofree FlClcOptions *options = g_new (FlClcOptions, program->sources->len);
 
