@@ -3,44 +3,49 @@
   <gresource prefix="/org/faultline/Faultline">
     <file alias="gtk/help-overlay.ui">fl-shortcuts.ui</file>
     <file>style-dark.css</file>
+    <file>style-data.css</file>
+    <file>style-findings.css</file>
+    <file>style-form.css</file>
     <file>style-hc.css</file>
+    <file>style-story.css</file>
     <file>style.css</file>
   </gresource>
   <gresource prefix="/org/faultline/Faultline/ui">
     <file>fl-canvas.ui</file>
+    <file>fl-case-form.ui</file>
     <file>fl-cell-panel.ui</file>
     <file>fl-checkup-window.ui</file>
+    <file>fl-connect-dialog.ui</file>
     <file>fl-device-chooser.ui</file>
     <file>fl-device-window.ui</file>
-    <file>fl-display-panel.ui</file>
-    <file>fl-inspector.ui</file>
-    <file>fl-page-stack.ui</file>
-    <file>fl-record-dialog.ui</file>
-    <file>fl-sidebar.ui</file>
-    <file>fl-memtest-panel.ui</file>
-    <file>fl-status-strip.ui</file>
-    <file>fl-timeline-bar.ui</file>
-    <file>fl-viewer.ui</file>
-    <file>fl-case-form.ui</file>
-    <file>fl-editor.ui</file>
     <file>fl-diagnosis-window.ui</file>
-    <file>fl-report-window.ui</file>
-    <file>fl-text-pane.ui</file>
-    <file>fl-program-place.ui</file>
-    <file>fl-program-form.ui</file>
+    <file>fl-display-panel.ui</file>
+    <file>fl-editor.ui</file>
+    <file>fl-inspector.ui</file>
     <file>fl-launch-browser.ui</file>
-    <file>fl-launch-row.ui</file>
-    <file>fl-launch-view.ui</file>
-    <file>fl-launch-tabs.ui</file>
     <file>fl-launch-facts.ui</file>
+    <file>fl-launch-row.ui</file>
+    <file>fl-launch-tabs.ui</file>
+    <file>fl-launch-view.ui</file>
+    <file>fl-memtest-panel.ui</file>
     <file>fl-output-view.ui</file>
+    <file>fl-page-stack.ui</file>
+    <file>fl-program-form.ui</file>
+    <file>fl-program-place.ui</file>
+    <file>fl-record-dialog.ui</file>
+    <file>fl-report-window.ui</file>
+    <file>fl-sidebar.ui</file>
+    <file>fl-status-strip.ui</file>
+    <file>fl-text-pane.ui</file>
+    <file>fl-timeline-bar.ui</file>
     <file>fl-trace-strip.ui</file>
     <file>fl-verdict-panel.ui</file>
-    <file>fl-connect-dialog.ui</file>
+    <file>fl-viewer.ui</file>
     <file>fl-window.ui</file>
   </gresource>
   <gresource prefix="/org/faultline/Faultline/icons/scalable/actions">
     <file alias="fl-branches-symbolic.svg">icons/fl-branches-symbolic.svg</file>
+    <file alias="fl-case-symbolic.svg">icons/fl-case-symbolic.svg</file>
     <file alias="fl-cpu-symbolic.svg">icons/fl-cpu-symbolic.svg</file>
     <file alias="fl-explosion-symbolic.svg">icons/fl-explosion-symbolic.svg</file>
     <file alias="fl-gpu-symbolic.svg">icons/fl-gpu-symbolic.svg</file>
@@ -55,7 +60,6 @@
     <file alias="fl-trouble-symbolic.svg">icons/fl-trouble-symbolic.svg</file>
     <file alias="fl-vram-symbolic.svg">icons/fl-vram-symbolic.svg</file>
     <file alias="fl-waiting-symbolic.svg">icons/fl-waiting-symbolic.svg</file>
-    <file alias="fl-case-symbolic.svg">icons/fl-case-symbolic.svg</file>
     <file alias="fl-wrong-symbolic.svg">icons/fl-wrong-symbolic.svg</file>
   </gresource>
   <gresource prefix="/org/faultline/Faultline/icons/scalable/apps">
