@@ -81,6 +81,9 @@ class Window:
         ui.focus(self.frame)
         ui.choose(self.named(row, "combo box"), text)
 
+    def show_tab(self, name):
+        ui.press(self.named(name, "page tab"))
+
     def select_scenario(self, title):
         ui.select(self.named(title, "list item"))
 

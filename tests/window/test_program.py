@@ -74,6 +74,7 @@ def test_nothing_in_an_opened_trace_runs_until_it_is_checked(launch, tmp_path):
     window = launch(trace, env=sabotage("none", log=log))
     window.text("Nothing in this trace has been run", "cut short")
     window.text("Not compared")
+    window.show_tab("Display")
     window.choose("Buffer", "Input: in")
     window.point_at(0.5, 0.5)
     window.text("in[")

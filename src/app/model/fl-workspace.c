@@ -37,7 +37,8 @@ struct _FlWorkspace {
 G_DEFINE_FINAL_TYPE (FlWorkspace, fl_workspace, G_TYPE_OBJECT)
 
 static GParamSpec *props[N_PROPS];
-static guint message_signal, remarks_found_signal, commit_form_signal, commit_parameters_signal;
+static guint message_signal, remarks_found_signal, line_chosen_signal;
+static guint commit_form_signal, commit_parameters_signal;
 
 static gboolean
 is_document_selected (FlWorkspace *self)
@@ -293,6 +294,12 @@ fl_workspace_show_message (FlWorkspace *self, const char *text)
 }
 
 void
+fl_workspace_choose_line (FlWorkspace *self, guint line)
+{
+  g_signal_emit (self, line_chosen_signal, 0, line);
+}
+
+void
 fl_workspace_show_remarks (FlWorkspace *self, const FlDraft *diagnosed, GArray *remarks)
 {
   if (diagnosed != NULL && diagnosed == fl_document_get_state (self->document)->draft)
@@ -380,6 +387,8 @@ fl_workspace_class_init (FlWorkspaceClass *klass)
                                  NULL, G_TYPE_NONE, 1, G_TYPE_STRING);
   remarks_found_signal = g_signal_new ("remarks-found", FL_TYPE_WORKSPACE, G_SIGNAL_RUN_LAST, 0,
                                        NULL, NULL, NULL, G_TYPE_NONE, 1, G_TYPE_ARRAY);
+  line_chosen_signal = g_signal_new ("line-chosen", FL_TYPE_WORKSPACE, G_SIGNAL_RUN_LAST, 0, NULL,
+                                     NULL, NULL, G_TYPE_NONE, 1, G_TYPE_UINT);
   commit_form_signal = commit_signal_new ("commit-form");
   commit_parameters_signal = commit_signal_new ("commit-parameters");
 }

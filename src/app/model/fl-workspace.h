@@ -7,6 +7,7 @@
  * Signals:
  *   "message" (text), something to tell the user in passing
  *   "remarks-found" (GArray of FlRemark), lines of the open kernel that a diagnosis points to
+ *   "line-chosen" (guint), a line of it that the user wants to see
  *   "commit-form" and "commit-parameters", when values that are still being typed are needed; a
  *       handler applies them, and returns TRUE if one was refused */
 #pragma once
@@ -56,6 +57,8 @@ void fl_workspace_set_shows_editor (FlWorkspace *self, gboolean shows_editor);
 void fl_workspace_set_shows_program (FlWorkspace *self, gboolean shows_program);
 gboolean fl_workspace_shows_program (FlWorkspace *self);
 void fl_workspace_show_message (FlWorkspace *self, const char *text);
+/* @line is counted from 1. */
+void fl_workspace_choose_line (FlWorkspace *self, guint line);
 /* Ignored unless @diagnosed is still the document's draft, since the lines may have moved. */
 void fl_workspace_show_remarks (FlWorkspace *self, const FlDraft *diagnosed, GArray *remarks);
 

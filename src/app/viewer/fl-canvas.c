@@ -426,6 +426,18 @@ fl_canvas_select_wrong (FlCanvas *self, int direction)
 }
 
 void
+fl_canvas_select (FlCanvas *self, const FlCellAddress *address)
+{
+  FlCell cell;
+
+  if (self->frame == NULL)
+    return;
+  cell = fl_cell_find (self->frame, &self->look.heatmap, address);
+  if (cell.check != NULL)
+    select_cell (self, &cell);
+}
+
+void
 fl_canvas_zoom (FlCanvas *self, double factor)
 {
   if (factor == 0 || self->frame == NULL)

@@ -20,6 +20,9 @@ void fl_canvas_set_options (FlCanvas *self, FlDisplayOptions *options);
 /* Selects the next wrong cell, or for -1 the one before, and brings it into sight. */
 void fl_canvas_select_wrong (FlCanvas *self, int direction);
 
+/* Selects that cell, and brings it into sight. Nothing happens if the frame has no such cell. */
+void fl_canvas_select (FlCanvas *self, const FlCellAddress *address);
+
 /* About the centre. A factor of 0 fits the picture to the canvas. */
 void fl_canvas_zoom (FlCanvas *self, double factor);
 

@@ -13,8 +13,6 @@
 /* A sentence that changed with every frame could not be read. */
 #define READING_PERIOD_MS 400
 
-#define CELL_MARGIN 12
-
 struct _FlInspector {
   AdwBin parent_instance;
 
@@ -25,10 +23,17 @@ struct _FlInspector {
   gboolean reading;
   guint rest_source;
   const FlKeyEntry *key;
+  guint selection_serial; /* Of the cell that last turned the page. */
 
-  GtkScrolledWindow *scroller;
-  AdwBin *content;
-  GtkBox *panels;
+  GtkWidget *column;
+  GtkWidget *bar;
+  GtkStack *pages;
+  GtkScrolledWindow *result_page;
+  GtkWidget *cell_page;
+  AdwBin *result_bin;
+  AdwBin *cell_bin;
+  AdwBin *display_bin;
+  GtkBox *result_box;
   GtkWidget *note_box;
   GtkLabel *note_title;
   GtkLabel *note_text;
@@ -38,8 +43,8 @@ struct _FlInspector {
   GtkBox *key_box;
   GtkWidget *cell_box;
   FlCellPanel *cell_panel;
+  AdwBin *story_bin;
   FlMemtestPanel *memtest_panel;
-  GtkWidget *display_box;
   FlDisplayPanel *display_panel;
 };
 
@@ -136,6 +141,24 @@ show_key (FlInspector *self, const FlKeyEntry *key)
   }
 }
 
+static void
+show_frame_panels (FlInspector *self, gboolean are_shown)
+{
+  gtk_widget_set_visible (self->pattern_box, are_shown);
+  gtk_widget_set_visible (self->cell_box, are_shown);
+  gtk_widget_set_visible (GTK_WIDGET (self->display_panel), are_shown);
+}
+
+static void
+follow_selection (FlInspector *self, const FlPainting *painting)
+{
+  guint serial = painting->order.selection.serial;
+
+  if (painting->selected_cell.check != NULL && serial != self->selection_serial)
+    fl_inspector_scroll_to_cell (self);
+  self->selection_serial = serial;
+}
+
 void
 fl_inspector_update (FlInspector *self, const FlPainting *painting)
 {
@@ -144,13 +167,15 @@ fl_inspector_update (FlInspector *self, const FlPainting *painting)
 
   fl_display_panel_set_frame (self->display_panel, frame);
   show_key (self, frame->simulation->config.workload->key);
-  gtk_widget_set_visible (self->pattern_box, has_values);
-  gtk_widget_set_visible (self->cell_box, has_values);
-  gtk_widget_set_visible (self->display_box, has_values);
+  show_frame_panels (self, has_values);
+  gtk_widget_set_visible (self->bar, has_values);
   fl_memtest_panel_update (self->memtest_panel, frame, &painting->selected_cell);
-  if (!has_values)
+  if (!has_values) {
+    gtk_stack_set_visible_child (self->pages, GTK_WIDGET (self->result_page));
     return;
+  }
 
+  follow_selection (self, painting);
   fl_cell_panel_update (self->cell_panel, frame, &painting->selected_cell);
   if (frame->number == self->last_number)
     return;
@@ -198,37 +223,26 @@ fl_inspector_set_options (FlInspector *self, FlDisplayOptions *options)
 void
 fl_inspector_prepend (FlInspector *self, GtkWidget *panel)
 {
-  gtk_box_prepend (self->panels, panel);
+  gtk_box_prepend (self->result_box, panel);
 }
 
 void
 fl_inspector_hide_frame (FlInspector *self)
 {
-  gtk_widget_set_visible (self->pattern_box, FALSE);
-  gtk_widget_set_visible (self->cell_box, FALSE);
-  gtk_widget_set_visible (self->display_box, FALSE);
+  show_frame_panels (self, FALSE);
 }
 
 void
 fl_inspector_scroll_to_top (FlInspector *self)
 {
-  gtk_adjustment_set_value (gtk_scrolled_window_get_vadjustment (self->scroller), 0);
+  gtk_stack_set_visible_child (self->pages, GTK_WIDGET (self->result_page));
+  gtk_adjustment_set_value (gtk_scrolled_window_get_vadjustment (self->result_page), 0);
 }
 
 void
 fl_inspector_scroll_to_cell (FlInspector *self)
 {
-  GtkAdjustment *scrolled = gtk_scrolled_window_get_vadjustment (self->scroller);
-  graphene_rect_t bounds;
-  int height;
-
-  if (!gtk_widget_compute_bounds (self->cell_box, GTK_WIDGET (self->content), &bounds))
-    return;
-  /* It may have just been filled, and not have been given its new size yet. */
-  gtk_widget_measure (self->cell_box, GTK_ORIENTATION_VERTICAL, (int) bounds.size.width, NULL,
-                      &height, NULL, NULL);
-  gtk_adjustment_clamp_page (scrolled, bounds.origin.y,
-                             bounds.origin.y + (float) height + CELL_MARGIN);
+  gtk_stack_set_visible_child (self->pages, self->cell_page);
 }
 
 static void
@@ -256,9 +270,15 @@ fl_inspector_class_init (FlInspectorClass *klass)
   g_type_ensure (FL_TYPE_DISPLAY_PANEL);
   g_type_ensure (FL_TYPE_MEMTEST_PANEL);
   gtk_widget_class_set_template_from_resource (widget_class, FL_UI_RESOURCE ("fl-inspector"));
-  gtk_widget_class_bind_template_child (widget_class, FlInspector, scroller);
-  gtk_widget_class_bind_template_child (widget_class, FlInspector, content);
-  gtk_widget_class_bind_template_child (widget_class, FlInspector, panels);
+  gtk_widget_class_bind_template_child (widget_class, FlInspector, column);
+  gtk_widget_class_bind_template_child (widget_class, FlInspector, bar);
+  gtk_widget_class_bind_template_child (widget_class, FlInspector, pages);
+  gtk_widget_class_bind_template_child (widget_class, FlInspector, result_page);
+  gtk_widget_class_bind_template_child (widget_class, FlInspector, cell_page);
+  gtk_widget_class_bind_template_child (widget_class, FlInspector, result_bin);
+  gtk_widget_class_bind_template_child (widget_class, FlInspector, cell_bin);
+  gtk_widget_class_bind_template_child (widget_class, FlInspector, display_bin);
+  gtk_widget_class_bind_template_child (widget_class, FlInspector, result_box);
   gtk_widget_class_bind_template_child (widget_class, FlInspector, note_box);
   gtk_widget_class_bind_template_child (widget_class, FlInspector, note_title);
   gtk_widget_class_bind_template_child (widget_class, FlInspector, note_text);
@@ -269,7 +289,7 @@ fl_inspector_class_init (FlInspectorClass *klass)
   gtk_widget_class_bind_template_child (widget_class, FlInspector, cell_box);
   gtk_widget_class_bind_template_child (widget_class, FlInspector, cell_panel);
   gtk_widget_class_bind_template_child (widget_class, FlInspector, memtest_panel);
-  gtk_widget_class_bind_template_child (widget_class, FlInspector, display_box);
+  gtk_widget_class_bind_template_child (widget_class, FlInspector, story_bin);
   gtk_widget_class_bind_template_child (widget_class, FlInspector, display_panel);
 }
 
@@ -277,5 +297,7 @@ static void
 fl_inspector_init (FlInspector *self)
 {
   gtk_widget_init_template (GTK_WIDGET (self));
-  fl_bin_keep_narrow (self->content);
+  fl_bin_keep_narrow (self->result_bin);
+  fl_bin_keep_narrow (self->cell_bin);
+  fl_bin_keep_narrow (self->display_bin);
 }

@@ -1,5 +1,5 @@
-/* The panel beside the picture: the frame's pattern, the selected cell, and how to show them.
- * Main thread only. */
+/* The column beside the picture. Its pages are the result, the selected cell with its story, and
+ * how to show them; selecting a cell turns to its page. Main thread only. */
 #pragma once
 
 #include "fl-painting.h"
@@ -15,7 +15,7 @@ G_DECLARE_FINAL_TYPE (FlInspector, fl_inspector, FL, INSPECTOR, AdwBin)
 void fl_inspector_set_workspace (FlInspector *self, FlWorkspace *workspace);
 void fl_inspector_set_options (FlInspector *self, FlDisplayOptions *options);
 
-/* Puts @panel above all the others. */
+/* Puts @panel at the top of the result. */
 void fl_inspector_prepend (FlInspector *self, GtkWidget *panel);
 
 /* Describes the frame and the cell that the canvas shows. @painting is not kept. */
