@@ -37,6 +37,7 @@ fl_defect_free (FlDefect *self)
     g_free (self->accesses[i].file);
     g_free (self->accesses[i].instruction);
   }
+  g_strfreev (self->guesses);
   g_free (self->heading);
   g_free (self->kernel);
   g_free (self->target.name);

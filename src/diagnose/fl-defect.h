@@ -74,6 +74,10 @@ typedef struct {
   guint arrived; /* At a barrier, of so many work-items; 0 if not known. */
   guint awaited;
 
+  /* The guessed values without which it might not happen, as --set names them; or NULL. It then
+   * blames nobody. */
+  GStrv guesses;
+
   /* From Oclgrind's log; otherwise NULL and 0. */
   char *heading;
   char *kernel;

@@ -120,6 +120,10 @@ static const Words doubts[FL_N_DOUBTS] = {
                                "is not in this machine, so its compiler and hardware could not be "
                                "tested"),
                            N_ ("Diagnose the trace on the machine that made it.") },
+  [FL_DOUBT_GUESS] = { N_ ("Inconclusive: the kernel fails, but with values that Faultline "
+                           "guessed"),
+                       N_ ("Set the guessed values as your program does, or confirm them, and run "
+                           "again.") },
   [FL_DOUBT_UNKNOWN_CALL] = { N_ ("Inconclusive: the kernel uses “%s”, and Faultline does not know "
                                   "what OpenCL promises of that"),
                               N_ ("Replace it by standard OpenCL C, and diagnose again.") },
@@ -153,6 +157,12 @@ static const Words doubts[FL_N_DOUBTS] = {
                                         "the CPU.") },
 };
 
+const char *
+fl_cause_get_headline (FlCause cause)
+{
+  return causes[cause].headline;
+}
+
 static gboolean
 has_cause (const FlDiagnosis *self, FlCause cause)
 {
@@ -181,6 +191,25 @@ write_obstacle_headline (const FlDiagnosis *self)
   return g_strconcat (_ (doubts[FL_DOUBT_COULD_NOT_RUN].headline), ". ", obstacle, NULL);
 }
 
+static char *write_finding (const FlDiagnosis *self, const FlDefect *defect);
+
+static char *
+write_guess_headline (const FlDiagnosis *self)
+{
+  g_autofree char *names = g_strjoinv (", ", self->guessed);
+
+  for (guint i = 0; i < self->defects->len; i++) {
+    const FlDefect *defect = g_ptr_array_index (self->defects, i);
+    g_autofree char *finding = NULL;
+
+    if (defect->guesses == NULL)
+      continue;
+    finding = write_finding (self, defect);
+    return g_strdup_printf (_ ("Inconclusive until the guesses are confirmed. %s"), finding);
+  }
+  return g_strdup_printf (_ ("%s: %s"), _ (doubts[FL_DOUBT_GUESS].headline), names);
+}
+
 static char *
 write_doubt_headline (const FlDiagnosis *self)
 {
@@ -189,6 +218,8 @@ write_doubt_headline (const FlDiagnosis *self)
 
   if (self->verdict.doubt == FL_DOUBT_COULD_NOT_RUN)
     return write_obstacle_headline (self);
+  if (self->verdict.doubt == FL_DOUBT_GUESS)
+    return write_guess_headline (self);
   if (self->verdict.doubt == FL_DOUBT_UNKNOWN_CALL)
     named = g_strdup_printf (headline, self->evidence.unknown_call);
   return g_strconcat (named != NULL ? named : headline, ".", NULL);
@@ -289,8 +320,14 @@ write_finding (const FlDiagnosis *self, const FlDefect *defect)
     [FL_CAUSE_IMPLEMENTATION_DEFINED] = N_ ("Result left to the device"),
   };
   g_autofree char *text = fl_defect_describe (defect);
+  g_autofree char *names = NULL;
 
-  return g_strdup_printf (qualify (self, defect), _ (kinds[defect->cause]), text);
+  if (defect->guesses == NULL || defect->weight == FL_DEFECT_HARMLESS)
+    return g_strdup_printf (qualify (self, defect), _ (kinds[defect->cause]), text);
+  names = g_strjoinv (", ", defect->guesses);
+  /* Translators: the kind of fault, such as “Race”; names of arguments; and a sentence. */
+  return g_strdup_printf (_ ("%s, with guessed values (%s): %s"), _ (kinds[defect->cause]), names,
+                          text);
 }
 
 GPtrArray *
@@ -313,6 +350,14 @@ fl_diagnosis_list_unchecked (const FlDiagnosis *self)
 
     if (result->experiment->list_unchecked != NULL)
       result->experiment->list_unchecked (result, sentences);
+  }
+  if (self->guessed[0] != NULL) {
+    g_autofree char *names = g_strjoinv (", ", self->guessed);
+
+    g_ptr_array_add (
+        sentences,
+        g_strdup_printf (_ ("The kernel with your own sizes and values. These were guessed: %s."),
+                         names));
   }
   if (self->evidence.coverage == FL_COVERED_NOTHING)
     g_ptr_array_add (
@@ -370,6 +415,8 @@ fl_diagnosis_list_advice (const FlDiagnosis *self)
     const FlDefect *defect = g_ptr_array_index (self->defects, i);
     g_autofree char *sentence = fl_defect_advise (defect);
 
+    if (defect->guesses != NULL)
+      continue;
     if (fl_diagnosis_blames (self, defect) || self->verdict.kind != FL_VERDICT_KERNEL)
       add_once (advice, sentence);
   }

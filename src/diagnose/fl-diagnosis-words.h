@@ -4,6 +4,9 @@
 
 #include "fl-diagnosis.h"
 
+/* Untranslated and static, such as "Your kernel has a race". */
+const char *fl_cause_get_headline (FlCause cause);
+
 char *fl_diagnosis_write_headline (const FlDiagnosis *self);
 /* "kernel (race)", in ids. */
 char *fl_diagnosis_name_verdict (const FlDiagnosis *self);

@@ -2,6 +2,7 @@
 
 #include "fl-diagnosis-state.h"
 #include "fl-experiment-table.h"
+#include "fl-guess-basis.h"
 
 static FlDiagnosis *
 diagnosis_new (void)
@@ -25,6 +26,7 @@ diagnosis_clear (gpointer data)
   FlDiagnosis *self = data;
 
   g_clear_pointer (&self->expected, fl_test_unref);
+  g_strfreev (self->guessed);
   g_ptr_array_unref (self->defects);
   g_ptr_array_unref (self->results);
 }
@@ -42,6 +44,8 @@ fl_diagnosis_found_fault (const FlDiagnosis *self)
 
   if (self->verdict.kind != FL_VERDICT_INCONCLUSIVE)
     return self->verdict.kind > FL_VERDICT_ROUNDING;
+  if (self->verdict.doubt == FL_DOUBT_GUESS)
+    return FALSE;
   return !evidence->ends_nowhere &&
          (evidence->defects != 0 || (evidence->was_wrong && !evidence->is_excused) ||
           evidence->result == FL_RESULT_WRONG || evidence->broken_hardware != 0);
@@ -74,8 +78,10 @@ run_experiment (FlDiagnosis *self, FlDiagnosisState *state, const FlExperiment *
   result->answer = experiment->run (state, result);
   g_debug ("Experiment %s: %s", experiment->id, fl_answer_ids[result->answer]);
   g_ptr_array_add (self->results, fl_experiment_result_ref (result));
-  if (result->defects != NULL)
+  if (result->defects != NULL) {
+    fl_defects_find_guesses (result->defects, state);
     g_ptr_array_extend (state->defects, result->defects, NULL, NULL);
+  }
   state->evidence = fl_evidence_gather (self->results);
 
   if (on_progress != NULL && fl_experiment_result_is_shown (result) &&
@@ -85,7 +91,7 @@ run_experiment (FlDiagnosis *self, FlDiagnosisState *state, const FlExperiment *
 }
 
 static void
-conclude (FlDiagnosis *self)
+conclude (FlDiagnosis *self, const FlDraft *draft)
 {
   for (guint i = 0; i < self->results->len; i++) {
     const FlExperimentResult *result = g_ptr_array_index (self->results, i);
@@ -97,6 +103,8 @@ conclude (FlDiagnosis *self)
   }
   g_ptr_array_sort (self->defects, fl_defects_compare);
   self->evidence = fl_evidence_gather (self->results);
+  self->guessed = fl_draft_list_guesses (draft);
+  self->evidence.guessed = fl_defects_list_guessed_causes (self->defects, draft);
   self->verdict = fl_verdict_draw (&self->evidence);
   g_debug ("Verdict: %s, with causes %#x and doubt %d", fl_verdict_kinds[self->verdict.kind].id,
            self->verdict.causes, self->verdict.doubt);
@@ -118,12 +126,13 @@ fl_diagnose (const FlRunRecord *record, GCancellable *cancellable, FlExperimentF
   }
   self->plant = state.plant;
   self->expected = g_steal_pointer (&state.expected);
-  conclude (self);
+  conclude (self, record->options.draft);
   return g_steal_pointer (&self);
 }
 
 gboolean
 fl_diagnosis_blames (const FlDiagnosis *self, const FlDefect *defect)
 {
-  return defect->weight == FL_DEFECT_COUNTS && (self->verdict.causes & FL_CAUSES (defect->cause));
+  return defect->weight == FL_DEFECT_COUNTS && defect->guesses == NULL &&
+         (self->verdict.causes & FL_CAUSES (defect->cause));
 }

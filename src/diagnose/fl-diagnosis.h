@@ -11,6 +11,7 @@
 typedef struct {
   GPtrArray *results; /* FlExperimentResult, including those that are not shown. */
   FlPlant plant;
+  GStrv guessed;    /* The names of the values that Faultline made up. It may be empty. */
   FlTest *expected; /* The case with its expected values, or NULL. */
 
   /* The rest follows from the results. */

@@ -47,6 +47,7 @@ fl_evidence_add (FlEvidence *self, const FlEvidence *more)
   self->defects |= more->defects;
   self->has_rest |= more->has_rest;
   self->symptoms |= more->symptoms;
+  self->guessed |= more->guessed;
   self->ends_nowhere |= more->ends_nowhere;
   self->group_hangs |= more->group_hangs;
   self->memory_health = MAX (self->memory_health, more->memory_health);
@@ -229,8 +230,8 @@ has_other_fault (FlVerdict rest)
          rest.doubt == FL_DOUBT_NO_DEVICE;
 }
 
-FlVerdict
-fl_verdict_draw (const FlEvidence *evidence)
+static FlVerdict
+decide (const FlEvidence *evidence)
 {
   FlVerdict rest = decide_on_rest (evidence);
   FlVerdict verdict = { .kind = FL_VERDICT_KERNEL,
@@ -241,4 +242,15 @@ fl_verdict_draw (const FlEvidence *evidence)
   if (evidence->has_rest && rest.kind == FL_VERDICT_KERNEL)
     verdict.causes |= rest.causes;
   return verdict;
+}
+
+FlVerdict
+fl_verdict_draw (const FlEvidence *evidence)
+{
+  FlVerdict verdict = decide (evidence);
+
+  if (verdict.kind != FL_VERDICT_KERNEL)
+    return verdict;
+  verdict.causes &= ~evidence->guessed;
+  return verdict.causes != 0 ? verdict : doubt (FL_DOUBT_GUESS);
 }

@@ -70,6 +70,7 @@ typedef enum {
   FL_DOUBT_EXPECTATION,
   FL_DOUBT_REFERENCE_DEVICE,
   FL_DOUBT_NO_DEVICE,
+  FL_DOUBT_GUESS,
   /* From here on, what a kernel without faults may leave to the device. */
   FL_DOUBT_UNKNOWN_CALL,
   FL_DOUBT_ALIASING,
@@ -120,6 +121,8 @@ typedef struct {
   FlCauses defects;       /* Found by a check, and shown to count. */
   gboolean has_rest;      /* Some wrong cells lie beyond their reach. */
   FlCauses symptoms;      /* From guards and poison on the device, at the same cells each time. */
+
+  FlCauses guessed; /* Wherever these show, they rest on values that Faultline guessed. */
 
   gboolean ends_nowhere;
   gboolean group_hangs; /* A single work-group did not end. */

@@ -28,6 +28,7 @@ diagnose_sources = files(
   'fl-experiment-table.c',
   'fl-experiment.c',
   'fl-finding-defects.c',
+  'fl-guess-basis.c',
   'fl-health-run.c',
   'fl-kernel-survey.c',
   'fl-launch-diagnosis.c',

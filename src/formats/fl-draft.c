@@ -286,6 +286,16 @@ fl_draft_set_guessed (FlDraft *self, const char *name, const char *key, gboolean
     g_ptr_array_remove_index (self->guessed, index);
 }
 
+GStrv
+fl_draft_list_guesses (const FlDraft *self)
+{
+  g_autoptr (GStrvBuilder) names = g_strv_builder_new ();
+
+  for (guint i = 0; self != NULL && i < self->guessed->len; i++)
+    g_strv_builder_add (names, g_ptr_array_index (self->guessed, i));
+  return g_strv_builder_end (names);
+}
+
 void
 fl_draft_forget_guesses (FlDraft *self, const char *name)
 {

@@ -111,6 +111,8 @@ const FlStruct *fl_draft_find_struct (const FlDraft *self, const char *name, GEr
 /* These take @name alone, or with a @key as "NAME.KEY". */
 gboolean fl_draft_is_guessed (const FlDraft *self, const char *name, const char *key);
 void fl_draft_set_guessed (FlDraft *self, const char *name, const char *key, gboolean guessed);
+/* A copy of the names, for g_strfreev(). A NULL @self has none. */
+GStrv fl_draft_list_guesses (const FlDraft *self);
 /* Both @name and all its keys. */
 void fl_draft_forget_guesses (FlDraft *self, const char *name);
 

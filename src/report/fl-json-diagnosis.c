@@ -1,4 +1,5 @@
 #include "fl-diagnosis-words.h"
+#include "fl-json-guesses.h"
 #include "fl-json.h"
 
 #include <glib/gi18n.h>
@@ -67,6 +68,7 @@ fl_json_from_defect (const FlDefect *defect, gboolean is_cause, const char *desc
   set_place (object, defect);
   json_object_set_int_member (object, "count", defect->count);
   json_object_set_boolean_member (object, "is_cause", is_cause);
+  fl_json_set_guessed_names (object, defect->guesses);
   json_object_set_string_member (object, "description", description);
   return object;
 }
@@ -108,6 +110,7 @@ fl_json_set_diagnosis (JsonObject *object, const FlDiagnosis *diagnosis)
   json_object_set_array_member (object, "causes", causes);
   json_object_set_array_member (object, "experiments", from_results (diagnosis->results));
   json_object_set_array_member (object, "findings", from_defects (diagnosis));
+  fl_json_set_guessed_names (object, diagnosis->guessed);
   json_object_set_string_member (object, "kernel_check", coverages[coverage]);
   json_object_set_int_member (object, "runs", diagnosis->runs);
   json_object_set_int_member (object, "runs_failed", diagnosis->failed_runs);

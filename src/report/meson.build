@@ -3,6 +3,7 @@ report_sources = files(
   'fl-archive.c',
   'fl-c-literal.c',
   'fl-json-diagnosis.c',
+  'fl-json-guesses.c',
   'fl-json-trace.c',
   'fl-json.c',
   'fl-markdown.c',
