@@ -34,6 +34,7 @@
     <file>fl-program-place.ui</file>
     <file>fl-record-dialog.ui</file>
     <file>fl-report-window.ui</file>
+    <file>fl-scenario-listing.ui</file>
     <file>fl-sidebar.ui</file>
     <file>fl-status-strip.ui</file>
     <file>fl-text-pane.ui</file>

@@ -1,12 +1,14 @@
 #include "fl-places.h"
 
+#include "fl-case-workload.h"
 #include "fl-preferences.h"
 #include "fl-program-actions.h"
 
 struct _FlPlaces {
   FlActionScope *scope;
   FlPlacesParts parts;
-  char *trace_path; /* To be opened once the trace on show may be replaced. */
+  char *trace_path;    /* To be opened once the trace on show may be replaced. */
+  guint last_scenario; /* Its position in the list. */
 
   FlProgramPlace *program;     /* NULL until it is first shown. */
   FlActionScope program_scope; /* It owns its group of actions. */
@@ -118,6 +120,38 @@ on_leave_program (GSimpleAction *action, GVariant *parameter, gpointer data)
 }
 
 static void
+on_show_kernel (GSimpleAction *action, GVariant *parameter, gpointer data)
+{
+  FlPlaces *self = data;
+  FlScenarioList *scenarios = fl_workspace_get_scenarios (self->scope->workspace);
+  GListStore *items = G_LIST_STORE (fl_scenario_list_get_items (scenarios));
+  guint position;
+
+  if (g_list_store_find (items, fl_scenario_list_find_item (scenarios, &fl_case_workload),
+                         &position))
+    fl_scenario_list_choose (scenarios, position);
+  fl_workspace_set_shows_program (self->scope->workspace, FALSE);
+}
+
+/* The document stays open, with its edits. */
+static void
+on_leave_kernel (GSimpleAction *action, GVariant *parameter, gpointer data)
+{
+  FlPlaces *self = data;
+
+  if (fl_workspace_commit_form (self->scope->workspace))
+    fl_scenario_list_choose (fl_workspace_get_scenarios (self->scope->workspace),
+                             self->last_scenario);
+}
+
+static void
+note_scenario (FlPlaces *self, FlScenarioList *scenarios)
+{
+  if (!fl_scenario_list_get_workload (scenarios)->takes_draft)
+    self->last_scenario = fl_scenario_list_get_position (scenarios);
+}
+
+static void
 open_trace (gpointer data)
 {
   FlPlaces *self = data;
@@ -144,6 +178,8 @@ fl_places_new (FlActionScope *scope, const FlPlacesParts *parts)
     { "capture", on_capture },
     { "show-program", on_show_program },
     { "leave-program", on_leave_program },
+    { "show-kernel", on_show_kernel },
+    { "leave-kernel", on_leave_kernel },
     { "open-trace", on_open_trace, "ay" },
   };
   FlPlaces *self = g_new (FlPlaces, 1);
@@ -154,6 +190,8 @@ fl_places_new (FlActionScope *scope, const FlPlacesParts *parts)
   fl_action_scope_add (scope, entries, G_N_ELEMENTS (entries), self);
   fl_action_scope_connect (scope, scope->workspace, "notify::shows-program",
                            G_CALLBACK (on_place_changed), self);
+  fl_action_scope_connect (scope, fl_workspace_get_scenarios (scope->workspace), "config-replaced",
+                           G_CALLBACK (note_scenario), self);
   return self;
 }
 

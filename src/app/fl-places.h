@@ -1,5 +1,6 @@
-/* Goes to the Program place and back. That is made when it is first wanted, and while it is on show
- * its actions stand in for the window's own of the same names. Main thread only. */
+/* Goes between the scenarios, the Kernel place and the Program place. The last is made when it is
+ * first wanted, and while it is on show its actions stand in for the window's own of the same
+ * names. Main thread only. */
 #pragma once
 
 #include "fl-saver.h"

@@ -1,6 +1,7 @@
 #include "fl-sidebar.h"
 
 #include "fl-case-form.h"
+#include "fl-case-workload.h"
 #include "fl-parameter-rows.h"
 #include "fl-properties.h"
 #include "fl-widgets.h"
@@ -18,7 +19,9 @@ struct _FlSidebar {
   guint settle_source;
   gboolean is_updating; /* Changes to the widgets are not the user's. */
 
+  GtkScrolledWindow *scroller;
   GtkListBox *scenario_list;
+  GtkImage *kernel_status;
   GtkSpinner *program_spinner;
   GtkLabel *summary_label;
   GtkListBox *parameter_list;
@@ -108,8 +111,9 @@ show_selection (FlSidebar *self)
   FlConfig *config = fl_scenario_item_get_config (fl_scenario_list_get_selected (self->scenarios));
   int position = (int) fl_scenario_list_get_position (self->scenarios);
 
-  gtk_list_box_select_row (self->scenario_list,
-                           gtk_list_box_get_row_at_index (self->scenario_list, position));
+  if (!config->workload->takes_draft)
+    gtk_list_box_select_row (self->scenario_list,
+                             gtk_list_box_get_row_at_index (self->scenario_list, position));
   gtk_label_set_label (self->summary_label, _ (config->workload->summary));
   fl_parameter_rows_fill (self->parameter_list, config, on_config_edited, self);
   g_clear_handle_id (&self->settle_source, g_source_remove);
@@ -149,6 +153,26 @@ on_commit_parameters (FlSidebar *self)
   return FALSE;
 }
 
+static void
+on_place_changed (FlSidebar *self)
+{
+  gtk_adjustment_set_value (gtk_scrolled_window_get_vadjustment (self->scroller), 0);
+}
+
+/* The last item is the user's kernel, which is a place of its own and has a button instead. */
+static void
+list_scenarios (FlSidebar *self)
+{
+  GListModel *items = fl_scenario_list_get_items (self->scenarios);
+  FlScenarioItem *kernel = fl_scenario_list_find_item (self->scenarios, &fl_case_workload);
+  g_autoptr (GListModel) scenarios = G_LIST_MODEL (
+      gtk_slice_list_model_new (g_object_ref (items), 0, g_list_model_get_n_items (items) - 1));
+
+  gtk_list_box_bind_model (self->scenario_list, scenarios, make_scenario_row, NULL, NULL);
+  fl_connect (kernel, "notify", show_status, self->kernel_status);
+  show_status (self->kernel_status, NULL, kernel);
+}
+
 void
 fl_sidebar_set_workspace (FlSidebar *self, FlWorkspace *workspace)
 {
@@ -156,8 +180,7 @@ fl_sidebar_set_workspace (FlSidebar *self, FlWorkspace *workspace)
   self->scenarios = fl_workspace_get_scenarios (workspace);
 
   fl_case_form_set_document (self->form, fl_workspace_get_document (workspace));
-  gtk_list_box_bind_model (self->scenario_list, fl_scenario_list_get_items (self->scenarios),
-                           make_scenario_row, NULL, NULL);
+  list_scenarios (self);
   g_object_bind_property (self->scenarios, "takes-draft", self->form, "visible",
                           G_BINDING_SYNC_CREATE);
   g_object_bind_property (fl_workspace_get_display_options (workspace), "strength", self->strength,
@@ -165,6 +188,7 @@ fl_sidebar_set_workspace (FlSidebar *self, FlWorkspace *workspace)
   g_object_bind_property (fl_workspace_get_trace (workspace), "busy", self->program_spinner,
                           "spinning", G_BINDING_SYNC_CREATE);
   fl_connect (self->scenarios, "config-replaced", show_selection, self);
+  fl_connect (self->scenarios, "notify::takes-draft", on_place_changed, self);
   fl_connect (self->scenarios, "notify::plant", show_plant, self);
   fl_connect (workspace, "commit-form", on_commit_form, self);
   fl_connect (workspace, "commit-parameters", on_commit_parameters, self);
@@ -178,6 +202,8 @@ fl_sidebar_dispose (GObject *object)
   FlSidebar *self = FL_SIDEBAR (object);
 
   self->is_updating = TRUE;
+  /* The bin must let go of its child itself, before the template does. */
+  adw_bin_set_child (ADW_BIN (object), NULL);
   gtk_widget_dispose_template (GTK_WIDGET (object), FL_TYPE_SIDEBAR);
   G_OBJECT_CLASS (fl_sidebar_parent_class)->dispose (object);
 
@@ -195,7 +221,9 @@ fl_sidebar_class_init (FlSidebarClass *klass)
 
   g_type_ensure (FL_TYPE_CASE_FORM);
   gtk_widget_class_set_template_from_resource (widget_class, FL_UI_RESOURCE ("fl-sidebar"));
+  gtk_widget_class_bind_template_child (widget_class, FlSidebar, scroller);
   gtk_widget_class_bind_template_child (widget_class, FlSidebar, scenario_list);
+  gtk_widget_class_bind_template_child (widget_class, FlSidebar, kernel_status);
   gtk_widget_class_bind_template_child (widget_class, FlSidebar, program_spinner);
   gtk_widget_class_bind_template_child (widget_class, FlSidebar, summary_label);
   gtk_widget_class_bind_template_child (widget_class, FlSidebar, parameter_list);

@@ -1,5 +1,5 @@
-/* Edits what a workspace runs: the scenario, its parameters or the case's form, and a fault to
- * plant. Main thread only. */
+/* Edits what a workspace runs: the scenario and its parameters, or in the Kernel place the case's
+ * form; and a fault to plant. Main thread only. */
 #pragma once
 
 #include "fl-workspace.h"

@@ -6,7 +6,6 @@
 #include "fl-device-chooser.h"
 #include "fl-diagnosis-actions.h"
 #include "fl-discard-dialog.h"
-#include "fl-editor.h"
 #include "fl-file-actions.h"
 #include "fl-meter.h"
 #include "fl-page-stack.h"
@@ -20,8 +19,6 @@
 #include "fl-widgets.h"
 
 #include <glib/gi18n.h>
-
-#define EDITOR_SHARE 0.36
 
 struct _FlWindow {
   AdwApplicationWindow parent_instance;
@@ -39,15 +36,15 @@ struct _FlWindow {
   GtkWidget *views;
   GtkWidget *run_controls;
   GtkWidget *program_controls;
+  GtkWidget *leave_kernel_button;
+  GtkWidget *leave_program_button;
   GtkStack *place_stack;
   FlDeviceChooser *device_chooser;
   GtkButton *play_button;
   GtkWidget *export_button;
   GMenu *recent_menu;
   FlSidebar *sidebar;
-  GtkPaned *paned;
   FlPageStack *pages;
-  FlEditor *editor;
 };
 
 G_DEFINE_FINAL_TYPE (FlWindow, fl_window, ADW_TYPE_APPLICATION_WINDOW)
@@ -66,36 +63,23 @@ update_play_button (FlWindow *self)
   fl_widget_set_accessible_label (self->play_button, label);
 }
 
+/* The Program place leads back to where the user came from. */
 static void
-on_editor_toggled (FlWindow *self)
+update_back_buttons (FlWindow *self)
 {
-  int height = gtk_widget_get_height (GTK_WIDGET (self->paned));
+  FlScenarioList *scenarios = fl_workspace_get_scenarios (self->scope.workspace);
+  gboolean has_kernel = fl_scenario_list_get_workload (scenarios)->takes_draft;
+  const char *label = has_kernel ? _ ("Back to Your Kernel") : _ ("Back to the Scenarios");
 
-  if (!gtk_widget_get_visible (GTK_WIDGET (self->editor)))
-    return;
-  if (height == 0)
-    g_object_get (self, "default-height", &height, NULL);
-  gtk_paned_set_position (self->paned, (int) ((1 - EDITOR_SHARE) * height));
-}
-
-static void
-show_printed_output (FlEditor *editor, FlRunState *run)
-{
-  const FlFrame *frame = fl_run_state_get_report (run)->frame;
-
-  if (frame != NULL && frame->simulation->config.workload->takes_draft)
-    fl_editor_show_output (editor, frame->printed);
+  gtk_widget_set_visible (self->leave_kernel_button, has_kernel);
+  gtk_widget_set_tooltip_text (self->leave_program_button, label);
+  fl_widget_set_accessible_label (self->leave_program_button, label);
 }
 
 static void
 bind_widgets (FlWindow *self, FlWorkspace *workspace)
 {
   FlRunState *run = fl_workspace_get_run (workspace);
-
-  fl_editor_set_document (self->editor, fl_workspace_get_document (workspace));
-  g_object_bind_property (workspace, "shows-editor", self->editor, "visible", G_BINDING_DEFAULT);
-  fl_connect (workspace, "remarks-found", fl_editor_mark, self->editor);
-  fl_connect (run, "summary-changed", show_printed_output, self->editor);
 
   g_object_bind_property (workspace, "shows-program", self->run_controls, "visible",
                           G_BINDING_INVERT_BOOLEAN);
@@ -106,7 +90,10 @@ bind_widgets (FlWindow *self, FlWorkspace *workspace)
   fl_page_stack_set_workspace (self->pages, workspace);
   fl_connect (workspace, "message", fl_toast, self->pages);
   fl_connect (run, "notify::playing", update_play_button, self);
+  fl_connect (fl_workspace_get_scenarios (workspace), "notify::takes-draft", update_back_buttons,
+              self);
   update_play_button (self);
+  update_back_buttons (self);
 }
 
 static void
@@ -134,7 +121,7 @@ on_about (GSimpleAction *action, GVariant *parameter, gpointer window)
 static void
 on_save_or_export (GSimpleAction *action, GVariant *parameter, gpointer window)
 {
-  GtkWidget *editor = GTK_WIDGET (FL_WINDOW (window)->editor);
+  GtkWidget *editor = GTK_WIDGET (fl_page_stack_get_editor (FL_WINDOW (window)->pages));
   GtkWidget *focus = gtk_window_get_focus (window);
   gboolean is_editing = focus != NULL && gtk_widget_is_ancestor (focus, editor);
 
@@ -158,6 +145,7 @@ add_actions (FlWindow *self)
   FlPlacesParts parts = { .stack = self->place_stack, .views = self->views };
 
   g_action_map_add_action (G_ACTION_MAP (self), G_ACTION (inspector));
+  fl_action_scope_add_property (scope, self->pages, "source");
   fl_action_scope_add (scope, entries, G_N_ELEMENTS (entries), self);
   fl_run_actions_add (scope);
   fl_picture_actions_add (scope, &subject);
@@ -260,23 +248,21 @@ fl_window_class_init (FlWindowClass *klass)
   G_OBJECT_CLASS (klass)->finalize = fl_window_finalize;
 
   g_type_ensure (FL_TYPE_DEVICE_CHOOSER);
-  g_type_ensure (FL_TYPE_EDITOR);
   g_type_ensure (FL_TYPE_PAGE_STACK);
   g_type_ensure (FL_TYPE_SIDEBAR);
   gtk_widget_class_set_template_from_resource (widget_class, FL_UI_RESOURCE ("fl-window"));
   gtk_widget_class_bind_template_child (widget_class, FlWindow, views);
   gtk_widget_class_bind_template_child (widget_class, FlWindow, run_controls);
   gtk_widget_class_bind_template_child (widget_class, FlWindow, program_controls);
+  gtk_widget_class_bind_template_child (widget_class, FlWindow, leave_kernel_button);
+  gtk_widget_class_bind_template_child (widget_class, FlWindow, leave_program_button);
   gtk_widget_class_bind_template_child (widget_class, FlWindow, place_stack);
   gtk_widget_class_bind_template_child (widget_class, FlWindow, device_chooser);
   gtk_widget_class_bind_template_child (widget_class, FlWindow, play_button);
   gtk_widget_class_bind_template_child (widget_class, FlWindow, export_button);
   gtk_widget_class_bind_template_child (widget_class, FlWindow, recent_menu);
   gtk_widget_class_bind_template_child (widget_class, FlWindow, sidebar);
-  gtk_widget_class_bind_template_child (widget_class, FlWindow, paned);
   gtk_widget_class_bind_template_child (widget_class, FlWindow, pages);
-  gtk_widget_class_bind_template_child (widget_class, FlWindow, editor);
-  gtk_widget_class_bind_template_callback (widget_class, on_editor_toggled);
 }
 
 static void

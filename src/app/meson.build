@@ -17,6 +17,7 @@ app_sources = files(
   'editor/fl-field-row.c',
   'editor/fl-file-actions.c',
   'editor/fl-saver.c',
+  'editor/fl-scenario-listing.c',
   'fl-desktop.c',
   'fl-places.c',
   'fl-run-actions.c',

@@ -63,8 +63,11 @@ def source(window):
 
 def edit(window, line, text):
     """Types at the end of a line, and runs the result."""
-    ui.click(window.named("Kernel source", "text"))
-    window.keys("ctrl+Home", *["Down"] * (line - 1), "End")
+    editor = window.named("Kernel source", "text")
+    ui.click(editor)
+    window.keys("ctrl+Home")
+    ui.wait(lambda: editor.queryText().caretOffset == 0, "the cursor")
+    editor.queryText().setCaretOffset(len("\n".join(source(window).split("\n")[:line])))
     ui.xdo("type", text)
     window.keys("ctrl+Return")
     ui.wait(lambda: text in source(window), "the typing to arrive")

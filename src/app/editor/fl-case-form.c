@@ -15,6 +15,7 @@ struct _FlCaseForm {
   guint fill_source;
   guint serial; /* Of the file that the rows were made for. */
 
+  GtkWidget *program_button;
   GtkWidget *text_hint;
   GtkWidget *rows;
   GtkListBox *launch_list;
@@ -380,6 +381,7 @@ fill (gpointer data)
   fl_list_box_empty (self->launch_list);
   fl_list_box_empty (self->buffer_list);
   fl_list_box_empty (self->reference_list);
+  gtk_widget_set_visible (self->program_button, state->is_launch);
   gtk_widget_set_visible (self->text_hint, state->file_text != NULL);
   gtk_widget_set_visible (self->rows, has_rows);
   fl_widget_set_usable (self->rows, !state->is_working && state->report == NULL);
@@ -496,6 +498,7 @@ fl_case_form_class_init (FlCaseFormClass *klass)
   gtk_widget_class_install_action (widget_class, "form.add-launch", "s", on_add_launch);
   gtk_widget_class_set_template_from_resource (widget_class, FL_UI_RESOURCE ("fl-case-form"));
   gtk_widget_class_bind_template_child (widget_class, FlCaseForm, rows);
+  gtk_widget_class_bind_template_child (widget_class, FlCaseForm, program_button);
   gtk_widget_class_bind_template_child (widget_class, FlCaseForm, text_hint);
   gtk_widget_class_bind_template_child (widget_class, FlCaseForm, launch_list);
   gtk_widget_class_bind_template_child (widget_class, FlCaseForm, buffer_title);

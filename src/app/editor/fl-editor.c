@@ -2,7 +2,6 @@
 
 #include "fl-properties.h"
 #include "fl-remark.h"
-#include "fl-text-pane.h"
 #include "fl-widgets.h"
 
 #include <glib/gi18n.h>
@@ -112,6 +111,19 @@ fl_editor_mark (FlEditor *self, GArray *remarks)
   fl_text_pane_mark (self->pane, remarks);
 }
 
+void
+fl_editor_go_to_line (FlEditor *self, guint line)
+{
+  fl_text_pane_go_to_line (self->pane, line);
+  gtk_widget_grab_focus (GTK_WIDGET (fl_text_pane_get_view (self->pane)));
+}
+
+FlTextPane *
+fl_editor_get_pane (FlEditor *self)
+{
+  return self->pane;
+}
+
 static void
 replace_text (FlEditor *self, const char *text, gboolean undoable)
 {
@@ -188,6 +200,8 @@ on_built (FlEditor *self)
     g_array_append_val (remarks, remark);
   }
   fl_editor_mark (self, remarks);
+  if (remarks->len > 0)
+    fl_text_pane_scroll_to_line (self->pane, g_array_index (remarks, FlRemark, 0).line);
 }
 
 static void

@@ -185,6 +185,16 @@ stop_working (FlDocument *self)
 }
 
 static void
+give_device (FlDocument *self, FlDocumentJob *job)
+{
+  job->device = self->device != NULL ? fl_device_info_ref (self->device) : NULL;
+  job->timeout_seconds = self->timeout_seconds;
+  job->reference.devices = self->state.reference.devices;
+  if (job->reference.devices != NULL)
+    fl_device_list_ref (job->reference.devices);
+}
+
+static void
 start_job (FlDocument *self, FlDocumentJob *job)
 {
   g_autoptr (GTask) task = NULL;
@@ -195,12 +205,8 @@ start_job (FlDocument *self, FlDocumentJob *job)
     self->waiting = job;
     return;
   }
-  job->device = self->device != NULL ? fl_device_info_ref (self->device) : NULL;
-  job->timeout_seconds = self->timeout_seconds;
+  give_device (self, job);
   self->working = g_cancellable_new ();
-  job->reference.devices = self->state.reference.devices;
-  if (job->reference.devices != NULL)
-    fl_device_list_ref (job->reference.devices);
   /* As the task's source, the document could be finalised by the thread. */
   task = g_task_new (NULL, self->working, on_job_done, g_object_ref (self));
   g_task_set_task_data (task, job, (GDestroyNotify) fl_document_job_free);
@@ -232,6 +238,15 @@ job_new (FlDocument *self)
   job->drafts = fl_drafts_new ();
   for (guint i = 0; i < state->drafts->len; i++)
     g_ptr_array_add (job->drafts, fl_draft_copy (g_ptr_array_index (state->drafts, i)));
+  return job;
+}
+
+FlDocumentJob *
+fl_document_make_job (FlDocument *self)
+{
+  FlDocumentJob *job = job_new (self);
+
+  give_device (self, job);
   return job;
 }
 
@@ -356,6 +371,7 @@ fl_document_set_source (FlDocument *self, const char *source)
   }
   fl_text_take (&self->source, g_strdup (source));
   state->source_edited = TRUE;
+  g_signal_emit_by_name (self, "typed");
 }
 
 static void
@@ -630,9 +646,8 @@ fl_document_finalize (GObject *object)
 static void
 fl_document_class_init (FlDocumentClass *klass)
 {
-  static const char *const signals[] = {
-    "opened", "working", "built", "edited", "settled", "flush"
-  };
+  static const char *const signals[] = { "opened",  "working", "built", "edited",
+                                         "settled", "flush",   "typed" };
 
   G_OBJECT_CLASS (klass)->dispose = fl_document_dispose;
   G_OBJECT_CLASS (klass)->finalize = fl_document_finalize;

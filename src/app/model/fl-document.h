@@ -3,8 +3,8 @@
  * Signals: "opened" when it has become another file, which is not read yet; "working" when it
  * begins to read or build; "built" when that has ended, well or not; "edited" when it can run again
  * with no build; "settled" after a build or a save; "flush" when values that are still being typed
- * are needed; "outdated", with a path, when that file has changed on disk and reading it would lose
- * edits.
+ * are needed; "typed" when the editor's text has changed; "outdated", with a path, when that file
+ * has changed on disk and reading it would lose edits.
  *
  * It belongs to the main thread, and is finalised there. */
 #pragma once
@@ -51,6 +51,10 @@ gboolean fl_document_is_settled (FlDocument *self);
 /* Work waits until there is a device. */
 void fl_document_set_device (FlDocument *self, FlDeviceList *devices, FlDeviceInfo *device,
                              double timeout_seconds);
+
+/* The job that a build would run now, for the caller to run and free. It changes nothing in the
+ * document, and has no device if the document has none. */
+FlDocumentJob *fl_document_make_job (FlDocument *self);
 
 /* With @text, @path is only a name. @settings are as for fl_draft_set_up(), or NULL. */
 void fl_document_open (FlDocument *self, const char *path, const char *text, GStrv settings);

@@ -2,16 +2,26 @@
 
 #include "fl-inspector.h"
 #include "fl-properties.h"
+#include "fl-scenario-listing.h"
 #include "fl-status-strip.h"
 #include "fl-viewer.h"
 #include "fl-widgets.h"
+
+/* Of the height that it has together with a source. */
+#define PICTURE_SHARE 0.56
+/* About what the header bar and the status strip take. */
+#define BARS_HEIGHT 100
+
+#define PROP_SOURCE 1
 
 struct _FlPageStack {
   AdwBin parent_instance;
 
   FlWorkspace *workspace;
   guint inspector_source;
+  gboolean wants_listing;
 
+  GtkPaned *paned;
   GtkStack *stack;
   GtkSpinner *spinner;
   GtkLabel *busy_label;
@@ -22,6 +32,9 @@ struct _FlPageStack {
   FlStatusStrip *status_strip;
   FlViewer *viewer;
   FlInspector *inspector;
+  GtkWidget *source_box;
+  FlEditor *editor;
+  FlScenarioListing *listing;
 };
 
 G_DEFINE_FINAL_TYPE (FlPageStack, fl_page_stack, ADW_TYPE_BIN)
@@ -48,14 +61,42 @@ on_painted (FlPageStack *self)
     self->inspector_source = g_timeout_add (delay_ms, update_inspector, self);
 }
 
-/* The editor leaves too little room for a notice at its full size. */
 static void
-on_editor_toggled (FlPageStack *self)
+divide (FlPageStack *self)
 {
-  gboolean shows_editor;
+  int height = gtk_widget_get_height (GTK_WIDGET (self->paned));
+
+  if (height == 0) {
+    g_object_get (gtk_widget_get_root (GTK_WIDGET (self)), "default-height", &height, NULL);
+    height -= BARS_HEIGHT;
+  }
+  gtk_paned_set_position (self->paned, (int) (PICTURE_SHARE * height));
+}
+
+static void
+show_source (FlPageStack *self)
+{
+  gboolean was_shown = gtk_widget_get_visible (self->source_box);
+  gboolean shows_editor, is_shown;
 
   g_object_get (self->workspace, "shows-editor", &shows_editor, NULL);
-  fl_widget_set_css_class (self->notice_page, "compact", shows_editor);
+  is_shown = shows_editor || self->wants_listing;
+  gtk_widget_set_visible (GTK_WIDGET (self->editor), shows_editor);
+  gtk_widget_set_visible (GTK_WIDGET (self->listing), !shows_editor);
+  gtk_widget_set_visible (self->source_box, is_shown);
+  /* A source leaves too little room for a notice at its full size. */
+  fl_widget_set_css_class (self->notice_page, "compact", is_shown);
+  if (is_shown && !was_shown)
+    divide (self);
+}
+
+static void
+show_printed_output (FlEditor *editor, FlRunState *run)
+{
+  const FlFrame *frame = fl_run_state_get_report (run)->frame;
+
+  if (frame != NULL && frame->simulation->config.workload->takes_draft)
+    fl_editor_show_output (editor, frame->printed);
 }
 
 static gboolean
@@ -110,7 +151,13 @@ fl_page_stack_set_workspace (FlPageStack *self, FlWorkspace *workspace)
   self->workspace = g_object_ref (workspace);
   bind_page (self, fl_workspace_get_page (workspace));
   g_object_bind_property (run, "waiting", self->stop_button, "visible", G_BINDING_SYNC_CREATE);
-  fl_connect (workspace, "notify::shows-editor", on_editor_toggled, self);
+
+  fl_editor_set_document (self->editor, fl_workspace_get_document (workspace));
+  fl_scenario_listing_set_scenarios (self->listing, fl_workspace_get_scenarios (workspace));
+  fl_connect (workspace, "notify::shows-editor", show_source, self);
+  fl_connect (workspace, "remarks-found", fl_editor_mark, self->editor);
+  fl_connect (workspace, "line-chosen", fl_editor_go_to_line, self->editor);
+  fl_connect (run, "summary-changed", show_printed_output, self->editor);
 
   fl_status_strip_set_workspace (self->status_strip, workspace);
   fl_viewer_set_options (self->viewer, fl_workspace_get_display_options (workspace));
@@ -131,6 +178,35 @@ fl_page_stack_get_inspector (FlPageStack *self)
   return GTK_WIDGET (self->inspector);
 }
 
+FlEditor *
+fl_page_stack_get_editor (FlPageStack *self)
+{
+  return self->editor;
+}
+
+FlTextPane *
+fl_page_stack_get_source_pane (FlPageStack *self)
+{
+  if (gtk_widget_get_visible (GTK_WIDGET (self->editor)))
+    return fl_editor_get_pane (self->editor);
+  return fl_scenario_listing_get_pane (self->listing);
+}
+
+static void
+fl_page_stack_get_property (GObject *object, guint id, GValue *value, GParamSpec *pspec)
+{
+  g_value_set_boolean (value, FL_PAGE_STACK (object)->wants_listing);
+}
+
+static void
+fl_page_stack_set_property (GObject *object, guint id, const GValue *value, GParamSpec *pspec)
+{
+  FlPageStack *self = FL_PAGE_STACK (object);
+
+  fl_property_update_boolean (self, pspec, &self->wants_listing, g_value_get_boolean (value));
+  show_source (self);
+}
+
 static void
 fl_page_stack_dispose (GObject *object)
 {
@@ -148,10 +224,18 @@ fl_page_stack_dispose (GObject *object)
 static void
 fl_page_stack_class_init (FlPageStackClass *klass)
 {
+  GObjectClass *object_class = G_OBJECT_CLASS (klass);
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
 
-  G_OBJECT_CLASS (klass)->dispose = fl_page_stack_dispose;
+  object_class->get_property = fl_page_stack_get_property;
+  object_class->set_property = fl_page_stack_set_property;
+  object_class->dispose = fl_page_stack_dispose;
+  g_object_class_install_property (
+      object_class, PROP_SOURCE,
+      g_param_spec_boolean ("source", NULL, NULL, FALSE, FL_PARAM_READWRITE));
 
+  g_type_ensure (FL_TYPE_EDITOR);
+  g_type_ensure (FL_TYPE_SCENARIO_LISTING);
   g_type_ensure (FL_TYPE_INSPECTOR);
   g_type_ensure (FL_TYPE_STATUS_STRIP);
   g_type_ensure (FL_TYPE_VIEWER);
@@ -166,6 +250,10 @@ fl_page_stack_class_init (FlPageStackClass *klass)
   gtk_widget_class_bind_template_child (widget_class, FlPageStack, status_strip);
   gtk_widget_class_bind_template_child (widget_class, FlPageStack, viewer);
   gtk_widget_class_bind_template_child (widget_class, FlPageStack, inspector);
+  gtk_widget_class_bind_template_child (widget_class, FlPageStack, paned);
+  gtk_widget_class_bind_template_child (widget_class, FlPageStack, source_box);
+  gtk_widget_class_bind_template_child (widget_class, FlPageStack, editor);
+  gtk_widget_class_bind_template_child (widget_class, FlPageStack, listing);
 }
 
 static void

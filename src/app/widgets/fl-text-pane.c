@@ -75,9 +75,6 @@ fl_text_pane_mark (FlTextPane *self, GArray *remarks)
     mark = gtk_source_buffer_create_source_mark (self->buffer, NULL, categories[remark->is_error],
                                                  &start);
     g_object_set_data_full (G_OBJECT (mark), "remark", g_strdup (remark->text), g_free);
-    if (i == 0)
-      gtk_text_view_scroll_to_mark (GTK_TEXT_VIEW (self->view), GTK_TEXT_MARK (mark), 0.2, FALSE, 0,
-                                    0);
   }
 }
 
@@ -176,6 +173,17 @@ fl_text_pane_scroll_to_line (FlTextPane *self, guint line)
 {
   self->wanted_line = MAX (line, 1);
   on_view_scrolled (self);
+}
+
+void
+fl_text_pane_go_to_line (FlTextPane *self, guint line)
+{
+  GtkTextIter start;
+
+  gtk_text_buffer_get_iter_at_line (GTK_TEXT_BUFFER (self->buffer), &start,
+                                    (int) MAX (line, 1) - 1);
+  gtk_text_buffer_place_cursor (GTK_TEXT_BUFFER (self->buffer), &start);
+  fl_text_pane_scroll_to_line (self, line);
 }
 
 static void

@@ -23,7 +23,7 @@ void fl_text_pane_set_up (FlTextPane *self, FlTextKind kind, const char *label);
 GtkTextView *fl_text_pane_get_view (FlTextPane *self);
 GtkTextBuffer *fl_text_pane_get_buffer (FlTextPane *self);
 
-/* Replaces the marks by these FlRemarks, and scrolls to the first. */
+/* Replaces the marks by these FlRemarks. It does not scroll. */
 void fl_text_pane_mark (FlTextPane *self, GArray *remarks);
 
 /* Keeps the end in sight as the text grows, except while the user has scrolled away from it. */
@@ -31,3 +31,5 @@ void fl_text_pane_follow_end (FlTextPane *self);
 
 /* Brings that line, counted from 1, near the top, as soon as the pane is on show. */
 void fl_text_pane_scroll_to_line (FlTextPane *self, guint line);
+/* Likewise, and puts the cursor there. */
+void fl_text_pane_go_to_line (FlTextPane *self, guint line);
