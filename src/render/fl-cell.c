@@ -198,6 +198,9 @@ fl_cell_find (const FlFrame *frame, const FlHeatmapOptions *options, const FlCel
          (check->step == address->step && check->is_input == address->is_input)))
       found = make_cell (check, options, address->index);
   }
+  if (found.check != NULL && address->channel > 0 &&
+      address->channel <= fl_buffer_count_components (found.check->diff.buffer))
+    found.channel = address->channel - 1;
   return found;
 }
 

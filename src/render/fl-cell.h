@@ -42,6 +42,7 @@ typedef struct {
   guint step;
   gboolean is_input;
   gsize index;
+  guint channel; /* Counted from 1; or 0 for the one that the options choose. */
 } FlCellAddress;
 
 FlCellAddress fl_cell_get_address (const FlCell *self);

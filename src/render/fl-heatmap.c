@@ -1,5 +1,6 @@
 #include "fl-heatmap.h"
 
+#include "fl-buffer-paint.h"
 #include "fl-palette.h"
 
 #include <glib/gi18n.h>
@@ -219,7 +220,7 @@ mark_frame (Heatmap *self, FlPool *pool)
   self->picture->has_earlier = memchr (self->marks, FL_MARK_EARLIER, count) != NULL;
 }
 
-/* For a workload that can paint any buffer. */
+/* For a workload without a picture of its own. */
 static const FlDiff *
 find_painted (const FlFrame *frame, const FlHeatmapOptions *options)
 {
@@ -229,22 +230,39 @@ find_painted (const FlFrame *frame, const FlHeatmapOptions *options)
   return &fl_frame_get_main_check (frame)->diff;
 }
 
+static void
+paint_buffer (const Heatmap *self, gboolean from_device, guint32 *pixels)
+{
+  const FlSimulation *simulation = self->frame->simulation;
+  const FlDiff *diff = find_painted (self->frame, self->options);
+  FlSize grid = fl_simulation_get_grid (simulation, diff->buffer);
+  FlBufferPainting painting = {
+    .buffer = diff->buffer,
+    .values = fl_block_data (from_device ? diff->actual : diff->expected),
+    .expected = fl_block_data (diff->expected),
+    .channel = self->options->channel,
+    .columns = grid.width,
+    .rows = grid.height,
+    .picture_width = simulation->picture_width,
+    .picture_height = simulation->picture_height,
+  };
+
+  fl_buffer_paint (&painting, pixels);
+}
+
 static GBytes *
 paint_side (const Heatmap *self, gboolean from_device, FlPool *pool)
 {
   const FlSimulation *simulation = self->frame->simulation;
   const FlWorkload *workload = simulation->config.workload;
-  const FlDiff *diff = find_painted (self->frame, self->options);
   FlShown shown = fl_frame_get_shown (self->frame, from_device);
   GBytes *pixels = fl_pool_take (
       pool, sizeof (guint32) * simulation->picture_width * simulation->picture_height, NULL);
 
-  if (workload->paint_buffer != NULL)
-    workload->paint_buffer (simulation, diff->buffer,
-                            fl_block_data (from_device ? diff->actual : diff->expected),
-                            fl_block_data (diff->expected), fl_block_data (pixels));
-  else
+  if (workload->paint != NULL)
     workload->paint (simulation, &shown, fl_block_data (pixels));
+  else
+    paint_buffer (self, from_device, fl_block_data (pixels));
   return pixels;
 }
 

@@ -9,12 +9,6 @@
 #include <glib/gi18n.h>
 
 static void
-picture_clear (gpointer picture)
-{
-  g_free (((FlLaunchPicture *) picture)->label);
-}
-
-static void
 fact_clear (gpointer data)
 {
   FlLaunchFact *fact = data;
@@ -158,36 +152,6 @@ list_arguments (FlLaunchDetails *self, FlTraceCases *cases, const FlTraceLaunch 
   }
 }
 
-/* @format takes the buffer's name. */
-static void
-add_picture (FlLaunchDetails *self, const char *format, guint buffer, gboolean is_after)
-{
-  g_autofree char *name = fl_text_to_line (fl_case_buffer (self->test->work, buffer)->name);
-  FlLaunchPicture picture = { .label = g_strdup_printf (format, name),
-                              .buffer = buffer,
-                              .is_after = is_after };
-
-  g_array_append_val (self->pictures, picture);
-}
-
-static void
-list_pictures (FlLaunchDetails *self)
-{
-  const FlCase *work = self->test->work;
-
-  for (guint i = 0; i < work->buffers->len; i++)
-    if (self->test->results[i].recorded != NULL)
-      add_picture (self, _ ("Output: %s"), i, TRUE);
-  for (guint i = 0; i < work->buffers->len; i++)
-    if (fl_case_buffer (work, i)->use != FL_USE_OUTPUT)
-      add_picture (self, _ ("Input: %s"), i, FALSE);
-  for (guint i = 0; i < work->buffers->len; i++)
-    if (fl_case_buffer (work, i)->use == FL_USE_OUTPUT)
-      add_picture (self, _ ("Before the launch: %s"), i, FALSE);
-  if (self->pictures->len == 0)
-    self->absence = g_strdup (_ ("It has no buffer or image to show."));
-}
-
 FlLaunchDetails *
 fl_launch_details_read (FlTraceCases *cases, const FlTraceLaunch *launch)
 {
@@ -195,13 +159,13 @@ fl_launch_details_read (FlTraceCases *cases, const FlTraceLaunch *launch)
   g_auto (FlLaunchCase) launch_case = { 0 };
   g_autoptr (GError) error = NULL;
 
-  self->pictures = array_new (sizeof (FlLaunchPicture), picture_clear);
   self->settings = array_new (sizeof (FlLaunchFact), fact_clear);
   self->arguments = array_new (sizeof (FlLaunchFact), fact_clear);
   fl_launch_source_read (&self->source, fl_trace_cases_get_trace (cases), launch->kernel);
   if (fl_trace_cases_read (cases, launch, &launch_case, &error)) {
     self->test = fl_test_ref (launch_case.test);
-    list_pictures (self);
+    if (self->test->work->buffers->len == 0)
+      self->absence = g_strdup (_ ("It has no buffer or image to show."));
     list_arguments (self, cases, launch, &launch_case);
   } else {
     self->absence = g_strdup (error->message);
@@ -224,7 +188,6 @@ details_clear (gpointer data)
   g_clear_pointer (&self->test, fl_test_unref);
   g_free (self->absence);
   fl_launch_source_clear (&self->source);
-  g_array_unref (self->pictures);
   g_array_unref (self->settings);
   g_array_unref (self->arguments);
 }

@@ -5,13 +5,6 @@
 #include "fl-launch-source.h"
 #include "fl-trace-cases.h"
 
-/* A picture that can be chosen: a buffer after the launch, or before it. */
-typedef struct {
-  char *label;
-  guint buffer;
-  gboolean is_after;
-} FlLaunchPicture;
-
 /* A size, an option or an argument. */
 typedef struct {
   char *name;
@@ -27,7 +20,6 @@ typedef struct {
   FlTest *test;  /* NULL if the trace cannot give the launch as a case. */
   char *absence; /* Why it has no picture, or NULL. */
   FlLaunchSource source;
-  GArray *pictures; /* FlLaunchPicture; the outputs come first. */
   GArray *settings; /* FlLaunchFact, like the next. */
   GArray *arguments;
 } FlLaunchDetails;

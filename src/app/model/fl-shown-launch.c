@@ -28,8 +28,6 @@ struct _FlShownLaunch {
   FlLaunchDetails *details;
   FlFrame *compared; /* Of all its outputs, or NULL. */
   FlFrame *frame;
-  guint picture;
-  gboolean is_picture_chosen;
 
   gboolean is_reading;
   gboolean is_outdated; /* What is being read is no longer what is wanted. */
@@ -51,8 +49,6 @@ typedef struct {
   const FlTraceLaunch *launch;
   FlLaunchDetails *details;
   FlFrame *compared;
-  guint picture;
-  gboolean is_picture_chosen;
   FlFrame *frame;
 } Reading;
 
@@ -84,35 +80,6 @@ update_flags (FlShownLaunch *self)
   set_flag (self, PROP_BUSY, self->item != NULL && is_working);
 }
 
-static guint
-find_worst_picture (const Reading *reading)
-{
-  GArray *pictures = reading->details->pictures;
-  guint buffer = reading->compared != NULL ? fl_frame_find_worst_buffer (reading->compared) : 0;
-
-  for (guint i = 0; i < pictures->len; i++)
-    if (g_array_index (pictures, FlLaunchPicture, i).buffer == buffer)
-      return i;
-  return 0;
-}
-
-static FlFrame *
-make_frame (const Reading *reading)
-{
-  const FlTest *test = reading->details->test;
-  const FlLaunchPicture *picture =
-      &g_array_index (reading->details->pictures, FlLaunchPicture, reading->picture);
-  GBytes *values = picture->is_after ? test->results[picture->buffer].recorded
-                                     : fl_case_buffer (test->work, picture->buffer)->contents;
-  FlFrame *frame = NULL;
-
-  if (picture->is_after && reading->compared != NULL)
-    frame = fl_buffer_frame_new_compared (reading->compared, picture->buffer);
-  if (frame == NULL)
-    frame = fl_buffer_frame_new (test->work, picture->buffer, values, reading->launch->device);
-  return frame;
-}
-
 static void
 read_in_thread (GTask *task, gpointer source, gpointer data, GCancellable *cancellable)
 {
@@ -120,10 +87,10 @@ read_in_thread (GTask *task, gpointer source, gpointer data, GCancellable *cance
 
   if (reading->details == NULL)
     reading->details = fl_launch_details_read (reading->cases, reading->launch);
-  if (!reading->is_picture_chosen)
-    reading->picture = find_worst_picture (reading);
-  if (reading->picture < reading->details->pictures->len)
-    reading->frame = make_frame (reading);
+  if (reading->details->absence == NULL && reading->compared != NULL)
+    reading->frame = fl_frame_ref (reading->compared);
+  else if (reading->details->absence == NULL)
+    reading->frame = fl_recorded_frame_new (reading->details->test, reading->launch->device);
   g_task_return_boolean (task, TRUE);
 }
 
@@ -169,7 +136,6 @@ on_read (GObject *source, GAsyncResult *result, gpointer data)
   if (self->is_outdated) {
     read_again (self);
   } else {
-    self->picture = reading->picture;
     set_frame (self, reading->frame);
   }
   update_flags (self);
@@ -194,8 +160,6 @@ read_again (FlShownLaunch *self)
     .launch = fl_launch_item_get_launch (self->item),
     .details = self->details != NULL ? fl_launch_details_ref (self->details) : NULL,
     .compared = self->compared != NULL ? fl_frame_ref (self->compared) : NULL,
-    .picture = self->picture,
-    .is_picture_chosen = self->is_picture_chosen,
   };
   task = g_task_new (NULL, NULL, on_read, reading);
   g_task_set_task_data (task, reading, NULL);
@@ -279,8 +243,6 @@ fl_shown_launch_set_item (FlShownLaunch *self, FlLaunchItem *item)
   g_set_object (&self->item, item);
   if (item != NULL)
     fl_connect (item, "changed", follow_result, self);
-  self->is_picture_chosen = FALSE;
-  self->picture = 0;
   set_details (self, NULL);
   set_frame (self, NULL);
   follow_result (self);
@@ -294,7 +256,6 @@ fl_shown_launch_set_cases (FlShownLaunch *self, FlTraceCases *cases)
   fl_clear_later (&self->cases, fl_trace_cases_unref);
   self->cases = cases != NULL ? fl_trace_cases_ref (cases) : NULL;
   /* With a driver's help, the buffers of a SPIR-V launch get names and types. */
-  self->is_picture_chosen = FALSE;
   set_details (self, NULL);
   follow_result (self);
 }
@@ -315,21 +276,6 @@ FlFrame *
 fl_shown_launch_get_frame (FlShownLaunch *self)
 {
   return self->frame;
-}
-
-guint
-fl_shown_launch_get_picture (FlShownLaunch *self)
-{
-  return self->picture;
-}
-
-void
-fl_shown_launch_choose_picture (FlShownLaunch *self, guint picture)
-{
-  self->picture = picture;
-  self->is_picture_chosen = TRUE;
-  read_again (self);
-  update_flags (self);
 }
 
 static void

@@ -1,11 +1,11 @@
-/* The selected launch: what the trace holds of it, and a frame of one of its buffers. It reads and
+/* The selected launch: what the trace holds of it, and a frame of its buffers. It reads and
  * compares on other threads, and drops answers that come too late. Only a launch that has been
  * checked is compared, so selecting one never runs a stranger's kernel. Main thread only.
  *
  * Properties:
  *   "item"     the FlLaunchItem, or NULL
  *   "details"  its FlLaunchDetails as a pointer; NULL until they have been read
- *   "frame"    the FlFrame on show as a pointer, or NULL
+ *   "frame"    its whole FlFrame as a pointer, or NULL
  *   "has-frame", "has-wrong-cell", "is-compared"  of that frame
  *   "has-case" the launch can be opened as a kernel
  *   "busy"     a picture is on its way
@@ -35,7 +35,3 @@ void fl_shown_launch_stop (FlShownLaunch *self);
 FlLaunchItem *fl_shown_launch_get_item (FlShownLaunch *self);
 const FlLaunchDetails *fl_shown_launch_get_details (FlShownLaunch *self);
 FlFrame *fl_shown_launch_get_frame (FlShownLaunch *self);
-
-/* An index into the details' pictures. Until one is chosen, it is the first that is wrong. */
-guint fl_shown_launch_get_picture (FlShownLaunch *self);
-void fl_shown_launch_choose_picture (FlShownLaunch *self, guint picture);

@@ -38,10 +38,9 @@ draw_in_thread (GTask *task, gpointer source, gpointer data, GCancellable *cance
 
   if (!fl_trace_cases_read (drawing->cases, drawing->launch, &launch_case, &error))
     g_debug ("Launch %u has no thumbnail: %s", drawing->launch->index, error->message);
-  else if (launch_case.test->results[0].recorded != NULL)
-    frame = fl_buffer_frame_new (launch_case.test->work, 0, launch_case.test->results[0].recorded,
-                                 drawing->launch->device);
-  if (frame != NULL)
+  else
+    frame = fl_recorded_frame_new (launch_case.test, drawing->launch->device);
+  if (frame != NULL && frame->checks->len > 0)
     drawing->texture = fl_thumbnail_draw (frame, FL_LAUNCH_THUMBNAIL_SIDE);
   g_task_return_boolean (task, TRUE);
 }

@@ -69,10 +69,10 @@ job_free (FlTraceJob *self)
 }
 
 static GdkTexture *
-draw_thumbnail (const FlFrame *compared)
+draw_thumbnail (FlFrame *compared)
 {
   g_autoptr (FlFrame) frame =
-      fl_buffer_frame_new_compared (compared, fl_frame_find_worst_buffer (compared));
+      fl_buffer_frame_new_after (compared, fl_frame_find_worst_check (compared), NULL);
 
   return fl_thumbnail_draw (frame, FL_LAUNCH_THUMBNAIL_SIDE);
 }

@@ -1,46 +1,27 @@
 #include "fl-launch-view.h"
 
 #include "fl-abridge.h"
+#include "fl-data-bar.h"
 #include "fl-properties.h"
 #include "fl-viewer.h"
 #include "fl-widgets.h"
 
 #include <glib/gi18n.h>
 
-#define CHOICE_WIDTH_CHARACTERS 24
-
 struct _FlLaunchView {
   AdwBin parent_instance;
 
   FlShownLaunch *shown;
-  gboolean is_updating; /* A change of the choice is not the user's. */
 
   GtkLabel *title;
   GtkLabel *state;
   GtkSpinner *spinner;
-  GtkDropDown *pictures;
-  GtkListItemFactory *factory;
+  FlDataBar *data_bar;
   FlViewer *viewer;
   GtkLabel *absence;
 };
 
 G_DEFINE_FINAL_TYPE (FlLaunchView, fl_launch_view, ADW_TYPE_BIN)
-
-/* GTK's own labels would widen the window for a long name. */
-static void
-set_up_choice (GtkListItemFactory *factory, GtkListItem *row)
-{
-  gtk_list_item_set_child (row, g_object_new (GTK_TYPE_LABEL, "xalign", 0.0f, "ellipsize",
-                                              PANGO_ELLIPSIZE_MIDDLE, "max-width-chars",
-                                              CHOICE_WIDTH_CHARACTERS, NULL));
-}
-
-static void
-bind_choice (GtkListItemFactory *factory, GtkListItem *row)
-{
-  gtk_label_set_label (GTK_LABEL (gtk_list_item_get_child (row)),
-                       gtk_string_object_get_string (gtk_list_item_get_item (row)));
-}
 
 static void
 show_title (FlLaunchView *self)
@@ -66,37 +47,19 @@ show_title (FlLaunchView *self)
 }
 
 static void
-show_choices (FlLaunchView *self)
+show_absence (FlLaunchView *self)
 {
   const FlLaunchDetails *details = fl_shown_launch_get_details (self->shown);
-  g_autoptr (GtkStringList) labels = gtk_string_list_new (NULL);
-  guint count = details != NULL ? details->pictures->len : 0;
 
   fl_label_show (self->absence, details != NULL ? details->absence : NULL);
-  for (guint i = 0; i < count; i++)
-    gtk_string_list_append (labels, g_array_index (details->pictures, FlLaunchPicture, i).label);
-  self->is_updating = TRUE;
-  gtk_drop_down_set_model (self->pictures, G_LIST_MODEL (labels));
-  self->is_updating = FALSE;
-  gtk_widget_set_visible (GTK_WIDGET (self->pictures), count > 0);
+  gtk_widget_set_visible (GTK_WIDGET (self->data_bar), details == NULL || details->absence == NULL);
 }
 
 static void
 show_frame (FlLaunchView *self)
 {
-  fl_canvas_set_frame (fl_launch_view_get_canvas (self), fl_shown_launch_get_frame (self->shown));
-  self->is_updating = TRUE;
-  gtk_drop_down_set_selected (self->pictures, fl_shown_launch_get_picture (self->shown));
-  self->is_updating = FALSE;
-}
-
-static void
-on_picture_chosen (FlLaunchView *self)
-{
-  guint picture = gtk_drop_down_get_selected (self->pictures);
-
-  if (!self->is_updating && picture != GTK_INVALID_LIST_POSITION)
-    fl_shown_launch_choose_picture (self->shown, picture);
+  fl_shown_buffer_set_whole (fl_viewer_get_shown (self->viewer),
+                             fl_shown_launch_get_frame (self->shown));
 }
 
 void
@@ -106,10 +69,10 @@ fl_launch_view_set_model (FlLaunchView *self, FlShownLaunch *shown, FlDisplayOpt
   fl_viewer_set_options (self->viewer, options);
   g_object_bind_property (shown, "busy", self->spinner, "spinning", G_BINDING_SYNC_CREATE);
   fl_connect (shown, "result-changed", show_title, self);
-  fl_connect (shown, "notify::details", show_choices, self);
+  fl_connect (shown, "notify::details", show_absence, self);
   fl_connect (shown, "notify::frame", show_frame, self);
   show_title (self);
-  show_choices (self);
+  show_absence (self);
 }
 
 FlCanvas *
@@ -133,22 +96,21 @@ fl_launch_view_class_init (FlLaunchViewClass *klass)
 
   G_OBJECT_CLASS (klass)->dispose = fl_launch_view_dispose;
 
+  g_type_ensure (FL_TYPE_DATA_BAR);
   g_type_ensure (FL_TYPE_VIEWER);
   gtk_widget_class_set_template_from_resource (widget_class, FL_UI_RESOURCE ("fl-launch-view"));
   gtk_widget_class_bind_template_child (widget_class, FlLaunchView, title);
   gtk_widget_class_bind_template_child (widget_class, FlLaunchView, state);
   gtk_widget_class_bind_template_child (widget_class, FlLaunchView, spinner);
-  gtk_widget_class_bind_template_child (widget_class, FlLaunchView, pictures);
-  gtk_widget_class_bind_template_child (widget_class, FlLaunchView, factory);
+  gtk_widget_class_bind_template_child (widget_class, FlLaunchView, data_bar);
   gtk_widget_class_bind_template_child (widget_class, FlLaunchView, viewer);
   gtk_widget_class_bind_template_child (widget_class, FlLaunchView, absence);
-  gtk_widget_class_bind_template_callback (widget_class, on_picture_chosen);
 }
 
 static void
 fl_launch_view_init (FlLaunchView *self)
 {
   gtk_widget_init_template (GTK_WIDGET (self));
-  g_signal_connect (self->factory, "setup", G_CALLBACK (set_up_choice), NULL);
-  g_signal_connect (self->factory, "bind", G_CALLBACK (bind_choice), NULL);
+  fl_data_bar_set_shown (self->data_bar, fl_viewer_get_shown (self->viewer));
+  fl_data_bar_hide_layout (self->data_bar);
 }

@@ -1,6 +1,7 @@
 #include "fl-picture-actions.h"
 
 #include "fl-buffer-frame.h"
+#include "fl-data-actions.h"
 #include "fl-export.h"
 #include "fl-widgets.h"
 
@@ -34,15 +35,22 @@ on_zoom_fit (GSimpleAction *action, GVariant *parameter, gpointer canvas)
 }
 
 static void
+select_wrong (FlCanvas *canvas, int direction)
+{
+  fl_shown_buffer_choose_wrong (fl_viewer_get_shown (fl_viewer_from_canvas (canvas)));
+  fl_canvas_select_wrong (canvas, direction);
+}
+
+static void
 on_next_wrong_cell (GSimpleAction *action, GVariant *parameter, gpointer canvas)
 {
-  fl_canvas_select_wrong (canvas, 1);
+  select_wrong (canvas, 1);
 }
 
 static void
 on_previous_wrong_cell (GSimpleAction *action, GVariant *parameter, gpointer canvas)
 {
-  fl_canvas_select_wrong (canvas, -1);
+  select_wrong (canvas, -1);
 }
 
 static void
@@ -51,12 +59,15 @@ on_export (const ExportAction *self)
   FlSession *session = fl_run_state_get_session (fl_workspace_get_run (self->scope->workspace));
   FlSnapshotOptions look = *fl_display_options_get_look (self->subject.options);
   const FlPainting *painting = fl_canvas_get_painting (self->subject.canvas);
-  FlFrame *frame;
+  FlShownBuffer *shown = fl_viewer_get_shown (fl_viewer_from_canvas (self->subject.canvas));
+  FlFrame *frame = fl_shown_buffer_get_frame (shown);
 
-  g_object_get (self->subject.state, "frame", &frame, NULL);
   /* The canvas may be a frame behind, and the user means the one that they see. */
   if (painting != NULL)
     frame = painting->order.frame;
+  /* A recording is of whole frames. */
+  if (self->kind == FL_EXPORT_SEQUENCE)
+    frame = fl_frame_get_whole (frame);
   if (!fl_frame_is_compared (frame))
     look.view = FL_VIEW_DEVICE;
   fl_export (self->scope->anchor, self->kind, frame, &look, session);
@@ -68,10 +79,10 @@ free_export_action (gpointer self, GClosure *closure)
   g_free (self);
 }
 
-/* It is enabled while the subject's state has @property. */
+/* It is enabled while @object has @property. */
 static void
 add_export_action (FlActionScope *scope, const FlPictureSubject *subject, const char *name,
-                   FlExportKind kind, const char *property)
+                   FlExportKind kind, gpointer object, const char *property)
 {
   g_autoptr (GSimpleAction) action = g_simple_action_new (name, NULL);
   ExportAction *self = g_new (ExportAction, 1);
@@ -80,7 +91,7 @@ add_export_action (FlActionScope *scope, const FlPictureSubject *subject, const 
   g_signal_connect_data (action, "activate", G_CALLBACK (on_export), self, free_export_action,
                          G_CONNECT_SWAPPED);
   g_action_map_add_action (scope->actions, G_ACTION (action));
-  fl_action_scope_enable_if (scope, name, subject->state, property);
+  fl_action_scope_enable_if (scope, name, object, property);
 }
 
 static void
@@ -112,7 +123,9 @@ fl_picture_actions_add (FlActionScope *scope, const FlPictureSubject *subject)
     { "next-wrong-cell", on_next_wrong_cell },
     { "previous-wrong-cell", on_previous_wrong_cell },
   };
+  FlViewer *viewer = fl_viewer_from_canvas (subject->canvas);
 
+  fl_data_actions_add (scope, viewer);
   fl_action_scope_add (scope, entries, G_N_ELEMENTS (entries), subject->canvas);
   fl_action_scope_enable_if (scope, "next-wrong-cell", subject->state, "has-wrong-cell");
   fl_action_scope_enable_if (scope, "previous-wrong-cell", subject->state, "has-wrong-cell");
@@ -121,10 +134,10 @@ fl_picture_actions_add (FlActionScope *scope, const FlPictureSubject *subject)
   fl_action_scope_add_property (scope, subject->options, "caption");
   fl_action_scope_add_property (scope, subject->options, "enlarge");
 
-  add_export_action (scope, subject, "export", FL_EXPORT_BMP, "has-frame");
-  add_export_action (scope, subject, "export-png", FL_EXPORT_PNG, "has-frame");
-  add_export_action (scope, subject, "copy-picture", FL_EXPORT_CLIPBOARD, "has-frame");
-  add_export_action (scope, subject, "export-views", FL_EXPORT_ALL_VIEWS, subject->has_all_views);
+  add_export_action (scope, subject, "export", FL_EXPORT_BMP, subject->state, "has-frame");
+  add_export_action (scope, subject, "export-png", FL_EXPORT_PNG, subject->state, "has-frame");
+  add_export_action (scope, subject, "copy-picture", FL_EXPORT_CLIPBOARD, subject->state, "has-frame");
+  add_export_action (scope, subject, "export-views", FL_EXPORT_ALL_VIEWS, subject->state, subject->has_all_views);
 }
 
 void
@@ -132,7 +145,7 @@ fl_picture_actions_add_recording (FlActionScope *scope, const FlPictureSubject *
 {
   static const GActionEntry stop_recording = { "stop-recording", on_stop_recording };
 
-  add_export_action (scope, subject, "record", FL_EXPORT_SEQUENCE, "can-record");
+  add_export_action (scope, subject, "record", FL_EXPORT_SEQUENCE, subject->state, "can-record");
   fl_action_scope_add (scope, &stop_recording, 1, subject->state);
   g_signal_connect_object (subject->state, "recorded", G_CALLBACK (on_recorded), scope->anchor,
                            G_CONNECT_SWAPPED);

@@ -1,6 +1,8 @@
 #include "fl-viewer.h"
 
 #include "fl-buffer-frame.h"
+#include "fl-data-bar.h"
+#include "fl-later.h"
 #include "fl-legend.h"
 #include "fl-properties.h"
 #include "fl-timeline-bar.h"
@@ -15,8 +17,14 @@ struct _FlViewer {
   AdwBin parent_instance;
 
   FlRunState *run;
+  FlShownBuffer *shown;
   FlPicture *legend; /* Has no pixels. */
 
+  /* What "selection-changed" was last emitted for. The simulation is NULL for no cell. */
+  guint selection_serial;
+  FlSimulation *selection_simulation;
+
+  FlDataBar *data_bar;
   FlCanvas *canvas;
   FlTimelineBar *timeline_bar;
   GtkLabel *readout;
@@ -26,6 +34,8 @@ struct _FlViewer {
 };
 
 G_DEFINE_FINAL_TYPE (FlViewer, fl_viewer, ADW_TYPE_BIN)
+
+static guint selection_changed_signal;
 
 static char *
 describe_values (const FlCell *cell, const FlFrame *frame)
@@ -97,11 +107,27 @@ update_legend (FlViewer *self, const FlPicture *picture)
 }
 
 static void
+follow_selection (FlViewer *self, const FlPainting *painting)
+{
+  gboolean has_cell = painting != NULL && painting->selected_cell.check != NULL;
+  FlSimulation *simulation = has_cell ? painting->order.frame->simulation : NULL;
+  guint serial = has_cell ? painting->order.selection.serial : 0;
+
+  if (simulation == self->selection_simulation && serial == self->selection_serial)
+    return;
+  fl_clear_later (&self->selection_simulation, fl_simulation_unref);
+  self->selection_simulation = has_cell ? fl_simulation_ref (simulation) : NULL;
+  self->selection_serial = serial;
+  g_signal_emit (self, selection_changed_signal, 0);
+}
+
+static void
 on_painted (FlViewer *self)
 {
   const FlPainting *painting = fl_canvas_get_painting (self->canvas);
   g_autofree char *zoom = NULL;
 
+  follow_selection (self, painting);
   if (painting == NULL)
     return;
   zoom = g_strdup_printf ("%.0f%%",
@@ -118,7 +144,13 @@ on_painted (FlViewer *self)
 static void
 on_frame_changed (FlViewer *self)
 {
-  fl_canvas_set_frame (self->canvas, fl_run_state_get_frame (self->run));
+  fl_shown_buffer_set_whole (self->shown, fl_run_state_get_frame (self->run));
+}
+
+static void
+on_shown_changed (FlViewer *self)
+{
+  fl_canvas_set_frame (self->canvas, fl_shown_buffer_get_frame (self->shown));
 }
 
 static void
@@ -138,9 +170,11 @@ static void
 on_pointed (FlViewer *self, guint action, guint x, guint y)
 {
   FlSession *session = fl_run_state_get_session (self->run);
+  FlFrame *frame = fl_shown_buffer_get_frame (self->shown);
+  gboolean is_scene = frame == fl_run_state_get_frame (self->run);
 
   /* A drag is also ended by the closing of the window, when the session is gone. */
-  if (session != NULL)
+  if (session != NULL && (is_scene || action == FL_POINTER_RELEASE))
     fl_session_point (session, action, (FlPixel){ .x = x, .y = y });
 }
 
@@ -155,6 +189,10 @@ void
 fl_viewer_set_run (FlViewer *self, FlRunState *run)
 {
   self->run = g_object_ref (run);
+  fl_shown_buffer_offer_whole (self->shown);
+  fl_data_bar_set_shown (self->data_bar, self->shown);
+  g_object_bind_property (self->shown, "has-values", self->data_bar, "visible",
+                          G_BINDING_SYNC_CREATE);
   gtk_widget_set_visible (GTK_WIDGET (self->timeline_bar), TRUE);
   fl_connect (self->run, "notify::frame", on_frame_changed, self);
   fl_connect (self->run, "summary-changed", on_summary_changed, self);
@@ -171,6 +209,8 @@ fl_viewer_dispose (GObject *object)
   G_OBJECT_CLASS (fl_viewer_parent_class)->dispose (object);
   /* After the canvas, which may still report the end of a drag. */
   g_clear_object (&FL_VIEWER (object)->run);
+  g_clear_object (&FL_VIEWER (object)->shown);
+  g_clear_pointer (&FL_VIEWER (object)->selection_simulation, fl_simulation_unref);
 }
 
 static void
@@ -180,9 +220,13 @@ fl_viewer_class_init (FlViewerClass *klass)
 
   G_OBJECT_CLASS (klass)->dispose = fl_viewer_dispose;
 
+  selection_changed_signal = fl_signal_new ("selection-changed", FL_TYPE_VIEWER);
+
   g_type_ensure (FL_TYPE_CANVAS);
+  g_type_ensure (FL_TYPE_DATA_BAR);
   g_type_ensure (FL_TYPE_TIMELINE_BAR);
   gtk_widget_class_set_template_from_resource (widget_class, FL_UI_RESOURCE ("fl-viewer"));
+  gtk_widget_class_bind_template_child (widget_class, FlViewer, data_bar);
   gtk_widget_class_bind_template_child (widget_class, FlViewer, canvas);
   gtk_widget_class_bind_template_child (widget_class, FlViewer, timeline_bar);
   gtk_widget_class_bind_template_child (widget_class, FlViewer, readout);
@@ -197,10 +241,63 @@ fl_viewer_init (FlViewer *self)
 {
   gtk_widget_init_template (GTK_WIDGET (self));
   gtk_drawing_area_set_draw_func (self->legend_area, draw_legend, self, NULL);
+  self->shown = g_object_new (FL_TYPE_SHOWN_BUFFER, NULL);
+  fl_connect (self->shown, "notify::frame", on_shown_changed, self);
 }
 
 FlCanvas *
 fl_viewer_get_canvas (FlViewer *self)
 {
   return self->canvas;
+}
+
+FlViewer *
+fl_viewer_from_canvas (FlCanvas *canvas)
+{
+  return FL_VIEWER (gtk_widget_get_ancestor (GTK_WIDGET (canvas), FL_TYPE_VIEWER));
+}
+
+FlShownBuffer *
+fl_viewer_get_shown (FlViewer *self)
+{
+  return self->shown;
+}
+
+gboolean
+fl_viewer_get_selected (FlViewer *self, FlSelectedCell *selected)
+{
+  const FlPainting *painting = fl_canvas_get_painting (self->canvas);
+  const FlCell *cell = painting != NULL ? &painting->selected_cell : NULL;
+
+  if (cell == NULL || cell->check == NULL || cell->check->guard != FL_GUARD_NONE ||
+      !fl_frame_has_values (painting->order.frame))
+    return FALSE;
+  *selected = (FlSelectedCell){
+    .frame = fl_frame_get_whole (painting->order.frame),
+    .buffer = cell->check->buffer,
+    .step = cell->check->step,
+    .cell = cell->index,
+    .component = cell->channel,
+    .is_before = fl_frame_is_before_launch (painting->order.frame),
+  };
+  return TRUE;
+}
+
+gboolean
+fl_viewer_show_cell (FlViewer *self, const char *buffer, gboolean is_before, gsize cell,
+                     int component, GError **error)
+{
+  FlCellAddress address;
+  FlCell found;
+
+  if (!fl_shown_buffer_choose (self->shown, buffer, is_before, error))
+    return FALSE;
+  found = (FlCell){ fl_frame_get_main_check (fl_shown_buffer_get_frame (self->shown)), cell };
+  if (cell >= fl_buffer_cells (found.check->diff.buffer))
+    return fl_fail (error, FL_ERROR_INPUT, _ ("“%1$s” has no cell %2$zu."),
+                    found.check->diff.buffer->role, cell);
+  address = fl_cell_get_address (&found);
+  address.channel = (guint) MAX (component, -1) + 1;
+  fl_canvas_select (self->canvas, &address);
+  return TRUE;
 }

@@ -1,0 +1,16 @@
+/* Chooses the buffer on show, turns between picture and table, and offers to save the values. Main
+ * thread only. */
+#pragma once
+
+#include "fl-shown-buffer.h"
+
+#include <adwaita.h>
+
+#define FL_TYPE_DATA_BAR (fl_data_bar_get_type ())
+G_DECLARE_FINAL_TYPE (FlDataBar, fl_data_bar, FL, DATA_BAR, AdwBin)
+
+/* Call it once. */
+void fl_data_bar_set_shown (FlDataBar *self, FlShownBuffer *shown);
+
+/* Leaves out the buffer's type and shape, for a bar that shares its row. */
+void fl_data_bar_hide_layout (FlDataBar *self);
