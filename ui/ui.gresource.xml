@@ -16,6 +16,7 @@
     <file>fl-cell-panel.ui</file>
     <file>fl-checkup-window.ui</file>
     <file>fl-connect-dialog.ui</file>
+    <file>fl-data-bar.ui</file>
     <file>fl-device-chooser.ui</file>
     <file>fl-device-window.ui</file>
     <file>fl-diagnosis-window.ui</file>
@@ -55,9 +56,11 @@
     <file alias="fl-match-symbolic.svg">icons/fl-match-symbolic.svg</file>
     <file alias="fl-matmul-symbolic.svg">icons/fl-matmul-symbolic.svg</file>
     <file alias="fl-memory-symbolic.svg">icons/fl-memory-symbolic.svg</file>
+    <file alias="fl-picture-symbolic.svg">icons/fl-picture-symbolic.svg</file>
     <file alias="fl-precision-symbolic.svg">icons/fl-precision-symbolic.svg</file>
     <file alias="fl-program-symbolic.svg">icons/fl-program-symbolic.svg</file>
     <file alias="fl-rounding-symbolic.svg">icons/fl-rounding-symbolic.svg</file>
+    <file alias="fl-table-symbolic.svg">icons/fl-table-symbolic.svg</file>
     <file alias="fl-trouble-symbolic.svg">icons/fl-trouble-symbolic.svg</file>
     <file alias="fl-vram-symbolic.svg">icons/fl-vram-symbolic.svg</file>
     <file alias="fl-waiting-symbolic.svg">icons/fl-waiting-symbolic.svg</file>

@@ -135,7 +135,7 @@ fl_simulation_get_grid (const FlSimulation *self, const FlBuffer *buffer)
   if (buffer->height == 1 && buffer->row_cells > 0 &&
       MAX (buffer->row_cells, cells / buffer->row_cells) < MAX_PICTURE_SIDE)
     return (FlSize){ buffer->row_cells, (cells + buffer->row_cells - 1) / buffer->row_cells };
-  if (fits || self->config.workload->paint_buffer == NULL)
+  if (fits || self->config.workload->paint != NULL)
     return (FlSize){ buffer->width, buffer->height };
   /* A power of two, so that whatever repeats with the work-groups lines up. */
   while (width * width < cells && width < MAX_PICTURE_SIDE)

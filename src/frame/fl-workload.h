@@ -139,11 +139,9 @@ struct _FlWorkload {
   const FlKeyEntry *key;
 
   void (*point) (FlSimulation *self, FlPointerAction action, FlPixel pixel); /* Optional. */
-  void (*paint) (const FlSimulation *self, const FlShown *shown, guint32 *pixels);
 
-  /* Instead of paint(): paints any one buffer, on the scale of its expected values. */
-  void (*paint_buffer) (const FlSimulation *self, const FlBuffer *buffer, const void *values,
-                        const void *expected, guint32 *pixels);
+  /* Without it, the picture is of the first shown buffer. */
+  void (*paint) (const FlSimulation *self, const FlShown *shown, guint32 *pixels);
 
   /* Where a cell belongs in the picture. Without it, or where it returns FALSE, the buffer is
    * stretched over the picture. */

@@ -9,6 +9,14 @@
 #define SHADES 256
 #define MAX_SAMPLED_PIXELS 65537
 
+/* A value is an outlier if it lies further from the bulk than so many times the bulk's own spread.
+ * The bulk is judged from a sample. */
+#define OUTLIER_SPREADS 4
+#define MAX_SAMPLED_CELLS 2047
+
+/* The share of the scale that is kept for outliers, so that they differ from the bulk's ends. */
+#define OUTLIER_ROOM 0.125
+
 /* Floats from 0 to 1 are a picture as they are. Filters overshoot that range a little. */
 #define PICTURE_LEAST (-0.5)
 #define PICTURE_GREATEST 2.0
@@ -27,6 +35,11 @@ typedef struct {
   double low;
   double gain;
 } Channel;
+
+typedef struct {
+  double low;
+  double high;
+} Range;
 
 typedef struct {
   const FlBufferPainting *painting;
@@ -76,6 +89,16 @@ choose_buffer_channels (Painter *self)
     take_channel (self, i, i);
 }
 
+static void
+choose_one_channel (Painter *self, guint component)
+{
+  gboolean is_image = fl_buffer_is_image (self->painting->buffer);
+
+  self->style = is_image ? STYLE_PICTURE : STYLE_SCALE;
+  for (guint i = 0; i < (is_image ? 3 : 1); i++)
+    take_channel (self, i, component);
+}
+
 /* Poison of one byte is also an ordinary value. */
 static gboolean
 is_poison (const Channel *channel, guint64 bits)
@@ -84,39 +107,102 @@ is_poison (const Channel *channel, guint64 bits)
          fl_element_size (channel->component.element) > 1;
 }
 
+/* FALSE if the channel has no expected value there that could be on the scale. */
+static inline gboolean
+load_expected (const Painter *self, const Channel *channel, gsize cell, double *value)
+{
+  guint64 bits;
+
+  if (!channel->is_present)
+    return FALSE;
+  bits = fl_component_load (&channel->component,
+                            (const guint8 *) self->painting->expected + cell * self->cell_size);
+  *value = fl_element_to_double (channel->component.element, bits);
+  return isfinite (*value) && !is_poison (channel, bits);
+}
+
+static int
+compare_doubles (gconstpointer a, gconstpointer b)
+{
+  return (*(const double *) a > *(const double *) b) - (*(const double *) a < *(const double *) b);
+}
+
+/* In ascending order. Each counts once, so that neither a background nor a marker such as FLT_MAX
+ * outweighs the rest, however many cells hold it. */
+static GArray *
+sample_distinct_values (const Painter *self)
+{
+  gsize cells = fl_buffer_cells (self->painting->buffer);
+  GArray *sample = g_array_new (FALSE, FALSE, sizeof (double));
+  guint n_distinct = 0;
+  double value;
+
+  for (gsize cell = 0; cell < cells; cell += (cells / MAX_SAMPLED_CELLS) | 1)
+    for (guint i = 0; i < 3; i++)
+      if (load_expected (self, &self->channels[i], cell, &value))
+        g_array_append_val (sample, value);
+  g_array_sort (sample, compare_doubles);
+  for (guint i = 0; i < sample->len; i++) {
+    value = g_array_index (sample, double, i);
+    if (n_distinct == 0 || value != g_array_index (sample, double, n_distinct - 1))
+      g_array_index (sample, double, n_distinct++) = value;
+  }
+  return g_array_set_size (sample, n_distinct);
+}
+
+/* What lies outside the result is an outlier. */
+static Range
+find_fences (const Painter *self)
+{
+  g_autoptr (GArray) sample = sample_distinct_values (self);
+  const double *values = (const double *) sample->data;
+  guint trimmed = sample->len > 2 ? 1 + sample->len / 100 : 0;
+  Range bulk;
+  double spread;
+
+  if (sample->len < 2)
+    return (Range){ -INFINITY, INFINITY };
+  bulk = (Range){ values[trimmed], values[sample->len - 1 - trimmed] };
+  spread = bulk.high - bulk.low;
+  /* Of three values, the bulk is the middle one and its nearer neighbour. */
+  if (sample->len == 3)
+    spread = MIN (values[1] - values[0], values[2] - values[1]);
+  return (Range){ bulk.low - OUTLIER_SPREADS * spread, bulk.high + OUTLIER_SPREADS * spread };
+}
+
+/* Leaves out outliers, since one of them would give all other cells the same colour. */
 static void
 measure_range (const Painter *self, double *low, double *high)
 {
   const FlBuffer *buffer = self->painting->buffer;
   gsize cells = fl_buffer_cells (buffer);
   gsize step = fl_buffer_is_image (buffer) ? (cells / MAX_SAMPLED_PIXELS) | 1 : 1;
+  Range fences = find_fences (self);
+  Range all = { INFINITY, -INFINITY };
+  Range inside = all;
+  double room;
 
-  *low = INFINITY;
-  *high = -INFINITY;
   for (gsize cell = 0; cell < cells; cell += step) {
-    const guint8 *bytes = (const guint8 *) self->painting->expected + cell * self->cell_size;
-
-    for (const Channel *channel = self->channels; channel < self->channels + 3; channel++) {
-      guint64 bits;
+    for (guint i = 0; i < 3; i++) {
       double value;
 
-      if (!channel->is_present)
+      if (!load_expected (self, &self->channels[i], cell, &value))
         continue;
-      bits = fl_component_load (&channel->component, bytes);
-      value = fl_element_to_double (channel->component.element, bits);
-      if (isfinite (value) && !is_poison (channel, bits)) {
-        *low = MIN (*low, value);
-        *high = MAX (*high, value);
-      }
+      all = (Range){ MIN (all.low, value), MAX (all.high, value) };
+      if (value >= fences.low && value <= fences.high)
+        inside = (Range){ MIN (inside.low, value), MAX (inside.high, value) };
     }
   }
+  room = OUTLIER_ROOM * (inside.high - inside.low);
+  *low = all.low < inside.low ? inside.low - room : inside.low;
+  *high = all.high > inside.high ? inside.high + room : inside.high;
 }
 
 static void
 set_range (Channel *channel, double low, double high)
 {
   channel->low = low;
-  channel->gain = SHADES / (high - low);
+  channel->gain = SHADES / MIN (high - low, G_MAXDOUBLE);
 }
 
 static void
@@ -230,7 +316,9 @@ fl_buffer_paint (const FlBufferPainting *painting, guint32 *pixels)
                    .pixels = pixels };
 
   fl_palette_fill (self.palette, SHADES, stops, G_N_ELEMENTS (stops));
-  if (fl_buffer_is_image (painting->buffer))
+  if (painting->channel > 0 && painting->channel <= fl_buffer_count_components (painting->buffer))
+    choose_one_channel (&self, painting->channel - 1);
+  else if (fl_buffer_is_image (painting->buffer))
     choose_image_channels (&self);
   else
     choose_buffer_channels (&self);

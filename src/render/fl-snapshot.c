@@ -1,5 +1,6 @@
 #include "fl-snapshot.h"
 
+#include "fl-buffer-frame.h"
 #include "fl-caption.h"
 #include "fl-file.h"
 #include "fl-findings.h"
@@ -84,24 +85,48 @@ draw_divider (cairo_surface_t *image, const FlViewport *viewport)
 static char *
 write_headline (const FlFrame *frame)
 {
-  g_autofree char *result = fl_frame_describe (frame);
-  g_autofree char *frames = fl_totals_describe_frames (&frame->totals);
+  g_autofree char *result = NULL;
+  g_autofree char *frames = NULL;
 
+  if (fl_frame_is_before_launch (frame))
+    return g_strdup (_ ("The contents before the launch"));
+  if (!fl_frame_is_compared (frame))
+    return g_strdup (_ ("Not compared"));
+  result = fl_frame_describe (fl_frame_get_whole (frame));
+  frames = fl_totals_describe_frames (&frame->totals);
   /* With one frame checked, there is nothing to add. */
   if (frames == NULL || frame->totals.frames_checked == 1)
     return g_steal_pointer (&result);
   return g_strconcat (result, " · ", frames, NULL);
 }
 
+/* A case has a name of its own, and may as well be a launch of somebody's program. */
+static char *
+name_subject (const FlFrame *frame)
+{
+  const FlFrame *whole = fl_frame_get_whole (frame);
+  const FlSimulation *simulation = whole->simulation;
+  const FlWorkload *workload = simulation->config.workload;
+  GString *name = g_string_new (simulation->settings);
+
+  if (!workload->takes_draft)
+    g_string_printf (name, "%s (%s)", _ (workload->title), simulation->settings);
+  if (frame != whole) {
+    g_autofree char *buffer = fl_text_to_line (fl_frame_check (frame, 0)->diff.buffer->role);
+
+    g_string_append_printf (name, ": %s", buffer);
+  }
+  return g_string_free (name, FALSE);
+}
+
 static char *
 write_details (const FlFrame *frame, FlView view, int enlargement)
 {
-  const FlConfig *config = &frame->simulation->config;
+  g_autofree char *subject = name_subject (frame);
   const FlDeviceInfo *device = frame->device;
   GString *text = g_string_new (NULL);
 
-  g_string_printf (text, _ ("%s (%s), frame %llu · %s"), _ (config->workload->title),
-                   frame->simulation->settings, (unsigned long long) frame->number,
+  g_string_printf (text, _ ("%s, frame %llu · %s"), subject, (unsigned long long) frame->number,
                    _ (fl_view_choices[view].label));
   if (enlargement > 1) {
     g_string_append (text, " · ");
@@ -248,9 +273,10 @@ fl_snapshot_save_numbered (const FlFrame *frame, const FlSnapshotOptions *option
 char *
 fl_snapshot_name (const FlFrame *frame)
 {
+  const FlWorkload *workload = fl_frame_get_whole (frame)->simulation->config.workload;
   FlPlant plant = frame->totals.plant;
 
-  return g_strdup_printf ("%s%s%s-%06" G_GUINT64_FORMAT, frame->simulation->config.workload->id,
+  return g_strdup_printf ("%s%s%s-%06" G_GUINT64_FORMAT, workload->id,
                           plant != FL_PLANT_NONE ? "-planted-" : "",
                           plant != FL_PLANT_NONE ? fl_plant_choices[plant].id : "", frame->number);
 }

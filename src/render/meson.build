@@ -1,4 +1,5 @@
 render_sources = files(
+  'fl-buffer-frame.c',
   'fl-buffer-paint.c',
   'fl-camera.c',
   'fl-caption.c',

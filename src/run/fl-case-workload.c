@@ -1,27 +1,10 @@
 #include "fl-case-workload.h"
 
-#include "fl-buffer-paint.h"
 #include "fl-case-source.h"
 #include "fl-freeze.h"
 #include "fl-prepare.h"
 
 #include <glib/gi18n.h>
-
-static void
-paint_buffer (const FlSimulation *simulation, const FlBuffer *buffer, const void *values,
-              const void *expected, guint32 *pixels)
-{
-  FlSize grid = fl_simulation_get_grid (simulation, buffer);
-  FlBufferPainting painting = { .buffer = buffer,
-                                .values = values,
-                                .expected = expected,
-                                .columns = grid.width,
-                                .rows = grid.height,
-                                .picture_width = simulation->picture_width,
-                                .picture_height = simulation->picture_height };
-
-  fl_buffer_paint (&painting, pixels);
-}
 
 static FlTest *
 make_test (const FlRunOptions *options, const FlFrame *frame, GError **error)
@@ -94,7 +77,6 @@ const FlWorkload fl_case_workload = {
   .takes_draft = TRUE,
   .freezes_whole = TRUE,
   .instance_size = sizeof (FlSimulation),
-  .paint_buffer = paint_buffer,
 };
 
 FlFrame *

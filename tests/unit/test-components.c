@@ -1,6 +1,8 @@
 #include "fl-buffer-paint.h"
 #include "fl-outputs.h"
 
+#include <math.h>
+
 typedef struct {
   float position[4];
   guint8 kind;
@@ -157,6 +159,39 @@ test_images_keep_their_colours (void)
   g_assert_cmphex (paint_pixel ("RGBA", "FLOAT", (float[]){ 0.25f, 0.5f, 1.25f, 1 }), ==, 0x4080ff);
 }
 
+/* The ramp runs from dark blue to nearly white, so its green tells the level. */
+static void
+test_outliers_leave_the_scale_to_the_rest (void)
+{
+  static const struct {
+    float outlier;
+    guint count;
+    guint levels;
+  } trials[] = {
+    { 1e30f, 1, 256 },        { -1e30f, 1, 256 }, { INFINITY, 1, 256 },
+    { G_MAXFLOAT, 100, 256 }, { 1e30f, 1, 2 },
+  };
+  g_autoptr (FlBuffer) buffer = fl_buffer_new ("ramp", FL_ELEMENT_FLOAT, 1, 512, 1);
+  float values[512];
+  guint32 pixels[512];
+  FlBufferPainting painting = { .buffer = buffer,
+                                .values = values,
+                                .expected = values,
+                                .columns = 512,
+                                .rows = 1,
+                                .picture_width = 512,
+                                .picture_height = 1 };
+
+  for (guint i = 0; i < G_N_ELEMENTS (trials); i++) {
+    for (guint cell = 0; cell < 512; cell++)
+      values[cell] =
+          cell < 512 - trials[i].count ? (float) (cell % trials[i].levels) : trials[i].outlier;
+    fl_buffer_paint (&painting, pixels);
+    g_assert_cmpuint (pixels[0] >> 8 & 0xff, <, 0x40);
+    g_assert_cmpuint (pixels[255] >> 8 & 0xff, >, 0xd0);
+  }
+}
+
 int
 main (int argc, char **argv)
 {
@@ -166,5 +201,7 @@ main (int argc, char **argv)
   g_test_add_func ("/components/each-bit-of-a-packed-pixel", test_each_bit_of_a_packed_pixel);
   g_test_add_func ("/components/row-padding-is-ignored", test_row_padding_is_ignored);
   g_test_add_func ("/components/images-keep-their-colours", test_images_keep_their_colours);
+  g_test_add_func ("/components/outliers-leave-the-scale-to-the-rest",
+                   test_outliers_leave_the_scale_to_the_rest);
   return g_test_run ();
 }

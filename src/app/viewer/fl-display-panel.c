@@ -20,9 +20,9 @@ struct _FlDisplayPanel {
 
   FlDisplayOptions *options;
   const FlWorkload *workload;
-  gboolean hides_buffers;
+  gboolean shows_scene; /* A scenario's own picture; otherwise that of one buffer. */
   gboolean has_values;
-  char *layout;    /* The roles and types of the buffers, which tell one case from another. */
+  char *layout;    /* The role and type of the buffer on show; NULL for a scene. */
   GArray *outputs; /* Output */
   gboolean filling;
 
@@ -44,7 +44,7 @@ G_DEFINE_FINAL_TYPE (FlDisplayPanel, fl_display_panel, ADW_TYPE_BIN)
 static const Output *
 get_chosen_output (FlDisplayPanel *self)
 {
-  guint index = self->hides_buffers ? 0 : adw_combo_row_get_selected (self->buffer_row) - 1;
+  guint index = self->shows_scene ? adw_combo_row_get_selected (self->buffer_row) - 1 : 0;
 
   if (self->filling)
     return NULL;
@@ -80,7 +80,7 @@ read_heatmap_options (FlDisplayPanel *self)
   if (!self->has_values)
     return (FlHeatmapOptions){ 0 };
   if (output != NULL) {
-    heatmap.role = self->hides_buffers ? NULL : output->role;
+    heatmap.role = self->shows_scene ? output->role : NULL;
     heatmap.channel = channel != GTK_INVALID_LIST_POSITION ? channel : 0;
   }
   return heatmap;
@@ -144,18 +144,23 @@ list_components (const FlBuffer *buffer)
 }
 
 static char *
-describe_layout (const FlCase *work)
+describe_layout (const FlBuffer *buffer)
 {
-  GString *text = g_string_new (NULL);
+  g_autofree char *type = fl_buffer_describe_type (buffer);
 
-  for (guint i = 0; i < work->buffers->len; i++) {
-    const FlBuffer *buffer = fl_case_buffer (work, i);
-    g_autofree char *type = fl_buffer_describe_type (buffer);
+  return g_strdup_printf ("%s %s %u", buffer->role, type, fl_buffer_count_components (buffer));
+}
 
-    g_string_append_printf (text, "%s %s %u\n", buffer->role, type,
-                            fl_buffer_count_components (buffer));
-  }
-  return g_string_free (text, FALSE);
+static void
+add_output (FlDisplayPanel *self, const FlBuffer *buffer, GtkStringList *names)
+{
+  Output output = { .role = g_intern_string (buffer->role) };
+
+  if (has_role (self, output.role))
+    return;
+  output.components = list_components (buffer);
+  g_array_append_val (self->outputs, output);
+  gtk_string_list_append (names, output.role);
 }
 
 void
@@ -164,7 +169,8 @@ fl_display_panel_set_frame (FlDisplayPanel *self, const FlFrame *frame)
   const FlCase *work = frame->simulation->work;
   const FlWorkload *workload = frame->simulation->config.workload;
   /* A scenario's buffers are the same in each of its runs. */
-  g_autofree char *layout = workload->takes_draft ? describe_layout (work) : NULL;
+  g_autofree char *layout =
+      workload->takes_draft ? describe_layout (fl_frame_get_main_check (frame)->diff.buffer) : NULL;
   g_autoptr (GtkStringList) names = NULL;
 
   /* The user's choice outlasts a restart. */
@@ -173,23 +179,19 @@ fl_display_panel_set_frame (FlDisplayPanel *self, const FlFrame *frame)
   fl_text_take (&self->layout, g_steal_pointer (&layout));
   self->workload = workload;
   self->has_values = fl_frame_has_values (frame);
+  self->shows_scene = workload->paint != NULL;
 
   names = gtk_string_list_new ((const char *[]){ _ ("All"), NULL });
   g_array_set_size (self->outputs, 0);
-  for (guint i = 0; self->has_values && i < work->buffers->len; i++) {
-    const FlBuffer *buffer = fl_case_buffer (work, i);
-    Output output = { .role = g_intern_string (buffer->role) };
-
-    if (has_role (self, output.role))
-      continue;
-    output.components = list_components (buffer);
-    g_array_append_val (self->outputs, output);
-    gtk_string_list_append (names, output.role);
-  }
+  if (!self->shows_scene)
+    add_output (self, fl_frame_get_main_check (frame)->diff.buffer, names);
+  for (guint i = 0; self->shows_scene && self->has_values && i < work->buffers->len; i++)
+    add_output (self, fl_case_buffer (work, i), names);
 
   self->filling = TRUE;
   adw_combo_row_set_model (self->buffer_row, G_LIST_MODEL (names));
   self->filling = FALSE;
+  gtk_widget_set_visible (GTK_WIDGET (self->buffer_row), self->shows_scene);
   /* A particle has no square of its own to write in. */
   gtk_widget_set_visible (self->numbers_row, !fl_workload_moves_cells (workload));
   gtk_widget_set_visible (self->groups_row, !fl_workload_moves_cells (workload));
@@ -199,7 +201,6 @@ fl_display_panel_set_frame (FlDisplayPanel *self, const FlFrame *frame)
 void
 fl_display_panel_hide_buffers (FlDisplayPanel *self)
 {
-  self->hides_buffers = TRUE;
   gtk_widget_set_visible (GTK_WIDGET (self->buffer_row), FALSE);
 }
 
