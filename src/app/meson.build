@@ -38,7 +38,6 @@ app_sources = files(
   'model/fl-document.c',
   'model/fl-exit-guard.c',
   'model/fl-kept-result.c',
-  'model/fl-later.c',
   'model/fl-launch-details.c',
   'model/fl-launch-item.c',
   'model/fl-launch-list.c',

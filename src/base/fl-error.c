@@ -40,3 +40,11 @@ fl_cancellable_forward (GCancellable *from, GCancellable *to)
 {
   return from != NULL ? g_cancellable_connect (from, G_CALLBACK (pass_on), to, NULL) : 0;
 }
+
+gboolean
+fl_error_is_symptom (const GError *error)
+{
+  return g_error_matches (error, FL_ERROR, FL_ERROR_TIMEOUT) ||
+         g_error_matches (error, FL_ERROR, FL_ERROR_CRASH) ||
+         g_error_matches (error, FL_ERROR, FL_ERROR_DRIVER);
+}

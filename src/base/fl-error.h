@@ -34,3 +34,7 @@ gboolean fl_error_add_place (GError **error, const char *path, guint line);
 /* Cancels @to when @from is cancelled. Returns the id for g_cancellable_disconnect(); @from may be
  * NULL. */
 gulong fl_cancellable_forward (GCancellable *from, GCancellable *to);
+
+/* Whether it is a hang, a crash or a failure of the driver, which can be diagnosed. Other errors,
+ * such as bad input or a lack of memory, say nothing about the kernel or the device. */
+gboolean fl_error_is_symptom (const GError *error);

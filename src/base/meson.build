@@ -3,6 +3,7 @@ base_sources = files(
   'fl-error.c',
   'fl-file.c',
   'fl-host.c',
+  'fl-later.c',
   'fl-parallel.c',
   'fl-parameter.c',
   'fl-pool.c',

@@ -2,6 +2,7 @@ cli_sources = files(
   'fl-bench-command.c',
   'fl-capture-command.c',
   'fl-capture-request.c',
+  'fl-check-printer.c',
   'fl-checkup-command.c',
   'fl-command.c',
   'fl-diagnosis-printer.c',

@@ -186,6 +186,17 @@ fl_diff_clear (FlDiff *self)
   g_clear_pointer (&self->grades, g_bytes_unref);
 }
 
+FlDiff
+fl_diff_copy (const FlDiff *self)
+{
+  fl_bytes_ref (self->actual);
+  fl_bytes_ref (self->expected);
+  fl_bytes_ref (self->permitted[0]);
+  fl_bytes_ref (self->permitted[1]);
+  fl_bytes_ref (self->grades);
+  return *self;
+}
+
 FlGrade
 fl_diff_grade_cell (const FlDiff *self, gsize cell)
 {
@@ -238,12 +249,12 @@ fl_diff_worst_channel (const FlDiff *self, gsize cell)
   return worst;
 }
 
-/* The largest finite expected value of each component. The lanes of a vector share theirs, while
- * the fields of a struct are different quantities. */
-static double *
-measure_largest (const FlDiff *self, guint components)
+/* The lanes of a vector share their scale, while the fields of a struct are different quantities. */
+double *
+fl_diff_measure_scales (const FlDiff *self)
 {
   const FlBuffer *buffer = self->buffer;
+  guint components = fl_buffer_count_components (buffer);
   const guint8 *cells = fl_block_data (self->expected);
   gsize cell_size = fl_buffer_cell_size (buffer), n_cells = fl_buffer_cells (buffer);
   double *largest = g_new0 (double, components);
@@ -284,6 +295,20 @@ is_slight (const FlDiff *self, gsize index, double largest)
   return fl_tolerance_admits (&slight, element, actual, expected);
 }
 
+gboolean
+fl_diff_is_slight (const FlDiff *self, const double *scales, gsize cell)
+{
+  guint components = fl_buffer_count_components (self->buffer);
+
+  for (guint i = 0; i < components; i++) {
+    gsize index = cell * components + i;
+
+    if (fl_diff_grade_element (self, index) == FL_GRADE_WRONG && !is_slight (self, index, scales[i]))
+      return FALSE;
+  }
+  return TRUE;
+}
+
 typedef struct {
   const FlDiff *diff;
   const double *largest; /* Of each component. */
@@ -295,20 +320,10 @@ count_slight_cells (gsize begin, gsize end, gpointer data)
 {
   SlightCount *self = data;
   const guint8 *grades = fl_block_data (self->diff->grades);
-  guint components = fl_buffer_count_components (self->diff->buffer);
   guint64 count = 0;
 
-  for (gsize cell = begin; cell < end; cell++) {
-    gboolean near = grades[cell] == FL_GRADE_WRONG;
-
-    for (guint i = 0; near && i < components; i++) {
-      gsize index = cell * components + i;
-
-      near = fl_diff_grade_element (self->diff, index) != FL_GRADE_WRONG ||
-             is_slight (self->diff, index, self->largest[i]);
-    }
-    count += near;
-  }
+  for (gsize cell = begin; cell < end; cell++)
+    count += grades[cell] == FL_GRADE_WRONG && fl_diff_is_slight (self->diff, self->largest, cell);
   self->count += count;
 }
 
@@ -320,7 +335,7 @@ fl_diff_count_slight (const FlDiff *self)
 
   if (self->cells_wrong == 0)
     return 0;
-  largest = measure_largest (self, fl_buffer_count_components (self->buffer));
+  largest = fl_diff_measure_scales (self);
   slight.largest = largest;
   fl_parallel_for (fl_buffer_cells (self->buffer), SLIGHT_TASK_CELLS, count_slight_cells, &slight);
   return slight.count;

@@ -31,6 +31,9 @@ typedef struct {
 void fl_diff_compute (FlDiff *self, FlPool *pool);
 void fl_diff_clear (FlDiff *self);
 
+/* Shares the values. The caller clears it. */
+FlDiff fl_diff_copy (const FlDiff *self);
+
 /* @index counts values, as fl-component.h numbers them, and not cells. */
 FlGrade fl_diff_grade_element (const FlDiff *self, gsize index);
 
@@ -43,7 +46,11 @@ gsize fl_diff_find (const FlDiff *self, gsize start, FlGrade grade);
   for (gsize cell = fl_diff_find (diff, 0, grade), cell##_end = fl_buffer_cells ((diff)->buffer);  \
        cell < cell##_end; cell = fl_diff_find (diff, cell + 1, grade))
 
-/* How many of the wrong cells are so near that rounding alone might explain them. */
+/* The largest finite expected value of each component, as an array that the caller frees. */
+double *fl_diff_measure_scales (const FlDiff *self);
+
+/* Whether a wrong cell is so near that rounding alone might explain it; and how many are. */
+gboolean fl_diff_is_slight (const FlDiff *self, const double *scales, gsize cell);
 guint64 fl_diff_count_slight (const FlDiff *self);
 
 /* The component that differs most. */

@@ -1,7 +1,5 @@
 #include "fl-run-record.h"
 
-#include "fl-error.h"
-
 FlRunRecord *
 fl_run_record_copy (const FlRunRecord *self)
 {
@@ -10,6 +8,7 @@ fl_run_record_copy (const FlRunRecord *self)
   fl_device_info_ref (copy->device);
   fl_run_options_hold (&copy->options);
   copy->frame = self->frame != NULL ? fl_frame_ref (self->frame) : NULL;
+  copy->report = self->report != NULL ? fl_check_report_ref (self->report) : NULL;
   copy->error = self->error != NULL ? g_error_copy (self->error) : NULL;
   return copy;
 }
@@ -20,14 +19,7 @@ fl_run_record_free (FlRunRecord *self)
   fl_device_info_unref (self->device);
   fl_run_options_release (&self->options);
   fl_frame_unref_later (self->frame);
+  g_clear_pointer (&self->report, fl_check_report_unref);
   g_clear_error (&self->error);
   g_free (self);
-}
-
-gboolean
-fl_error_is_symptom (const GError *error)
-{
-  return g_error_matches (error, FL_ERROR, FL_ERROR_TIMEOUT) ||
-         g_error_matches (error, FL_ERROR, FL_ERROR_CRASH) ||
-         g_error_matches (error, FL_ERROR, FL_ERROR_DRIVER);
 }

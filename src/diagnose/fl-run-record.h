@@ -14,11 +14,12 @@ typedef struct {
   gboolean is_recorded;        /* Its frame is what the program got, and no run of Faultline's. */
   gboolean has_failed_before;  /* It did not end for the program, whatever it has done since. */
   gboolean checks_only_kernel; /* Only the experiments that are of the kernel run. */
+
+  /* For the check that every run gets. */
+  FlCheckReport *report; /* Of its case, or NULL. */
+  gboolean is_routine;   /* Oclgrind is asked only where it is quick, and the checker fell short. */
+  gboolean spares_device; /* Nothing is launched on it. */
 } FlRunRecord;
 
 FlRunRecord *fl_run_record_copy (const FlRunRecord *self);
 void fl_run_record_free (FlRunRecord *self);
-
-/* Whether it is a hang, a crash or a failure of the driver, which can be diagnosed. Other errors,
- * such as bad input or a lack of memory, say nothing about the kernel or the device. */
-gboolean fl_error_is_symptom (const GError *error);

@@ -34,6 +34,7 @@ diagnose_sources = files(
   'fl-launch-diagnosis.c',
   'fl-oclgrind-log.c',
   'fl-part.c',
+  'fl-run-check.c',
   'fl-run-record.c',
   'fl-simulator.c',
   'fl-trace-diagnosis-words.c',

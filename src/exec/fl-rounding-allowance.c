@@ -81,7 +81,7 @@ static void
 forget_contents (FlRoundingAllowance *self)
 {
   finish_preparing (self);
-  g_clear_pointer (&self->task, fl_check_task_free);
+  g_clear_pointer (&self->task, fl_check_task_unref);
   g_clear_pointer (&self->work, fl_case_unref);
   g_clear_pointer (&self->checked.test, fl_test_unref);
   g_clear_pointer (&self->answer.test, fl_test_unref);
@@ -106,7 +106,7 @@ static gboolean
 saves_work (const FlRoundingAllowance *self)
 {
   return self->task != NULL && self->options.timing == FL_CHECK_AT_ONCE &&
-         fl_case_is_large (self->work);
+         fl_case_is_large (self->work) && !fl_case_feeds_back (self->work);
 }
 
 void
@@ -114,16 +114,17 @@ fl_rounding_allowance_begin (FlRoundingAllowance *self, const FlCase *work)
 {
   gboolean is_early =
       self->options.timing == FL_CHECK_MEANWHILE || self->options.timing == FL_CHECK_AT_ONCE;
+  gboolean is_first = self->work == NULL;
 
   forget_contents (self);
   self->has_checked_wrong_run &= !self->options.has_many_cases;
   self->work = fl_dialect_apply (self->options.dialect, work);
   if (self->freedom != NULL)
     fl_freedom_take_contents (self->freedom, self->work);
-  if (is_early && !fl_case_feeds_back (work))
+  if (is_early && (!fl_case_feeds_back (work) || (is_first && self->options.checks_first_frame)))
     self->task = fl_check_task_start (self->work, &self->checking);
   if (saves_work (self) && g_get_num_processors () <= FEW_CORES)
-    fl_check_task_wait (self->task);
+    fl_check_task_wait (self->task, NULL);
   if (self->task != NULL && self->options.timing == FL_CHECK_AT_ONCE &&
       g_get_num_processors () > FEW_CORES)
     self->preparing = g_thread_new ("freedom", prepare, self);
@@ -160,7 +161,7 @@ count_unwritten (const FlCheckReport *report, const FlCase *work)
 const FlExpectation *
 fl_rounding_allowance_expect_checked (FlRoundingAllowance *self, const FlTest *test)
 {
-  const FlCheckReport *report = saves_work (self) ? fl_check_task_wait (self->task) : NULL;
+  const FlCheckReport *report = saves_work (self) ? fl_check_task_wait (self->task, NULL) : NULL;
 
   if (report == NULL || fl_test_has_expected (test) || !can_serve (self, report))
     return NULL;
@@ -175,18 +176,24 @@ fl_rounding_allowance_expect_checked (FlRoundingAllowance *self, const FlTest *t
   return &self->checked;
 }
 
-FlCheckReport *
-fl_rounding_allowance_get_report (FlRoundingAllowance *self, gboolean is_wrong)
+FlCheckTask *
+fl_rounding_allowance_get_task (FlRoundingAllowance *self, gboolean is_wrong)
 {
   if (self->options.timing == FL_CHECK_NEVER)
     return NULL;
   if (self->task == NULL && is_wrong && !self->has_checked_wrong_run)
     self->task = fl_check_task_start (self->work, &self->checking);
   self->has_checked_wrong_run |= is_wrong;
-  if (self->task == NULL)
+  return self->task;
+}
+
+FlCheckReport *
+fl_rounding_allowance_get_report (FlRoundingAllowance *self, gboolean is_wrong)
+{
+  if (fl_rounding_allowance_get_task (self, is_wrong) == NULL)
     return NULL;
   if (is_wrong || self->options.timing == FL_CHECK_AT_ONCE)
-    return fl_check_task_wait (self->task);
+    return fl_check_task_wait (self->task, NULL);
   return fl_check_task_peek (self->task);
 }
 
@@ -375,7 +382,7 @@ const FlExpectation *
 fl_rounding_allowance_apply (FlRoundingAllowance *self, const FlExpectation *exact,
                              const FlReadback *suspect)
 {
-  const FlCheckReport *report = saves_work (self) ? fl_check_task_wait (self->task) : NULL;
+  const FlCheckReport *report = saves_work (self) ? fl_check_task_wait (self->task, NULL) : NULL;
 
   if (!is_of_same_kernel (exact) ||
       (report != NULL && fl_check_report_has_fault_of_access (report)))

@@ -22,6 +22,7 @@ typedef struct {
   const FlDeviceInfo *suspect;
   const FlDialect *dialect;
   FlCheckTiming timing;
+  gboolean checks_first_frame; /* Also of a simulation, whose contents then change. */
   gboolean has_many_cases; /* Each with contents and values of its own, as in a trace. */
   FlWaitOptions wait;
 } FlRoundingOptions;
@@ -44,5 +45,7 @@ const FlExpectation *fl_rounding_allowance_apply (FlRoundingAllowance *self,
                                                   const FlExpectation *exact,
                                                   const FlReadback *suspect);
 
-/* Of the present contents, or NULL. The allowance owns it. */
+/* Of the present contents, or NULL. The allowance owns them. The first wrong run starts a check if
+ * there is none, and the second function then waits for it. */
+FlCheckTask *fl_rounding_allowance_get_task (FlRoundingAllowance *self, gboolean is_wrong);
 FlCheckReport *fl_rounding_allowance_get_report (FlRoundingAllowance *self, gboolean is_wrong);

@@ -27,6 +27,10 @@ struct _FlFrameSource {
   const FlDeviceInfo *device;
   FlTotals first_totals; /* What holds before any frame; its counts are 0. */
 
+  /* Optional, and owned by the source: the checker's run of the case. Where outputs are fed back,
+   * it is replaced in a frame whose contents are to be checked too. */
+  FlCheckTask *check_task;
+
   /* Fills in @frame. */
   gboolean (*advance) (FlFrameSource *self, FlFrame *frame, FlPace pace, GError **error);
   void (*forget) (FlFrameSource *self); /* Optional: drops findings that it keeps itself. */

@@ -1,11 +1,22 @@
 #include "fl-frame.h"
 
+#include "fl-later.h"
+
 static const FlDetailsType no_details = { 0 };
 
 static void
 check_clear (gpointer data)
 {
   fl_diff_clear (&((FlCheck *) data)->diff);
+}
+
+static GArray *
+checks_new (void)
+{
+  GArray *checks = g_array_new (FALSE, FALSE, sizeof (FlCheck));
+
+  g_array_set_clear_func (checks, check_clear);
+  return checks;
 }
 
 FlFrame *
@@ -16,8 +27,7 @@ fl_frame_new (FlSimulation *simulation, FlDeviceInfo *device)
   self->simulation = fl_simulation_ref (simulation);
   self->device = fl_device_info_ref (device);
   self->details_type = &no_details;
-  self->checks = g_array_new (FALSE, FALSE, sizeof (FlCheck));
-  g_array_set_clear_func (self->checks, check_clear);
+  self->checks = checks_new ();
   return self;
 }
 
@@ -35,7 +45,15 @@ fl_frame_copy (const FlFrame *self)
   *copy = *self;
   fl_simulation_ref (copy->simulation);
   fl_device_info_ref (copy->device);
-  g_array_ref (copy->checks);
+  copy->checks = checks_new ();
+  for (guint i = 0; i < self->checks->len; i++) {
+    FlCheck check = *fl_frame_check (self, i);
+
+    check.diff = fl_diff_copy (&check.diff);
+    g_array_append_val (copy->checks, check);
+  }
+  copy->kernel_check = self->kernel_check != NULL ? fl_kernel_check_ref (self->kernel_check) : NULL;
+  copy->dissent = self->dissent != NULL ? fl_dissent_ref (self->dissent) : NULL;
   copy->work = self->work != NULL ? fl_case_ref (self->work) : NULL;
   copy->report = self->report != NULL ? fl_check_report_ref (self->report) : NULL;
   copy->printed = g_strdup (self->printed);
@@ -52,6 +70,8 @@ frame_clear (gpointer data)
   g_array_unref (self->checks);
   g_clear_pointer (&self->work, fl_case_unref);
   g_clear_pointer (&self->report, fl_check_report_unref);
+  g_clear_pointer (&self->kernel_check, fl_kernel_check_unref);
+  g_clear_pointer (&self->dissent, fl_dissent_unref);
   g_free (self->printed);
   g_clear_pointer (&self->ever_wrong, g_bytes_unref);
   if (self->details != NULL)
@@ -66,25 +86,10 @@ fl_frame_unref (FlFrame *self)
   g_atomic_rc_box_release_full (self, frame_clear);
 }
 
-static void
-unref_in_pool (gpointer frame, gpointer unused)
-{
-  fl_frame_unref (frame);
-}
-
-static gpointer
-start_releasing (gpointer unused)
-{
-  return g_thread_pool_new (unref_in_pool, NULL, 1, FALSE, NULL);
-}
-
 void
 fl_frame_unref_later (FlFrame *self)
 {
-  static GOnce once = G_ONCE_INIT;
-
-  if (self != NULL)
-    g_thread_pool_push (g_once (&once, start_releasing, NULL), self, NULL);
+  fl_release_later (self, (GDestroyNotify) fl_frame_unref);
 }
 
 void
@@ -99,8 +104,9 @@ fl_frame_set_details (FlFrame *self, const FlDetailsType *type, gpointer details
 void
 fl_frame_set_report (FlFrame *self, FlCheckReport *report)
 {
-  if (report == NULL)
+  if (report == NULL || report == self->report)
     return;
+  g_clear_pointer (&self->report, fl_check_report_unref);
   self->report = fl_check_report_ref (report);
   for (guint i = 0; i < self->checks->len; i++) {
     FlCheck *check = &g_array_index (self->checks, FlCheck, i);
@@ -108,6 +114,28 @@ fl_frame_set_report (FlFrame *self, FlCheckReport *report)
     if (!check->is_input && report->owners[check->buffer].kind != FL_OWNER_UNKNOWN)
       check->owners = report->owners[check->buffer];
   }
+}
+
+void
+fl_frame_set_kernel_check (FlFrame *self, FlKernelCheck *check)
+{
+  g_clear_pointer (&self->kernel_check, fl_kernel_check_unref);
+  self->kernel_check = fl_kernel_check_ref (check);
+  self->totals.kernel = check->summary;
+  if (check->frame_number == 0 || check->frame_number == self->number)
+    fl_frame_set_report (self, check->report);
+}
+
+void
+fl_frame_update_kernel_check (FlFrame **frame, FlKernelCheck *check)
+{
+  g_autoptr (FlFrame) before = NULL;
+
+  if (*frame == NULL || (*frame)->kernel_check == check)
+    return;
+  before = *frame;
+  *frame = fl_frame_copy (before);
+  fl_frame_set_kernel_check (*frame, check);
 }
 
 void

@@ -3,6 +3,7 @@
 
 #include "fl-check-report.h"
 #include "fl-diff.h"
+#include "fl-dissent.h"
 #include "fl-pattern.h"
 #include "fl-simulation.h"
 #include "fl-test.h"
@@ -77,6 +78,8 @@ struct _FlFrame {
   FlBasis basis;
   FlCheckReport *report; /* Tells who wrote each cell; may be NULL. */
   char *printed;         /* By its kernels; may be NULL. */
+  FlKernelCheck *kernel_check; /* NULL while it is pending, or if there is none. */
+  FlDissent *dissent; /* NULL unless the CPU references disagree. */
 
   FlTotals totals; /* Up to and including this frame, like the next two. */
   FlProgress progress;
@@ -106,6 +109,12 @@ void fl_frame_set_details (FlFrame *self, const FlDetailsType *type, gpointer de
 
 /* After its checks have been added. @report is of the frame's case, or NULL. */
 void fl_frame_set_report (FlFrame *self, FlCheckReport *report);
+
+/* Gives it the check's state and report too, after its totals are set. */
+void fl_frame_set_kernel_check (FlFrame *self, FlKernelCheck *check);
+
+/* Replaces a frame that has been handed out by a copy that has @check. */
+void fl_frame_update_kernel_check (FlFrame **frame, FlKernelCheck *check);
 
 /* Takes over the check's diff, which has been computed. */
 void fl_frame_add_check (FlFrame *self, FlCheck *check);

@@ -67,6 +67,13 @@ fl_history_clear (FlHistory *self)
   *self = (FlHistory){ 0 };
 }
 
+void
+fl_history_set_kernel_check (FlHistory *self, FlKernelCheck *check)
+{
+  for (guint i = 0; i < self->timeline.n_kept; i++)
+    fl_frame_update_kernel_check (&self->frames[i], check);
+}
+
 FlFrame *
 fl_history_find (const FlHistory *self, guint64 number)
 {

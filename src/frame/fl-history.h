@@ -29,6 +29,9 @@ typedef struct {
 void fl_history_add (FlHistory *self, FlFrame *frame);
 void fl_history_clear (FlHistory *self);
 
+/* Gives @check to the frames that are kept. */
+void fl_history_set_kernel_check (FlHistory *self, FlKernelCheck *check);
+
 /* NULL if that frame is not kept. */
 FlFrame *fl_history_find (const FlHistory *self, guint64 number);
 

@@ -2,10 +2,24 @@
  * it points to, unless fl_run_options_hold() was called on it. Any thread may call these. */
 #pragma once
 
+#include "fl-kernel-check.h"
 #include "fl-plant.h"
 #include "fl-reference.h"
 #include "fl-rounding-allowance.h"
 #include "fl-workload.h"
+
+/* A run whose case the checker has run too. It owns nothing. */
+typedef struct {
+  FlDeviceInfo *device;
+  const FlRunOptions *options;
+  FlCheckReport *report;
+  FlFrame *frame; /* NULL if the run failed first. */
+  GError *error;  /* That it failed with, or NULL. */
+  GCancellable *cancellable;
+} FlCheckedRunInput;
+
+/* Weighs what the checker found. It blocks, and never returns NULL. */
+typedef FlKernelCheck *FlCheckKernelFunc (const FlCheckedRunInput *input);
 
 struct _FlRunOptions {
   FlConfig config;
@@ -17,6 +31,13 @@ struct _FlRunOptions {
   FlDraft *draft;
   FlReference reference;
   FlCheckTiming check_timing;
+
+  /* Optional: with fl_check_run() here, frames get an FlKernelCheck. They wait for it only with
+   * FL_CHECK_AT_ONCE. The second is called on another thread, with the data below, when it is made.
+   * The third ends the check alone. */
+  FlCheckKernelFunc *check_kernel;
+  void (*on_checked) (FlKernelCheck *check, gpointer data);
+  GCancellable *check_cancellable;
 
   /* Optional: the workload is set up as for this device, whichever it runs on. */
   const FlDeviceInfo *tuned_for;

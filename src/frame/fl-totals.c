@@ -16,8 +16,17 @@ fl_totals_add (FlTotals *self, const FlTotals *other)
   self->most_cells_wrong = MAX (self->most_cells_wrong, other->most_cells_wrong);
   self->seconds += other->seconds;
   self->plant = MAX (self->plant, other->plant);
+  if (other->kernel.state > self->kernel.state)
+    self->kernel = other->kernel;
   if (self->first_bad_frame == 0)
     self->first_bad_frame = other->first_bad_frame;
+}
+
+/* Then wrong cells are nobody's fault. */
+static gboolean
+rests_on_guess (const FlTotals *self)
+{
+  return self->kernel.state == FL_KERNEL_GUESSED && self->plant == FL_PLANT_NONE;
 }
 
 FlStatus
@@ -31,12 +40,17 @@ fl_totals_get_status (const FlTotals *self, const GError *error)
     return FL_STATUS_UNSUPPORTED;
   if (error != NULL)
     return FL_STATUS_ERROR;
+  if (rests_on_guess (self))
+    return FL_STATUS_UNVERIFIED;
   if (self->cells_wrong > 0 && self->cells_wrong == self->cells_slight)
     return FL_STATUS_DIFFERS;
   if (self->cells_wrong > 0)
     return self->relaxed_maths && self->plant == FL_PLANT_NONE ? FL_STATUS_DIFFERS
                                                                : FL_STATUS_MISMATCH;
   if (self->cells_checked == 0 || fl_basis_is_doubted (&self->basis))
+    return FL_STATUS_UNVERIFIED;
+  /* A kernel with a fault has no right result, so agreement proves nothing. */
+  if (self->kernel.state >= FL_KERNEL_PENDING)
     return FL_STATUS_UNVERIFIED;
   return self->cells_rounding > 0 ? FL_STATUS_ROUNDING : FL_STATUS_MATCH;
 }
@@ -137,6 +151,8 @@ fl_totals_describe_result (const FlTotals *self)
 {
   FlStatus status = fl_totals_get_status (self, NULL);
 
+  if (rests_on_guess (self))
+    return g_strdup (_ ("The kernel fails with guessed values"));
   if (self->cells_wrong > 0 && self->basis.repeats)
     return fl_totals_describe_frames (self);
   if (self->cells_wrong > 0 && self->words != NULL)
@@ -144,6 +160,8 @@ fl_totals_describe_result (const FlTotals *self)
   if (self->cells_wrong > 0)
     return describe_wrong_cells (self, status == FL_STATUS_DIFFERS);
 
+  if (self->kernel.state == FL_KERNEL_FAULTY)
+    return g_strdup (_ (self->kernel.fault));
   if (status == FL_STATUS_MATCH && fl_basis_is_known (&self->basis) &&
       !fl_basis_is_from_cpu (&self->basis))
     return g_strdup (_ ("Identical to the reference"));
@@ -153,7 +171,11 @@ fl_totals_describe_result (const FlTotals *self)
     return g_strdup (_ ("Within permitted rounding"));
   if (self->frames_checked == 0)
     return g_strdup (_ ("Nothing checked yet"));
-  return g_strdup (self->cells_checked == 0 ? _ ("Nothing was written") : _ ("Not verified"));
+  if (self->cells_checked == 0)
+    return g_strdup (_ ("Nothing was written"));
+  if (self->kernel.state == FL_KERNEL_PENDING)
+    return g_strdup (_ ("The kernel is not checked yet"));
+  return g_strdup (_ ("Not verified"));
 }
 
 char *
@@ -195,7 +217,8 @@ fl_totals_describe_basis (const FlTotals *self)
                             basis->recording == FL_RECORDING_MATCHED
                                 ? _ ("The outputs are those that were recorded.")
                                 : _ ("The outputs differ from those that were recorded."));
-  if (self->cells_wrong > 0 && self->cells_wrong == self->cells_slight)
+  if (self->cells_wrong > 0 && self->cells_wrong == self->cells_slight &&
+      self->kernel.state != FL_KERNEL_FAULTY)
     g_string_append_printf (text, " %s",
                             _ ("Rounding may explain the difference; a diagnosis will tell."));
   return g_strchug (g_string_free (text, FALSE));

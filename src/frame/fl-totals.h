@@ -3,6 +3,7 @@
 #pragma once
 
 #include "fl-basis.h"
+#include "fl-kernel-check.h"
 #include "fl-plant.h"
 #include "fl-workload.h"
 
@@ -27,6 +28,7 @@ struct _FlTotals {
   const char *mistake;    /* The id of a deliberate one in the kernel, or NULL. */
   gboolean relaxed_maths; /* The user's build options let the device compute other values. */
   FlBasis basis;
+  FlKernelSummary kernel;
   guint64 most_cells_wrong;  /* In any one frame. */
   const FlErrorWords *words; /* Or NULL. */
 };

@@ -1,10 +1,13 @@
 frame_sources = files(
   'fl-basis.c',
+  'fl-cell-set.c',
+  'fl-dissent.c',
   'fl-findings.c',
   'fl-frame-source.c',
   'fl-frame.c',
   'fl-freeze.c',
   'fl-history.c',
+  'fl-kernel-check.c',
   'fl-kernels.c',
   'fl-plant.c',
   'fl-run-options.c',

@@ -90,15 +90,24 @@ from_defects (const FlDiagnosis *diagnosis)
 }
 
 void
-fl_json_set_diagnosis (JsonObject *object, const FlDiagnosis *diagnosis)
+fl_json_set_kernel_findings (JsonObject *object, const FlDiagnosis *diagnosis)
 {
   static const char *const coverages[] = { [FL_COVERED_NOTHING] = "none",
                                            [FL_COVERED_PART] = "partial",
                                            [FL_COVERED_ENOUGH] = "partial",
                                            [FL_COVERED_ALL] = "full" };
   FlCoverage coverage = fl_evidence_get_coverage (&diagnosis->evidence);
-  g_autofree char *headline = fl_diagnosis_write_headline (diagnosis);
   g_autoptr (GPtrArray) unchecked = fl_diagnosis_list_unchecked (diagnosis);
+
+  json_object_set_array_member (object, "findings", from_defects (diagnosis));
+  json_object_set_string_member (object, "kernel_check", coverages[coverage]);
+  fl_json_set_sentences (object, "not_checked", unchecked);
+}
+
+void
+fl_json_set_diagnosis (JsonObject *object, const FlDiagnosis *diagnosis)
+{
+  g_autofree char *headline = fl_diagnosis_write_headline (diagnosis);
   g_autoptr (GPtrArray) advice = fl_diagnosis_list_advice (diagnosis);
   JsonArray *causes = json_array_new ();
 
@@ -109,11 +118,9 @@ fl_json_set_diagnosis (JsonObject *object, const FlDiagnosis *diagnosis)
   json_object_set_string_member (object, "verdict", fl_verdict_kinds[diagnosis->verdict.kind].id);
   json_object_set_array_member (object, "causes", causes);
   json_object_set_array_member (object, "experiments", from_results (diagnosis->results));
-  json_object_set_array_member (object, "findings", from_defects (diagnosis));
+  fl_json_set_kernel_findings (object, diagnosis);
   fl_json_set_guessed_names (object, diagnosis->guessed);
-  json_object_set_string_member (object, "kernel_check", coverages[coverage]);
   json_object_set_int_member (object, "runs", diagnosis->runs);
   json_object_set_int_member (object, "runs_failed", diagnosis->failed_runs);
-  fl_json_set_sentences (object, "not_checked", unchecked);
   fl_json_set_sentences (object, "next_steps", advice);
 }

@@ -30,6 +30,9 @@ void fl_json_set_findings (JsonObject *object, const FlFrame *frame, const FlFin
 /* Sets `verdict` and what goes with it, and makes the headline the `message`. */
 void fl_json_set_diagnosis (JsonObject *object, const FlDiagnosis *diagnosis);
 
+/* Of that, only `findings`, `kernel_check` and `not_checked`. */
+void fl_json_set_kernel_findings (JsonObject *object, const FlDiagnosis *diagnosis);
+
 JsonObject *fl_json_from_defect (const FlDefect *defect, gboolean is_cause,
                                  const char *description);
 

@@ -12,6 +12,7 @@
 #include "fl-report.h"
 #include "fl-repro.h"
 #include "fl-shrink-source.h"
+#include "fl-run-check.h"
 #include "fl-shrink.h"
 #include "fl-sim.h"
 #include "fl-snapshot.h"
@@ -129,6 +130,7 @@ write_json (Writer *self)
     totals.cells_rounding = frame->cells_rounding;
     totals.cells_slight = frame->cells_slight;
   }
+  totals.kernel = fl_diagnosis_summarise_kernel (self->diagnosis);
   json_object_set_int_member (json, "report_version", FL_REPORT_VERSION);
   json_object_set_string_member (json, "faultline_version", FL_VERSION);
   json_object_set_string_member (json, "name", self->test->work->title);

@@ -16,6 +16,8 @@ typedef struct {
   const FlExpectation *answer; /* That, with the allowance for the latest run. */
   FlTest *test;                /* With the next frame's contents. */
   gboolean has_reference;      /* A twin or a device, in place of the CPU. */
+  gboolean checks_kernel;      /* Then the run gives the frames their report. */
+  FlDissent *dissent;          /* Of the exact expectation, or NULL. */
   guint64 frames_run;
 } CaseSource;
 
@@ -48,6 +50,7 @@ feed_back (CaseSource *self, const FlFrame *frame, const FlReadback *readback)
   fl_test_unref (self->test);
   self->test = next;
   self->exact = NULL;
+  g_clear_pointer (&self->dissent, fl_dissent_unref);
   self->answer = NULL;
   fl_rounding_allowance_begin (self->rounding, work);
 }
@@ -72,6 +75,7 @@ note_answer (const CaseSource *self, FlFrame *frame, const FlReadback *readback)
     basis->cells_unwritten = frame->cells_checked;
   frame->cells_checked -= basis->cells_unwritten;
   basis->origin = answer->origin;
+  frame->dissent = self->dissent != NULL ? fl_dissent_ref (self->dissent) : NULL;
   basis->repeats = !fl_case_feeds_back (self->test->work);
 
   if (fl_test_has_recorded (self->test))
@@ -97,14 +101,15 @@ static gboolean
 find_answer (CaseSource *self, const FlReadback *readback, GError **error)
 {
   gboolean is_planted = self->source.plant != FL_PLANT_NONE;
+  gboolean is_first = self->exact == NULL;
   g_autoptr (FlReadback) undamaged = NULL;
 
-  if (self->exact == NULL && is_planted) {
+  if (is_first && is_planted) {
     undamaged = fl_executor_run (self->executor, self->test->work, error);
     if (undamaged == NULL)
       return FALSE;
   }
-  if (self->exact == NULL) {
+  if (is_first) {
     const FlReadback *first = is_planted ? undamaged : readback;
 
     if (!self->has_reference)
@@ -117,7 +122,31 @@ find_answer (CaseSource *self, const FlReadback *readback, GError **error)
       fl_rounding_allowance_apply (self->rounding, self->exact, first);
   }
   self->answer = fl_rounding_allowance_apply (self->rounding, self->exact, readback);
+  if (is_first)
+    self->dissent = fl_dissent_find (self->answer);
   return !g_cancellable_set_error_if_cancelled (self->source.cancellable, error);
+}
+
+static void
+offer_check (CaseSource *self, gboolean is_wrong)
+{
+  FlCheckTask *task = fl_rounding_allowance_get_task (self->rounding, is_wrong);
+
+  if (task == NULL || task == self->source.check_task)
+    return;
+  g_clear_pointer (&self->source.check_task, fl_check_task_unref);
+  self->source.check_task = fl_check_task_ref (task);
+}
+
+static void
+note_check (CaseSource *self, FlFrame *frame)
+{
+  gboolean is_wrong = frame->cells_wrong > 0;
+
+  if (self->checks_kernel)
+    offer_check (self, is_wrong);
+  else
+    fl_frame_set_report (frame, fl_rounding_allowance_get_report (self->rounding, is_wrong));
 }
 
 static gboolean
@@ -136,8 +165,7 @@ advance (FlFrameSource *source, FlFrame *frame, FlPace pace, GError **error)
   for (guint i = 0; i < self->test->work->buffers->len; i++)
     fl_results_set (&expecting->results[i], &self->answer->test->results[i]);
   fl_frame_compare (frame, expecting, readback, source->pool);
-  fl_frame_set_report (frame,
-                       fl_rounding_allowance_get_report (self->rounding, frame->cells_wrong > 0));
+  note_check (self, frame);
   frame->number = ++self->frames_run;
   if (frame->cells_wrong == 0 && !fl_printed_check (launched->work, readback->values, error)) {
     frame->cells_checked = 0;
@@ -158,6 +186,8 @@ case_source_free (FlFrameSource *source)
 
   /* The executor owns the worker. */
   g_clear_pointer (&self->executor, fl_executor_free);
+  g_clear_pointer (&source->check_task, fl_check_task_unref);
+  g_clear_pointer (&self->dissent, fl_dissent_unref);
   g_clear_pointer (&self->rounding, fl_rounding_allowance_free);
   g_clear_pointer (&self->runner, fl_reference_runner_free);
   g_clear_pointer (&self->dialect, fl_dialect_free);
@@ -173,6 +203,7 @@ begin_references (CaseSource *self, const FlRunOptions *options, const FlWaitOpt
   FlRoundingOptions rounding = { .devices = options->reference.devices,
                                  .suspect = device,
                                  .timing = options->check_timing,
+                                 .checks_first_frame = options->check_kernel != NULL,
                                  .wait = *wait };
 
   self->has_reference = options->reference.twin != NULL || options->reference.device != NULL;
@@ -181,6 +212,9 @@ begin_references (CaseSource *self, const FlRunOptions *options, const FlWaitOpt
   rounding.dialect = self->dialect;
   self->rounding = fl_rounding_allowance_new (&rounding);
   fl_rounding_allowance_begin (self->rounding, self->test->work);
+  self->checks_kernel = options->check_kernel != NULL;
+  if (self->checks_kernel)
+    offer_check (self, FALSE);
 }
 
 static gboolean

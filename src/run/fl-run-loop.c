@@ -70,12 +70,16 @@ fl_run_to_end (FlDeviceInfo *device, const FlRunOptions *options, const FlRunLoo
                GCancellable *cancellable, FlRunResult *result)
 {
   g_autoptr (FlRun) run = fl_run_new (device, options, cancellable, &result->error);
+  FlKernelCheck *check;
 
   if (run == NULL) {
     g_debug ("The run did not start: %s", result->error->message);
     return;
   }
   run_frames (run, loop, result, &result->error);
+  check = fl_run_finish_check (run, result->error);
+  if (check != NULL)
+    result->kernel_check = fl_kernel_check_ref (check);
   result->totals = *fl_run_get_totals (run);
   g_debug ("The run ended after %" G_GUINT64_FORMAT " frames, with the status %s",
            result->totals.frames_checked,
@@ -106,5 +110,6 @@ fl_run_result_clear (FlRunResult *self)
 {
   g_clear_pointer (&self->first_bad, fl_frame_unref);
   g_clear_pointer (&self->latest, fl_frame_unref);
+  g_clear_pointer (&self->kernel_check, fl_kernel_check_unref);
   g_clear_error (&self->error);
 }

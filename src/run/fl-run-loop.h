@@ -38,6 +38,7 @@ typedef struct {
   FlFrame *first_bad;
   FlFrame *latest; /* The last bad frame, or else the last. Of cumulative frames, the last. */
   GError *error;
+  FlKernelCheck *kernel_check; /* Or NULL. */
 } FlRunResult;
 
 /* Starts a run, loops, and ends it. If it cannot start, only the error is set. */

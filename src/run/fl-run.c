@@ -1,5 +1,6 @@
 #include "fl-run.h"
 
+#include "fl-check-job.h"
 #include "fl-kernels.h"
 
 struct _FlRun {
@@ -10,6 +11,10 @@ struct _FlRun {
   gboolean plant_built;
   FlTotals totals;
   GBytes *ever_wrong;
+
+  FlCheckJob *check_job;
+  const FlCheckTask *checked_task; /* That job's. */
+  FlKernelCheck *kernel_check;     /* The latest that has been made. */
 };
 
 /* A case may bring a planted fault of its own. */
@@ -20,6 +25,10 @@ reset_totals (FlRun *self)
 
   self->totals = source->first_totals;
   self->totals.plant = source->plant;
+  if (self->kernel_check != NULL)
+    self->totals.kernel = self->kernel_check->summary;
+  else if (source->check_task != NULL)
+    self->totals.kernel.state = FL_KERNEL_PENDING;
   if (source->plant == FL_PLANT_NONE)
     self->totals.plant = fl_plant_of_case (source->simulation->work);
 }
@@ -57,6 +66,8 @@ fl_run_new (FlDeviceInfo *device, const FlRunOptions *options, GCancellable *can
 void
 fl_run_free (FlRun *self)
 {
+  g_clear_pointer (&self->check_job, fl_check_job_free);
+  g_clear_pointer (&self->kernel_check, fl_kernel_check_unref);
   if (self->source != NULL)
     self->source->free (self->source);
   g_clear_pointer (&self->ever_wrong, g_bytes_unref);
@@ -129,6 +140,57 @@ count_frame (FlRun *self, FlFrame *frame)
     totals->first_bad_frame = frame->number;
 }
 
+static void
+take_kernel_check (FlRun *self, FlKernelCheck *check)
+{
+  if (check == NULL || check == self->kernel_check)
+    return;
+  g_clear_pointer (&self->kernel_check, fl_kernel_check_unref);
+  self->kernel_check = fl_kernel_check_ref (check);
+  self->totals.kernel = check->summary;
+}
+
+static void
+start_check (FlRun *self, const FlFrame *frame, const GError *error)
+{
+  g_clear_pointer (&self->check_job, fl_check_job_free);
+  self->checked_task = self->source->check_task;
+  self->check_job = fl_check_job_start (&(FlCheckJobInput){ .device = self->device,
+                                                            .options = &self->options,
+                                                            .cancellable = self->source->cancellable,
+                                                            .task = self->source->check_task,
+                                                            .frame = frame,
+                                                            .error = error });
+}
+
+static void
+add_kernel_check (FlRun *self, FlFrame *frame)
+{
+  gboolean waits = self->options.check_timing == FL_CHECK_AT_ONCE;
+  gboolean is_settled;
+
+  if (self->check_job != NULL)
+    take_kernel_check (self, fl_check_job_peek (self->check_job));
+  /* A later frame of a simulation cannot undo a fault. */
+  is_settled = self->totals.kernel.state == FL_KERNEL_FAULTY;
+  if (self->source->check_task != self->checked_task && !is_settled)
+    start_check (self, frame, NULL);
+  if (self->check_job != NULL && waits)
+    take_kernel_check (self, fl_check_job_wait (self->check_job));
+  if (self->kernel_check != NULL)
+    fl_frame_set_kernel_check (frame, self->kernel_check);
+}
+
+FlKernelCheck *
+fl_run_finish_check (FlRun *self, const GError *error)
+{
+  if (self->check_job == NULL && self->source->check_task != NULL && fl_error_is_symptom (error))
+    start_check (self, NULL, error);
+  if (self->check_job != NULL)
+    take_kernel_check (self, fl_check_job_wait (self->check_job));
+  return self->kernel_check;
+}
+
 FlFrame *
 fl_run_advance (FlRun *self, FlPace pace, GError **error)
 {
@@ -153,6 +215,7 @@ fl_run_advance (FlRun *self, FlPace pace, GError **error)
   self->totals.bytes_moved = frame->progress.bytes_moved;
   frame->totals = self->totals;
   frame->ever_wrong = self->ever_wrong != NULL ? g_bytes_ref (self->ever_wrong) : NULL;
+  add_kernel_check (self, frame);
   return g_steal_pointer (&frame);
 }
 

@@ -16,6 +16,10 @@ void fl_run_free (FlRun *self);
 /* Runs and checks the next frame, which the caller owns. After a failure the run is over. */
 FlFrame *fl_run_advance (FlRun *self, FlPace pace, GError **error);
 
+/* Waits for the kernel's check, also after the run has failed with @error, which may be NULL. The
+ * run owns the result, which is NULL if there is no check or it was cancelled. */
+FlKernelCheck *fl_run_finish_check (FlRun *self, const GError *error);
+
 const FlTotals *fl_run_get_totals (FlRun *self);
 
 /* Starts the totals afresh and forgets where cells were wrong. */

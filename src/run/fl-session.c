@@ -128,8 +128,13 @@ record (FlSession *self, FlFrame *frame)
 }
 
 static void
-publish (FlSession *self, FlFrame *frame)
+publish (FlSession *self, FlFrame *made)
 {
+  g_autoptr (FlFrame) frame = fl_frame_ref (made);
+
+  /* The check may have ended since the frame was made. */
+  if (self->report.kernel_check != NULL)
+    fl_frame_update_kernel_check (&frame, self->report.kernel_check);
   if (self->pause_at_fault && frame->cells_wrong > 0 && frame->totals.frames_wrong == 1) {
     self->report.pause_wanted = TRUE;
     self->steps_due = 0;
@@ -210,10 +215,27 @@ on_frame (FlFrame *frame, double fraction_done, gpointer data, GError **error)
 static void
 on_slow (const char *doing, gpointer data)
 {
-  FlSession *self = data;
+  FlSession *self = ((Pacer *) data)->session;
   LOCK (self);
 
   fl_text_take (&self->report.slow_request, g_strdup (doing));
+  notify_changed (self);
+}
+
+/* No further frame may come to bring the check, so the frames so far get it. */
+static void
+on_checked (FlKernelCheck *check, gpointer data)
+{
+  Pacer *pacer = data;
+  FlSession *self = pacer->session;
+  LOCK (self);
+
+  if (g_cancellable_is_cancelled (pacer->cancellable))
+    return;
+  g_clear_pointer (&self->report.kernel_check, fl_kernel_check_unref);
+  self->report.kernel_check = fl_kernel_check_ref (check);
+  fl_frame_update_kernel_check (&self->report.frame, check);
+  fl_history_set_kernel_check (&self->history, check);
   notify_changed (self);
 }
 
@@ -231,7 +253,8 @@ run_next (FlSession *self)
   FlRun *run;
 
   options.on_slow = on_slow;
-  options.data = self;
+  options.on_checked = on_checked;
+  options.data = &pacer;
   fl_run_options_hold (&options);
   g_mutex_unlock (&self->lock);
   run = fl_run_new (device, &options, cancellable, &error);
@@ -245,12 +268,14 @@ run_next (FlSession *self)
 
   if (!g_cancellable_is_cancelled (cancellable)) {
     self->report.state = FL_SESSION_FAILED;
-    self->report.error = g_steal_pointer (&error);
+    self->report.error = error != NULL ? g_error_copy (error) : NULL;
     self->report.frames_per_second = 0;
     end_recording (self);
     notify_changed (self);
   }
   g_mutex_unlock (&self->lock);
+  if (run != NULL)
+    fl_run_finish_check (run, error);
   g_clear_pointer (&run, fl_run_free);
   g_mutex_lock (&self->lock);
 }
@@ -323,6 +348,7 @@ fl_session_start (FlSession *self, FlDeviceInfo *device, const FlRunOptions *opt
   fl_history_clear (&self->history);
   fl_frame_unref_later (g_steal_pointer (&self->report.frame));
   g_clear_error (&self->report.error);
+  fl_kernel_check_unref_later (g_steal_pointer (&self->report.kernel_check));
   self->report.frames_per_second = 0;
   self->report.state = device != NULL ? FL_SESSION_STARTING : FL_SESSION_IDLE;
   wake_thread (self);
@@ -429,6 +455,8 @@ fl_session_take_report (FlSession *self, FlSessionReport *report)
     report->seconds_waiting = (double) (g_get_monotonic_time () - self->frame_start_us) / 1e6;
   if (report->frame != NULL)
     fl_frame_ref (report->frame);
+  if (report->kernel_check != NULL)
+    fl_kernel_check_ref (report->kernel_check);
   if (report->error != NULL)
     report->error = g_error_copy (report->error);
   self->report.frames_recorded = 0;
@@ -439,6 +467,7 @@ void
 fl_session_report_clear (FlSessionReport *report)
 {
   g_clear_pointer (&report->frame, fl_frame_unref);
+  fl_kernel_check_unref_later (g_steal_pointer (&report->kernel_check));
   g_clear_error (&report->error);
   g_clear_error (&report->recording_error);
   g_clear_pointer (&report->slow_request, g_free);

@@ -22,6 +22,7 @@ typedef struct {
   gboolean pause_wanted;
   FlFrame *frame; /* The latest, or NULL. */
   GError *error;  /* Why it failed. */
+  FlKernelCheck *kernel_check; /* As in the frame, but also if the run failed before it had one. */
   double frames_per_second;
   double seconds_waiting; /* For the frame that the device is working on. */
   char *slow_request;     /* What the driver has been doing for a while, or NULL. */

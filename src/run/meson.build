@@ -3,6 +3,7 @@ run_sources = files(
   'fl-case-frame.c',
   'fl-case-source.c',
   'fl-case-workload.c',
+  'fl-check-job.c',
   'fl-checkup.c',
   'fl-open.c',
   'fl-run-loop.c',

@@ -1,6 +1,5 @@
 #include "fl-extent.h"
 
-#include "fl-defect.h"
 #include "fl-outputs.h"
 #include "fl-substitution.h"
 #include "fl-text.h"
@@ -30,8 +29,8 @@ fl_has_fault_and_wrong_cells (const FlDiagnosisState *state)
          frame != NULL && frame->cells_wrong > 0;
 }
 
-static gboolean
-is_unbounded (const FlDefect *defect)
+gboolean
+fl_defect_may_reach_any_cell (const FlDefect *defect)
 {
   gboolean is_stray = defect->fault == FL_FAULT_OUTSIDE || defect->fault == FL_FAULT_MISALIGNED;
 
@@ -55,7 +54,7 @@ find_reach (const FlDiagnosisState *state)
     reach.faults |= FL_VARIATIONS (defect->fault);
     reach.taint.marks |= fl_fault_get_mark (defect->fault);
     reach.only_reads &= defect->fault == FL_FAULT_OUTSIDE && !defect->accesses[0].writes;
-    reach.is_unbounded |= is_unbounded (defect);
+    reach.is_unbounded |= fl_defect_may_reach_any_cell (defect);
   }
   return reach;
 }

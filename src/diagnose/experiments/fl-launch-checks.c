@@ -165,7 +165,9 @@ fl_check_launches (FlDiagnosisState *state, FlExperimentResult *result)
   g_autoptr (GError) error = NULL;
   FlCauses causes;
 
-  if (frame != NULL && frame->report != NULL)
+  if (state->record->report != NULL)
+    state->report = fl_check_report_ref (state->record->report);
+  else if (frame != NULL && frame->report != NULL)
     state->report = fl_check_report_ref (frame->report);
   else
     state->report = fl_check_report_make (state->cpu_work, &state->checking, &error);

@@ -87,7 +87,7 @@ list_compilers (const FlDiagnosisState *state)
     if (g_str_equal (((FlDeviceInfo *) g_ptr_array_index (compilers, i))->platform,
                      state->device->platform))
       g_ptr_array_remove_index (compilers, i);
-  if (state->record->error == NULL)
+  if (state->record->error == NULL && !state->record->spares_device)
     g_ptr_array_insert (compilers, 0, state->device);
   return compilers;
 }

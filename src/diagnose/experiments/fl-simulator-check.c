@@ -294,7 +294,11 @@ find_limit (const FlDiagnosisState *state)
 gboolean
 fl_wants_simulator (const FlDiagnosisState *state)
 {
-  if (state->evidence.coverage < FL_COVERED_ALL && state->evidence.defects == 0)
+  gboolean is_open = state->evidence.coverage < FL_COVERED_ALL && state->evidence.defects == 0;
+
+  if (state->record->is_routine)
+    return is_open && fl_simulator_is_quick (state->work, state->facts.operations);
+  if (is_open)
     return TRUE;
   return fl_simulator_is_quick (state->work, state->facts.operations) ||
          (state->evidence.was_wrong && state->evidence.defects == 0);

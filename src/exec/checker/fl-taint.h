@@ -15,6 +15,9 @@ gboolean fl_taint_can_be_followed (const FlCheckReport *report);
 
 gboolean fl_taint_has_cell (const FlTaint *self, guint buffer, gsize cell);
 
+/* The same, without the cells that nobody wrote. */
+gboolean fl_taint_wrote_cell (const FlTaint *self, guint buffer, gsize cell);
+
 /* Whether more than half of all work-items have the marks. */
 gboolean fl_taint_is_widespread (const FlTaint *self);
 
