@@ -7,7 +7,7 @@ _faultline() {
 
   for word in "${COMP_WORDS[@]:1:COMP_CWORD-1}"; do
     [[ $word != -- ]] || return
-    [[ $program != *-cli || -n $command || ! $word =~ ^(devices|scenarios|run|diagnose|show|capture|checkup|bench)$ ]] ||
+    [[ $program != *-cli || -n $command || ! $word =~ ^(devices|scenarios|run|diagnose|explain|show|capture|checkup|bench)$ ]] ||
       command=$word
   done
   [[ $previous != = ]] || previous=${COMP_WORDS[COMP_CWORD - 2]}
@@ -16,7 +16,7 @@ _faultline() {
   --plant) words='stripe noise bitflip stuck-bit race' ;;
   --view) words='overlay device cpu diff split' ;;
   --device | --reference-device) words=$("$cli" devices --json | sed -n 's/.*"id" : "\([-a-z0-9\/]*\)".*/\1/p') ;;
-  --scenario | run | diagnose | bench) words=$(LC_ALL=C "$cli" scenarios | grep -o '^[a-z]*') ;;
+  --scenario | run | diagnose | explain | bench) words=$(LC_ALL=C "$cli" scenarios | grep -o '^[a-z]*') ;;
   *) [[ $program != *-cli || -n $command ]] || words=$(LC_ALL=C "$cli" --help | grep -oP '^  \K[a-z]+') ;;
   esac
   [[ $current != -* ]] || words=$(LC_ALL=C "$program" ${command:+"$command"} --help | grep -oP ' \K--[a-z-]+')

@@ -4,6 +4,7 @@
  *   FAULTLINE_CHECKS       1 if faults are logged; 0 if the kernel is only made safe to vary
  *   FAULTLINE_BY_GROUP     1 if work-items are numbered group by group; 0 if groups mean nothing
  *   FAULTLINE_N_OBJECTS, FAULTLINE_FIRST_SITE, FAULTLINE_N_SITES, FAULTLINE_LOCAL_SHADOW
+ *   FAULTLINE_WATCHES_CHECKED  only if watch.cl has come before
  *   faultline_objects      for each object: size, start of its shadow, log2 of a granule, flags
  *   faultline_mark_of      for each fault, the mark that its work-item gets
  *   FAULTLINE_OUTSIDE…     the constants of fl-checker-protocol.h
@@ -56,6 +57,9 @@ typedef struct {
   uint path_hash;
   uint declared; /* Bits for the variables that clang warns of, once they have been declared. */
   size_t base[FAULTLINE_N_OBJECTS];
+#ifdef FAULTLINE_WATCHES_CHECKED
+  faultline_watch watch;
+#endif
 } faultline_state;
 
 /* All but the object and the offset is constant at a site. */
@@ -75,6 +79,22 @@ faultline_varies (const faultline_state *state, uint site, uint kind)
   return (state->varied >> kind & 1) && site - state->first_varied_site < state->n_varied_sites;
 }
 
+/* The watched work-item's accesses and faults go into its log, between its values. */
+#ifdef FAULTLINE_WATCHES_CHECKED
+#define FAULTLINE_IS_WATCHED(state) (state)->watch.is_on
+#define FAULTLINE_WATCHED_ITEM(state) (state)->watch.item
+#define FAULTLINE_NOTE(state, site, kind, ...)                                                     \
+  do {                                                                                             \
+    long data[] = { __VA_ARGS__ };                                                                 \
+    if ((state)->watch.log[1] < FAULTLINE_MOST_STEPS)                                              \
+      faultline_append ((state)->watch.log, site, kind, data, sizeof data);                        \
+  } while (0)
+#else
+#define FAULTLINE_IS_WATCHED(state) false
+#define FAULTLINE_WATCHED_ITEM(state) 0
+#define FAULTLINE_NOTE(state, site, kind, ...)
+#endif
+
 /* The record of a site keeps the first work-item, so that findings do not change between runs. */
 FAULTLINE_CALLED void
 faultline_log (faultline_state *state, uint site, uint kind, uint object, long x, long y, long z)
@@ -84,6 +104,8 @@ faultline_log (faultline_state *state, uint site, uint kind, uint object, long x
       ((FAULTLINE_FIRST_SITE + site) * FAULTLINE_N_FAULTS + kind) * FAULTLINE_RECORD_WORDS;
   volatile __global long *values = (volatile __global long *) (record + 4);
 
+  if (FAULTLINE_IS_WATCHED (state))
+    FAULTLINE_NOTE (state, site, FAULTLINE_LOGGED_FAULT, kind, object, x, y, z);
   state->marks[state->item] |= faultline_mark_of[kind];
   if (record[0] < FAULTLINE_MOST_COUNTED)
     atomic_inc (record);
@@ -136,19 +158,6 @@ faultline_locate (const faultline_state *state, size_t address, uint object, uin
   return access;
 }
 
-FAULTLINE_INLINE bool
-faultline_admit (faultline_state *state, faultline_access access)
-{
-  ulong size = faultline_objects[access.object][0];
-  bool is_inside = access.size <= size && access.offset <= size - access.size;
-
-  if (is_inside && access.offset % access.alignment == 0)
-    return true;
-  faultline_report (state, access.site, is_inside ? FAULTLINE_MISALIGNED : FAULTLINE_OUTSIDE,
-                    access.object, access.offset, 0, 0);
-  return false;
-}
-
 FAULTLINE_INLINE long
 faultline_check_index (faultline_state *state, uint site, long index, uint length)
 {
@@ -176,6 +185,40 @@ faultline_get_entry (const faultline_state *state, uint object, size_t index)
 {
   return faultline_has (object, FAULTLINE_IS_LOCAL) ? state->local_shadow[index]
                                                     : state->shadow[index];
+}
+
+#ifdef FAULTLINE_WATCHES_CHECKED
+/* The writer is that of the first lane which is touched. */
+FAULTLINE_CALLED void
+faultline_note_access (faultline_state *state, faultline_access access, bool is_inside)
+{
+  uint first_lane = access.lanes != 0 ? 31 - clz (access.lanes & -access.lanes) : 0;
+  ulong writer = 0;
+
+  if (is_inside && faultline_has (access.object, FAULTLINE_HAS_WRITERS))
+    writer = faultline_get_entry (
+        state, access.object,
+        faultline_find_entry (access.object, access.offset + (first_lane << access.lane_shift)));
+  FAULTLINE_NOTE (state, access.site, FAULTLINE_LOGGED_ACCESS, access.object, access.offset, writer,
+                  state->marks[(uint) writer]);
+}
+#else
+#define faultline_note_access(state, access, is_inside)
+#endif
+
+FAULTLINE_INLINE bool
+faultline_admit (faultline_state *state, faultline_access access)
+{
+  ulong size = faultline_objects[access.object][0];
+  bool is_inside = access.size <= size && access.offset <= size - access.size;
+
+  if (FAULTLINE_IS_WATCHED (state))
+    faultline_note_access (state, access, is_inside);
+  if (is_inside && access.offset % access.alignment == 0)
+    return true;
+  faultline_report (state, access.site, is_inside ? FAULTLINE_MISALIGNED : FAULTLINE_OUTSIDE,
+                    access.object, access.offset, 0, 0);
+  return false;
 }
 
 FAULTLINE_INLINE uint
@@ -226,10 +269,13 @@ faultline_log_race (faultline_state *state, uint site, uint object, ulong offset
 {
   uint other = entry;
   bool is_in_group = other - state->first_of_group < state->group_items;
+  uint kind = is_in_group ? FAULTLINE_RACE : FAULTLINE_RACE_OF_GROUPS;
 
+  if (other == FAULTLINE_WATCHED_ITEM (state) && !FAULTLINE_IS_WATCHED (state))
+    FAULTLINE_NOTE (state, entry >> 50, FAULTLINE_LOGGED_RIVAL, kind, object, offset, state->item,
+                    site);
   state->marks[other] |= faultline_mark_of[FAULTLINE_RACE];
-  faultline_log (state, site, is_in_group ? FAULTLINE_RACE : FAULTLINE_RACE_OF_GROUPS, object,
-                 offset, other, entry >> 50);
+  faultline_log (state, site, kind, object, offset, other, entry >> 50);
 }
 
 /* The touched lanes that lie in the granule at @at bytes into the access. */
@@ -252,7 +298,8 @@ faultline_to_next_granule (faultline_access access, uint at)
   return granule - ((uint) access.offset + at) % granule;
 }
 
-/* The first reader stays until a barrier, since a later one that then writes would hide it. */
+/* The first reader stays until a barrier, since a later one that then writes would hide it. The
+ * watched work-item takes its place, so that it hears of the races that it is in. */
 FAULTLINE_INLINE void
 faultline_note_reader (faultline_state *state, faultline_access access, size_t index, uint manner)
 {
@@ -262,7 +309,7 @@ faultline_note_reader (faultline_state *state, faultline_access access, size_t i
   if (manner == FAULTLINE_PLAIN && known == FAULTLINE_UPDATE &&
       faultline_is_rival (state, access.object, reader))
     faultline_log_race (state, access.site, access.object, access.offset, reader);
-  else if (!faultline_is_unordered (state, access.object, reader) ||
+  else if (!faultline_is_unordered (state, access.object, reader) || FAULTLINE_IS_WATCHED (state) ||
            (known == FAULTLINE_ATOMIC && manner == FAULTLINE_PLAIN))
     faultline_set_entry (state, access.object, index, state->item, access.site, manner);
   else if (known == FAULTLINE_PLAIN && (uint) reader != state->item &&

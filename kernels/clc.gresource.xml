@@ -4,5 +4,6 @@
     <file>built-ins.txt</file>
     <file>checker-arithmetic.cl</file>
     <file>checker-memory.cl</file>
+    <file>watch.cl</file>
   </gresource>
 </gresources>

@@ -27,8 +27,7 @@ fl_capture_request_add_options (FlCaptureRequest *self, FlCommand *command, gboo
       N_ ("Do not make the program rebuild the kernels that it has cached") },
   };
 
-  command->more_entries = g_array_new (TRUE, TRUE, sizeof (GOptionEntry));
-  g_array_append_vals (command->more_entries, entries, all ? G_N_ELEMENTS (entries) : 1);
+  fl_command_add_entries (command, entries, all ? G_N_ELEMENTS (entries) : 1);
 }
 
 gboolean

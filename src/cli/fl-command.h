@@ -32,6 +32,15 @@ typedef struct {
 gboolean fl_command_parse (FlCommand *self, const char *operands, guint n_operands,
                            const GOptionEntry *entries, GError **error);
 
+/* Before parsing: more options, which are copied. */
+static inline void
+fl_command_add_entries (FlCommand *self, const GOptionEntry *entries, guint count)
+{
+  if (self->more_entries == NULL)
+    self->more_entries = g_array_new (TRUE, TRUE, sizeof (GOptionEntry));
+  g_array_append_vals (self->more_entries, entries, count);
+}
+
 FlDeviceList *fl_command_get_devices (FlCommand *self);
 FlDeviceInfo *fl_command_choose_device (FlCommand *self, GError **error);
 
@@ -46,6 +55,7 @@ int fl_exit_status (FlStatus status, const GError *error);
 int fl_devices_command (FlCommand *command);
 int fl_scenarios_command (FlCommand *command);
 int fl_run_command (FlCommand *command);
+int fl_explain_command (FlCommand *command);
 int fl_show_command (FlCommand *command);
 int fl_capture_command (FlCommand *command);
 int fl_bench_command (FlCommand *command);

@@ -175,6 +175,9 @@ fl_run_request_parse (FlRunRequest *self, FlCommand *command, GError **error)
       N_ ("A second case that should give the same outputs"), N_ ("FILE") },
     { "reference-device", 0, 0, G_OPTION_ARG_FILENAME, &self->reference_device,
       N_ ("Take the expected values from this device"), "D" },
+    { NULL },
+  };
+  const GOptionEntry saving_entries[] = {
     { "save", 0, 0, G_OPTION_ARG_FILENAME, &self->save_path, N_ ("Save the case as a .case file"),
       N_ ("FILE") },
     { "report", 0, 0, G_OPTION_ARG_FILENAME, &self->report_path,
@@ -191,12 +194,13 @@ fl_run_request_parse (FlRunRequest *self, FlCommand *command, GError **error)
       N_ ("Add a caption strip to pictures") },
     { "enlarge", 0, 0, G_OPTION_ARG_NONE, &self->snapshot.enlarged,
       N_ ("Enlarge small pictures by a whole factor") },
-    { NULL },
   };
 
   gboolean is_diagnosing = g_str_equal (command->name, "diagnose");
   gboolean is_of_case;
 
+  if (!g_str_equal (command->name, "explain"))
+    fl_command_add_entries (command, saving_entries, G_N_ELEMENTS (saving_entries));
   if (is_diagnosing)
     self->capture.command = take_program (command->arguments);
   fl_capture_request_add_options (&self->capture, command, is_diagnosing);

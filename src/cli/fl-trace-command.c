@@ -193,22 +193,49 @@ get_exit_status (const FlTraceCheck *check, const FlTraceDiagnosis *diagnosis)
   return fl_exit_status_of_verdict (diagnosis->verdict, fl_trace_diagnosis_found_fault (diagnosis));
 }
 
-int
-fl_trace_command (FlCommand *command, const FlRunRequest *request)
+static FlTraceCheck *
+check_trace (FlCommand *command, const FlRunRequest *request, GError **error)
 {
   const GArray *ranges = request->capture.command == NULL ? request->capture.ranges : NULL;
-  g_autoptr (GError) error = NULL;
-  g_autoptr (FlTrace) trace = open_trace (command, request, &error);
+  g_autoptr (FlTrace) trace = open_trace (command, request, error);
   g_autoptr (FlTraceCases) cases = NULL;
-  g_autoptr (FlTraceCheck) check = NULL;
-  g_autoptr (FlTraceDiagnosis) diagnosis = NULL;
 
-  if (trace == NULL || !check_ranges (trace, ranges, &error))
-    return fl_command_fail (command, error);
+  if (trace == NULL || !check_ranges (trace, ranges, error))
+    return NULL;
   cases = fl_trace_cases_new (trace, fl_command_get_devices (command), command->timeout_seconds,
                               fl_interrupt_get_cancellable ());
   fl_progress_show (0, _ ("Checking the launches…"));
-  check = fl_trace_check (cases, ranges, on_launch, NULL);
+  return fl_trace_check (cases, ranges, on_launch, NULL);
+}
+
+FlFrame *
+fl_trace_command_make_frame (FlCommand *command, const FlRunRequest *request, GError **error)
+{
+  g_autoptr (FlTraceCheck) check = check_trace (command, request, error);
+  g_autofree char *message = NULL;
+
+  if (check == NULL)
+    return NULL;
+  if (check->frame != NULL) {
+    json_object_set_int_member (command->result, "launch", check->shown->index);
+    fl_progress_clear ();
+    fl_command_print (command, _ ("Launch %1$u, “%2$s”\n"), check->shown->index, check->shown->kernel->title);
+    return fl_frame_ref (check->frame);
+  }
+  message = fl_trace_check_describe (check);
+  fl_fail (error, FL_ERROR_UNSUPPORTED, "%s", message);
+  return NULL;
+}
+
+int
+fl_trace_command (FlCommand *command, const FlRunRequest *request)
+{
+  g_autoptr (GError) error = NULL;
+  g_autoptr (FlTraceCheck) check = check_trace (command, request, &error);
+  g_autoptr (FlTraceDiagnosis) diagnosis = NULL;
+
+  if (check == NULL)
+    return fl_command_fail (command, error);
   conclude_check (command, check);
 
   if (g_str_equal (command->name, "diagnose"))

@@ -4,6 +4,7 @@ report_sources = files(
   'fl-c-literal.c',
   'fl-json-diagnosis.c',
   'fl-json-guesses.c',
+  'fl-json-story.c',
   'fl-json-trace.c',
   'fl-json.c',
   'fl-markdown.c',
@@ -17,7 +18,7 @@ report_sources = files(
   'fl-shrink.c',
 )
 
-report_uses = [diagnose_dep, json_dep, archive_dep]
+report_uses = [explain_dep, json_dep, archive_dep]
 report_dep = declare_dependency(
   link_with: static_library('fl-report', report_sources, report_resources,
     c_pch: gio_pch,

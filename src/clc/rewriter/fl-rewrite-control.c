@@ -56,7 +56,8 @@ governs_barrier (const FlRewriter *self, const FlNode *statement)
 static gboolean
 counts_barriers (const FlRewriter *self)
 {
-  return self->freedoms == 0 && self->result->facts.has_barriers;
+  return self->freedoms == 0 && self->watching == FL_WATCHING_NONE &&
+         self->result->facts.has_barriers;
 }
 
 char *
@@ -75,12 +76,15 @@ fl_rewrite_condition (FlRewriter *self, const FlNode *condition, const char *tex
       is_switch ? "" : "!!", text);
 }
 
-/* A run for freedom may leave groups out before their first barrier. If such a kernel has several
- * ends after a barrier, PoCL sends a whole group to the one that its first work-item takes. */
+/* A run for freedom, or a watched one, may leave groups out before their first barrier. If such a
+ * kernel has several ends after a barrier, PoCL sends a whole group to the one that its first
+ * work-item takes. */
 static gboolean
 needs_single_end (const FlRewriter *self)
 {
-  return self->freedoms != 0 && self->result->facts.has_barriers;
+  gboolean leaves_out = self->freedoms != 0 || self->watching == FL_WATCHING_CHECKED;
+
+  return leaves_out && self->result->facts.has_barriers;
 }
 
 const char *

@@ -3,12 +3,20 @@
 #include "fl-rewrite-control.h"
 #include "fl-rewrite-nodes.h"
 #include "fl-rewrite-variables.h"
+#include "fl-rewrite-watch.h"
 
 #include <glib/gi18n.h>
 
-#define KERNEL_PARAMETERS                                                                          \
+#define CHECKER_PARAMETERS                                                                         \
   "__global uint *faultline_records, __global ulong *faultline_shadow, "                           \
   "__global uchar *faultline_marks, uint8 faultline_settings"
+#define WATCH_PARAMETERS "__global uint *faultline_watch_log, uint8 faultline_watch_settings"
+
+static const char *const kernel_parameters[] = {
+  [FL_WATCHING_NONE] = CHECKER_PARAMETERS,
+  [FL_WATCHING_CHECKED] = CHECKER_PARAMETERS ", " WATCH_PARAMETERS,
+  [FL_WATCHING_PLAIN] = WATCH_PARAMETERS,
+};
 
 static FlKernelObject
 describe_object (const FlPointees *pointees, guint index)
@@ -67,7 +75,7 @@ append_head (const FlRewriter *self, GString *text, const FlNode *function)
   if (has_parameters)
     append_tokens (self, text, open + 1, close);
   g_string_append_printf (text, "%s%s) ", is_launched ? comma : "",
-                          is_launched ? KERNEL_PARAMETERS : "");
+                          is_launched ? kernel_parameters[self->watching] : "");
   return tokens->items[close].end;
 }
 
@@ -77,8 +85,17 @@ append_kernel_start (const FlRewriter *self, GString *text)
   const FlNode *kernel = self->reach->kernel;
 
   g_string_append (text, "\nfaultline_state faultline_own_state;\n"
-                         "faultline_state *faultline = &faultline_own_state;\n"
-                         "FAULTLINE_BEGIN\n");
+                         "faultline_state *faultline = &faultline_own_state;\n");
+  if (self->watching == FL_WATCHING_PLAIN) {
+    g_string_append (text, "FAULTLINE_BEGIN_WATCHING\n");
+    return;
+  }
+  if (self->watching == FL_WATCHING_CHECKED)
+    g_string_append (
+        text, "if (faultline_is_left_out (faultline_watch_settings, FAULTLINE_BY_GROUP)) return;\n"
+              "FAULTLINE_BEGIN\nFAULTLINE_BEGIN_WATCHING\n");
+  else
+    g_string_append (text, "FAULTLINE_BEGIN\n");
   for (guint i = 0; i + 1 < kernel->n_children; i++)
     if (kernel->children[i]->type->class == FL_CLASS_POINTER && *kernel->children[i]->name != '\0')
       g_string_append_printf (text, "faultline->base[%u] = (size_t) %s;\n", i,
@@ -89,7 +106,9 @@ append_kernel_start (const FlRewriter *self, GString *text)
 static void
 append_body (FlRewriter *self, GString *text, const FlNode *function)
 {
-  g_autofree char *body = fl_rewrite_function_body (self, fl_node_get_body (function));
+  FlRewriteFunc *rewrite =
+      self->watching == FL_WATCHING_PLAIN ? self->rewrite : fl_rewrite_function_body;
+  g_autofree char *body = rewrite (self, fl_node_get_body (function));
   char *open = strchr (body, '{');
   char *close = strrchr (body, '}');
 
@@ -148,7 +167,8 @@ rewrite_source (FlRewriter *self)
     reached = root->end;
   }
   fl_rewriter_append_text (self, code, reached, G_MAXUINT);
-  fl_rewriter_append_types (self, text);
+  if (self->watching != FL_WATCHING_PLAIN)
+    fl_rewriter_append_types (self, text);
   self->types = NULL;
   self->warned = NULL;
   return g_string_free (g_string_append (text, code->str), FALSE);
@@ -161,19 +181,34 @@ fail_as_too_large (const FlLaunch *launch, GError **error)
                   _ ("The kernel “%s” is too large to be rewritten with checks."), launch->kernel);
 }
 
+static void
+begin_watching (FlRewriter *self, FlWatchPlan *plan)
+{
+  self->plan = plan;
+  self->rewrite = fl_rewrite_watched_node;
+  self->result->watch_sites = g_array_ref (plan->sites);
+  for (guint i = 0; i < plan->sites->len; i++) {
+    FlWatchSite *site = fl_watch_plan_site (plan, (int) i);
+
+    site->file = fl_rewriter_name_file (self, site->source, site->file, &site->in_main_source);
+  }
+}
+
 FlRewrittenKernel *
 fl_rewrite_kernel (const FlCase *work, const FlLaunch *launch, FlVariations freedoms,
-                   const FlClcOptions *options, GError **error)
+                   FlWatching watching, const FlClcOptions *options, GError **error)
 {
   g_autoptr (FlReach) reach =
       fl_reach_new (fl_case_program (work, launch->program), launch->kernel, options, error);
   g_autoptr (FlPointees) pointees = reach != NULL ? fl_pointees_new (reach) : NULL;
   g_autoptr (FlRewrittenKernel) result = fl_rewritten_kernel_new ();
+  g_autoptr (FlWatchPlan) plan = NULL;
   FlRewriter self = { .work = work,
                       .launch = launch,
                       .reach = reach,
                       .pointees = pointees,
                       .freedoms = freedoms,
+                      .watching = watching,
                       .result = result,
                       .rewrite = fl_rewrite_node };
 
@@ -190,11 +225,15 @@ fl_rewrite_kernel (const FlCase *work, const FlLaunch *launch, FlVariations free
 
     g_array_append_val (result->objects, object);
   }
+  if (watching != FL_WATCHING_NONE) {
+    plan = fl_watch_plan_new (reach);
+    begin_watching (&self, plan);
+  }
   for (self.source = 0; self.source < reach->trees->len; self.source++) {
     self.tree = g_ptr_array_index (reach->trees, self.source);
     g_ptr_array_add (result->sources, rewrite_source (&self));
   }
-  if (result->sites->len > FL_MAX_SITES) {
+  if (result->sites->len > FL_MAX_SITES || (plan != NULL && plan->sites->len > FL_MAX_SITES)) {
     fail_as_too_large (launch, error);
     return NULL;
   }

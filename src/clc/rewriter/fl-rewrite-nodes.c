@@ -32,8 +32,8 @@ rewrite_built_in (FlRewriter *self, const FlNode *call, const FlBuiltIn *built_i
   }
 }
 
-static char *
-rewrite_call (FlRewriter *self, const FlNode *call)
+char *
+fl_rewrite_call (FlRewriter *self, const FlNode *call)
 {
   const FlBuiltIn *built_in = fl_reach_find_built_in (self->reach, call);
   gboolean is_own = fl_reach_find_callees (self->reach, call) != NULL;
@@ -120,7 +120,7 @@ rewrite_by_kind (FlRewriter *self, const FlNode *node)
   case FL_NODE_BINARY:
     return rewrite_binary (self, node);
   case FL_NODE_CALL:
-    return rewrite_call (self, node);
+    return fl_rewrite_call (self, node);
   default:
     return fl_rewriter_splice (self, node, NULL);
   }

@@ -3,12 +3,16 @@
 #include "fl-code.h"
 
 static gboolean
-is_dropped_directive (const FlTokens *tokens, guint index)
+is_dropped_directive (const FlRewriter *self, guint index)
 {
+  const FlTokens *tokens = &self->tree->tokens;
   guint hash = index + 1 - tokens->items[index].directive;
 
-  return tokens->items[index].directive > 0 && (fl_tokens_is (tokens, hash + 1, "line") ||
-                                                fl_tokens_is (tokens, hash + 3, "FP_CONTRACT"));
+  if (tokens->items[index].directive == 0)
+    return FALSE;
+  if (fl_tokens_is (tokens, hash + 3, "FP_CONTRACT"))
+    return self->watching != FL_WATCHING_PLAIN;
+  return fl_tokens_is (tokens, hash + 1, "line");
 }
 
 void
@@ -22,7 +26,7 @@ fl_rewriter_append_text (const FlRewriter *self, GString *text, guint begin, gui
     gboolean ends_directive =
         token->directive > 0 && (i + 1 == tokens->count || token[1].directive <= 1);
 
-    if (is_dropped_directive (tokens, i))
+    if (is_dropped_directive (self, i))
       continue;
     if (token->directive == 1)
       g_string_append_c (text, '\n');
@@ -50,22 +54,29 @@ fl_rewriter_splice (FlRewriter *self, const FlNode *node, const char *first)
   return g_string_free (text, FALSE);
 }
 
+const char *
+fl_rewriter_name_file (const FlRewriter *self, guint source, const char *file,
+                       gboolean *is_main_source)
+{
+  const FlProgram *program = fl_case_program (self->work, self->launch->program);
+  g_autofree char *own_file = fl_code_name_file (fl_program_source (program, source)->name);
+  const char *named = *file != '\0' ? file : own_file;
+
+  *is_main_source = self->launch->program == 0 && source == 0 && g_str_equal (named, own_file);
+  return g_intern_string (named);
+}
+
 guint
 fl_rewriter_add_site (FlRewriter *self, const FlNode *node, FlSiteKind kind, const char *name)
 {
-  const FlProgram *program = fl_case_program (self->work, self->launch->program);
-  g_autofree char *own_file = fl_code_name_file (fl_program_source (program, self->source)->name);
-  const char *file = *node->file != '\0' ? node->file : own_file;
   FlSite site = {
     .kind = kind,
-    .file = g_intern_string (file),
     .line = node->line,
-    .in_main_source =
-        self->launch->program == 0 && self->source == 0 && g_str_equal (file, own_file),
     .name = g_intern_string (name),
     .lanes = node->type->lanes,
   };
 
+  site.file = fl_rewriter_name_file (self, self->source, node->file, &site.in_main_source);
   g_array_append_val (self->result->sites, site);
   return self->result->sites->len - 1;
 }

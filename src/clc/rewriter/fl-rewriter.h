@@ -4,6 +4,7 @@
 
 #include "fl-pointees.h"
 #include "fl-rewritten-kernel.h"
+#include "fl-watch-plan.h"
 
 typedef struct _FlRewriter FlRewriter;
 typedef char *FlRewriteFunc (FlRewriter *self, const FlNode *node);
@@ -21,6 +22,8 @@ struct _FlRewriter {
   const FlReach *reach;
   const FlPointees *pointees;
   FlVariations freedoms; /* Those that a run is to be able to vary. */
+  FlWatching watching;
+  const FlWatchPlan *plan; /* NULL unless it is watched. */
   FlRewrittenKernel *result;
 
   /* Of the source that is being rewritten. */
@@ -37,6 +40,11 @@ void fl_rewriter_append_text (const FlRewriter *self, GString *text, guint begin
 
 /* The node's own text, with its children rewritten. @first, unless NULL, stands for the first. */
 char *fl_rewriter_splice (FlRewriter *self, const FlNode *node, const char *first);
+
+/* The interned name of a node's @file in that source of the launch's program, and whether that is
+ * the case's main source. */
+const char *fl_rewriter_name_file (const FlRewriter *self, guint source, const char *file,
+                                   gboolean *is_main_source);
 
 /* Returns its index. */
 guint fl_rewriter_add_site (FlRewriter *self, const FlNode *node, FlSiteKind kind,

@@ -4,6 +4,7 @@
 
 #include "fl-checker-protocol.h"
 #include "fl-kernel-facts.h"
+#include "fl-watch-site.h"
 
 typedef enum {
   FL_SITE_READ,
@@ -43,11 +44,24 @@ typedef struct {
   guint granule_bytes; /* To which every write is aligned; 0 if nothing writes it. */
 } FlKernelObject;
 
+/* Sets the subscripts of the element that holds that byte, and returns how many there are: 0 for a
+ * variable that is no array. Only the first can be negative or too large. */
+guint fl_kernel_object_find_element (const FlKernelObject *self, gint64 offset_bytes,
+                                     gint64 subscripts[3]);
+
+/* Whether a kernel records the values of one work-item. See kernels/watch.cl. */
+typedef enum {
+  FL_WATCHING_NONE,
+  FL_WATCHING_CHECKED, /* It also checks itself, and records its accesses and faults. */
+  FL_WATCHING_PLAIN,   /* Nothing else is changed, so a device can compile it as it did before. */
+} FlWatching;
+
 typedef struct {
   /* One for each of the program's. kernels/checker-*.cl must come before each. */
   GPtrArray *sources;
-  GArray *sites;   /* FlSite */
-  GArray *objects; /* FlKernelObject */
+  GArray *sites;       /* FlSite */
+  GArray *objects;     /* FlKernelObject */
+  GArray *watch_sites; /* FlWatchSite; NULL unless it is watched. */
   FlKernelFacts facts;
   gboolean has_barrier_conditions; /* A barrier depends on a condition. */
   guint unchecked_line;            /* Of an access that could not be checked, or 0. */

@@ -1,6 +1,7 @@
 rewriter_sources = files(
   'fl-built-ins.c',
   'fl-kernel-facts.c',
+  'fl-node-facts.c',
   'fl-operation-count.c',
   'fl-pointees.c',
   'fl-reach.c',
@@ -13,8 +14,10 @@ rewriter_sources = files(
   'fl-rewrite-places.c',
   'fl-rewrite-transfers.c',
   'fl-rewrite-variables.c',
+  'fl-rewrite-watch.c',
   'fl-rewriter.c',
   'fl-rewritten-kernel.c',
+  'fl-watch-plan.c',
 )
 
 rewriter_sources += gnome.compile_resources('fl-clc-resources', '../../../kernels/clc.gresource.xml',

@@ -9,6 +9,8 @@
 #define MOST_SHADOW_BYTES ((guint64) 2 << 30)
 #define MOST_ITEMS G_MAXINT32
 #define USUAL_GROUP_ITEMS 64
+#define MORE_ARGUMENTS 6
+#define MORE_BUFFERS 4
 
 FlCheckedCase *
 fl_checked_case_ref (FlCheckedCase *self)
@@ -62,7 +64,8 @@ add_launch (FlCheckedCase *self, const FlLaunch *original, guint program, GError
 
   g_ptr_array_add (self->work->launches, launch);
   launch->program = program;
-  if (items > MOST_ITEMS - self->n_items || launch->arguments->len + 4 > FL_MAX_ARGUMENTS)
+  if (items > MOST_ITEMS - self->n_items ||
+      launch->arguments->len + MORE_ARGUMENTS > FL_MAX_ARGUMENTS)
     return fail_as_too_large (error);
   if (checked.kernel->facts.uses_groups && launch->local_size[0] == 0)
     choose_local_size (launch);
@@ -98,7 +101,7 @@ rewrite_launches (FlCheckedCase *self, const FlCase *original, FlVariations free
 
       if (models->len == MOST_PROGRAMS)
         return fail_as_too_large (error);
-      kernel = fl_rewrite_kernel (original, launch, freedoms, options, error);
+      kernel = fl_rewrite_kernel (original, launch, freedoms, self->watching, options, error);
       if (kernel == NULL)
         return FALSE;
       g_ptr_array_add (self->kernels, kernel);
@@ -165,11 +168,14 @@ add_buffers (FlCheckedCase *self, gboolean checks, GError **error)
                       (guint64) self->n_groups * sizeof (FlGroupRecord);
 
   if (shadow_bytes > MOST_SHADOW_BYTES || log_bytes > FL_MAX_BUFFER_BYTES ||
-      self->work->buffers->len + 3 > FL_MAX_BUFFERS)
+      self->work->buffers->len + MORE_BUFFERS > FL_MAX_BUFFERS)
     return fail_as_too_large (error);
   self->log = add_records (self->work, "faultline-log", checks ? log_bytes : 0);
   self->shadow = add_records (self->work, "faultline-shadow", shadow_bytes);
   self->marks = add_records (self->work, "faultline-marks", self->n_items + 1);
+  if (self->watching != FL_WATCHING_NONE)
+    self->watch_log =
+        add_records (self->work, "faultline-watch", FL_WATCH_LOG_WORDS * sizeof (guint32));
   return TRUE;
 }
 
@@ -189,14 +195,15 @@ replace_programs (FlCheckedCase *self, const FlCase *original, GPtrArray *models
   }
 }
 
-FlCheckedCase *
-fl_checked_case_new (const FlCase *original, FlVariations freedoms, const FlClcOptions *options,
-                     GError **error)
+static FlCheckedCase *
+rewrite_case (const FlCase *original, FlVariations freedoms, FlWatching watching,
+              const FlClcOptions *options, GError **error)
 {
   g_autoptr (FlCheckedCase) self = g_atomic_rc_box_new0 (FlCheckedCase);
   g_autoptr (GPtrArray) models = g_ptr_array_new ();
 
   self->work = fl_case_copy (original);
+  self->watching = watching;
   self->kernels = g_ptr_array_new_with_free_func ((GDestroyNotify) fl_rewritten_kernel_free);
   self->launches = g_array_new (FALSE, FALSE, sizeof (FlCheckedLaunch));
   g_ptr_array_set_size (self->work->launches, 0);
@@ -210,6 +217,19 @@ fl_checked_case_new (const FlCase *original, FlVariations freedoms, const FlClcO
     return NULL;
   replace_programs (self, original, models, freedoms == 0);
   return g_steal_pointer (&self);
+}
+
+FlCheckedCase *
+fl_checked_case_new (const FlCase *original, FlVariations freedoms, const FlClcOptions *options,
+                     GError **error)
+{
+  return rewrite_case (original, freedoms, FL_WATCHING_NONE, options, error);
+}
+
+FlCheckedCase *
+fl_checked_case_new_watched (const FlCase *original, const FlClcOptions *options, GError **error)
+{
+  return rewrite_case (original, 0, FL_WATCHING_CHECKED, options, error);
 }
 
 static void
@@ -245,6 +265,20 @@ take_values (FlCase *work, const FlCase *original)
   }
 }
 
+static void
+prepare_watching (const FlCheckedCase *self, const FlTurn *turn, FlCase *work)
+{
+  g_ptr_array_set_size (work->launches, (int) turn->watched_launch + 1);
+  for (guint i = 0; i < work->launches->len; i++) {
+    FlWatchSettings settings = i == turn->watched_launch ? turn->watch : (FlWatchSettings){ 0 };
+
+    fl_launch_add_output (fl_case_launch (work, i), self->watch_log);
+    fl_launch_add_value (fl_case_launch (work, i), &settings, sizeof settings);
+  }
+  for (guint i = 0; i < self->log; i++)
+    fl_case_buffer (work, i)->is_unread = TRUE;
+}
+
 FlCase *
 fl_checked_case_prepare (const FlCheckedCase *self, const FlCase *original, const FlTurn *turn)
 {
@@ -258,6 +292,8 @@ fl_checked_case_prepare (const FlCheckedCase *self, const FlCase *original, cons
   take_values (work, original);
   for (guint i = 0; i < self->launches->len; i++)
     add_arguments (self, fl_checked_case_launch (self, i), turn, fl_case_launch (work, i));
+  if (self->watching != FL_WATCHING_NONE)
+    prepare_watching (self, turn, work);
   return work;
 }
 

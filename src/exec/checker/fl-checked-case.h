@@ -3,6 +3,7 @@
 #pragma once
 
 #include "fl-checked-program.h"
+#include "fl-watch-protocol.h"
 
 /* One launch of the original that was not planted. */
 typedef struct {
@@ -19,6 +20,8 @@ typedef struct {
   guint log;
   guint shadow;
   guint marks;
+  FlWatching watching;
+  guint watch_log;    /* One more buffer, if it is watched. */
   GPtrArray *kernels; /* FlRewrittenKernel, one for each program. */
   GArray *launches;   /* FlCheckedLaunch */
   guint n_sites;
@@ -30,6 +33,9 @@ typedef struct {
 /* See fl_rewrite_kernel() for @freedoms. This waits for the parser. */
 FlCheckedCase *fl_checked_case_new (const FlCase *original, FlVariations freedoms,
                                     const FlClcOptions *options, GError **error);
+/* Its kernels check themselves, and record the values of the work-item that an FlTurn names. */
+FlCheckedCase *fl_checked_case_new_watched (const FlCase *original, const FlClcOptions *options,
+                                            GError **error);
 FlCheckedCase *fl_checked_case_ref (FlCheckedCase *self);
 void fl_checked_case_unref (FlCheckedCase *self);
 
@@ -42,6 +48,10 @@ typedef struct {
   float amplitude;
   GBytes *chosen; /* Marks that say which groups run, or NULL for all. */
   gboolean reads_records;
+
+  /* For a watched case. It ends with that launch, and only the log is read. */
+  guint watched_launch;
+  FlWatchSettings watch;
 } FlTurn;
 
 /* Returns the case to run. It takes the contents of its buffers from @original. */

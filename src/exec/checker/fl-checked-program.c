@@ -2,11 +2,14 @@
 
 #include "fl-resource.h"
 #include "fl-text.h"
+#include "fl-watch-protocol.h"
 
-static const struct {
+typedef struct {
   const char *name;
   guint value;
-} constants[] = {
+} Constant;
+
+static const Constant checker_constants[] = {
   { "OUTSIDE", FL_FAULT_OUTSIDE },
   { "MISALIGNED", FL_FAULT_MISALIGNED },
   { "RACE", FL_FAULT_RACE },
@@ -33,6 +36,32 @@ static const struct {
   { "RECORD_WORDS", sizeof (FlFaultRecord) / sizeof (guint32) },
   { "GROUP_WORDS", sizeof (FlGroupRecord) / sizeof (guint32) },
 };
+
+static const Constant watch_constants[] = {
+  { "LOG_WORDS", FL_WATCH_LOG_WORDS },   { "MOST_STEPS", FL_WATCH_MOST_STEPS },
+  { "IS_ON", FL_WATCH_IS_ON },           { "IS_ALONE", FL_WATCH_IS_ALONE },
+  { "LOGGED_VALUE", FL_LOGGED_VALUE },   { "LOGGED_CALL", FL_LOGGED_CALL },
+  { "LOGGED_ACCESS", FL_LOGGED_ACCESS }, { "LOGGED_FAULT", FL_LOGGED_FAULT },
+  { "LOGGED_RIVAL", FL_LOGGED_RIVAL },
+};
+
+static void
+append_constants (GString *text, const Constant *constants, guint count)
+{
+  for (guint i = 0; i < count; i++)
+    g_string_append_printf (text, "#define FAULTLINE_%s %uu\n", constants[i].name,
+                            constants[i].value);
+}
+
+static void
+append_watching (GString *text, const FlRewrittenKernel *kernel, gboolean is_checked)
+{
+  g_autofree char *code = fl_resource_dup_text ("clc/watch.cl");
+
+  append_constants (text, watch_constants, G_N_ELEMENTS (watch_constants));
+  g_string_append_printf (text, "#define FAULTLINE_N_WATCH_SITES %u\n", kernel->watch_sites->len);
+  g_string_append_printf (text, "#define FAULTLINE_WATCHES_CHECKED %d\n%s", is_checked, code);
+}
 
 static const FlArgument *
 find_argument (const FlKernelObject *object, const FlLaunch *launch)
@@ -101,9 +130,7 @@ write_prelude (const FlCheckedProgram *self)
     append_object (self, fl_rewritten_kernel_object (self->kernel, i), text, &n_local_entries);
   g_string_append (text, "{ 0 } };\n");
 
-  for (guint i = 0; i < G_N_ELEMENTS (constants); i++)
-    g_string_append_printf (text, "#define FAULTLINE_%s %uu\n", constants[i].name,
-                            constants[i].value);
+  append_constants (text, checker_constants, G_N_ELEMENTS (checker_constants));
   g_string_append (text, "static __constant uchar faultline_mark_of[] = {");
   for (FlVariation fault = 0; fault < FL_N_FAULTS; fault++)
     g_string_append_printf (text, " %u,", fl_fault_get_mark (fault));
@@ -115,43 +142,71 @@ write_prelude (const FlCheckedProgram *self)
   g_string_append_printf (text, "#define FAULTLINE_N_SITES %u\n", self->n_sites);
   g_string_append_printf (text, "#define FAULTLINE_LOCAL_SHADOW %" G_GUINT64_FORMAT "\n",
                           n_local_entries);
+  if (self->kernel->watch_sites != NULL)
+    append_watching (text, self->kernel, TRUE);
   g_string_append_printf (text, "%s%s", memory, arithmetic);
   return g_string_free (text, FALSE);
 }
 
-/* Macros are expanded already, and maths is to be strict. OpenCL C 1.1 has no static functions. */
+/* Macros are expanded already. OpenCL C 1.1 has no static functions. */
+static gboolean
+is_option_kept (const char *option, gboolean is_strict)
+{
+  if (g_str_has_prefix (option, "-cl-std="))
+    return strchr (option, '1') == NULL;
+  if (is_strict)
+    return g_str_equal (option, "-cl-single-precision-constant");
+  return g_str_has_prefix (option, "-cl-");
+}
+
 static char *
-keep_language_options (const char *options)
+filter_options (const char *options, gboolean is_strict)
 {
   g_auto (GStrv) words = g_strsplit (options != NULL ? options : "", " ", -1);
   GString *kept = g_string_new ("-w");
 
-  for (guint i = 0; words[i] != NULL; i++) {
-    gboolean is_newer = g_str_has_prefix (words[i], "-cl-std=") && strchr (words[i], '1') == NULL;
-
-    if (is_newer || g_str_equal (words[i], "-cl-single-precision-constant"))
+  for (guint i = 0; words[i] != NULL; i++)
+    if (is_option_kept (words[i], is_strict))
       g_string_append_printf (kept, " %s", words[i]);
-  }
   return g_string_free (kept, FALSE);
 }
 
-FlProgram *
-fl_checked_program_write (const FlCheckedProgram *self)
+static FlProgram *
+complete (const FlProgram *original, const FlRewrittenKernel *kernel, const char *prelude,
+          gboolean is_strict)
 {
-  FlProgram *program = fl_program_copy (fl_case_program (self->work, self->launch->program));
-  g_autofree char *options = keep_language_options (program->options->str);
-  g_autofree char *prelude = write_prelude (self);
+  FlProgram *program = fl_program_copy (original);
+  g_autofree char *options = filter_options (program->options->str, is_strict);
 
   g_string_assign (program->options, options);
-  if (program->link_options != NULL)
+  if (program->link_options != NULL && is_strict)
     *program->link_options = '\0';
   for (guint i = 0; i < program->sources->len; i++) {
     FlSource *source = fl_program_source (program, i);
 
     fl_text_take (&source->text,
-                  g_strconcat (prelude, g_ptr_array_index (self->kernel->sources, i), NULL));
+                  g_strconcat (prelude, g_ptr_array_index (kernel->sources, i), NULL));
     if (source->options != NULL)
-      fl_text_take (&source->options, keep_language_options (source->options));
+      fl_text_take (&source->options, filter_options (source->options, is_strict));
   }
   return program;
+}
+
+FlProgram *
+fl_checked_program_write (const FlCheckedProgram *self)
+{
+  g_autofree char *prelude = write_prelude (self);
+
+  return complete (fl_case_program (self->work, self->launch->program), self->kernel, prelude,
+                   TRUE);
+}
+
+FlProgram *
+fl_watched_program_write (const FlCase *work, const FlLaunch *launch,
+                          const FlRewrittenKernel *kernel)
+{
+  g_autoptr (GString) prelude = g_string_new (NULL);
+
+  append_watching (prelude, kernel, FALSE);
+  return complete (fl_case_program (work, launch->program), kernel, prelude->str, FALSE);
 }

@@ -23,6 +23,10 @@ typedef struct {
 
 FlProgram *fl_checked_program_write (const FlCheckedProgram *self);
 
+/* For a kernel that is rewritten with FL_WATCHING_PLAIN. It keeps the options of its maths. */
+FlProgram *fl_watched_program_write (const FlCase *work, const FlLaunch *launch,
+                                     const FlRewrittenKernel *kernel);
+
 /* How many bytes the kernel may access through that object. */
 guint64 fl_kernel_object_get_size (const FlKernelObject *self, const FlCase *work,
                                    const FlLaunch *launch);

@@ -121,20 +121,19 @@ try_device (FlChecker *self, const FlCase *original, const FlTurn *turn, const F
 }
 
 FlChecker *
-fl_checker_new (FlCheckedCase *checked, const FlCase *original, gboolean reads_records,
-                const FlCheckerOptions *options, GError **error)
+fl_checker_new_for_turn (FlCheckedCase *checked, const FlCase *original, const FlTurn *turn,
+                         const FlCheckerOptions *options, GError **error)
 {
   g_autoptr (GPtrArray) devices = list_devices (checked, options);
   g_autoptr (FlChecker) self = g_new0 (FlChecker, 1);
   g_autoptr (GError) first_failure = NULL;
-  FlTurn turn = { .reads_records = reads_records };
 
   self->checked = fl_checked_case_ref (checked);
   for (guint i = 0; i < devices->len; i++) {
     g_autoptr (GError) failure = NULL;
 
     self->device = g_ptr_array_index (devices, i);
-    if (try_device (self, original, &turn, &options->wait, &failure))
+    if (try_device (self, original, turn, &options->wait, &failure))
       return g_steal_pointer (&self);
     g_debug ("The rewritten case does not run on %s: %s", self->device->name, failure->message);
     if (first_failure == NULL)
@@ -153,4 +152,13 @@ fl_checker_new (FlCheckedCase *checked, const FlCase *original, gboolean reads_r
   else
     g_propagate_error (error, g_steal_pointer (&first_failure));
   return NULL;
+}
+
+FlChecker *
+fl_checker_new (FlCheckedCase *checked, const FlCase *original, gboolean reads_records,
+                const FlCheckerOptions *options, GError **error)
+{
+  FlTurn turn = { .reads_records = reads_records };
+
+  return fl_checker_new_for_turn (checked, original, &turn, options, error);
 }

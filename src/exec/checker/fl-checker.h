@@ -16,13 +16,17 @@ typedef struct {
   FlCheckedCase *checked;
   const FlDeviceInfo *device;
   FlExecutor *executor;
-  FlReadback *plain; /* Of the first run, which varied nothing. */
+  FlReadback *plain; /* Of the first run, which varies nothing. */
 } FlChecker;
 
 /* Takes the first CPU driver that can build @checked and run it on the contents of @original; and
  * failing those Oclgrind, if the case is small. */
 FlChecker *fl_checker_new (FlCheckedCase *checked, const FlCase *original, gboolean reads_records,
                            const FlCheckerOptions *options, GError **error);
+/* Likewise, and the first run is of @turn. */
+FlChecker *fl_checker_new_for_turn (FlCheckedCase *checked, const FlCase *original,
+                                    const FlTurn *turn, const FlCheckerOptions *options,
+                                    GError **error);
 void fl_checker_free (FlChecker *self);
 
 FlReadback *fl_checker_run (FlChecker *self, const FlCase *original, const FlTurn *turn,

@@ -1,0 +1,111 @@
+#include "fl-line-values.h"
+
+#include "fl-remark.h"
+#include "fl-step-words.h"
+
+#include <glib/gi18n.h>
+
+#define MOST_VALUES_A_LINE 4
+
+static gboolean
+is_shown (const FlStoryStep *step)
+{
+  if (step->site == NULL || !step->site->in_main_source)
+    return FALSE;
+  if (step->values[FL_SIDE_CPU] == NULL && step->values[FL_SIDE_DEVICE] == NULL)
+    return FALSE;
+  return step->site->kind != FL_WATCH_OPERATION && step->site->kind != FL_WATCH_CALL;
+}
+
+/* Returns a table of FlWatchSite → FlStoryStep. The rest of @chosen's turn counts as before it. */
+static GHashTable *
+choose_steps (const FlStory *story, const FlStoryStep *chosen)
+{
+  GHashTable *steps = g_hash_table_new (NULL, NULL);
+  gboolean is_past = FALSE;
+
+  for (const FlStoryStep *step = story->root; step != NULL; step = fl_story_step_next (step)) {
+    gboolean is_same_turn = is_past && step->parent == chosen->parent && step->children == NULL;
+
+    if (is_shown (step) && (!is_past || is_same_turn || !g_hash_table_contains (steps, step->site)))
+      g_hash_table_insert (steps, (gpointer) step->site, (gpointer) step);
+    is_past |= step == chosen;
+  }
+  return steps;
+}
+
+/* Sites are numbered in the order in which a statement evaluates them. */
+static int
+compare_steps (gconstpointer first, gconstpointer second)
+{
+  const FlWatchSite *one = ((const FlStoryStep *) first)->site;
+  const FlWatchSite *other = ((const FlStoryStep *) second)->site;
+
+  if (one->line != other->line)
+    return one->line < other->line ? -1 : 1;
+  return (one > other) - (one < other);
+}
+
+static gboolean
+is_wrong (const FlStoryStep *step)
+{
+  return step->defect != NULL || fl_story_step_compare (step, NULL) == FL_STEP_DIFFERS;
+}
+
+static char *
+describe_value (const FlStoryStep *step, const FlStory *story)
+{
+  FlSide side = step->values[FL_SIDE_DEVICE] != NULL ? FL_SIDE_DEVICE : FL_SIDE_CPU;
+  g_autofree char *name = fl_story_step_get_name (step, story);
+  g_autofree char *value = fl_story_step_format (step, side, FL_ALL_LANES, FALSE);
+  g_autofree char *cpu = fl_story_step_format (step, FL_SIDE_CPU, FL_ALL_LANES, FALSE);
+
+  if (step->site->kind == FL_WATCH_CONDITION)
+    fl_text_take (&name, NULL);
+  else
+    fl_text_take (&name, g_strconcat (name, " = ", NULL));
+  if (fl_story_step_is_undefined (step))
+    fl_text_take (&value, g_strdup (_ ("undefined")));
+  else if (fl_story_step_compare (step, NULL) == FL_STEP_DIFFERS)
+    /* Translators: a value on the device, and then the same on the CPU. */
+    fl_text_take (&value, g_strdup_printf (_ ("%1$s (CPU: %2$s)"), value, cpu));
+  return g_strconcat (name != NULL ? name : "", value, NULL);
+}
+
+/* Returns the first step of the next line. */
+static GList *
+add_line (GArray *remarks, GList *steps, const FlStory *story)
+{
+  guint line = ((const FlStoryStep *) steps->data)->site->line;
+  g_autoptr (GString) text = g_string_new (NULL);
+  gboolean has_wrong = FALSE;
+  FlRemark remark;
+
+  for (guint count = 0; steps != NULL; steps = steps->next, count++) {
+    const FlStoryStep *step = steps->data;
+    g_autofree char *value = NULL;
+
+    if (step->site->line != line)
+      break;
+    if (count >= MOST_VALUES_A_LINE && (has_wrong || !is_wrong (step)))
+      continue;
+    value = describe_value (step, story);
+    g_string_append_printf (text, "%s%s", count > 0 ? "   " : "", value);
+    has_wrong |= is_wrong (step);
+  }
+  remark = (FlRemark){ .line = line, .is_error = has_wrong, .text = g_strdup (text->str) };
+  g_array_append_val (remarks, remark);
+  return steps;
+}
+
+GArray *
+fl_story_list_line_values (const FlStory *story, const FlStoryStep *step)
+{
+  g_autoptr (GHashTable) chosen = choose_steps (story, step);
+  g_autoptr (GList) steps = g_list_sort (g_hash_table_get_values (chosen), compare_steps);
+  GArray *remarks = fl_remarks_new ();
+
+  for (GList *rest = steps; rest != NULL;)
+    rest = add_line (remarks, rest, story);
+  return remarks;
+}

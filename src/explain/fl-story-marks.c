@@ -1,0 +1,159 @@
+#include "fl-story-marks.h"
+
+/* A printed expression would be listed twice under one name. */
+static gboolean
+is_only_printed (const FlStoryStep *step, const FlStoryStep *next)
+{
+  return next->site->kind == FL_WATCH_PRINTED && next->site->name == step->site->name &&
+         step->site->kind == FL_WATCH_OPERATION && step->defect == NULL;
+}
+
+static void
+drop_operands (FlStoryStep *step)
+{
+  gsize count = 0;
+  g_autofree FlStoryStep **children = (FlStoryStep **) g_ptr_array_steal (step->children, &count);
+
+  for (gsize i = 0; i < count; i++) {
+    FlStoryStep *child = children[i];
+    gboolean is_repeated = i + 1 < count && is_only_printed (child, children[i + 1]);
+
+    if (is_repeated)
+      children[i + 1]->fused_product = child->fused_product;
+    if (is_repeated || child->site->kind == FL_WATCH_OPERAND) {
+      fl_story_step_free (child);
+      continue;
+    }
+    child->index = step->children->len;
+    g_ptr_array_add (step->children, child);
+    if (child->children != NULL)
+      drop_operands (child);
+  }
+}
+
+static FlStepDifference
+compare (const FlStory *self, const FlStoryStep *step)
+{
+  gboolean is_on_both = step->is_reached[FL_SIDE_CPU] && step->is_reached[FL_SIDE_DEVICE];
+
+  if (!fl_story_step_is_loop (step))
+    return fl_story_step_compare (step, NULL);
+  if (!is_on_both || self->is_cut)
+    return FL_STEP_SAME;
+  return fl_story_step_count_iterations (step, FL_SIDE_CPU) ==
+                 fl_story_step_count_iterations (step, FL_SIDE_DEVICE)
+             ? FL_STEP_SAME
+             : FL_STEP_DIFFERS;
+}
+
+/* Most compilers wrap, so these two explain nothing unless the value differs. */
+static gboolean
+is_usually_harmless (const FlDefect *defect)
+{
+  return defect->fault == FL_FAULT_OVERFLOW || defect->fault == FL_FAULT_BEYOND_24_BITS;
+}
+
+static void
+keep_first (const FlStoryStep **first, const FlStoryStep *step, gboolean applies)
+{
+  if (*first == NULL && applies)
+    *first = step;
+}
+
+static void
+look_at (FlStory *self, const FlStoryStep *step)
+{
+  FlStepDifference difference = compare (self, step);
+  gboolean has_fault = step->defect != NULL && !is_usually_harmless (step->defect);
+
+  keep_first (&self->cause, step, has_fault || difference == FL_STEP_DIFFERS);
+  keep_first (&self->difference, step, difference == FL_STEP_DIFFERS);
+  keep_first (&self->slight, step, difference == FL_STEP_SLIGHT && self->difference == NULL);
+  keep_first (&self->fused, step, step->fused_product != NULL);
+  if (step == self->difference && step->fused_product != NULL)
+    self->fused = step;
+}
+
+/* A loop is looked at after its iterations, since what ended it early happened in one of those.
+ * Returns FALSE once the store in question has been seen. */
+static gboolean
+look_through (FlStory *self, const FlStoryStep *step)
+{
+  gboolean is_loop = fl_story_step_is_loop (step);
+
+  if (step->site != NULL && !is_loop)
+    look_at (self, step);
+  for (guint i = 0; step->children != NULL && i < step->children->len; i++)
+    if (!look_through (self, fl_story_step_child (step, i)))
+      return FALSE;
+  if (is_loop)
+    look_at (self, step);
+  return step != self->store;
+}
+
+/* A NaN that was overwritten or tested away before the store is not the one that was stored, but
+ * the log does not tell that. */
+static void
+find_nan (FlStory *self)
+{
+  const FlStoryStep *step = self->root;
+
+  if (self->store == NULL)
+    return;
+  self->nan_side =
+      fl_story_step_find_nan (self->store, FL_SIDE_DEVICE) >= 0 ? FL_SIDE_DEVICE : FL_SIDE_CPU;
+  if (fl_story_step_find_nan (self->store, self->nan_side) < 0)
+    return;
+  while (fl_story_step_find_nan (step, self->nan_side) < 0)
+    step = fl_story_step_next (step);
+  self->nan = step;
+}
+
+static gboolean
+is_on_writing_line (const FlStory *self, const FlStoryStep *step)
+{
+  const FlSite *site = self->target.writer_site;
+
+  return step->site != NULL && step->site->line == site->line && step->site->file == site->file &&
+         (step->site->kind == FL_WATCH_STORE || step->site->kind == FL_WATCH_PRINTED);
+}
+
+static void
+mark (const FlStoryStep *step)
+{
+  for (FlStoryStep *marked = (FlStoryStep *) step; marked != NULL; marked = marked->parent)
+    marked->is_marked = TRUE;
+}
+
+void
+fl_story_mark (FlStory *self)
+{
+  const FlStoryStep *last_on_line = NULL;
+  const FlStoryStep *inherited = NULL;
+  guint number = 0;
+
+  drop_operands (self->root);
+  for (FlStoryStep *step = self->root; step != NULL; step = fl_story_step_next (step)) {
+    if (step->children == NULL)
+      step->number = ++number;
+    if (is_on_writing_line (self, step))
+      last_on_line = step;
+    keep_first (&inherited, step,
+                fl_story_step_has_writer (step) && step->place.writer_has_fault &&
+                    step->place.writer_number != self->target.writer_number);
+  }
+  keep_first (&self->store, last_on_line, TRUE);
+  look_through (self, self->root);
+  find_nan (self);
+  keep_first (&self->difference, self->slight, TRUE);
+  keep_first (&self->cause, self->nan, TRUE);
+  keep_first (&self->cause, inherited, TRUE);
+  keep_first (&self->cause, self->difference, TRUE);
+
+  mark (self->store);
+  mark (self->cause);
+  mark (self->difference);
+  mark (self->slight);
+  mark (self->fused);
+  mark (self->nan);
+}
