@@ -22,6 +22,7 @@
     <file>fl-diagnosis-window.ui</file>
     <file>fl-display-panel.ui</file>
     <file>fl-editor.ui</file>
+    <file>fl-find-bar.ui</file>
     <file>fl-inspector.ui</file>
     <file>fl-launch-browser.ui</file>
     <file>fl-launch-facts.ui</file>

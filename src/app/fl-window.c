@@ -7,6 +7,7 @@
 #include "fl-diagnosis-actions.h"
 #include "fl-discard-dialog.h"
 #include "fl-file-actions.h"
+#include "fl-find-actions.h"
 #include "fl-meter.h"
 #include "fl-page-stack.h"
 #include "fl-picture-actions.h"
@@ -151,6 +152,7 @@ add_actions (FlWindow *self)
   fl_picture_actions_add (scope, &subject);
   fl_picture_actions_add_recording (scope, &subject);
   fl_device_actions_add (scope);
+  fl_find_actions_add (scope, self->pages);
   fl_space_key_add (scope);
   self->diagnosis_actions = fl_diagnosis_actions_new (scope);
   self->checkup_action = fl_checkup_action_new (scope);

@@ -16,6 +16,8 @@ struct _FlEditor {
   gboolean shows_whole_file;
   gboolean shows_stand_in; /* In place of text that is not read yet, is too long, or is SPIR-V. */
   gboolean filling;
+  guint open_actions; /* Such as replacing every match, or undoing that. */
+  gboolean changed_in_action;
 
   GtkLabel *name_label;
   GtkLabel *file_label;
@@ -88,9 +90,12 @@ show_title (FlEditor *self)
   gtk_widget_set_visible (self->placeholder, is_empty && !state->is_opening);
 }
 
+/* It @starts_open unless it was there already, since the user may have opened or closed it. */
 static void
-show_console (FlEditor *self, const char *title, const char *text)
+show_console (FlEditor *self, const char *title, const char *text, gboolean starts_open)
 {
+  if (!gtk_widget_get_visible (self->console) || !g_str_equal (gtk_label_get_label (self->console_title), title))
+    gtk_expander_set_expanded (GTK_EXPANDER (self->console), starts_open);
   gtk_widget_set_visible (self->console, text != NULL && *text != '\0');
   fl_label_update (self->console_title, title);
   if (text != NULL)
@@ -102,7 +107,7 @@ void
 fl_editor_show_output (FlEditor *self, const char *printed)
 {
   if (fl_document_get_state (self->document)->error == NULL)
-    show_console (self, _ ("The kernel printed"), printed);
+    show_console (self, _ ("The kernel printed"), printed, TRUE);
 }
 
 void
@@ -188,9 +193,9 @@ on_built (FlEditor *self)
   show_title (self);
   /* The first line says only that the build failed. The rest may be about another source. */
   if (strchr (log, '\n') != NULL && (remarks->len > 0 || count_other_sources (state->draft) > 0))
-    show_console (self, _ ("Build log"), strchr (log, '\n') + 1);
+    show_console (self, _ ("Build log"), strchr (log, '\n') + 1, remarks->len == 0);
   else
-    show_console (self, _ ("Build log"), NULL);
+    show_console (self, _ ("Build log"), NULL, FALSE);
   if (state->file_text != NULL && state->draft != NULL && state->draft->source_path != NULL &&
       !g_str_equal (state->draft->source_path, state->path))
     g_array_set_size (remarks, 0); /* They are about the lines of another file. */
@@ -211,9 +216,35 @@ on_text_changed (FlEditor *self)
 
   if (self->filling || self->shows_stand_in)
     return;
+  /* One action can be thousands of changes, too many to copy the text for each. */
+  self->changed_in_action = self->open_actions > 0;
+  if (self->changed_in_action)
+    return;
   text = dup_text (self);
   fl_document_set_source (self->document, text);
   show_title (self);
+}
+
+static void
+on_action_begun (FlEditor *self)
+{
+  self->open_actions++;
+}
+
+static void
+on_action_ended (FlEditor *self)
+{
+  self->open_actions--;
+  if (self->changed_in_action)
+    on_text_changed (self);
+}
+
+static void
+follow_action (FlEditor *self, const char *begin_signal, const char *end_signal)
+{
+  fl_connect (self->buffer, begin_signal, on_action_begun, self);
+  g_signal_connect_object (self->buffer, end_signal, G_CALLBACK (on_action_ended), self,
+                           G_CONNECT_SWAPPED | G_CONNECT_AFTER);
 }
 
 void
@@ -262,4 +293,7 @@ fl_editor_init (FlEditor *self)
   self->buffer = fl_text_pane_get_buffer (self->pane);
   fl_text_pane_set_up (self->pane, FL_TEXT_EDITED_SOURCE, _ ("Kernel source"));
   fl_connect (self->buffer, "changed", on_text_changed, self);
+  follow_action (self, "begin-user-action", "end-user-action");
+  follow_action (self, "undo", "undo");
+  follow_action (self, "redo", "redo");
 }

@@ -1,5 +1,8 @@
 #include "fl-text-pane.h"
 
+#include "fl-find-bar.h"
+#include "fl-line-notes.h"
+#include "fl-properties.h"
 #include "fl-remark.h"
 #include "fl-widgets.h"
 
@@ -22,6 +25,10 @@ struct _FlTextPane {
   guint wanted_line; /* Or 0. */
   gboolean is_at_end;
 
+  FlLineNotes *notes;
+  FlFindBar *find_bar; /* NULL until it is first wanted. */
+
+  GtkBox *column;
   GtkSourceView *view;
   GtkWidget *scroll_bar;
   GtkAdjustment *scrolled; /* The bar's. */
@@ -69,19 +76,17 @@ fl_text_pane_mark (FlTextPane *self, GArray *remarks)
   gtk_source_buffer_remove_source_marks (self->buffer, &start, &end, NULL);
   for (guint i = MIN (remarks->len, MAX_MARKS); i-- > 0;) {
     const FlRemark *remark = &g_array_index (remarks, FlRemark, i);
-    GtkSourceMark *mark;
 
     gtk_text_buffer_get_iter_at_line (buffer, &start, (int) MAX (remark->line, 1) - 1);
-    mark = gtk_source_buffer_create_source_mark (self->buffer, NULL, categories[remark->is_error],
-                                                 &start);
-    g_object_set_data_full (G_OBJECT (mark), "remark", g_strdup (remark->text), g_free);
+    gtk_source_buffer_create_source_mark (self->buffer, NULL, categories[remark->is_error], &start);
   }
+  fl_line_notes_set (self->notes, FL_NOTE_MESSAGE, remarks);
 }
 
-static char *
-on_query_tooltip (GtkSourceMarkAttributes *attributes, GObject *mark)
+void
+fl_text_pane_show_values (FlTextPane *self, GArray *remarks)
 {
-  return g_strdup (g_object_get_data (mark, "remark"));
+  fl_line_notes_set (self->notes, FL_NOTE_VALUE, remarks);
 }
 
 static void
@@ -94,7 +99,6 @@ add_category (FlTextPane *self, gboolean is_error)
                                                       : &(GdkRGBA){ 0.9f, 0.65f, 0.04f, 0.2f });
   gtk_source_mark_attributes_set_icon_name (attributes,
                                             is_error ? "fl-wrong-symbolic" : "fl-trouble-symbolic");
-  g_signal_connect (attributes, "query-tooltip-text", G_CALLBACK (on_query_tooltip), NULL);
   gtk_source_view_set_mark_attributes (self->view, categories[is_error], attributes, is_error);
 }
 
@@ -140,6 +144,37 @@ leave_place (FlTextPane *self)
 {
   self->wanted_line = 0;
   self->is_at_end = FALSE;
+}
+
+static FlFindBar *
+get_find_bar (FlTextPane *self)
+{
+  if (self->find_bar == NULL) {
+    self->find_bar = fl_find_bar_new (self->view);
+    gtk_box_prepend (self->column, GTK_WIDGET (self->find_bar));
+    fl_connect (self->find_bar, "moved", leave_place, self);
+  }
+  return self->find_bar;
+}
+
+void
+fl_text_pane_find (FlTextPane *self, gboolean offers_replacing)
+{
+  fl_find_bar_open (get_find_bar (self), offers_replacing);
+}
+
+void
+fl_text_pane_find_again (FlTextPane *self, gboolean forward)
+{
+  fl_find_bar_step (get_find_bar (self), forward);
+}
+
+static gboolean
+on_escape (GtkWidget *widget, GVariant *arguments, gpointer unused)
+{
+  FlTextPane *self = FL_TEXT_PANE (widget);
+
+  return self->find_bar != NULL && fl_find_bar_close (self->find_bar);
 }
 
 static gboolean
@@ -228,6 +263,9 @@ fl_text_pane_map (GtkWidget *widget)
 static void
 fl_text_pane_dispose (GObject *object)
 {
+  g_clear_object (&FL_TEXT_PANE (object)->notes);
+  /* The bin must let go of its child itself, before the template does. */
+  adw_bin_set_child (ADW_BIN (object), NULL);
   gtk_widget_dispose_template (GTK_WIDGET (object), FL_TYPE_TEXT_PANE);
   G_OBJECT_CLASS (fl_text_pane_parent_class)->dispose (object);
 
@@ -242,8 +280,11 @@ fl_text_pane_class_init (FlTextPaneClass *klass)
   G_OBJECT_CLASS (klass)->dispose = fl_text_pane_dispose;
   widget_class->map = fl_text_pane_map;
 
+  gtk_widget_class_add_binding (widget_class, GDK_KEY_Escape, 0, on_escape, NULL);
+
   gtk_source_init ();
   gtk_widget_class_set_template_from_resource (widget_class, FL_UI_RESOURCE ("fl-text-pane"));
+  gtk_widget_class_bind_template_child (widget_class, FlTextPane, column);
   gtk_widget_class_bind_template_child (widget_class, FlTextPane, view);
   gtk_widget_class_bind_template_child (widget_class, FlTextPane, scroll_bar);
   gtk_widget_class_bind_template_child (widget_class, FlTextPane, scrolled);
@@ -259,6 +300,7 @@ fl_text_pane_init (FlTextPane *self)
                            G_CALLBACK (on_view_scrolled), self, G_CONNECT_SWAPPED);
   g_signal_connect_object (self->scrolled, "value-changed", G_CALLBACK (on_bar_scrolled), self,
                            G_CONNECT_SWAPPED);
+  self->notes = fl_line_notes_new (GTK_TEXT_VIEW (self->view));
   add_category (self, FALSE);
   add_category (self, TRUE);
   g_signal_connect_object (adw_style_manager_get_default (), "notify::dark",

@@ -23,8 +23,15 @@ void fl_text_pane_set_up (FlTextPane *self, FlTextKind kind, const char *label);
 GtkTextView *fl_text_pane_get_view (FlTextPane *self);
 GtkTextBuffer *fl_text_pane_get_buffer (FlTextPane *self);
 
-/* Replaces the marks by these FlRemarks. It does not scroll. */
+/* Replaces the marks by these FlRemarks, whose texts are shown at their lines. It does not scroll.
+ */
 void fl_text_pane_mark (FlTextPane *self, GArray *remarks);
+/* Likewise for values, which mark no line. One that is an error has the colour of a fault. */
+void fl_text_pane_show_values (FlTextPane *self, GArray *remarks);
+
+/* Opens the bar that finds text. Replacing is offered only for text that can be edited. */
+void fl_text_pane_find (FlTextPane *self, gboolean offers_replacing);
+void fl_text_pane_find_again (FlTextPane *self, gboolean forward);
 
 /* Keeps the end in sight as the text grows, except while the user has scrolled away from it. */
 void fl_text_pane_follow_end (FlTextPane *self);
