@@ -1,36 +1,9 @@
 #include "fl-document.h"
 
-#include "fl-image-input.h"
+#include "fl-document-private.h"
 #include "fl-text.h"
-#include "fl-watch.h"
 
 #define UNTITLED "kernel.cl"
-
-struct _FlDocument {
-  GObject parent_instance;
-
-  FlDocumentState state;
-  FlDeviceInfo *device;
-  double timeout_seconds;
-  char *text;               /* Of a case that has no file. */
-  char *source;             /* The editor's, if it differs from the file's. */
-  GHashTable *edited_tests; /* The indexes of the drafts that the form has changed. */
-  guint form_edits;         /* Counts them, so that a save can tell if one came meanwhile. */
-  gboolean file_changed;    /* On disk, and the user has not said which to keep. */
-
-  /* A new job cancels the last, so every job is asked for these until one has done them. */
-  struct {
-    gboolean reread_file;
-    gboolean reread_source;
-    GPtrArray *settings;
-    char *added_kernel;
-  } pending;
-
-  FlDocumentJob *waiting; /* For a device. */
-  GCancellable *working;
-  gboolean is_saving;
-  FlWatch *watch;
-};
 
 G_DEFINE_FINAL_TYPE (FlDocument, fl_document, G_TYPE_OBJECT)
 
@@ -100,41 +73,6 @@ on_files_changed (const char *const *paths, gpointer data)
     fl_document_build (self, NULL);
 }
 
-#define TAKE_OVER(place, from, free)                                                               \
-  G_STMT_START                                                                                     \
-  {                                                                                                \
-    g_clear_pointer (&(place), free);                                                              \
-    (place) = g_steal_pointer (&(from));                                                           \
-  }                                                                                                \
-  G_STMT_END
-
-static void
-take_results (FlDocument *self, FlDocumentJob *job)
-{
-  FlDocumentState *state = &self->state;
-
-  TAKE_OVER (state->drafts, job->drafts, g_ptr_array_unref);
-  TAKE_OVER (state->draft, job->unbuilt, fl_draft_unref);
-  TAKE_OVER (state->signatures, job->signatures, g_ptr_array_unref);
-  TAKE_OVER (state->reference.twin, job->reference.twin, fl_draft_unref);
-  TAKE_OVER (state->report, job->report, fl_opened_report_free);
-  TAKE_OVER (state->error, job->error, g_error_free);
-  TAKE_OVER (state->file_text, job->file_text, g_free);
-  /* Edits go back to the file that they were made in. */
-  if (!state->source_edited)
-    TAKE_OVER (state->file, job->file, fl_source_file_free);
-  g_clear_pointer (&state->reference.device, fl_device_info_unref);
-  if (job->reference.device != NULL)
-    state->reference.device = fl_device_info_ref (job->reference.device);
-  if (state->drafts != NULL) {
-    g_clear_pointer (&state->draft, fl_draft_unref);
-    state->draft = fl_draft_ref (g_ptr_array_index (state->drafts, job->current));
-  }
-  state->error_line = job->error_line;
-  state->kind = job->kind;
-  state->current = job->current;
-}
-
 static void
 forget_pending_edits (FlDocument *self)
 {
@@ -158,8 +96,8 @@ on_job_done (GObject *unused, GAsyncResult *result, gpointer data)
     return;
   }
 
-  take_results (self, job);
-  state->is_working = state->is_opening = FALSE;
+  fl_document_state_take_results (state, job);
+  state->is_working = state->locks_form = state->is_opening = FALSE;
   self->pending.reread_file = self->pending.reread_source = FALSE;
   /* Settings are applied after the build, so they wait for one that succeeds. */
   if (job->is_set_up || !g_error_matches (state->error, FL_ERROR, FL_ERROR_BUILD))
@@ -195,12 +133,13 @@ give_device (FlDocument *self, FlDocumentJob *job)
 }
 
 static void
-start_job (FlDocument *self, FlDocumentJob *job)
+start_job (FlDocument *self, FlDocumentJob *job, gboolean locks_form)
 {
   g_autoptr (GTask) task = NULL;
 
   stop_working (self);
   self->state.is_working = TRUE;
+  self->state.locks_form |= locks_form;
   if (self->device == NULL && fl_document_job_needs_device (job)) {
     self->waiting = job;
     return;
@@ -265,7 +204,7 @@ fl_document_set_device (FlDocument *self, FlDeviceList *devices, FlDeviceInfo *d
   state->reference.devices = fl_device_list_ref (devices);
   self->timeout_seconds = timeout_seconds;
   if (self->waiting != NULL && device != NULL)
-    start_job (self, g_steal_pointer (&self->waiting));
+    start_job (self, g_steal_pointer (&self->waiting), FALSE);
   else if (is_new_list && names_device)
     fl_document_build (self, NULL);
 }
@@ -273,25 +212,13 @@ fl_document_set_device (FlDocument *self, FlDeviceList *devices, FlDeviceInfo *d
 static void
 close_file (FlDocument *self)
 {
-  FlDocumentState *state = &self->state;
-
   stop_working (self);
   forget_pending_edits (self);
   g_hash_table_remove_all (self->edited_tests);
   g_clear_pointer (&self->watch, fl_watch_free);
   g_clear_pointer (&self->text, g_free);
   g_clear_pointer (&self->source, g_free);
-  g_free (state->path);
-  g_free (state->file_text);
-  g_clear_pointer (&state->file, fl_source_file_free);
-  g_clear_pointer (&state->drafts, g_ptr_array_unref);
-  g_clear_pointer (&state->draft, fl_draft_unref);
-  g_clear_pointer (&state->signatures, g_ptr_array_unref);
-  g_clear_pointer (&state->reference.twin, fl_draft_unref);
-  g_clear_pointer (&state->reference.device, fl_device_info_unref);
-  g_clear_pointer (&state->report, fl_opened_report_free);
-  g_clear_error (&state->error);
-  *state = (FlDocumentState){ .serial = state->serial + 1, .reference = state->reference };
+  fl_document_state_reset (&self->state);
   self->file_changed = FALSE;
   self->pending.reread_file = self->pending.reread_source = FALSE;
 }
@@ -374,8 +301,8 @@ fl_document_set_source (FlDocument *self, const char *source)
   g_signal_emit_by_name (self, "typed");
 }
 
-static void
-note_form_edit (FlDocument *self)
+void
+fl_document_note_form_edit (FlDocument *self)
 {
   g_hash_table_add (self->edited_tests, GUINT_TO_POINTER (self->state.current));
   self->form_edits++;
@@ -388,236 +315,15 @@ fl_document_build (FlDocument *self, const char *setting)
 {
   if (setting != NULL) {
     g_ptr_array_add (self->pending.settings, g_strdup (setting));
-    note_form_edit (self);
+    fl_document_note_form_edit (self);
   }
-  start_job (self, job_new (self));
+  start_job (self, job_new (self), TRUE);
 }
 
 void
-fl_document_add_launch (FlDocument *self, const char *kernel)
+fl_document_build_edited (FlDocument *self)
 {
-  fl_text_take (&self->pending.added_kernel, g_strdup (kernel));
-  note_form_edit (self);
-  fl_document_build (self, NULL);
-}
-
-/* Takes over @draft. */
-static void
-replace_draft (FlDocument *self, guint index, FlDraft *draft)
-{
-  FlDocumentState *state = &self->state;
-
-  fl_draft_unref (g_ptr_array_index (state->drafts, index));
-  g_ptr_array_index (state->drafts, index) = draft;
-  if (index == state->current) {
-    g_clear_pointer (&state->draft, fl_draft_unref);
-    state->draft = fl_draft_ref (draft);
-  }
-}
-
-void
-fl_document_choose_test (FlDocument *self, guint index)
-{
-  FlDocumentState *state = &self->state;
-
-  if (state->drafts == NULL || index >= state->drafts->len)
-    return;
-  state->current = index;
-  replace_draft (self, index, fl_draft_ref (g_ptr_array_index (state->drafts, index)));
-  fl_document_build (self, NULL);
-}
-
-void
-fl_document_show_edited_test (FlDocument *self)
-{
-  gpointer index;
-  GHashTableIter iter;
-
-  g_hash_table_iter_init (&iter, self->edited_tests);
-  if (!g_hash_table_contains (self->edited_tests, GUINT_TO_POINTER (self->state.current)) &&
-      g_hash_table_iter_next (&iter, &index, NULL))
-    fl_document_choose_test (self, GPOINTER_TO_UINT (index));
-}
-
-void
-fl_document_set_reference (FlDocument *self, const char *twin_path, FlDeviceInfo *device)
-{
-  GPtrArray *drafts = self->state.drafts;
-
-  if (drafts == NULL)
-    return;
-  for (guint i = 0; i < drafts->len; i++) {
-    FlDraft *draft = fl_draft_copy (g_ptr_array_index (drafts, i));
-
-    fl_text_take (&draft->reference_path, g_strdup (twin_path));
-    fl_text_take (&draft->reference_device, device != NULL ? g_strdup (device->id) : NULL);
-    replace_draft (self, i, draft);
-  }
-  note_form_edit (self);
-  fl_document_build (self, NULL);
-}
-
-void
-fl_document_edit (FlDocument *self, FlDraft *draft)
-{
-  FlDocumentState *state = &self->state;
-
-  replace_draft (self, state->current, draft);
-  note_form_edit (self);
-  /* Options may mend a build, and a twin may have borrowed the launch. */
-  if (state->error != NULL || state->report != NULL || draft->reference_path != NULL ||
-      state->is_working)
-    fl_document_build (self, NULL);
-  else
-    g_signal_emit_by_name (self, "edited");
-}
-
-gboolean
-fl_document_take_picture (FlDocument *self, GFile *file)
-{
-  const FlDocumentState *state = &self->state;
-  g_autofree char *path = g_file_get_path (file);
-  g_autofree char *setting = NULL;
-  const FlBuffer *image;
-
-  if (path == NULL || !fl_path_is_picture (path) || state->drafts == NULL ||
-      state->file_text != NULL || fl_draft_find_image_input (state->draft) == NULL)
-    return FALSE;
-  /* What is being typed may replace the draft, and even change which image is the input. */
-  g_signal_emit_by_name (self, "flush");
-  image = fl_draft_find_image_input (state->draft);
-  if (image == NULL)
-    return FALSE;
-  g_debug ("The picture goes to the image %s", image->name);
-  setting = g_strdup_printf ("%s.contents=file %s", image->name, path);
-  fl_document_build (self, setting);
-  return TRUE;
-}
-
-/* The drafts stay, with what the form has changed, and now stand for the file at @path. */
-static void
-move_drafts (FlDocument *self, const char *path)
-{
-  g_autoptr (FlDraft) place = fl_draft_new_for_file (path);
-  GPtrArray *drafts = self->state.drafts;
-
-  for (guint i = 0; drafts != NULL && i < drafts->len; i++) {
-    FlDraft *draft = fl_draft_copy (g_ptr_array_index (drafts, i));
-
-    fl_text_take (&draft->path, g_strdup (path));
-    fl_text_take (&draft->source_path, g_strdup (path));
-    fl_text_take (&fl_case_main_source (draft->work)->name,
-                  g_strdup (fl_case_main_source (place->work)->name));
-    fl_text_take (&draft->folder, g_strdup (place->folder));
-    replace_draft (self, i, draft);
-  }
-}
-
-static void
-move_document (FlDocument *self, const FlDocumentSave *save)
-{
-  FlDocumentState *state = &self->state;
-
-  fl_text_take (&state->path,
-                g_strdup (save->case_path != NULL ? save->case_path : save->text_path));
-  state->on_disk = TRUE;
-  g_clear_pointer (&self->text, g_free);
-  g_clear_pointer (&state->file, fl_source_file_free);
-  if (save->case_path != NULL)
-    state->kind = FL_FILE_CASE;
-  else
-    move_drafts (self, state->path);
-}
-
-static void
-note_case_saved (FlDocument *self, const FlDocumentSave *save, gboolean is_copy)
-{
-  FlDocumentState *state = &self->state;
-
-  if (self->form_edits != save->form_edits)
-    return;
-  g_hash_table_remove (self->edited_tests, GUINT_TO_POINTER (save->test));
-  state->form_edited = g_hash_table_size (self->edited_tests) > 0;
-  if (!is_copy) {
-    state->has_settings = FALSE;
-    self->pending.reread_file = TRUE;
-  }
-}
-
-static void
-note_source_saved (FlDocument *self, const FlDocumentSave *save)
-{
-  FlDocumentState *state = &self->state;
-
-  if (save->text_path != NULL) {
-    g_clear_pointer (&state->file, fl_source_file_free);
-    state->file = fl_source_file_new (save->text_path, save->text_bytes, &save->form);
-  }
-  /* The user may have typed on meanwhile. */
-  if (self->source == NULL || !g_str_equal (self->source, save->text))
-    return;
-  g_clear_pointer (&self->source, g_free);
-  state->source_edited = FALSE;
-  if (state->file_text != NULL) {
-    fl_text_take (&state->file_text, g_strdup (save->text));
-    return;
-  }
-  for (guint i = 0; state->drafts != NULL && i < state->drafts->len; i++) {
-    FlDraft *draft = fl_draft_copy (g_ptr_array_index (state->drafts, i));
-
-    fl_text_take (&fl_case_main_source (draft->work)->text, g_strdup (save->text));
-    if (state->file == NULL)
-      g_clear_pointer (&draft->source_path, g_free);
-    replace_draft (self, i, draft);
-  }
-  /* piglit's tests are in a comment of the source. */
-  self->pending.reread_file |= state->kind == FL_FILE_IMPORT && !state->form_edited;
-}
-
-static void
-note_saved (FlDocument *self, const FlDocumentSave *save)
-{
-  const FlDocumentState *state = &self->state;
-  gboolean wrote_source =
-      state->file != NULL && g_strcmp0 (save->text_path, state->file->path) == 0;
-  gboolean wrote_own_file = g_strcmp0 (save->case_path, state->path) == 0;
-  gboolean is_copy = !save->moves && !wrote_source && !wrote_own_file;
-
-  if (save->moves)
-    move_document (self, save);
-  if (save->case_path != NULL)
-    note_case_saved (self, save, is_copy);
-  if (!is_copy)
-    note_source_saved (self, save);
-  fl_document_build (self, NULL);
-}
-
-void
-fl_document_begin_save (FlDocument *self, FlDocumentSave *save)
-{
-  save->serial = self->state.serial;
-  save->form_edits = self->form_edits;
-  save->test = self->state.current;
-  self->is_saving = TRUE;
-  fl_watch_set_paused (self->watch, TRUE);
-}
-
-void
-fl_document_end_save (FlDocument *self, const FlDocumentSave *save, gboolean succeeded)
-{
-  self->is_saving = FALSE;
-  if (self->state.serial != save->serial) {
-    g_debug ("The document became another file while it was being saved");
-    return;
-  }
-  /* The source is written first, so it may be new even after a failure. */
-  if (save->text_path != NULL)
-    fl_watch_accept (self->watch, save->text_path);
-  if (save->case_path != NULL && succeeded)
-    fl_watch_accept (self->watch, save->case_path);
-  fl_watch_set_paused (self->watch, FALSE);
-  if (succeeded)
-    note_saved (self, save);
+  start_job (self, job_new (self), FALSE);
 }
 
 static void

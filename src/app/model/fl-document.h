@@ -9,38 +9,12 @@
  * It belongs to the main thread, and is finalised there. */
 #pragma once
 
-#include "fl-document-job.h"
-#include "fl-signature.h"
+#include "fl-document-state.h"
 
 #define FL_TYPE_DOCUMENT (fl_document_get_type ())
 G_DECLARE_FINAL_TYPE (FlDocument, fl_document, FL, DOCUMENT, GObject)
 
 /* Valid until the next signal. */
-typedef struct {
-  char *path; /* Of its file, or a mere name; NULL while nothing is open. */
-  gboolean on_disk;
-  FlFileKind kind;
-  gboolean is_opening; /* Nothing of it has been read yet. */
-  guint serial;        /* Changes whenever another file is opened. */
-  GPtrArray *drafts;   /* NULL if the file could not be read. */
-  guint current;
-  FlDraft *draft; /* That one, or what there is of it; may be NULL. */
-  GPtrArray *signatures;
-  FlOpenedReport *report; /* Until the user has it built. */
-  gboolean is_launch;     /* It came from a trace, and the report only stands for that. */
-  GError *error;
-  guint error_line; /* In the file's text below, or 0. */
-  gboolean is_working;
-  gboolean source_edited;
-  gboolean form_edited;
-  gboolean has_settings; /* From the command line, so the file does not have them. */
-  /* A file that does not parse is edited as a whole, until it has been repaired and saved. This is
-   * its text as last read or built; otherwise NULL. */
-  char *file_text;
-  FlSourceFile *file; /* That the editor's text is the whole of, or NULL. */
-  FlReference reference;
-} FlDocumentState;
-
 const FlDocumentState *fl_document_get_state (FlDocument *self);
 /* What belongs in the editor: the kernel or the whole file, with its edits. */
 const char *fl_document_get_text (FlDocument *self);
@@ -77,8 +51,10 @@ void fl_document_choose_test (FlDocument *self, guint index);
 void fl_document_show_edited_test (FlDocument *self);
 /* Either may be NULL. */
 void fl_document_set_reference (FlDocument *self, const char *twin_path, FlDeviceInfo *device);
-/* Takes over an altered copy of the draft. */
+/* Takes over an altered copy of the draft. The values that are still guessed follow the change. */
 void fl_document_edit (FlDocument *self, FlDraft *draft);
+/* Likewise, for a copy that differs only in which values count as guessed. */
+void fl_document_confirm (FlDocument *self, FlDraft *draft);
 /* Gives a picture to the case's image input, and runs it. FALSE, with nothing changed, if the file
  * is not named as a picture or the case has no such image. */
 gboolean fl_document_take_picture (FlDocument *self, GFile *file);
