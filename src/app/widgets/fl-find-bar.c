@@ -242,6 +242,28 @@ fl_find_bar_new (GtkSourceView *view)
   return self;
 }
 
+/* A buffer drops its selection when it loses the primary clipboard, as it would to the entries. */
+static void
+fl_find_bar_map (GtkWidget *widget)
+{
+  FlFindBar *self = FL_FIND_BAR (widget);
+  GtkTextIter start, end;
+
+  gtk_text_buffer_get_selection_bounds (self->buffer, &start, &end);
+  gtk_text_buffer_remove_selection_clipboard (self->buffer,
+                                              gtk_widget_get_primary_clipboard (widget));
+  gtk_text_buffer_select_range (self->buffer, &start, &end);
+  GTK_WIDGET_CLASS (fl_find_bar_parent_class)->map (widget);
+}
+
+static void
+fl_find_bar_unmap (GtkWidget *widget)
+{
+  gtk_text_buffer_add_selection_clipboard (FL_FIND_BAR (widget)->buffer,
+                                           gtk_widget_get_primary_clipboard (widget));
+  GTK_WIDGET_CLASS (fl_find_bar_parent_class)->unmap (widget);
+}
+
 static void
 fl_find_bar_dispose (GObject *object)
 {
@@ -257,6 +279,8 @@ fl_find_bar_class_init (FlFindBarClass *klass)
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
 
   G_OBJECT_CLASS (klass)->dispose = fl_find_bar_dispose;
+  widget_class->map = fl_find_bar_map;
+  widget_class->unmap = fl_find_bar_unmap;
   moved_signal = fl_signal_new ("moved", FL_TYPE_FIND_BAR);
 
   gtk_widget_class_install_action (widget_class, "find.step", "b", on_step);
