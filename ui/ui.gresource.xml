@@ -19,10 +19,11 @@
     <file>fl-data-bar.ui</file>
     <file>fl-device-chooser.ui</file>
     <file>fl-device-window.ui</file>
-    <file>fl-diagnosis-window.ui</file>
     <file>fl-display-panel.ui</file>
     <file>fl-editor.ui</file>
+    <file>fl-evidence-row.ui</file>
     <file>fl-find-bar.ui</file>
+    <file>fl-findings-panel.ui</file>
     <file>fl-inspector.ui</file>
     <file>fl-launch-browser.ui</file>
     <file>fl-launch-facts.ui</file>
@@ -43,6 +44,7 @@
     <file>fl-timeline-bar.ui</file>
     <file>fl-trace-strip.ui</file>
     <file>fl-verdict-panel.ui</file>
+    <file>fl-verdict-view.ui</file>
     <file>fl-viewer.ui</file>
     <file>fl-window.ui</file>
   </gresource>
@@ -52,11 +54,14 @@
     <file alias="fl-cpu-symbolic.svg">icons/fl-cpu-symbolic.svg</file>
     <file alias="fl-explosion-symbolic.svg">icons/fl-explosion-symbolic.svg</file>
     <file alias="fl-gpu-symbolic.svg">icons/fl-gpu-symbolic.svg</file>
+    <file alias="fl-guess-symbolic.svg">icons/fl-guess-symbolic.svg</file>
     <file alias="fl-heat-symbolic.svg">icons/fl-heat-symbolic.svg</file>
     <file alias="fl-inspector-symbolic.svg">icons/fl-inspector-symbolic.svg</file>
     <file alias="fl-match-symbolic.svg">icons/fl-match-symbolic.svg</file>
     <file alias="fl-matmul-symbolic.svg">icons/fl-matmul-symbolic.svg</file>
     <file alias="fl-memory-symbolic.svg">icons/fl-memory-symbolic.svg</file>
+    <file alias="fl-partial-symbolic.svg">icons/fl-partial-symbolic.svg</file>
+    <file alias="fl-pending-symbolic.svg">icons/fl-pending-symbolic.svg</file>
     <file alias="fl-picture-symbolic.svg">icons/fl-picture-symbolic.svg</file>
     <file alias="fl-precision-symbolic.svg">icons/fl-precision-symbolic.svg</file>
     <file alias="fl-program-symbolic.svg">icons/fl-program-symbolic.svg</file>

@@ -97,7 +97,6 @@ test_close_mid_task (void)
   GObject *pages;
   int tasks_before;
 
-  close_and_wait (open_dialog (window, "diagnose"));
   close_and_wait (open_dialog (window, "report"));
 
   /* The inspector reads each new frame's pattern in a task. */
@@ -108,6 +107,8 @@ test_close_mid_task (void)
   watch (fl_page_stack_get_inspector (FL_PAGE_STACK (pages)));
   watch (fl_window_get_workspace (window));
   watch (fl_workspace_get_run (fl_window_get_workspace (window)));
+  watch (fl_workspace_get_diagnosis (fl_window_get_workspace (window)));
+  activate (window, "diagnose");
   start_recording (window);
   close_and_wait (GTK_WINDOW (window));
 }

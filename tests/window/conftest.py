@@ -104,8 +104,11 @@ class Window:
                5 + box.x + int(across * box.width), 5 + box.y + int(down * box.height))
 
     def canvas(self):
+        return self.pixels_of(self.named("Picture", "image"))
+
+    def pixels_of(self, node):
         """The pixels that the screen shows there."""
-        box = ui.box(self.named("Picture", "image"))
+        box = ui.box(node)
         return numpy.asarray(ImageGrab.grab((box.x + 5, box.y + 5, box.x + box.width + 5,
                                              box.y + box.height + 5))).astype(int)
 

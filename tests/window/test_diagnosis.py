@@ -8,9 +8,11 @@ def test_diagnose_and_report(launch, tmp_path):
     window = launch("--device", "pocl", CASES / "tile-no-barrier" / "case.sim")
     window.text("Wrong in")
     window.press("Diagnose")
-    window.text("Your kernel has a race: in work-item (0,0), line 7")
+    window.named("Report a Bug…", "push button")
+    assert window.application.childCount == 1
+    window.text("Race: in work-item (0,0), line 7")
     window.text("Put barrier(CLK_LOCAL_MEM_FENCE)")
-    window.answer("Bug Report…")
+    window.press("Report a Bug…")
     window.text("packed")
     window.text("repro.c")
     window.answer("Markdown")
@@ -26,9 +28,28 @@ def test_a_diagnosis_can_be_cancelled(launch):
     window.text("Identical")
     window.press("Diagnose")
     window.text("Check the kernel in Oclgrind")
-    window.answer("Cancel")
+    window.press("Cancel")
     window.text("was cancelled")
     wait_until(lambda: len(workers_of(window.process.pid)) == 1, "the experiments to end")
+    window.select_scenario("Memory stress")
+    ui.wait(lambda: not any("was cancelled" in label for label in window.labels()), "it to go")
+
+
+def test_a_verdict_leads_the_status_and_its_experiments_open(launch):
+    window = launch("--device", "pocl", "--scenario", "matmul", "--size", "32x32",
+                    "--set", "variant=no-barrier")
+    window.text("cells checked")
+    window.press("Diagnose")
+    window.named("Report a Bug…", "push button")
+    assert window.labels().count("Your kernel has a race") == 2
+    experiment = window.named("Check the kernel in Oclgrind", "toggle button", "push button")
+    height = ui.box(experiment.parent).height
+    ui.press(experiment)
+    ui.wait(lambda: ui.box(experiment.parent).height > height, "the row to open")
+
+    window.activate("reset")
+    window.text("Paused at frame 1 ")
+    assert window.labels().count("Your kernel has a race") == 2
 
 
 def test_a_report_shows_with_no_device_and_runs_only_when_asked(launch):

@@ -33,9 +33,9 @@ def decline(window):
 def test_it_outlasts_a_diagnosis_a_checkup_and_another_scenario(launch, tmp_path):
     window = find_one_error(launch, tmp_path)
     window.press("Diagnose")
-    ui.focus(window.dialog("Card memory on"))
-    ui.xdo("key", "Escape")
-    window.wait_for_no_dialog()
+    window.text("Diagnosing…")
+    window.press("Cancel")
+    window.text("was cancelled")
     assert_result_is_on_show(window)
 
     window.press("Check-up")

@@ -1,4 +1,4 @@
-/* The actions that open a diagnosis or a bug report of what is on show. Main thread only. */
+/* The actions that begin a diagnosis or a bug report of what is on show. Main thread only. */
 #pragma once
 
 #include "fl-action-scope.h"

@@ -199,8 +199,10 @@ clear_findings (gpointer data)
 {
   FlRunControl *self = data;
 
-  if (fl_result_guard_may_discard_selected (self->workspace, clear_findings, self))
-    fl_session_clear_findings (fl_run_state_get_session (self->run));
+  if (!fl_result_guard_may_discard_selected (self->workspace, clear_findings, self))
+    return;
+  fl_diagnosis_job_clear (fl_workspace_get_diagnosis (self->workspace));
+  fl_session_clear_findings (fl_run_state_get_session (self->run));
 }
 
 void

@@ -66,6 +66,12 @@ fl_scenario_item_set_result (FlScenarioItem *self, const FlTotals *totals, const
 }
 
 void
+fl_scenario_item_set_status (FlScenarioItem *self, FlStatus status)
+{
+  update (self, status, NULL);
+}
+
+void
 fl_scenario_item_clear_result (FlScenarioItem *self)
 {
   update (self, FL_STATUS_UNVERIFIED, NULL);

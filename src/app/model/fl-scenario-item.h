@@ -25,4 +25,6 @@ const char *fl_scenario_item_get_purpose (FlScenarioItem *self);
 /* @error is what ended the run, or NULL. */
 void fl_scenario_item_set_result (FlScenarioItem *self, const FlTotals *totals,
                                   const GError *error);
+/* For a verdict, which outweighs the run. */
+void fl_scenario_item_set_status (FlScenarioItem *self, FlStatus status);
 void fl_scenario_item_clear_result (FlScenarioItem *self);

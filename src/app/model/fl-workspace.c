@@ -3,6 +3,8 @@
 #include "fl-document-save.h"
 #include "fl-notices.h"
 #include "fl-properties.h"
+#include "fl-run-check.h"
+#include "fl-text.h"
 
 #include <glib/gi18n.h>
 
@@ -13,6 +15,7 @@ enum {
   PROP_CAN_SAVE,
   PROP_SHOWS_EDITOR,
   PROP_SHOWS_PROGRAM,
+  PROP_SHOWS_RESULT,
   N_PROPS,
 };
 
@@ -23,6 +26,9 @@ struct _FlWorkspace {
   FlScenarioList *scenarios;
   FlDocument *document;
   FlRunState *run;
+  FlDiagnosisJob *diagnosis;
+  FlEditCheck *edits;
+  FlFindingList *findings;
   FlDisplayOptions *display_options;
   FlTraceState *trace;
   FlPage *page;
@@ -30,6 +36,7 @@ struct _FlWorkspace {
   GListStore *results;
 
   double timeout_seconds;
+  char *diagnosed_case; /* From identify_case(). */
   gboolean is_closed;
   gboolean flags[N_PROPS]; /* The properties. */
 };
@@ -37,7 +44,7 @@ struct _FlWorkspace {
 G_DEFINE_FINAL_TYPE (FlWorkspace, fl_workspace, G_TYPE_OBJECT)
 
 static GParamSpec *props[N_PROPS];
-static guint message_signal, remarks_found_signal, line_chosen_signal;
+static guint message_signal, remarks_found_signal, line_chosen_signal, cell_chosen_signal;
 static guint commit_form_signal, commit_parameters_signal;
 
 static gboolean
@@ -78,6 +85,33 @@ update_abilities (FlWorkspace *self)
   set_flag (self, PROP_CAN_SAVE, fl_document_has_contents (self->document));
 }
 
+/* A notice has the whole place to itself, unless it is about something that was being worked on. */
+static void
+update_shows_result (FlWorkspace *self)
+{
+  gboolean has_diagnosis =
+      fl_diagnosis_job_get_progress (self->diagnosis)->stage != FL_DIAGNOSIS_NONE;
+  g_autofree char *page = NULL;
+
+  g_object_get (self->page, "name", &page, NULL);
+  set_flag (self, PROP_SHOWS_RESULT,
+            g_strcmp0 (page, "notice") != 0 || has_diagnosis || self->flags[PROP_SHOWS_EDITOR]);
+}
+
+static void
+show_badge (FlWorkspace *self, const FlWorkload *workload)
+{
+  const FlDiagnosis *diagnosis = fl_diagnosis_job_get_progress (self->diagnosis)->diagnosis;
+  const FlTotals *totals = fl_run_state_get_totals (self->run);
+  FlScenarioItem *item = fl_scenario_list_find_item (self->scenarios, workload);
+  g_autofree char *purpose = fl_totals_describe_purpose (totals);
+
+  if (diagnosis != NULL && purpose == NULL)
+    fl_scenario_item_set_status (item, fl_verdict_get_look (diagnosis->verdict.kind));
+  else
+    fl_scenario_item_set_result (item, totals, fl_run_state_get_report (self->run)->error);
+}
+
 static void
 show_run (FlWorkspace *self, const FlWorkload *workload)
 {
@@ -101,8 +135,7 @@ show_run (FlWorkspace *self, const FlWorkload *workload)
 
   /* A bug report says nothing about this machine's device. */
   if (opened == NULL)
-    fl_scenario_item_set_result (fl_scenario_list_find_item (self->scenarios, workload), totals,
-                                 error);
+    show_badge (self, workload);
 }
 
 static char *
@@ -126,12 +159,91 @@ show_starting (FlWorkspace *self, const char *slow_request)
   fl_page_show_busy (self->page, text);
 }
 
+/* A diagnosis keeps its draft alive, so no other draft can have the same address. */
+static char *
+identify_case (FlWorkspace *self)
+{
+  const FlConfig *config = fl_scenario_list_get_config (self->scenarios);
+  const FlDocumentState *state = fl_document_get_state (self->document);
+  const FlDeviceInfo *device = fl_devices_get_device (self->devices);
+  gboolean has_draft = is_document_selected (self) && !state->is_working;
+  g_autofree char *settings = fl_config_describe (config);
+
+  return g_strdup_printf ("%p %s %s %d %p", device, config->workload->id, settings,
+                          fl_scenario_list_get_plant (self->scenarios),
+                          has_draft ? state->draft : NULL);
+}
+
+static void
+on_diagnosis_started (FlWorkspace *self)
+{
+  fl_text_take (&self->diagnosed_case, identify_case (self));
+}
+
+/* Whether the run has gone wrong since a diagnosis that cleared it. */
+static gboolean
+is_verdict_overtaken (FlWorkspace *self, const FlDiagnosisProgress *progress)
+{
+  const FlFrame *diagnosed = progress->record->frame;
+  const FlTotals *now = fl_run_state_get_totals (self->run);
+  FlStatus status = FL_STATUS_UNVERIFIED;
+
+  if (progress->diagnosis == NULL || fl_diagnosis_found_fault (progress->diagnosis))
+    return FALSE;
+  if (fl_run_state_get_report (self->run)->error != NULL)
+    return progress->record->error == NULL;
+  if (diagnosed != NULL)
+    status = fl_totals_get_status (&diagnosed->totals, NULL);
+  if (now == NULL || now->cells_wrong == 0)
+    return FALSE;
+  return status != FL_STATUS_MISMATCH && status != fl_totals_get_status (now, NULL);
+}
+
+static void
+drop_outdated_diagnosis (FlWorkspace *self)
+{
+  const FlDiagnosisProgress *progress = fl_diagnosis_job_get_progress (self->diagnosis);
+  g_autofree char *shown_case = NULL;
+
+  if (progress->stage == FL_DIAGNOSIS_NONE)
+    return;
+  shown_case = identify_case (self);
+  if (!g_str_equal (shown_case, self->diagnosed_case) || is_verdict_overtaken (self, progress))
+    fl_diagnosis_job_clear (self->diagnosis);
+}
+
+static void
+on_diagnosis_changed (FlWorkspace *self)
+{
+  const FlFrame *frame = fl_run_state_get_frame (self->run);
+
+  update_shows_result (self);
+  if (frame != NULL && fl_diagnosis_job_get_progress (self->diagnosis)->diagnosis != NULL)
+    show_badge (self, frame->simulation->config.workload);
+}
+
+static void
+on_findings_listed (FlWorkspace *self, GArray *remarks)
+{
+  if (remarks != NULL)
+    g_signal_emit (self, remarks_found_signal, 0, remarks);
+}
+
+static void
+on_place_selected (FlWorkspace *self)
+{
+  drop_outdated_diagnosis (self);
+  fl_finding_list_set_is_of_document (self->findings, is_document_selected (self));
+  update_abilities (self);
+}
+
 static void
 on_summary_changed (FlWorkspace *self)
 {
   const FlSessionReport *report = fl_run_state_get_report (self->run);
   const FlFrame *frame = fl_run_state_get_frame (self->run);
 
+  drop_outdated_diagnosis (self);
   update_abilities (self);
   if (frame != NULL)
     show_run (self, frame->simulation->config.workload);
@@ -174,6 +286,8 @@ fl_workspace_close (FlWorkspace *self)
   self->is_closed = TRUE;
   fl_devices_cancel_search (self->devices);
   fl_discard_question_withdraw (self->discard_question);
+  g_object_run_dispose (G_OBJECT (self->diagnosis));
+  g_object_run_dispose (G_OBJECT (self->edits));
   g_object_run_dispose (G_OBJECT (self->document));
   fl_run_state_close (self->run);
   fl_trace_state_close (self->trace);
@@ -208,6 +322,18 @@ FlRunState *
 fl_workspace_get_run (FlWorkspace *self)
 {
   return self->run;
+}
+
+FlFindingList *
+fl_workspace_get_findings (FlWorkspace *self)
+{
+  return self->findings;
+}
+
+FlDiagnosisJob *
+fl_workspace_get_diagnosis (FlWorkspace *self)
+{
+  return self->diagnosis;
 }
 
 FlDisplayOptions *
@@ -266,6 +392,7 @@ fl_workspace_get_run_options (FlWorkspace *self, const FlConfig *config)
   }
   options.reference.devices = fl_devices_get_list (self->devices);
   options.check_timing = FL_CHECK_MEANWHILE;
+  options.check_kernel = fl_check_run;
   return options;
 }
 
@@ -273,6 +400,7 @@ void
 fl_workspace_set_shows_editor (FlWorkspace *self, gboolean shows_editor)
 {
   set_flag (self, PROP_SHOWS_EDITOR, shows_editor);
+  update_shows_result (self);
 }
 
 void
@@ -300,10 +428,9 @@ fl_workspace_choose_line (FlWorkspace *self, guint line)
 }
 
 void
-fl_workspace_show_remarks (FlWorkspace *self, const FlDraft *diagnosed, GArray *remarks)
+fl_workspace_choose_cell (FlWorkspace *self, const FlNamedCell *cell)
 {
-  if (diagnosed != NULL && diagnosed == fl_document_get_state (self->document)->draft)
-    g_signal_emit (self, remarks_found_signal, 0, remarks);
+  g_signal_emit (self, cell_chosen_signal, 0, cell);
 }
 
 static gboolean
@@ -346,6 +473,10 @@ fl_workspace_finalize (GObject *object)
 {
   FlWorkspace *self = FL_WORKSPACE (object);
 
+  g_free (self->diagnosed_case);
+  g_object_unref (self->findings);
+  g_object_unref (self->edits);
+  g_object_unref (self->diagnosis);
   g_object_unref (self->devices);
   g_object_unref (self->scenarios);
   g_object_unref (self->document);
@@ -381,6 +512,7 @@ fl_workspace_class_init (FlWorkspaceClass *klass)
   props[PROP_CAN_SAVE] = fl_param_spec_boolean ("can-save");
   props[PROP_SHOWS_EDITOR] = fl_param_spec_boolean ("shows-editor");
   props[PROP_SHOWS_PROGRAM] = fl_param_spec_boolean ("shows-program");
+  props[PROP_SHOWS_RESULT] = fl_param_spec_boolean ("shows-result");
   g_object_class_install_properties (object_class, N_PROPS, props);
 
   message_signal = g_signal_new ("message", FL_TYPE_WORKSPACE, G_SIGNAL_RUN_LAST, 0, NULL, NULL,
@@ -389,6 +521,7 @@ fl_workspace_class_init (FlWorkspaceClass *klass)
                                        NULL, NULL, NULL, G_TYPE_NONE, 1, G_TYPE_ARRAY);
   line_chosen_signal = g_signal_new ("line-chosen", FL_TYPE_WORKSPACE, G_SIGNAL_RUN_LAST, 0, NULL,
                                      NULL, NULL, G_TYPE_NONE, 1, G_TYPE_UINT);
+  cell_chosen_signal = g_signal_new ("cell-chosen", FL_TYPE_WORKSPACE, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 1, G_TYPE_POINTER);
   commit_form_signal = commit_signal_new ("commit-form");
   commit_parameters_signal = commit_signal_new ("commit-parameters");
 }
@@ -400,6 +533,10 @@ fl_workspace_init (FlWorkspace *self)
   self->scenarios = g_object_new (FL_TYPE_SCENARIO_LIST, NULL);
   self->document = g_object_new (FL_TYPE_DOCUMENT, NULL);
   self->run = g_object_new (FL_TYPE_RUN_STATE, NULL);
+  self->diagnosis = g_object_new (FL_TYPE_DIAGNOSIS_JOB, NULL);
+  self->edits = fl_edit_check_new (self->document);
+  self->findings = fl_finding_list_new (&(FlFindingSources){
+      .document = self->document, .run = self->run, .job = self->diagnosis, .edits = self->edits });
   self->display_options = g_object_new (FL_TYPE_DISPLAY_OPTIONS, NULL);
   self->page = g_object_new (FL_TYPE_PAGE, NULL);
   self->discard_question = g_object_new (FL_TYPE_DISCARD_QUESTION, NULL);
@@ -408,5 +545,10 @@ fl_workspace_init (FlWorkspace *self)
   fl_connect (self->run, "summary-changed", on_summary_changed, self);
   fl_connect (self->devices, "notify::selected", on_device_selected, self);
   fl_connect (self->devices, "found", pass_device_on, self);
-  fl_connect (self->scenarios, "notify::takes-draft", update_abilities, self);
+  fl_connect (self->scenarios, "notify::takes-draft", on_place_selected, self);
+  fl_connect (self->diagnosis, "started", on_diagnosis_started, self);
+  fl_connect (self->diagnosis, "changed", on_diagnosis_changed, self);
+  fl_connect (self->page, "notify::name", update_shows_result, self);
+  fl_connect (self->findings, "listed", on_findings_listed, self);
+  update_shows_result (self);
 }

@@ -1,13 +1,14 @@
 /* The state of one window, with no widgets: it owns the parts of the model, and derives from them
  * what is on show and what can be done. FlRunControl changes it. Main thread only.
  *
- * Properties: "can-play", "can-build", "can-diagnose", "can-save", "shows-editor" and
- * "shows-program".
+ * Properties: "can-play", "can-build", "can-diagnose", "can-save", "shows-editor",
+ * "shows-program", and "shows-result" for the status and the inspector.
  *
  * Signals:
  *   "message" (text), something to tell the user in passing
- *   "remarks-found" (GArray of FlRemark), lines of the open kernel that a diagnosis points to
+ *   "remarks-found" (GArray of FlRemark), the marks that the open kernel's lines should have now
  *   "line-chosen" (guint), a line of it that the user wants to see
+ *   "cell-chosen" (FlNamedCell), likewise a cell of the frame on show
  *   "commit-form" and "commit-parameters", when values that are still being typed are needed; a
  *       handler applies them, and returns TRUE if one was refused */
 #pragma once
@@ -16,6 +17,7 @@
 #include "fl-discard-question.h"
 #include "fl-display-options.h"
 #include "fl-document.h"
+#include "fl-finding-list.h"
 #include "fl-page.h"
 #include "fl-run-state.h"
 #include "fl-scenario-list.h"
@@ -37,6 +39,9 @@ FlDevices *fl_workspace_get_devices (FlWorkspace *self);
 FlScenarioList *fl_workspace_get_scenarios (FlWorkspace *self);
 FlDocument *fl_workspace_get_document (FlWorkspace *self);
 FlRunState *fl_workspace_get_run (FlWorkspace *self);
+FlFindingList *fl_workspace_get_findings (FlWorkspace *self);
+/* It is cleared when the case changes. */
+FlDiagnosisJob *fl_workspace_get_diagnosis (FlWorkspace *self);
 FlDisplayOptions *fl_workspace_get_display_options (FlWorkspace *self);
 FlTraceState *fl_workspace_get_trace (FlWorkspace *self);
 FlPage *fl_workspace_get_page (FlWorkspace *self);
@@ -59,8 +64,7 @@ gboolean fl_workspace_shows_program (FlWorkspace *self);
 void fl_workspace_show_message (FlWorkspace *self, const char *text);
 /* @line is counted from 1. */
 void fl_workspace_choose_line (FlWorkspace *self, guint line);
-/* Ignored unless @diagnosed is still the document's draft, since the lines may have moved. */
-void fl_workspace_show_remarks (FlWorkspace *self, const FlDraft *diagnosed, GArray *remarks);
+void fl_workspace_choose_cell (FlWorkspace *self, const FlNamedCell *cell);
 
 /* Each applies what has been typed and not yet entered, and returns FALSE if a value was refused:
  * in the document's form, and in the fields of whatever is selected. */

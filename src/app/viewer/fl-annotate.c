@@ -1,7 +1,9 @@
 #include "fl-annotate.h"
 
+#include "fl-buffer-frame.h"
 #include "fl-component.h"
 #include "fl-guides.h"
+#include "fl-hatching.h"
 #include "fl-legend.h"
 
 #include <glib/gi18n.h>
@@ -124,6 +126,8 @@ fl_annotate (const FlPainting *painting)
 {
   const FlPaintOrder *order = &painting->order;
 
+  if (fl_view_shows_marks (order->view) && !fl_frame_is_before_launch (order->frame))
+    fl_hatching_draw (painting);
   annotate_pane (painting, order->view == FL_VIEW_SPLIT ? FL_VIEW_DEVICE : order->view, 0);
   if (order->view == FL_VIEW_SPLIT)
     annotate_pane (painting, FL_VIEW_CPU, order->width - order->viewport.width);

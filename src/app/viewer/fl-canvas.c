@@ -298,13 +298,15 @@ on_drag_end (FlCanvas *self, double dx, double dy, GtkGestureDrag *gesture)
     emit_pointed (self, gesture, FL_POINTER_RELEASE);
 }
 
+/* @channel is as in an FlCellAddress. */
 static void
-select_cell (FlCanvas *self, const FlCell *cell)
+select_cell (FlCanvas *self, const FlCell *cell, guint channel)
 {
   FlPixel pixel = fl_cell_locate (cell, self->frame);
 
   self->selection =
       (FlSelection){ .serial = self->selection.serial + 1, .address = fl_cell_get_address (cell) };
+  self->selection.address.channel = channel;
   fl_camera_reveal (&self->camera, pixel.x, pixel.y);
   repaint (self);
 }
@@ -327,7 +329,7 @@ on_key_pressed (FlCanvas *self, guint key, guint code, GdkModifierType modifiers
 
   cell = fl_cell_find (self->frame, &self->look.heatmap, &self->selection.address);
   cell = fl_cell_move (self->frame, &cell, dx * stride, dy * stride);
-  select_cell (self, &cell);
+  select_cell (self, &cell, 0);
   return GDK_EVENT_STOP;
 }
 
@@ -422,7 +424,7 @@ fl_canvas_select_wrong (FlCanvas *self, int direction)
   cell = fl_cell_find (self->frame, &self->look.heatmap, &self->selection.address);
   cell = fl_cell_find_wrong (self->frame, &self->look.heatmap, &cell, direction);
   if (cell.check != NULL)
-    select_cell (self, &cell);
+    select_cell (self, &cell, 0);
 }
 
 void
@@ -434,7 +436,7 @@ fl_canvas_select (FlCanvas *self, const FlCellAddress *address)
     return;
   cell = fl_cell_find (self->frame, &self->look.heatmap, address);
   if (cell.check != NULL)
-    select_cell (self, &cell);
+    select_cell (self, &cell, address->channel);
 }
 
 void

@@ -3,9 +3,11 @@
 #include "fl-buffer-frame.h"
 #include "fl-cell-panel.h"
 #include "fl-display-panel.h"
+#include "fl-findings-panel.h"
 #include "fl-findings.h"
 #include "fl-memtest-panel.h"
 #include "fl-properties.h"
+#include "fl-text.h"
 #include "fl-widgets.h"
 
 #include <glib/gi18n.h>
@@ -16,10 +18,13 @@
 struct _FlInspector {
   AdwBin parent_instance;
 
-  FlFrame *unread; /* Waits for its findings to be worked out. */
-  guint64 serial;  /* Of the run, so that findings that arrive late can be told. */
+  FlWorkspace *workspace; /* May be NULL. */
+  FlFrame *unread;        /* Waits for its findings to be worked out. */
+  guint64 serial;         /* Of the run, so that findings that arrive late can be told. */
   guint64 serial_being_read;
   guint64 last_number;
+  FlKernelState last_kernel_state;
+  FlNamedCell disputed_cell;
   gboolean reading;
   guint rest_source;
   const FlKeyEntry *key;
@@ -41,6 +46,9 @@ struct _FlInspector {
   GtkLabel *pattern_title;
   GtkLabel *pattern_text;
   GtkBox *key_box;
+  GtkWidget *dissent_box;
+  GtkLabel *dissent_text;
+  GtkWidget *dissent_button;
   GtkWidget *cell_box;
   FlCellPanel *cell_panel;
   AdwBin *story_bin;
@@ -53,9 +61,35 @@ G_DEFINE_FINAL_TYPE (FlInspector, fl_inspector, ADW_TYPE_BIN)
 static void read_next (FlInspector *self);
 
 static void
+show_dissent (FlInspector *self, const FlFrame *frame)
+{
+  const FlCellSet *cells = frame->dissent != NULL ? &frame->dissent->cells : NULL;
+  gboolean has_cells = cells != NULL && cells->count > 0;
+  g_autofree char *count = NULL;
+
+  gtk_widget_set_visible (self->dissent_box, has_cells);
+  if (!has_cells)
+    return;
+  count = fl_format_count (cells->count);
+  self->disputed_cell = fl_frame_name_cell (frame, cells->first_buffer, cells->first_cell);
+  fl_label_take (self->dissent_text,
+                 g_strdup_printf (ngettext ("%s disputed cell is hatched in blue.",
+                                            "%s disputed cells are hatched in blue.",
+                                            fl_plural (cells->count)),
+                                  count));
+}
+
+static void
+on_show_dissent (FlInspector *self)
+{
+  fl_workspace_choose_cell (self->workspace, &self->disputed_cell);
+}
+
+static void
 show_findings (FlInspector *self, const FlFrame *frame, const FlFindings *findings)
 {
   const char *title = _ ("No wrong cells"), *text = findings->explanation;
+  FlKernelState kernel = frame->totals.kernel.state;
   g_autofree char *basis = fl_totals_describe_basis (&frame->totals);
 
   if (findings->description != NULL) {
@@ -64,6 +98,12 @@ show_findings (FlInspector *self, const FlFrame *frame, const FlFindings *findin
   } else if (frame->totals.cells_wrong > 0) {
     title = _ ("None in this frame");
     text = _ ("Click the timeline to go back to a frame that had wrong cells.");
+  } else if (frame->dissent != NULL) {
+    title = _ ("CPU references disagree");
+    text = "";
+  } else if (kernel == FL_KERNEL_FAULTY || kernel == FL_KERNEL_GUESSED) {
+    title = _ ("Agreement proves nothing");
+    text = _ ("With such a finding, another device or another run may give other values.");
   } else if (*basis != '\0') {
     text = "";
   } else if (text == NULL) {
@@ -75,6 +115,7 @@ show_findings (FlInspector *self, const FlFrame *frame, const FlFindings *findin
   }
   fl_label_update (self->pattern_title, title);
   fl_label_take (self->pattern_text, g_strstrip (g_strconcat (text, "\n\n", basis, NULL)));
+  show_dissent (self, frame);
 }
 
 static gboolean
@@ -162,10 +203,10 @@ follow_selection (FlInspector *self, const FlPainting *painting)
 void
 fl_inspector_update (FlInspector *self, const FlPainting *painting)
 {
-  FlFrame *frame = painting->order.frame;
+  FlFrame *frame = fl_frame_get_whole (painting->order.frame);
   gboolean has_values = fl_frame_has_values (frame);
 
-  fl_display_panel_set_frame (self->display_panel, frame);
+  fl_display_panel_set_frame (self->display_panel, painting->order.frame);
   show_key (self, frame->simulation->config.workload->key);
   show_frame_panels (self, has_values);
   gtk_widget_set_visible (self->bar, has_values);
@@ -176,9 +217,11 @@ fl_inspector_update (FlInspector *self, const FlPainting *painting)
   }
 
   follow_selection (self, painting);
-  fl_cell_panel_update (self->cell_panel, frame, &painting->selected_cell);
-  if (frame->number == self->last_number)
+  fl_cell_panel_update (self->cell_panel, painting->order.frame, &painting->selected_cell);
+  /* A frame comes again when the check of its kernel has ended. */
+  if (frame->number == self->last_number && frame->totals.kernel.state == self->last_kernel_state)
     return;
+  self->last_kernel_state = frame->totals.kernel.state;
   self->last_number = frame->number;
   if (!fl_frame_is_compared (frame)) {
     fl_label_update (self->pattern_title, _ ("Not compared"));
@@ -199,6 +242,25 @@ fl_inspector_forget_frame (FlInspector *self)
   g_clear_handle_id (&self->rest_source, g_source_remove);
   fl_label_update (self->pattern_title, "");
   fl_label_update (self->pattern_text, "");
+  gtk_widget_set_visible (self->dissent_box, FALSE);
+}
+
+/* The selection ends with the run, so its page would be empty. */
+static void
+on_run_ended (FlInspector *self)
+{
+  fl_inspector_forget_frame (self);
+  show_frame_panels (self, FALSE);
+  gtk_widget_set_visible (GTK_WIDGET (self->memtest_panel), FALSE);
+  if (gtk_stack_get_visible_child (self->pages) == self->cell_page)
+    fl_inspector_scroll_to_top (self);
+}
+
+static void
+on_diagnosis_started (FlInspector *self)
+{
+  gtk_widget_set_visible (GTK_WIDGET (self), TRUE);
+  fl_inspector_scroll_to_top (self);
 }
 
 void
@@ -206,10 +268,17 @@ fl_inspector_set_workspace (FlInspector *self, FlWorkspace *workspace)
 {
   FlPage *page = fl_workspace_get_page (workspace);
 
+  self->workspace = g_object_ref (workspace);
+  gtk_widget_set_visible (self->dissent_button, TRUE);
   g_object_bind_property (page, "note-title", self->note_title, "label", G_BINDING_SYNC_CREATE);
   g_object_bind_property (page, "note", self->note_text, "label", G_BINDING_SYNC_CREATE);
   fl_widget_show_while_text (self->note_box, page, "note");
-  fl_connect (fl_workspace_get_run (workspace), "ended", fl_inspector_forget_frame, self);
+  g_object_bind_property (workspace, "shows-result", self->column, "visible",
+                          G_BINDING_SYNC_CREATE);
+  gtk_box_insert_child_after (self->result_box, fl_findings_panel_new (workspace), self->note_box);
+  fl_connect (fl_workspace_get_run (workspace), "ended", on_run_ended, self);
+  fl_connect (fl_workspace_get_diagnosis (workspace), "started", on_diagnosis_started, self);
+  show_frame_panels (self, FALSE);
   fl_display_panel_set_options (self->display_panel, fl_workspace_get_display_options (workspace));
 }
 
@@ -217,13 +286,18 @@ void
 fl_inspector_set_options (FlInspector *self, FlDisplayOptions *options)
 {
   fl_display_panel_set_options (self->display_panel, options);
-  fl_display_panel_hide_buffers (self->display_panel);
 }
 
 void
 fl_inspector_prepend (FlInspector *self, GtkWidget *panel)
 {
   gtk_box_prepend (self->result_box, panel);
+}
+
+void
+fl_inspector_set_story (FlInspector *self, GtkWidget *panel)
+{
+  adw_bin_set_child (self->story_bin, panel);
 }
 
 void
@@ -250,6 +324,7 @@ fl_inspector_dispose (GObject *object)
 {
   FlInspector *self = FL_INSPECTOR (object);
 
+  g_clear_object (&self->workspace);
   g_clear_pointer (&self->unread, fl_frame_unref);
   g_clear_handle_id (&self->rest_source, g_source_remove);
   /* The bin must let go of its child itself, before the template does. */
@@ -286,11 +361,15 @@ fl_inspector_class_init (FlInspectorClass *klass)
   gtk_widget_class_bind_template_child (widget_class, FlInspector, pattern_title);
   gtk_widget_class_bind_template_child (widget_class, FlInspector, pattern_text);
   gtk_widget_class_bind_template_child (widget_class, FlInspector, key_box);
+  gtk_widget_class_bind_template_child (widget_class, FlInspector, dissent_box);
+  gtk_widget_class_bind_template_child (widget_class, FlInspector, dissent_text);
+  gtk_widget_class_bind_template_child (widget_class, FlInspector, dissent_button);
   gtk_widget_class_bind_template_child (widget_class, FlInspector, cell_box);
   gtk_widget_class_bind_template_child (widget_class, FlInspector, cell_panel);
   gtk_widget_class_bind_template_child (widget_class, FlInspector, memtest_panel);
   gtk_widget_class_bind_template_child (widget_class, FlInspector, story_bin);
   gtk_widget_class_bind_template_child (widget_class, FlInspector, display_panel);
+  gtk_widget_class_bind_template_callback (widget_class, on_show_dissent);
 }
 
 static void

@@ -17,6 +17,8 @@ void fl_inspector_set_options (FlInspector *self, FlDisplayOptions *options);
 
 /* Puts @panel at the top of the result. */
 void fl_inspector_prepend (FlInspector *self, GtkWidget *panel);
+/* Puts @panel below the selected cell. */
+void fl_inspector_set_story (FlInspector *self, GtkWidget *panel);
 
 /* Describes the frame and the cell that the canvas shows. @painting is not kept. */
 void fl_inspector_update (FlInspector *self, const FlPainting *painting);

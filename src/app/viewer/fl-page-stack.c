@@ -62,6 +62,15 @@ on_painted (FlPageStack *self)
 }
 
 static void
+on_cell_chosen (FlPageStack *self, const FlNamedCell *cell)
+{
+  g_autoptr (GError) error = NULL;
+
+  if (!fl_viewer_show_cell (self->viewer, cell->buffer, FALSE, cell->index, -1, &error))
+    fl_workspace_show_message (self->workspace, error->message);
+}
+
+static void
 divide (FlPageStack *self)
 {
   int height = gtk_widget_get_height (GTK_WIDGET (self->paned));
@@ -157,6 +166,7 @@ fl_page_stack_set_workspace (FlPageStack *self, FlWorkspace *workspace)
   fl_connect (workspace, "notify::shows-editor", show_source, self);
   fl_connect (workspace, "remarks-found", fl_editor_mark, self->editor);
   fl_connect (workspace, "line-chosen", fl_editor_go_to_line, self->editor);
+  fl_connect (workspace, "cell-chosen", on_cell_chosen, self);
   fl_connect (run, "summary-changed", show_printed_output, self->editor);
 
   fl_status_strip_set_workspace (self->status_strip, workspace);

@@ -1,9 +1,8 @@
 #include "fl-status-strip.h"
 
 #include "fl-duration.h"
-#include "fl-findings.h"
-#include "fl-notices.h"
 #include "fl-properties.h"
+#include "fl-run-summary.h"
 #include "fl-text.h"
 #include "fl-widgets.h"
 
@@ -101,35 +100,66 @@ describe_moment (const FlSessionReport *report, const FlFrame *shown, gboolean l
 
 /* The headline has the count of the frame on show, and this goes on with the frames affected. */
 static char *
-write_details (const FlSessionReport *report, const FlFrame *shown, gboolean looks_back,
-               const FlTotals *totals)
+describe_run (FlStatusStrip *self, FlRunState *run)
 {
-  g_autofree char *frames = fl_totals_describe_frames (totals);
-  g_autofree char *moment = describe_moment (report, shown, looks_back);
+  const FlOpenedReport *recorded = fl_workspace_get_opened_report (self->workspace);
+  const FlFrame *shown = fl_run_state_get_frame (run);
+  g_autofree char *frames = NULL;
+  g_autofree char *moment = NULL;
 
+  if (shown == NULL)
+    return NULL;
+  if (fl_finding_list_get_edits (fl_workspace_get_findings (self->workspace)) != NULL)
+    return g_strdup (_ ("The picture is from before your edits"));
+  if (recorded != NULL)
+    return g_strdup_printf (_ ("Recorded on %s; nothing has been run here."),
+                            recorded->device_name);
+  frames = fl_totals_describe_frames (fl_run_state_get_totals (run));
+  moment = describe_moment (fl_run_state_get_report (run), shown, fl_run_state_is_looking_back (run));
   return frames != NULL ? g_strconcat (frames, " · ", moment, NULL) : g_steal_pointer (&moment);
 }
 
 static const char *
-choose_style (FlStatus status)
+choose_style (FlLook look)
 {
-  if (status == FL_STATUS_MISMATCH)
+  switch (look) {
+  case FL_LOOK_WRONG:
     return "wrong";
-  return status == FL_STATUS_MATCH || status == FL_STATUS_ROUNDING ? "calm" : "trouble";
+  case FL_LOOK_DIFFERS:
+  case FL_LOOK_TROUBLE:
+  case FL_LOOK_PARTIAL:
+  case FL_LOOK_GUESSED:
+    return "trouble";
+  default:
+    return "calm";
+  }
 }
 
+/* Without a frame, the notice below has the buttons. */
 static void
-show_buttons (FlStatusStrip *self, const FlSessionReport *report, gboolean looks_back,
-              gboolean is_recorded, gboolean has_wrong_cells)
+show_buttons (FlStatusStrip *self, FlRunState *run)
 {
+  const FlSessionReport *report = fl_run_state_get_report (run);
+  const FlTotals *totals = fl_run_state_get_totals (run);
+  FlDiagnosisJob *job = fl_workspace_get_diagnosis (self->workspace);
+  gboolean has_diagnosis = fl_diagnosis_job_get_progress (job)->stage != FL_DIAGNOSIS_NONE;
+  gboolean is_recorded = fl_workspace_get_opened_report (self->workspace) != NULL;
+  gboolean looks_back = fl_run_state_is_looking_back (run);
   gboolean failed = report->error != NULL;
   gboolean is_stopped = report->state == FL_SESSION_IDLE && report->frame != NULL;
+  gboolean has_wrong_cells = totals != NULL && totals->cells_wrong > 0;
+  gboolean is_explained = has_diagnosis || (totals != NULL && totals->kernel.state == FL_KERNEL_FAULTY);
 
+  gtk_widget_set_visible (self->buttons, totals != NULL);
+  if (totals == NULL)
+    return;
+  show_purpose (self, totals);
   gtk_widget_set_visible (self->live_button, !failed && looks_back && !is_recorded && !is_stopped);
   gtk_widget_set_visible (self->start_again_button, !failed && is_stopped);
   gtk_widget_set_visible (self->run_here_button, is_recorded);
   gtk_widget_set_visible (self->diagnose_button, !is_recorded);
-  fl_widget_set_css_class (self->diagnose_button, "suggested-action", !failed && has_wrong_cells);
+  fl_widget_set_css_class (self->diagnose_button, "suggested-action",
+                           !failed && has_wrong_cells && !is_explained);
   gtk_widget_set_visible (self->clear_button,
                           !failed && !looks_back && !is_stopped && has_wrong_cells);
   gtk_widget_set_visible (self->stop_button, report->slow_request != NULL);
@@ -138,46 +168,35 @@ show_buttons (FlStatusStrip *self, const FlSessionReport *report, gboolean looks
 }
 
 static void
-show_run (FlStatusStrip *self, FlRunState *run, const FlFrame *shown)
+update (FlStatusStrip *self)
 {
-  const FlOpenedReport *recorded = fl_workspace_get_opened_report (self->workspace);
-  const FlSessionReport *report = fl_run_state_get_report (run);
-  const FlTotals *totals = fl_run_state_get_totals (run);
-  gboolean looks_back = fl_run_state_is_looking_back (run);
-  FlStatus status = fl_totals_get_status (totals, report->error);
-  const char *style = choose_style (status);
+  FlRunState *run = fl_workspace_get_run (self->workspace);
+  g_autofree char *progress = describe_run (self, run);
+  g_auto (FlRunSummary) summary = { 0 };
+  const char *style;
 
-  if (report->error != NULL)
-    fl_label_update (self->headline, fl_failure_title (report->error));
+  fl_run_summary_init (&summary, self->workspace);
+  style = choose_style (summary.look);
+  fl_label_update (self->headline, summary.headline);
+  if (summary.remark != NULL)
+    fl_label_take (self->details, g_strjoin (" · ", summary.remark, progress, NULL));
   else
-    fl_label_take (self->headline, fl_frame_describe (shown));
-  if (recorded != NULL)
-    fl_label_take (self->details, g_strdup_printf (_ ("Recorded on %s; nothing has been run here."),
-                                                   recorded->device_name));
-  else
-    fl_label_take (self->details, write_details (report, shown, looks_back, totals));
-
-  fl_image_show_status (self->icon, status == FL_STATUS_UNVERIFIED ? FL_STATUS_ERROR : status);
-  show_purpose (self, totals);
+    fl_label_update (self->details, progress != NULL ? progress : "");
+  fl_image_show_look (self->icon, summary.look);
   if (!gtk_widget_has_css_class (GTK_WIDGET (self), style))
     gtk_widget_set_css_classes (GTK_WIDGET (self), (const char *[]){ "strip", style, NULL });
-  show_buttons (self, report, looks_back, recorded != NULL, totals->cells_wrong > 0);
-}
-
-static void
-on_summary_changed (FlStatusStrip *self, FlRunState *run)
-{
-  const FlFrame *shown = fl_run_state_get_frame (run);
-
-  if (shown != NULL)
-    show_run (self, run, shown);
+  show_buttons (self, run);
 }
 
 void
 fl_status_strip_set_workspace (FlStatusStrip *self, FlWorkspace *workspace)
 {
   self->workspace = g_object_ref (workspace);
-  fl_connect (fl_workspace_get_run (workspace), "summary-changed", on_summary_changed, self);
+  g_object_bind_property (workspace, "shows-result", self, "visible", G_BINDING_SYNC_CREATE);
+  fl_connect (fl_workspace_get_run (workspace), "summary-changed", update, self);
+  fl_connect (fl_workspace_get_findings (workspace), "changed", update, self);
+  fl_connect (fl_workspace_get_page (workspace), "notify::spinning", update, self);
+  update (self);
 }
 
 static void

@@ -45,7 +45,8 @@ draw_track (GtkDrawingArea *area, cairo_t *cr, int width, int height, gpointer d
 
   if (timeline->first_frame == 0)
     return;
-  cairo_set_source_rgb (cr, 0.18, 0.65, 0.54);
+  /* Not green, which would say that the run is clean. */
+  cairo_set_source_rgb (cr, 0.5, 0.53, 0.62);
   cairo_rectangle (cr, 0, height / 2.0 - 1, to_x (timeline, timeline->last_frame, width), 2);
   cairo_fill (cr);
   cairo_set_source_rgb (cr, 1, 0.42, 0.9);

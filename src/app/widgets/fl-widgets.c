@@ -68,21 +68,24 @@ fl_choices_to_model (const FlChoice *choices)
 }
 
 void
-fl_image_show_status (GtkImage *image, FlStatus status)
+fl_image_show_look (GtkImage *image, FlLook look)
 {
   static const struct {
     const char *icon;
     const char *style;
     const char *label;
   } looks[] = {
-    [FL_STATUS_MATCH] = { "fl-match-symbolic", "match", N_ ("Identical") },
-    [FL_STATUS_ROUNDING] = { "fl-rounding-symbolic", "rounding", N_ ("Within permitted rounding") },
-    [FL_STATUS_DIFFERS] = { "fl-rounding-symbolic", "trouble", N_ ("Differs") },
-    [FL_STATUS_MISMATCH] = { "fl-wrong-symbolic", "wrong", N_ ("Wrong") },
-    [FL_STATUS_UNVERIFIED] = { "fl-waiting-symbolic", "waiting", N_ ("Not checked") },
-    [FL_STATUS_TIMEOUT] = { "fl-trouble-symbolic", "trouble", N_ ("Could not run") },
+    [FL_LOOK_CLEAN] = { "fl-match-symbolic", "match", N_ ("Identical") },
+    [FL_LOOK_ROUNDING] = { "fl-rounding-symbolic", "rounding", N_ ("Within permitted rounding") },
+    [FL_LOOK_DIFFERS] = { "fl-rounding-symbolic", "trouble", N_ ("Differs") },
+    [FL_LOOK_WRONG] = { "fl-wrong-symbolic", "wrong", N_ ("Wrong") },
+    [FL_LOOK_UNCHECKED] = { "fl-waiting-symbolic", "waiting", N_ ("Not checked") },
+    [FL_LOOK_TROUBLE] = { "fl-trouble-symbolic", "trouble", N_ ("Warning") },
+    [FL_LOOK_PENDING] = { "fl-pending-symbolic", "waiting", N_ ("Being checked") },
+    [FL_LOOK_PARTIAL] = { "fl-partial-symbolic", "trouble", N_ ("Only partly checked") },
+    [FL_LOOK_GUESSED] = { "fl-guess-symbolic", "trouble", N_ ("A finding rests on a guess") },
+    [FL_LOOK_NOT_RUN] = { "fl-match-symbolic", "waiting", N_ ("Not run yet") },
   };
-  guint look = MIN (status, FL_STATUS_TIMEOUT);
 
   if (gtk_widget_has_css_class (GTK_WIDGET (image), looks[look].style) &&
       g_strcmp0 (gtk_image_get_icon_name (image), looks[look].icon) == 0)
@@ -91,6 +94,14 @@ fl_image_show_status (GtkImage *image, FlStatus status)
   gtk_widget_set_css_classes (GTK_WIDGET (image),
                               (const char *[]){ "verdict", looks[look].style, NULL });
   fl_widget_set_accessible_label (image, _ (looks[look].label));
+}
+
+void
+fl_image_show_status (GtkImage *image, FlStatus status)
+{
+  fl_image_show_look (image, fl_look_for_status (status));
+  if (status >= FL_STATUS_TIMEOUT)
+    fl_widget_set_accessible_label (image, _ ("Could not run"));
 }
 
 void

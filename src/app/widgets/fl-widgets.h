@@ -3,7 +3,7 @@
 
 #include "fl-frame.h"
 #include "fl-parameter.h"
-#include "fl-totals.h"
+#include "fl-verdict-look.h"
 
 #include <adwaita.h>
 
@@ -29,7 +29,8 @@ void fl_widget_show_while_text (gpointer widget, gpointer object, const char *pr
 /* The translated labels. The caller owns the result. */
 GListModel *fl_choices_to_model (const FlChoice *choices);
 
-/* Gives an image the icon and the colour of a status. */
+/* Each gives an image an icon and a colour. */
+void fl_image_show_look (GtkImage *image, FlLook look);
 void fl_image_show_status (GtkImage *image, FlStatus status);
 
 /* Gives a widget with the style class "strip" the colour of a status. */
