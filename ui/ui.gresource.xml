@@ -22,6 +22,8 @@
     <file>fl-display-panel.ui</file>
     <file>fl-editor.ui</file>
     <file>fl-evidence-row.ui</file>
+    <file>fl-field-choice.ui</file>
+    <file>fl-field-row.ui</file>
     <file>fl-find-bar.ui</file>
     <file>fl-findings-panel.ui</file>
     <file>fl-inspector.ui</file>

@@ -294,6 +294,8 @@ def test_typed_values_need_no_enter(launch, tmp_path):
     window.activate("build")
     window.text("Identical to the CPU")
 
+    window.press("Confirm All")
+    ui.wait(lambda: "Confirm All" not in window.labels(), "the guesses to be confirmed")
     type_without_enter(window, "Global size", "many")
     window.keys("ctrl+q")
     window.text("“many”")

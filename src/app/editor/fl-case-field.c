@@ -2,13 +2,12 @@
 
 #include "fl-beside.h"
 #include "fl-case-keys.h"
+#include "fl-lines.h"
 #include "fl-recipe.h"
 #include "fl-settings.h"
 #include "fl-values.h"
 
 #include <glib/gi18n.h>
-
-#define MAX_SHOWN_RECIPE_BYTES 2000
 
 static const FlDraft *
 get_draft (const FlCaseField *self)
@@ -59,6 +58,15 @@ fl_case_field_is_current (const FlCaseField *self)
          is_current_argument (self, fl_case_launch (state->draft->work, self->launch));
 }
 
+void
+fl_case_field_follow (const FlCaseField *self, GCallback handler, gpointer receiver)
+{
+  static const char *const signals[] = { "edited", "working", "built" };
+
+  for (guint i = 0; i < G_N_ELEMENTS (signals); i++)
+    g_signal_connect_object (self->document, signals[i], handler, receiver, G_CONNECT_SWAPPED);
+}
+
 static FlProgram *
 get_program (const FlCaseField *self, const FlCase *work)
 {
@@ -70,32 +78,21 @@ get_program (const FlCaseField *self, const FlCase *work)
 }
 
 static char *
-read_recipe (const FlRecipe *recipe, const char *key)
+read_buffer_key (const FlCaseField *self, const FlDraft *draft)
 {
-  gboolean is_long = recipe->text != NULL && strlen (recipe->text) > MAX_SHOWN_RECIPE_BYTES;
-
-  if (is_long || (recipe->text == NULL && recipe->values != NULL))
-    return g_strdup (_ ("as given"));
-  if (recipe->text == NULL && g_str_equal (key, "contents"))
-    return g_strdup (fl_recipe_kinds[FL_RECIPE_UNWRITTEN].id);
-  return g_strdup (recipe->text);
-}
-
-static char *
-read_buffer_key (const FlDraft *draft, const FlBuffer *buffer, const char *key)
-{
-  const FlRecipe *recipe = fl_draft_find_recipe (draft, buffer, key);
+  const FlBuffer *buffer = fl_case_buffer (draft->work, self->index);
+  const FlRecipe *recipe = fl_draft_find_recipe (draft, buffer, self->key);
   FlImageFormat format = buffer->image.format;
 
   if (recipe != NULL)
-    return read_recipe (recipe, key);
-  if (g_str_equal (key, "order"))
+    return fl_recipe_read_part (recipe, buffer, self->part);
+  if (g_str_equal (self->key, "tolerance"))
+    return fl_tolerance_read_part (buffer, self->part);
+  if (g_str_equal (self->key, "order"))
     return format.order != NULL ? g_strdup (format.order->name) : NULL;
-  if (g_str_equal (key, "channel-type"))
+  if (g_str_equal (self->key, "channel-type"))
     return format.type != NULL ? g_strdup (format.type->name) : NULL;
-  if (g_str_equal (key, "tolerance") && buffer->allowance != FL_ALLOWANCE_TOLERANCE)
-    return g_strdup ("exact");
-  return fl_buffer_get_key (buffer, key);
+  return fl_buffer_get_key (buffer, self->key);
 }
 
 static char *
@@ -143,7 +140,7 @@ read_value (const FlCaseField *self)
   case FL_FIELD_LAUNCH:
     return fl_launch_get_key (fl_case_launch (draft->work, self->launch), self->key);
   case FL_FIELD_BUFFER:
-    return read_buffer_key (draft, fl_case_buffer (draft->work, self->index), self->key);
+    return read_buffer_key (self, draft);
   default:
     return read_argument (self, draft->work);
   }
@@ -157,6 +154,58 @@ fl_case_field_read (const FlCaseField *self)
   if (text != NULL)
     return text;
   return g_strdup (self->kind == FL_FIELD_LAUNCH ? "auto" : "");
+}
+
+static guint
+count_lanes (const FlBuffer *buffer)
+{
+  g_autoptr (GArray) lanes = fl_type_list_lanes (fl_buffer_get_type (buffer));
+
+  return lanes->len;
+}
+
+char *
+fl_case_field_describe_blank (const FlCaseField *self)
+{
+  const FlDraft *draft = get_draft (self);
+  const FlBuffer *buffer;
+  g_autofree char *kind = NULL;
+  gulong count;
+
+  if (self->part == FL_PART_GREATEST)
+    return g_strdup (_ ("By type"));
+  if (self->part != FL_PART_VALUES)
+    return NULL;
+  buffer = fl_case_buffer (draft->work, self->index);
+  kind =
+      fl_recipe_read_part (fl_draft_find_recipe (draft, buffer, self->key), buffer, FL_PART_KIND);
+  if (g_str_equal (kind, fl_recipe_kinds[FL_RECIPE_VALUES].id))
+    return g_strdup (_ ("Too many to show"));
+  if (fl_draft_is_guessed (draft, buffer->name, "shape") && !fl_buffer_is_image (buffer))
+    return g_strdup (_ ("Type the numbers"));
+  count = fl_buffer_cells (buffer) * count_lanes (buffer);
+  return g_strdup_printf (ngettext ("Type %lu number", "Type %lu numbers", count), count);
+}
+
+gboolean
+fl_case_field_applies (const FlCaseField *self)
+{
+  const FlDraft *draft = get_draft (self);
+  const FlBuffer *buffer;
+  const FlRecipe *expected;
+
+  if (self->kind != FL_FIELD_BUFFER)
+    return TRUE;
+  buffer = fl_case_buffer (draft->work, self->index);
+  expected = fl_draft_get_recipe (draft, buffer, FL_PLANE_EXPECTED);
+  if (buffer->use == FL_USE_OUTPUT)
+    return TRUE;
+  /* The case cannot run with these two, so the user must be able to take them away. */
+  if (g_str_equal (self->key, "expected"))
+    return expected->text != NULL || expected->values != NULL;
+  if (g_str_equal (self->key, "feeds"))
+    return buffer->feeds != NULL;
+  return !g_str_equal (self->key, "tolerance");
 }
 
 /* One half of a format changes. The other follows if OpenCL has no such pair. */
@@ -180,16 +229,68 @@ combine_format (FlImageFormat old, const char *key, const char *name)
                       NULL);
 }
 
-static gboolean
-write_buffer_key (FlDraft *draft, FlBuffer *buffer, const char *key, const char *text,
-                  GError **error)
+/* A shape that was only guessed gives way to the number of values that the user has typed. */
+static void
+fit_shape_to_values (FlDraft *draft, FlBuffer *buffer, const char *values)
 {
-  g_autofree char *format = NULL;
+  g_autofree char *copy = g_strdup (values), *shape = NULL;
+  guint n_lanes = count_lanes (buffer);
+  char *rest = copy;
+  gsize count = 0;
 
-  if (!g_str_equal (key, "order") && !g_str_equal (key, "channel-type"))
-    return fl_draft_change_buffer (draft, buffer, key, text, error);
-  format = combine_format (buffer->image.format, key, text);
-  return fl_draft_change_buffer (draft, buffer, "format", format, error);
+  if (fl_buffer_is_image (buffer) || !fl_draft_is_guessed (draft, buffer->name, "shape"))
+    return;
+  while (fl_next_word (&rest) != NULL)
+    count++;
+  if (n_lanes == 0 || count % n_lanes != 0)
+    return;
+  shape = count / n_lanes == fl_buffer_cells (buffer) ? fl_buffer_get_key (buffer, "shape")
+                                                      : g_strdup_printf ("%zu", count / n_lanes);
+  fl_draft_change_buffer (draft, buffer, "shape", shape, NULL);
+}
+
+static gboolean
+write_recipe (const FlCaseField *self, FlDraft *draft, FlBuffer *buffer, const char *text,
+              GError **error)
+{
+  const FlRecipe *recipe = fl_draft_find_recipe (draft, buffer, self->key);
+  g_autofree char *whole = fl_recipe_replace_part (recipe, buffer, self->part, text, error);
+  const char *unwritten = fl_recipe_kinds[FL_RECIPE_UNWRITTEN].id;
+
+  if (whole == NULL)
+    return FALSE;
+  /* Expected values that are computed have no recipe. */
+  if (g_str_equal (whole, unwritten) && !g_str_equal (self->key, "contents"))
+    *whole = '\0';
+  if (self->part == FL_PART_VALUES)
+    fit_shape_to_values (draft, buffer, text);
+  return fl_draft_change_buffer (draft, buffer, self->key, whole, error);
+}
+
+static gboolean
+is_format (const FlCaseField *self)
+{
+  return self->kind == FL_FIELD_BUFFER &&
+         (g_str_equal (self->key, "order") || g_str_equal (self->key, "channel-type"));
+}
+
+static gboolean
+write_buffer_key (const FlCaseField *self, FlDraft *draft, const char *text, GError **error)
+{
+  FlBuffer *buffer = fl_case_buffer (draft->work, self->index);
+  g_autofree char *whole = NULL;
+
+  if (fl_draft_find_recipe (draft, buffer, self->key) != NULL)
+    return write_recipe (self, draft, buffer, text, error);
+  if (is_format (self)) {
+    whole = combine_format (buffer->image.format, self->key, text);
+    return fl_draft_change_buffer (draft, buffer, "format", whole, error);
+  }
+  if (g_str_equal (self->key, "tolerance")) {
+    whole = fl_tolerance_replace_part (buffer, self->part, text, error);
+    return whole != NULL && fl_draft_change_buffer (draft, buffer, self->key, whole, error);
+  }
+  return fl_draft_change_buffer (draft, buffer, self->key, text, error);
 }
 
 static gboolean
@@ -203,8 +304,7 @@ write_value (const FlCaseField *self, FlDraft *draft, const char *text, GError *
     return TRUE;
   }
   if (self->kind == FL_FIELD_BUFFER)
-    return write_buffer_key (draft, fl_case_buffer (draft->work, self->index), self->key, text,
-                             error);
+    return write_buffer_key (self, draft, text, error);
   launch = fl_case_launch (draft->work, self->launch);
   if (self->kind == FL_FIELD_LAUNCH) {
     /* The form has no row for it, so it must not hold the sizes to what the file said. */
@@ -217,28 +317,19 @@ write_value (const FlCaseField *self, FlDraft *draft, const char *text, GError *
                                 named != NULL ? named : text, error);
 }
 
-/* The path of the file that @text names, if it is for an image's contents; or NULL. */
-static char *
-find_image_file (const FlCaseField *self, const char *text)
-{
-  const FlDraft *draft = get_draft (self);
-  const char *name;
-
-  if (self->kind != FL_FIELD_BUFFER || !g_str_equal (self->key, "contents") ||
-      !fl_buffer_is_image (fl_case_buffer (draft->work, self->index)) ||
-      fl_recipe_split (text, &name) != FL_RECIPE_FILE)
-    return NULL;
-  return fl_beside_find (draft, name);
-}
-
 gboolean
 fl_case_field_write (const FlCaseField *self, const char *text, GError **error)
 {
-  g_autofree char *image_file = find_image_file (self, text);
   g_autoptr (FlDraft) draft = NULL;
+  g_autofree char *path = NULL;
 
-  if (image_file != NULL) {
-    fl_case_field_take_file (self, image_file);
+  /* “From the picture” and “For each cell” say how a case came, and cannot be chosen. */
+  if (*text == '\0' && (is_format (self) || self->part == FL_PART_KIND))
+    return TRUE;
+  if (self->part == FL_PART_FILE && *text != '\0')
+    path = fl_beside_find (get_draft (self), text);
+  if (path != NULL) {
+    fl_case_field_take_file (self, path);
     return TRUE;
   }
   if (self->kind == FL_FIELD_SIZE) {

@@ -10,5 +10,5 @@
 G_DECLARE_FINAL_TYPE (FlCaseForm, fl_case_form, FL, CASE_FORM, AdwBin)
 
 void fl_case_form_set_document (FlCaseForm *self, FlDocument *document);
-/* As fl_case_rows_commit(), for the whole form. */
+/* As fl_field_rows_commit(), for the whole form. */
 gboolean fl_case_form_commit (FlCaseForm *self);

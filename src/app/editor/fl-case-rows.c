@@ -1,7 +1,9 @@
 #include "fl-case-rows.h"
 
+#include "fl-buffer-rows.h"
 #include "fl-case-keys.h"
 #include "fl-component.h"
+#include "fl-field-guess.h"
 #include "fl-image-input.h"
 #include "fl-values.h"
 #include "fl-widgets.h"
@@ -10,16 +12,6 @@
 
 /* More rows than this would hold up the main loop. */
 #define MAX_MEMBER_ROWS 64
-
-static const FlChoice image_types[] = {
-  { "1d", N_ ("1-D") },
-  { "1d-buffer", N_ ("1-D, from a buffer") },
-  { "1d-array", N_ ("Array of 1-D images") },
-  { "2d", N_ ("2-D") },
-  { "2d-array", N_ ("Array of 2-D images") },
-  { "3d", N_ ("3-D") },
-  { NULL },
-};
 
 static FlCaseField *
 get_field (gpointer row)
@@ -108,81 +100,34 @@ get_inner_field (AdwExpanderRow *row, const char *key)
 }
 
 static void
-add_combo (AdwExpanderRow *row, const char *key, const char *title, const FlChoice *choices)
-{
-  adw_expander_row_add_row (row, fl_case_combo_new (get_inner_field (row, key), title, choices));
-}
-
-static void
-add_entry (AdwExpanderRow *row, const char *key, const char *title, const char *hint)
+add_sampler_row (AdwExpanderRow *row, const char *key, const char *title, const FlChoice *choices)
 {
   FlCaseField field = get_inner_field (row, key);
-  gboolean is_recipe = field.kind == FL_FIELD_BUFFER &&
-                       (g_str_equal (key, "contents") || g_str_equal (key, "expected"));
-  GtkWidget *entry =
-      is_recipe ? fl_case_recipe_entry_new (field, title) : fl_case_entry_new (field, title);
+  FlRowCaption caption = { .title = title, .owner = field.parameter };
 
-  gtk_widget_set_tooltip_text (entry, hint);
-  adw_expander_row_add_row (row, entry);
-}
-
-static void
-add_format (AdwExpanderRow *row, const FlBuffer *image)
-{
-  static const FlChoice unstated = { .id = "", .label = N_ ("From the picture") };
-  g_autoptr (GArray) orders = g_array_new (TRUE, TRUE, sizeof (FlChoice));
-  g_autoptr (GArray) types = g_array_new (TRUE, TRUE, sizeof (FlChoice));
-
-  if (image->image.format.order == NULL) {
-    g_array_append_val (orders, unstated);
-    g_array_append_val (types, unstated);
-  }
-  for (const FlChannelOrder *order = fl_channel_orders; order->name != NULL; order++)
-    g_array_append_val (orders, ((FlChoice){ .id = order->name }));
-  for (const FlChannelType *type = fl_channel_types; type->name != NULL; type++)
-    g_array_append_val (types, ((FlChoice){ .id = type->name }));
-  add_combo (row, "order", _ ("Channel order"), (FlChoice *) orders->data);
-  add_combo (row, "channel-type", _ ("Channel type"), (FlChoice *) types->data);
-}
-
-static void
-add_buffer_rows (AdwExpanderRow *row, const FlBuffer *buffer)
-{
-  add_combo (row, "role", _ ("Role"), fl_use_choices);
-  if (fl_buffer_is_image (buffer)) {
-    add_combo (row, "type", _ ("Type"), image_types);
-    add_format (row, buffer);
-    add_entry (row, "shape", _ ("Shape"), _ ("Width × height × depth, with any layers last"));
-    add_entry (row, "contents", _ ("Contents"),
-               _ ("Drop a picture here, or give the values as they are stored"));
-  } else {
-    add_entry (row, "type", _ ("Type"), _ ("Such as float, uchar4 or struct NAME"));
-    add_entry (row, "shape", _ ("Shape"), _ ("Width × height"));
-    add_entry (row, "contents", _ ("Contents"),
-               _ ("Such as “ramp START STEP” or “random SEED LEAST GREATEST”"));
-  }
-  add_entry (row, "expected", _ ("Expected values"), _ ("Leave empty to compute them on the CPU"));
-  add_entry (row, "tolerance", _ ("Tolerance"),
-             _ ("Such as “2 ulp”, “1e-6 absolute” or “0.001 relative”"));
-  add_entry (row, "feeds", _ ("Feeds"),
-             _ ("The buffer that begins the next frame with these values"));
+  adw_expander_row_add_row (row, GTK_WIDGET (fl_field_row_new_choice (field, caption, choices)));
 }
 
 static void
 add_member_rows (AdwExpanderRow *row, const FlStruct *layout)
 {
-  if (layout->n_fields > MAX_MEMBER_ROWS) {
-    FlCaseField whole = get_inner_field (row, NULL);
+  FlCaseField field = *get_field (row);
+  FlRowCaption caption = { .title = _ ("Fields"), .owner = field.parameter, .is_wide = TRUE };
 
-    whole.kind = FL_FIELD_ARGUMENT;
-    adw_expander_row_add_row (row, fl_case_entry_new (whole, _ ("Fields")));
+  if (layout->n_fields > MAX_MEMBER_ROWS) {
+    field.kind = FL_FIELD_ARGUMENT;
+    adw_expander_row_add_row (row, GTK_WIDGET (fl_field_row_new_entry (field, caption)));
     return;
   }
   for (guint i = 0; i < layout->n_fields; i++) {
-    g_autofree char *type = fl_type_format (layout->fields[i].type);
-    g_autofree char *title = g_strdup_printf ("%s (%s)", layout->fields[i].name, type);
+    const FlField *member = &layout->fields[i];
+    g_autofree char *type = fl_type_format (member->type);
 
-    add_entry (row, layout->fields[i].name, title, NULL);
+    field.key = member->name;
+    caption.title = member->name;
+    caption.detail = type;
+    caption.is_wide = member->type.channels > 2;
+    adw_expander_row_add_row (row, GTK_WIDGET (fl_field_row_new_entry (field, caption)));
   }
 }
 
@@ -195,13 +140,13 @@ on_expanded (AdwExpanderRow *row)
     return;
   g_signal_handlers_disconnect_by_func (row, on_expanded, NULL);
   if (field->kind == FL_FIELD_BUFFER) {
-    add_buffer_rows (row, fl_case_buffer (get_case (field), field->index));
+    fl_buffer_rows_add (row, *field);
   } else if (field->kind == FL_FIELD_MEMBER) {
     add_member_rows (row, get_argument (field)->type.fields);
   } else {
-    add_combo (row, "filter", _ ("Filter"), fl_filter_choices);
-    add_combo (row, "addressing", _ ("Beyond the edge"), fl_addressing_choices);
-    add_combo (row, "coordinates", _ ("Coordinates"), fl_coordinate_choices);
+    add_sampler_row (row, "filter", _ ("Filter"), fl_filter_choices);
+    add_sampler_row (row, "addressing", _ ("Beyond the edge"), fl_addressing_choices);
+    add_sampler_row (row, "coordinates", _ ("Coordinates"), fl_coordinate_choices);
   }
 }
 
@@ -214,7 +159,7 @@ on_drop (GtkDropTarget *target, const GValue *value, double x, double y, AdwExpa
   if (path == NULL || !fl_case_field_is_current (&field))
     return FALSE;
   if (!fl_path_is_picture (path) && !g_str_has_suffix (path, ".npy")) {
-    fl_toast (GTK_WIDGET (row), _ ("An image takes a PNG, JPEG or BMP picture, or a NumPy array."));
+    fl_toast (GTK_WIDGET (row), _ ("Drop a PNG, JPEG or BMP picture here, or a NumPy array."));
     return FALSE;
   }
   g_signal_emit_by_name (field.document, "flush");
@@ -223,7 +168,7 @@ on_drop (GtkDropTarget *target, const GValue *value, double x, double y, AdwExpa
 }
 
 static void
-accept_pictures (GtkWidget *row)
+accept_files (GtkWidget *row)
 {
   GtkDropTarget *target = gtk_drop_target_new (G_TYPE_FILE, GDK_ACTION_COPY);
 
@@ -233,19 +178,38 @@ accept_pictures (GtkWidget *row)
   gtk_widget_add_controller (row, GTK_EVENT_CONTROLLER (target));
 }
 
-GtkWidget *
-fl_case_group_new (FlCaseField field, const char *title)
+static GtkWidget *
+view_button_new (const char *name)
 {
-  g_autofree char *markup = g_markup_escape_text (title, -1);
+  g_autofree char *label = g_strdup_printf (_ ("Show the Values of %s"), name);
+  GtkWidget *button =
+      g_object_new (GTK_TYPE_BUTTON, "icon-name", "view-reveal-symbolic", "has-frame", FALSE,
+                    "valign", GTK_ALIGN_CENTER, "tooltip-text", label, NULL);
+
+  gtk_widget_add_css_class (button, "small");
+  fl_widget_set_accessible_label (button, label);
+  gtk_actionable_set_action_target (GTK_ACTIONABLE (button), "s", name);
+  gtk_actionable_set_action_name (GTK_ACTIONABLE (button), "win.show-buffer");
+  return button;
+}
+
+GtkWidget *
+fl_case_group_new (FlCaseField field, FlRowCaption caption)
+{
+  g_autofree char *markup = fl_row_caption_to_markup (caption);
   GtkWidget *row = g_object_new (ADW_TYPE_EXPANDER_ROW, "title", markup, NULL);
+  GtkBox *buttons = GTK_BOX (gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 2));
 
   g_object_set_data_full (G_OBJECT (row), "field", g_memdup2 (&field, sizeof field), g_free);
+  fl_widget_set_accessible_label (row, caption.title);
+  gtk_box_append (buttons, fl_guess_button_new (field, caption.title, row));
+  if (field.kind == FL_FIELD_BUFFER) {
+    gtk_box_append (buttons, view_button_new (caption.title));
+    accept_files (row);
+  }
+  adw_expander_row_add_action (ADW_EXPANDER_ROW (row), GTK_WIDGET (buttons));
   show_summary (ADW_EXPANDER_ROW (row));
   g_signal_connect (row, "notify::expanded", G_CALLBACK (on_expanded), NULL);
-  g_signal_connect_object (field.document, "edited", G_CALLBACK (show_summary), row,
-                           G_CONNECT_SWAPPED);
-  if (field.kind == FL_FIELD_BUFFER &&
-      fl_buffer_is_image (fl_case_buffer (get_case (&field), field.index)))
-    accept_pictures (row);
+  fl_case_field_follow (&field, G_CALLBACK (show_summary), row);
   return row;
 }

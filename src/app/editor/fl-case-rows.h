@@ -4,6 +4,6 @@
 
 #include "fl-field-row.h"
 
-/* For a buffer or an image, a sampler, or a struct argument. @field has no key, and @title is plain
- * text. A picture can be dropped on an image's row. */
-GtkWidget *fl_case_group_new (FlCaseField field, const char *title);
+/* For a buffer or an image, a sampler, or a struct argument. @field has no key. A picture or an
+ * array can be dropped on the row of a buffer or an image. */
+GtkWidget *fl_case_group_new (FlCaseField field, FlRowCaption caption);

@@ -1,266 +1,394 @@
 #include "fl-field-row.h"
 
-#include "fl-choose.h"
-#include "fl-recipe.h"
+#include "fl-field-guess.h"
+#include "fl-properties.h"
 #include "fl-widgets.h"
 
 #include <glib/gi18n.h>
 
-/* Its widget owns it. */
-typedef struct {
+struct _FlFieldRow {
+  GtkListBoxRow parent_instance;
+
   FlCaseField field;
-  GtkWidget *widget;
-  GStrv ids;        /* Of a combo row's choices; NULL for an entry. */
-  gboolean typed;   /* The row has text that the draft does not. */
-  gboolean showing; /* The change that is being signalled is not the user's. */
-} Row;
+  GtkWidget *control; /* A GtkEntry or a GtkDropDown. */
+  GStrv ids;          /* Of the choices; NULL for an entry. */
+  gboolean is_ahead;  /* The control has a value that the draft does not. */
+  gboolean showing;   /* The change that is being signalled is not the user's. */
 
-static Row *
-get_row (gpointer widget)
+  FlFieldRow *choice; /* That it depends on, or NULL. */
+  const char *needed_id;
+  GPtrArray *dependents;
+
+  GtkBox *column;
+  GtkBox *line;
+  GtkLabel *title_label;
+  GtkBox *control_box;
+};
+
+G_DEFINE_FINAL_TYPE (FlFieldRow, fl_field_row, GTK_TYPE_LIST_BOX_ROW)
+
+static guint choosing_signal;
+
+static const char *
+get_chosen_id (FlFieldRow *self)
 {
-  return g_object_get_data (widget, "field-row");
+  return self->ids[gtk_drop_down_get_selected (GTK_DROP_DOWN (self->control))];
+}
+
+static gboolean
+has_focus (FlFieldRow *self)
+{
+  return (gtk_widget_get_state_flags (self->control) & GTK_STATE_FLAG_FOCUS_WITHIN) != 0;
 }
 
 static void
-row_free (gpointer data)
+update_visibility (FlFieldRow *self)
 {
-  Row *self = data;
+  gboolean is_chosen =
+      self->choice == NULL || g_str_equal (get_chosen_id (self->choice), self->needed_id);
+  gboolean is_shown = is_chosen && fl_case_field_applies (&self->field);
 
-  g_strfreev (self->ids);
-  g_free (self);
-}
-
-static Row *
-bind (GtkWidget *widget, FlCaseField field)
-{
-  Row *self = g_new (Row, 1);
-
-  *self = (Row){ .field = field, .widget = widget };
-  g_object_set_data_full (G_OBJECT (widget), "field-row", self, row_free);
-  return self;
+  /* Text that was refused must not hold up a run from where nobody can see it. */
+  if (!is_shown && self->ids == NULL)
+    self->is_ahead = FALSE;
+  gtk_widget_set_visible (GTK_WIDGET (self), is_shown);
+  for (guint i = 0; i < self->dependents->len; i++)
+    update_visibility (g_ptr_array_index (self->dependents, i));
 }
 
 static void
-show_value (Row *self)
+show_text (FlFieldRow *self, const char *text)
 {
-  g_autofree char *text = NULL;
+  GtkEditable *entry = GTK_EDITABLE (self->control);
+  g_autofree char *placeholder = fl_case_field_describe_blank (&self->field);
 
-  if (self->typed || !fl_case_field_is_current (&self->field))
+  gtk_entry_set_placeholder_text (GTK_ENTRY (entry), placeholder);
+  gtk_widget_remove_css_class (self->control, "error");
+  if (g_str_equal (text, gtk_editable_get_text (entry)))
     return;
-  text = fl_case_field_read (&self->field);
+  gtk_editable_set_text (entry, text);
+  /* The end of a path says the most. */
+  if (self->field.part == FL_PART_FILE)
+    gtk_editable_set_position (entry, -1);
+  /* The user may be about to type over it. */
+  if (has_focus (self))
+    gtk_editable_select_region (entry, 0, -1);
+}
+
+static void
+show_value (FlFieldRow *self)
+{
+  g_autofree char *text = fl_case_field_read (&self->field);
+  gboolean is_guessed = fl_case_field_is_guessed (&self->field);
+
   self->showing = TRUE;
-  if (self->ids == NULL && !g_str_equal (text, gtk_editable_get_text (GTK_EDITABLE (self->widget))))
-    gtk_editable_set_text (GTK_EDITABLE (self->widget), text);
+  if (self->ids == NULL)
+    show_text (self, text);
   for (guint i = 0; self->ids != NULL && self->ids[i] != NULL; i++)
     if (g_str_equal (self->ids[i], text))
-      adw_combo_row_set_selected (ADW_COMBO_ROW (self->widget), i);
+      gtk_drop_down_set_selected (GTK_DROP_DOWN (self->control), i);
   self->showing = FALSE;
+  fl_widget_set_css_class (self->control, "guessed", is_guessed);
+  gtk_accessible_update_property (GTK_ACCESSIBLE (self->control),
+                                  GTK_ACCESSIBLE_PROPERTY_DESCRIPTION,
+                                  is_guessed ? _ ("Guessed") : "", -1);
 }
 
-/* Text that is refused stays, so that it can be corrected. */
+/* While the form is locked, what the user has entered is still on its way into the draft. */
 static void
-apply (Row *self, const char *text)
+refresh (FlFieldRow *self)
+{
+  /* A file chooser can keep a row alive after the form has dropped it and its neighbours. */
+  if (gtk_widget_get_parent (GTK_WIDGET (self)) == NULL)
+    return;
+  if (!fl_case_field_is_current (&self->field) ||
+      fl_document_get_state (self->field.document)->locks_form)
+    return;
+  if (!self->is_ahead)
+    show_value (self);
+  update_visibility (self);
+}
+
+void
+fl_field_row_settle (FlFieldRow *self)
+{
+  self->is_ahead = FALSE;
+  refresh (self);
+}
+
+/* Entering a guess unchanged confirms it. Text that is refused stays, so that it can be corrected.
+ */
+static void
+apply (FlFieldRow *self, const char *text)
 {
   g_autofree char *stripped = g_strstrip (g_strdup (text));
   g_autofree char *before = NULL;
   g_autoptr (GError) error = NULL;
 
-  self->typed = FALSE;
-  gtk_widget_remove_css_class (self->widget, "error");
+  self->is_ahead = FALSE;
   if (!fl_case_field_is_current (&self->field))
     return;
   before = fl_case_field_read (&self->field);
-  if (g_str_equal (before, stripped) || fl_case_field_write (&self->field, stripped, &error))
-    return;
-  fl_toast (self->widget, error->message);
-  if (self->ids != NULL) {
-    show_value (self);
+  if (g_str_equal (before, stripped))
+    fl_case_field_confirm (&self->field);
+  else if (!fl_case_field_write (&self->field, stripped, &error))
+    fl_toast (self->control, error->message);
+
+  if (error != NULL && self->ids == NULL) {
+    self->is_ahead = TRUE;
+    gtk_widget_add_css_class (self->control, "error");
     return;
   }
-  self->typed = TRUE;
-  gtk_widget_add_css_class (self->widget, "error");
+  refresh (self);
+  if (self->choice != NULL)
+    fl_field_row_settle (self->choice);
 }
 
 static void
-on_apply (Row *self)
+on_entered (FlFieldRow *self)
 {
-  /* This puts the button away, as Enter would. */
-  adw_entry_row_set_show_apply_button (ADW_ENTRY_ROW (self->widget), FALSE);
-  adw_entry_row_set_show_apply_button (ADW_ENTRY_ROW (self->widget), TRUE);
-  apply (self, gtk_editable_get_text (GTK_EDITABLE (self->widget)));
+  apply (self, gtk_editable_get_text (GTK_EDITABLE (self->control)));
 }
 
 static void
-on_changed (Row *self)
+on_typed (FlFieldRow *self)
 {
   if (self->showing)
     return;
-  self->typed = TRUE;
-  gtk_widget_remove_css_class (self->widget, "error");
+  self->is_ahead = TRUE;
+  gtk_widget_remove_css_class (self->control, "error");
+  gtk_widget_remove_css_class (self->control, "guessed");
 }
 
 static gboolean
-apply_after_leaving (gpointer widget)
+apply_after_leaving (gpointer data)
 {
-  Row *self = get_row (widget);
+  FlFieldRow *self = data;
 
-  if (gtk_widget_get_root (widget) != NULL && self->typed &&
-      !gtk_widget_has_css_class (widget, "error"))
-    on_apply (self);
+  if (gtk_widget_get_root (data) == NULL || gtk_widget_has_css_class (self->control, "error"))
+    return G_SOURCE_REMOVE;
+  if (self->is_ahead)
+    on_entered (self);
+  else if (self->choice != NULL && !gtk_widget_is_focus (GTK_WIDGET (
+                                       gtk_editable_get_delegate (GTK_EDITABLE (self->control)))))
+    fl_field_row_settle (self->choice);
   return G_SOURCE_REMOVE;
 }
 
-/* Not at once: a build disables the form, which must not happen while the focus is moving. */
+/* Not at once: a build may disable the form, which must not happen while the focus is moving. */
 static void
-on_focus_left (Row *self)
+on_focus_left (FlFieldRow *self)
 {
-  if (self->typed)
-    g_idle_add_full (G_PRIORITY_HIGH, apply_after_leaving, g_object_ref (self->widget),
-                     g_object_unref);
+  g_idle_add_full (G_PRIORITY_HIGH, apply_after_leaving, g_object_ref (self), g_object_unref);
+}
+
+static void
+on_chosen (FlFieldRow *self)
+{
+  g_autofree char *id = NULL;
+  gboolean needs_more = FALSE;
+
+  if (self->showing || !fl_case_field_is_current (&self->field))
+    return;
+  id = g_strdup (get_chosen_id (self));
+  self->is_ahead = TRUE;
+  update_visibility (self);
+  g_signal_emit (self, choosing_signal, 0, id, &needs_more);
+  if (!needs_more)
+    apply (self, id);
 }
 
 gboolean
-fl_case_rows_commit (GtkWidget *container)
+fl_field_rows_commit (GtkWidget *container)
 {
-  Row *self = get_row (container);
   gboolean accepted = TRUE;
 
-  if (self != NULL && self->typed) {
-    on_apply (self);
-    return !self->typed;
+  if (FL_IS_FIELD_ROW (container)) {
+    FlFieldRow *self = FL_FIELD_ROW (container);
+
+    if (self->ids == NULL && self->is_ahead)
+      on_entered (self);
+    else if (self->choice != NULL && gtk_widget_get_visible (container))
+      fl_field_row_settle (self->choice);
+    return self->ids != NULL || !self->is_ahead;
   }
   for (GtkWidget *child = gtk_widget_get_first_child (container); child != NULL;
        child = gtk_widget_get_next_sibling (child))
-    accepted &= fl_case_rows_commit (child);
+    accepted &= fl_field_rows_commit (child);
   return accepted;
 }
 
-void
-fl_case_rows_refresh (GtkWidget *container)
+static char *
+name_for_screen_reader (FlRowCaption caption)
 {
-  Row *self = get_row (container);
+  GString *name = g_string_new (NULL);
 
-  /* The entry that has the focus keeps its text as it was typed. */
-  if (self != NULL) {
-    if (self->ids != NULL ||
-        !(gtk_widget_get_state_flags (container) & GTK_STATE_FLAG_FOCUS_WITHIN))
-      show_value (self);
-    return;
-  }
-  for (GtkWidget *child = gtk_widget_get_first_child (container); child != NULL;
-       child = gtk_widget_get_next_sibling (child))
-    fl_case_rows_refresh (child);
+  if (caption.owner != NULL)
+    g_string_printf (name, "%s: ", caption.owner);
+  g_string_append (name, caption.title);
+  if (caption.detail != NULL)
+    g_string_append_printf (name, " (%s)", caption.detail);
+  return g_string_free (name, FALSE);
 }
 
-GtkWidget *
-fl_case_entry_new (FlCaseField field, const char *title)
+char *
+fl_row_caption_to_markup (FlRowCaption caption)
 {
-  g_autofree char *text = fl_case_field_read (&field);
-  g_autofree char *markup = g_markup_escape_text (title, -1);
-  GtkWidget *widget = g_object_new (ADW_TYPE_ENTRY_ROW, "title", markup, "text", text,
-                                    "show-apply-button", TRUE, NULL);
+  /* A hyphen would pass for a part of the name. */
+  if (caption.detail == NULL)
+    return g_markup_printf_escaped ("<span insert_hyphens=\"false\">%s</span>", caption.title);
+  return g_markup_printf_escaped (
+      "<span insert_hyphens=\"false\">%s <span size=\"small\" alpha=\"65%%\">%s</span></span>",
+      caption.title, caption.detail);
+}
+
+/* Takes over @ids. */
+static FlFieldRow *
+row_new (FlCaseField field, FlRowCaption caption, GtkWidget *control, GStrv ids)
+{
+  FlFieldRow *self = g_object_new (FL_TYPE_FIELD_ROW, NULL);
+  g_autofree char *name = name_for_screen_reader (caption);
+  g_autofree char *markup = fl_row_caption_to_markup (caption);
+
+  self->field = field;
+  self->control = control;
+  self->ids = ids;
+  gtk_label_set_markup (self->title_label, markup);
+  gtk_widget_set_tooltip_text (GTK_WIDGET (self), caption.tooltip);
+  fl_widget_set_accessible_label (control, name);
+  /* The parts of a recipe are one guess. */
+  if (field.part <= FL_PART_KIND)
+    gtk_box_append (self->line, fl_guess_button_new (field, name, control));
+
+  self->control_box =
+      g_object_new (GTK_TYPE_BOX, "valign", GTK_ALIGN_CENTER, "hexpand", FALSE, NULL);
+  gtk_widget_add_css_class (GTK_WIDGET (self->control_box), "control");
+  gtk_widget_set_hexpand (control, TRUE);
+  gtk_box_append (self->control_box, control);
+  gtk_box_append (caption.is_wide ? self->column : self->line, GTK_WIDGET (self->control_box));
+
+  fl_case_field_follow (&field, G_CALLBACK (refresh), self);
+  show_value (self);
+  update_visibility (self);
+  return self;
+}
+
+FlFieldRow *
+fl_field_row_new_entry (FlCaseField field, FlRowCaption caption)
+{
+  GtkWidget *entry = g_object_new (GTK_TYPE_ENTRY, "width-chars", 1, "max-width-chars", 1, NULL);
   GtkEventController *focus = gtk_event_controller_focus_new ();
-  Row *self = bind (widget, field);
+  FlFieldRow *self = row_new (field, caption, entry, NULL);
 
-  fl_widget_set_accessible_label (gtk_editable_get_delegate (GTK_EDITABLE (widget)), title);
-  g_signal_connect_swapped (widget, "apply", G_CALLBACK (on_apply), self);
-  g_signal_connect_swapped (widget, "changed", G_CALLBACK (on_changed), self);
-  g_signal_connect_swapped (focus, "leave", G_CALLBACK (on_focus_left), self);
-  gtk_widget_add_controller (widget, focus);
-  return widget;
+  fl_connect (entry, "activate", on_entered, self);
+  fl_connect (entry, "changed", on_typed, self);
+  fl_connect (focus, "leave", on_focus_left, self);
+  gtk_widget_add_controller (entry, focus);
+  return self;
 }
 
-static void
-on_file_chosen (const char *path, gpointer widget)
+/* The open list has the whole of each label. The button must keep to its width. */
+static GtkWidget *
+drop_down_new (GtkStringList *labels)
 {
-  const Row *self = get_row (widget);
+  GtkDropDown *drop_down = GTK_DROP_DOWN (gtk_drop_down_new (G_LIST_MODEL (labels), NULL));
+  g_autoptr (GtkListItemFactory) factory =
+      gtk_builder_list_item_factory_new_from_resource (NULL, FL_UI_RESOURCE ("fl-field-choice"));
 
-  if (path != NULL && fl_case_field_is_current (&self->field))
-    fl_case_field_take_file (&self->field, path);
+  gtk_drop_down_set_list_factory (drop_down, gtk_drop_down_get_factory (drop_down));
+  gtk_drop_down_set_factory (drop_down, factory);
+  return GTK_WIDGET (drop_down);
 }
 
-static void
-on_recipe_chosen (GSimpleAction *action, GVariant *kind, gpointer data)
+FlFieldRow *
+fl_field_row_new_choice (FlCaseField field, FlRowCaption caption, const FlChoice *choices)
 {
-  static const char *const examples[] = { [FL_RECIPE_UNWRITTEN] = "unwritten",
-                                          [FL_RECIPE_CONSTANT] = "constant 0",
-                                          [FL_RECIPE_RAMP] = "ramp 0 1",
-                                          [FL_RECIPE_RANDOM] = "random 1" };
-  Row *self = data;
-
-  if (g_variant_get_uint32 (kind) >= G_N_ELEMENTS (examples)) {
-    fl_choose (self->widget, _ ("Choose Raw Bytes, a NumPy Array or a Picture"),
-               GTK_FILE_CHOOSER_ACTION_OPEN, NULL, on_file_chosen, self->widget);
-    return;
-  }
-  gtk_editable_set_text (GTK_EDITABLE (self->widget), examples[g_variant_get_uint32 (kind)]);
-  on_apply (self);
-}
-
-GtkWidget *
-fl_case_recipe_entry_new (FlCaseField field, const char *title)
-{
-  GtkWidget *widget = fl_case_entry_new (field, title);
-  g_autoptr (GSimpleActionGroup) actions = g_simple_action_group_new ();
-  g_autoptr (GMenu) menu = g_menu_new ();
-  GActionEntry entry = { .name = "recipe", .activate = on_recipe_chosen, .parameter_type = "u" };
-  GtkWidget *button =
-      g_object_new (GTK_TYPE_MENU_BUTTON, "menu-model", menu, "valign", GTK_ALIGN_CENTER,
-                    "has-frame", FALSE, "tooltip-text", _ ("Kinds of Contents"), NULL);
-  FlRecipeKind first =
-      g_str_equal (field.key, "contents") ? FL_RECIPE_UNWRITTEN : FL_RECIPE_CONSTANT;
-
-  for (FlRecipeKind kind = first; kind <= FL_RECIPE_FILE; kind++) {
-    g_autofree char *action = g_strdup_printf ("field.recipe(uint32 %u)", kind);
-
-    if (kind != FL_RECIPE_VALUES)
-      g_menu_append (menu, kind == FL_RECIPE_FILE ? _ ("File…") : _ (fl_recipe_kinds[kind].label),
-                     action);
-  }
-  g_action_map_add_action_entries (G_ACTION_MAP (actions), &entry, 1, get_row (widget));
-  gtk_widget_insert_action_group (button, "field", G_ACTION_GROUP (actions));
-  fl_widget_set_accessible_label (button, _ ("Kinds of Contents"));
-  adw_entry_row_add_suffix (ADW_ENTRY_ROW (widget), button);
-  return widget;
-}
-
-GtkWidget *
-fl_combo_row_new (const char *title, GListModel *labels, guint selected)
-{
-  return g_object_new (ADW_TYPE_COMBO_ROW, "title", title, "use-markup", FALSE, "model", labels,
-                       "selected", selected, NULL);
-}
-
-static void
-on_chosen (Row *self)
-{
-  guint index = adw_combo_row_get_selected (ADW_COMBO_ROW (self->widget));
-
-  if (self->showing || index >= g_strv_length (self->ids))
-    return;
-  if (*self->ids[index] != '\0')
-    apply (self, self->ids[index]);
-  else
-    show_value (self);
-}
-
-GtkWidget *
-fl_case_combo_new (FlCaseField field, const char *title, const FlChoice *choices)
-{
-  g_autoptr (GtkStringList) labels = gtk_string_list_new (NULL);
+  GtkStringList *labels = gtk_string_list_new (NULL);
   g_autoptr (GStrvBuilder) ids = g_strv_builder_new ();
-  Row *self;
+  FlFieldRow *self;
 
   for (const FlChoice *choice = choices; choice->id != NULL; choice++) {
     gtk_string_list_append (labels, choice->label != NULL ? _ (choice->label) : choice->id);
     g_strv_builder_add (ids, choice->id);
   }
-  self = bind (fl_combo_row_new (title, G_LIST_MODEL (labels), 0), field);
-  self->ids = g_strv_builder_end (ids);
-  /* Like an entry row, it shows the value under the title, where long ones have room. */
-  adw_combo_row_set_use_subtitle (ADW_COMBO_ROW (self->widget), TRUE);
-  gtk_widget_add_css_class (self->widget, "property");
-  show_value (self);
-  g_signal_connect_swapped (self->widget, "notify::selected", G_CALLBACK (on_chosen), self);
-  return self->widget;
+  self = row_new (field, caption, drop_down_new (labels), g_strv_builder_end (ids));
+  fl_connect (self->control, "notify::selected", on_chosen, self);
+  return self;
+}
+
+const FlCaseField *
+fl_field_row_get_field (FlFieldRow *self)
+{
+  return &self->field;
+}
+
+void
+fl_field_row_add_button (FlFieldRow *self, GtkWidget *button)
+{
+  gtk_widget_add_css_class (GTK_WIDGET (self->control_box), "linked");
+  gtk_box_append (self->control_box, button);
+}
+
+void
+fl_field_row_depend_on (FlFieldRow *self, FlFieldRow *choice, const char *id)
+{
+  self->choice = choice;
+  self->needed_id = id;
+  g_ptr_array_add (choice->dependents, self);
+  gtk_widget_add_css_class (GTK_WIDGET (self), "dependent");
+  update_visibility (self);
+}
+
+void
+fl_field_row_ask_for_details (FlFieldRow *self)
+{
+  for (guint i = 0; i < self->dependents->len; i++) {
+    FlFieldRow *dependent = g_ptr_array_index (self->dependents, i);
+
+    if (g_str_equal (dependent->needed_id, get_chosen_id (self)))
+      gtk_widget_grab_focus (dependent->control);
+  }
+}
+
+static void
+fl_field_row_dispose (GObject *object)
+{
+  /* The row must let go of its child itself, before the template does. */
+  gtk_list_box_row_set_child (GTK_LIST_BOX_ROW (object), NULL);
+  gtk_widget_dispose_template (GTK_WIDGET (object), FL_TYPE_FIELD_ROW);
+
+  G_OBJECT_CLASS (fl_field_row_parent_class)->dispose (object);
+}
+
+static void
+fl_field_row_finalize (GObject *object)
+{
+  g_strfreev (FL_FIELD_ROW (object)->ids);
+  g_ptr_array_unref (FL_FIELD_ROW (object)->dependents);
+
+  G_OBJECT_CLASS (fl_field_row_parent_class)->finalize (object);
+}
+
+static void
+fl_field_row_class_init (FlFieldRowClass *klass)
+{
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
+
+  G_OBJECT_CLASS (klass)->dispose = fl_field_row_dispose;
+  G_OBJECT_CLASS (klass)->finalize = fl_field_row_finalize;
+  choosing_signal = g_signal_new ("choosing", FL_TYPE_FIELD_ROW, G_SIGNAL_RUN_LAST, 0,
+                                  g_signal_accumulator_true_handled, NULL, NULL, G_TYPE_BOOLEAN, 1,
+                                  G_TYPE_STRING);
+
+  gtk_widget_class_set_template_from_resource (widget_class, FL_UI_RESOURCE ("fl-field-row"));
+  gtk_widget_class_bind_template_child (widget_class, FlFieldRow, column);
+  gtk_widget_class_bind_template_child (widget_class, FlFieldRow, line);
+  gtk_widget_class_bind_template_child (widget_class, FlFieldRow, title_label);
+}
+
+static void
+fl_field_row_init (FlFieldRow *self)
+{
+  self->dependents = g_ptr_array_new ();
+  gtk_widget_init_template (GTK_WIDGET (self));
 }

@@ -260,8 +260,8 @@ add_note (FlLineNotes *self, FlNoteKind kind, const FlRemark *remark)
   gtk_widget_set_visible (note->label, TRUE);
 }
 
-void
-fl_line_notes_set (FlLineNotes *self, FlNoteKind kind, GArray *remarks)
+static void
+hide_notes (FlLineNotes *self, FlNoteKind kind)
 {
   for (guint i = 0; i < self->notes->len; i++) {
     Note *note = g_ptr_array_index (self->notes, i);
@@ -269,6 +269,20 @@ fl_line_notes_set (FlLineNotes *self, FlNoteKind kind, GArray *remarks)
     if (note->kind == kind)
       gtk_widget_set_visible (note->label, FALSE);
   }
+}
+
+/* Values belong to the text that ran. A message stays, since it says what is still to be mended. */
+static void
+on_text_changed (FlLineNotes *self)
+{
+  hide_notes (self, FL_NOTE_VALUE);
+  fit_soon (self);
+}
+
+void
+fl_line_notes_set (FlLineNotes *self, FlNoteKind kind, GArray *remarks)
+{
+  hide_notes (self, kind);
   for (guint i = 0; i < MIN (remarks->len, MAX_NOTES); i++)
     add_note (self, kind, &g_array_index (remarks, FlRemark, i));
   fit_soon (self);
@@ -282,7 +296,7 @@ fl_line_notes_new (GtkTextView *view)
 
   self->view = view;
   self->buffer = gtk_text_view_get_buffer (view);
-  fl_connect (self->buffer, "changed", fit_soon, self);
+  fl_connect (self->buffer, "changed", on_text_changed, self);
   fl_connect (view, "map", fit_soon, self);
   /* These tell of a new size, and of lines whose height has become known. */
   fl_connect (gtk_scrollable_get_hadjustment (scrollable), "changed", update_soon, self);

@@ -1,5 +1,6 @@
 /* Short texts at the lines of a text view: beside a line if there is room, and otherwise under it.
- * They follow their lines through edits, and are no part of the text. Main thread only. */
+ * They are no part of the text. Messages follow their lines through edits; values go away. Main
+ * thread only. */
 #pragma once
 
 #include <gtk/gtk.h>
@@ -11,7 +12,6 @@ G_DECLARE_FINAL_TYPE (FlLineNotes, fl_line_notes, FL, LINE_NOTES, GObject)
 typedef enum {
   FL_NOTE_VALUE,
   FL_NOTE_MESSAGE,
-  FL_N_NOTE_KINDS,
 } FlNoteKind;
 
 /* @view must be in a scrolled window already, keep its buffer, and outlive the result. */
