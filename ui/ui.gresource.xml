@@ -15,6 +15,7 @@
     <file>fl-case-form.ui</file>
     <file>fl-cell-panel.ui</file>
     <file>fl-checkup-window.ui</file>
+    <file>fl-component-grid.ui</file>
     <file>fl-connect-dialog.ui</file>
     <file>fl-data-bar.ui</file>
     <file>fl-device-chooser.ui</file>
@@ -26,6 +27,7 @@
     <file>fl-field-row.ui</file>
     <file>fl-find-bar.ui</file>
     <file>fl-findings-panel.ui</file>
+    <file>fl-go-to-cell.ui</file>
     <file>fl-inspector.ui</file>
     <file>fl-launch-browser.ui</file>
     <file>fl-launch-facts.ui</file>
@@ -45,6 +47,7 @@
     <file>fl-text-pane.ui</file>
     <file>fl-timeline-bar.ui</file>
     <file>fl-trace-strip.ui</file>
+    <file>fl-value-table.ui</file>
     <file>fl-verdict-panel.ui</file>
     <file>fl-verdict-view.ui</file>
     <file>fl-viewer.ui</file>

@@ -35,7 +35,11 @@ void fl_array_clear (FlArray *self);
 gboolean fl_npy_read (GBytes *file, FlArray *array, GError **error);
 /* Finds the size of a whole .npy file from its beginning, which must hold the header. */
 gboolean fl_npy_measure (GBytes *beginning, gsize *size_bytes, GError **error);
+
+/* The first keeps every byte, padding too, for a case. The second is for people: a vector of three
+ * has three numbers, and a struct its fields. */
 GBytes *fl_npy_write (const FlBuffer *buffer, GBytes *values);
+GBytes *fl_npy_export (const FlBuffer *buffer, GBytes *values);
 
 gboolean fl_npz_read (GBytes *file, FlArray *array, GError **error);
 gboolean fl_bmp_read (GBytes *file, FlArray *array, GError **error);
@@ -50,5 +54,10 @@ guint8 *fl_picture_allocate (FlArray *picture, FlType type, guint32 width, guint
  * lacks. */
 GBytes *fl_picture_fit (const FlArray *picture, FlBuffer *buffer, GError **error);
 GBytes *fl_numbers_fit (const FlArray *array, FlBuffer *buffer, GError **error);
+/* For an array whose type is a struct. */
+GBytes *fl_records_fit (const FlArray *array, FlBuffer *buffer, GError **error);
+
+/* Floats are rounded. Returns FALSE if the number would overflow, or lose a fraction. */
+gboolean fl_number_convert (FlElement from, guint64 bits, FlElement to, guint64 *result);
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (FlArray, fl_array_clear)

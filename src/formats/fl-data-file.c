@@ -53,5 +53,7 @@ fl_data_file_fit (GBytes *file, const char *name, FlBuffer *buffer, GError **err
     return NULL;
   if (read == NULL)
     return fit_raw (file, buffer, error);
+  if (array.type.fields != NULL)
+    return fl_records_fit (&array, buffer, error);
   return fl_numbers_fit (&array, buffer, error);
 }

@@ -118,9 +118,8 @@ check_image_rows (const FlArray *array, const FlBuffer *buffer, GError **error)
                   array->axes[array->n_axes - 2], buffer->width);
 }
 
-/* Floats are rounded. Returns FALSE if the number would overflow, or lose a fraction. */
-static gboolean
-convert (FlElement from, guint64 bits, FlElement to, guint64 *result)
+gboolean
+fl_number_convert (FlElement from, guint64 bits, FlElement to, guint64 *result)
 {
   double value = fl_element_to_double (from, bits);
 
@@ -157,7 +156,7 @@ convert_all (const FlArray *array, const FlBuffer *buffer, GArray *lanes, GError
     guint64 bits = fl_element_load (from, numbers, i);
     guint64 converted;
 
-    if (!convert (from, bits, lane->element, &converted)) {
+    if (!fl_number_convert (from, bits, lane->element, &converted)) {
       g_autofree char *text = fl_element_format (from, bits);
 
       fl_fail (error, FL_ERROR_INPUT, _ ("The array holds %s at index %zu, which is no %s."), text,

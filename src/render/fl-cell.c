@@ -145,6 +145,42 @@ fl_cell_is_unwritten (const FlCell *self)
   return TRUE;
 }
 
+gboolean
+fl_cell_shows_poison (const FlCell *self, gboolean from_device)
+{
+  const FlDiff *diff = &self->check->diff;
+  gsize index = fl_cell_get_element (self);
+  FlElement element = fl_cell_get_type (self);
+  gboolean is_packed = fl_buffer_get_component (diff->buffer, self->channel).bits > 0;
+  gboolean is_narrow = is_packed || (fl_element_size (element) < 4 && element != FL_ELEMENT_HALF);
+  gsize word = fl_cell_get_offset_bytes (self) / 4 * 4;
+  guint8 poison[4];
+
+  if (!is_narrow)
+    return fl_diff_load (diff, from_device ? diff->actual : diff->expected, index) ==
+           fl_buffer_get_value_poison (diff->buffer, index);
+
+  /* Such a poison is also an ordinary shade of grey. It takes four bytes of it, where the CPU has
+   * something else. */
+  if (!from_device || fl_cell_get_grade (self) != FL_GRADE_WRONG ||
+      word + 4 > fl_buffer_size (diff->buffer))
+    return FALSE;
+  element = diff->buffer->element;
+  for (guint i = 0; i < 4 / fl_element_size (element); i++)
+    fl_element_store (element, poison, i, fl_element_poison (element));
+  return memcmp ((const guint8 *) fl_block_data (diff->actual) + word, poison, 4) == 0;
+}
+
+guint
+fl_buffer_count_used_components (const FlBuffer *buffer)
+{
+  guint count = fl_buffer_count_components (buffer);
+
+  if (fl_buffer_is_image (buffer))
+    return count - (buffer->image.format.order->channels[count - 1] == 'x');
+  return count - buffer->padded;
+}
+
 char *
 fl_cell_describe_meaning (const FlCell *self, guint64 bits)
 {

@@ -29,6 +29,12 @@ gsize fl_cell_get_offset_bytes (const FlCell *self);
 /* Whether the device left the poison in it. */
 gboolean fl_cell_is_unwritten (const FlCell *self);
 
+/* Whether that side's value is the poison, and is not so by chance. */
+gboolean fl_cell_shows_poison (const FlCell *self, gboolean from_device);
+
+/* Leaves out the last lane of a vector of three, or of a pixel such as RGBx. */
+guint fl_buffer_count_used_components (const FlBuffer *buffer);
+
 /* The fraction that @bits stand for in a normalized image; NULL in any other buffer. */
 char *fl_cell_describe_meaning (const FlCell *self, guint64 bits);
 

@@ -11,6 +11,7 @@ render_sources = files(
   'fl-palette.c',
   'fl-picture.c',
   'fl-snapshot.c',
+  'fl-table.c',
   'fl-view.c',
 )
 

@@ -1,10 +1,12 @@
 /* The actions that choose what data is looked at, and save it. Main thread only.
  *
- *   show-buffer (s)    the buffer of that name
- *   show-cell (sbti)   the arguments of fl_viewer_show_cell()
- *   shows-table        turns between picture and table
- *   go-to-cell         asks for a cell, in the table
- *   save-values, save-device-values, save-cpu-values */
+ *   show-buffer (s)       the buffer of that name
+ *   show-cell (sbti)      the arguments of fl_viewer_show_cell()
+ *   select-component (u)  of the selected cell
+ *   shows-table           turns between picture and table
+ *   show-table
+ *   go-to-cell
+ *   save-device-values, save-cpu-values, and for what was not compared save-values */
 #pragma once
 
 #include "fl-action-scope.h"

@@ -15,6 +15,7 @@ enum {
   PROP_SHOWS_TABLE,
   PROP_HAS_VALUES,
   PROP_IS_COMPARED,
+  PROP_HAS_BOTH_SIDES,
   N_PROPS,
 };
 
@@ -77,6 +78,7 @@ update_flags (FlShownBuffer *self)
   set_flag (self, PROP_HAS_VALUES, has_values);
   set_flag (self, PROP_SHOWS_TABLE, has_values && self->wants_table[shows_few_numbers (self)]);
   set_flag (self, PROP_IS_COMPARED, self->frame == NULL || fl_frame_is_compared (self->frame));
+  set_flag (self, PROP_HAS_BOTH_SIDES, has_values && self->flags[PROP_IS_COMPARED]);
 }
 
 static guint
@@ -272,6 +274,9 @@ fl_shown_buffer_set_property (GObject *object, guint id, const GValue *value, GP
     choose_position (self, g_value_get_uint (value));
     return;
   }
+  /* A button that is bound to it repeats what it has been told, which is no wish. */
+  if (g_value_get_boolean (value) == self->flags[PROP_SHOWS_TABLE])
+    return;
   self->wants_table[shows_few_numbers (self)] = g_value_get_boolean (value);
   update_flags (self);
 }
@@ -306,6 +311,7 @@ fl_shown_buffer_class_init (FlShownBufferClass *klass)
       g_param_spec_boolean ("shows-table", NULL, NULL, FALSE, FL_PARAM_READWRITE);
   props[PROP_HAS_VALUES] = fl_param_spec_boolean ("has-values");
   props[PROP_IS_COMPARED] = fl_param_spec_boolean ("is-compared");
+  props[PROP_HAS_BOTH_SIDES] = fl_param_spec_boolean ("has-both-sides");
   g_object_class_install_properties (object_class, N_PROPS, props);
 }
 

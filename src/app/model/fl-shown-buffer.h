@@ -6,7 +6,8 @@
  *   "chosen"       writable: its position among the labels
  *   "shows-table"  writable; until it is set, a result of a few numbers is a table
  *   "has-values"   there is a buffer on show
- *   "is-compared"  FALSE while what is on show has no CPU's side */
+ *   "is-compared"  FALSE while what is on show has no CPU's side
+ *   "has-both-sides"  it has values, and is compared */
 #pragma once
 
 #include "fl-buffer-choice.h"

@@ -2,6 +2,7 @@
 
 #include "fl-buffer-frame.h"
 #include "fl-chart.h"
+#include "fl-component-grid.h"
 #include "fl-text.h"
 #include "fl-widgets.h"
 
@@ -13,9 +14,8 @@ struct _FlCellPanel {
   GtkStack *stack;
   GtkLabel *name;
   GtkImage *grade_icon;
-  GtkLabel *actual;
+  FlComponentGrid *components;
   GtkLabel *actual_hex;
-  GtkLabel *expected;
   GtkLabel *expected_hex;
   FlChart *bits;
   GtkLabel *distance;
@@ -47,9 +47,7 @@ show_values (FlCellPanel *self, const FlCell *cell)
   guint n_bits = 8 * fl_element_size (element);
   double flips[64];
 
-  fl_label_take (self->actual, fl_element_format (element, actual));
   fl_label_take (self->actual_hex, format_bits (cell, actual));
-  fl_label_take (self->expected, fl_element_format (element, expected));
   fl_label_take (self->expected_hex, format_bits (cell, expected));
   fl_label_take (self->distance, fl_cell_describe_distance (cell));
   fl_label_take (self->allowance, fl_cell_describe_allowance (cell));
@@ -178,14 +176,16 @@ show_row (gpointer value, gboolean is_shown)
 }
 
 static void
-show_comparison (FlCellPanel *self, gboolean is_compared)
+show_comparison (FlCellPanel *self, const FlCell *cell, gboolean is_compared)
 {
-  gpointer values[] = { self->expected,  self->expected_hex, self->bits, self->distance,
-                        self->allowance, self->item,         self->group };
+  gpointer values[] = { self->expected_hex, self->allowance, self->item, self->group };
+  gboolean differs = fl_cell_get_actual (cell) != fl_cell_get_expected (cell);
 
   gtk_widget_set_visible (GTK_WIDGET (self->grade_icon), is_compared);
   for (guint i = 0; i < G_N_ELEMENTS (values); i++)
     show_row (values[i], is_compared);
+  show_row (self->distance, differs);
+  show_row (self->bits, differs);
 }
 
 void
@@ -198,7 +198,8 @@ fl_cell_panel_update (FlCellPanel *self, const FlFrame *frame, const FlCell *cel
   if (cell->check == NULL)
     return;
   show_name (self, frame, cell);
-  show_comparison (self, fl_frame_is_compared (frame));
+  show_comparison (self, cell, fl_frame_is_compared (frame));
+  fl_component_grid_update (self->components, cell, fl_frame_is_compared (frame));
   fl_image_show_status (self->grade_icon, statuses[fl_cell_get_grade (cell)]);
   show_values (self, cell);
   show_place (self, cell);
@@ -229,13 +230,13 @@ fl_cell_panel_class_init (FlCellPanelClass *klass)
   G_OBJECT_CLASS (klass)->dispose = fl_cell_panel_dispose;
 
   g_type_ensure (FL_TYPE_CHART);
+  g_type_ensure (FL_TYPE_COMPONENT_GRID);
   gtk_widget_class_set_template_from_resource (widget_class, FL_UI_RESOURCE ("fl-cell-panel"));
   gtk_widget_class_bind_template_child (widget_class, FlCellPanel, stack);
   gtk_widget_class_bind_template_child (widget_class, FlCellPanel, name);
   gtk_widget_class_bind_template_child (widget_class, FlCellPanel, grade_icon);
-  gtk_widget_class_bind_template_child (widget_class, FlCellPanel, actual);
+  gtk_widget_class_bind_template_child (widget_class, FlCellPanel, components);
   gtk_widget_class_bind_template_child (widget_class, FlCellPanel, actual_hex);
-  gtk_widget_class_bind_template_child (widget_class, FlCellPanel, expected);
   gtk_widget_class_bind_template_child (widget_class, FlCellPanel, expected_hex);
   gtk_widget_class_bind_template_child (widget_class, FlCellPanel, bits);
   gtk_widget_class_bind_template_child (widget_class, FlCellPanel, distance);

@@ -86,33 +86,41 @@ write_in_thread (GTask *task, gpointer source, gpointer data, GCancellable *canc
     g_task_return_boolean (task, TRUE);
 }
 
+void
+fl_export_begin_file (GTaskThreadFunc write, GAsyncReadyCallback written, gpointer data)
+{
+  g_autoptr (GTask) task = g_task_new (NULL, NULL, written, data);
+
+  /* Closing the window must not cut a file short. */
+  g_application_hold (g_application_get_default ());
+  g_task_set_task_data (task, data, NULL);
+  g_task_run_in_thread (task, write);
+}
+
+void
+fl_export_finish_file (GtkWidget *anchor, GTask *task, const char *path)
+{
+  g_autoptr (GError) error = NULL;
+  g_autofree char *name = path != NULL ? g_filename_display_basename (path) : NULL;
+  g_autofree char *message = name != NULL ? g_strdup_printf (_ ("Saved “%s”"), name) : NULL;
+
+  g_application_release (g_application_get_default ());
+  if (!g_task_propagate_boolean (task, &error))
+    fl_export_report_failure (anchor, error);
+  else if (message != NULL)
+    fl_toast (anchor, message);
+}
+
 static void
 on_written (GObject *source, GAsyncResult *result, gpointer data)
 {
   g_autoptr (Export) self = data;
-  g_autoptr (GError) error = NULL;
-  g_autofree char *name = self->path != NULL ? g_filename_display_basename (self->path) : NULL;
-  g_autofree char *message = name != NULL ? g_strdup_printf (_ ("Saved “%s”"), name) : NULL;
 
-  g_application_release (g_application_get_default ());
-  if (!g_task_propagate_boolean (G_TASK (result), &error)) {
-    fl_export_report_failure (self->anchor, error);
+  fl_export_finish_file (self->anchor, G_TASK (result), self->path);
+  if (self->texture == NULL)
     return;
-  }
-  if (self->texture != NULL)
-    gdk_clipboard_set_texture (gtk_widget_get_clipboard (self->anchor), self->texture);
-  fl_toast (self->anchor, message != NULL ? message : _ ("Picture copied"));
-}
-
-static void
-start_writing (Export *self)
-{
-  g_autoptr (GTask) task = g_task_new (NULL, NULL, on_written, self);
-
-  /* Closing the window must not cut a file short. */
-  g_application_hold (g_application_get_default ());
-  g_task_set_task_data (task, self, NULL);
-  g_task_run_in_thread (task, write_in_thread);
+  gdk_clipboard_set_texture (gtk_widget_get_clipboard (self->anchor), self->texture);
+  fl_toast (self->anchor, _ ("Picture copied"));
 }
 
 static void
@@ -126,7 +134,7 @@ on_place_chosen (const char *path, gpointer data)
   if (self->kind == FL_EXPORT_SEQUENCE)
     fl_session_record (self->session, self->count, &self->options, self->path);
   else
-    start_writing (g_steal_pointer (&self));
+    fl_export_begin_file (write_in_thread, on_written, g_steal_pointer (&self));
 }
 
 static void
@@ -183,7 +191,7 @@ fl_export (GtkWidget *anchor, FlExportKind kind, FlFrame *frame, const FlSnapsho
     .session = session,
   };
   if (kind == FL_EXPORT_CLIPBOARD)
-    start_writing (self);
+    fl_export_begin_file (write_in_thread, on_written, self);
   else if (kind == FL_EXPORT_SEQUENCE)
     choose_count (self);
   else

@@ -19,3 +19,8 @@ void fl_export (GtkWidget *anchor, FlExportKind kind, FlFrame *frame,
                 const FlSnapshotOptions *options, FlSession *session);
 
 void fl_export_report_failure (GtkWidget *anchor, const GError *error);
+
+/* Calls @write on another thread and then @written, both with @data. The application lives on until
+ * that has called the second function, which tells the user how it went. @path may be NULL. */
+void fl_export_begin_file (GTaskThreadFunc write, GAsyncReadyCallback written, gpointer data);
+void fl_export_finish_file (GtkWidget *anchor, GTask *task, const char *path);

@@ -2,9 +2,11 @@
 
 #include "fl-buffer-frame.h"
 #include "fl-data-bar.h"
+#include "fl-go-to-cell.h"
 #include "fl-later.h"
 #include "fl-legend.h"
 #include "fl-properties.h"
+#include "fl-table-link.h"
 #include "fl-timeline-bar.h"
 #include "fl-widgets.h"
 
@@ -26,10 +28,15 @@ struct _FlViewer {
 
   FlDataBar *data_bar;
   FlCanvas *canvas;
+  GtkWidget *table_pane;
+  FlValueTable *table;
   FlTimelineBar *timeline_bar;
   GtkLabel *readout;
   GtkWidget *legend_scroller;
   GtkDrawingArea *legend_area;
+  GtkWidget *go_to_cell;
+  GtkWidget *copy_button;
+  GtkWidget *zoom_box;
   GtkLabel *zoom_label;
 };
 
@@ -65,6 +72,23 @@ describe_pointer (const FlPainting *painting)
     return g_strdup (_ ("Scroll to zoom · Drag to pan"));
   text = fl_frame_describe_cell (frame, painting->hovered_cell.index);
   return text != NULL ? text : describe_values (&painting->hovered_cell, frame);
+}
+
+/* A screen reader is told the same, since the table's values are no widgets. */
+static void
+describe_table (FlViewer *self, const FlPainting *painting)
+{
+  g_autofree char *text = NULL;
+
+  if (painting->selected_cell.check != NULL)
+    text = describe_values (&painting->selected_cell, painting->order.frame);
+  else
+    text = g_strdup (_ ("Click or drag to select · Ctrl+C copies"));
+  if (g_str_equal (text, gtk_label_get_label (self->readout)))
+    return;
+  gtk_label_set_label (self->readout, text);
+  gtk_accessible_update_property (GTK_ACCESSIBLE (self->table), GTK_ACCESSIBLE_PROPERTY_DESCRIPTION,
+                                  text, -1);
 }
 
 static void
@@ -130,6 +154,11 @@ on_painted (FlViewer *self)
   follow_selection (self, painting);
   if (painting == NULL)
     return;
+  if (fl_shown_buffer_shows_table (self->shown)) {
+    describe_table (self, painting);
+    gtk_widget_set_visible (self->legend_scroller, FALSE);
+    return;
+  }
   zoom = g_strdup_printf ("%.0f%%",
                           100 * painting->order.viewport.zoom / painting->order.scale_factor);
   fl_label_update (self->zoom_label, zoom);
@@ -139,6 +168,32 @@ on_painted (FlViewer *self)
                                                      (!painting->order.hovering ||
                                                       gtk_widget_get_width (GTK_WIDGET (self)) >=
                                                           WIDTH_FOR_READOUT_AND_LEGEND));
+}
+
+static void
+focus_values (FlViewer *self)
+{
+  if (fl_shown_buffer_shows_table (self->shown))
+    gtk_widget_grab_focus (GTK_WIDGET (self->table));
+  else
+    gtk_widget_grab_focus (GTK_WIDGET (self->canvas));
+}
+
+/* The table covers the canvas, which must go on painting. */
+static void
+on_table_toggled (FlViewer *self)
+{
+  gboolean shows_table = fl_shown_buffer_shows_table (self->shown);
+  gboolean had_focus = gtk_widget_is_focus (GTK_WIDGET (self->canvas)) ||
+                       gtk_widget_is_focus (GTK_WIDGET (self->table));
+
+  gtk_widget_set_visible (self->table_pane, shows_table);
+  gtk_widget_set_visible (self->copy_button, shows_table);
+  gtk_widget_set_visible (self->zoom_box, !shows_table);
+  gtk_widget_set_can_focus (GTK_WIDGET (self->canvas), !shows_table);
+  if (had_focus)
+    focus_values (self);
+  on_painted (self);
 }
 
 static void
@@ -224,16 +279,25 @@ fl_viewer_class_init (FlViewerClass *klass)
 
   g_type_ensure (FL_TYPE_CANVAS);
   g_type_ensure (FL_TYPE_DATA_BAR);
+  g_type_ensure (FL_TYPE_GO_TO_CELL);
   g_type_ensure (FL_TYPE_TIMELINE_BAR);
+  g_type_ensure (FL_TYPE_VALUE_TABLE);
   gtk_widget_class_set_template_from_resource (widget_class, FL_UI_RESOURCE ("fl-viewer"));
   gtk_widget_class_bind_template_child (widget_class, FlViewer, data_bar);
   gtk_widget_class_bind_template_child (widget_class, FlViewer, canvas);
+  gtk_widget_class_bind_template_child (widget_class, FlViewer, table_pane);
+  gtk_widget_class_bind_template_child (widget_class, FlViewer, table);
   gtk_widget_class_bind_template_child (widget_class, FlViewer, timeline_bar);
   gtk_widget_class_bind_template_child (widget_class, FlViewer, readout);
   gtk_widget_class_bind_template_child (widget_class, FlViewer, legend_scroller);
   gtk_widget_class_bind_template_child (widget_class, FlViewer, legend_area);
+  gtk_widget_class_bind_template_child (widget_class, FlViewer, go_to_cell);
+  gtk_widget_class_bind_template_child (widget_class, FlViewer, copy_button);
+  gtk_widget_class_bind_template_child (widget_class, FlViewer, zoom_box);
   gtk_widget_class_bind_template_child (widget_class, FlViewer, zoom_label);
   gtk_widget_class_bind_template_callback (widget_class, on_painted);
+  gtk_widget_class_bind_template_callback (widget_class, focus_values);
+  gtk_widget_class_bind_template_callback (widget_class, fl_value_table_copy);
 }
 
 static void
@@ -243,6 +307,11 @@ fl_viewer_init (FlViewer *self)
   gtk_drawing_area_set_draw_func (self->legend_area, draw_legend, self, NULL);
   self->shown = g_object_new (FL_TYPE_SHOWN_BUFFER, NULL);
   fl_connect (self->shown, "notify::frame", on_shown_changed, self);
+  fl_connect (self->shown, "notify::shows-table", on_table_toggled, self);
+  g_object_bind_property (self->shown, "has-values", self->go_to_cell, "visible",
+                          G_BINDING_SYNC_CREATE);
+  fl_go_to_cell_set_canvas (FL_GO_TO_CELL (self->go_to_cell), self->canvas);
+  fl_table_link (self->table, self->canvas);
 }
 
 FlCanvas *
@@ -300,4 +369,10 @@ fl_viewer_show_cell (FlViewer *self, const char *buffer, gboolean is_before, gsi
   address.channel = (guint) MAX (component, -1) + 1;
   fl_canvas_select (self->canvas, &address);
   return TRUE;
+}
+
+void
+fl_viewer_ask_for_cell (FlViewer *self)
+{
+  fl_go_to_cell_ask (FL_GO_TO_CELL (self->go_to_cell));
 }

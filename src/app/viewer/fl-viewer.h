@@ -42,3 +42,6 @@ gboolean fl_viewer_get_selected (FlViewer *self, FlSelectedCell *selected);
  * is the one that differs most. */
 gboolean fl_viewer_show_cell (FlViewer *self, const char *buffer, gboolean is_before, gsize cell,
                               int component, GError **error);
+
+/* Lets the user type which cell to select. */
+void fl_viewer_ask_for_cell (FlViewer *self);

@@ -1,0 +1,50 @@
+/* The part of a table that is in sight: where its entries are, what they say, and their drawing.
+ * Its cost depends on the size of the widget, and never on that of the buffer. Lengths are in
+ * pixels of the widget. Main thread only. */
+#pragma once
+
+#include "fl-table.h"
+
+#include <gtk/gtk.h>
+
+typedef struct _FlTableSheet FlTableSheet;
+
+typedef struct {
+  FlSides sides;
+  gboolean is_compared;
+  gboolean marks; /* Cells that differ are coloured. */
+} FlTableLook;
+
+typedef struct {
+  double left; /* Of the first column and row, behind the headings. */
+  double top;
+  double column_width;
+  double row_height;
+} FlTableGeometry;
+
+/* It takes its font from @widget, which must outlive it. */
+FlTableSheet *fl_table_sheet_new (GtkWidget *widget);
+void fl_table_sheet_free (FlTableSheet *self);
+
+/* Columns only ever grow, until the first of these. Both take effect with the next layout. */
+void fl_table_sheet_forget_widths (FlTableSheet *self);
+void fl_table_sheet_forget_font (FlTableSheet *self);
+
+/* Lays out @check, which must live until the next call, for a widget of that size. */
+void fl_table_sheet_lay_out (FlTableSheet *self, const FlCheck *check, const FlTableLook *look,
+                             int width, int height);
+
+/* Words the entries that are in sight at that scroll position. Returns FALSE if one is too wide for
+ * its column; lay the table out again then. */
+gboolean fl_table_sheet_fill (FlTableSheet *self, double scroll_x, double scroll_y);
+
+/* @self owns the results. */
+const FlTable *fl_table_sheet_get_table (FlTableSheet *self);
+const FlTableGeometry *fl_table_sheet_get_geometry (FlTableSheet *self);
+
+/* The nearest place to that point. */
+FlTablePlace fl_table_sheet_pick (FlTableSheet *self, double x, double y);
+
+/* @cursor is NULL without a selection; otherwise that runs from it to @anchor. */
+void fl_table_sheet_draw (FlTableSheet *self, GtkSnapshot *snapshot, const FlTablePlace *cursor,
+                          const FlTablePlace *anchor);
