@@ -63,6 +63,8 @@ fl_go_to_cell_ask (FlGoToCell *self)
 static void
 fl_go_to_cell_dispose (GObject *object)
 {
+  /* The bin must let go of its child itself, before the template does. */
+  adw_bin_set_child (ADW_BIN (object), NULL);
   gtk_widget_dispose_template (GTK_WIDGET (object), FL_TYPE_GO_TO_CELL);
 
   G_OBJECT_CLASS (fl_go_to_cell_parent_class)->dispose (object);
