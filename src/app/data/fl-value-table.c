@@ -336,6 +336,8 @@ fl_value_table_set_check (FlValueTable *self, FlFrame *frame, const FlCheck *che
     return;
   if (!continues || !has_same_look)
     fl_table_sheet_forget_widths (self->sheet);
+  if (!has_same_look)
+    self->reveals_cursor = TRUE;
   if (check != NULL)
     follow_shape (self, check->diff.buffer);
   fl_frame_unref_later (self->frame);

@@ -3,6 +3,7 @@
 #include "fl-buffer-frame.h"
 #include "fl-data-actions.h"
 #include "fl-export.h"
+#include "fl-properties.h"
 #include "fl-widgets.h"
 
 #include <glib/gi18n.h>
@@ -68,6 +69,9 @@ on_export (const ExportAction *self)
   /* A recording is of whole frames. */
   if (self->kind == FL_EXPORT_SEQUENCE)
     frame = fl_frame_get_whole (frame);
+  /* An input has only one view. */
+  if (self->kind == FL_EXPORT_ALL_VIEWS && fl_frame_is_before_launch (frame))
+    frame = fl_frame_get_whole (frame);
   if (!fl_frame_is_compared (frame))
     look.view = FL_VIEW_DEVICE;
   fl_export (self->scope->anchor, self->kind, frame, &look, session);
@@ -113,6 +117,34 @@ on_recorded (GtkWidget *anchor, guint count, const GError *error)
   fl_toast (anchor, text);
 }
 
+static void
+on_view_requested (FlDisplayOptions *options, GVariant *view)
+{
+  g_object_set (options, "view", g_variant_get_string (view, NULL), NULL);
+}
+
+static void
+on_view_changed (GSimpleAction *action, GParamSpec *pspec, FlDisplayOptions *options)
+{
+  FlView view = fl_display_options_get_look (options)->view;
+
+  g_simple_action_set_state (action, g_variant_new_string (fl_view_choices[view].id));
+}
+
+/* An input has only one view, and a GPropertyAction cannot be disabled. */
+static void
+add_view_action (FlActionScope *scope, FlDisplayOptions *options, FlShownBuffer *shown)
+{
+  g_autoptr (GSimpleAction) action =
+      g_simple_action_new_stateful ("view", G_VARIANT_TYPE_STRING, g_variant_new_string (""));
+
+  fl_connect (action, "change-state", on_view_requested, options);
+  fl_connect (options, "notify::view", on_view_changed, action);
+  on_view_changed (action, NULL, options);
+  g_action_map_add_action (scope->actions, G_ACTION (action));
+  fl_action_scope_enable_if (scope, "view", shown, "is-compared");
+}
+
 void
 fl_picture_actions_add (FlActionScope *scope, const FlPictureSubject *subject)
 {
@@ -130,7 +162,7 @@ fl_picture_actions_add (FlActionScope *scope, const FlPictureSubject *subject)
   fl_action_scope_enable_if (scope, "next-wrong-cell", subject->state, "has-wrong-cell");
   fl_action_scope_enable_if (scope, "previous-wrong-cell", subject->state, "has-wrong-cell");
 
-  fl_action_scope_add_property (scope, subject->options, "view");
+  add_view_action (scope, subject->options, fl_viewer_get_shown (viewer));
   fl_action_scope_add_property (scope, subject->options, "caption");
   fl_action_scope_add_property (scope, subject->options, "enlarge");
 

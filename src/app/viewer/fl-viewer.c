@@ -26,6 +26,10 @@ struct _FlViewer {
   guint selection_serial;
   FlSimulation *selection_simulation;
 
+  /* While a cell of another buffer is on its way, paintings of that selection are passed over. */
+  gboolean awaits_selection;
+  guint outdated_serial;
+
   FlDataBar *data_bar;
   FlCanvas *canvas;
   GtkWidget *table_pane;
@@ -137,6 +141,10 @@ follow_selection (FlViewer *self, const FlPainting *painting)
   FlSimulation *simulation = has_cell ? painting->order.frame->simulation : NULL;
   guint serial = has_cell ? painting->order.selection.serial : 0;
 
+  if (painting != NULL && self->awaits_selection &&
+      painting->order.selection.serial == self->outdated_serial)
+    return;
+  self->awaits_selection = FALSE;
   if (simulation == self->selection_simulation && serial == self->selection_serial)
     return;
   fl_clear_later (&self->selection_simulation, fl_simulation_unref);
@@ -203,9 +211,43 @@ on_frame_changed (FlViewer *self)
 }
 
 static void
+select_cell (FlViewer *self, const FlCell *cell, int component)
+{
+  const FlPainting *painting = fl_canvas_get_painting (self->canvas);
+  FlCellAddress address = fl_cell_get_address (cell);
+
+  self->awaits_selection = painting != NULL;
+  self->outdated_serial = painting != NULL ? painting->order.selection.serial : 0;
+  address.channel = (guint) MAX (component, -1) + 1;
+  fl_canvas_select (self->canvas, &address);
+}
+
+static void
 on_shown_changed (FlViewer *self)
 {
   fl_canvas_set_frame (self->canvas, fl_shown_buffer_get_frame (self->shown));
+}
+
+/* Turning from an output to an input of the same shape keeps the place. */
+static void
+on_chosen (FlViewer *self)
+{
+  const FlPainting *painting = fl_canvas_get_painting (self->canvas);
+  const FlFrame *frame = fl_shown_buffer_get_frame (self->shown);
+  const FlBuffer *from;
+  const FlBuffer *to;
+  FlCell cell;
+
+  if (painting == NULL || painting->selected_cell.check == NULL || frame == NULL ||
+      !fl_frame_has_values (frame))
+    return;
+  cell = (FlCell){ fl_frame_get_main_check (frame), painting->selected_cell.index };
+  from = painting->selected_cell.check->diff.buffer;
+  to = cell.check->diff.buffer;
+  if (from->width != to->width || from->height != to->height || g_str_equal (from->role, to->role))
+    return;
+  on_shown_changed (self);
+  select_cell (self, &cell, -1);
 }
 
 static void
@@ -307,6 +349,7 @@ fl_viewer_init (FlViewer *self)
   gtk_drawing_area_set_draw_func (self->legend_area, draw_legend, self, NULL);
   self->shown = g_object_new (FL_TYPE_SHOWN_BUFFER, NULL);
   fl_connect (self->shown, "notify::frame", on_shown_changed, self);
+  fl_connect (self->shown, "notify::chosen", on_chosen, self);
   fl_connect (self->shown, "notify::shows-table", on_table_toggled, self);
   g_object_bind_property (self->shown, "has-values", self->go_to_cell, "visible",
                           G_BINDING_SYNC_CREATE);
@@ -356,7 +399,6 @@ gboolean
 fl_viewer_show_cell (FlViewer *self, const char *buffer, gboolean is_before, gsize cell,
                      int component, GError **error)
 {
-  FlCellAddress address;
   FlCell found;
 
   if (!fl_shown_buffer_choose (self->shown, buffer, is_before, error))
@@ -365,9 +407,7 @@ fl_viewer_show_cell (FlViewer *self, const char *buffer, gboolean is_before, gsi
   if (cell >= fl_buffer_cells (found.check->diff.buffer))
     return fl_fail (error, FL_ERROR_INPUT, _ ("“%1$s” has no cell %2$zu."),
                     found.check->diff.buffer->role, cell);
-  address = fl_cell_get_address (&found);
-  address.channel = (guint) MAX (component, -1) + 1;
-  fl_canvas_select (self->canvas, &address);
+  select_cell (self, &found, component);
   return TRUE;
 }
 
