@@ -83,7 +83,7 @@ def test_a_kernels_buffers_as_pictures_tables_and_files(launch, tmp_path):
     numpy.save(tmp_path / "source.npy", source)
     numpy.save(tmp_path / "scaled.npy", expected)
     (tmp_path / "scale.case").write_text(SCALE_CASE)
-    window = launch("--device", "pocl", "--paused", tmp_path / "scale.case")
+    window = launch("--device", "pocl", tmp_path / "scale.case")
     window.text("1 cell wrong")
 
     # A few numbers open as a table, and the poison of an unwritten cell is no number.
@@ -199,7 +199,7 @@ def test_each_kind_of_buffer_is_saved_as_numpy_gave_it(launch, tmp_path):
             part[...] = random.uniform(0, 200, part.shape)
         numpy.save(tmp_path / f"{name}.npy", array)
     write_kinds_case(tmp_path / "given.case", "")
-    window = launch("--device", "pocl", "--paused", tmp_path / "given.case")
+    window = launch("--device", "pocl", tmp_path / "given.case")
     window.text("double × 1")
     for name, array in arrays.items():
         show_buffer(window, name)

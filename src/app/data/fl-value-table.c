@@ -33,8 +33,8 @@ struct _FlValueTable {
   FlCell cursor;
   FlCell anchor;
   gboolean reveals_cursor;
-  gboolean is_laid_out; /* The sheet is of this check. */
-  gboolean is_allocating;
+  gboolean is_laid_out;
+  gboolean is_laying_out;
 };
 
 G_DEFINE_FINAL_TYPE_WITH_CODE (FlValueTable, fl_value_table, GTK_TYPE_WIDGET,
@@ -75,6 +75,16 @@ reveal (GtkAdjustment *adjustment, gint64 position)
     gtk_adjustment_clamp_page (adjustment, start, start + step);
 }
 
+static gboolean
+fill (FlValueTable *self)
+{
+  return fl_table_sheet_fill (
+      self->sheet, gtk_adjustment_get_value (self->adjustments[GTK_ORIENTATION_HORIZONTAL]),
+      gtk_adjustment_get_value (self->adjustments[GTK_ORIENTATION_VERTICAL]));
+}
+
+/* It is not put off until an allocation: a scrollbar that came or went then would leave the window
+ * half laid out. */
 static void
 lay_out (FlValueTable *self)
 {
@@ -84,10 +94,11 @@ lay_out (FlValueTable *self)
   int width = gtk_widget_get_width (GTK_WIDGET (self));
   int height = gtk_widget_get_height (GTK_WIDGET (self));
 
+  gtk_widget_queue_draw (GTK_WIDGET (self));
   self->is_laid_out = self->check != NULL && across != NULL && down != NULL && width > 0;
   if (!self->is_laid_out)
     return;
-  self->is_allocating = TRUE;
+  self->is_laying_out = TRUE;
   do {
     fl_table_sheet_lay_out (self->sheet, self->check, &self->look, width, height);
     configure (across, get_table (self)->columns, geometry->column_width, width - geometry->left);
@@ -98,10 +109,9 @@ lay_out (FlValueTable *self)
       reveal (across, place.column);
       reveal (down, place.row);
     }
-  } while (!fl_table_sheet_fill (self->sheet, gtk_adjustment_get_value (across),
-                                 gtk_adjustment_get_value (down)));
+  } while (!fill (self));
   self->reveals_cursor = FALSE;
-  self->is_allocating = FALSE;
+  self->is_laying_out = FALSE;
 }
 
 static void
@@ -111,20 +121,11 @@ fl_value_table_size_allocate (GtkWidget *widget, int width, int height, int base
 }
 
 static void
-queue_layout (FlValueTable *self)
+on_scrolled (FlValueTable *self)
 {
-  if (!self->is_allocating)
-    gtk_widget_queue_allocate (GTK_WIDGET (self));
-  gtk_widget_queue_draw (GTK_WIDGET (self));
-}
-
-/* Input may come between a new frame and the next allocation. */
-static gboolean
-ensure_layout (FlValueTable *self)
-{
-  if (!self->is_laid_out)
+  if (self->is_laid_out && !self->is_laying_out && !fill (self))
     lay_out (self);
-  return self->is_laid_out;
+  gtk_widget_queue_draw (GTK_WIDGET (self));
 }
 
 static void
@@ -147,7 +148,7 @@ fl_value_table_css_changed (GtkWidget *widget, GtkCssStyleChange *change)
   GTK_WIDGET_CLASS (fl_value_table_parent_class)->css_changed (widget, change);
   if (FL_VALUE_TABLE (widget)->sheet != NULL)
     fl_table_sheet_forget_font (FL_VALUE_TABLE (widget)->sheet);
-  queue_layout (FL_VALUE_TABLE (widget));
+  gtk_widget_queue_allocate (widget);
 }
 
 /* A place beyond the table, or beyond the end of its last row, stands for the nearest value. */
@@ -176,7 +177,7 @@ move_cursor (FlValueTable *self, FlTablePlace place, gboolean extends)
   if (!extends || before.check == NULL)
     self->anchor = self->cursor;
   self->reveals_cursor = TRUE;
-  queue_layout (self);
+  lay_out (self);
   if (before.check == NULL || before.index != self->cursor.index ||
       before.channel != self->cursor.channel)
     g_signal_emit (self, cursor_moved_signal, 0);
@@ -188,7 +189,7 @@ on_drag_begin (FlValueTable *self, double x, double y, GtkEventController *gestu
   GdkModifierType modifiers = gtk_event_controller_get_current_event_state (gesture);
 
   gtk_widget_grab_focus (GTK_WIDGET (self));
-  if (ensure_layout (self))
+  if (self->is_laid_out)
     move_cursor (self, fl_table_sheet_pick (self->sheet, x, y), (modifiers & GDK_SHIFT_MASK) != 0);
 }
 
@@ -198,7 +199,7 @@ on_drag_update (FlValueTable *self, double dx, double dy, GtkGestureDrag *gestur
   double x;
   double y;
 
-  if (gtk_gesture_drag_get_start_point (gesture, &x, &y) && ensure_layout (self))
+  if (gtk_gesture_drag_get_start_point (gesture, &x, &y) && self->is_laid_out)
     move_cursor (self, fl_table_sheet_pick (self->sheet, x + dx, y + dy), TRUE);
 }
 
@@ -238,7 +239,7 @@ on_key_pressed (FlValueTable *self, guint key, guint code, GdkModifierType modif
   const FlTableGeometry *geometry = fl_table_sheet_get_geometry (self->sheet);
   FlTablePlace place;
 
-  if (!ensure_layout (self))
+  if (!self->is_laid_out)
     return GDK_EVENT_PROPAGATE;
   if (self->cursor.check != NULL)
     place = fl_table_locate (get_table (self), &self->cursor);
@@ -255,11 +256,10 @@ on_select_all (GtkWidget *widget, GVariant *arguments, gpointer unused)
 {
   FlValueTable *self = FL_VALUE_TABLE (widget);
 
-  if (!ensure_layout (self))
+  if (!self->is_laid_out)
     return FALSE;
   move_cursor (self, (FlTablePlace){ 0 }, FALSE);
   self->anchor = find_nearest (self, (FlTablePlace){ G_MAXINT64, G_MAXINT64 });
-  self->reveals_cursor = FALSE;
   return TRUE;
 }
 
@@ -277,7 +277,7 @@ fl_value_table_copy (FlValueTable *self)
   FlTablePlace corner = { 0 };
   FlTablePlace other_corner;
 
-  if (!ensure_layout (self))
+  if (!self->is_laid_out)
     return;
   other_corner = (FlTablePlace){ table->rows - 1, table->columns - 1 };
   if (self->cursor.check != NULL) {
@@ -348,8 +348,7 @@ fl_value_table_set_check (FlValueTable *self, FlFrame *frame, const FlCheck *che
     self->cursor.check = check;
     self->anchor.check = check;
   }
-  self->is_laid_out = FALSE;
-  queue_layout (self);
+  lay_out (self);
 }
 
 void
@@ -358,7 +357,7 @@ fl_value_table_set_cursor (FlValueTable *self, const FlCell *cell)
   self->cursor = *cell;
   self->anchor = *cell;
   self->reveals_cursor = TRUE;
-  queue_layout (self);
+  lay_out (self);
 }
 
 FlCell
@@ -390,7 +389,7 @@ fl_value_table_set_property (GObject *object, guint id, const GValue *value, GPa
     g_signal_handlers_disconnect_by_data (*adjustment, self);
   g_set_object (adjustment, g_value_get_object (value));
   if (*adjustment != NULL)
-    fl_connect (*adjustment, "value-changed", queue_layout, self);
+    fl_connect (*adjustment, "value-changed", on_scrolled, self);
 }
 
 static void
@@ -430,7 +429,7 @@ fl_value_table_class_init (FlValueTableClass *klass)
   gtk_widget_class_add_binding (widget_class, GDK_KEY_c, GDK_CONTROL_MASK, on_copy, NULL);
   gtk_widget_class_set_accessible_role (widget_class, GTK_ACCESSIBLE_ROLE_TABLE);
   gtk_widget_class_set_template_from_resource (widget_class, FL_UI_RESOURCE ("fl-value-table"));
-  gtk_widget_class_bind_template_callback (widget_class, queue_layout);
+  gtk_widget_class_bind_template_callback (widget_class, gtk_widget_queue_draw);
   gtk_widget_class_bind_template_callback (widget_class, on_drag_begin);
   gtk_widget_class_bind_template_callback (widget_class, on_drag_update);
   gtk_widget_class_bind_template_callback (widget_class, on_key_pressed);
