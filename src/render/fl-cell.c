@@ -1,5 +1,6 @@
 #include "fl-cell.h"
 
+#include "fl-buffer-frame.h"
 #include "fl-text.h"
 
 #include <glib/gi18n.h>
@@ -169,6 +170,25 @@ fl_cell_shows_poison (const FlCell *self, gboolean from_device)
   for (guint i = 0; i < 4 / fl_element_size (element); i++)
     fl_element_store (element, poison, i, fl_element_poison (element));
   return memcmp ((const guint8 *) fl_block_data (diff->actual) + word, poison, 4) == 0;
+}
+
+static gboolean
+is_in_set (const FlCell *self, const FlFrame *frame, const FlCellSet *set)
+{
+  return !fl_frame_is_before_launch (frame) && self->check->guard == FL_GUARD_NONE &&
+         fl_cell_set_has (set, self->check->buffer, self->index);
+}
+
+gboolean
+fl_cell_is_reached (const FlCell *self, const FlFrame *frame)
+{
+  return frame->kernel_check != NULL && is_in_set (self, frame, &frame->kernel_check->reached);
+}
+
+gboolean
+fl_cell_is_disputed (const FlCell *self, const FlFrame *frame)
+{
+  return frame->dissent != NULL && is_in_set (self, frame, &frame->dissent->cells);
 }
 
 guint

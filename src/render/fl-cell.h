@@ -32,6 +32,10 @@ gboolean fl_cell_is_unwritten (const FlCell *self);
 /* Whether that side's value is the poison, and is not so by chance. */
 gboolean fl_cell_shows_poison (const FlCell *self, gboolean from_device);
 
+/* Whether a finding of the check reaches it, and whether the CPU references disagree on it. */
+gboolean fl_cell_is_reached (const FlCell *self, const FlFrame *frame);
+gboolean fl_cell_is_disputed (const FlCell *self, const FlFrame *frame);
+
 /* Leaves out the last lane of a vector of three, or of a pixel such as RGBx. */
 guint fl_buffer_count_used_components (const FlBuffer *buffer);
 

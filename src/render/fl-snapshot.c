@@ -101,8 +101,8 @@ write_headline (const FlFrame *frame)
 }
 
 /* A case has a name of its own, and may as well be a launch of somebody's program. */
-static char *
-name_subject (const FlFrame *frame)
+char *
+fl_snapshot_describe_subject (const FlFrame *frame)
 {
   const FlFrame *whole = fl_frame_get_whole (frame);
   const FlSimulation *simulation = whole->simulation;
@@ -122,7 +122,7 @@ name_subject (const FlFrame *frame)
 static char *
 write_details (const FlFrame *frame, FlView view, int enlargement)
 {
-  g_autofree char *subject = name_subject (frame);
+  g_autofree char *subject = fl_snapshot_describe_subject (frame);
   const FlDeviceInfo *device = frame->device;
   GString *text = g_string_new (NULL);
 

@@ -29,5 +29,8 @@ gboolean fl_snapshot_save_views (const FlFrame *frame, const FlSnapshotOptions *
 gboolean fl_snapshot_save_numbered (const FlFrame *frame, const FlSnapshotOptions *options,
                                     const char *folder, GError **error);
 
+/* What a caption says that the picture is of. */
+char *fl_snapshot_describe_subject (const FlFrame *frame);
+
 /* "heat-000412" or "heat-planted-stripe-000412". */
 char *fl_snapshot_name (const FlFrame *frame);

@@ -1,5 +1,9 @@
+#include "fl-buffer-frame.h"
 #include "fl-buffer-paint.h"
+#include "fl-case-workload.h"
 #include "fl-outputs.h"
+#include "fl-snapshot.h"
+#include "fl-table.h"
 
 #include <math.h>
 
@@ -192,6 +196,110 @@ test_outliers_leave_the_scale_to_the_rest (void)
   }
 }
 
+static void
+check_layout (const FlBuffer *buffer, guint components, guint most_across)
+{
+  FlCheck check = { .diff.buffer = buffer };
+  FlTable table = fl_table_lay_out (&check, most_across);
+  gsize count = 0;
+
+  for (FlTablePlace place = { 0 }; place.row < table.rows; place.row++) {
+    for (place.column = 0; place.column < table.columns; place.column++) {
+      FlCell cell = fl_table_get_cell (&table, place);
+
+      if (cell.check == NULL)
+        continue;
+      count++;
+      g_assert_cmpuint (cell.channel, <, components);
+      g_assert_cmpint (fl_table_locate (&table, &cell).row, ==, place.row);
+      g_assert_cmpint (fl_table_locate (&table, &cell).column, ==, place.column);
+    }
+  }
+  g_assert_cmpuint (count, ==, fl_buffer_cells (buffer) * components);
+}
+
+static void
+test_each_value_has_one_place (void)
+{
+  g_autoptr (FlBuffer) bodies = new_bodies ();
+  const struct {
+    FlType type;
+    guint components;
+  } types[] = { { { FL_ELEMENT_INT, 1 }, 1 },
+                { { FL_ELEMENT_FLOAT, 4, TRUE }, 3 },
+                { { FL_ELEMENT_UCHAR, 16 }, 16 },
+                { fl_buffer_get_type (bodies), 5 } };
+  g_autoptr (GRand) random = g_rand_new_with_seed (16);
+
+  for (guint i = 0; i < 400; i++) {
+    guint width = i < 8 ? 1 : g_rand_int_range (random, 1, 200);
+    guint height = i / 4 % 2 == 0 ? 1 : g_rand_int_range (random, 1, 6);
+    g_autoptr (FlBuffer) buffer = fl_buffer_new ("b", FL_ELEMENT_INT, 1, width, height);
+
+    fl_buffer_set_type (buffer, types[i % 4].type);
+    buffer->row_cells = i % 3 == 0 ? g_rand_int_range (random, 1, 20) : 0;
+    check_layout (buffer, types[i % 4].components, g_rand_int_range (random, 1, 17));
+  }
+}
+
+static void
+test_differences_of_longs_are_exact (void)
+{
+  static const gint64 actual[] = { G_MAXINT64 - 1, G_MININT64, -5, G_MININT64 + 1 };
+  static const gint64 expected[] = { G_MAXINT64, G_MAXINT64, -5, G_MININT64 };
+  g_autoptr (FlBuffer) buffer = fl_buffer_new ("b", FL_ELEMENT_LONG, 1, 2, 2);
+  g_auto (FlDiff) diff = { .buffer = buffer,
+                           .actual = g_bytes_new (actual, sizeof actual),
+                           .expected = g_bytes_new (expected, sizeof expected) };
+  FlCheck check = { .diff = diff };
+  FlTable table = fl_table_lay_out (&check, 1);
+  g_autofree char *text = fl_table_to_text (&table, (FlSides){ 1, { FL_SIDE_DIFFERENCE } },
+                                            (FlTablePlace){ 0, 0 }, (FlTablePlace){ 1, 1 });
+
+  g_assert_cmpstr (text, ==, "-1\t-18446744073709551615\n0\t+1");
+}
+
+static void
+test_a_grey_that_equals_the_poison_is_a_value (void)
+{
+  static const guint8 actual[] = { 0xad, 0xad, 0xad, 0xad, 0xad, 0, 0, 0, 0xad, 0xad, 0xad, 0xad };
+  static const guint8 expected[] = { 0xad, 0xad, 0xad, 0xad, 1, 0, 0, 0, 1, 1, 1, 1 };
+  g_autoptr (FlBuffer) buffer = fl_buffer_new ("b", FL_ELEMENT_UCHAR, 1, sizeof actual, 1);
+  g_auto (FlDiff) diff = { .buffer = buffer,
+                           .actual = g_bytes_new (actual, sizeof actual),
+                           .expected = g_bytes_new (expected, sizeof expected) };
+  FlCheck check = { .diff = diff };
+
+  for (gsize i = 0; i < sizeof actual; i++)
+    g_assert_cmpint (fl_cell_shows_poison (&(FlCell){ &check, i }, TRUE), ==, i >= 8);
+}
+
+static void
+test_a_launch_is_captioned_with_its_own_name (void)
+{
+  g_autoptr (FlCase) work = fl_case_new ("");
+  FlBuffer *buffer = fl_case_add_buffer (work, "sums", FL_ELEMENT_INT, 1, 4, 1);
+  g_autoptr (FlDeviceInfo) device = fl_device_info_new (g_variant_new ("a{sv}", NULL));
+  g_autoptr (FlSimulation) simulation = NULL;
+  g_autoptr (FlFrame) whole = NULL;
+  g_autoptr (FlFrame) before = NULL;
+  g_autofree char *of_whole = NULL;
+  g_autofree char *of_buffer = NULL;
+
+  work->title = g_strdup ("reduce, launch 7");
+  buffer->use = FL_USE_OUTPUT;
+  fl_buffer_define (buffer);
+  simulation = fl_case_simulation_new (&fl_case_workload, work, NULL);
+  whole = fl_frame_new (simulation, device);
+  whole->work = fl_case_ref (work);
+  before = fl_buffer_frame_new_before (whole, 0, NULL);
+
+  of_whole = fl_snapshot_describe_subject (whole);
+  of_buffer = fl_snapshot_describe_subject (before);
+  g_assert_cmpstr (of_whole, ==, "reduce, launch 7");
+  g_assert_cmpstr (of_buffer, ==, "reduce, launch 7: sums");
+}
+
 int
 main (int argc, char **argv)
 {
@@ -203,5 +311,11 @@ main (int argc, char **argv)
   g_test_add_func ("/components/images-keep-their-colours", test_images_keep_their_colours);
   g_test_add_func ("/components/outliers-leave-the-scale-to-the-rest",
                    test_outliers_leave_the_scale_to_the_rest);
+  g_test_add_func ("/table/each-value-has-one-place", test_each_value_has_one_place);
+  g_test_add_func ("/table/differences-of-longs-are-exact", test_differences_of_longs_are_exact);
+  g_test_add_func ("/table/a-grey-that-equals-the-poison-is-a-value",
+                   test_a_grey_that_equals_the_poison_is_a_value);
+  g_test_add_func ("/table/a-launch-is-captioned-with-its-own-name",
+                   test_a_launch_is_captioned_with_its_own_name);
   return g_test_run ();
 }

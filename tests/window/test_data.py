@@ -132,7 +132,7 @@ def test_a_kernels_buffers_as_pictures_tables_and_files(launch, tmp_path):
     window.text("Before the launch: scaled")
 
 
-def test_the_buffers_of_a_scenario_and_of_a_trace(launch):
+def test_the_buffers_of_a_scenario_and_of_a_trace(launch, tmp_path):
     window = launch("--device", "pocl", "--scenario", "matmul", "--plant", "stripe")
     wait_until(lambda: fault_coloured(window.canvas()).any(), "the stripes")
     show_buffer(window, "left")
@@ -146,7 +146,13 @@ def test_the_buffers_of_a_scenario_and_of_a_trace(launch):
     trace = ROOT / "tests" / "released" / "trace-1.trace"
     window.activate("open-trace", GLib.Variant.new_bytestring(bytes(trace)))
     window.text("Not compared")
-    print(window.labels())
+    window.keys("ctrl+t")
+    window.point_at(0.5, 0.5, "Table", "table")
+    ui.xdo("click", 1)
+    window.keys("ctrl+End")
+    window.text("out[1023]", "2046")
+    saved = save(window, "save-values", tmp_path / "recorded.npy")
+    assert numpy.array_equal(saved, 2 * numpy.arange(1024))
 
 
 KINDS = {

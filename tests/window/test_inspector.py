@@ -14,6 +14,7 @@ def test_a_wrong_cell_is_read_out(launch):
     window.text("every 16 columns", "id % 16 = 3")
     window.press("Next Wrong Cell")
     window.text("memory (3, 0)")
+    window.press("More About the Cell")
     window.text("12 (0xc)")
     window.text("2 bits")
     window.press("Next Wrong Cell")
@@ -33,6 +34,7 @@ def test_scales_change_the_picture(launch):
     window.press("Pause")
     window.text("Paused")
     before = window.canvas()
+    window.show_tab("Display")
     window.choose("Scale", "Wrong or not")
     wait_until(lambda: (window.canvas() != before).any(axis=2).sum() > 500, "other colours")
 
@@ -136,6 +138,7 @@ def test_an_images_channel_and_a_structs_field_are_read_out(launch, tmp_path):
     window.point_at(0.51, 0.51)
     ui.xdo("click", 1, "mousemove", 1590, 990)
     window.text("picture.r (16, 4)")
+    window.press("More About the Cell")
     window.text("cc · 0.8")
     window.text("picture, RGBA UNORM_INT8")
 

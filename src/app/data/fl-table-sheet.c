@@ -26,12 +26,14 @@ static const GdkRGBA grade_text_colours[] = {
   [FL_GRADE_WRONG] = { 1, 0.80f, 0.96f, 1 },
 };
 static const GdkRGBA wrong_ground_colour = { 0.84f, 0.09f, 0.71f, 0.42f };
+static const GdkRGBA disputed_colour = { 0.38f, 0.69f, 1, 1 };
 
 typedef struct {
   char text[FL_ENTRY_SIZE];
   FlTablePlace place;
   guint position; /* Among the sides. */
   FlGrade mark;
+  const GdkRGBA *bar; /* At its left edge, or NULL. */
   gboolean is_faint;
 } Entry;
 
@@ -42,6 +44,7 @@ struct _FlTableSheet {
   graphene_size_t digit;
   glong value_characters; /* Of the widest value so far; 0 before the first. */
 
+  const FlFrame *frame;
   FlTable table;
   FlTableLook look;
   FlTableGeometry geometry;
@@ -107,6 +110,10 @@ make_entry (const FlTableSheet *self, const FlCell *cell, guint position)
 
   if (self->look.marks && side != FL_SIDE_CPU)
     entry.mark = grade;
+  if (self->look.marks && position == 0 && fl_cell_is_reached (cell, self->frame))
+    entry.bar = &text_colour;
+  else if (self->look.marks && position == 0 && fl_cell_is_disputed (cell, self->frame))
+    entry.bar = &disputed_colour;
   entry.is_faint = is_unwritten || (side == FL_SIDE_DIFFERENCE && grade == FL_GRADE_IDENTICAL);
   if (is_unwritten)
     g_strlcpy (entry.text, UNWRITTEN_TEXT, sizeof entry.text);
@@ -227,11 +234,12 @@ lay_out_at_scale (FlTableSheet *self, const FlCheck *check, double scale)
 }
 
 void
-fl_table_sheet_lay_out (FlTableSheet *self, const FlCheck *check, const FlTableLook *look,
-                        int width, int height)
+fl_table_sheet_lay_out (FlTableSheet *self, const FlFrame *frame, const FlCheck *check,
+                        const FlTableLook *look, int width, int height)
 {
   gsize values = fl_buffer_count_values (check->diff.buffer);
 
+  self->frame = frame;
   self->look = *look;
   self->width = width;
   self->height = height;
@@ -332,6 +340,10 @@ draw_entry (FlTableSheet *self, GtkSnapshot *snapshot, const Entry *entry)
 
   if (entry->mark == FL_GRADE_WRONG)
     gtk_snapshot_append_color (snapshot, &wrong_ground_colour, &box);
+  if (entry->bar != NULL)
+    gtk_snapshot_append_color (
+        snapshot, entry->bar,
+        &GRAPHENE_RECT_INIT (box.origin.x + 2, box.origin.y + 3, 2, box.size.height - 6));
   if (entry->mark != FL_GRADE_IDENTICAL)
     colour = &grade_text_colours[entry->mark];
   draw_text (self, snapshot, entry->text, box, colour);

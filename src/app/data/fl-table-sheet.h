@@ -30,9 +30,9 @@ void fl_table_sheet_free (FlTableSheet *self);
 void fl_table_sheet_forget_widths (FlTableSheet *self);
 void fl_table_sheet_forget_font (FlTableSheet *self);
 
-/* Lays out @check, which must live until the next call, for a widget of that size. */
-void fl_table_sheet_lay_out (FlTableSheet *self, const FlCheck *check, const FlTableLook *look,
-                             int width, int height);
+/* Lays out @check of @frame, which must live until the next call, for a widget of that size. */
+void fl_table_sheet_lay_out (FlTableSheet *self, const FlFrame *frame, const FlCheck *check,
+                             const FlTableLook *look, int width, int height);
 
 /* Words the entries that are in sight at that scroll position. Returns FALSE if one is too wide for
  * its column; lay the table out again then. */

@@ -100,7 +100,7 @@ lay_out (FlValueTable *self)
     return;
   self->is_laying_out = TRUE;
   do {
-    fl_table_sheet_lay_out (self->sheet, self->check, &self->look, width, height);
+    fl_table_sheet_lay_out (self->sheet, self->frame, self->check, &self->look, width, height);
     configure (across, get_table (self)->columns, geometry->column_width, width - geometry->left);
     configure (down, get_table (self)->rows, geometry->row_height, height - geometry->top);
     if (self->reveals_cursor && self->cursor.check != NULL) {
@@ -295,7 +295,7 @@ choose_look (const FlFrame *frame, const FlDiff *diff, FlView view)
       diff->grades != NULL && fl_buffer_count_values (diff->buffer) <= MOST_VALUES_WITH_BOTH;
   FlTableLook look = { .sides = { 1, { FL_SIDE_DEVICE } },
                        .is_compared = is_compared,
-                       .marks = view != FL_VIEW_DEVICE };
+                       .marks = view != FL_VIEW_DEVICE && view != FL_VIEW_CPU };
 
   if (!is_compared)
     return look;

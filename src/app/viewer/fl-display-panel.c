@@ -199,12 +199,6 @@ fl_display_panel_set_frame (FlDisplayPanel *self, const FlFrame *frame)
 }
 
 void
-fl_display_panel_hide_buffers (FlDisplayPanel *self)
-{
-  gtk_widget_set_visible (GTK_WIDGET (self->buffer_row), FALSE);
-}
-
-void
 fl_display_panel_set_options (FlDisplayPanel *self, FlDisplayOptions *options)
 {
   self->options = g_object_ref (options);

@@ -13,6 +13,3 @@ void fl_display_panel_set_options (FlDisplayPanel *self, FlDisplayOptions *optio
 
 /* Offers the buffers of @frame, which is not kept. */
 void fl_display_panel_set_frame (FlDisplayPanel *self, const FlFrame *frame);
-
-/* For frames of a single buffer, of which only a channel is left to choose. */
-void fl_display_panel_hide_buffers (FlDisplayPanel *self);

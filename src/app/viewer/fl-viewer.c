@@ -82,12 +82,18 @@ describe_pointer (const FlPainting *painting)
 static void
 describe_table (FlViewer *self, const FlPainting *painting)
 {
+  const FlCell *cell = &painting->selected_cell;
+  const FlFrame *frame = painting->order.frame;
   g_autofree char *text = NULL;
 
-  if (painting->selected_cell.check != NULL)
-    text = describe_values (&painting->selected_cell, painting->order.frame);
+  if (cell->check != NULL)
+    text = describe_values (cell, frame);
   else
     text = g_strdup (_ ("Click or drag to select · Ctrl+C copies"));
+  if (cell->check != NULL && fl_cell_is_reached (cell, frame))
+    fl_text_take (&text, g_strjoin (" · ", text, _ ("Reached by a finding"), NULL));
+  else if (cell->check != NULL && fl_cell_is_disputed (cell, frame))
+    fl_text_take (&text, g_strjoin (" · ", text, _ ("CPU references disagree"), NULL));
   if (g_str_equal (text, gtk_label_get_label (self->readout)))
     return;
   gtk_label_set_label (self->readout, text);
