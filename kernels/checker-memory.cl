@@ -12,8 +12,9 @@
  * A shadow has an entry for the last writer of each granule, and if the object is also read, one
  * for a reader. An entry holds the work-item, site, manner and barrier epoch. */
 
-/* Inlining leaves calls of an intrinsic that Oclgrind does not know. */
-#ifdef FAULTLINE_SIMULATED
+/* Inlining leaves calls of an intrinsic that Oclgrind does not know. For a watched kernel, it
+ * takes longer than it saves. */
+#if defined(FAULTLINE_SIMULATED) || defined(FAULTLINE_BUILDS_QUICKLY)
 #define FAULTLINE_INLINE static
 #else
 #define FAULTLINE_INLINE static inline __attribute__ ((always_inline))

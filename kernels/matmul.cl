@@ -8,8 +8,6 @@
   __global const float *left, __global const float *right, __global float *product,                \
       __global uint *stamps, uint width, uint height, uint stamp
 
-#define WAIT barrier (CLK_LOCAL_MEM_FENCE)
-
 #ifdef UNINITIALISED
 /* Deliberate mistake: local memory does not begin as zeros. */
 #define DECLARE_SUM __local float sums[TILE][TILE]
@@ -26,34 +24,61 @@
 #define RESULT SUM
 #endif
 
-#define MULTIPLY(wait)                                                                             \
-  __local float left_tile[TILE][TILE], right_tile[TILE][TILE];                                     \
-  DECLARE_SUM;                                                                                     \
-  uint x = get_global_id (0), y = get_global_id (1);                                               \
-  uint column = get_local_id (0), row = get_local_id (1);                                          \
-                                                                                                   \
-  for (uint k = 0; k < width; k += TILE) {                                                         \
-    left_tile[row][column] = y < height && k + column < width ? left[y * width + k + column] : 0;  \
-    right_tile[row][column] = x < width && k + row < width ? right[(k + row) * width + x] : 0;     \
-    wait;                                                                                          \
-    _Pragma ("unroll") for (uint i = 0; i < TILE; i++) SUM +=                                      \
-        left_tile[row][i] * right_tile[i][column];                                                 \
-    wait;                                                                                          \
-  }                                                                                                \
-  if (x < width && y < height)                                                                     \
-    product[y * width + x] = RESULT;                                                               \
-  if (column == 0 && row == 0)                                                                     \
-  stamps[y / TILE * ((width + TILE - 1) / TILE) + x / TILE] = stamp
+/* Element (x, y) of a factor that has so many rows; beyond its edges, 0. */
+float
+load (__global const float *factor, uint x, uint y, uint width, uint rows)
+{
+  return x < width && y < rows ? factor[y * width + x] : 0;
+}
+
+void
+leave_stamp (__global uint *stamps, uint stamp, uint width)
+{
+  if (get_local_id (0) == 0 && get_local_id (1) == 0)
+    stamps[get_global_id (1) / TILE * ((width + TILE - 1) / TILE) + get_global_id (0) / TILE] =
+        stamp;
+}
 
 __kernel void
 multiply (ARGUMENTS)
 {
-  MULTIPLY (WAIT);
+  __local float left_tile[TILE][TILE], right_tile[TILE][TILE];
+  DECLARE_SUM;
+  uint x = get_global_id (0), y = get_global_id (1);
+  uint column = get_local_id (0), row = get_local_id (1);
+
+  for (uint k = 0; k < width; k += TILE) {
+    left_tile[row][column] = load (left, k + column, y, width, height);
+    right_tile[row][column] = load (right, x, k + row, width, width);
+    barrier (CLK_LOCAL_MEM_FENCE);
+#pragma unroll
+    for (uint i = 0; i < TILE; i++)
+      SUM += left_tile[row][i] * right_tile[i][column];
+    barrier (CLK_LOCAL_MEM_FENCE);
+  }
+  if (x < width && y < height)
+    product[y * width + x] = RESULT;
+  leave_stamp (stamps, stamp, width);
 }
 
-/* Deliberate mistake: tiles are read while others still write them. */
+/* Deliberate mistake: tiles are read while others still write them. It is written out again, since
+ * a macro would put all the steps of a cell's story on one line. */
 __kernel void
 multiply_without_barriers (ARGUMENTS)
 {
-  MULTIPLY ((void) 0);
+  __local float left_tile[TILE][TILE], right_tile[TILE][TILE];
+  DECLARE_SUM;
+  uint x = get_global_id (0), y = get_global_id (1);
+  uint column = get_local_id (0), row = get_local_id (1);
+
+  for (uint k = 0; k < width; k += TILE) {
+    left_tile[row][column] = load (left, k + column, y, width, height);
+    right_tile[row][column] = load (right, x, k + row, width, width);
+#pragma unroll
+    for (uint i = 0; i < TILE; i++)
+      SUM += left_tile[row][i] * right_tile[i][column];
+  }
+  if (x < width && y < height)
+    product[y * width + x] = RESULT;
+  leave_stamp (stamps, stamp, width);
 }

@@ -44,6 +44,9 @@
     <file>fl-scenario-listing.ui</file>
     <file>fl-sidebar.ui</file>
     <file>fl-status-strip.ui</file>
+    <file>fl-step-list.ui</file>
+    <file>fl-step-row.ui</file>
+    <file>fl-story-panel.ui</file>
     <file>fl-text-pane.ui</file>
     <file>fl-timeline-bar.ui</file>
     <file>fl-trace-strip.ui</file>

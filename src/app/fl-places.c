@@ -34,7 +34,7 @@ make_program_place (FlPlaces *self)
 {
   FlTraceState *state = fl_workspace_get_trace (self->scope->workspace);
 
-  self->program = fl_program_place_new (state);
+  self->program = fl_program_place_new (self->scope->workspace);
   gtk_stack_add_child (self->parts.stack, GTK_WIDGET (self->program));
   self->program_scope = *self->scope;
   self->program_scope.actions = G_ACTION_MAP (g_simple_action_group_new ());

@@ -110,14 +110,15 @@ fl_code_read_place (const char *code, gsize *line, char **name)
   return TRUE;
 }
 
-char *
-fl_code_find_line (const char *code, const char *file, const char *name, guint line)
+/* Returns the start of that line or NULL, and sets @position to its place in the text. */
+static const char *
+search_line (const char *code, const char *file, const char *name, guint line, guint *position)
 {
-  g_autofree char *own = fl_code_name_file (name), *current = g_strdup (own), *found = NULL;
+  g_autofree char *own = fl_code_name_file (name), *current = g_strdup (own);
+  const char *found = NULL;
   gsize number = 1;
 
-  for (; *code != '\0'; code += *code == '\n') {
-    gsize length = strcspn (code, "\n");
+  for (guint count = 1; *code != '\0'; count++) {
     char *named;
 
     if (fl_code_read_place (code, &number, &named)) {
@@ -125,10 +126,29 @@ fl_code_find_line (const char *code, const char *file, const char *name, guint l
       current = named;
     } else if (number++ == line && g_strcmp0 (current, file != NULL ? file : own) == 0) {
       /* A prelude comes before the line that counts. */
-      g_free (found);
-      found = g_strndup (code, length);
+      found = code;
+      *position = count;
     }
-    code += length;
+    code += strcspn (code, "\n");
+    code += *code == '\n';
   }
-  return g_steal_pointer (&found);
+  return found;
+}
+
+char *
+fl_code_find_line (const char *code, const char *file, const char *name, guint line)
+{
+  guint position;
+  const char *found = search_line (code, file, name, line, &position);
+
+  return found != NULL ? g_strndup (found, strcspn (found, "\n")) : NULL;
+}
+
+guint
+fl_code_find_position (const char *code, const char *file, guint line)
+{
+  guint position = 0;
+
+  search_line (code, file, "", line, &position);
+  return position;
 }

@@ -27,3 +27,5 @@ char *fl_code_name_file (const char *name);
 /* The text of a line as such directives number it, or NULL. A NULL @file is the source itself,
  * whose name is @name. */
 char *fl_code_find_line (const char *code, const char *file, const char *name, guint line);
+/* Which line of the text that is, counted from 1, for a file that a directive names; or 0. */
+guint fl_code_find_position (const char *code, const char *file, guint line);

@@ -51,8 +51,15 @@ find_named (const FlFrame *frame, const char *name, GError **error)
 static gboolean
 find_suspect_cell (const FlFrame *frame, const FlCheck *check, gsize *index)
 {
+  const FlCellSet *reached = frame->kernel_check != NULL ? &frame->kernel_check->reached : NULL;
+
   *index = check->diff.first_wrong_cell;
-  return check->diff.cells_wrong > 0;
+  if (check->diff.cells_wrong > 0)
+    return TRUE;
+  if (frame->cells_wrong > 0 || reached == NULL || reached->count == 0)
+    return FALSE;
+  *index = reached->first_cell;
+  return reached->first_buffer == check->buffer;
 }
 
 static const FlCheck *

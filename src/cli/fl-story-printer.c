@@ -15,7 +15,7 @@ describe_side (const FlStoryRow *row, FlSide side)
 {
   char *value = fl_story_step_format (row->step, side, FL_ALL_LANES, TRUE);
 
-  if (side == FL_SIDE_CPU && fl_story_step_is_undefined (row->step))
+  if (side == FL_SIDE_CPU && row->step->is_undefined)
     fl_text_take (&value, g_strdup (_ ("undefined")));
   return value != NULL ? value : g_strdup ("–");
 }

@@ -8,15 +8,17 @@
 
 #include <glib/gi18n.h>
 
-/* A launch with more operations than this is worth cutting down to one work-group on the CPU. */
-#define MANY_OPERATIONS 2e7
+/* Without the optimiser, PoCL builds a watched kernel five times as fast, and runs it six times as
+ * slowly. That pays up to so many operations. */
+#define FEW_OPERATIONS 1e7
 
 gboolean
 fl_cell_can_be_explained (const FlCell *cell, const FlFrame *frame, GError **error)
 {
   if (!fl_frame_has_values (frame) || !frame->simulation->config.workload->freezes_whole ||
       frame->work == NULL || frame->work->launches->len == 0)
-    return fl_fail (error, FL_ERROR_UNSUPPORTED, _ ("These cells are not the results of a kernel."));
+    return fl_fail (error, FL_ERROR_UNSUPPORTED,
+                    _ ("These cells are not the results of a kernel."));
   if (frame->work->refusal != NULL)
     return fl_fail (error, FL_ERROR_UNSUPPORTED, "%s", frame->work->refusal);
   if (cell->check->guard != FL_GUARD_NONE)
@@ -28,6 +30,19 @@ fl_cell_can_be_explained (const FlCell *cell, const FlFrame *frame, GError **err
   return TRUE;
 }
 
+/* A scenario fills its outputs with poison, and its kernels may count on that. */
+static void
+define_poison (FlCase *work)
+{
+  for (guint i = 0; i < work->buffers->len; i++) {
+    FlBuffer *buffer = fl_case_buffer (work, i);
+    void *contents = buffer->contents == NULL ? fl_buffer_define (buffer) : NULL;
+
+    for (gsize j = 0; contents != NULL && j < fl_buffer_elements (buffer); j++)
+      fl_element_store (buffer->element, contents, j, fl_element_poison (buffer->element));
+  }
+}
+
 FlStorySubject *
 fl_explain_frame (FlFrame *frame, const FlExplainOptions *options, GError **error)
 {
@@ -36,6 +51,8 @@ fl_explain_frame (FlFrame *frame, const FlExplainOptions *options, GError **erro
   g_autoptr (FlTest) frozen = fl_frame_freeze (frame);
   g_autoptr (FlDialect) dialect = fl_dialect_new (frozen->work, frame->device, &options->wait);
 
+  if (frame->simulation->config.workload->has_own_reference)
+    define_poison (frozen->work);
   self->frame = fl_frame_ref (frame);
   self->work = fl_case_ref (frozen->work);
   self->translated = fl_dialect_apply (dialect, self->work);
@@ -76,6 +93,26 @@ has_race_of_groups (const FlCheckReport *report)
   return FALSE;
 }
 
+static gboolean
+can_run_alone (const FlStory *story, const FlCheckedLaunch *launch)
+{
+  return groups_are_apart (launch) && !has_race_of_groups (story->subject->report);
+}
+
+/* Stories that follow from this one are of the same launch or an earlier one. */
+static void
+choose_build (FlStory *story)
+{
+  const FlCheckedLaunch *watched = story->target.writer.launch;
+  double operations = can_run_alone (story, watched) ? 0 : watched->kernel->facts.operations;
+
+  for (const FlCheckedLaunch *launch = fl_checked_case_launch (story->checked, 0); launch < watched;
+       launch++)
+    operations += launch->kernel->facts.operations;
+  if (operations <= FEW_OPERATIONS)
+    fl_case_add_option (story->checked->work, "-DFAULTLINE_BUILDS_QUICKLY -cl-opt-disable");
+}
+
 static FlTurn
 plan_turn (const FlStory *story)
 {
@@ -87,8 +124,7 @@ plan_turn (const FlStory *story)
     turn.watch.id[axis] = item->id[axis];
     turn.watch.group[axis] = item->group[axis];
   }
-  if (item->launch->kernel->facts.operations > MANY_OPERATIONS &&
-      groups_are_apart (item->launch) && !has_race_of_groups (story->subject->report))
+  if (can_run_alone (story, item->launch))
     turn.watch.flags |= FL_WATCH_IS_ALONE;
   return turn;
 }
@@ -170,7 +206,8 @@ aim_at_cell (FlStory *story, const FlCell *cell)
   story->cell_values[FL_SIDE_CPU] = fl_cell_get_expected (cell);
   story->cell_values[FL_SIDE_DEVICE] = fl_cell_get_actual (cell);
   story->grade = fl_cell_get_grade (cell);
-  target->buffer = (int) cell->check->buffer;
+  /* A frozen case may have fewer buffers than its frame. */
+  target->buffer = fl_case_find_buffer (story->subject->work, cell->check->diff.buffer->name);
   target->cell = cell->index;
   target->buffer_offset_bytes = fl_cell_get_offset_bytes (cell);
   target->writer_number = fl_check_report_find_writer (
@@ -192,6 +229,7 @@ fl_explain_cell (FlStorySubject *subject, const FlCell *cell, const FlExplainOpt
   if (story->checked == NULL)
     return NULL;
   story->target.writer = fl_checked_case_find_item (story->checked, story->target.writer_number);
+  choose_build (story);
   return tell (story, options, error) ? g_steal_pointer (&story) : NULL;
 }
 

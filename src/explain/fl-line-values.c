@@ -1,5 +1,6 @@
 #include "fl-line-values.h"
 
+#include "fl-code.h"
 #include "fl-remark.h"
 #include "fl-step-words.h"
 
@@ -7,10 +8,16 @@
 
 #define MOST_VALUES_A_LINE 4
 
+guint
+fl_watch_site_find_shown_line (const FlWatchSite *site, const char *shown)
+{
+  return site->in_main_source ? site->line : fl_code_find_position (shown, site->file, site->line);
+}
+
 static gboolean
 is_shown (const FlStoryStep *step)
 {
-  if (step->site == NULL || !step->site->in_main_source)
+  if (step->site == NULL)
     return FALSE;
   if (step->values[FL_SIDE_CPU] == NULL && step->values[FL_SIDE_DEVICE] == NULL)
     return FALSE;
@@ -41,15 +48,11 @@ compare_steps (gconstpointer first, gconstpointer second)
   const FlWatchSite *one = ((const FlStoryStep *) first)->site;
   const FlWatchSite *other = ((const FlStoryStep *) second)->site;
 
+  if (one->file != other->file)
+    return strcmp (one->file, other->file);
   if (one->line != other->line)
     return one->line < other->line ? -1 : 1;
   return (one > other) - (one < other);
-}
-
-static gboolean
-is_wrong (const FlStoryStep *step)
-{
-  return step->defect != NULL || fl_story_step_compare (step, NULL) == FL_STEP_DIFFERS;
 }
 
 static char *
@@ -64,7 +67,7 @@ describe_value (const FlStoryStep *step, const FlStory *story)
     fl_text_take (&name, NULL);
   else
     fl_text_take (&name, g_strconcat (name, " = ", NULL));
-  if (fl_story_step_is_undefined (step))
+  if (step->is_undefined)
     fl_text_take (&value, g_strdup (_ ("undefined")));
   else if (fl_story_step_compare (step, NULL) == FL_STEP_DIFFERS)
     /* Translators: a value on the device, and then the same on the CPU. */
@@ -74,9 +77,10 @@ describe_value (const FlStoryStep *step, const FlStory *story)
 
 /* Returns the first step of the next line. */
 static GList *
-add_line (GArray *remarks, GList *steps, const FlStory *story)
+add_line (GArray *remarks, GList *steps, const FlStory *story, const char *shown)
 {
-  guint line = ((const FlStoryStep *) steps->data)->site->line;
+  const FlWatchSite *first = ((const FlStoryStep *) steps->data)->site;
+  guint line = fl_watch_site_find_shown_line (first, shown);
   g_autoptr (GString) text = g_string_new (NULL);
   gboolean has_wrong = FALSE;
   FlRemark remark;
@@ -85,27 +89,29 @@ add_line (GArray *remarks, GList *steps, const FlStory *story)
     const FlStoryStep *step = steps->data;
     g_autofree char *value = NULL;
 
-    if (step->site->line != line)
+    if (step->site->line != first->line || step->site->file != first->file)
       break;
-    if (count >= MOST_VALUES_A_LINE && (has_wrong || !is_wrong (step)))
+    if (count >= MOST_VALUES_A_LINE && (has_wrong || !fl_story_is_step_wrong (story, step)))
       continue;
     value = describe_value (step, story);
     g_string_append_printf (text, "%s%s", count > 0 ? "   " : "", value);
-    has_wrong |= is_wrong (step);
+    has_wrong |= fl_story_is_step_wrong (story, step);
   }
+  if (line == 0)
+    return steps;
   remark = (FlRemark){ .line = line, .is_error = has_wrong, .text = g_strdup (text->str) };
   g_array_append_val (remarks, remark);
   return steps;
 }
 
 GArray *
-fl_story_list_line_values (const FlStory *story, const FlStoryStep *step)
+fl_story_list_line_values (const FlStory *story, const FlStoryStep *step, const char *shown)
 {
   g_autoptr (GHashTable) chosen = choose_steps (story, step);
   g_autoptr (GList) steps = g_list_sort (g_hash_table_get_values (chosen), compare_steps);
   GArray *remarks = fl_remarks_new ();
 
   for (GList *rest = steps; rest != NULL;)
-    rest = add_line (remarks, rest, story);
+    rest = add_line (remarks, rest, story, shown);
   return remarks;
 }

@@ -58,14 +58,6 @@ fl_story_step_format (const FlStoryStep *self, FlSide side, int lane, gboolean i
   return g_string_free (g_string_append_c (text, ')'), FALSE);
 }
 
-gboolean
-fl_story_step_is_undefined (const FlStoryStep *self)
-{
-  if (self->defect == NULL || self->site->kind != FL_WATCH_LOAD)
-    return FALSE;
-  return self->defect->fault == FL_FAULT_UNWRITTEN || self->defect->fault == FL_FAULT_OUTSIDE;
-}
-
 char *
 fl_story_step_describe_finding (const FlStoryStep *self)
 {
@@ -95,7 +87,9 @@ fl_work_item_format (const FlWorkItem *item)
 char *
 fl_format_line (const char *file, guint line, gboolean in_main_source)
 {
-  return in_main_source ? g_strdup_printf ("%u", line) : g_strdup_printf ("%s:%u", file, line);
+  g_autofree char *name = g_path_get_basename (file);
+
+  return in_main_source ? g_strdup_printf ("%u", line) : g_strdup_printf ("%s:%u", name, line);
 }
 
 static char *

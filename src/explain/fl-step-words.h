@@ -16,9 +16,6 @@ char *fl_story_step_name_lane (const FlStoryStep *self, guint lane);
 /* NULL if that side has no value. Exact text reads back to the same bits. */
 char *fl_story_step_format (const FlStoryStep *self, FlSide side, int lane, gboolean is_exact);
 
-/* Whether the CPU's value only stands in for one that OpenCL leaves undefined. */
-gboolean fl_story_step_is_undefined (const FlStoryStep *self);
-
 /* What the checker found there, or which product was fused; or NULL. */
 char *fl_story_step_describe_finding (const FlStoryStep *self);
 

@@ -46,11 +46,17 @@ compare (const FlStory *self, const FlStoryStep *step)
              : FL_STEP_DIFFERS;
 }
 
-/* Most compilers wrap, so these two explain nothing unless the value differs. */
 static gboolean
-is_usually_harmless (const FlDefect *defect)
+may_change_own_values (const FlStoryStep *step)
 {
-  return defect->fault == FL_FAULT_OVERFLOW || defect->fault == FL_FAULT_BEYOND_24_BITS;
+  const FlDefect *defect = step->defect;
+  gboolean is_race = defect->fault == FL_FAULT_RACE || defect->fault == FL_FAULT_RACE_OF_GROUPS;
+
+  /* Where a store races with a load, it is the loading work-item that suffers. */
+  if (is_race && step->site->kind == FL_WATCH_STORE)
+    return defect->has_two_writers;
+  /* Most compilers wrap, so these two explain nothing unless the value differs. */
+  return defect->fault != FL_FAULT_OVERFLOW && defect->fault != FL_FAULT_BEYOND_24_BITS;
 }
 
 static void
@@ -64,7 +70,7 @@ static void
 look_at (FlStory *self, const FlStoryStep *step)
 {
   FlStepDifference difference = compare (self, step);
-  gboolean has_fault = step->defect != NULL && !is_usually_harmless (step->defect);
+  gboolean has_fault = step->defect != NULL && may_change_own_values (step);
 
   keep_first (&self->cause, step, has_fault || difference == FL_STEP_DIFFERS);
   keep_first (&self->difference, step, difference == FL_STEP_DIFFERS);
@@ -152,8 +158,10 @@ fl_story_mark (FlStory *self)
 
   mark (self->store);
   mark (self->cause);
+  mark (self->nan);
+  if (self->cause != NULL && self->cause->defect != NULL)
+    return;
   mark (self->difference);
   mark (self->slight);
   mark (self->fused);
-  mark (self->nan);
 }

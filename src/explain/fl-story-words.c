@@ -25,7 +25,9 @@ fl_story_describe_writer (const FlStory *self)
   line = fl_format_line (site->file, site->line, site->in_main_source);
   element = fl_step_place_name (self->store != NULL ? &self->store->place : &self->target, self);
   if (element == NULL)
-    element = g_strdup (fl_case_buffer (self->subject->work, self->target.buffer)->name);
+    element =
+        g_strdup_printf ("%s[%zu]", fl_case_buffer (self->subject->work, self->target.buffer)->name,
+                         self->target.cell);
   if (self->checked->launches->len == 1)
     return g_strdup_printf (_ ("Work-item %1$s writes %2$s at line %3$s."), item, element, line);
   return g_strdup_printf (_ ("Work-item %1$s of “%2$s” writes %3$s at line %4$s."), item,
@@ -200,6 +202,9 @@ add_cause (GPtrArray *sentences, const FlStory *self)
     add (sentences, fl_story_step_describe_finding (cause));
   if (has_fault (self) && cause->defect->fault == FL_FAULT_UNWRITTEN)
     add (sentences, describe_filling (self, cause));
+  if (has_fault (self) && self->subject->frame->totals.kernel.state == FL_KERNEL_GUESSED)
+    add (sentences,
+         g_strdup (_ ("This may come from a guessed size or value, so it blames nobody.")));
   if (self->nan != NULL)
     add (sentences, describe_nan (self));
   /* After a fault, the CPU's values rest on a stand-in. */
@@ -210,6 +215,8 @@ add_cause (GPtrArray *sentences, const FlStory *self)
   }
   if (self->fused != NULL && self->difference != NULL && !has_fault (self))
     add (sentences, describe_fusing (self->fused));
+  if (self->difference != self->slight && !has_fault (self) && fl_story_is_of_rounding (self))
+    add (sentences, g_strdup (_ ("The cell itself differs by no more than rounding permits.")));
   if (cause != NULL && !has_fault (self) && fl_story_step_has_writer (cause))
     add (sentences, describe_source (self, cause));
 }

@@ -79,3 +79,17 @@ fl_story_step_has_writer (const FlStoryStep *step)
   return step->site != NULL && step->site->kind == FL_WATCH_LOAD &&
          step->place.writer.launch != NULL;
 }
+
+gboolean
+fl_story_is_of_rounding (const FlStory *self)
+{
+  return self->is_of_cell && self->grade == FL_GRADE_ROUNDING;
+}
+
+gboolean
+fl_story_is_step_wrong (const FlStory *self, const FlStoryStep *step)
+{
+  if (step->defect != NULL || step == self->nan)
+    return TRUE;
+  return fl_story_step_compare (step, NULL) == FL_STEP_DIFFERS && !fl_story_is_of_rounding (self);
+}

@@ -1,5 +1,5 @@
-/* How one cell, or one element that a kernel loaded, came by its value: the work-item that wrote it,
- * and all that this computed on the CPU and on the device. A finished story never changes, so
+/* How one cell, or one element that a kernel loaded, came by its value: the work-item that wrote
+ * it, and all that this computed on the CPU and on the device. A finished story never changes, so
  * threads may share it. */
 #pragma once
 
@@ -17,7 +17,8 @@ typedef struct {
 /* What became of the cell when the device ran the watched kernel. */
 typedef enum {
   FL_WATCH_EFFECT_NONE,
-  FL_WATCH_EFFECT_CHANGES,   /* The plain kernel repeats its answer, and the watched one has another. */
+  FL_WATCH_EFFECT_CHANGES,  /* The plain kernel repeats its answer, and the watched one has another.
+                             */
   FL_WATCH_EFFECT_UNSTEADY, /* The plain kernel does not repeat its answer either. */
 } FlWatchEffect;
 
@@ -32,15 +33,16 @@ typedef struct {
   guint64 cell_values[FL_N_SIDES];
   FlGrade grade;
 
-  FlStoryStep *root; /* NULL if no work-item writes it. */
-  gboolean is_cut;   /* The logs had no room for all steps. */
+  FlStoryStep *root;    /* NULL if no work-item writes it. */
+  gboolean is_cut;      /* The logs had no room for all steps. */
   GError *device_error; /* Why there are only the CPU's values; or NULL. */
   FlWatchEffect watch_effect;
   guint64 watched_value;
 
-  /* Each may be NULL. The last four are the first of their kinds, and do not come after the store. */
-  const FlStoryStep *store; /* Of the value in question. */
-  const FlStoryStep *cause; /* The step to look at first. */
+  /* Each may be NULL. The last four are the first of their kinds, and do not come after the store.
+   */
+  const FlStoryStep *store;      /* Of the value in question. */
+  const FlStoryStep *cause;      /* The step to look at first. */
   const FlStoryStep *difference; /* A slight one only if there is no other. */
   const FlStoryStep *slight;
   const FlStoryStep *fused;
@@ -63,6 +65,12 @@ void fl_story_unref (FlStory *self);
 
 /* The step with that number, or NULL. */
 const FlStoryStep *fl_story_find_step (const FlStory *self, guint number);
+
+/* Whether the story is of a cell that differs, but by no more than OpenCL permits. */
+gboolean fl_story_is_of_rounding (const FlStory *self);
+
+/* Whether it has a fault, the first NaN, or a real difference that is not put down to rounding. */
+gboolean fl_story_is_step_wrong (const FlStory *self, const FlStoryStep *step);
 
 /* Whether the step loaded what another story can explain. */
 gboolean fl_story_step_has_writer (const FlStoryStep *step);

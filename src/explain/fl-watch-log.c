@@ -156,6 +156,8 @@ take_checker_records (Reader *self, FlStoryStep *step)
 
   if (self->has_finding && !repeats_finding (self, step))
     set_defect (self, step, &self->finding);
+  if (step->defect != NULL && site->kind == FL_WATCH_LOAD)
+    step->is_undefined = step->defect->fault == FL_FAULT_UNWRITTEN || step->defect->fault == FL_FAULT_OUTSIDE;
   self->has_finding = FALSE;
   self->read.object = NULL;
   self->written.object = NULL;

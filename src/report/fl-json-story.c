@@ -88,7 +88,7 @@ describe_step (const FlStoryStep *step, const FlStory *story)
   json_object_set_int_member (object, "line", step->site->line);
   take_text (object, "name", fl_story_step_get_name (step, story));
   take_text (object, "device", fl_story_step_format (step, FL_SIDE_DEVICE, FL_ALL_LANES, TRUE));
-  take_text (object, "cpu", fl_story_step_format (step, FL_SIDE_CPU, FL_ALL_LANES, TRUE));
+  take_text (object, "cpu", step->is_undefined ? NULL : fl_story_step_format (step, FL_SIDE_CPU, FL_ALL_LANES, TRUE));
   json_object_set_string_member (object, "difference",
                                  difference_ids[fl_story_step_compare (step, NULL)]);
   json_object_set_string_member (object, "fused", step->fused_product);

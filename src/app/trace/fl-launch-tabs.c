@@ -4,7 +4,6 @@
 #include "fl-output-view.h"
 #include "fl-properties.h"
 #include "fl-remark.h"
-#include "fl-text-pane.h"
 #include "fl-trace-summary.h"
 #include "fl-widgets.h"
 
@@ -111,6 +110,14 @@ fl_launch_tabs_set_state (FlLaunchTabs *self, FlTraceState *state)
   fl_connect (self->shown, "notify::item", show_pages, self);
   fl_connect (state, "diagnosed", mark_source, self);
   show_pages (self);
+}
+
+FlTextPane *
+fl_launch_tabs_get_source_pane (FlLaunchTabs *self)
+{
+  const FlLaunchDetails *details = fl_shown_launch_get_details (self->shown);
+
+  return details != NULL && details->source.is_main ? self->source : NULL;
 }
 
 static void

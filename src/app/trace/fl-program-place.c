@@ -5,6 +5,7 @@
 #include "fl-launch-tabs.h"
 #include "fl-launch-view.h"
 #include "fl-properties.h"
+#include "fl-story-panel.h"
 #include "fl-trace-strip.h"
 #include "fl-trace-summary.h"
 #include "fl-verdict-panel.h"
@@ -152,9 +153,25 @@ on_painted (FlProgramPlace *self, FlCanvas *canvas)
   self->selection_serial = painting->order.selection.serial;
 }
 
-FlProgramPlace *
-fl_program_place_new (FlTraceState *state)
+static FlTextPane *
+get_source_pane (gpointer tabs)
 {
+  return fl_launch_tabs_get_source_pane (tabs);
+}
+
+static void
+add_story (FlProgramPlace *self, FlWorkspace *workspace)
+{
+  FlStoryHost host = { .viewer = fl_viewer_from_canvas (fl_program_place_get_canvas (self)),
+                       .workspace = workspace, .get_pane = get_source_pane, .data = self->tabs };
+
+  fl_inspector_set_story (self->inspector, fl_story_panel_new (&host));
+}
+
+FlProgramPlace *
+fl_program_place_new (FlWorkspace *workspace)
+{
+  FlTraceState *state = fl_workspace_get_trace (workspace);
   FlProgramPlace *self = g_object_new (FL_TYPE_PROGRAM_PLACE, NULL);
   FlShownLaunch *shown = fl_trace_state_get_shown (state);
 
@@ -164,6 +181,7 @@ fl_program_place_new (FlTraceState *state)
   fl_launch_view_set_model (self->view, shown, self->options);
   fl_launch_tabs_set_state (self->tabs, state);
   fl_inspector_hide_frame (self->inspector);
+  add_story (self, workspace);
 
   fl_connect (state, "changed", on_changed, self);
   fl_connect (state, "replaced", on_replaced, self);

@@ -4,15 +4,15 @@
 
 #include "fl-canvas.h"
 #include "fl-program-form.h"
-#include "fl-trace-state.h"
+#include "fl-workspace.h"
 
 #include <adwaita.h>
 
 #define FL_TYPE_PROGRAM_PLACE (fl_program_place_get_type ())
 G_DECLARE_FINAL_TYPE (FlProgramPlace, fl_program_place, FL, PROGRAM_PLACE, AdwBin)
 
-/* @state must outlive the widget. */
-FlProgramPlace *fl_program_place_new (FlTraceState *state);
+/* @workspace must outlive the widget. */
+FlProgramPlace *fl_program_place_new (FlWorkspace *workspace);
 
 /* Without a program or a trace, the form is on show whatever is asked for. */
 void fl_program_place_show_form (FlProgramPlace *self, gboolean shows_form);

@@ -4,6 +4,7 @@
 #include "fl-properties.h"
 #include "fl-scenario-listing.h"
 #include "fl-status-strip.h"
+#include "fl-story-panel.h"
 #include "fl-viewer.h"
 #include "fl-widgets.h"
 
@@ -152,6 +153,28 @@ bind_page (FlPageStack *self, FlPage *page)
                                  bindings[i].transform, NULL, NULL, NULL);
 }
 
+static FlTextPane *
+get_source_pane (gpointer data)
+{
+  FlPageStack *self = data;
+
+  if (gtk_widget_get_visible (GTK_WIDGET (self->editor)))
+    return fl_editor_get_pane (self->editor);
+  return fl_scenario_listing_get_pane (self->listing);
+}
+
+static void
+add_story (FlPageStack *self)
+{
+  FlStoryHost host = { .viewer = self->viewer,
+                       .workspace = self->workspace,
+                       .shows_run = TRUE,
+                       .get_pane = get_source_pane,
+                       .data = self };
+
+  fl_inspector_set_story (self->inspector, fl_story_panel_new (&host));
+}
+
 void
 fl_page_stack_set_workspace (FlPageStack *self, FlWorkspace *workspace)
 {
@@ -173,6 +196,7 @@ fl_page_stack_set_workspace (FlPageStack *self, FlWorkspace *workspace)
   fl_viewer_set_options (self->viewer, fl_workspace_get_display_options (workspace));
   fl_viewer_set_run (self->viewer, run);
   fl_inspector_set_workspace (self->inspector, workspace);
+  add_story (self);
   fl_connect (fl_page_stack_get_canvas (self), "painted", on_painted, self);
 }
 
@@ -197,9 +221,7 @@ fl_page_stack_get_editor (FlPageStack *self)
 FlTextPane *
 fl_page_stack_get_source_pane (FlPageStack *self)
 {
-  if (gtk_widget_get_visible (GTK_WIDGET (self->editor)))
-    return fl_editor_get_pane (self->editor);
-  return fl_scenario_listing_get_pane (self->listing);
+  return get_source_pane (self);
 }
 
 static void

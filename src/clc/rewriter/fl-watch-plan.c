@@ -279,13 +279,16 @@ static void
 plan_call (Planner *self, const FlNode *call)
 {
   const FlBuiltIn *built_in = fl_reach_find_built_in (self->reach, call);
+  gboolean is_own = fl_reach_find_callees (self->reach, call) != NULL;
   const FlNode *user = fl_node_find_user (call, NULL);
   gboolean is_whole_value =
       user->kind == FL_NODE_VARIABLE || fl_node_is (user, FL_NODE_ASSIGNMENT, "=");
 
   if (g_str_equal (call->name, "printf") || g_str_has_prefix (call->name, OWN_PREFIX))
     plan_printing (self, call);
-  else if (fl_reach_find_callees (self->reach, call) != NULL)
+  else if (is_own && !has_value (call->type))
+    add_value (self, call, FL_WATCH_OPERAND, "");
+  else if (is_own)
     add_value (self, call, is_whole_value ? FL_WATCH_OPERATION : FL_WATCH_CALL, NULL);
   else if (built_in != NULL && is_transfer (call, built_in->role))
     plan_transfer (self, call, built_in->role);
