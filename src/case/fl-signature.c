@@ -18,6 +18,7 @@ signature_free (gpointer data)
 
   g_array_unref (self->slots);
   g_free (self->name);
+  g_free (self->macros);
   g_free (self);
 }
 

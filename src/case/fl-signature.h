@@ -30,11 +30,15 @@ typedef struct {
 typedef struct {
   guint dimensions;        /* As many as it asks for ids in. */
   guint tile_side;         /* Of its first array in local memory, or 0. */
+  guint group_stride;      /* The constant that it multiplies the id of its group by, or 0. */
   gboolean ignores_groups; /* The size of a work-group makes no difference to it. */
   gboolean group_is_row; /* It asks for the local id in the first dimension, and not the second. */
   gboolean indexes_by_group;
   gboolean tests_bounds; /* So spare work-items are likely to do nothing. */
   gboolean has_loops;
+  gboolean divides_by_size; /* As it does to make a row and a column of one id. */
+  gboolean asks_no_id;      /* Nor has it any other use for a second work-item. */
+  gboolean asks_only_local_id;
 
   /* These two are certain. If work-items can tell themselves apart only by their ids, the second
    * has a bit for each dimension that the code asks for an id in. */
@@ -69,6 +73,11 @@ typedef struct {
   guint64 max_group;
   guint64 local_bytes; /* Declared in the kernel itself. */
   FlLaunchHints hints;
+
+  /* If libclang could parse it: which of the program's sources, and with what macros or NULL. */
+  gboolean has_tree;
+  guint source;
+  char *macros;
 } FlSignature;
 
 GPtrArray *fl_signatures_new (void);

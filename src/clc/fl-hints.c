@@ -52,6 +52,11 @@ fl_hints_read (GPtrArray *signatures, const FlProgram *program, const FlSource *
     read_from_tokens (signatures, source, options);
     return;
   }
-  for (guint i = 0; i < signatures->len; i++)
-    read_from_tree (g_ptr_array_index (signatures, i), tree);
+  for (guint i = 0; i < signatures->len; i++) {
+    FlSignature *signature = g_ptr_array_index (signatures, i);
+
+    read_from_tree (signature, tree);
+    signature->has_tree = g_ptr_array_find (program->sources, source, &signature->source);
+    fl_text_take (&signature->macros, g_strdup (options->macros));
+  }
 }

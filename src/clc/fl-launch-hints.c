@@ -165,6 +165,58 @@ find_tile_side (const FlTokens *tokens, const FlNode *tile)
   return greatest > 0 ? MIN (greatest, length) : length;
 }
 
+static gboolean
+is_group_id (const FlNode *expression)
+{
+  const FlNode *node = fl_node_strip (expression);
+
+  if (node->kind == FL_NODE_REFERENCE && node->declaration != NULL &&
+      node->declaration->n_children == 1)
+    node = fl_node_strip (node->declaration->children[0]);
+  return fl_node_is (node, FL_NODE_CALL, "get_group_id");
+}
+
+/* The constant in "get_group_id (0) * 16", or 0. */
+static guint
+find_group_stride (const FlNode *node)
+{
+  for (guint side = 0; side < 2 && fl_node_is (node, FL_NODE_BINARY, "*"); side++) {
+    const FlNode *factor = fl_node_strip (node->children[side]);
+
+    if ((factor->flags & FL_NODE_HAS_VALUE) && factor->value >= 8 && factor->value <= 1024 &&
+        is_group_id (node->children[1 - side]))
+      return (guint) factor->value;
+  }
+  return 0;
+}
+
+static gboolean
+divides_by_size (const FlNode *node)
+{
+  return (fl_node_is (node, FL_NODE_BINARY, "/") || fl_node_is (node, FL_NODE_BINARY, "%")) &&
+         fl_node_type_is_whole (node->type) && mentions_size (node->children[1]) &&
+         fl_node_strip (node->children[1])->kind != FL_NODE_CALL;
+}
+
+/* Work-items that count with atomic functions need no id to have each their own work. */
+static void
+find_needed_items (const FlKernelCode *code, FlLaunchHints *hints)
+{
+  gboolean needs_groups = code->has_assembly || code->calls_outside;
+  gboolean needs_group = FALSE;
+
+  for (guint i = 0; i < code->nodes->len; i++) {
+    const FlNode *node = g_ptr_array_index (code->nodes, i);
+
+    if (node->kind != FL_NODE_CALL || fl_kernel_code_find_callees (code, node) != NULL)
+      continue;
+    needs_groups |= fl_code_matches (node->name, "^get_(global|group)_(linear_)?id$|pipe|enqueue_");
+    needs_group |= fl_code_matches (node->name, "^get_.*_id$|^atom|^(sub|work)_group_(?!barrier)");
+  }
+  hints->asks_no_id = !needs_groups && !needs_group;
+  hints->asks_only_local_id = !needs_groups && needs_group;
+}
+
 FlLaunchHints
 fl_launch_hints_find (const FlKernelCode *code)
 {
@@ -186,10 +238,14 @@ fl_launch_hints_find (const FlKernelCode *code)
     }
     if (hints.tile_side == 0 && is_tile (node))
       hints.tile_side = find_tile_side (&code->tree->tokens, node);
+    if (hints.group_stride == 0)
+      hints.group_stride = find_group_stride (node);
+    hints.divides_by_size = hints.divides_by_size || divides_by_size (node);
     uses_groups |= concerns_group (code, node);
     hints.has_loops |= is_real_loop (node);
     hints.tests_bounds = hints.tests_bounds || is_test_of_bounds (code, node);
   }
+  find_needed_items (code, &hints);
   hints.is_known_by_ids = !has_other_ids;
   hints.ignores_groups = !uses_groups;
   hints.group_is_row = asks_local_id[0] && !asks_local_id[1];

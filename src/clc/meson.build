@@ -1,4 +1,10 @@
 clc_sources = files(
+  'dry-run/fl-dry-built-ins.c',
+  'dry-run/fl-dry-expression.c',
+  'dry-run/fl-dry-run.c',
+  'dry-run/fl-dry-state.c',
+  'dry-run/fl-dry-statement.c',
+  'dry-run/fl-range.c',
   'fl-clc-kernels.c',
   'fl-clc-process.c',
   'fl-clc-signature.c',
@@ -44,7 +50,7 @@ clc_dep = declare_dependency(
     dependencies: clc_uses,
   ),
   link_args: '-Wl,--undefined=fl_clc_get_resource',
-  include_directories: ['.', 'rewriter'],
+  include_directories: ['.', 'dry-run', 'rewriter'],
   dependencies: clc_uses,
 )
 

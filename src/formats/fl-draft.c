@@ -101,6 +101,8 @@ fl_draft_copy (const FlDraft *self)
   while (g_hash_table_iter_next (&iter, &key, &path))
     g_hash_table_insert (copy->other_paths, key, g_strdup (path));
   copy->follows_kernel = self->follows_kernel;
+  copy->extent = self->extent;
+  copy->fitted_to = g_strdup (self->fitted_to);
   copy->reference_path = g_strdup (self->reference_path);
   copy->reference_device = g_strdup (self->reference_device);
   copy->is_twin = self->is_twin;
@@ -131,6 +133,7 @@ draft_clear (gpointer data)
   g_ptr_array_unref (self->structs);
   g_ptr_array_unref (self->guessed);
   g_hash_table_unref (self->other_paths);
+  g_free (self->fitted_to);
   g_free (self->reference_path);
   g_free (self->reference_device);
   g_free (self->path);

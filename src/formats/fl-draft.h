@@ -4,6 +4,7 @@
  * A draft that is shared between threads is never changed; an edit is made in a copy. */
 #pragma once
 
+#include "fl-data-extent.h"
 #include "fl-test.h"
 
 /* The sets of values that a draft can give for a buffer. */
@@ -47,9 +48,11 @@ typedef struct {
   GPtrArray *structs; /* The FlStruct that its file declares, whether or not they are used. */
 
   /* The names, as --set spells them, of the values that Faultline made up and that nobody has set
-   * since: "global", "count", "in.shape". A file does not keep them. */
+   * since: "global", "count", "in.shape". */
   GPtrArray *guessed;
   gboolean follows_kernel; /* Its launch was made up, and is made anew when the kernel changes. */
+  FlExtent extent;         /* That its guesses were last fitted to. */
+  char *fitted_to;         /* A digest of the source and the values at that time. */
 
   /* What it is compared with, where it has no expected values. */
   char *reference_path;   /* A second case; the path is absolute. */

@@ -1,16 +1,27 @@
-/* Makes up the sizes of a launch from the hints of its kernel. Any thread may call it. */
+/* Makes up the sizes of a launch from the hints of its kernel. Any thread may call these. */
 #pragma once
 
+#include "fl-data-extent.h"
 #include "fl-signature.h"
 
-/* Guessed sizes: large enough to show a pattern, and small enough for Oclgrind to check in full. */
-#define FL_GUESSED_CELLS 4096
-#define FL_GUESSED_SIDE 64
-#define FL_GUESSED_CUBE_SIDE 16
+/* How many dimensions its launch needs. */
+guint fl_guess_dimensions (const FlSignature *signature);
 
-/* Matches the names that are usual for one side of a grid. */
-#define FL_SIDE_NAMES                                                                              \
-  "(?i)^[whk]$|_[wh]$|width|height|rows|cols|columns|side|pitch|stride|^ld.$|^n[xyz]$|dim"
+/* Sets the local size, in the dimensions that @launch has. */
+void fl_guess_group (const FlSignature *signature, FlLaunch *launch);
 
-/* Sets the dimensions, the global size and the local size. */
+/* For a launch that has its local size. */
+FlExtent fl_guess_extent (const FlSignature *signature, const FlLaunch *launch);
+
+/* Sets the global size of such a launch, to the work-items that @extent needs. They may not be
+ * whole groups. */
+void fl_guess_items (const FlSignature *signature, const FlExtent *extent, FlLaunch *launch);
+
+/* All the above, in whole groups. */
 void fl_guess_sizes (const FlSignature *signature, FlLaunch *launch);
+
+void fl_launch_round_up (FlLaunch *launch);
+gboolean fl_launch_has_whole_groups (const FlLaunch *launch);
+
+/* Makes the groups divide the global size: smaller ones, or the driver's if they do not matter. */
+void fl_guess_dividing_group (const FlSignature *signature, FlLaunch *launch);

@@ -1,6 +1,7 @@
 #include "fl-guess.h"
 
 #include "fl-code.h"
+#include "fl-guess-roles.h"
 #include "fl-guess-sizes.h"
 #include "fl-values.h"
 
@@ -10,45 +11,31 @@ typedef struct {
   FlDraft *draft;
   FlLaunch *launch;
   const FlSignature *signature;
+  FlExtent extent;
 } Guess;
 
-static gboolean
-takes_slices (const FlSignature *signature)
+/* Whole numbers get their values once the launch has all its arguments. */
+static void
+guess_floats (const char *name, FlType type, guint8 *place)
 {
-  for (guint i = 0; i < signature->slots->len; i++)
-    if (fl_image_types[fl_signature_slot (signature, i)->image_type].dimensions == 3)
-      return TRUE;
-  return FALSE;
-}
+  double value = fl_code_matches (name, "(?i)^dt$|delta|eps|step") ? 0.125 : 0.5;
 
-static double
-guess_number (const Guess *self, const char *name, FlElement element)
-{
-  guint dimensions = self->launch->dimensions;
-
-  if (fl_element_is_float (element))
-    return fl_code_matches (name, "(?i)^dt$|delta|eps|step") ? 0.125 : 0.5;
-  if (fl_code_matches (name, "(?i)offset|start|first|base|begin"))
-    return 0;
-  if (fl_code_matches (name, "(?i)iter|steps|rounds|loops|repeat"))
-    return 16;
-  if (fl_element_size (element) == 1)
-    return 1;
-  if (takes_slices (self->signature) && fl_code_matches (name, "(?i)depth|layers|slices"))
-    return FL_GUESSED_CUBE_SIDE;
-  if (fl_code_matches (name, FL_SIDE_NAMES "|depth") ||
-      (dimensions > 1 && fl_code_matches (name, "(?i)^[mn]$|size")))
-    return dimensions == 3 ? FL_GUESSED_CUBE_SIDE : FL_GUESSED_SIDE;
-  return fl_code_matches (name, "(?i)^n$|^n_|count|size|len|num|total|elem") ? FL_GUESSED_CELLS : 1;
+  for (guint i = 0; fl_element_is_float (type.element) && i < type.channels - type.padded; i++)
+    fl_element_store (type.element, place, i, fl_element_from_double (type.element, value));
 }
 
 static void
-guess_numbers (const Guess *self, const char *name, FlType type, guint8 *place)
+guess_whole_numbers (const Guess *self)
 {
-  guint64 bits = fl_element_from_double (type.element, guess_number (self, name, type.element));
+  g_autoptr (GArray) scalars = fl_signature_list_scalars (self->signature);
 
-  for (guint i = 0; i < type.channels - type.padded; i++)
-    fl_element_store (type.element, place, i, bits);
+  for (guint i = 0; i < scalars->len; i++) {
+    const FlScalar *scalar = &g_array_index (scalars, FlScalar, i);
+
+    if (fl_scalar_suits (scalar, self->launch) &&
+        fl_scalar_is_guessed (scalar, self->signature, self->draft))
+      fl_scalar_follow_role (scalar, self->launch, &self->extent);
+  }
 }
 
 static void
@@ -61,8 +48,7 @@ add_struct (Guess *self, const FlSlot *slot)
     const FlField *field = &layout->fields[i];
     const char *dot = strrchr (field->name, '.');
 
-    guess_numbers (self, dot != NULL ? dot + 1 : field->name, field->type,
-                   value + field->offset_bytes);
+    guess_floats (dot != NULL ? dot + 1 : field->name, field->type, value + field->offset_bytes);
     fl_draft_set_guessed (self->draft, slot->name, field->name, TRUE);
   }
   fl_launch_add_typed (self->launch, slot->type, value);
@@ -87,7 +73,7 @@ add_value (Guess *self, const FlSlot *slot, GError **error)
     g_debug ("The fields of %s are not known, so its bytes are zeros", slot->name);
     fl_launch_add_value (self->launch, value, fl_type_size (slot->type));
   } else {
-    guess_numbers (self, slot->name, slot->type, value);
+    guess_floats (slot->name, slot->type, value);
     fl_launch_add_typed (self->launch, slot->type, value);
   }
   fl_draft_set_guessed (self->draft, slot->name, NULL, TRUE);
@@ -130,8 +116,8 @@ holds_floats (FlType type)
 
 /* Floats run to 1, as does a normalised channel. Other whole numbers are small, since they may be
  * used as indexes. */
-static guint64
-guess_greatest_value (const FlBuffer *buffer)
+guint64
+fl_guess_greatest_value (const FlBuffer *buffer)
 {
   const FlChannelType *channel = buffer->image.format.type;
   guint bits = 8 * fl_element_size (buffer->element);
@@ -162,7 +148,7 @@ set_random (FlDraft *draft, const FlBuffer *buffer, guint64 greatest)
 void
 fl_guess_contents (FlDraft *draft, const FlBuffer *buffer)
 {
-  set_random (draft, buffer, guess_greatest_value (buffer));
+  set_random (draft, buffer, fl_guess_greatest_value (buffer));
 }
 
 /* Only a buffer that is plainly never read is left unwritten: poison in one that is read would
@@ -189,8 +175,7 @@ static FlBuffer *
 guess_buffer (Guess *self, const FlSlot *slot)
 {
   guint vector_width = slot->hints.vector_width;
-  gboolean is_grid =
-      self->launch->dimensions > 1 || self->launch->global_size[0] != FL_GUESSED_CELLS;
+  const guint64 *sides = self->extent.sides;
   FlType type = slot->type;
 
   if (type.channels == 0) {
@@ -199,9 +184,7 @@ guess_buffer (Guess *self, const FlSlot *slot)
   }
   if (vector_width > 0 && type.channels == 1 && type.fields == NULL)
     type.channels = vector_width;
-  if (is_grid)
-    return fl_draft_add_buffer (self->draft, slot->name, type, FL_GUESSED_SIDE, FL_GUESSED_SIDE);
-  return fl_draft_add_buffer (self->draft, slot->name, type, FL_GUESSED_CELLS, 1);
+  return fl_draft_add_buffer (self->draft, slot->name, type, sides[0], sides[1] * sides[2]);
 }
 
 /* Every device that has images has these formats. They hold what a kernel writes unconverted. */
@@ -366,6 +349,7 @@ fill_launch (Guess *self, const FlLaunch *old, const FlSignature *before, GError
     fl_draft_set_guessed (self->draft, "global", NULL, TRUE);
     fl_draft_set_guessed (self->draft, "local", NULL, signature->required_group[0] == 0);
   }
+  self->extent = fl_guess_extent (signature, launch);
   for (guint i = 0; i < signature->slots->len; i++) {
     const FlSlot *slot = fl_signature_slot (signature, i);
 
@@ -374,6 +358,7 @@ fill_launch (Guess *self, const FlLaunch *old, const FlSignature *before, GError
     if (!add_guessed_argument (self, slot, error))
       return FALSE;
   }
+  guess_whole_numbers (self);
   return TRUE;
 }
 
@@ -393,6 +378,10 @@ fl_guess_launch (FlDraft *draft, guint index, const FlSignature *signature,
   g_debug ("Guessing a launch of %s", signature->name);
   if (old != NULL)
     forget_changed_arguments (draft, old, signature, before);
+  if (draft->work->buffers->len == 0) {
+    draft->extent = (FlExtent){ 0 };
+    g_clear_pointer (&draft->fitted_to, g_free);
+  }
   self.launch = fl_case_add_launch (draft->work, signature->name);
   filled = fill_launch (&self, old, before, error);
   if (filled && old != NULL)

@@ -15,6 +15,9 @@ gboolean fl_guess_launch (FlDraft *draft, guint index, const FlSignature *signat
 /* Gives a buffer or an image random contents, in a range that suits its type or format. */
 void fl_guess_contents (FlDraft *draft, const FlBuffer *buffer);
 
+/* The top of that range, which begins at 0. */
+guint64 fl_guess_greatest_value (const FlBuffer *buffer);
+
 /* Whether an argument that was guessed for one suits the other. A read-only image that becomes a
  * write-only one needs another role and other contents. */
 gboolean fl_guess_is_same_parameter (const FlSlot *one, const FlSlot *other);

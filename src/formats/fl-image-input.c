@@ -22,6 +22,26 @@ is_unwritten (const FlDraft *draft, const FlBuffer *buffer)
   return fl_recipe_split (recipe->text, &details) == FL_RECIPE_UNWRITTEN;
 }
 
+/* Only in a launch that was made up, since a picture would overwrite the data of a case. */
+static const FlBuffer *
+find_buffer_input (const FlDraft *draft)
+{
+  const FlBuffer *found = NULL;
+
+  for (guint i = 0; draft->work->launches->len == 1 && i < draft->work->buffers->len; i++) {
+    const FlBuffer *buffer = fl_case_buffer (draft->work, i);
+    gboolean holds_pixels = buffer->channels == 1 || buffer->channels == 3 || buffer->channels == 4;
+
+    if (fl_buffer_is_image (buffer) || !holds_pixels || is_unwritten (draft, buffer) ||
+        !draft->follows_kernel || fl_buffer_cells (buffer) < fl_extent_count (&draft->extent))
+      continue;
+    if (buffer->use == FL_USE_INPUT)
+      return buffer;
+    found = found != NULL ? found : buffer;
+  }
+  return found;
+}
+
 const FlBuffer *
 fl_draft_find_image_input (const FlDraft *draft)
 {
@@ -37,7 +57,7 @@ fl_draft_find_image_input (const FlDraft *draft)
     if (found == NULL && !is_unwritten (draft, buffer))
       found = buffer;
   }
-  return found;
+  return found != NULL ? found : find_buffer_input (draft);
 }
 
 /* Gives @buffer the format and the shape that it lacks. */

@@ -8,7 +8,7 @@
 /* Whether the name is that of a picture that can be read. The file is not opened. */
 gboolean fl_path_is_picture (const char *path);
 
-/* The image that a picture goes to when none is named, or NULL. The draft owns it. */
+/* The image or buffer that a picture goes to when none is named, or NULL. The draft owns it. */
 const FlBuffer *fl_draft_find_image_input (const FlDraft *draft);
 
 /* Makes the file at the absolute @path the contents of @image. The image takes the file's size, and

@@ -2,7 +2,6 @@
 
 #include "fl-code.h"
 #include "fl-guess-sizes.h"
-#include "fl-parameter.h"
 #include "fl-recipe.h"
 
 #include <glib/gi18n.h>
@@ -62,7 +61,12 @@ static guint64
 resize_number (const Resizing *self, const char *name, guint64 value)
 {
   gboolean names_height = fl_code_matches (name, "(?i)(^|[._])[hm]$|height|rows|(^|\\.)ny$");
+  gboolean names_width =
+      fl_code_matches (name, "(?i)(^|[._])w$|width|cols|pitch|stride|(^|\\.)nx$");
 
+  /* In a flat buffer, the width and the count are one number. */
+  if (value == self->before.width && names_width)
+    return self->after.width;
   if (value == count_cells (self->before))
     return count_cells (self->after);
   if (value == self->before.height && names_height)
@@ -125,16 +129,7 @@ covers (const FlLaunch *launch, guint axis, guint64 size)
          launch->global_size[axis] == round_up (size, launch->local_size[axis]);
 }
 
-static gboolean
-groups_divide (const FlLaunch *launch)
-{
-  for (guint i = 0; i < launch->dimensions; i++)
-    if (launch->global_size[i] % MAX (launch->local_size[i], 1) != 0)
-      return FALSE;
-  return TRUE;
-}
-
-/* A kernel that tests no bounds would be blamed for spare work-items, so rounding up comes last. A
+/* A kernel that tests no bounds would be blamed for spare work-items. A
  * local size that a person chose is left alone, and the launch is refused if it does not divide. */
 static void
 fit_groups (const Resizing *self, FlLaunch *launch, const FlSignature *signature)
@@ -149,20 +144,14 @@ fit_groups (const Resizing *self, FlLaunch *launch, const FlSignature *signature
     if (fresh->dimensions == launch->dimensions)
       memcpy (launch->local_size, fresh->local_size, sizeof launch->local_size);
   }
-  if (groups_divide (launch))
+  if (fl_launch_has_whole_groups (launch))
     return;
-  if (is_guessed && !is_required && signature->hints.ignores_groups) {
-    g_debug ("Leaving the local size of %s to the driver", launch->kernel);
-    memset (launch->local_size, 0, sizeof launch->local_size);
-  } else if (is_required || signature->hints.tests_bounds) {
+  if (is_required || signature->hints.tests_bounds) {
     g_debug ("Rounding the global size of %s up to whole groups", launch->kernel);
-    for (guint i = 0; i < launch->dimensions; i++)
-      launch->global_size[i] = round_up (launch->global_size[i], launch->local_size[i]);
+    fl_launch_round_up (launch);
   } else if (is_guessed) {
-    g_debug ("Shrinking the groups of %s until they divide its global size", launch->kernel);
-    for (guint i = 0; i < launch->dimensions; i++)
-      while (launch->global_size[i] % MAX (launch->local_size[i], 1) != 0)
-        launch->local_size[i]--;
+    g_debug ("Making the groups of %s divide its global size", launch->kernel);
+    fl_guess_dividing_group (signature, launch);
   }
 }
 
@@ -194,20 +183,29 @@ resize_launch (const Resizing *self, FlLaunch *launch, gboolean only_if_covering
   fit_groups (self, launch, signature);
 }
 
+static void
+move_extent (const Resizing *self)
+{
+  fl_extent_follow (&self->draft->extent, (guint64[]){ self->before.width, self->before.height },
+                    (guint64[]){ self->after.width, self->after.height });
+}
+
 gboolean
-fl_draft_resize (FlDraft *draft, GPtrArray *signatures, const char *size, GError **error)
+fl_draft_resize (FlDraft *draft, GPtrArray *signatures, const FlBuffer *like, guint width,
+                 guint height, GError **error)
 {
   FlLaunch *launch = fl_case_launch (draft->work, 0);
-  Resizing self = { .draft = draft, .signatures = signatures };
-  guint width, height;
+  const guint64 *sides = draft->extent.sides;
+  Resizing self = { .draft = draft,
+                    .signatures = signatures,
+                    .before = { .width = sides[0], .height = sides[1] },
+                    .after = { .width = width, .height = height } };
 
-  if (!fl_size_parse (size, &width, &height, error))
-    return FALSE;
   if (draft->work->launches->len > 1 || draft->work->buffers->len == 0 || launch->dimensions > 2)
     return fl_fail (error, FL_ERROR_INPUT,
                     _ ("A size applies only to a single launch in one or two dimensions."));
-  self.before = get_size (fl_case_buffer (draft->work, 0));
-  self.after = (Size){ .width = width, .height = height };
+  if (like != NULL || sides[0] == 0)
+    self.before = get_size (like != NULL ? like : fl_case_buffer (draft->work, 0));
   for (guint i = 0; i < draft->work->buffers->len; i++) {
     FlBuffer *buffer = fl_case_buffer (draft->work, i);
 
@@ -215,12 +213,12 @@ fl_draft_resize (FlDraft *draft, GPtrArray *signatures, const char *size, GError
       return FALSE;
   }
   resize_launch (&self, launch, FALSE);
+  move_extent (&self);
   return TRUE;
 }
 
-/* Whether its contents fit one size only. */
-static gboolean
-has_fixed_contents (const FlDraft *draft, const FlBuffer *buffer)
+gboolean
+fl_draft_has_fixed_contents (const FlDraft *draft, const FlBuffer *buffer)
 {
   const FlRecipe *recipe = fl_draft_get_recipe (draft, buffer, FL_PLANE_CONTENTS);
   const char *details;
@@ -240,7 +238,7 @@ shares_size_with_data (const Resizing *self, const FlBuffer *image)
     const FlBuffer *other = fl_case_buffer (self->draft->work, i);
 
     if (other != image && other->use == FL_USE_INPUT && has_old_size (self, other) &&
-        has_fixed_contents (self->draft, other))
+        fl_draft_has_fixed_contents (self->draft, other))
       return TRUE;
   }
   return FALSE;
@@ -257,8 +255,10 @@ fl_draft_resize_image (FlDraft *draft, GPtrArray *signatures, FlBuffer *image, g
     .after = { .width = width, .height = height },
   };
 
-  if (self.before.width == width && self.before.height == height)
+  if (self.before.width == width && self.before.height == height) {
+    move_extent (&self);
     return TRUE;
+  }
   if (shares_size_with_data (&self, image)) {
     g_debug ("Only %s changes its size, since another input has data of the old one", image->name);
     return resize_buffer (&self, image, error);
@@ -271,11 +271,12 @@ fl_draft_resize_image (FlDraft *draft, GPtrArray *signatures, FlBuffer *image, g
     if (!resize_buffer (&self, buffer, error))
       return FALSE;
     /* What an output held before a captured launch has the old size. */
-    if (buffer != image && has_fixed_contents (draft, buffer))
+    if (buffer != image && fl_draft_has_fixed_contents (draft, buffer))
       fl_recipe_set_text (fl_draft_get_recipe (draft, buffer, FL_PLANE_CONTENTS), "constant 0");
   }
   for (guint i = 0; i < draft->work->launches->len; i++)
     if (!fl_case_launch (draft->work, i)->planted)
       resize_launch (&self, fl_case_launch (draft->work, i), TRUE);
+  move_extent (&self);
   return TRUE;
 }

@@ -6,9 +6,14 @@
 #include "fl-draft.h"
 #include "fl-signature.h"
 
-/* Gives a single launch, and the buffers that are as large as its first, another @size: WxH. */
-gboolean fl_draft_resize (FlDraft *draft, GPtrArray *signatures, const char *size, GError **error);
+/* Gives a single launch another size, and with it the buffers that are as large as @like. If that
+ * is NULL, it is the data that the guesses were fitted to, or else the first buffer. */
+gboolean fl_draft_resize (FlDraft *draft, GPtrArray *signatures, const FlBuffer *like, guint width,
+                          guint height, GError **error);
 
 /* Gives a 2-D image that size, and likewise whatever had the same size as it. */
 gboolean fl_draft_resize_image (FlDraft *draft, GPtrArray *signatures, FlBuffer *image, guint width,
                                 guint height, GError **error);
+
+/* Whether its contents fit one size only. */
+gboolean fl_draft_has_fixed_contents (const FlDraft *draft, const FlBuffer *buffer);

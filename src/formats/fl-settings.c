@@ -81,8 +81,12 @@ gboolean
 fl_draft_change_buffer (FlDraft *draft, FlBuffer *buffer, const char *key, const char *value,
                         GError **error)
 {
+  guint64 before[2] = { buffer->width, buffer->height };
+
   if (!fl_draft_set_buffer_key (draft, buffer, key, value, error))
     return FALSE;
+  if (g_str_equal (key, "shape"))
+    fl_extent_follow (&draft->extent, before, (guint64[]){ buffer->width, buffer->height });
   fl_draft_set_guessed (draft, buffer->name, key, FALSE);
   if (g_str_equal (key, "format") && fl_draft_is_guessed (draft, buffer->name, "contents"))
     fl_guess_contents (draft, buffer);
@@ -165,9 +169,50 @@ read_form (const FlDraft *draft, char *recipe_text, FlBuffer *buffer)
 static gboolean
 set_size (FlDraft *draft, GPtrArray *signatures, const char *size, GError **error)
 {
-  if (!fl_draft_resize (draft, signatures, size, error))
+  guint width, height;
+
+  if (!fl_size_parse (size, &width, &height, error) ||
+      !fl_draft_resize (draft, signatures, NULL, width, height, error))
     return FALSE;
-  fl_draft_set_guessed (draft, fl_case_buffer (draft->work, 0)->name, "shape", FALSE);
+  for (guint i = 0; i < draft->work->buffers->len; i++) {
+    const FlBuffer *buffer = fl_case_buffer (draft->work, i);
+
+    if (fl_buffer_cells (buffer) != (gsize) width * height)
+      continue;
+    fl_draft_set_guessed (draft, buffer->name, "shape", FALSE);
+    break;
+  }
+  return TRUE;
+}
+
+static gboolean
+holds_the_data (const FlDraft *draft, const FlBuffer *buffer)
+{
+  if (fl_extent_count (&draft->extent) > 0)
+    return fl_buffer_cells (buffer) == fl_extent_count (&draft->extent);
+  return fl_buffer_cells (buffer) == fl_buffer_cells (fl_case_buffer (draft->work, 0));
+}
+
+/* @file has the shape of the file that is now the buffer's contents. */
+static gboolean
+follow_file (FlDraft *draft, GPtrArray *signatures, FlBuffer *buffer, const FlBuffer *file,
+             GError **error)
+{
+  gboolean was_guessed = fl_draft_is_guessed (draft, buffer->name, "shape");
+  gboolean keeps_cells = fl_buffer_cells (file) == fl_buffer_cells (buffer);
+  guint64 before[2] = { buffer->width, buffer->height };
+
+  fl_draft_set_guessed (draft, buffer->name, "shape", FALSE);
+  if (!keeps_cells && holds_the_data (draft, buffer) &&
+      fl_case_launch (draft->work, 0)->dimensions < 3)
+    return fl_draft_resize (draft, signatures, buffer, file->width, file->height, error);
+  if (!was_guessed && (keeps_cells || !draft->follows_kernel))
+    return TRUE;
+  if (!keeps_cells || file->height > 1) {
+    buffer->width = file->width;
+    buffer->height = file->height;
+  }
+  fl_extent_follow (&draft->extent, before, (guint64[]){ buffer->width, buffer->height });
   return TRUE;
 }
 
@@ -176,7 +221,7 @@ static gboolean
 set_buffer_key (FlDraft *draft, GPtrArray *signatures, FlBuffer *buffer, const char *key,
                 const char *value, GError **error)
 {
-  g_autofree char *path = NULL, *recipe = NULL, *size = NULL;
+  g_autofree char *path = NULL, *recipe = NULL;
   g_autoptr (FlBuffer) shapeless = NULL;
   gboolean is_contents = g_str_equal (key, "contents");
   const char *name;
@@ -192,13 +237,9 @@ set_buffer_key (FlDraft *draft, GPtrArray *signatures, FlBuffer *buffer, const c
     return FALSE;
   shapeless = fl_buffer_copy (buffer);
   shapeless->width = 0;
-  if (!is_contents || draft->work->launches->len > 1 || !read_form (draft, recipe, shapeless) ||
-      fl_buffer_cells (shapeless) == fl_buffer_cells (buffer) ||
-      fl_buffer_cells (buffer) != fl_buffer_cells (fl_case_buffer (draft->work, 0)))
+  if (!is_contents || draft->work->launches->len > 1 || !read_form (draft, recipe, shapeless))
     return TRUE;
-  size = g_strdup_printf ("%ux%u", shapeless->width, shapeless->height);
-  fl_draft_set_guessed (draft, buffer->name, "shape", FALSE);
-  return fl_draft_resize (draft, signatures, size, error);
+  return follow_file (draft, signatures, buffer, shapeless, error);
 }
 
 GStrv

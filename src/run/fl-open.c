@@ -1,5 +1,6 @@
 #include "fl-open.h"
 
+#include "fl-guess-fit.h"
 #include "fl-guess.h"
 #include "fl-load.h"
 #include "fl-parameter.h"
@@ -70,6 +71,29 @@ find_setting (GStrv settings, const char *prefix)
   return value;
 }
 
+static gboolean
+fit_guesses (FlDraft *draft, guint index, GPtrArray *signatures, const FlBuilder *builder,
+             GError **error)
+{
+  const FlLaunch *launch = fl_case_launch (draft->work, index);
+  const FlSignature *signature =
+      fl_signatures_find_in_program (signatures, launch->program, launch->kernel, NULL);
+  FlClcOptions options = fl_builder_get_clc_options (builder);
+
+  return signature == NULL || fl_draft_fit_guesses (draft, index, signature, &options, error);
+}
+
+gboolean
+fl_draft_add_launch (FlDraft *draft, const char *kernel, GPtrArray *signatures,
+                     const FlBuilder *builder, GError **error)
+{
+  const FlSignature *signature = fl_draft_find_kernel (draft, signatures, kernel, error);
+  guint index = draft->work->launches->len;
+
+  return signature != NULL && fl_guess_launch (draft, index, signature, NULL, error) &&
+         fit_guesses (draft, index, signatures, builder, error);
+}
+
 GPtrArray *
 fl_draft_set_up (FlDraft *draft, GStrv settings, GPtrArray *before, const FlBuilder *builder,
                  GError **error)
@@ -77,8 +101,11 @@ fl_draft_set_up (FlDraft *draft, GStrv settings, GPtrArray *before, const FlBuil
   const char *kernel = find_setting (settings, "kernel=");
   g_autoptr (GPtrArray) signatures =
       complete (draft, kernel, draft->follows_kernel || kernel != NULL, before, builder, error);
+  gboolean is_made_up =
+      (draft->follows_kernel || kernel != NULL) && draft->work->launches->len == 1;
 
-  if (signatures == NULL)
+  /* A setting needs fitted guesses, to tell which buffers are as large as the data. */
+  if (signatures == NULL || (is_made_up && !fit_guesses (draft, 0, signatures, builder, error)))
     return NULL;
   for (; settings != NULL && *settings != NULL; settings++) {
     if (g_str_has_prefix (*settings, "kernel=") || g_str_has_prefix (*settings, "test="))
@@ -86,6 +113,8 @@ fl_draft_set_up (FlDraft *draft, GStrv settings, GPtrArray *before, const FlBuil
     if (!fl_draft_apply_setting (draft, signatures, *settings, error))
       return NULL;
   }
+  if (is_made_up && !fit_guesses (draft, 0, signatures, builder, error))
+    return NULL;
   return g_steal_pointer (&signatures);
 }
 

@@ -8,11 +8,16 @@
 /* Gives a draft that has no launch one, and applies @settings, which are as for
  * fl_draft_apply_setting(), kernel=NAME or test=NUMBER, and may be NULL. A guessed launch that no
  * longer suits its kernel is made anew; @before, which may be NULL, has the signatures from before
- * the source changed. Returns the new ones, which the caller owns. */
+ * the source changed. What is still a guess is fitted to the kernel and to the settings. Returns
+ * the new ones, which the caller owns. */
 GPtrArray *fl_draft_set_up (FlDraft *draft, GStrv settings, GPtrArray *before,
                             const FlBuilder *builder, GError **error);
 
-/* Likewise for each of the drafts that lacks a launch, or for all if there are settings. */
+/* Adds a guessed launch of @kernel after the last. */
+gboolean fl_draft_add_launch (FlDraft *draft, const char *kernel, GPtrArray *signatures,
+                              const FlBuilder *builder, GError **error);
+
+/* Sets up each of the drafts that lacks a launch, or for all if there are settings. */
 gboolean fl_drafts_set_up (GPtrArray *drafts, GStrv settings, const FlBuilder *builder,
                            GError **error);
 

@@ -10,6 +10,11 @@ run_sources = files(
   'fl-run.c',
   'fl-session.c',
   'fl-workloads.c',
+  'guess/fl-guess-contents.c',
+  'guess/fl-guess-fit.c',
+  'guess/fl-guess-plan.c',
+  'guess/fl-guess-search.c',
+  'guess/fl-guess-shapes.c',
   'trace/fl-buffer-rows.c',
   'trace/fl-capture.c',
   'trace/fl-case-folder.c',
@@ -29,7 +34,7 @@ foreach row : workloads
   workload_rows += 'FL_ROW_@1@(@0@)'.format(row[0], row[1])
 endforeach
 
-run_folders = include_directories('.', 'trace')
+run_folders = include_directories('.', 'guess', 'trace')
 run_uses = [scenarios_dep, card_dep, trace_dep]
 run_dep = declare_dependency(
   link_with: static_library('fl-run', run_sources,

@@ -2,10 +2,8 @@
 
 #include "fl-beside.h"
 #include "fl-case-programs.h"
-#include "fl-guess.h"
 #include "fl-open.h"
 #include "fl-realise.h"
-#include "fl-settings.h"
 #include "fl-text.h"
 
 #include <glib/gi18n.h>
@@ -142,16 +140,6 @@ replace_sources (FlDocumentJob *self)
   return TRUE;
 }
 
-static gboolean
-add_launch (FlDocumentJob *self, FlDraft *draft)
-{
-  const FlSignature *signature =
-      fl_draft_find_kernel (draft, self->signatures, self->added_kernel, &self->error);
-
-  return signature != NULL &&
-         fl_guess_launch (draft, draft->work->launches->len, signature, NULL, &self->error);
-}
-
 static void
 complete (FlDocumentJob *self, FlDraft *draft, const FlBuilder *builder)
 {
@@ -163,7 +151,8 @@ complete (FlDocumentJob *self, FlDraft *draft, const FlBuilder *builder)
   g_clear_pointer (&self->signatures, g_ptr_array_unref);
   self->signatures = signatures;
   self->is_set_up = TRUE;
-  if (self->added_kernel != NULL && !add_launch (self, draft))
+  if (self->added_kernel != NULL &&
+      !fl_draft_add_launch (draft, self->added_kernel, signatures, builder, &self->error))
     return;
   fl_open_reference (draft, builder, &self->reference, &self->error);
 }

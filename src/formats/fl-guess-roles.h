@@ -1,0 +1,63 @@
+/* What a whole-number argument is for, to judge by its name, and the value that follows from that.
+ * Any thread may call these. */
+#pragma once
+
+#include "fl-draft.h"
+#include "fl-signature.h"
+
+typedef enum {
+  FL_ROLE_OTHER,
+  FL_ROLE_START,
+  FL_ROLE_REPEATS,
+  FL_ROLE_BINS,
+  FL_ROLE_RADIUS,
+  FL_ROLE_WINDOW, /* The side of a filter. */
+  FL_ROLE_FEW,    /* Channels of a pixel, or elements for each work-item. */
+  FL_ROLE_GROUP_SIDE,
+  FL_ROLE_GROUPS,
+  FL_ROLE_END,
+
+  /* From here on, it states the size of the data. */
+  FL_ROLE_COUNT,
+  FL_ROLE_PITCH,
+  FL_ROLE_WIDTH,
+  FL_ROLE_HEIGHT,
+  FL_ROLE_DEPTH,
+  FL_ROLE_SIDES, /* A vector of the last three. */
+} FlRole;
+
+static inline gboolean
+fl_role_is_size (FlRole self)
+{
+  return self >= FL_ROLE_COUNT;
+}
+
+/* A whole number or a vector of them that a kernel takes by value, alone or in a struct. */
+typedef struct {
+  guint argument;
+  const FlField *field; /* Or NULL. */
+  FlType type;
+  FlRole role;
+} FlScalar;
+
+/* The caller owns the array of FlScalar. */
+GArray *fl_signature_list_scalars (const FlSignature *signature);
+
+/* Of any name in that kernel, such as a buffer's. */
+FlRole fl_signature_find_role (const FlSignature *signature, const char *name);
+
+/* Whether it takes a width or a height. */
+gboolean fl_signature_takes_side (const FlSignature *signature);
+
+guint64 fl_role_get_value (FlRole self, const FlExtent *extent, const FlLaunch *launch, guint lane);
+
+double fl_scalar_get (const FlScalar *self, const FlLaunch *launch, guint lane);
+void fl_scalar_set (const FlScalar *self, FlLaunch *launch, guint lane, double value);
+void fl_scalar_set_all (const FlScalar *self, FlLaunch *launch, double value);
+void fl_scalar_follow_role (const FlScalar *self, FlLaunch *launch, const FlExtent *extent);
+
+/* Whether @launch has a value there with room for it, which the above need. */
+gboolean fl_scalar_suits (const FlScalar *self, const FlLaunch *launch);
+
+gboolean fl_scalar_is_guessed (const FlScalar *self, const FlSignature *signature,
+                               const FlDraft *draft);

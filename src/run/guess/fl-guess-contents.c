@@ -1,0 +1,107 @@
+#include "fl-guess-contents.h"
+
+#include "fl-guess.h"
+#include "fl-recipe.h"
+
+/* The entries in each row of a sparse matrix. */
+#define ROW_LENGTH 4
+
+void
+fl_plan_reset_contents (FlPlan *self, const FlFitting *fitting)
+{
+  for (guint i = 0; i < self->launch->arguments->len; i++)
+    if (fl_fitting_may_refill (fitting, i))
+      self->contents[i] = (FlDryContents){
+        .range = { 0, (double) fl_guess_greatest_value (fl_fitting_get_buffer (fitting, i)) },
+      };
+}
+
+/* A plain store through an index is meant for indexes that all differ. An update, as in a
+ * histogram, is meant for ones that repeat, and its race must stay in view. */
+static gboolean
+scatters (const FlPlan *self, const FlFitting *fitting, FlOrigins origin)
+{
+  for (guint i = 0; i < self->launch->arguments->len; i++)
+    if ((fl_dry_run_object (self->run, i)->store_offsets & origin) &&
+        fl_signature_slot (fitting->signature, i)->hints.never_reads)
+      return TRUE;
+  return FALSE;
+}
+
+/* Whether a loop both starts and ends at numbers of that buffer, and indexes by them. */
+static gboolean
+holds_starts (const FlPlan *self, FlOrigins origin)
+{
+  for (guint i = 0; (self->run->loop_bounds & origin) && i < self->launch->arguments->len; i++)
+    if (fl_dry_run_object (self->run, i)->offsets & origin)
+      return TRUE;
+  return FALSE;
+}
+
+static gboolean
+choose (FlPlan *self, const FlFitting *fitting, guint argument)
+{
+  const FlBuffer *buffer = fl_fitting_get_buffer (fitting, argument);
+  FlOrigins origin = fl_dry_run_find_origin (self->run, argument, NULL);
+  double end = fl_dry_object_get_end (fl_dry_run_object (self->run, argument));
+  guint size_bytes = fl_element_size (buffer->element);
+  FlRole role = fl_signature_find_role (fitting->signature, buffer->name);
+  FlDryContents *contents = &self->contents[argument];
+
+  if (fl_element_is_float (buffer->element) || size_bytes < 4 || buffer->channels > 1)
+    return FALSE;
+  if (end == size_bytes && buffer->use == FL_USE_INPUT && role != FL_ROLE_OTHER)
+    contents->range =
+        fl_range_exactly ((double) fl_role_get_value (role, &fitting->extent, self->launch, 0));
+  else if (holds_starts (self, origin))
+    *contents = (FlDryContents){ .step = ROW_LENGTH };
+  else if (scatters (self, fitting, origin))
+    *contents = (FlDryContents){ .step = 1 };
+  else
+    return FALSE;
+  return TRUE;
+}
+
+gboolean
+fl_plan_choose_contents (FlPlan *self, const FlFitting *fitting)
+{
+  gboolean has_changed = FALSE;
+
+  for (guint i = 0; i < self->launch->arguments->len; i++)
+    if (fl_fitting_may_refill (fitting, i))
+      has_changed |= choose (self, fitting, i);
+  return has_changed;
+}
+
+/* Random contents keep their seed, which --seed may have given. */
+static char *
+write_recipe (const FlDryContents *contents, const char *old, guint seed)
+{
+  int low = (int) contents->range.low;
+  const char *details;
+
+  if (contents->step != 0)
+    return g_strdup_printf ("ramp %d %d", low, (int) contents->step);
+  if (fl_range_is_exact (contents->range))
+    return g_strdup_printf ("constant %d", low);
+  if (old != NULL && fl_recipe_split (old, &details) == FL_RECIPE_RANDOM)
+    seed = g_ascii_strtoull (details, NULL, 10);
+  return g_strdup_printf ("random %u %d %d", seed, low, (int) contents->range.high);
+}
+
+void
+fl_plan_write_contents (const FlPlan *self, const FlFitting *fitting)
+{
+  for (guint i = 0; i < self->launch->arguments->len; i++) {
+    g_autofree char *text = NULL;
+    FlRecipe *recipe;
+
+    if (!fl_fitting_may_refill (fitting, i))
+      continue;
+    recipe =
+        fl_draft_get_recipe (fitting->draft, fl_fitting_get_buffer (fitting, i), FL_PLANE_CONTENTS);
+    text = write_recipe (&self->contents[i], recipe->text,
+                         fl_launch_argument (self->launch, i)->buffer + 1);
+    fl_recipe_set_text (recipe, text);
+  }
+}

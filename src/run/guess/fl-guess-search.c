@@ -1,0 +1,306 @@
+#include "fl-guess-search.h"
+
+#include "fl-guess-sizes.h"
+
+#define MOST_ROUNDS 8
+#define MOST_STEPS 6000000
+
+/* Smaller groups and sizes than this have too few neighbours to show a race. */
+#define LEAST_SIZE 8
+
+/* One round of changes to a plan. */
+typedef struct {
+  FlFitting *fitting;
+  const FlPlan *plan;
+  FlPlan *best; /* NULL until one is better than @plan. */
+} Round;
+
+static gboolean
+has_time (const FlFitting *fitting)
+{
+  return fitting->steps < MOST_STEPS && !g_cancellable_is_cancelled (fitting->cancellable);
+}
+
+static gboolean
+is_better (const FlPlan *one, const FlPlan *other)
+{
+  if (one->penalty != other->penalty)
+    return one->penalty < other->penalty;
+  if (one->run->n_sites != other->run->n_sites)
+    return one->run->n_sites > other->run->n_sites;
+  if (one->run->busy_share != other->run->busy_share)
+    return one->run->busy_share > other->run->busy_share;
+  return one->bytes < other->bytes;
+}
+
+/* Takes over @changed. Unless it @may_only_reach more, it must lessen the penalty. */
+static void
+consider (Round *self, FlPlan *changed, gboolean may_only_reach)
+{
+  g_autoptr (FlPlan) plan = changed;
+  guint sites_before = self->plan->run->n_sites;
+  gboolean reaches_more;
+
+  if (!has_time (self->fitting))
+    return;
+  fl_plan_try (plan, self->fitting, FL_TRIAL_STEPS);
+  reaches_more = may_only_reach && plan->run->n_sites > sites_before;
+  if (plan->run->n_sites < sites_before || plan->penalty > self->plan->penalty ||
+      (plan->penalty == self->plan->penalty && !reaches_more))
+    return;
+  if (self->best != NULL && !is_better (plan, self->best))
+    return;
+  g_clear_pointer (&self->best, fl_plan_free);
+  self->best = g_steal_pointer (&plan);
+}
+
+static gboolean
+misses_accesses (const FlPlan *plan)
+{
+  GPtrArray *nodes = plan->run->code->nodes;
+
+  for (guint i = 0; i < nodes->len; i++) {
+    const FlNode *node = g_ptr_array_index (nodes, i);
+    gboolean is_statement = node->kind == FL_NODE_ASSIGNMENT || node->kind == FL_NODE_CALL;
+
+    if (is_statement && !fl_dry_run_node (plan->run, node)->is_reached)
+      return TRUE;
+  }
+  return FALSE;
+}
+
+static gboolean
+is_repeat (const double *values, guint index)
+{
+  for (guint i = 0; i < index; i++)
+    if (values[i] == values[index])
+      return TRUE;
+  return FALSE;
+}
+
+/* The first of @values is the present one. */
+static void
+try_values (Round *self, const FlScalar *scalar, const double *values, guint count, double least)
+{
+  for (guint i = 1; i < count; i++) {
+    FlPlan *plan;
+
+    if (values[i] < least || is_repeat (values, i))
+      continue;
+    plan = fl_plan_copy (self->plan);
+    fl_scalar_set_all (scalar, plan->launch, values[i]);
+    consider (self, plan, !fl_role_is_size (scalar->role));
+  }
+}
+
+/* A radius or a shift of 0 would cure a stray read by removing it, so 0 may only open a branch. */
+static void
+change_scalar (Round *self, const FlScalar *scalar, gboolean is_suspect)
+{
+  const FlLaunch *launch = self->plan->launch;
+  const FlExtent *extent = &self->fitting->extent;
+  double now = fl_scalar_get (scalar, launch, 0);
+  double group = (double) MAX (launch->local_size[0], 1);
+  double global = (double) launch->global_size[0];
+  double width = (double) extent->sides[0];
+  double sizes[] = { now,
+                     width,
+                     (double) extent->sides[1],
+                     (double) fl_extent_count (extent),
+                     group,
+                     2 * group,
+                     global,
+                     2 * global,
+                     floor (global / group),
+                     floor (now / 2),
+                     floor (now / 4),
+                     floor (now / 16),
+                     4 * now,
+                     16,
+                     256 };
+  double modes[] = { now, 0, 1, 2, 3, 4, 8, width };
+  gboolean is_filter = scalar->role == FL_ROLE_RADIUS || scalar->role == FL_ROLE_WINDOW;
+
+  if (is_suspect && !is_filter && scalar->role != FL_ROLE_SIDES)
+    try_values (self, scalar, sizes, G_N_ELEMENTS (sizes),
+                fl_role_is_size (scalar->role) ? LEAST_SIZE : 2);
+  if (scalar->role <= FL_ROLE_START && misses_accesses (self->plan))
+    try_values (self, scalar, modes, G_N_ELEMENTS (modes),
+                self->plan->run->has_effect && is_suspect);
+}
+
+/* Pitches may count bytes or channels, and then they all do. */
+static void
+widen_pitches (Round *self)
+{
+  static const guint factors[] = { 2, 3, 4, 8, 16 };
+  const FlFitting *fitting = self->fitting;
+
+  for (guint i = 0; i < G_N_ELEMENTS (factors); i++) {
+    FlPlan *plan = fl_plan_copy (self->plan);
+
+    for (guint j = 0; j < fitting->scalars->len; j++) {
+      const FlScalar *scalar = &g_array_index (fitting->scalars, FlScalar, j);
+
+      if (scalar->role == FL_ROLE_PITCH &&
+          fl_scalar_is_guessed (scalar, fitting->signature, fitting->draft))
+        fl_scalar_set_all (scalar, plan->launch, (double) (factors[i] * fitting->extent.sides[0]));
+    }
+    consider (self, plan, FALSE);
+  }
+}
+
+static void
+change_scalars (Round *self)
+{
+  const FlFitting *fitting = self->fitting;
+  const FlDryRun *run = self->plan->run;
+  gboolean suspects_pitch = FALSE;
+
+  for (guint i = 0; i < fitting->scalars->len; i++) {
+    const FlScalar *scalar = &g_array_index (fitting->scalars, FlScalar, i);
+    FlOrigins origin = fl_dry_run_find_origin (run, scalar->argument, scalar->field);
+    gboolean is_suspect = (origin & self->plan->suspects) != 0;
+
+    if (!fl_scalar_is_guessed (scalar, fitting->signature, fitting->draft))
+      continue;
+    if (scalar->role == FL_ROLE_PITCH)
+      suspects_pitch |= is_suspect;
+    else if (is_suspect || (origin & (run->conditions | run->loop_bounds)))
+      change_scalar (self, scalar, is_suspect);
+  }
+  if (suspects_pitch)
+    widen_pitches (self);
+}
+
+static void
+try_group (Round *self, guint64 width, guint64 height)
+{
+  const FlFitting *fitting = self->fitting;
+  g_autoptr (FlPlan) plan = fl_plan_copy (self->plan);
+  guint64 before = fl_launch_count_group (self->plan->launch);
+  FlLaunch *launch = plan->launch;
+
+  launch->local_size[0] = width;
+  launch->local_size[1] = height;
+  if (memcmp (launch->local_size, self->plan->launch->local_size, sizeof launch->local_size) == 0 ||
+      fl_launch_count_group (launch) > fitting->signature->max_group ||
+      (!self->plan->needs_other_group && fl_launch_count_group (launch) < before))
+    return;
+  if (fitting->guesses_global) {
+    fl_guess_items (fitting->signature, &fitting->extent, launch);
+    fl_launch_round_up (launch);
+  }
+  fl_plan_follow_roles (plan, fitting, TRUE);
+  if (fl_launch_has_whole_groups (launch))
+    consider (self, g_steal_pointer (&plan), FALSE);
+}
+
+static void
+change_group (Round *self)
+{
+  static const guint areas[][2] = {
+    { 16, 16 }, { 8, 8 }, { 32, 8 }, { 16, 8 }, { 32, 32 }, { 4, 4 }
+  };
+  guint dimensions = self->plan->launch->dimensions;
+  FlPlan *before = self->best;
+
+  /* The largest that works is the likeliest, though a smaller one touches less. */
+  for (guint side = 1024; dimensions == 1 && side >= LEAST_SIZE && self->best == before; side /= 2)
+    try_group (self, side, 0);
+  for (guint i = 0; dimensions == 2 && i < G_N_ELEMENTS (areas) && self->best == before; i++)
+    try_group (self, areas[i][0], areas[i][1]);
+}
+
+/* With one group alone, a race between groups would go unseen. */
+static void
+try_items (Round *self, guint axis, guint64 items, guint least_groups)
+{
+  g_autoptr (FlPlan) plan = fl_plan_copy (self->plan);
+  FlLaunch *launch = plan->launch;
+
+  launch->global_size[axis] = items;
+  if (items == self->plan->launch->global_size[axis] || items < LEAST_SIZE ||
+      fl_launch_count_items (launch) < least_groups * fl_launch_count_group (launch))
+    return;
+  if (self->fitting->guesses_local && self->fitting->signature->hints.ignores_groups)
+    fl_guess_dividing_group (self->fitting->signature, launch);
+  fl_launch_round_up (launch);
+  fl_plan_follow_roles (plan, self->fitting, TRUE);
+  consider (self, g_steal_pointer (&plan), FALSE);
+}
+
+static void
+change_items (Round *self)
+{
+  const FlLaunch *launch = self->plan->launch;
+  const FlExtent *extent = &self->fitting->extent;
+  guint least_groups = self->fitting->signature->hints.ignores_groups ? 0 : 2;
+  FlPlan *before = self->best;
+
+  if (launch->dimensions == 1 && self->fitting->takes_side) {
+    try_items (self, 0, extent->sides[1] * MAX (launch->local_size[0], 1), 0);
+    try_items (self, 0, extent->sides[1], 0);
+    try_items (self, 0, extent->sides[0], 0);
+  }
+  for (guint divisor = 2; divisor <= 64 && self->best == before; divisor *= 2)
+    for (guint axis = 0; axis < launch->dimensions; axis++)
+      try_items (self, axis, launch->global_size[axis] / divisor, least_groups);
+}
+
+static void
+change_contents (Round *self, guint argument)
+{
+  static const FlRange whole[] = { { 1, 63 }, { 0, 255 }, { 0, 31 }, { 0, 15 },
+                                   { 0, 7 },  { 0, 3 },   { 0, 1 } };
+  static const FlRange floats[] = { { -1, 1 }, { 0, 255 } };
+  gboolean is_float =
+      fl_element_is_float (fl_fitting_get_buffer (self->fitting, argument)->element);
+  guint count = is_float ? G_N_ELEMENTS (floats) : G_N_ELEMENTS (whole);
+  FlPlan *before = self->best;
+
+  for (guint i = 0; i < count && self->best == before; i++) {
+    FlPlan *plan = fl_plan_copy (self->plan);
+
+    plan->contents[argument] = (FlDryContents){ .range = is_float ? floats[i] : whole[i] };
+    consider (self, plan, FALSE);
+  }
+}
+
+static FlPlan *
+find_better (const FlPlan *plan, FlFitting *fitting)
+{
+  Round self = { .fitting = fitting, .plan = plan };
+  const FlLaunchHints *hints = &fitting->signature->hints;
+  gboolean has_one_group = hints->asks_no_id || hints->asks_only_local_id;
+
+  if (fitting->guesses_local && !hints->asks_no_id &&
+      (plan->needs_larger_group || plan->needs_other_group))
+    change_group (&self);
+  for (guint i = 0; i < plan->launch->arguments->len; i++)
+    if ((plan->suspects & fl_dry_run_find_origin (plan->run, i, NULL)) &&
+        fl_fitting_may_refill (fitting, i))
+      change_contents (&self, i);
+  if (fitting->guesses_global && !has_one_group && (plan->suspects & FL_ORIGIN_GLOBAL_SIZE))
+    change_items (&self);
+  /* The sizes that the kernel's arguments state are changed last. */
+  if (self.best == NULL || self.best->penalty > 0)
+    change_scalars (&self);
+  return self.best;
+}
+
+FlPlan *
+fl_plan_improve (FlPlan *plan, FlFitting *fitting)
+{
+  for (guint round = 0; round < MOST_ROUNDS; round++) {
+    FlPlan *better = find_better (plan, fitting);
+
+    if (better == NULL)
+      break;
+    g_debug ("A change of the guesses takes the penalty from %u to %u, and reaches %u accesses",
+             plan->penalty, better->penalty, better->run->n_sites);
+    fl_plan_free (plan);
+    plan = better;
+  }
+  return plan;
+}
