@@ -39,6 +39,7 @@ typedef struct {
   gboolean divides_by_size; /* As it does to make a row and a column of one id. */
   gboolean asks_no_id;      /* Nor has it any other use for a second work-item. */
   gboolean asks_only_local_id;
+  gboolean asks_group_id;
 
   /* These two are certain. If work-items can tell themselves apart only by their ids, the second
    * has a bit for each dimension that the code asks for an id in. */

@@ -211,6 +211,7 @@ find_needed_items (const FlKernelCode *code, FlLaunchHints *hints)
     if (node->kind != FL_NODE_CALL || fl_kernel_code_find_callees (code, node) != NULL)
       continue;
     needs_groups |= fl_code_matches (node->name, "^get_(global|group)_(linear_)?id$|pipe|enqueue_");
+    hints->asks_group_id |= g_str_equal (node->name, "get_group_id");
     needs_group |= fl_code_matches (node->name, "^get_.*_id$|^atom|^(sub|work)_group_(?!barrier)");
   }
   hints->asks_no_id = !needs_groups && !needs_group;

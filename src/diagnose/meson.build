@@ -19,6 +19,7 @@ diagnose_sources = files(
   'experiments/fl-termination.c',
   'experiments/fl-undefined-values.c',
   'fl-defect-location.c',
+  'fl-defect-origins.c',
   'fl-defect-words.c',
   'fl-defect.c',
   'fl-diagnosis-state.c',

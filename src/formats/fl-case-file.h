@@ -7,7 +7,7 @@
 
 #define FL_CASE_MAGIC "faultline-case"
 /* The newest that is read. A case is written in the oldest version that can hold it. */
-#define FL_CASE_VERSION 3
+#define FL_CASE_VERSION 4
 
 gboolean fl_case_text_is (const char *text);
 /* Whether a file is meant as a case, by its name or its @text, even if it does not parse. */

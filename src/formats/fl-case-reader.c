@@ -330,12 +330,14 @@ set_case_key (FlDraft *draft, const char *key, const char *value, GError **error
     fl_text_take (&draft->work->planted, fl_text_to_line (value));
   else if (g_str_equal (key, "extensions"))
     fl_text_take (&draft->work->needs.extensions, g_strdup (value));
+  else if (g_str_equal (key, "guessed"))
+    fl_draft_read_guesses (draft, value);
   else if (g_str_equal (key, "reference-device"))
     fl_text_take (&draft->reference_device, *value != '\0' ? g_strdup (value) : NULL);
   else
     return fl_fail_for_key (key,
                             "name, source, options, extensions, reference, reference-device, "
-                            "spirv, source-options, link-options",
+                            "guessed, spirv, source-options, link-options",
                             error);
   return TRUE;
 }

@@ -17,6 +17,7 @@
 #define WRAP_COLUMN 90
 #define VERSION_WITH_REFERENCES 2
 #define VERSION_WITH_IMAGES 3 /* And with samplers, structs and further programs. */
+#define VERSION_WITH_GUESSES 4
 
 typedef struct {
   const FlDraft *draft;
@@ -292,6 +293,8 @@ find_oldest_version (const Writer *self, gboolean has_structs)
   gboolean is_one_source = draft->work->programs->len == 1 && !fl_program_is_linked (first) &&
                            first->spirv == NULL && fl_program_source (first, 0)->options == NULL;
 
+  if (draft->guessed->len > 0)
+    return VERSION_WITH_GUESSES;
   if (!is_one_source || has_structs || has_images_or_samplers (draft->work))
     return VERSION_WITH_IMAGES;
   if (self->folder != NULL && (draft->reference_path != NULL || draft->reference_device != NULL))
@@ -314,6 +317,7 @@ write_case (Writer *self)
 {
   const FlDraft *draft = self->draft;
   g_autoptr (GPtrArray) structs = fl_draft_list_structs (draft);
+  g_auto (GStrv) guesses = fl_draft_list_guesses (draft);
 
   write_comments (self, "");
   g_string_append_printf (self->text, "%s %d\n", FL_CASE_MAGIC,
@@ -323,6 +327,7 @@ write_case (Writer *self)
   write_source_keys (self, FL_MAIN_SOURCE);
   write_key (self, "extensions", g_strdup (draft->work->needs.extensions));
   write_key (self, "planted", g_strdup (draft->work->planted));
+  write_key (self, "guessed", g_strjoinv (" ", guesses));
   if (self->folder != NULL)
     write_reference (self);
   for (guint i = 0; i < structs->len; i++)

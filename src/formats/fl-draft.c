@@ -2,6 +2,9 @@
 
 #include <glib/gi18n.h>
 
+/* That a file may list. Each is looked for among the others. */
+#define MOST_GUESSES 8192
+
 void
 fl_recipe_set_text (FlRecipe *self, const char *text)
 {
@@ -95,8 +98,7 @@ fl_draft_copy (const FlDraft *self)
     g_array_index (copy->buffers, FlBufferDraft, i) =
         copy_buffer_draft (&g_array_index (self->buffers, FlBufferDraft, i));
   g_ptr_array_extend (copy->structs, self->structs, NULL, NULL);
-  for (guint i = 0; i < self->guessed->len; i++)
-    g_ptr_array_add (copy->guessed, g_strdup (g_ptr_array_index (self->guessed, i)));
+  fl_draft_take_guesses (copy, self);
   g_hash_table_iter_init (&iter, self->other_paths);
   while (g_hash_table_iter_next (&iter, &key, &path))
     g_hash_table_insert (copy->other_paths, key, g_strdup (path));
@@ -297,6 +299,23 @@ fl_draft_list_guesses (const FlDraft *self)
   for (guint i = 0; self != NULL && i < self->guessed->len; i++)
     g_strv_builder_add (names, g_ptr_array_index (self->guessed, i));
   return g_strv_builder_end (names);
+}
+
+void
+fl_draft_read_guesses (FlDraft *self, const char *text)
+{
+  g_auto (GStrv) names = g_strsplit_set (text, " \t", MOST_GUESSES);
+
+  for (guint i = 0; names[i] != NULL; i++)
+    if (*names[i] != '\0')
+      fl_draft_set_guessed (self, names[i], NULL, TRUE);
+}
+
+void
+fl_draft_take_guesses (FlDraft *self, const FlDraft *other)
+{
+  for (guint i = 0; other != NULL && i < other->guessed->len; i++)
+    g_ptr_array_add (self->guessed, g_strdup (g_ptr_array_index (other->guessed, i)));
 }
 
 void

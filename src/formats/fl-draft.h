@@ -116,6 +116,10 @@ gboolean fl_draft_is_guessed (const FlDraft *self, const char *name, const char 
 void fl_draft_set_guessed (FlDraft *self, const char *name, const char *key, gboolean guessed);
 /* A copy of the names, for g_strfreev(). A NULL @self has none. */
 GStrv fl_draft_list_guesses (const FlDraft *self);
+/* Marks the names in @text, which has spaces between them. */
+void fl_draft_read_guesses (FlDraft *self, const char *text);
+/* Marks what @other, which may be NULL, has marked. */
+void fl_draft_take_guesses (FlDraft *self, const FlDraft *other);
 /* Both @name and all its keys. */
 void fl_draft_forget_guesses (FlDraft *self, const char *name);
 

@@ -6,33 +6,33 @@
 
 /* The first that matches counts. */
 static const struct {
-  FlRole role;
+  FlScalarRole role;
   const char *pattern;
 } roles[] = {
-  { FL_ROLE_START, "(?i)offset|start|first|base|begin|^lo$|^low|^min|_min$|^from$" },
-  { FL_ROLE_REPEATS, "(?i)iter|steps|rounds|loops|repeat" },
-  { FL_ROLE_FEW, "(?i)per_?(thread|item|work|wi|pixel)|channels|components|^(bpp|cn)$" },
-  { FL_ROLE_BINS, "(?i)bins|buckets|bin_?count" },
-  { FL_ROLE_RADIUS, "(?i)radius|^r$|half|halo" },
-  { FL_ROLE_WINDOW,
+  { FL_SCALAR_START, "(?i)offset|start|first|base|begin|^lo$|^low|^min|_min$|^from$" },
+  { FL_SCALAR_REPEATS, "(?i)iter|steps|rounds|loops|repeat" },
+  { FL_SCALAR_FEW, "(?i)per_?(thread|item|work|wi|pixel)|channels|components|^(bpp|cn)$" },
+  { FL_SCALAR_BINS, "(?i)bins|buckets|bin_?count" },
+  { FL_SCALAR_RADIUS, "(?i)radius|^r$|half|halo" },
+  { FL_SCALAR_WINDOW,
     "(?i)(mask|filter|kern|win|stencil|conv).*" SIDE_WORDS "|^k_?size|^k[wh]$|taps" },
-  { FL_ROLE_GROUP_SIDE, "(?i)(block|blk|tile|local|group|wg)_?" SIDE_WORDS },
-  { FL_ROLE_GROUPS, "(?i)groups|blocks" },
-  { FL_ROLE_END, "(?i)^hi$|^high|^end|_end$|^last|limit|^to$|^upper" },
-  { FL_ROLE_PITCH, "(?i)pitch|stride|^ld.$|.step$" },
-  { FL_ROLE_DEPTH, "(?i)depth|layers|slices|^nz$|(size|dim)_?z$" },
-  { FL_ROLE_HEIGHT, "(?i)height|rows|^[hm]$|_h$|^ny$|(size|dim|res)_?y$" },
-  { FL_ROLE_WIDTH, "(?i)width|cols|columns|side|^w$|_w$|^nx$|(size|res)_?x$|dim" },
-  { FL_ROLE_COUNT, "^n[A-Z]|(?i)^n$|^n_|count|size|len|num|total|elem" },
+  { FL_SCALAR_GROUP_SIDE, "(?i)(block|blk|tile|local|group|wg)_?" SIDE_WORDS },
+  { FL_SCALAR_GROUPS, "(?i)groups|blocks" },
+  { FL_SCALAR_END, "(?i)^hi$|^high|^end|_end$|^last|limit|^to$|^upper" },
+  { FL_SCALAR_PITCH, "(?i)pitch|stride|^ld.$|.step$" },
+  { FL_SCALAR_DEPTH, "(?i)depth|layers|slices|^nz$|(size|dim)_?z$" },
+  { FL_SCALAR_HEIGHT, "(?i)height|rows|^[hm]$|_h$|^ny$|(size|dim|res)_?y$" },
+  { FL_SCALAR_WIDTH, "(?i)width|cols|columns|side|^w$|_w$|^nx$|(size|res)_?x$|dim" },
+  { FL_SCALAR_COUNT, "^n[A-Z]|(?i)^n$|^n_|count|size|len|num|total|elem" },
 };
 
-static FlRole
+static FlScalarRole
 find_plain_role (const char *name)
 {
   for (guint i = 0; i < G_N_ELEMENTS (roles); i++)
     if (fl_code_matches (name, roles[i].pattern))
       return roles[i].role;
-  return FL_ROLE_OTHER;
+  return FL_SCALAR_OTHER;
 }
 
 static const char *
@@ -89,22 +89,22 @@ read_context (const FlSignature *signature, GArray *scalars)
     const char *name = get_name (signature, &g_array_index (scalars, FlScalar, i));
 
     context.is_matrix |= g_ascii_strcasecmp (name, "m") == 0;
-    context.has_rows |= find_plain_role (name) >= FL_ROLE_WIDTH;
+    context.has_rows |= find_plain_role (name) >= FL_SCALAR_WIDTH;
   }
   return context;
 }
 
-static FlRole
+static FlScalarRole
 find_role (const Context *context, const char *name)
 {
-  FlRole role = find_plain_role (name);
+  FlScalarRole role = find_plain_role (name);
 
   if (context->is_matrix && fl_code_matches (name, "(?i)^[nkp]$"))
-    return FL_ROLE_WIDTH;
-  if (role == FL_ROLE_COUNT && context->dimensions > 1 &&
+    return FL_SCALAR_WIDTH;
+  if (role == FL_SCALAR_COUNT && context->dimensions > 1 &&
       !fl_code_matches (name, "(?i)total|elem|pixels"))
-    return FL_ROLE_WIDTH;
-  return role == FL_ROLE_PITCH && !context->has_rows ? FL_ROLE_OTHER : role;
+    return FL_SCALAR_WIDTH;
+  return role == FL_SCALAR_PITCH && !context->has_rows ? FL_SCALAR_OTHER : role;
 }
 
 GArray *
@@ -117,15 +117,15 @@ fl_signature_list_scalars (const FlSignature *signature)
     FlScalar *scalar = &g_array_index (scalars, FlScalar, i);
 
     scalar->role = find_role (&context, get_name (signature, scalar));
-    if (fl_role_is_size (scalar->role) && fl_element_size (scalar->type.element) == 1)
-      scalar->role = FL_ROLE_OTHER;
-    else if (fl_role_is_size (scalar->role) && scalar->type.channels > 1)
-      scalar->role = FL_ROLE_SIDES;
+    if (fl_scalar_role_is_size (scalar->role) && fl_element_size (scalar->type.element) == 1)
+      scalar->role = FL_SCALAR_OTHER;
+    else if (fl_scalar_role_is_size (scalar->role) && scalar->type.channels > 1)
+      scalar->role = FL_SCALAR_SIDES;
   }
   return scalars;
 }
 
-FlRole
+FlScalarRole
 fl_signature_find_role (const FlSignature *signature, const char *name)
 {
   g_autoptr (GArray) scalars = list_whole_numbers (signature);
@@ -140,37 +140,39 @@ fl_signature_takes_side (const FlSignature *signature)
   g_autoptr (GArray) scalars = fl_signature_list_scalars (signature);
 
   for (guint i = 0; i < scalars->len; i++)
-    if (g_array_index (scalars, FlScalar, i).role > FL_ROLE_COUNT)
+    if (g_array_index (scalars, FlScalar, i).role > FL_SCALAR_COUNT)
       return TRUE;
   return FALSE;
 }
 
 guint64
-fl_role_get_value (FlRole self, const FlExtent *extent, const FlLaunch *launch, guint lane)
+fl_scalar_role_get_value (FlScalarRole self, const FlExtent *extent, const FlLaunch *launch,
+                          guint lane)
 {
   static const guint constants[] = {
-    [FL_ROLE_OTHER] = 1,  [FL_ROLE_START] = 0,  [FL_ROLE_REPEATS] = 16, [FL_ROLE_BINS] = 256,
-    [FL_ROLE_RADIUS] = 2, [FL_ROLE_WINDOW] = 3, [FL_ROLE_FEW] = 4
+    [FL_SCALAR_OTHER] = 1,  [FL_SCALAR_START] = 0,  [FL_SCALAR_REPEATS] = 16,
+    [FL_SCALAR_BINS] = 256, [FL_SCALAR_RADIUS] = 2, [FL_SCALAR_WINDOW] = 3,
+    [FL_SCALAR_FEW] = 4
   };
   guint64 group_side = MAX (launch->local_size[0], 1);
 
   switch (self) {
-  case FL_ROLE_GROUP_SIDE:
+  case FL_SCALAR_GROUP_SIDE:
     return group_side;
-  case FL_ROLE_GROUPS:
+  case FL_SCALAR_GROUPS:
     return launch->global_size[0] > 1 ? launch->global_size[0] / group_side : FL_GUESSED_SIDE;
-  case FL_ROLE_END:
+  case FL_SCALAR_END:
     return launch->dimensions > 1 ? extent->sides[0] : fl_extent_count (extent);
-  case FL_ROLE_COUNT:
+  case FL_SCALAR_COUNT:
     return fl_extent_count (extent);
-  case FL_ROLE_PITCH:
-  case FL_ROLE_WIDTH:
+  case FL_SCALAR_PITCH:
+  case FL_SCALAR_WIDTH:
     return extent->sides[0];
-  case FL_ROLE_HEIGHT:
+  case FL_SCALAR_HEIGHT:
     return extent->sides[1];
-  case FL_ROLE_DEPTH:
+  case FL_SCALAR_DEPTH:
     return extent->sides[2] > 1 ? extent->sides[2] : FL_GUESSED_CUBE_SIDE;
-  case FL_ROLE_SIDES:
+  case FL_SCALAR_SIDES:
     return lane < 3 ? extent->sides[lane] : 1;
   default:
     return constants[self];
@@ -215,7 +217,7 @@ fl_scalar_follow_role (const FlScalar *self, FlLaunch *launch, const FlExtent *e
 {
   for (guint lane = 0; lane < self->type.channels - self->type.padded; lane++)
     fl_scalar_set (self, launch, lane,
-                   (double) fl_role_get_value (self->role, extent, launch, lane));
+                   (double) fl_scalar_role_get_value (self->role, extent, launch, lane));
 }
 
 gboolean

@@ -6,30 +6,30 @@
 #include "fl-signature.h"
 
 typedef enum {
-  FL_ROLE_OTHER,
-  FL_ROLE_START,
-  FL_ROLE_REPEATS,
-  FL_ROLE_BINS,
-  FL_ROLE_RADIUS,
-  FL_ROLE_WINDOW, /* The side of a filter. */
-  FL_ROLE_FEW,    /* Channels of a pixel, or elements for each work-item. */
-  FL_ROLE_GROUP_SIDE,
-  FL_ROLE_GROUPS,
-  FL_ROLE_END,
+  FL_SCALAR_OTHER,
+  FL_SCALAR_START,
+  FL_SCALAR_REPEATS,
+  FL_SCALAR_BINS,
+  FL_SCALAR_RADIUS,
+  FL_SCALAR_WINDOW, /* The side of a filter. */
+  FL_SCALAR_FEW,    /* Channels of a pixel, or elements for each work-item. */
+  FL_SCALAR_GROUP_SIDE,
+  FL_SCALAR_GROUPS,
+  FL_SCALAR_END,
 
   /* From here on, it states the size of the data. */
-  FL_ROLE_COUNT,
-  FL_ROLE_PITCH,
-  FL_ROLE_WIDTH,
-  FL_ROLE_HEIGHT,
-  FL_ROLE_DEPTH,
-  FL_ROLE_SIDES, /* A vector of the last three. */
-} FlRole;
+  FL_SCALAR_COUNT,
+  FL_SCALAR_PITCH,
+  FL_SCALAR_WIDTH,
+  FL_SCALAR_HEIGHT,
+  FL_SCALAR_DEPTH,
+  FL_SCALAR_SIDES, /* A vector of the last three. */
+} FlScalarRole;
 
 static inline gboolean
-fl_role_is_size (FlRole self)
+fl_scalar_role_is_size (FlScalarRole self)
 {
-  return self >= FL_ROLE_COUNT;
+  return self >= FL_SCALAR_COUNT;
 }
 
 /* A whole number or a vector of them that a kernel takes by value, alone or in a struct. */
@@ -37,19 +37,20 @@ typedef struct {
   guint argument;
   const FlField *field; /* Or NULL. */
   FlType type;
-  FlRole role;
+  FlScalarRole role;
 } FlScalar;
 
 /* The caller owns the array of FlScalar. */
 GArray *fl_signature_list_scalars (const FlSignature *signature);
 
 /* Of any name in that kernel, such as a buffer's. */
-FlRole fl_signature_find_role (const FlSignature *signature, const char *name);
+FlScalarRole fl_signature_find_role (const FlSignature *signature, const char *name);
 
 /* Whether it takes a width or a height. */
 gboolean fl_signature_takes_side (const FlSignature *signature);
 
-guint64 fl_role_get_value (FlRole self, const FlExtent *extent, const FlLaunch *launch, guint lane);
+guint64 fl_scalar_role_get_value (FlScalarRole self, const FlExtent *extent, const FlLaunch *launch,
+                                  guint lane);
 
 double fl_scalar_get (const FlScalar *self, const FlLaunch *launch, guint lane);
 void fl_scalar_set (const FlScalar *self, FlLaunch *launch, guint lane, double value);

@@ -11,8 +11,8 @@
 #include "fl-recording.h"
 #include "fl-report.h"
 #include "fl-repro.h"
-#include "fl-shrink-source.h"
 #include "fl-run-check.h"
+#include "fl-shrink-source.h"
 #include "fl-shrink.h"
 #include "fl-sim.h"
 #include "fl-snapshot.h"
@@ -202,8 +202,10 @@ write_files (Writer *self, GError **error)
   g_autoptr (JsonObject) json = write_json (self);
   GHashTable *files = self->report->files;
   g_autoptr (FlDraft) draft = fl_draft_new_from_test (self->test);
-  char *case_text = fl_case_format (draft, FALSE, FL_DATA_STEM, files, error);
+  char *case_text;
 
+  fl_draft_take_guesses (draft, self->record->options.draft);
+  case_text = fl_case_format (draft, FALSE, FL_DATA_STEM, files, error);
   if (case_text == NULL)
     return FALSE;
   add_text (self, "case.case", case_text);

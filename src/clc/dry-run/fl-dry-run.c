@@ -61,6 +61,7 @@ give_argument (FlDryState *state, guint index, const FlNode *parameter)
     memory->seen.space = FL_SPACE_GLOBAL;
     memory->buffer = fl_case_buffer (request->work, argument->buffer);
     memory->origin = add_input (state->run, index, NULL);
+    state->run->contents |= memory->origin;
     if (request->contents != NULL)
       memory->contents = request->contents[index];
   } else if (argument->kind == FL_ARGUMENT_LOCAL) {
@@ -299,4 +300,14 @@ fl_dry_run_free (FlDryRun *self)
   g_ptr_array_unref (self->objects);
   g_free (self->nodes);
   g_free (self);
+}
+
+FlOrigins
+fl_dry_run_find_origin (const FlDryRun *run, guint argument, const FlField *field)
+{
+  for (guint i = 0; i < run->inputs->len; i++)
+    if (fl_dry_run_input (run, i)->argument == argument &&
+        fl_dry_run_input (run, i)->field == field)
+      return fl_dry_run_input (run, i)->origin;
+  return 0;
 }

@@ -67,6 +67,7 @@ typedef struct {
   const FlKernelCode *code;
   GArray *inputs;     /* FlDryInput */
   GPtrArray *objects; /* FlDryObject; the first are indexed like the arguments. */
+  FlOrigins contents; /* Those of the inputs that are memory objects. */
   FlDryNode *nodes;   /* Indexed like the tree's. */
 
   guint64 steps; /* One for each node that was evaluated. */
@@ -98,6 +99,9 @@ typedef struct {
 /* NULL if the launch does not suit the kernel's parameters. */
 FlDryRun *fl_dry_run_new (const FlDryRequest *request);
 void fl_dry_run_free (FlDryRun *self);
+
+/* @field may be NULL. 0 if it is no input of @run. */
+FlOrigins fl_dry_run_find_origin (const FlDryRun *run, guint argument, const FlField *field);
 
 static inline FlDryObject *
 fl_dry_run_object (const FlDryRun *self, guint index)

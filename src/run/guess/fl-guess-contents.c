@@ -6,6 +6,9 @@
 /* The entries in each row of a sparse matrix. */
 #define ROW_LENGTH 4
 
+/* The edges of the usual 256 bins then span the floats that other buffers hold. */
+#define SORTED_FLOAT_STEP (1.0 / 256)
+
 void
 fl_plan_reset_contents (FlPlan *self, const FlFitting *fitting)
 {
@@ -38,6 +41,13 @@ holds_starts (const FlPlan *self, FlOrigins origin)
   return FALSE;
 }
 
+/* Where the numbers of an input decide which of them is read next, they must be sorted. */
+static gboolean
+is_searched (const FlPlan *self, const FlBuffer *buffer, guint argument)
+{
+  return buffer->use == FL_USE_INPUT && (fl_dry_run_object (self->run, argument)->offsets & fl_dry_run_find_origin (self->run, argument, NULL));
+}
+
 static gboolean
 choose (FlPlan *self, const FlFitting *fitting, guint argument)
 {
@@ -45,14 +55,19 @@ choose (FlPlan *self, const FlFitting *fitting, guint argument)
   FlOrigins origin = fl_dry_run_find_origin (self->run, argument, NULL);
   double end = fl_dry_object_get_end (fl_dry_run_object (self->run, argument));
   guint size_bytes = fl_element_size (buffer->element);
-  FlRole role = fl_signature_find_role (fitting->signature, buffer->name);
+  FlScalarRole role = fl_signature_find_role (fitting->signature, buffer->name);
+  gboolean is_float = fl_element_is_float (buffer->element);
   FlDryContents *contents = &self->contents[argument];
 
-  if (fl_element_is_float (buffer->element) || size_bytes < 4 || buffer->channels > 1)
+  if (size_bytes < 4 || buffer->channels > 1)
     return FALSE;
-  if (end == size_bytes && buffer->use == FL_USE_INPUT && role != FL_ROLE_OTHER)
-    contents->range =
-        fl_range_exactly ((double) fl_role_get_value (role, &fitting->extent, self->launch, 0));
+  if (is_searched (self, buffer, argument))
+    *contents = (FlDryContents){ .step = is_float ? SORTED_FLOAT_STEP : 1 };
+  else if (is_float)
+    return FALSE;
+  else if (end == size_bytes && buffer->use == FL_USE_INPUT && role != FL_SCALAR_OTHER)
+    contents->range = fl_range_exactly (
+        (double) fl_scalar_role_get_value (role, &fitting->extent, self->launch, 0));
   else if (holds_starts (self, origin))
     *contents = (FlDryContents){ .step = ROW_LENGTH };
   else if (scatters (self, fitting, origin))
@@ -77,11 +92,12 @@ fl_plan_choose_contents (FlPlan *self, const FlFitting *fitting)
 static char *
 write_recipe (const FlDryContents *contents, const char *old, guint seed)
 {
+  char step[G_ASCII_DTOSTR_BUF_SIZE];
   int low = (int) contents->range.low;
   const char *details;
 
   if (contents->step != 0)
-    return g_strdup_printf ("ramp %d %d", low, (int) contents->step);
+    return g_strdup_printf ("ramp %d %s", low, g_ascii_dtostr (step, sizeof step, contents->step));
   if (fl_range_is_exact (contents->range))
     return g_strdup_printf ("constant %d", low);
   if (old != NULL && fl_recipe_split (old, &details) == FL_RECIPE_RANDOM)

@@ -64,13 +64,13 @@ read_sides (const FlFitting *self, const FlScalar *scalar, const FlLaunch *launc
       MIN (scalar->type.channels - scalar->type.padded, self->extent.sides[2] > 1 ? 3 : 2);
   gboolean is_flat = self->extent.sides[1] == 1;
 
-  if (scalar->role == FL_ROLE_WIDTH || (scalar->role == FL_ROLE_COUNT && is_flat))
+  if (scalar->role == FL_SCALAR_WIDTH || (scalar->role == FL_SCALAR_COUNT && is_flat))
     sides[0] = fl_scalar_get (scalar, launch, 0);
-  else if (scalar->role == FL_ROLE_HEIGHT)
+  else if (scalar->role == FL_SCALAR_HEIGHT)
     sides[1] = fl_scalar_get (scalar, launch, 0);
-  else if (scalar->role == FL_ROLE_DEPTH && self->extent.sides[2] > 1)
+  else if (scalar->role == FL_SCALAR_DEPTH && self->extent.sides[2] > 1)
     sides[2] = fl_scalar_get (scalar, launch, 0);
-  for (guint lane = 0; scalar->role == FL_ROLE_SIDES && lane < n_lanes; lane++)
+  for (guint lane = 0; scalar->role == FL_SCALAR_SIDES && lane < n_lanes; lane++)
     sides[lane] = fl_scalar_get (scalar, launch, lane);
 }
 
@@ -88,7 +88,7 @@ follow_user (FlFitting *self, const FlLaunch *launch)
   for (guint i = 0; i < self->scalars->len; i++) {
     const FlScalar *scalar = &g_array_index (self->scalars, FlScalar, i);
 
-    has_height |= scalar->role == FL_ROLE_HEIGHT;
+    has_height |= scalar->role == FL_SCALAR_HEIGHT;
     if (!fl_scalar_is_guessed (scalar, self->signature, self->draft))
       read_sides (self, scalar, launch, sides);
   }
@@ -204,7 +204,7 @@ lengthen_loops (const FlFitting *self, FlPlan *plan)
     const FlScalar *scalar = &g_array_index (self->scalars, FlScalar, i);
     FlOrigins origin = fl_dry_run_find_origin (plan->run, scalar->argument, scalar->field);
 
-    if (scalar->role != FL_ROLE_OTHER || !(origin & plan->run->loop_bounds) ||
+    if (scalar->role != FL_SCALAR_OTHER || !(origin & plan->run->loop_bounds) ||
         !fl_scalar_is_guessed (scalar, self->signature, self->draft))
       continue;
     fl_scalar_set_all (scalar, plan->launch, USUAL_TURNS);

@@ -68,16 +68,6 @@ fl_fitting_may_refill (const FlFitting *self, guint argument)
          !is_shared (self, argument);
 }
 
-FlOrigins
-fl_dry_run_find_origin (const FlDryRun *run, guint argument, const FlField *field)
-{
-  for (guint i = 0; i < run->inputs->len; i++)
-    if (fl_dry_run_input (run, i)->argument == argument &&
-        fl_dry_run_input (run, i)->field == field)
-      return fl_dry_run_input (run, i)->origin;
-  return 0;
-}
-
 static FlDryContents
 read_contents (const FlDraft *draft, const FlBuffer *buffer)
 {
@@ -142,7 +132,7 @@ fl_plan_follow_roles (FlPlan *self, const FlFitting *fitting, gboolean only_of_g
 {
   for (guint i = 0; i < fitting->scalars->len; i++) {
     const FlScalar *scalar = &g_array_index (fitting->scalars, FlScalar, i);
-    gboolean is_of_group = scalar->role == FL_ROLE_GROUP_SIDE || scalar->role == FL_ROLE_GROUPS;
+    gboolean is_of_group = scalar->role == FL_SCALAR_GROUP_SIDE || scalar->role == FL_SCALAR_GROUPS;
 
     if ((is_of_group || !only_of_group) &&
         fl_scalar_is_guessed (scalar, fitting->signature, fitting->draft))
@@ -166,23 +156,11 @@ penalise (FlPlan *self, guint penalty, FlOrigins suspects)
   self->suspects |= suspects;
 }
 
-static FlOrigins
-list_contents (const FlFitting *fitting, const FlDryRun *run)
-{
-  FlOrigins origins = 0;
-
-  for (guint i = 0; i < fitting->signature->slots->len; i++)
-    if (fl_fitting_get_buffer (fitting, i) != NULL)
-      origins |= fl_dry_run_find_origin (run, i, NULL);
-  return origins;
-}
-
 /* An access just past the end is most likely the kernel's own mistake, and must stay in view. */
 static gboolean
-overruns (const FlPlan *self, const FlFitting *fitting, const FlDryObject *object,
-          double size_bytes)
+overruns (const FlPlan *self, const FlDryObject *object, double size_bytes)
 {
-  gboolean follows_data = (object->end_origins & list_contents (fitting, self->run)) != 0;
+  gboolean follows_data = (object->end_origins & self->run->contents) != 0;
 
   return fl_dry_object_get_end (object) > (follows_data ? size_bytes : 1.25 * size_bytes);
 }
@@ -195,20 +173,20 @@ is_misfit (const FlPlan *self, const FlFitting *fitting, const FlDryObject *obje
   double data_bytes;
 
   if (object->argument < 0)
-    return overruns (self, fitting, object, object->size_bytes);
+    return overruns (self, object, object->size_bytes);
   buffer = fl_fitting_get_buffer (fitting, object->argument);
   if (buffer == NULL && object->space != FL_SPACE_LOCAL)
     return FALSE;
   if (buffer == NULL && fl_fitting_may_resize (fitting, object->argument))
     return end > FL_MOST_GUESSED_LOCAL_BYTES;
   if (buffer == NULL)
-    return overruns (self, fitting, object, get_argument (fitting, object->argument)->size_bytes);
+    return overruns (self, object, get_argument (fitting, object->argument)->size_bytes);
   if (fl_buffer_is_image (buffer))
     return !fl_fitting_may_resize (fitting, object->argument) &&
            (object->pixels_end[0] > 1.25 * buffer->width ||
             object->pixels_end[1] > 1.25 * buffer->height);
   if (!fl_fitting_may_resize (fitting, object->argument))
-    return overruns (self, fitting, object, (double) fl_buffer_size (buffer));
+    return overruns (self, object, (double) fl_buffer_size (buffer));
   data_bytes = (double) fl_extent_count (&fitting->extent) * (double) fl_buffer_cell_size (buffer);
   return end > EXCESS_FACTOR * data_bytes && (fitting->takes_side || end > EXCESS_BYTES);
 }

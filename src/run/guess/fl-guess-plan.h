@@ -63,7 +63,4 @@ gboolean fl_fitting_may_resize (const FlFitting *self, guint argument);
 /* Whether it is a buffer of plain numbers whose contents are guessed, and random. */
 gboolean fl_fitting_may_refill (const FlFitting *self, guint argument);
 
-/* @field may be NULL. 0 if it is no input of @run. */
-FlOrigins fl_dry_run_find_origin (const FlDryRun *run, guint argument, const FlField *field);
-
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (FlPlan, fl_plan_free)

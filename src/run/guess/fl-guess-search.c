@@ -89,7 +89,7 @@ try_values (Round *self, const FlScalar *scalar, const double *values, guint cou
       continue;
     plan = fl_plan_copy (self->plan);
     fl_scalar_set_all (scalar, plan->launch, values[i]);
-    consider (self, plan, !fl_role_is_size (scalar->role));
+    consider (self, plan, !fl_scalar_role_is_size (scalar->role));
   }
 }
 
@@ -119,12 +119,12 @@ change_scalar (Round *self, const FlScalar *scalar, gboolean is_suspect)
                      16,
                      256 };
   double modes[] = { now, 0, 1, 2, 3, 4, 8, width };
-  gboolean is_filter = scalar->role == FL_ROLE_RADIUS || scalar->role == FL_ROLE_WINDOW;
+  gboolean is_filter = scalar->role == FL_SCALAR_RADIUS || scalar->role == FL_SCALAR_WINDOW;
 
-  if (is_suspect && !is_filter && scalar->role != FL_ROLE_SIDES)
+  if (is_suspect && !is_filter && scalar->role != FL_SCALAR_SIDES)
     try_values (self, scalar, sizes, G_N_ELEMENTS (sizes),
-                fl_role_is_size (scalar->role) ? LEAST_SIZE : 2);
-  if (scalar->role <= FL_ROLE_START && misses_accesses (self->plan))
+                fl_scalar_role_is_size (scalar->role) ? LEAST_SIZE : 2);
+  if (scalar->role <= FL_SCALAR_START && misses_accesses (self->plan))
     try_values (self, scalar, modes, G_N_ELEMENTS (modes),
                 self->plan->run->has_effect && is_suspect);
 }
@@ -142,7 +142,7 @@ widen_pitches (Round *self)
     for (guint j = 0; j < fitting->scalars->len; j++) {
       const FlScalar *scalar = &g_array_index (fitting->scalars, FlScalar, j);
 
-      if (scalar->role == FL_ROLE_PITCH &&
+      if (scalar->role == FL_SCALAR_PITCH &&
           fl_scalar_is_guessed (scalar, fitting->signature, fitting->draft))
         fl_scalar_set_all (scalar, plan->launch, (double) (factors[i] * fitting->extent.sides[0]));
     }
@@ -164,7 +164,7 @@ change_scalars (Round *self)
 
     if (!fl_scalar_is_guessed (scalar, fitting->signature, fitting->draft))
       continue;
-    if (scalar->role == FL_ROLE_PITCH)
+    if (scalar->role == FL_SCALAR_PITCH)
       suspects_pitch |= is_suspect;
     else if (is_suspect || (origin & (run->conditions | run->loop_bounds)))
       change_scalar (self, scalar, is_suspect);

@@ -72,7 +72,7 @@ is_sized_by_kernel (const Sizing *self)
 
     if (!(origins & fl_dry_run_find_origin (self->run, scalar->argument, scalar->field)))
       continue;
-    if (!fl_role_is_size (scalar->role))
+    if (!fl_scalar_role_is_size (scalar->role))
       return FALSE;
     has_size = TRUE;
   }
