@@ -22,6 +22,12 @@ has_time (const FlFitting *fitting)
 }
 
 static gboolean
+is_cured (const Round *self)
+{
+  return self->best != NULL && self->best->penalty == 0;
+}
+
+static gboolean
 is_better (const FlPlan *one, const FlPlan *other)
 {
   if (one->penalty != other->penalty)
@@ -129,6 +135,15 @@ change_scalar (Round *self, const FlScalar *scalar, gboolean is_suspect)
                 self->plan->run->has_effect && is_suspect);
 }
 
+/* 0 unless the scalar is a guess. */
+static FlOrigins
+find_guessed_origin (const Round *self, const FlScalar *scalar)
+{
+  if (!fl_scalar_is_guessed (scalar, self->fitting->signature, self->fitting->draft))
+    return 0;
+  return fl_dry_run_find_origin (self->plan->run, scalar->argument, scalar->field);
+}
+
 /* Pitches may count bytes or channels, and then they all do. */
 static void
 widen_pitches (Round *self)
@@ -136,41 +151,36 @@ widen_pitches (Round *self)
   static const guint factors[] = { 2, 3, 4, 8, 16 };
   const FlFitting *fitting = self->fitting;
 
-  for (guint i = 0; i < G_N_ELEMENTS (factors); i++) {
-    FlPlan *plan = fl_plan_copy (self->plan);
+  for (guint i = 0; i < G_N_ELEMENTS (factors) && self->best == NULL; i++) {
+    g_autoptr (FlPlan) plan = fl_plan_copy (self->plan);
+    FlOrigins changed = 0;
 
     for (guint j = 0; j < fitting->scalars->len; j++) {
       const FlScalar *scalar = &g_array_index (fitting->scalars, FlScalar, j);
 
-      if (scalar->role == FL_SCALAR_PITCH &&
-          fl_scalar_is_guessed (scalar, fitting->signature, fitting->draft))
-        fl_scalar_set_all (scalar, plan->launch, (double) (factors[i] * fitting->extent.sides[0]));
+      if (scalar->role != FL_SCALAR_PITCH || find_guessed_origin (self, scalar) == 0)
+        continue;
+      fl_scalar_set_all (scalar, plan->launch, (double) (factors[i] * fitting->extent.sides[0]));
+      changed |= find_guessed_origin (self, scalar);
     }
-    consider (self, plan, FALSE);
+    if (changed & self->plan->suspects)
+      consider (self, g_steal_pointer (&plan), FALSE);
   }
 }
 
 static void
 change_scalars (Round *self)
 {
-  const FlFitting *fitting = self->fitting;
   const FlDryRun *run = self->plan->run;
-  gboolean suspects_pitch = FALSE;
 
-  for (guint i = 0; i < fitting->scalars->len; i++) {
-    const FlScalar *scalar = &g_array_index (fitting->scalars, FlScalar, i);
-    FlOrigins origin = fl_dry_run_find_origin (run, scalar->argument, scalar->field);
-    gboolean is_suspect = (origin & self->plan->suspects) != 0;
+  for (guint i = 0; i < self->fitting->scalars->len; i++) {
+    const FlScalar *scalar = &g_array_index (self->fitting->scalars, FlScalar, i);
+    FlOrigins origin = find_guessed_origin (self, scalar);
 
-    if (!fl_scalar_is_guessed (scalar, fitting->signature, fitting->draft))
-      continue;
-    if (scalar->role == FL_SCALAR_PITCH)
-      suspects_pitch |= is_suspect;
-    else if (is_suspect || (origin & (run->conditions | run->loop_bounds)))
-      change_scalar (self, scalar, is_suspect);
+    if (scalar->role != FL_SCALAR_PITCH &&
+        (origin & (self->plan->suspects | run->conditions | run->loop_bounds)))
+      change_scalar (self, scalar, (origin & self->plan->suspects) != 0);
   }
-  if (suspects_pitch)
-    widen_pitches (self);
 }
 
 static void
@@ -203,12 +213,14 @@ change_group (Round *self)
     { 16, 16 }, { 8, 8 }, { 32, 8 }, { 16, 8 }, { 32, 32 }, { 4, 4 }
   };
   guint dimensions = self->plan->launch->dimensions;
-  FlPlan *before = self->best;
 
+  if (!self->fitting->guesses_local || self->fitting->signature->hints.asks_no_id ||
+      !(self->plan->needs_larger_group || self->plan->needs_other_group))
+    return;
   /* The largest that works is the likeliest, though a smaller one touches less. */
-  for (guint side = 1024; dimensions == 1 && side >= LEAST_SIZE && self->best == before; side /= 2)
+  for (guint side = 512; dimensions == 1 && side >= LEAST_SIZE && !is_cured (self); side /= 2)
     try_group (self, side, 0);
-  for (guint i = 0; dimensions == 2 && i < G_N_ELEMENTS (areas) && self->best == before; i++)
+  for (guint i = 0; dimensions == 2 && i < G_N_ELEMENTS (areas) && !is_cured (self); i++)
     try_group (self, areas[i][0], areas[i][1]);
 }
 
@@ -235,15 +247,18 @@ change_items (Round *self)
 {
   const FlLaunch *launch = self->plan->launch;
   const FlExtent *extent = &self->fitting->extent;
-  guint least_groups = self->fitting->signature->hints.ignores_groups ? 0 : 2;
-  FlPlan *before = self->best;
+  const FlLaunchHints *hints = &self->fitting->signature->hints;
+  guint least_groups = hints->ignores_groups ? 0 : 2;
 
+  if (!self->fitting->guesses_global || hints->asks_no_id || hints->asks_only_local_id ||
+      !(self->plan->suspects & FL_ORIGIN_GLOBAL_SIZE))
+    return;
   if (launch->dimensions == 1 && self->fitting->takes_side) {
     try_items (self, 0, extent->sides[1] * MAX (launch->local_size[0], 1), 0);
     try_items (self, 0, extent->sides[1], 0);
     try_items (self, 0, extent->sides[0], 0);
   }
-  for (guint divisor = 2; divisor <= 64 && self->best == before; divisor *= 2)
+  for (guint divisor = 2; divisor <= 64 && self->best == NULL; divisor *= 2)
     for (guint axis = 0; axis < launch->dimensions; axis++)
       try_items (self, axis, launch->global_size[axis] / divisor, least_groups);
 }
@@ -257,9 +272,11 @@ change_contents (Round *self, guint argument)
   gboolean is_float =
       fl_element_is_float (fl_fitting_get_buffer (self->fitting, argument)->element);
   guint count = is_float ? G_N_ELEMENTS (floats) : G_N_ELEMENTS (whole);
-  FlPlan *before = self->best;
 
-  for (guint i = 0; i < count && self->best == before; i++) {
+  /* Floats can open a branch, but hardly mend an index. */
+  if (is_float && self->plan->run->has_effect)
+    return;
+  for (guint i = 0; i < count && !is_cured (self); i++) {
     FlPlan *plan = fl_plan_copy (self->plan);
 
     plan->contents[argument] = (FlDryContents){ .range = is_float ? floats[i] : whole[i] };
@@ -267,26 +284,36 @@ change_contents (Round *self, guint argument)
   }
 }
 
+static void
+change_all_contents (Round *self)
+{
+  const FlPlan *plan = self->plan;
+
+  for (guint i = 0; i < plan->launch->arguments->len; i++)
+    if ((plan->suspects & fl_dry_run_find_origin (plan->run, i, NULL)) &&
+        fl_fitting_may_refill (self->fitting, i))
+      change_contents (self, i);
+}
+
+/* The kinds of change are in the order of what is likeliest to be the wrong guess. */
 static FlPlan *
 find_better (const FlPlan *plan, FlFitting *fitting)
 {
-  Round self = { .fitting = fitting, .plan = plan };
-  const FlLaunchHints *hints = &fitting->signature->hints;
-  gboolean has_one_group = hints->asks_no_id || hints->asks_only_local_id;
+  static void (*const changes[]) (Round *) = { widen_pitches, change_group, change_all_contents,
+                                               change_items, change_scalars };
+  FlPlan *best = NULL;
 
-  if (fitting->guesses_local && !hints->asks_no_id &&
-      (plan->needs_larger_group || plan->needs_other_group))
-    change_group (&self);
-  for (guint i = 0; i < plan->launch->arguments->len; i++)
-    if ((plan->suspects & fl_dry_run_find_origin (plan->run, i, NULL)) &&
-        fl_fitting_may_refill (fitting, i))
-      change_contents (&self, i);
-  if (fitting->guesses_global && !has_one_group && (plan->suspects & FL_ORIGIN_GLOBAL_SIZE))
-    change_items (&self);
-  /* The sizes that the kernel's arguments state are changed last. */
-  if (self.best == NULL || self.best->penalty > 0)
-    change_scalars (&self);
-  return self.best;
+  for (guint i = 0; i < G_N_ELEMENTS (changes) && (best == NULL || best->penalty > 0); i++) {
+    Round round = { .fitting = fitting, .plan = plan };
+
+    changes[i](&round);
+    if (round.best != NULL && (best == NULL || round.best->penalty < best->penalty)) {
+      g_clear_pointer (&best, fl_plan_free);
+      best = g_steal_pointer (&round.best);
+    }
+    g_clear_pointer (&round.best, fl_plan_free);
+  }
+  return best;
 }
 
 FlPlan *
