@@ -11,6 +11,7 @@ unit_tests = [
   'executor-images',
   'executor-programs',
   'explosion',
+  'guesses',
   'heat',
   'hints',
   'pattern',

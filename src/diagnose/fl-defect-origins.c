@@ -195,6 +195,9 @@ trace_race (const FlOriginSearch *self, const FlDefect *defect, const Lines *lin
 
   if (defect->fault == FL_FAULT_RACE_OF_GROUPS || self->signature->hints.asked_dimensions == 0)
     origins |= FL_ORIGIN_GLOBAL_SIZE;
+  /* Local memory is the same for any number of groups. */
+  if (defect->space == FL_SPACE_LOCAL)
+    origins &= ~FL_ORIGIN_GLOBAL_SIZE;
   return clear_by_trial (self, defect, origins);
 }
 
@@ -210,12 +213,13 @@ trace_unwritten (const Lines *lines)
 static FlOrigins
 trace (const FlOriginSearch *self, const FlDefect *defect, const Lines *lines)
 {
+  const FlDryObject *object = lines->object;
   gboolean is_early = is_of_early_item (defect);
 
   switch (defect->fault) {
   case FL_FAULT_RACE:
   case FL_FAULT_RACE_OF_GROUPS:
-    return trace_race (self, defect, lines);
+    return defect->is_unawaited_copy ? 0 : trace_race (self, defect, lines);
   case FL_FAULT_DIVERGENCE:
     return clear_by_trial (self, defect, self->run->barrier_conditions);
   case FL_FAULT_UNWRITTEN:
@@ -224,6 +228,9 @@ trace (const FlOriginSearch *self, const FlDefect *defect, const Lines *lines)
     /* No size keeps the first work-items from reading before the start. */
     if (is_early && fl_defect_is_underrun (defect))
       return (lines->offsets | lines->conditions) & ~list_sizes (self);
+    /* The line may hold other accesses to the array, which stay inside it. */
+    if (object != NULL && object->argument < 0 && fl_dry_object_get_end (object) > object->size_bytes)
+      return object->end_origins;
     return lines->offsets | lines->conditions;
   case FL_FAULT_MISALIGNED:
     return lines->offsets & ~BOTH_SIZES;

@@ -120,8 +120,14 @@ describe_plane (Writer *self, const FlBuffer *buffer, FlPlane plane)
   GBytes *values = fl_draft_get_recipe (self->draft, buffer, plane)->values;
   g_autofree char *list = NULL;
 
-  if (recipe != NULL && (self->stays || fl_recipe_split (recipe, &details) != FL_RECIPE_FILE))
+  if (recipe != NULL && fl_recipe_split (recipe, &details) != FL_RECIPE_FILE)
     return g_strdup (recipe);
+  /* A file beside the case is named without its folder, so that both can be moved. */
+  if (recipe != NULL && self->stays)
+    return g_strconcat ("file ",
+                        self->draft->folder != NULL ? fl_beside_name (self->draft->folder, details)
+                                                    : details,
+                        NULL);
   if (values == NULL)
     return plane == FL_PLANE_CONTENTS ? g_strdup ("unwritten") : NULL;
   /* Values whose size no longer fits the buffer are kept as they are, for the user to mend. */

@@ -84,8 +84,8 @@ seen[0] = 1;""", INTS + ", global int *seen",
 ], ids=["stripes", "last-cell"])
 def test_a_fault_takes_the_blame_only_for_what_it_reaches(kernel, body, expected):
     miscompiled = sabotage("none", old_text="? 0x10", new_text="? 0x70", platform="rusticl")
-    result = diagnose(kernel(body, INTS), settings=["global=4096", "local=64"], env=miscompiled,
-                      device="rusticl")
+    result = diagnose(kernel(body, INTS), env=miscompiled, device="rusticl",
+                      settings=["global=4096", "local=64", "src.shape=4096"])
     assert verdict(result) == expected, result
     assert [each["cause"] for each in result["findings"]] == ["out-of-bounds"]
 

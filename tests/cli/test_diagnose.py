@@ -85,7 +85,8 @@ OTHER_KERNELS = {
         ("kernel", "out-of-bounds"), "w[4]"),
     "local argument too small": (
         kernel("t[get_local_id(0)] = src[i]; dst[i] = t[get_local_id(0)];",
-               INTS + ", local int *t"), ["t=64"], ("kernel", "out-of-bounds"), "t[16]"),
+               INTS + ", local int *t"), ["t=64", "local=64"],
+        ("kernel", "out-of-bounds"), "t[16]"),
     "copy not waited for": (
         kernel("local float t[64]; async_work_group_copy(t, src + i / 64 * 64, 64, 0);\n"
                "dst[i] = t[i % 64];"), [], ("kernel", "race"), "asynchronous copy"),
@@ -95,14 +96,14 @@ OTHER_KERNELS = {
         kernel("float v; if (src[i] > 0.5f) v = 1; dst[i] = v;"), [],
         ("kernel", "uninitialised"), "line 4"),
     "signed overflow": (
-        kernel("int big = src[i] + 2147483600; dst[i] = big + 100 > big;", INTS), [],
-        ("kernel", "signed-overflow"), "line 4"),
+        kernel("int big = src[i] + 2147483600; dst[i] = big + 100 > big;", INTS),
+        ["src=random 1 0 63", "global=4096"], ("kernel", "signed-overflow"), "line 4"),
     "order of atomics": (
         kernel("dst[atomic_inc(next)] = src[i];", INTS + ", global int *next"), [],
         ("rounding", "order"), "order"),
     "in the last work-item of a large launch": (
-        kernel("dst[i] = src[i + 1];"), [".size=2048x1024"], ("kernel", "out-of-bounds"),
-        "src[2097152]"),
+        kernel("dst[i] = src[i + 1];"), [".size=2048x1024", "src.shape=2048x1024", "global=2097152"],
+        ("kernel", "out-of-bounds"), "src[2097152]"),
     "large and right": (kernel("dst[i] = src[i];"), [".size=2048x1024"], ("none",), "is clean"),
     "padding is no garbage": (
         "typedef struct { char c; int n; } pair;\n" + kernel(

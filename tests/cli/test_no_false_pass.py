@@ -3,7 +3,6 @@ import pytest
 from product import CASES, cli_json, diagnose, run, sabotage
 
 RIGHT = CASES / "padded-launch" / "fixed.sim"
-# With the values that are guessed, no work-item gets past the test.
 WINDOW = """kernel void k(global const float *a, global float *o, int lo, int hi)
 { int i = get_global_id(0); if (i >= lo && i < hi) o[i / 2] = a[i]; }
 """
@@ -17,11 +16,12 @@ def outcomes(result):
     return {each["id"]: each["outcome"] for each in result["experiments"]}
 
 
-@pytest.mark.parametrize("source", [WINDOW, IN_PLACE], ids=["unwritten", "unchanged"])
-def test_a_kernel_that_does_nothing(source, tmp_path):
+@pytest.mark.parametrize("source, setting", [(WINDOW, "hi=0"), (IN_PLACE, "p.start=0")],
+                         ids=["unwritten", "unchanged"])
+def test_a_kernel_that_does_nothing(source, setting, tmp_path):
     (tmp_path / "k.cl").write_text(source)
     report = tmp_path / "r.zip"
-    result = diagnose(tmp_path / "k.cl", "--frames", 2, "--report", report)
+    result = diagnose(tmp_path / "k.cl", "--frames", 2, "--report", report, settings=[setting])
     assert (result["verdict"], result["exit"]) == ("inconclusive", 3)
     assert "no cell was checked" in result["message"]
     assert outcomes(result)["witnesses"] == outcomes(result)["repeat"] == "skipped"

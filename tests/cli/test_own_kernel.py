@@ -117,7 +117,8 @@ def test_guesses_follow_macros_and_helpers(write):
 
 
 def test_only_what_the_kernel_reaches_counts(write):
-    source = write("k.cl", DOUBLE + "void wait(void) { barrier(CLK_LOCAL_MEM_FENCE); }")
+    source = write("k.cl", """kernel void k(global int *o) { o[get_global_id(0)] = 1; }
+        void wait(void) { barrier(CLK_LOCAL_MEM_FENCE); }""")
     case = guess(source, "--size", "67x3")
     assert "global: 201\n" in case and "local:" not in case
 
@@ -169,7 +170,7 @@ def test_a_sim_file_cannot_give_an_image(write):
 
 
 def test_unwritten_cells_are_neither_wrong_nor_checked(write):
-    half = once(write("twice.cl", DOUBLE), settings=["n=1000"])
+    half = once(write("twice.cl", DOUBLE), settings=["src.shape=4096", "n=1000"])
     assert (half["status"], half["cells_checked"], half["cells_unwritten"]) == ("match", 1000, 3096)
     assert once(write("twice.cl", DOUBLE), settings=["n=0"])["status"] == "unverified"
 

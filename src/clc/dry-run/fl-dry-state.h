@@ -1,7 +1,7 @@
 /* The values and the memory of a dry run that is under way. Only this folder uses them. */
 #pragma once
 
-#include "fl-dry-run.h"
+#include "fl-dry-types.h"
 
 /* Longer vectors hardly ever make an index, so their other lanes may be anything. */
 #define FL_DRY_LANES 4

@@ -12,6 +12,9 @@
 /* A size that a person set is followed up to here. */
 #define MOST_CELLS (1 << 26)
 
+/* No device has a larger work-group. */
+#define MOST_GROUP 65536
+
 #define LEAST_CELLS 64
 #define USUAL_TURNS 8
 
@@ -105,6 +108,21 @@ follow_user (FlFitting *self, const FlLaunch *launch)
   return TRUE;
 }
 
+/* Data that nobody has sized may as well be whole groups of the size that is asked for. */
+static void
+fill_groups (FlFitting *self, const FlLaunch *launch)
+{
+  gboolean is_line_of_grid = launch->dimensions == 1 && self->extent.sides[1] > 1;
+
+  for (guint i = 0; i < MAX (self->signature->hints.dimensions, 1); i++) {
+    guint64 *side = &self->extent.sides[is_line_of_grid ? 1 : i];
+    guint64 group = MAX (launch->local_size[i], 1);
+
+    if (!is_line_of_grid || fl_extent_count (&self->extent) % group != 0)
+      *side = (*side + group - 1) / group * group;
+  }
+}
+
 static void
 choose_extent (FlFitting *self, const FlLaunch *launch)
 {
@@ -114,6 +132,8 @@ choose_extent (FlFitting *self, const FlLaunch *launch)
   self->extent = fl_guess_extent (self->signature, launch);
   if (!given->is_given) {
     self->is_sized_by_user = follow_user (self, launch);
+    if (!self->is_sized_by_user)
+      fill_groups (self, launch);
     return;
   }
   /* A flat list for a grid is most likely a square. */
@@ -269,7 +289,7 @@ can_be_tried (const FlFitting *self)
       return FALSE;
   return launch->arguments->len == n_parameters &&
          fl_kernel_code_count_parameters (self->code) == n_parameters &&
-         fl_launch_count_group (launch) <= MOST_CELLS &&
+         fl_launch_count_group (launch) <= MOST_GROUP &&
          fl_launch_count_items (launch) <= FL_MAX_WORK_ITEMS;
 }
 

@@ -15,13 +15,13 @@
 
 #define LEAST_BUSY_SHARE 0.25
 
-/* A local tile that is not filled weighs more than a race, since a smaller group would otherwise
- * trade the one for the other. */
+/* A race weighs least, so that none is cured by leaving work-items idle or a tile unfilled. */
 enum {
-  PENALTY_IDLE = 1,
-  PENALTY_FAULT = 2,
-  PENALTY_UNFILLED = 3,
-  PENALTY_NO_EFFECT = 6,
+  PENALTY_CONFLICT = 2,
+  PENALTY_IDLE = 3,
+  PENALTY_FAULT = 4,
+  PENALTY_UNFILLED = 5,
+  PENALTY_NO_EFFECT = 12,
 };
 
 static const FlArgument *
@@ -195,10 +195,10 @@ static void
 judge_object (FlPlan *self, const FlFitting *fitting, const FlDryObject *object)
 {
   FlOrigins suspects = object->offsets | object->conditions;
-  guint n_faults = object->is_underrun + object->has_conflict + is_misfit (self, fitting, object);
+  guint n_faults = object->is_underrun + is_misfit (self, fitting, object);
 
-  if (n_faults > 0) {
-    penalise (self, n_faults * PENALTY_FAULT, suspects);
+  if (n_faults > 0 || object->has_conflict) {
+    penalise (self, n_faults * PENALTY_FAULT + object->has_conflict * PENALTY_CONFLICT, suspects);
     self->needs_other_group |= (object->offsets & FL_ORIGIN_LOCAL_SIZE) != 0;
   }
   if (object->space == FL_SPACE_LOCAL && object->read_end > object->write_end &&
@@ -235,7 +235,7 @@ fl_plan_try (FlPlan *self, FlFitting *fitting, guint64 steps)
   for (guint i = 0; i < run->objects->len; i++)
     judge_object (self, fitting, fl_dry_run_object (run, i));
   if (run->has_divergence)
-    penalise (self, PENALTY_FAULT, run->barrier_conditions);
+    penalise (self, PENALTY_CONFLICT, run->barrier_conditions);
   if (run->zero_divisors != 0)
     penalise (self, PENALTY_FAULT, run->zero_divisors);
   if (!fitting->is_sized_by_user && fl_plan_is_too_long (self))
