@@ -154,7 +154,7 @@ on_commit_parameters (FlSidebar *self)
 }
 
 static void
-on_place_changed (FlSidebar *self)
+scroll_to_top (FlSidebar *self)
 {
   gtk_adjustment_set_value (gtk_scrolled_window_get_vadjustment (self->scroller), 0);
 }
@@ -188,7 +188,8 @@ fl_sidebar_set_workspace (FlSidebar *self, FlWorkspace *workspace)
   g_object_bind_property (fl_workspace_get_trace (workspace), "busy", self->program_spinner,
                           "spinning", G_BINDING_SYNC_CREATE);
   fl_connect (self->scenarios, "config-replaced", show_selection, self);
-  fl_connect (self->scenarios, "notify::takes-draft", on_place_changed, self);
+  fl_connect (self->scenarios, "notify::takes-draft", scroll_to_top, self);
+  fl_connect (fl_workspace_get_document (workspace), "opened", scroll_to_top, self);
   fl_connect (self->scenarios, "notify::plant", show_plant, self);
   fl_connect (workspace, "commit-form", on_commit_form, self);
   fl_connect (workspace, "commit-parameters", on_commit_parameters, self);

@@ -93,6 +93,7 @@ def test_guesses_are_marked_until_confirmed_and_the_place_keeps_them(launch, tmp
     window.press("Confirm the Guess for gain (float)")
     ui.wait(lambda: "gain (float)" not in guesses(window), "the one guess to be confirmed")
     assert text_of(gain) == guessed_gain and "n (int)" in guesses(window)
+    ui.wait(lambda: gain.description != "Guessed", "screen readers to be told")
 
     # The row is the same one after the build, and has kept the focus.
     window.type_into("n (int)", "100")
@@ -127,9 +128,14 @@ def test_contents_and_tolerance_come_from_controls(launch, tmp_path):
     assert value(window, "in: Contents: Values") == "1 2 3 4"
     assert names(window, "combo box")[:3] == ["in: Role", "in: Contents", "Compare with"]
 
+    window.press("Show the Values of in")
+    window.text("Input: in")
+
     window.choose("in: Contents", "Random")
     window.type_into("in: Contents: Least", "0,5")
     window.text("“0,5” is not a number")
+    window.keys("Escape")
+    ui.wait(lambda: value(window, "Least") == "0", "the last value to come back")
     window.type_into("in: Contents: Least", "5")
     ui.wait(lambda: value(window, "Greatest") == "5", "the other end to follow")
     type_without_enter(window, "Greatest", "9.5")
@@ -138,7 +144,7 @@ def test_contents_and_tolerance_come_from_controls(launch, tmp_path):
     window.choose("in: Contents", "Values")
     assert value(window, "in: Contents: Values") == "1 2 3 4", "trying another kind lost them"
     window.choose("in: Role", "Output")
-    window.choose("in: Tolerance", "Within limits")
+    window.choose("in: Tolerance", "Up to")
     type_without_enter(window, "in: Absolute", "1e-3")
     saved(window, path, "contents: 1 2 3 4", "tolerance: 1 ulp, 0.001 absolute")
 
@@ -162,13 +168,14 @@ def test_every_kind_of_contents_reaches_the_kernel(launch, tmp_path):
     window.choose("in: Contents", "File")
     choose_file(window, tmp_path / "data.npy")
     ui.wait(lambda: value(window, "in: Contents: File").endswith("data.npy"), "the file's name")
-    wait_for_form(window)
+    saved(window, path, "contents: file data.npy")
 
     toggle(window, "in")
     toggle(window, "out")
     window.choose("out: Expected values", "Values")
     window.named("out: Expected values: Values", "text")
-    ui.xdo("type", "22 24 26 0\n")
+    ui.xdo("type", "22 24 26 0")
+    window.keys("Return")
     window.text("1 cell wrong")
     window.choose("out: Expected values", "Computed")
     window.choose("out: Feeds", "in")

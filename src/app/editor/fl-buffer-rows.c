@@ -103,7 +103,7 @@ add_tolerance (const Rows *self)
   static const FlChoice kinds[] = {
     { "", N_ ("For each cell") },
     { FL_TOLERANCE_EXACT, N_ ("Exact") },
-    { FL_TOLERANCE_WITHIN, N_ ("Within limits") },
+    { FL_TOLERANCE_WITHIN, N_ ("Up to") },
     { NULL },
   };
   static const struct {

@@ -172,6 +172,9 @@ fl_case_field_describe_blank (const FlCaseField *self)
   g_autofree char *kind = NULL;
   gulong count;
 
+  if (self->kind == FL_FIELD_BUFFER &&
+      (g_str_equal (self->key, "shape") || g_str_equal (self->key, "type")))
+    return g_strdup (_ ("From the data"));
   if (self->part == FL_PART_GREATEST)
     return g_strdup (_ ("By type"));
   if (self->part != FL_PART_VALUES)

@@ -158,10 +158,8 @@ on_drop (GtkDropTarget *target, const GValue *value, double x, double y, AdwExpa
 
   if (path == NULL || !fl_case_field_is_current (&field))
     return FALSE;
-  if (!fl_path_is_picture (path) && !g_str_has_suffix (path, ".npy")) {
-    fl_toast (GTK_WIDGET (row), _ ("Drop a PNG, JPEG or BMP picture here, or a NumPy array."));
-    return FALSE;
-  }
+  if (!fl_path_is_picture (path) && !g_str_has_suffix (path, ".npy"))
+    return gtk_widget_activate_action (GTK_WIDGET (row), "win.open-path", "^ay", path);
   g_signal_emit_by_name (field.document, "flush");
   fl_case_field_take_file (&field, path);
   return TRUE;

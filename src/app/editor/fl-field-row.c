@@ -161,6 +161,16 @@ on_typed (FlFieldRow *self)
 }
 
 static gboolean
+on_escape (GtkWidget *widget, GVariant *arguments, gpointer unused)
+{
+  FlFieldRow *self = FL_FIELD_ROW (widget);
+  gboolean was_ahead = self->is_ahead;
+
+  fl_field_row_settle (self);
+  return was_ahead;
+}
+
+static gboolean
 apply_after_leaving (gpointer data)
 {
   FlFieldRow *self = data;
@@ -379,6 +389,8 @@ fl_field_row_class_init (FlFieldRowClass *klass)
   choosing_signal = g_signal_new ("choosing", FL_TYPE_FIELD_ROW, G_SIGNAL_RUN_LAST, 0,
                                   g_signal_accumulator_true_handled, NULL, NULL, G_TYPE_BOOLEAN, 1,
                                   G_TYPE_STRING);
+
+  gtk_widget_class_add_binding (widget_class, GDK_KEY_Escape, 0, on_escape, NULL);
 
   gtk_widget_class_set_template_from_resource (widget_class, FL_UI_RESOURCE ("fl-field-row"));
   gtk_widget_class_bind_template_child (widget_class, FlFieldRow, column);

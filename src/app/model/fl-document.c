@@ -37,6 +37,8 @@ fl_document_is_settled (FlDocument *self)
 {
   gboolean form_is_pending = self->pending.settings->len > 0 || self->pending.added_kernel != NULL;
 
+  /* The guesses may still be following an edit. */
+  form_is_pending |= !self->state.locks_form;
   return !self->is_saving && !(self->working != NULL && form_is_pending);
 }
 
