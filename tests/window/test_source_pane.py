@@ -69,6 +69,7 @@ def test_find_replace_and_undo(launch, tmp_path):
 def test_a_scenario_shows_its_source_when_asked(launch):
     window = launch("--device", "pocl", "--scenario", "memory")
     window.text("frames/s")
+    window.activate("play")
     assert "memory.cl" not in window.labels()
     window.press("Show the Source")
     window.text("memory.cl")
@@ -82,5 +83,6 @@ def test_a_scenario_shows_its_source_when_asked(launch):
     assert selected(window, "Source of the scenario") == heat.index("kernel void")
     assert "Replace All" not in window.labels()
     window.keys("Escape", "x")
-    window.text("frames/s")
+    ui.wait(lambda: "Aa" not in window.labels(), "the search to close")
+    window.text("Paused")
     assert text_of(window.named("Source of the scenario", "text")) == heat

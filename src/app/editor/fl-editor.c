@@ -206,7 +206,7 @@ on_built (FlEditor *self)
   }
   fl_editor_mark (self, remarks);
   if (remarks->len > 0)
-    fl_text_pane_scroll_to_line (self->pane, g_array_index (remarks, FlRemark, 0).line);
+    fl_text_pane_reveal_line (self->pane, g_array_index (remarks, FlRemark, 0).line);
 }
 
 static void

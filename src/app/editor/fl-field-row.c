@@ -79,7 +79,7 @@ static void
 show_value (FlFieldRow *self)
 {
   g_autofree char *text = fl_case_field_read (&self->field);
-  gboolean is_guessed = fl_case_field_is_guessed (&self->field);
+  gboolean is_guessed = *text != '\0' && fl_case_field_is_guessed (&self->field);
 
   self->showing = TRUE;
   if (self->ids == NULL)
@@ -129,11 +129,13 @@ apply (FlFieldRow *self, const char *text)
   if (!fl_case_field_is_current (&self->field))
     return;
   before = fl_case_field_read (&self->field);
-  if (g_str_equal (before, stripped))
+  if (!g_str_equal (before, stripped))
+    fl_case_field_write (&self->field, stripped, &error);
+  else if (*stripped != '\0')
     fl_case_field_confirm (&self->field);
-  else if (!fl_case_field_write (&self->field, stripped, &error))
-    fl_toast (self->control, error->message);
 
+  if (error != NULL)
+    fl_toast (self->control, error->message);
   if (error != NULL && self->ids == NULL) {
     self->is_ahead = TRUE;
     gtk_widget_add_css_class (self->control, "error");

@@ -211,6 +211,22 @@ fl_text_pane_scroll_to_line (FlTextPane *self, guint line)
 }
 
 void
+fl_text_pane_reveal_line (FlTextPane *self, guint line)
+{
+  GtkTextView *view = GTK_TEXT_VIEW (self->view);
+  GdkRectangle visible;
+  GtkTextIter start;
+  int top, height;
+
+  gtk_text_buffer_get_iter_at_line (GTK_TEXT_BUFFER (self->buffer), &start, (int) MAX (line, 1) - 1);
+  gtk_text_view_get_line_yrange (view, &start, &top, &height);
+  gtk_text_view_get_visible_rect (view, &visible);
+  /* A line that is not laid out yet has no height. A message may come to stand under it. */
+  if (height == 0 || top < visible.y || top + 2 * height > visible.y + visible.height)
+    fl_text_pane_scroll_to_line (self, line);
+}
+
+void
 fl_text_pane_go_to_line (FlTextPane *self, guint line)
 {
   GtkTextIter start;
@@ -218,7 +234,7 @@ fl_text_pane_go_to_line (FlTextPane *self, guint line)
   gtk_text_buffer_get_iter_at_line (GTK_TEXT_BUFFER (self->buffer), &start,
                                     (int) MAX (line, 1) - 1);
   gtk_text_buffer_place_cursor (GTK_TEXT_BUFFER (self->buffer), &start);
-  fl_text_pane_scroll_to_line (self, line);
+  fl_text_pane_reveal_line (self, line);
 }
 
 static void

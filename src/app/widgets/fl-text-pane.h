@@ -38,5 +38,7 @@ void fl_text_pane_follow_end (FlTextPane *self);
 
 /* Brings that line, counted from 1, near the top, as soon as the pane is on show. */
 void fl_text_pane_scroll_to_line (FlTextPane *self, guint line);
+/* Likewise, unless it is in sight already. */
+void fl_text_pane_reveal_line (FlTextPane *self, guint line);
 /* Likewise, and puts the cursor there. */
 void fl_text_pane_go_to_line (FlTextPane *self, guint line);
