@@ -93,6 +93,12 @@ def type_without_enter(window, name, text):
     ui.wait(lambda: text_of(field()) == text, "the typing to arrive")
 
 
+def confirm_all(window):
+    """A size that is still a guess would follow the one that is typed."""
+    window.press("Confirm All")
+    ui.wait(lambda: "Confirm All" not in window.labels(), "the guesses to be confirmed")
+
+
 def dismiss(window, button):
     """A pressed button acts a moment later, and until then its dialog swallows every key."""
     window.answer(button)
@@ -121,6 +127,7 @@ def test_paste_fail_repair_and_save(launch, tmp_path):
     window.text("Identical to the CPU")
     window.text("<b>hi</b>")
 
+    confirm_all(window)
     window.type_into("Global size", "100")
     window.text("does not divide")
     window.type_into("Global size", "128")
@@ -287,6 +294,7 @@ def test_typed_values_need_no_enter(launch, tmp_path):
 
     open_file(window, path)
     window.text("Identical to the CPU")
+    confirm_all(window)
     type_without_enter(window, "Local size", "7")
     ui.click(window.named("Kernel source", "text"))
     window.text("does not divide")
@@ -294,8 +302,6 @@ def test_typed_values_need_no_enter(launch, tmp_path):
     window.activate("build")
     window.text("Identical to the CPU")
 
-    window.press("Confirm All")
-    ui.wait(lambda: "Confirm All" not in window.labels(), "the guesses to be confirmed")
     type_without_enter(window, "Global size", "many")
     window.keys("ctrl+q")
     window.text("“many”")
