@@ -1,6 +1,7 @@
 clc_sources = files(
   'dry-run/fl-dry-built-ins.c',
   'dry-run/fl-dry-expression.c',
+  'dry-run/fl-dry-operators.c',
   'dry-run/fl-dry-run.c',
   'dry-run/fl-dry-state.c',
   'dry-run/fl-dry-statement.c',

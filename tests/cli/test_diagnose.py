@@ -102,7 +102,8 @@ OTHER_KERNELS = {
         kernel("dst[atomic_inc(next)] = src[i];", INTS + ", global int *next"), [],
         ("rounding", "order"), "order"),
     "in the last work-item of a large launch": (
-        kernel("dst[i] = src[i + 1];"), [".size=2048x1024", "src.shape=2048x1024", "global=2097152"],
+        kernel("dst[i] = src[i + 1];"),
+        [".size=2048x1024", "src.shape=2048x1024", "global=2097152"],
         ("kernel", "out-of-bounds"), "src[2097152]"),
     "large and right": (kernel("dst[i] = src[i];"), [".size=2048x1024"], ("none",), "is clean"),
     "padding is no garbage": (

@@ -86,6 +86,14 @@ static const Example examples[] = {
   { "only-neighbours-are-guarded", "global const int *a, global int *o, int width, int height",
     XY "int s = 0; if (x + 1 < width) s = a[y * width + x + 1]; o[y * width + x] = s;", ".size=301x200",
     "301x200/0x0 301x200 301x200 301 200" },
+  { "unfilled-tile-keeps-sizes", "global int *o, int width, int height",
+    XY "local int t[18][18]; int u = get_local_id (0), v = get_local_id (1); t[v][u] = x;" BARRIER
+    "if (x < width && y < height) o[y * width + x] = t[v + 1][u + 1];", "width=70;local=16x16",
+    "80x64/16x16 70x64 70 64" },
+  { "unfilled-tile-keeps-picture", "global int *o, int width, int height",
+    XY "local int t[18][18]; int u = get_local_id (0), v = get_local_id (1); t[v][u] = x;" BARRIER
+    "if (x < width && y < height) o[y * width + x] = t[v + 1][u + 1];", "o.shape=70x50",
+    "80x64/16x16 70x50 70 50" },
   { "filter-is-no-picture", "global const int *f, global int *o, int n", ID "if (i < n) o[i] = f[2];",
     "f.shape=9", "4096/64 9 4096 4096" },
 };

@@ -1,6 +1,7 @@
 #include "fl-dry-expression.h"
 
 #include "fl-dry-built-ins.h"
+#include "fl-dry-operators.h"
 
 #define MOST_ARGUMENTS_ON_STACK 6
 
@@ -19,66 +20,14 @@ fl_node_is_update (const FlNode *node)
   return node->kind == FL_NODE_ASSIGNMENT || node->kind == FL_NODE_POSTFIX;
 }
 
-static gboolean
-is_pointer (const FlNodeType *type)
-{
-  return type->class == FL_CLASS_POINTER || type->class == FL_CLASS_ARRAY;
-}
-
-/* The tree has the values of whole numbers only. */
-static FlDryValue
-read_constant (const FlDryState *self, const FlNode *node)
-{
-  const char *text = self->request->code->tree->tokens.text;
-  const char *start = text + node->begin + strspn (text + node->begin, "( ");
-  char *end;
-  double number;
-
-  if (node->flags & FL_NODE_HAS_VALUE)
-    return fl_dry_value_new (fl_range_exactly ((double) node->value), 0);
-  number = g_ascii_strtod (start, &end);
-  if (end == start || !isfinite (number) || end + strspn (end, "fFuUlL) ") < text + node->end)
-    return fl_dry_value_unknown (node->type, 0);
-  return fl_dry_value_new (fl_range_exactly (number), 0);
-}
-
-/* The lane that is the @index-th of a swizzle; FL_DRY_LANES or more if it is not followed. */
-static guint
-find_lane (const FlNode *swizzle, guint index)
-{
-  static const char letters[] = "xyzw";
-  const char *name = swizzle->name;
-  gboolean is_numbered = g_ascii_tolower (name[0]) == 's';
-
-  if (strlen (name) != swizzle->type->lanes + is_numbered || index >= swizzle->type->lanes)
-    return FL_DRY_LANES;
-  if (is_numbered)
-    return (guint) g_ascii_xdigit_value (name[index + 1]);
-  return strchr (letters, name[index]) != NULL ? strchr (letters, name[index]) - letters
-                                               : FL_DRY_LANES;
-}
-
-static FlDryValue
-take_lanes (const FlDryValue *vector, const FlNode *swizzle)
-{
-  FlDryValue part = fl_dry_value_unknown (swizzle->type, vector->origins);
-
-  for (guint i = 0; i < FL_DRY_LANES; i++) {
-    guint lane = find_lane (swizzle, swizzle->type->lanes > 1 ? i : 0);
-
-    if (lane < FL_DRY_LANES)
-      part.lanes[i] = vector->lanes[lane];
-  }
-  return part;
-}
-
 static FlDryValue
 enter_member (FlDryValue pointer, const FlNode *member)
 {
   const FlNodeType *whole = member->children[0]->type;
 
   if (pointer.whole_bytes == 0)
-    pointer.whole_bytes = is_pointer (whole) ? whole->target->size_bytes : whole->size_bytes;
+    pointer.whole_bytes =
+        fl_node_type_is_address (whole) ? whole->target->size_bytes : whole->size_bytes;
   if (member->kind == FL_NODE_MEMBER)
     pointer.member = member->name;
   pointer.part = pointer.part * 31 + g_str_hash (member->name);
@@ -89,7 +38,7 @@ static gboolean
 has_place (const FlNode *node)
 {
   while (node->kind == FL_NODE_PARENTHESES || node->kind == FL_NODE_SWIZZLE ||
-         (node->kind == FL_NODE_MEMBER && !is_pointer (node->children[0]->type)))
+         (node->kind == FL_NODE_MEMBER && !fl_node_type_is_address (node->children[0]->type)))
     node = node->children[0];
   return node->kind == FL_NODE_REFERENCE || node->kind == FL_NODE_SUBSCRIPT ||
          node->kind == FL_NODE_MEMBER || (node->kind == FL_NODE_PREFIX && node->name[0] == '*');
@@ -100,7 +49,7 @@ static Place find_place (FlDryState *self, const FlNode *node);
 static Place
 find_element (FlDryState *self, const FlNode *node)
 {
-  guint base = is_pointer (node->children[1]->type) ? 1 : 0;
+  guint base = fl_node_type_is_address (node->children[1]->type) ? 1 : 0;
   FlDryValue pointer = fl_dry_evaluate (self, node->children[base]);
   FlDryValue index = fl_dry_evaluate (self, node->children[1 - base]);
 
@@ -111,8 +60,9 @@ static Place
 find_part (FlDryState *self, const FlNode *node)
 {
   const FlNode *whole = node->children[0];
-  Place place = is_pointer (whole->type) ? (Place){ .pointer = fl_dry_evaluate (self, whole) }
-                                         : find_place (self, whole);
+  Place place = fl_node_type_is_address (whole->type)
+                    ? (Place){ .pointer = fl_dry_evaluate (self, whole) }
+                    : find_place (self, whole);
 
   if (node->kind == FL_NODE_SWIZZLE)
     place.swizzle = node;
@@ -157,14 +107,15 @@ load (FlDryState *self, const Place *place, const FlNode *node)
   FlDryValue value;
 
   if (place->variable != NULL)
-    return place->swizzle != NULL ? take_lanes (place->variable, place->swizzle) : *place->variable;
+    return place->swizzle != NULL ? fl_dry_take_lanes (place->variable, place->swizzle)
+                                  : *place->variable;
   if (node->type->class == FL_CLASS_ARRAY)
     return place->pointer;
   fl_dry_state_touch (self, node, &place->pointer, node->type->size_bytes, NULL);
   value = fl_dry_state_peek (self, &place->pointer, node->type);
   return place->swizzle != NULL && place->pointer.memory != NULL &&
                  place->pointer.memory->layout != NULL
-             ? take_lanes (&value, place->swizzle)
+             ? fl_dry_take_lanes (&value, place->swizzle)
              : value;
 }
 
@@ -180,60 +131,9 @@ store (FlDryState *self, const Place *place, const FlNode *node, const FlDryValu
   } else {
     variable->origins |= value->origins;
     for (guint i = 0; i < MIN (place->swizzle->type->lanes, FL_DRY_LANES); i++)
-      if (find_lane (place->swizzle, i) < FL_DRY_LANES)
-        variable->lanes[find_lane (place->swizzle, i)] = value->lanes[i];
+      if (fl_swizzle_find_lane (place->swizzle, i) < FL_DRY_LANES)
+        variable->lanes[fl_swizzle_find_lane (place->swizzle, i)] = value->lanes[i];
   }
-}
-
-/* A negative number that has become a size_t is greater than any other. */
-static FlRange
-as_compared (FlRange range, const FlNodeType *type)
-{
-  if (type->class != FL_CLASS_NUMBER || type->element != FL_ELEMENT_ULONG || range.low >= 0)
-    return range;
-  return (FlRange){ range.high < 0 ? 0x1p63 : 0, INFINITY };
-}
-
-static FlDryValue
-apply_to_pointers (const FlNode *node, const FlDryValue *left, const FlDryValue *right)
-{
-  const FlNodeType *left_type = node->children[0]->type;
-  const FlNodeType *right_type = node->children[1]->type;
-  double sign = node->name[0] == '-' ? -1 : 1;
-  gboolean is_one_object = left->memory != NULL && left->memory == right->memory;
-
-  if (is_pointer (node->type) && is_pointer (left_type))
-    return fl_dry_value_advance (*left, right, sign * left_type->target->size_bytes);
-  if (is_pointer (node->type))
-    return fl_dry_value_advance (*right, left, right_type->target->size_bytes);
-  if (is_one_object && fl_operator_is_comparison (node->name))
-    return fl_dry_value_new (fl_range_apply (node->name, left->lanes[0], right->lanes[0], TRUE),
-                             left->origins | right->origins);
-  return fl_dry_value_unknown (node->type, left->origins | right->origins);
-}
-
-static FlDryValue
-apply (FlDryState *self, const FlNode *node, const FlDryValue *left, const FlDryValue *right)
-{
-  const FlNodeType *type = node->children[0]->type;
-  gboolean is_whole =
-      !fl_node_type_is_float (type) && !fl_node_type_is_float (node->children[1]->type);
-  gboolean compares = fl_operator_is_comparison (node->name);
-  FlDryValue result = fl_dry_value_new (FL_RANGE_ANY, left->origins | right->origins);
-
-  if (is_pointer (type) || is_pointer (node->children[1]->type))
-    return apply_to_pointers (node, left, right);
-  if (is_whole && (node->name[0] == '/' || node->name[0] == '%') && right->lanes[0].low == 0 &&
-      isfinite (right->lanes[0].high))
-    self->run->zero_divisors |= right->origins;
-  for (guint i = 0; i < CLAMP (type->lanes, 1, FL_DRY_LANES); i++) {
-    FlRange one = compares ? as_compared (left->lanes[i], type) : left->lanes[i];
-    FlRange other = compares ? as_compared (right->lanes[i], type) : right->lanes[i];
-    FlRange lane = fl_range_apply (node->name, one, other, is_whole);
-
-    result.lanes[i] = compares && type->lanes > 1 ? (FlRange){ -lane.high, -lane.low } : lane;
-  }
-  return fl_dry_value_convert (result, node->type, node->type);
 }
 
 static FlDryValue
@@ -249,8 +149,8 @@ update (FlDryState *self, const FlNode *node)
   if (node->name[0] != '=')
     before = load (self, &place, target);
   if (node->kind == FL_NODE_ASSIGNMENT && node->name[0] != '=')
-    after = apply (self, node, &before, &after);
-  else if (node->kind != FL_NODE_ASSIGNMENT && is_pointer (node->type))
+    after = fl_dry_apply (self, node, &before, &after);
+  else if (node->kind != FL_NODE_ASSIGNMENT && fl_node_type_is_address (node->type))
     after = fl_dry_value_advance (before, &after, node->type->target->size_bytes);
   else if (node->kind != FL_NODE_ASSIGNMENT)
     after = fl_dry_value_convert (fl_dry_value_advance (before, &after, 1), node->type, node->type);
@@ -343,7 +243,7 @@ apply_binary (FlDryState *self, const FlNode *node)
     return apply_logic (self, node);
   left = fl_dry_evaluate (self, node->children[0]);
   right = fl_dry_evaluate (self, node->children[1]);
-  return node->name[0] == ',' ? right : apply (self, node, &left, &right);
+  return node->name[0] == ',' ? right : fl_dry_apply (self, node, &left, &right);
 }
 
 static FlDryValue
@@ -417,7 +317,7 @@ evaluate_node (FlDryState *self, const FlNode *node)
   FlDryValue value;
 
   if (node->kind == FL_NODE_CONSTANT)
-    return read_constant (self, node);
+    return fl_dry_read_constant (self, node);
   if (node->kind == FL_NODE_CALL)
     return call (self, node);
   if (node->kind != FL_NODE_REFERENCE && node->n_children == 0)
@@ -438,7 +338,7 @@ evaluate_node (FlDryState *self, const FlNode *node)
     return fl_dry_value_convert (value, node->children[0]->type, node->type);
   case FL_NODE_SWIZZLE:
     value = fl_dry_evaluate (self, node->children[0]);
-    return take_lanes (&value, node);
+    return fl_dry_take_lanes (&value, node);
   case FL_NODE_PREFIX:
     return apply_prefix (self, node);
   case FL_NODE_BINARY:
@@ -472,7 +372,7 @@ fl_dry_test (FlDryState *self, const FlNode *condition)
 {
   FlDryValue value = fl_dry_evaluate (self, condition);
 
-  if (is_pointer (condition->type))
+  if (fl_node_type_is_address (condition->type))
     return fl_dry_value_convert (value, condition->type, &(FlNodeType){ .class = FL_CLASS_BOOL });
   return fl_dry_value_new (
       condition->type->lanes > 1 ? FL_RANGE_EITHER : fl_range_test (value.lanes[0]), value.origins);

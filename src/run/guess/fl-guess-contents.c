@@ -59,12 +59,10 @@ choose (FlPlan *self, const FlFitting *fitting, guint argument)
   gboolean is_float = fl_element_is_float (buffer->element);
   FlDryContents *contents = &self->contents[argument];
 
-  if (size_bytes < 4 || buffer->channels > 1)
+  if (size_bytes < 4 || buffer->channels > 1 || (is_float && !is_searched (self, buffer, argument)))
     return FALSE;
   if (is_searched (self, buffer, argument))
     *contents = (FlDryContents){ .step = is_float ? SORTED_FLOAT_STEP : 1 };
-  else if (is_float)
-    return FALSE;
   else if (end == size_bytes && buffer->use == FL_USE_INPUT && role != FL_SCALAR_OTHER)
     contents->range = fl_range_exactly (
         (double) fl_scalar_role_get_value (role, &fitting->extent, self->launch, 0));

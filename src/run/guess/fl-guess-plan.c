@@ -199,6 +199,7 @@ judge_object (FlPlan *self, const FlFitting *fitting, const FlDryObject *object)
 
   if (n_faults > 0 || object->has_conflict) {
     penalise (self, n_faults * PENALTY_FAULT + object->has_conflict * PENALTY_CONFLICT, suspects);
+    self->is_too_large |= n_faults > 0;
     self->needs_other_group |= (object->offsets & FL_ORIGIN_LOCAL_SIZE) != 0;
   }
   if (object->space == FL_SPACE_LOCAL && object->read_end > object->write_end &&
@@ -238,8 +239,10 @@ fl_plan_try (FlPlan *self, FlFitting *fitting, guint64 steps)
     penalise (self, PENALTY_CONFLICT, run->barrier_conditions);
   if (run->zero_divisors != 0)
     penalise (self, PENALTY_FAULT, run->zero_divisors);
-  if (!fitting->is_sized_by_user && fl_plan_is_too_long (self))
+  if (!fitting->is_sized_by_user && fl_plan_is_too_long (self)) {
     penalise (self, PENALTY_FAULT, run->loop_bounds);
+    self->is_too_large = TRUE;
+  }
   if (!run->has_effect && !run->is_too_long)
     penalise (self, PENALTY_NO_EFFECT, run->conditions | run->loop_bounds);
   if (run->busy_share < LEAST_BUSY_SHARE)

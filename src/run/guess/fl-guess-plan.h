@@ -36,6 +36,7 @@ typedef struct {
   FlDryRun *run;
   guint penalty;
   FlOrigins suspects; /* What the penalty depends on. */
+  gboolean is_too_large; /* For some memory, or to be checked soon. */
   gboolean needs_larger_group;
   gboolean needs_other_group;
   double bytes; /* Of all buffers, as far as they are touched. */

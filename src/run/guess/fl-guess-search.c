@@ -99,7 +99,30 @@ try_values (Round *self, const FlScalar *scalar, const double *values, guint cou
   }
 }
 
-/* A radius or a shift of 0 would cure a stray read by removing it, so 0 may only open a branch. */
+/* A smaller filter would only hide a stray read, and a picture's sides are no longer in doubt. */
+static gboolean
+may_search (const FlFitting *fitting, const FlScalar *scalar)
+{
+  if (scalar->role >= FL_SCALAR_WIDTH)
+    return scalar->role != FL_SCALAR_SIDES && !fitting->extent.is_given;
+  return scalar->role != FL_SCALAR_RADIUS && scalar->role != FL_SCALAR_WINDOW;
+}
+
+/* A smaller size turns work-items away before they can race or read what nothing wrote. Only in a
+ * kernel for one group may it simply not have matched that group. */
+static double
+find_least_value (const Round *self, const FlScalar *scalar)
+{
+  if (!fl_scalar_role_is_size (scalar->role))
+    return 2;
+  if (self->plan->is_too_large)
+    return LEAST_SIZE;
+  if (self->fitting->signature->hints.asks_only_local_id)
+    return (double) fl_launch_count_group (self->plan->launch);
+  return fl_scalar_get (scalar, self->plan->launch, 0);
+}
+
+/* A shift of 0 would cure a stray read by removing it, so 0 may only open a branch. */
 static void
 change_scalar (Round *self, const FlScalar *scalar, gboolean is_suspect)
 {
@@ -125,11 +148,9 @@ change_scalar (Round *self, const FlScalar *scalar, gboolean is_suspect)
                      16,
                      256 };
   double modes[] = { now, 0, 1, 2, 3, 4, 8, width };
-  gboolean is_filter = scalar->role == FL_SCALAR_RADIUS || scalar->role == FL_SCALAR_WINDOW;
 
-  if (is_suspect && !is_filter && scalar->role != FL_SCALAR_SIDES)
-    try_values (self, scalar, sizes, G_N_ELEMENTS (sizes),
-                fl_scalar_role_is_size (scalar->role) ? LEAST_SIZE : 2);
+  if (is_suspect && may_search (self->fitting, scalar))
+    try_values (self, scalar, sizes, G_N_ELEMENTS (sizes), find_least_value (self, scalar));
   if (scalar->role <= FL_SCALAR_START && misses_accesses (self->plan))
     try_values (self, scalar, modes, G_N_ELEMENTS (modes),
                 self->plan->run->has_effect && is_suspect);
