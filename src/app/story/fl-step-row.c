@@ -9,6 +9,9 @@
 #define INDENT_PIXELS 7
 #define MOST_INDENTS 4
 
+/* With the gap before it, this is as wide as a row's own value. */
+#define VALUE_CHARACTERS 8
+
 struct _FlStepRow {
   GtkListBoxRow parent_instance;
 
@@ -151,13 +154,14 @@ make_lanes (const FlStoryStep *step)
   gtk_widget_add_css_class (GTK_WIDGET (grid), "numeric");
   for (guint lane = 0; lane < step->site->lanes; lane++) {
     GtkWidget *device = make_label (format_side (step, FL_SIDE_DEVICE, lane, TRUE), 1);
+    GtkWidget *cpu = make_label (format_side (step, FL_SIDE_CPU, lane, TRUE), 1);
 
+    gtk_label_set_width_chars (GTK_LABEL (cpu), VALUE_CHARACTERS);
     gtk_widget_set_hexpand (device, TRUE);
     gtk_grid_attach (grid, make_label (fl_story_step_name_lane (step, lane), 0), 0, (int) lane, 1,
                      1);
     gtk_grid_attach (grid, device, 1, (int) lane, 1, 1);
-    gtk_grid_attach (grid, make_label (format_side (step, FL_SIDE_CPU, lane, TRUE), 1), 2,
-                     (int) lane, 1, 1);
+    gtk_grid_attach (grid, cpu, 2, (int) lane, 1, 1);
   }
   return GTK_WIDGET (grid);
 }

@@ -18,6 +18,7 @@ typedef struct {
   guint buffer;
   gsize cell;
   guint component;
+  guint64 value; /* On the device. */
 } Question;
 
 struct _FlStoryPanel {
@@ -165,9 +166,10 @@ is_playing (FlStoryPanel *self)
   return playing;
 }
 
-/* While a case repeats, all its frames have one story. */
+/* The frames of a case that repeats have one story, unless the user stops at one with another
+ * value. */
 static gboolean
-was_asked (FlStoryPanel *self, const FlSelectedCell *selected)
+was_asked (FlStoryPanel *self, const FlSelectedCell *selected, const FlCell *cell)
 {
   const Question *asked = &self->asked;
   const FlFrame *frame = selected->frame;
@@ -177,7 +179,10 @@ was_asked (FlStoryPanel *self, const FlSelectedCell *selected)
     return FALSE;
   if (frame->basis.repeats && is_playing (self))
     return TRUE;
-  return asked->frame_number == frame->number && asked->component == selected->component;
+  if (asked->component != selected->component)
+    return FALSE;
+  return frame->basis.repeats ? asked->value == fl_cell_get_actual (cell)
+                              : asked->frame_number == frame->number;
 }
 
 static void
@@ -194,7 +199,8 @@ ask (FlStoryPanel *self, const FlSelectedCell *selected, const FlCell *cell)
                             .frame_number = frame->number,
                             .buffer = selected->buffer,
                             .cell = selected->cell,
-                            .component = selected->component };
+                            .component = selected->component,
+                            .value = fl_cell_get_actual (cell) };
   fl_story_state_explain (self->state, frame, cell);
 }
 
@@ -221,7 +227,7 @@ consider (FlStoryPanel *self, const FlSelectedCell *selected)
     give_up (self, _ ("Waiting for the check of the kernel…"), TRUE);
   else if (is_playing (self) && !frame->basis.repeats)
     give_up (self, NULL, FALSE);
-  else if (!was_asked (self, selected) && gtk_widget_get_mapped (GTK_WIDGET (self)))
+  else if (!was_asked (self, selected, &cell) && gtk_widget_get_mapped (GTK_WIDGET (self)))
     ask (self, selected, &cell);
 }
 
@@ -238,6 +244,16 @@ update (FlStoryPanel *self)
     give_up (self, NULL, FALSE);
   else if (!self->shows_origin || is_moving || selected.frame->simulation != self->asked.simulation)
     consider (self, &selected);
+}
+
+/* On the way to another buffer, a painting may have no selection although the viewer has one. */
+static void
+on_painted (FlStoryPanel *self)
+{
+  FlSelectedCell selected;
+
+  if (fl_viewer_get_selected (self->host.viewer, &selected))
+    update (self);
 }
 
 static void
@@ -301,7 +317,7 @@ fl_story_panel_new (const FlStoryHost *host)
   fl_step_list_set_state (self->steps, self->state);
   fl_connect (self->state, "changed", on_changed, self);
   fl_connect (host->viewer, "selection-changed", on_selection_changed, self);
-  fl_connect (fl_viewer_get_canvas (host->viewer), "painted", update, self);
+  fl_connect (fl_viewer_get_canvas (host->viewer), "painted", on_painted, self);
   if (host->shows_run)
     fl_connect (fl_workspace_get_run (host->workspace), "notify::playing", update, self);
   g_signal_connect_after (self, "map", G_CALLBACK (update), NULL);
