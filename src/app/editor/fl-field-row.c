@@ -60,7 +60,7 @@ static void
 show_text (FlFieldRow *self, const char *text)
 {
   GtkEditable *entry = GTK_EDITABLE (self->control);
-  g_autofree char *placeholder = fl_case_field_describe_blank (&self->field);
+  g_autofree char *placeholder = *text == '\0' ? fl_case_field_describe_blank (&self->field) : NULL;
 
   gtk_entry_set_placeholder_text (GTK_ENTRY (entry), placeholder);
   gtk_widget_remove_css_class (self->control, "error");
