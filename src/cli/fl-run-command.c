@@ -1,6 +1,9 @@
+#include "fl-check-printer.h"
 #include "fl-diagnosis-printer.h"
 #include "fl-error.h"
+#include "fl-json-guesses.h"
 #include "fl-json.h"
+#include "fl-run-check.h"
 #include "fl-trace-command.h"
 #include "fl-trial.h"
 
@@ -69,6 +72,17 @@ diagnose (FlCommand *command, const FlRunRequest *request, FlDeviceInfo *device,
   return diagnosis;
 }
 
+/* The trial of a diagnosis leaves the kernel's check to it. */
+static void
+correct_status (FlCommand *command, FlRunResult *trial, const FlDiagnosis *diagnosis)
+{
+  FlStatus status;
+
+  trial->totals.kernel = fl_diagnosis_summarise_kernel (diagnosis);
+  status = fl_totals_get_status (&trial->totals, trial->error);
+  json_object_set_string_member (command->result, "status", fl_status_id (status));
+}
+
 static void
 save_report (FlCommand *command, const FlRunRequest *request, FlDeviceInfo *device,
              const FlRunResult *trial, FlDiagnosis *diagnosis, int *exit_status)
@@ -96,11 +110,12 @@ try_one (FlCommand *command, FlRunRequest *request, FlDeviceInfo *device, FlDraf
   FlStatus status;
 
   /* The diagnosis takes over the trial's workers, with what they have built, and its check. */
-  if (is_diagnosing (command) && draft != NULL) {
+  if (is_diagnosing (command) && draft != NULL)
     workers = fl_worker_cache_new ();
-    request->run.check_timing = FL_CHECK_AT_ONCE;
-  }
   request->run.worker_cache = workers;
+  request->run.check_timing = FL_CHECK_AT_ONCE;
+  request->run.check_kernel = is_diagnosing (command) ? NULL : fl_check_run;
+  request->run.check_cancellable = fl_interrupt_get_cancellable ();
 
   if (draft == NULL || fl_run_request_use (request, draft, device, &trial.error)) {
     introduce (command, request, device);
@@ -108,8 +123,14 @@ try_one (FlCommand *command, FlRunRequest *request, FlDeviceInfo *device, FlDraf
     fl_trial_save_pictures (&trial, request, &picture_error);
   }
   exit_status = conclude (command, request, device, &trial);
+  if (draft != NULL)
+    fl_json_set_guessed (command->result, draft);
   if (is_diagnosing (command))
     diagnosis = diagnose (command, request, device, &trial, &exit_status);
+  else if (draft != NULL)
+    fl_command_print_kernel_check (command, trial.kernel_check);
+  if (diagnosis != NULL && draft != NULL)
+    correct_status (command, &trial, diagnosis);
   if (request->report_path != NULL &&
       (is_diagnosing (command) ? diagnosis != NULL
                                : trial.error == NULL || fl_error_is_symptom (trial.error)))
@@ -138,7 +159,8 @@ static void
 try_all (FlCommand *command, FlRunRequest *request, FlDeviceInfo *device, GPtrArray *drafts,
          Total *total)
 {
-  static const char *const lifted[] = { "pattern", "verdict", "causes", "experiments" };
+  static const char *const lifted[] = { "pattern",  "verdict",      "causes", "experiments",
+                                        "findings", "kernel_check", "guessed" };
   JsonObject *result = command->result;
   JsonArray *tests = json_array_new ();
   g_autofree char *message = NULL;
