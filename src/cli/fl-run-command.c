@@ -105,14 +105,17 @@ try_one (FlCommand *command, FlRunRequest *request, FlDeviceInfo *device, FlDraf
   g_auto (FlRunResult) trial = { .totals.plant = request->run.plant };
   g_autoptr (FlDiagnosis) diagnosis = NULL;
   g_autoptr (GError) picture_error = NULL;
-  g_autoptr (FlWorkerCache) workers = NULL;
+  FlWorkerCache *workers = request->run.worker_cache;
+  g_autoptr (FlWorkerCache) own_workers = NULL;
   int exit_status;
   FlStatus status;
 
-  /* The diagnosis takes over the trial's workers, with what they have built, and its check. */
-  if (is_diagnosing (command) && draft != NULL)
-    workers = fl_worker_cache_new ();
-  request->run.worker_cache = workers;
+  /* The diagnosis takes over the trial's workers, with what they have built, and its check. They
+   * may have run a faulty kernel by then, so the next test does not get them. */
+  if (is_diagnosing (command) && draft != NULL) {
+    own_workers = fl_worker_cache_new_child (workers);
+    request->run.worker_cache = own_workers;
+  }
   request->run.check_timing = FL_CHECK_AT_ONCE;
   request->run.check_kernel = is_diagnosing (command) ? NULL : fl_check_run;
   request->run.check_cancellable = fl_interrupt_get_cancellable ();
@@ -136,7 +139,7 @@ try_one (FlCommand *command, FlRunRequest *request, FlDeviceInfo *device, FlDraf
                                : trial.error == NULL || fl_error_is_symptom (trial.error)))
     save_report (command, request, device, &trial, diagnosis, &exit_status);
 
-  request->run.worker_cache = NULL;
+  request->run.worker_cache = workers;
 
   status = fl_totals_get_status (&trial.totals, trial.error);
   /* Told last, so that a picture which cannot be saved costs neither the verdict nor the report. */
@@ -195,6 +198,7 @@ fl_run_command (FlCommand *command)
   g_auto (FlRunRequest) request = { 0 };
   g_auto (FlRunResult) failure = { 0 };
   g_autoptr (GPtrArray) drafts = NULL;
+  g_autoptr (FlWorkerCache) workers = fl_worker_cache_new ();
   FlDeviceInfo *device = NULL;
   Total total = { 0 };
 
@@ -203,8 +207,10 @@ fl_run_command (FlCommand *command)
     return fl_trace_command (command, &request);
   if (failure.error == NULL)
     device = fl_command_choose_device (command, &failure.error);
-  if (device != NULL && request.path != NULL)
+  if (device != NULL && request.path != NULL) {
+    request.run.worker_cache = workers;
     drafts = fl_run_request_open (&request, command, device, &failure.error);
+  }
   if (failure.error != NULL) {
     failure.totals.plant = request.run.plant;
     return conclude (command, &request, device, &failure);

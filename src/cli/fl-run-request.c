@@ -269,7 +269,9 @@ override_references (const FlRunRequest *self, GPtrArray *drafts, GError **error
 GPtrArray *
 fl_run_request_open (FlRunRequest *self, FlCommand *command, FlDeviceInfo *device, GError **error)
 {
-  FlBuilder builder = { .device = device, .wait = { .timeout_seconds = command->timeout_seconds } };
+  FlBuilder builder = { .device = device,
+                        .wait = { .timeout_seconds = command->timeout_seconds,
+                                  .cache = self->run.worker_cache } };
   FlOpenRequest request = {
     .path = self->path,
     .options = self->build_options,

@@ -118,6 +118,16 @@ may_hold_state (const FlProgram *program)
   return program->spirv != NULL || fl_code_matches (program->options->str, pattern);
 }
 
+/* A header that the driver reads itself may have changed since the last build. */
+static gboolean
+can_be_reused (const FlProgram *program)
+{
+  for (guint i = 0; i < program->sources->len && program->spirv == NULL; i++)
+    if (fl_code_matches (fl_program_source (program, i)->text, "#\\s*include"))
+      return FALSE;
+  return !may_hold_state (program);
+}
+
 static void
 release_spares (FlProgramTable *self)
 {
@@ -128,7 +138,7 @@ release_spares (FlProgramTable *self)
 
     if (entry->n_numbers > 0)
       continue;
-    if (kept < FL_MAX_SPARE_PROGRAMS && !may_hold_state (entry->program)) {
+    if (kept < FL_MAX_SPARE_PROGRAMS && can_be_reused (entry->program)) {
       kept++;
       continue;
     }
@@ -142,7 +152,7 @@ release_spares (FlProgramTable *self)
 static Entry *
 steal_equal (FlProgramTable *self, const FlProgram *program)
 {
-  if (may_hold_state (program))
+  if (!can_be_reused (program))
     return NULL;
   for (guint i = 0; i < self->entries->len; i++) {
     const Entry *entry = g_ptr_array_index (self->entries, i);

@@ -52,12 +52,15 @@ typedef struct {
   guint buffer;
 } Reach;
 
-static gboolean
-is_reached (gsize cell, gpointer data)
+static guint8
+mark_reached (gsize cell, gpointer data)
 {
   const Reach *reach = data;
+  FlWriterKind writer = fl_taint_find_worst_writer (&reach->taint, reach->buffer, cell);
 
-  return fl_taint_wrote_cell (&reach->taint, reach->buffer, cell);
+  if (writer == FL_WRITER_MARKED)
+    return FL_CELL_IN_SET | FL_CELL_STRONG;
+  return writer == FL_WRITER_IN_MARKED_GROUP ? FL_CELL_IN_SET : 0;
 }
 
 static void
@@ -82,7 +85,7 @@ find_reach (FlKernelCheck *self)
     const FlBuffer *buffer = fl_case_buffer (checked->work, reach.buffer);
 
     if (buffer->use == FL_USE_OUTPUT)
-      fl_cell_set_add_buffer (&self->reached, reach.buffer, fl_buffer_cells (buffer), is_reached,
+      fl_cell_set_add_buffer (&self->reached, reach.buffer, fl_buffer_cells (buffer), mark_reached,
                               &reach);
   }
 }
@@ -141,20 +144,23 @@ run_checker (FlDeviceInfo *device, const FlRunOptions *options, GCancellable *ca
 FlKernelCheck *
 fl_check_draft (FlDeviceInfo *device, const FlRunOptions *options, GCancellable *cancellable)
 {
-  g_autoptr (FlWorkerCache) workers = fl_worker_cache_new ();
+  g_autoptr (FlWorkerCache) workers = fl_worker_cache_new_child (fl_worker_cache_get_lasting ());
   FlRunOptions own = *options;
   g_autoptr (GError) error = NULL;
   g_autoptr (FlCheckReport) report = NULL;
+  FlKernelCheck *self;
 
-  if (own.worker_cache == NULL)
-    own.worker_cache = workers;
+  own.worker_cache = workers;
   report = run_checker (device, &own, cancellable, &error);
   if (report == NULL)
     return fl_kernel_check_new_unchecked (error);
-  return weigh (
+  self = weigh (
       &(FlCheckedRunInput){
           .device = device, .options = &own, .report = report, .cancellable = cancellable },
       device->type != FL_DEVICE_CPU);
+  if (!fl_check_report_may_write_outside (report))
+    fl_worker_cache_hand_over (workers);
+  return self;
 }
 
 const FlDiagnosis *

@@ -5,6 +5,7 @@
 #include "fl-layout-check.h"
 #include "fl-realise.h"
 #include "fl-resolve-types.h"
+#include "fl-worker-cache.h"
 
 FlClcOptions
 fl_builder_get_clc_options (const FlBuilder *self)
@@ -48,11 +49,19 @@ fl_inspect_kernels (FlWorker *worker, const FlCase *work, gboolean all_types, GE
 GPtrArray *
 fl_inspect_case (const FlCase *work, const FlBuilder *builder, GError **error)
 {
-  g_autoptr (FlWorker) worker = fl_worker_open (builder->device, &builder->wait, error);
+  const FlWaitOptions *wait = &builder->wait;
+  g_autoptr (FlWorker) worker =
+      wait->cache != NULL ? fl_worker_cache_take (wait->cache, builder->device, wait, error)
+                          : fl_worker_open (builder->device, wait, error);
+  GPtrArray *signatures = NULL;
 
-  if (worker == NULL || !fl_build_case (worker, builder->device, work, error))
+  if (worker == NULL)
     return NULL;
-  return describe_kernels (worker, work, TRUE, error);
+  if (fl_build_case (worker, builder->device, work, error))
+    signatures = describe_kernels (worker, work, TRUE, error);
+  if (wait->cache != NULL)
+    fl_worker_cache_give_back (wait->cache, g_steal_pointer (&worker));
+  return signatures;
 }
 
 GPtrArray *

@@ -4,6 +4,7 @@
 /* A worker's shared pool only grows, by a block for each new size. */
 #define MAX_POOL_BYTES ((gsize) 256 << 20)
 #define SPARE_ONE_IN 32
+#define CANCELLED_TIMEOUT_SECONDS 1
 
 typedef struct {
   char *key;
@@ -12,7 +13,8 @@ typedef struct {
 
 struct _FlWorkerCache {
   GMutex lock;
-  GPtrArray *idle; /* Idle, the oldest first. */
+  GPtrArray *idle;       /* Idle, the oldest first. */
+  FlWorkerCache *parent; /* Or NULL. */
 };
 
 static void
@@ -36,6 +38,25 @@ fl_worker_cache_new (void)
 }
 
 FlWorkerCache *
+fl_worker_cache_new_child (FlWorkerCache *parent)
+{
+  FlWorkerCache *self = fl_worker_cache_new ();
+
+  self->parent = parent != NULL ? fl_worker_cache_ref (parent) : NULL;
+  return self;
+}
+
+FlWorkerCache *
+fl_worker_cache_get_lasting (void)
+{
+  static FlWorkerCache *lasting;
+
+  if (g_once_init_enter (&lasting))
+    g_once_init_leave (&lasting, fl_worker_cache_new ());
+  return lasting;
+}
+
+FlWorkerCache *
 fl_worker_cache_ref (FlWorkerCache *self)
 {
   return g_atomic_rc_box_acquire (self);
@@ -47,6 +68,7 @@ clear (gpointer data)
   FlWorkerCache *self = data;
 
   g_ptr_array_unref (self->idle);
+  g_clear_pointer (&self->parent, fl_worker_cache_unref);
   g_mutex_clear (&self->lock);
 }
 
@@ -103,6 +125,8 @@ fl_worker_cache_take (FlWorkerCache *self, const FlDeviceInfo *device, const FlW
   g_autoptr (Idle) idle = steal_newest (self, device);
   g_autoptr (GError) cause = NULL;
 
+  if (idle == NULL && self->parent != NULL)
+    return fl_worker_cache_take (self->parent, device, wait, error);
   if (idle == NULL)
     return fl_worker_open (device, wait, error);
 
@@ -135,24 +159,10 @@ prepare_to_keep (FlWorker *worker, const FlWaitOptions *wait, GError **error)
   return fl_worker_reset (worker, wait, error);
 }
 
-void
-fl_worker_cache_give_back (FlWorkerCache *self, FlWorker *worker)
+static void
+keep (FlWorkerCache *self, Idle *idle)
 {
-  const FlDeviceInfo *device = fl_worker_get_device (worker);
-  const FlWaitOptions *wait = fl_worker_get_wait (worker);
-  FlWaitOptions quietly = { .timeout_seconds = wait->timeout_seconds,
-                            .cancellable = wait->cancellable };
-  g_autoptr (GError) cause = NULL;
-  Idle *idle, *oldest = NULL;
-
-  if (!prepare_to_keep (worker, &quietly, &cause)) {
-    g_debug ("Not keeping a worker of “%s”: %s", device->name, cause->message);
-    fl_worker_free (worker);
-    return;
-  }
-  fl_worker_set_idle (worker);
-  idle = g_new (Idle, 1);
-  *idle = (Idle){ .key = make_key (device), .worker = worker };
+  Idle *oldest = NULL;
 
   g_mutex_lock (&self->lock);
   g_ptr_array_add (self->idle, idle);
@@ -165,4 +175,43 @@ fl_worker_cache_give_back (FlWorkerCache *self, FlWorker *worker)
     g_debug ("Ending the worker that has been idle longest");
     idle_free (oldest);
   }
+}
+
+void
+fl_worker_cache_give_back (FlWorkerCache *self, FlWorker *worker)
+{
+  const FlDeviceInfo *device = fl_worker_get_device (worker);
+  const FlWaitOptions *wait = fl_worker_get_wait (worker);
+  FlWaitOptions quietly = { .timeout_seconds = wait->timeout_seconds,
+                            .cancellable = wait->cancellable };
+  g_autoptr (GError) cause = NULL;
+  Idle *idle;
+
+  /* A run ends by being cancelled, and a worker that was not busy then is still of use. */
+  if (g_cancellable_is_cancelled (wait->cancellable))
+    quietly = (FlWaitOptions){ .timeout_seconds = CANCELLED_TIMEOUT_SECONDS };
+  if (!prepare_to_keep (worker, &quietly, &cause)) {
+    g_debug ("Not keeping a worker of “%s”: %s", device->name, cause->message);
+    fl_worker_free (worker);
+    return;
+  }
+  fl_worker_set_idle (worker);
+  idle = g_new (Idle, 1);
+  *idle = (Idle){ .key = make_key (device), .worker = worker };
+  keep (self, idle);
+}
+
+void
+fl_worker_cache_hand_over (FlWorkerCache *self)
+{
+  g_autofree gpointer *handed = NULL;
+  gsize count;
+
+  if (self->parent == NULL)
+    return;
+  g_mutex_lock (&self->lock);
+  handed = g_ptr_array_steal (self->idle, &count);
+  g_mutex_unlock (&self->lock);
+  for (gsize i = 0; i < count; i++)
+    keep (self->parent, handed[i]);
 }

@@ -9,6 +9,16 @@
 #define FL_MAX_IDLE_WORKERS 6
 
 FlWorkerCache *fl_worker_cache_new (void);
+
+/* It takes workers from @parent, which may be NULL, when it has none of its own. They return there
+ * only by fl_worker_cache_hand_over(), so that a kernel can first be shown to have done no harm. */
+FlWorkerCache *fl_worker_cache_new_child (FlWorkerCache *parent);
+void fl_worker_cache_hand_over (FlWorkerCache *self);
+
+/* The program's own, for a kernel that is built and run again and again as it is edited. A driver's
+ * first build in a process takes several times as long as the next. It is never freed. */
+FlWorkerCache *fl_worker_cache_get_lasting (void);
+
 FlWorkerCache *fl_worker_cache_ref (FlWorkerCache *self);
 
 /* The last reference ends the idle workers. */

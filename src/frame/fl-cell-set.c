@@ -18,8 +18,8 @@ fill_range (gsize begin, gsize end, gpointer data)
   gsize count = 0;
 
   for (gsize cell = begin; cell < end; cell++) {
-    filling->mask[cell] = filling->test (cell, filling->data) != FALSE;
-    count += filling->mask[cell];
+    filling->mask[cell] = filling->test (cell, filling->data);
+    count += filling->mask[cell] != 0;
   }
   g_atomic_pointer_add (&filling->count, count);
 }
@@ -37,8 +37,12 @@ fl_cell_set_add_buffer (FlCellSet *self, guint buffer, gsize n_cells, FlCellTest
   if (filling.count == 0)
     return;
   if (self->count == 0) {
+    const guint8 *first = memchr (mask, FL_CELL_IN_SET | FL_CELL_STRONG, n_cells);
+
+    if (first == NULL)
+      first = memchr (mask, FL_CELL_IN_SET, n_cells);
     self->first_buffer = buffer;
-    self->first_cell = (const guint8 *) memchr (mask, TRUE, n_cells) - mask;
+    self->first_cell = first - mask;
   }
   self->count += filling.count;
   self->masks[buffer] = g_bytes_new_take (g_steal_pointer (&mask), n_cells);

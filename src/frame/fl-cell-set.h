@@ -3,17 +3,23 @@
 
 #include "fl-case.h"
 
+/* The bits of a mask. */
+enum {
+  FL_CELL_IN_SET = 1 << 0,
+  FL_CELL_STRONG = 1 << 1, /* Besides. Its maker says what that means. */
+};
+
 /* All zeros is empty. It owns the masks. */
 typedef struct {
-  /* Indexed like the buffers: a byte for each cell, non-zero if it is in the set; or NULL. */
+  /* Indexed like the buffers: a byte for each cell, or NULL. */
   GBytes *masks[FL_MAX_BUFFERS];
   guint64 count;
   guint first_buffer; /* Like the next, only if there is any cell. */
-  gsize first_cell;
+  gsize first_cell;   /* A strong one, if that buffer has any. */
 } FlCellSet;
 
-/* Is called on several threads at once. */
-typedef gboolean FlCellTestFunc (gsize cell, gpointer data);
+/* Returns the cell's bits. It is called on several threads at once. */
+typedef guint8 FlCellTestFunc (gsize cell, gpointer data);
 
 /* Adds the cells of a buffer that pass @test. Each buffer is added once. This uses all cores. */
 void fl_cell_set_add_buffer (FlCellSet *self, guint buffer, gsize n_cells, FlCellTestFunc *test,

@@ -9,18 +9,19 @@ typedef struct {
   double *scales;
 } Opinions;
 
-static gboolean
-is_disputed (gsize cell, gpointer data)
+static guint8
+mark_disputed (gsize cell, gpointer data)
 {
   const Opinions *opinions = data;
 
   for (guint i = 0; i < opinions->count; i++) {
     const FlDiff *diff = &opinions->diffs[i];
 
-    if (fl_diff_grade_cell (diff, cell) == FL_GRADE_WRONG && !fl_diff_is_slight (diff, opinions->scales, cell))
-      return TRUE;
+    if (fl_diff_grade_cell (diff, cell) == FL_GRADE_WRONG &&
+        !fl_diff_is_slight (diff, opinions->scales, cell))
+      return FL_CELL_IN_SET;
   }
-  return FALSE;
+  return 0;
 }
 
 static void
@@ -39,7 +40,7 @@ add_output (FlDissent *self, const FlExpectation *expectation, guint index, FlPo
   if (opinions.count == 0)
     return;
   opinions.scales = fl_diff_measure_scales (&opinions.diffs[0]);
-  fl_cell_set_add_buffer (&self->cells, index, fl_buffer_cells (buffer), is_disputed, &opinions);
+  fl_cell_set_add_buffer (&self->cells, index, fl_buffer_cells (buffer), mark_disputed, &opinions);
   g_free (opinions.scales);
   for (guint i = 0; i < opinions.count; i++)
     fl_diff_clear (&opinions.diffs[i]);

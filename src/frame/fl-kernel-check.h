@@ -30,8 +30,10 @@ typedef struct {
 
   /* The rest is empty if it is unchecked. */
   FlCheckReport *report;
-  guint64 frame_number;        /* The one frame that the report is of, or 0 if it is of all. */
-  FlCellSet reached;           /* Written by the work-items that met a finding which counts. */
+  guint64 frame_number; /* The one frame that the report is of, or 0 if it is of all. */
+  /* Strong cells were written by the work-items that met a finding which counts, and the others by
+   * work-items that share memory with those. */
+  FlCellSet reached;
   gboolean may_reach_any_cell; /* As a race between groups does. */
   gpointer diagnosis;          /* An FlDiagnosis, which this folder does not know. */
   GDestroyNotify free_diagnosis;

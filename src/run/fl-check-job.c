@@ -1,5 +1,7 @@
 #include "fl-check-job.h"
 
+#include "fl-worker-cache.h"
+
 #include <locale.h>
 
 #define N_OUTER_CANCELLABLES 2
@@ -47,6 +49,13 @@ make_check (FlCheckJob *self)
   return check;
 }
 
+static gboolean
+spares_workers (const FlKernelCheck *check)
+{
+  return check != NULL && check->report != NULL &&
+         !fl_check_report_may_write_outside (check->report);
+}
+
 static gpointer
 run (gpointer data)
 {
@@ -58,6 +67,8 @@ run (gpointer data)
   if (g_cancellable_is_cancelled (self->cancellable))
     return NULL;
   g_debug ("The kernel's check has ended, in state %d", check->summary.state);
+  if (self->options->worker_cache != NULL && spares_workers (check))
+    fl_worker_cache_hand_over (self->options->worker_cache);
   if (self->options->on_checked != NULL)
     self->options->on_checked (check, self->options->data);
   g_atomic_pointer_set (&self->result, g_steal_pointer (&check));
@@ -118,4 +129,10 @@ fl_check_job_wait (FlCheckJob *self)
   if (self->thread != NULL)
     g_thread_join (g_steal_pointer (&self->thread));
   return self->result;
+}
+
+gboolean
+fl_check_job_spares_workers (FlCheckJob *self)
+{
+  return spares_workers (fl_check_job_peek (self));
 }

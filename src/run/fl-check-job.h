@@ -25,3 +25,7 @@ void fl_check_job_free (FlCheckJob *self);
  * is running. */
 FlKernelCheck *fl_check_job_peek (FlCheckJob *self);
 FlKernelCheck *fl_check_job_wait (FlCheckJob *self);
+
+/* Whether the kernel has been shown to write nowhere that it must not, so that the workers which
+ * ran it can serve other kernels. */
+gboolean fl_check_job_spares_workers (FlCheckJob *self);

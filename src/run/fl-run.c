@@ -2,6 +2,7 @@
 
 #include "fl-check-job.h"
 #include "fl-kernels.h"
+#include "fl-worker-cache.h"
 
 struct _FlRun {
   FlDeviceInfo *device;
@@ -12,6 +13,7 @@ struct _FlRun {
   FlTotals totals;
   GBytes *ever_wrong;
 
+  FlWorkerCache *workers; /* The run's own, if its kernel is checked. */
   FlCheckJob *check_job;
   const FlCheckTask *checked_task; /* That job's. */
   FlKernelCheck *kernel_check;     /* The latest that has been made. */
@@ -33,6 +35,21 @@ reset_totals (FlRun *self)
     self->totals.plant = fl_plant_of_case (source->simulation->work);
 }
 
+/* The idle workers of a large case would hold much memory, and save little of its time. */
+static void
+choose_workers (FlRun *self)
+{
+  FlRunOptions *options = &self->options;
+
+  if (options->check_kernel == NULL || options->draft == NULL)
+    return;
+  if (!fl_case_is_large (options->draft->work))
+    self->workers = fl_worker_cache_new_child (options->worker_cache);
+  else if (options->worker_cache != NULL)
+    fl_worker_cache_end_idle (options->worker_cache);
+  options->worker_cache = self->workers;
+}
+
 FlRun *
 fl_run_new (FlDeviceInfo *device, const FlRunOptions *options, GCancellable *cancellable,
             GError **error)
@@ -40,8 +57,7 @@ fl_run_new (FlDeviceInfo *device, const FlRunOptions *options, GCancellable *can
   FlWaitOptions wait = { .timeout_seconds = options->timeout_seconds,
                          .cancellable = cancellable,
                          .on_slow = options->on_slow,
-                         .data = options->data,
-                         .cache = options->worker_cache };
+                         .data = options->data };
   g_autoptr (FlRun) self = g_new0 (FlRun, 1);
   g_autofree char *name = NULL;
 
@@ -49,6 +65,8 @@ fl_run_new (FlDeviceInfo *device, const FlRunOptions *options, GCancellable *can
   self->options = *options;
   fl_run_options_hold (&self->options);
   self->pool = fl_pool_new ();
+  choose_workers (self);
+  wait.cache = self->options.worker_cache;
 
   name = fl_run_options_get_name (&self->options);
   g_debug ("Starting %s on %s; planted fault: %s", name, device->name,
@@ -66,10 +84,16 @@ fl_run_new (FlDeviceInfo *device, const FlRunOptions *options, GCancellable *can
 void
 fl_run_free (FlRun *self)
 {
+  gboolean spares_workers =
+      self->check_job != NULL && fl_check_job_spares_workers (self->check_job);
+
   g_clear_pointer (&self->check_job, fl_check_job_free);
   g_clear_pointer (&self->kernel_check, fl_kernel_check_unref);
   if (self->source != NULL)
     self->source->free (self->source);
+  if (self->workers != NULL && spares_workers)
+    fl_worker_cache_hand_over (self->workers);
+  g_clear_pointer (&self->workers, fl_worker_cache_unref);
   g_clear_pointer (&self->ever_wrong, g_bytes_unref);
   fl_run_options_release (&self->options);
   fl_pool_close (self->pool);
@@ -155,12 +179,13 @@ start_check (FlRun *self, const FlFrame *frame, const GError *error)
 {
   g_clear_pointer (&self->check_job, fl_check_job_free);
   self->checked_task = self->source->check_task;
-  self->check_job = fl_check_job_start (&(FlCheckJobInput){ .device = self->device,
-                                                            .options = &self->options,
-                                                            .cancellable = self->source->cancellable,
-                                                            .task = self->source->check_task,
-                                                            .frame = frame,
-                                                            .error = error });
+  self->check_job =
+      fl_check_job_start (&(FlCheckJobInput){ .device = self->device,
+                                              .options = &self->options,
+                                              .cancellable = self->source->cancellable,
+                                              .task = self->source->check_task,
+                                              .frame = frame,
+                                              .error = error });
 }
 
 static void

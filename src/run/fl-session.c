@@ -1,6 +1,7 @@
 #include "fl-session.h"
 
 #include "fl-run-loop.h"
+#include "fl-worker-cache.h"
 
 /* A little faster than a screen's 60 Hz, so that each refresh has a new frame. */
 #define FRAME_PERIOD_US 16000
@@ -257,6 +258,10 @@ run_next (FlSession *self)
   options.data = &pacer;
   fl_run_options_hold (&options);
   g_mutex_unlock (&self->lock);
+  if (options.check_kernel != NULL && options.draft != NULL)
+    options.worker_cache = fl_worker_cache_get_lasting ();
+  else
+    fl_worker_cache_end_idle (fl_worker_cache_get_lasting ());
   run = fl_run_new (device, &options, cancellable, &error);
   fl_run_options_release (&options);
   if (run != NULL)
@@ -316,6 +321,7 @@ fl_session_free (FlSession *self)
   g_mutex_unlock (&self->lock);
   fl_session_start (self, NULL, NULL);
   g_thread_join (self->thread);
+  fl_worker_cache_end_idle (fl_worker_cache_get_lasting ());
 
   fl_session_report_clear (&self->report);
   g_clear_object (&self->cancellable);

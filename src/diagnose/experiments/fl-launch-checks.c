@@ -11,6 +11,9 @@
 #define QUICK_OPERATIONS 1e8
 #define PART_ITEMS 4096
 
+/* In the check of a run, up to so many findings are confirmed in their own work-groups first. */
+#define FEW_FINDINGS 8
+
 #define CAUSES_OF_DISORDER (FL_CAUSES (FL_CAUSE_RACE) | FL_CAUSES (FL_CAUSE_BARRIER_DIVERGENCE))
 
 typedef struct {
@@ -66,22 +69,85 @@ check_elsewhere (FlDiagnosisState *state, const FlCase *work)
 }
 
 static gboolean
-is_confirmed_by_part (FlDiagnosisState *state)
+can_take_parts (const FlDiagnosisState *state)
 {
-  const FlFinding *finding = get_finding (state->report, 0);
-  g_autoptr (FlCase) work = NULL;
-  g_autoptr (FlCheckReport) report = NULL;
-  FlPart part;
+  return fl_case_has_one_launch (state->work) && fl_part_is_possible (state->cpu_work);
+}
 
-  if (!fl_case_has_one_launch (state->work) || !fl_part_is_possible (state->cpu_work))
-    return FALSE;
-  part = fl_part_around (state->work, fl_part_find_group (state->work, &finding->item), PART_ITEMS);
-  work = fl_case_take_parts (state->cpu_work, &part, 1);
+static FlCheckReport *
+check_parts_elsewhere (FlDiagnosisState *state, const FlPart *parts, guint count)
+{
+  g_autoptr (FlCase) work = fl_case_take_parts (state->cpu_work, parts, count);
+
   /* Only the findings are wanted. */
   for (guint i = 0; i < work->buffers->len; i++)
     fl_case_buffer (work, i)->use = FL_USE_INPUT;
-  report = check_elsewhere (state, work);
+  return check_elsewhere (state, work);
+}
+
+static gboolean
+is_confirmed_by_part (FlDiagnosisState *state)
+{
+  const FlFinding *finding = get_finding (state->report, 0);
+  g_autoptr (FlCheckReport) report = NULL;
+  FlPart part;
+
+  if (!can_take_parts (state))
+    return FALSE;
+  part = fl_part_around (state->work, fl_part_find_group (state->work, &finding->item), PART_ITEMS);
+  report = check_parts_elsewhere (state, &part, 1);
   return report != NULL && (list_faults (report) & FL_VARIATIONS (finding->fault));
+}
+
+static gboolean
+has_same_finding (const FlCheckReport *report, const FlFinding *finding)
+{
+  for (guint i = 0; i < report->findings->len; i++)
+    if (get_finding (report, i)->fault == finding->fault &&
+        get_finding (report, i)->site->line == finding->site->line)
+      return TRUE;
+  return FALSE;
+}
+
+/* The work-groups that met the findings. Returns their number, or 0 if one group is not enough for
+ * some finding. */
+static guint
+list_parts (const FlDiagnosisState *state, FlPart parts[FEW_FINDINGS])
+{
+  guint count = 0;
+
+  for (guint i = 0; i < state->report->findings->len; i++) {
+    const FlFinding *finding = get_finding (state->report, i);
+    gboolean is_listed = FALSE;
+
+    if (finding->fault == FL_FAULT_RACE_OF_GROUPS)
+      return 0;
+    parts[count] =
+        fl_part_around (state->work, fl_part_find_group (state->work, &finding->item), 1);
+    for (guint j = 0; j < count; j++)
+      is_listed |= memcmp (&parts[j], &parts[count], sizeof *parts) == 0;
+    count += !is_listed;
+  }
+  return count;
+}
+
+/* Oclgrind runs a few work-groups long before another compiler has built the kernel. */
+static gboolean
+is_confirmed_by_own_groups (FlDiagnosisState *state)
+{
+  guint n_findings = state->report->findings->len;
+  g_autoptr (FlCheckReport) report = NULL;
+  FlPart parts[FEW_FINDINGS];
+  guint n_parts = 0;
+
+  if (n_findings <= FEW_FINDINGS && can_take_parts (state))
+    n_parts = list_parts (state, parts);
+  if (n_parts > 0)
+    report = check_parts_elsewhere (state, parts, n_parts);
+  for (guint i = 0; i < n_findings && report != NULL; i++)
+    if (!has_same_finding (report, get_finding (state->report, i)))
+      return FALSE;
+  return report != NULL;
 }
 
 /* What the suspect's own driver finds or misses may be that driver's fault. */
@@ -93,6 +159,8 @@ needs_other_driver (FlDiagnosisState *state)
   if (report->parted_group != 0)
     return TRUE;
   if (!g_str_equal (report->device->platform, state->device->platform))
+    return FALSE;
+  if (state->record->is_routine && is_confirmed_by_own_groups (state))
     return FALSE;
   if (state->facts.operations <= QUICK_OPERATIONS)
     return report->findings->len > 0 || state->evidence.was_wrong;

@@ -3,6 +3,10 @@
 /* Enough to tell any rule that FlOwners has from the others. */
 #define MOST_CELLS_SAMPLED 4099
 
+/* In a report, a work-item's byte holds its own marks, and above them those of its group. */
+#define FAULT_MARKS (FL_MARK_MEMORY | FL_MARK_ARITHMETIC | FL_MARK_OVERFLOW)
+#define GROUP_MARKS_SHIFT 3
+
 FlCheckReport *
 fl_check_report_ref (FlCheckReport *self)
 {
@@ -35,6 +39,21 @@ fl_check_report_has_fault_of_access (const FlCheckReport *self)
     if (fault < FL_FAULT_UNWRITTEN || fault >= FL_FAULT_IMAGE_FORMAT)
       return TRUE;
   }
+  return FALSE;
+}
+
+gboolean
+fl_check_report_may_write_outside (const FlCheckReport *self)
+{
+  for (guint i = 0; i < self->findings->len; i++) {
+    const FlFinding *finding = &g_array_index (self->findings, FlFinding, i);
+
+    if (finding->fault == FL_FAULT_OUTSIDE && finding->site->kind != FL_SITE_READ)
+      return TRUE;
+  }
+  for (guint i = 0; i < self->checked->launches->len; i++)
+    if (fl_checked_case_launch (self->checked, i)->kernel->unchecked_line > 0)
+      return TRUE;
   return FALSE;
 }
 
@@ -78,10 +97,24 @@ fl_check_report_knows_writers (const FlCheckReport *self, guint buffer)
   return self->checked->places[buffer].granule_bytes > 0;
 }
 
+static guint8
+load_marks (const FlCheckReport *self, guint32 item)
+{
+  return ((const guint8 *) fl_block_data (self->readback->values[self->checked->marks]))[item];
+}
+
 guint8
 fl_check_report_get_marks (const FlCheckReport *self, guint32 item)
 {
-  return ((const guint8 *) fl_block_data (self->readback->values[self->checked->marks]))[item];
+  guint8 marks = load_marks (self, item);
+
+  return (marks | marks >> GROUP_MARKS_SHIFT) & FAULT_MARKS;
+}
+
+guint8
+fl_check_report_get_own_marks (const FlCheckReport *self, guint32 item)
+{
+  return load_marks (self, item) & FAULT_MARKS;
 }
 
 /* A record that makes no sense is of a driver that went wrong, and is passed over. */
@@ -154,7 +187,8 @@ read_groups (FlCheckReport *self, const FlCheckedLaunch *launch, const FlGroupRe
       self->parted_group = first;
     for (guint32 i = 0; i < launch->group_items; i++)
       shared |= marks[first + i];
-    memset (marks + first, shared, launch->group_items);
+    for (guint32 i = 0; i < launch->group_items; i++)
+      marks[first + i] |= (shared & FAULT_MARKS) << GROUP_MARKS_SHIFT;
   }
 }
 

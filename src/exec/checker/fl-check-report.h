@@ -38,6 +38,9 @@ void fl_check_report_unref (FlCheckReport *self);
 /* Whether it found a stray access, a race or a missed barrier. */
 gboolean fl_check_report_has_fault_of_access (const FlCheckReport *self);
 
+/* Whether it found a stray write, or could not see every access. */
+gboolean fl_check_report_may_write_outside (const FlCheckReport *self);
+
 /* The number of the work-item that last wrote that byte of a buffer, or 0. @site may be NULL. */
 guint32 fl_check_report_find_writer (const FlCheckReport *self, guint buffer, gsize offset_bytes,
                                      const FlSite **site);
@@ -47,5 +50,8 @@ gboolean fl_check_report_knows_writers (const FlCheckReport *self, guint buffer)
 
 /* Those of a work-item; and where groups share memory, those of all its group. */
 guint8 fl_check_report_get_marks (const FlCheckReport *self, guint32 item);
+
+/* Its own alone. */
+guint8 fl_check_report_get_own_marks (const FlCheckReport *self, guint32 item);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (FlCheckReport, fl_check_report_unref)

@@ -9,29 +9,25 @@ fl_taint_can_be_followed (const FlCheckReport *report)
          !fl_checked_case_launch (report->checked, 0)->kernel->facts.has_atomics;
 }
 
-typedef enum {
-  WRITER_NONE,
-  WRITER_CLEAN,
-  WRITER_MARKED,
-} Writer;
-
-static Writer
-find_worst_writer (const FlTaint *self, guint buffer, gsize cell)
+FlWriterKind
+fl_taint_find_worst_writer (const FlTaint *self, guint buffer, gsize cell)
 {
   const FlCheckedCase *checked = self->report->checked;
   const FlBuffer *memory = fl_case_buffer (checked->work, buffer);
   gsize cell_size = fl_buffer_cell_size (memory);
   gsize step = CLAMP (checked->places[buffer].granule_bytes, 1, cell_size);
-  Writer worst = WRITER_NONE;
+  FlWriterKind worst = FL_WRITER_NONE;
 
   for (gsize at = cell * cell_size; at < (cell + 1) * cell_size; at += step) {
     guint32 writer = fl_check_report_find_writer (self->report, buffer, at, NULL);
 
     if (writer == 0)
       continue;
+    if (fl_check_report_get_own_marks (self->report, writer) & self->marks)
+      return FL_WRITER_MARKED;
     if (fl_check_report_get_marks (self->report, writer) & self->marks)
-      return WRITER_MARKED;
-    worst = WRITER_CLEAN;
+      worst = FL_WRITER_IN_MARKED_GROUP;
+    worst = MAX (worst, FL_WRITER_CLEAN);
   }
   return worst;
 }
@@ -39,13 +35,7 @@ find_worst_writer (const FlTaint *self, guint buffer, gsize cell)
 gboolean
 fl_taint_has_cell (const FlTaint *self, guint buffer, gsize cell)
 {
-  return self->marks != 0 && find_worst_writer (self, buffer, cell) != WRITER_CLEAN;
-}
-
-gboolean
-fl_taint_wrote_cell (const FlTaint *self, guint buffer, gsize cell)
-{
-  return find_worst_writer (self, buffer, cell) == WRITER_MARKED;
+  return self->marks != 0 && fl_taint_find_worst_writer (self, buffer, cell) != FL_WRITER_CLEAN;
 }
 
 gboolean

@@ -15,8 +15,15 @@ gboolean fl_taint_can_be_followed (const FlCheckReport *report);
 
 gboolean fl_taint_has_cell (const FlTaint *self, guint buffer, gsize cell);
 
-/* The same, without the cells that nobody wrote. */
-gboolean fl_taint_wrote_cell (const FlTaint *self, guint buffer, gsize cell);
+/* Who wrote a cell, in order of suspicion. */
+typedef enum {
+  FL_WRITER_NONE,
+  FL_WRITER_CLEAN,
+  FL_WRITER_IN_MARKED_GROUP,
+  FL_WRITER_MARKED,
+} FlWriterKind;
+
+FlWriterKind fl_taint_find_worst_writer (const FlTaint *self, guint buffer, gsize cell);
 
 /* Whether more than half of all work-items have the marks. */
 gboolean fl_taint_is_widespread (const FlTaint *self);
