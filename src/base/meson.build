@@ -1,4 +1,5 @@
 base_sources = files(
+  'fl-bytes.c',
   'fl-duration.c',
   'fl-error.c',
   'fl-file.c',

@@ -1,5 +1,6 @@
 #include "fl-diff.h"
 
+#include "fl-bytes.h"
 #include "fl-parallel.h"
 
 #include <math.h>
@@ -21,10 +22,63 @@ typedef struct {
   const guint8 *expected;
   gsize cell_size;
   guint8 *grades;
-  atomic_bool differs;
   atomic_uint_fast64_t cells_wrong;
   atomic_uint_fast64_t cells_rounding;
 } Job;
+
+gboolean
+fl_buffer_is_compared_exactly (const FlBuffer *buffer)
+{
+  const FlTolerance *tolerance = &buffer->tolerance;
+  gboolean has_tolerance = tolerance->ulp > 0 || tolerance->absolute > 0 || tolerance->relative > 0;
+
+  return buffer->allowance == FL_ALLOWANCE_NONE ||
+         (buffer->allowance == FL_ALLOWANCE_TOLERANCE && !has_tolerance);
+}
+
+/* Pictures of floats are the largest outputs, so their finite values are graded without a call. */
+typedef struct {
+  const float *actual; /* NULL unless the diff is of plain floats, with bounds or no allowance. */
+  const float *expected;
+  const float *bounds[2]; /* Or NULL. */
+} Floats;
+
+static Floats
+get_floats (const FlDiff *self)
+{
+  const FlBuffer *buffer = self->buffer;
+  Floats floats = { .actual = fl_block_data (self->actual),
+                    .expected = fl_block_data (self->expected) };
+  gboolean is_exact =
+      self->allowance == FL_ALLOWANCE_NONE ||
+      (self->allowance == FL_ALLOWANCE_TOLERANCE && fl_buffer_is_compared_exactly (buffer));
+
+  if (buffer->element != FL_ELEMENT_FLOAT || !fl_buffer_is_plain (buffer) ||
+      (!is_exact && self->allowance != FL_ALLOWANCE_BOUNDS))
+    return (Floats){ 0 };
+  for (guint side = 0; side < 2 && !is_exact; side++)
+    floats.bounds[side] = fl_block_data (self->permitted[side]);
+  return floats;
+}
+
+/* Whether the two are finite, and are other numbers. */
+FL_INLINE gboolean
+differ_plainly (const Floats *floats, gsize index)
+{
+  float gap;
+
+  if (floats->actual == NULL)
+    return FALSE;
+  gap = fabsf (floats->actual[index] - floats->expected[index]);
+  return gap > 0 && gap < INFINITY;
+}
+
+FL_INLINE gboolean
+is_same_float (const Floats *floats, gsize index)
+{
+  return floats->actual != NULL &&
+         ((const guint32 *) floats->actual)[index] == ((const guint32 *) floats->expected)[index];
+}
 
 /* A struct has one tolerance, which is meant for its floats and not for its counts and indexes. */
 static gboolean
@@ -68,30 +122,33 @@ is_permitted (const FlDiff *self, gsize index, guint64 actual_bits, guint64 expe
          actual <= fl_element_to_double (element, second);
 }
 
-FL_INLINE FlGrade
-grade_value (const FlDiff *self, const void *actual_cells, const void *expected_cells, gsize index)
+FlGrade
+fl_diff_grade_element (const FlDiff *self, gsize index)
 {
-  guint64 actual = fl_buffer_load_value (self->buffer, actual_cells, index);
-  guint64 expected = fl_buffer_load_value (self->buffer, expected_cells, index);
+  guint64 actual = fl_diff_load (self, self->actual, index);
+  guint64 expected = fl_diff_load (self, self->expected, index);
 
   if (actual == expected)
     return FL_GRADE_IDENTICAL;
   return is_permitted (self, index, actual, expected) ? FL_GRADE_ROUNDING : FL_GRADE_WRONG;
 }
 
-FlGrade
-fl_diff_grade_element (const FlDiff *self, gsize index)
+/* The same, for a loop. @actual_cells and @expected_cells are the diff's. */
+FL_INLINE FlGrade
+grade_value (const FlDiff *self, const Floats *floats, const void *actual_cells,
+             const void *expected_cells, gsize index)
 {
-  return grade_value (self, fl_block_data (self->actual), fl_block_data (self->expected), index);
-}
+  if (differ_plainly (floats, index)) {
+    float actual = floats->actual[index];
+    gboolean is_within = floats->bounds[0] != NULL && actual >= floats->bounds[0][index] &&
+                         actual <= floats->bounds[1][index];
 
-static void
-look_for_difference (gsize begin, gsize end, gpointer data)
-{
-  Job *job = data;
-
-  if (!job->differs && memcmp (job->actual + begin, job->expected + begin, end - begin) != 0)
-    job->differs = TRUE;
+    return is_within ? FL_GRADE_ROUNDING : FL_GRADE_WRONG;
+  }
+  if (fl_buffer_load_value (self->buffer, actual_cells, index) ==
+      fl_buffer_load_value (self->buffer, expected_cells, index))
+    return FL_GRADE_IDENTICAL;
+  return fl_diff_grade_element (self, index);
 }
 
 FL_INLINE void
@@ -122,6 +179,7 @@ grade_cells (gsize begin, gsize end, gpointer data)
 {
   Job *job = data;
   guint channels = fl_buffer_count_components (job->diff->buffer);
+  Floats floats = get_floats (job->diff);
   guint64 counts[FL_GRADE_WRONG + 1] = { 0 };
 
   for (gsize run = begin; run < end; run += RUN_CELLS) {
@@ -140,8 +198,8 @@ grade_cells (gsize begin, gsize end, gpointer data)
       if (!job->grades[cell])
         continue;
       for (guint channel = 0; channel < channels && worst != FL_GRADE_WRONG; channel++)
-        if (grade_value (job->diff, job->actual, job->expected, cell * channels + channel) ==
-            FL_GRADE_WRONG)
+        if (grade_value (job->diff, &floats, job->actual, job->expected,
+                         cell * channels + channel) == FL_GRADE_WRONG)
           worst = FL_GRADE_WRONG;
       job->grades[cell] = worst;
       counts[worst]++;
@@ -161,8 +219,7 @@ fl_diff_compute (FlDiff *self, FlPool *pool)
   g_assert (g_bytes_get_size (self->actual) == fl_buffer_size (self->buffer));
   g_assert (g_bytes_get_size (self->expected) == fl_buffer_size (self->buffer));
 
-  fl_parallel_for (cells * job.cell_size, TASK_BYTES, look_for_difference, &job);
-  if (!job.differs) {
+  if (fl_memory_equal (job.actual, job.expected, cells * job.cell_size)) {
     g_bytes_unref (self->expected);
     self->expected = g_bytes_ref (self->actual);
     return;
@@ -222,34 +279,103 @@ fl_diff_find (const FlDiff *self, gsize start, FlGrade grade)
   return start;
 }
 
+/* Maps a float's bits to a number that grows with its value, as fl_element_distance() does. */
+FL_INLINE gint64
+rank_float (float value)
+{
+  gint32 bits;
+
+  memcpy (&bits, &value, sizeof bits);
+  return bits < 0 ? -(gint64) (bits & G_MAXINT32) : bits;
+}
+
+FL_INLINE guint64
+measure_distance (const FlDiff *self, const Floats *floats, gsize index)
+{
+  if (differ_plainly (floats, index))
+    return ABS (rank_float (floats->actual[index]) - rank_float (floats->expected[index]));
+  return fl_element_distance (fl_buffer_get_value_element (self->buffer, index),
+                              fl_diff_load (self, self->actual, index),
+                              fl_diff_load (self, self->expected, index));
+}
+
+void
+fl_diff_find_worst (const FlDiff *self, gsize first_cell, gsize n_cells, FlWorstValue *worst)
+{
+  guint channels = fl_buffer_count_components (self->buffer);
+  const void *actual = fl_block_data (self->actual);
+  const void *expected = fl_block_data (self->expected);
+  Floats floats = get_floats (self);
+
+  for (gsize i = 0; i < n_cells; i++) {
+    FlGrade worst_grade = FL_GRADE_IDENTICAL;
+
+    worst[i] = (FlWorstValue){ 0 };
+    for (guint channel = 0; channel < channels; channel++) {
+      gsize index = (first_cell + i) * channels + channel;
+      FlGrade grade = grade_value (self, &floats, actual, expected, index);
+      guint64 distance;
+
+      if (grade == FL_GRADE_IDENTICAL || grade < worst_grade)
+        continue;
+      distance = measure_distance (self, &floats, index);
+      if (grade > worst_grade || distance > worst[i].distance) {
+        worst[i] = (FlWorstValue){ .channel = channel, .distance = distance };
+        worst_grade = grade;
+      }
+    }
+  }
+}
+
 guint
 fl_diff_worst_channel (const FlDiff *self, gsize cell)
 {
-  FlGrade worst_grade = FL_GRADE_IDENTICAL;
-  guint64 worst_distance = 0;
-  guint channels = fl_buffer_count_components (self->buffer);
-  guint worst = 0;
+  FlWorstValue worst;
 
-  for (guint channel = 0; channel < channels; channel++) {
-    gsize index = cell * channels + channel;
-    FlGrade grade = fl_diff_grade_element (self, index);
-    guint64 distance;
-
-    if (grade == FL_GRADE_IDENTICAL || grade < worst_grade)
-      continue;
-    distance = fl_element_distance (fl_buffer_get_value_element (self->buffer, index),
-                                    fl_diff_load (self, self->actual, index),
-                                    fl_diff_load (self, self->expected, index));
-    if (grade > worst_grade || distance > worst_distance) {
-      worst = channel;
-      worst_grade = grade;
-      worst_distance = distance;
-    }
-  }
-  return worst;
+  fl_diff_find_worst (self, cell, 1, &worst);
+  return worst.channel;
 }
 
-/* The lanes of a vector share their scale, while the fields of a struct are different quantities. */
+typedef struct {
+  const guint32 *values;
+  GMutex lock;
+  guint32 largest_bits;
+} FloatScale;
+
+/* The bits of positive floats are in the order of their values. */
+FL_VECTORISED static void
+measure_floats (gsize begin, gsize end, gpointer data)
+{
+  const gint32 infinity = 0x7f800000;
+  FloatScale *self = data;
+  const guint32 *values = self->values;
+  gint32 largest = 0;
+
+  for (gsize i = begin; i < end; i++) {
+    gint32 size = (gint32) (values[i] & G_MAXINT32);
+
+    size = size < infinity ? size : 0;
+    largest = MAX (largest, size);
+  }
+  g_mutex_lock (&self->lock);
+  self->largest_bits = MAX (self->largest_bits, (guint32) largest);
+  g_mutex_unlock (&self->lock);
+}
+
+static double
+measure_largest_float (const FlDiff *self)
+{
+  FloatScale scale = { .values = fl_block_data (self->expected) };
+
+  g_mutex_init (&scale.lock);
+  fl_parallel_for (fl_buffer_count_values (self->buffer), TASK_BYTES / sizeof (float),
+                   measure_floats, &scale);
+  g_mutex_clear (&scale.lock);
+  return fl_element_to_double (FL_ELEMENT_FLOAT, scale.largest_bits);
+}
+
+/* The lanes of a vector share their scale, while the fields of a struct are different quantities.
+ */
 double *
 fl_diff_measure_scales (const FlDiff *self)
 {
@@ -258,9 +384,10 @@ fl_diff_measure_scales (const FlDiff *self)
   const guint8 *cells = fl_block_data (self->expected);
   gsize cell_size = fl_buffer_cell_size (buffer), n_cells = fl_buffer_cells (buffer);
   double *largest = g_new0 (double, components);
-  double overall = 0;
+  gboolean is_floats = buffer->element == FL_ELEMENT_FLOAT && fl_buffer_is_plain (buffer);
+  double overall = is_floats ? measure_largest_float (self) : 0;
 
-  for (guint i = 0; i < components; i++) {
+  for (guint i = 0; i < components && !is_floats; i++) {
     FlComponent component = fl_buffer_get_component (buffer, i);
 
     for (gsize cell = 0; fl_element_is_float (component.element) && cell < n_cells; cell++) {
@@ -295,18 +422,43 @@ is_slight (const FlDiff *self, gsize index, double largest)
   return fl_tolerance_admits (&slight, element, actual, expected);
 }
 
-gboolean
-fl_diff_is_slight (const FlDiff *self, const double *scales, gsize cell)
+/* As is_slight() does, for two values that differ plainly. */
+FL_INLINE gboolean
+is_slight_float (const Floats *floats, gsize index, double largest)
 {
-  guint components = fl_buffer_count_components (self->buffer);
+  double expected = floats->expected[index];
+  double gap = fabs (floats->actual[index] - expected);
 
+  return gap <= MAX (NEARLY_DENORMAL, SLIGHT_SHARE_OF_LARGEST * largest) ||
+         gap <= SLIGHT_SHARE_OF_VALUE * fabs (expected);
+}
+
+FL_INLINE gboolean
+is_slight_cell (const FlDiff *self, const Floats *floats, const double *scales, guint components,
+                gsize cell)
+{
   for (guint i = 0; i < components; i++) {
     gsize index = cell * components + i;
+    gboolean is_near;
 
-    if (fl_diff_grade_element (self, index) == FL_GRADE_WRONG && !is_slight (self, index, scales[i]))
+    if (differ_plainly (floats, index) && floats->bounds[0] == NULL)
+      is_near = is_slight_float (floats, index, scales[i]);
+    else
+      is_near = is_same_float (floats, index) ||
+                fl_diff_grade_element (self, index) != FL_GRADE_WRONG ||
+                is_slight (self, index, scales[i]);
+    if (!is_near)
       return FALSE;
   }
   return TRUE;
+}
+
+gboolean
+fl_diff_is_slight (const FlDiff *self, const double *scales, gsize cell)
+{
+  Floats floats = get_floats (self);
+
+  return is_slight_cell (self, &floats, scales, fl_buffer_count_components (self->buffer), cell);
 }
 
 typedef struct {
@@ -320,10 +472,13 @@ count_slight_cells (gsize begin, gsize end, gpointer data)
 {
   SlightCount *self = data;
   const guint8 *grades = fl_block_data (self->diff->grades);
+  guint components = fl_buffer_count_components (self->diff->buffer);
+  Floats floats = get_floats (self->diff);
   guint64 count = 0;
 
   for (gsize cell = begin; cell < end; cell++)
-    count += grades[cell] == FL_GRADE_WRONG && fl_diff_is_slight (self->diff, self->largest, cell);
+    count += grades[cell] == FL_GRADE_WRONG &&
+             is_slight_cell (self->diff, &floats, self->largest, components, cell);
   self->count += count;
 }
 

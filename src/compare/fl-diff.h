@@ -26,6 +26,9 @@ typedef struct {
   gsize first_wrong_cell;
 } FlDiff;
 
+/* Whether it has neither a tolerance nor another allowance of its own. */
+gboolean fl_buffer_is_compared_exactly (const FlBuffer *buffer);
+
 /* Uses all cores, and takes the grades from @pool. If every bit is the same, the diff lets go of
  * its expected values and refers to the actual ones twice. */
 void fl_diff_compute (FlDiff *self, FlPool *pool);
@@ -55,6 +58,14 @@ guint64 fl_diff_count_slight (const FlDiff *self);
 
 /* The component that differs most. */
 guint fl_diff_worst_channel (const FlDiff *self, gsize cell);
+
+typedef struct {
+  guint channel;
+  guint64 distance; /* As fl_element_distance() gives it. */
+} FlWorstValue;
+
+/* The same for a run of cells, with an entry of @worst for each. */
+void fl_diff_find_worst (const FlDiff *self, gsize first_cell, gsize n_cells, FlWorstValue *worst);
 
 static inline guint64
 fl_diff_load (const FlDiff *self, GBytes *values, gsize index)

@@ -3,6 +3,7 @@ device_sources = files(
   'fl-failure.c',
   'fl-link.c',
   'fl-load-meter.c',
+  'fl-pieces.c',
   'fl-program-table.c',
   'fl-request-queue.c',
   'fl-ssh.c',

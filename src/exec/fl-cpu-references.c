@@ -342,6 +342,13 @@ fl_cpu_references_agrees_with (const FlCpuReferences *self, const FlCase *work,
 }
 
 void
+fl_cpu_references_rest (FlCpuReferences *self)
+{
+  for (guint i = 0; i < self->count; i++)
+    g_clear_pointer (&self->items[i].executor, fl_executor_free);
+}
+
+void
 fl_cpu_references_keep_quickest (FlCpuReferences *self, const FlCase *work)
 {
   FlCpuReference kept = *self->chosen;

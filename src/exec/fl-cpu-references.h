@@ -54,6 +54,9 @@ void fl_cpu_references_run_for_recording (FlCpuReferences *self, const FlCase *w
                                           const FlReadback *recorded, guint n_cases,
                                           gboolean is_second_try);
 
+/* Lets their workers go, and keeps their results. */
+void fl_cpu_references_rest (FlCpuReferences *self);
+
 /* Ends all but the quickest reference that can be trusted. */
 void fl_cpu_references_keep_quickest (FlCpuReferences *self, const FlCase *work);
 

@@ -1,6 +1,7 @@
 #include "fl-executor.h"
 
 #include "fl-build.h"
+#include "fl-bytes.h"
 #include "fl-check-images.h"
 #include "fl-code.h"
 #include "fl-driver-signatures.h"
@@ -21,6 +22,7 @@ struct _FlExecutor {
   gboolean guarded;
   guint first_buffer;   /* The worker's number for it. */
   FlWorkerCache *cache; /* NULL unless the worker is to go back there. */
+  GBytes *likely[FL_MAX_BUFFERS];
 };
 
 void
@@ -163,6 +165,8 @@ fl_executor_free (FlExecutor *self)
   g_clear_pointer (&self->worker, fl_worker_free);
   g_clear_pointer (&self->cache, fl_worker_cache_unref);
   g_clear_pointer (&self->signatures, g_ptr_array_unref);
+  for (guint i = 0; i < FL_MAX_BUFFERS; i++)
+    g_clear_pointer (&self->likely[i], g_bytes_unref);
   g_free (self);
 }
 
@@ -185,6 +189,18 @@ poison_of (const FlBuffer *buffer, gboolean other_poison)
 }
 
 static gboolean
+write_contents (FlExecutor *self, guint number, gsize offset, GBytes *contents, GError **error)
+{
+  guint64 pool_offset;
+
+  /* An output that is fed back lies in the worker's own pool already. */
+  if (fl_worker_suits_pieces (self->worker, g_bytes_get_size (contents)) &&
+      !fl_pool_find (fl_worker_get_pool (self->worker), contents, &pool_offset))
+    return fl_worker_write_in_pieces (self->worker, number, offset, contents, error);
+  return fl_worker_write (self->worker, number, offset, contents, error);
+}
+
+static gboolean
 write_buffers (FlExecutor *self, const FlCase *work, gboolean other_poison, GError **error)
 {
   for (guint i = 0; i < work->buffers->len; i++) {
@@ -197,7 +213,7 @@ write_buffers (FlExecutor *self, const FlCase *work, gboolean other_poison, GErr
                            fl_buffer_size (buffer) + 2 * guard, buffer->element,
                            is_zeroed ? 0 : poison_of (buffer, other_poison));
     if (buffer->contents != NULL &&
-        !fl_worker_write (self->worker, self->first_buffer + i, guard, buffer->contents, error))
+        !write_contents (self, self->first_buffer + i, guard, buffer->contents, error))
       return FALSE;
   }
   return TRUE;
@@ -248,6 +264,53 @@ launch (FlExecutor *self, const FlCase *work, const FlLaunch *original)
     }
 }
 
+void
+fl_executor_expect (FlExecutor *self, guint buffer, GBytes *likely)
+{
+  fl_bytes_set (&self->likely[buffer], likely);
+}
+
+/* NULL unless the buffer is large, and worth comparing with something before it is read whole. */
+static GBytes *
+find_likely (const FlExecutor *self, const FlCase *work, guint index)
+{
+  const FlBuffer *buffer = fl_case_buffer (work, index);
+  GBytes *likely = buffer->use == FL_USE_INPUT ? buffer->contents : self->likely[index];
+
+  if (likely == NULL || g_bytes_get_size (likely) != fl_buffer_size (buffer))
+    return NULL;
+  return fl_worker_suits_pieces (self->worker, fl_buffer_size (buffer)) ? likely : NULL;
+}
+
+GBytes *
+fl_executor_read (FlExecutor *self, const FlCase *work, guint buffer, GError **error)
+{
+  const FlBuffer *memory = fl_case_buffer (work, buffer);
+  GBytes *likely = find_likely (self, work, buffer);
+  guint number = self->first_buffer + buffer;
+  gsize guard = guard_of (self, memory);
+  g_autoptr (GBytes) values = NULL;
+
+  if (likely != NULL)
+    return fl_worker_read_unless_same (self->worker, number, guard, likely, error);
+  values = fl_worker_read (self->worker, number, guard, fl_buffer_size (memory), error);
+  if (values == NULL || !fl_worker_finish (self->worker, error))
+    return NULL;
+  return g_steal_pointer (&values);
+}
+
+gboolean
+fl_executor_read_in_pieces (FlExecutor *self, const FlCase *work, guint buffer, FlPieceFunc *take,
+                            gpointer data, GError **error)
+{
+  const FlBuffer *memory = fl_case_buffer (work, buffer);
+
+  return fl_worker_read_in_pieces (self->worker, self->first_buffer + buffer,
+                                   guard_of (self, memory), fl_buffer_size (memory), take, data,
+                                   error);
+}
+
+/* Leaves the buffers that are likely to hold something known to read_likely_buffers(). */
 static gboolean
 read_buffers (FlExecutor *self, const FlCase *work, FlReadback *readback, GError **error)
 {
@@ -260,15 +323,30 @@ read_buffers (FlExecutor *self, const FlCase *work, FlReadback *readback, GError
 
     if (fl_case_buffer (work, i)->is_unread)
       continue;
-    readback->values[i] = fl_worker_read (self->worker, number, guard, size_bytes, error);
-    if (readback->values[i] == NULL)
-      return FALSE;
+    if (find_likely (self, work, i) == NULL) {
+      readback->values[i] = fl_worker_read (self->worker, number, guard, size_bytes, error);
+      if (readback->values[i] == NULL)
+        return FALSE;
+    }
     for (guint side = 0; side < 2 && guard > 0 && reads_guards; side++) {
       readback->guards[i][side] =
           fl_worker_read (self->worker, number, side * (guard + size_bytes), guard, error);
       if (readback->guards[i][side] == NULL)
         return FALSE;
     }
+  }
+  return TRUE;
+}
+
+static gboolean
+read_likely_buffers (FlExecutor *self, const FlCase *work, FlReadback *readback, GError **error)
+{
+  for (guint i = 0; i < work->buffers->len; i++) {
+    if (readback->values[i] != NULL || fl_case_buffer (work, i)->is_unread)
+      continue;
+    readback->values[i] = fl_executor_read (self, work, i, error);
+    if (readback->values[i] == NULL)
+      return FALSE;
   }
   return TRUE;
 }
@@ -349,7 +427,8 @@ share_unchanged_inputs (const FlCase *work, FlReadback *readback)
     const FlBuffer *buffer = fl_case_buffer (work, i);
 
     if (buffer->use == FL_USE_INPUT && buffer->contents != NULL && readback->values[i] != NULL &&
-        g_bytes_equal (buffer->contents, readback->values[i]))
+        fl_memory_equal (fl_block_data (buffer->contents), fl_block_data (readback->values[i]),
+                         fl_buffer_size (buffer)))
       fl_bytes_set (&readback->values[i], buffer->contents);
   }
 }
@@ -365,7 +444,8 @@ run_once (FlExecutor *self, const FlCase *work, gboolean other_poison, GError **
   for (guint i = 0; i < work->launches->len; i++)
     if (self->mode == FL_EXECUTOR_SUSPECT || !fl_case_launch (work, i)->planted)
       launch (self, work, fl_case_launch (work, i));
-  if (!read_buffers (self, work, readback, error) || !finish (self, work, error)) {
+  if (!read_buffers (self, work, readback, error) || !finish (self, work, error) ||
+      !read_likely_buffers (self, work, readback, error)) {
     /* Its guards were not seen. */
     g_clear_pointer (&self->cache, fl_worker_cache_unref);
     return NULL;
@@ -381,12 +461,28 @@ run_once (FlExecutor *self, const FlCase *work, gboolean other_poison, GError **
   return g_steal_pointer (&readback);
 }
 
+/* @readback may be NULL. An output that is fed back is never the same twice. */
+static void
+expect_again (FlExecutor *self, const FlCase *work, const FlReadback *readback)
+{
+  for (guint i = 0; i < work->buffers->len; i++) {
+    const FlBuffer *buffer = fl_case_buffer (work, i);
+    gboolean repeats = readback != NULL && !fl_case_feeds_back (work) &&
+                       fl_worker_suits_pieces (self->worker, fl_buffer_size (buffer));
+
+    fl_executor_expect (self, i, repeats ? readback->values[i] : NULL);
+  }
+}
+
 FlReadback *
 fl_executor_run_with_other_poison (FlExecutor *self, const FlCase *work, GError **error)
 {
-  g_autoptr (FlReadback) readback = run_once (self, work, TRUE, error);
+  g_autoptr (FlReadback) readback = NULL;
   g_autoptr (FlReadback) again = NULL;
 
+  /* Its outputs are changed below, so it must share none. */
+  expect_again (self, work, NULL);
+  readback = run_once (self, work, TRUE, error);
   for (guint i = 0; readback != NULL && i < work->buffers->len; i++) {
     const FlBuffer *buffer = fl_case_buffer (work, i);
     guint8 *values = fl_block_data (readback->values[i]);
@@ -407,6 +503,12 @@ fl_executor_run_with_other_poison (FlExecutor *self, const FlCase *work, GError 
 FlReadback *
 fl_executor_run (FlExecutor *self, const FlCase *work, GError **error)
 {
-  return self->mode == FL_EXECUTOR_REFERENCE ? fl_executor_run_with_other_poison (self, work, error)
-                                             : run_once (self, work, FALSE, error);
+  FlReadback *readback;
+
+  if (self->mode == FL_EXECUTOR_REFERENCE)
+    return fl_executor_run_with_other_poison (self, work, error);
+  readback = run_once (self, work, FALSE, error);
+  if (self->mode == FL_EXECUTOR_SUSPECT)
+    expect_again (self, work, readback);
+  return readback;
 }

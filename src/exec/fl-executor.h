@@ -2,8 +2,8 @@
  * one thread at a time. */
 #pragma once
 
+#include "fl-pieces.h"
 #include "fl-signature.h"
-#include "fl-worker.h"
 
 typedef enum {
   /* Buffers have guards, and memory that the case leaves undefined is poisoned. */
@@ -45,6 +45,15 @@ FlReadback *fl_executor_run (FlExecutor *self, const FlCase *work, GError **erro
 /* As a CPU reference always does. */
 FlReadback *fl_executor_run_with_other_poison (FlExecutor *self, const FlCase *work,
                                                GError **error);
+
+/* What the next run may well leave in an output. A large one that does hold the same takes no
+ * memory of its own, so nobody may change it. A suspect expects what its last run left. */
+void fl_executor_expect (FlExecutor *self, guint buffer, GBytes *likely);
+
+/* After a run, these read a buffer that its case left unread. See fl-pieces.h. */
+GBytes *fl_executor_read (FlExecutor *self, const FlCase *work, guint buffer, GError **error);
+gboolean fl_executor_read_in_pieces (FlExecutor *self, const FlCase *work, guint buffer,
+                                     FlPieceFunc *take, gpointer data, GError **error);
 
 /* Replaces the buffers by new ones, which lie elsewhere in the device's memory. */
 gboolean fl_executor_move (FlExecutor *self, const FlCase *work, GError **error);

@@ -336,6 +336,13 @@ fl_reference_runner_run (FlReferenceRunner *self, const FlTest *test, const FlRe
   return answer;
 }
 
+void
+fl_reference_runner_rest (FlReferenceRunner *self)
+{
+  fl_cpu_references_rest (self->references);
+  g_clear_pointer (&self->executor, fl_executor_free);
+}
+
 const FlExpectation *
 fl_reference_runner_try_again (FlReferenceRunner *self, const FlTest *test,
                                const FlReadback *recorded, GError **error)

@@ -41,6 +41,9 @@ void fl_reference_runner_free (FlReferenceRunner *self);
 const FlExpectation *fl_reference_runner_run (FlReferenceRunner *self, const FlTest *test,
                                               const FlReadback *suspect, GError **error);
 
+/* Lets its workers go, for a case whose contents stay as they are. */
+void fl_reference_runner_rest (FlReferenceRunner *self);
+
 /* For a launch of a trace whose first answer did not clear it: asks the other CPU references too.
  */
 const FlExpectation *fl_reference_runner_try_again (FlReferenceRunner *self, const FlTest *test,

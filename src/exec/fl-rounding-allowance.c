@@ -1,5 +1,6 @@
 #include "fl-rounding-allowance.h"
 
+#include "fl-bytes.h"
 #include "fl-error.h"
 #include "fl-freedom.h"
 #include "fl-image-variants.h"
@@ -115,6 +116,7 @@ fl_rounding_allowance_begin (FlRoundingAllowance *self, const FlCase *work)
   gboolean is_early =
       self->options.timing == FL_CHECK_MEANWHILE || self->options.timing == FL_CHECK_AT_ONCE;
   gboolean is_first = self->work == NULL;
+  gboolean takes_turns = self->options.spares_memory || g_get_num_processors () <= FEW_CORES;
 
   forget_contents (self);
   self->has_checked_wrong_run &= !self->options.has_many_cases;
@@ -123,10 +125,9 @@ fl_rounding_allowance_begin (FlRoundingAllowance *self, const FlCase *work)
     fl_freedom_take_contents (self->freedom, self->work);
   if (is_early && (!fl_case_feeds_back (work) || (is_first && self->options.checks_first_frame)))
     self->task = fl_check_task_start (self->work, &self->checking);
-  if (saves_work (self) && g_get_num_processors () <= FEW_CORES)
+  if (saves_work (self) && takes_turns)
     fl_check_task_wait (self->task, NULL);
-  if (self->task != NULL && self->options.timing == FL_CHECK_AT_ONCE &&
-      g_get_num_processors () > FEW_CORES)
+  if (self->task != NULL && self->options.timing == FL_CHECK_AT_ONCE && !takes_turns)
     self->preparing = g_thread_new ("freedom", prepare, self);
 }
 
@@ -159,11 +160,16 @@ count_unwritten (const FlCheckReport *report, const FlCase *work)
 }
 
 const FlExpectation *
-fl_rounding_allowance_expect_checked (FlRoundingAllowance *self, const FlTest *test)
+fl_rounding_allowance_expect_checked (FlRoundingAllowance *self, const FlTest *test,
+                                      const FlReadback *suspect)
 {
   const FlCheckReport *report = saves_work (self) ? fl_check_task_wait (self->task, NULL) : NULL;
 
   if (report == NULL || fl_test_has_expected (test) || !can_serve (self, report))
+    return NULL;
+  /* No diagnosis follows a plain run, so a difference is put to the other references now. */
+  if (self->options.spares_memory && !fl_check_report_has_fault_of_access (report) &&
+      fl_outputs_compare (self->work, suspect->values, report->readback->values) == FL_DISAGREE)
     return NULL;
   self->checked.test = fl_test_expecting (test, report->readback->values);
   self->checked.cells_unwritten = count_unwritten (report, self->work);
@@ -294,6 +300,28 @@ pin (FlRoundingAllowance *self, const FlExpectation *exact)
   }
 }
 
+/* Real bounds would take twice the memory of the outputs. Returns FALSE if they are needed, since
+ * an output has an allowance of its own. */
+static gboolean
+permit_first_run_alone (FlRoundingAllowance *self, const FlExpectation *exact)
+{
+  GBytes *none[FL_MAX_BUFFERS] = { 0 };
+
+  for (guint i = 0; i < self->work->buffers->len; i++)
+    if (self->first[i] != NULL && (exact->test->results[i].permitted[0] != NULL ||
+                                   !fl_buffer_is_compared_exactly (fl_case_buffer (self->work, i))))
+      return FALSE;
+  fl_test_unref (self->answer.test);
+  self->answer.test = fl_test_expecting (exact->test, none);
+  for (guint i = 0; i < self->work->buffers->len; i++) {
+    fl_bytes_set (&self->answer.test->results[i].permitted[0], self->first[i]);
+    fl_bytes_set (&self->answer.test->results[i].permitted[1], self->first[i]);
+  }
+  pin (self, exact);
+  g_clear_pointer (&self->freedom, fl_freedom_free);
+  return TRUE;
+}
+
 static void
 widen (FlRoundingAllowance *self, const FlExpectation *exact, const FlReadback *suspect)
 {
@@ -307,6 +335,11 @@ widen (FlRoundingAllowance *self, const FlExpectation *exact, const FlReadback *
   is_explained = measure (self, &difference);
   if (self->cannot_measure)
     return;
+  if (self->options.spares_memory && !depends_on_order (self))
+    fl_freedom_rest (self->freedom);
+  if (self->options.spares_memory && is_explained && !depends_on_order (self) &&
+      permit_first_run_alone (self, exact))
+    return;
   fl_test_unref (self->answer.test);
   self->answer.test = fl_freedom_permit (self->freedom, &difference);
   if (is_explained && !depends_on_order (self))
@@ -317,7 +350,9 @@ static gboolean
 repeats_first (const FlRoundingAllowance *self, const FlReadback *suspect)
 {
   for (guint i = 0; i < self->work->buffers->len; i++)
-    if (self->first[i] != NULL && !g_bytes_equal (self->first[i], suspect->values[i]))
+    if (self->first[i] != NULL &&
+        !fl_memory_equal (fl_block_data (self->first[i]), fl_block_data (suspect->values[i]),
+                          g_bytes_get_size (self->first[i])))
       return FALSE;
   return TRUE;
 }
@@ -378,14 +413,28 @@ may_depend_on_order (FlRoundingAllowance *self)
   return has_freedom (self, NULL) && depends_on_order (self);
 }
 
+/* Measuring a large case would wait for its check anyway, and after a fault of access it would take
+ * long to tell little. */
+static gboolean
+is_beyond_measuring (FlRoundingAllowance *self, const FlExpectation *exact,
+                     const FlReadback *suspect)
+{
+  const FlCheckReport *report;
+
+  if (self->task == NULL || !fl_case_is_large (self->work) || fl_case_feeds_back (self->work) ||
+      self->options.has_many_cases || self->answer.test != NULL)
+    return FALSE;
+  report = fl_check_task_peek (self->task);
+  if (report == NULL && (saves_work (self) || fl_outputs_are_wrong (exact->test, suspect->values)))
+    report = fl_check_task_wait (self->task, NULL);
+  return report != NULL && fl_check_report_has_fault_of_access (report);
+}
+
 const FlExpectation *
 fl_rounding_allowance_apply (FlRoundingAllowance *self, const FlExpectation *exact,
                              const FlReadback *suspect)
 {
-  const FlCheckReport *report = saves_work (self) ? fl_check_task_wait (self->task, NULL) : NULL;
-
-  if (!is_of_same_kernel (exact) ||
-      (report != NULL && fl_check_report_has_fault_of_access (report)))
+  if (!is_of_same_kernel (exact) || is_beyond_measuring (self, exact, suspect))
     return exact;
   if (self->answer.test == NULL) {
     take_first_run (self, exact, suspect);

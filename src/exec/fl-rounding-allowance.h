@@ -23,6 +23,9 @@ typedef struct {
   const FlDialect *dialect;
   FlCheckTiming timing;
   gboolean checks_first_frame; /* Also of a simulation, whose contents then change. */
+  /* With FL_CHECK_AT_ONCE, for a large case: one worker runs at a time, and a result that is
+   * explained gets no bounds but itself. */
+  gboolean spares_memory;
   gboolean has_many_cases; /* Each with contents and values of its own, as in a trace. */
   FlWaitOptions wait;
 } FlRoundingOptions;
@@ -36,7 +39,8 @@ void fl_rounding_allowance_begin (FlRoundingAllowance *self, const FlCase *work)
 /* For FL_CHECK_AT_ONCE and a large case: waits for the check, and returns its outputs if they can
  * serve as the CPU's; otherwise NULL. The allowance owns the result. */
 const FlExpectation *fl_rounding_allowance_expect_checked (FlRoundingAllowance *self,
-                                                           const FlTest *test);
+                                                           const FlTest *test,
+                                                           const FlReadback *suspect);
 
 /* Returns @exact with its bounds widened for @suspect, and with any doubt lifted that rounding
  * explains. If the freedom cannot be measured, nothing is widened. The allowance owns the result

@@ -7,7 +7,10 @@
 #include <math.h>
 
 #define SHADES 256
+
+/* Of larger buffers, the range is that of a sample. */
 #define MAX_SAMPLED_PIXELS 65537
+#define MAX_MEASURED_CELLS 131073
 
 /* A value is an outlier if it lies further from the bulk than so many times the bulk's own spread.
  * The bulk is judged from a sample. */
@@ -32,6 +35,7 @@ typedef struct {
   gboolean is_present; /* Otherwise it is black. */
   FlComponent component;
   guint64 poison;
+  gboolean shows_poison; /* Poison of one byte is also an ordinary value. */
   double low;
   double gain;
 } Channel;
@@ -54,10 +58,13 @@ static void
 take_channel (Painter *self, guint channel, guint component)
 {
   const FlBuffer *buffer = self->painting->buffer;
+  FlComponent taken = fl_buffer_get_component (buffer, component);
 
-  self->channels[channel] = (Channel){ .is_present = TRUE,
-                                       .component = fl_buffer_get_component (buffer, component),
-                                       .poison = fl_buffer_get_value_poison (buffer, component) };
+  self->channels[channel] =
+      (Channel){ .is_present = TRUE,
+                 .component = taken,
+                 .shows_poison = taken.bits == 0 && fl_element_size (taken.element) > 1,
+                 .poison = fl_buffer_get_value_poison (buffer, component) };
 }
 
 /* An image with one colour channel, such as a plane of a video, is grey. */
@@ -99,12 +106,27 @@ choose_one_channel (Painter *self, guint component)
     take_channel (self, i, component);
 }
 
-/* Poison of one byte is also an ordinary value. */
-static gboolean
+FL_INLINE gboolean
 is_poison (const Channel *channel, guint64 bits)
 {
-  return bits == channel->poison && channel->component.bits == 0 &&
-         fl_element_size (channel->component.element) > 1;
+  return bits == channel->poison && channel->shows_poison;
+}
+
+/* Pictures of floats are the largest, so they take no call. */
+FL_INLINE double
+load_value (const Channel *channel, const guint8 *cell, guint64 *bits)
+{
+  guint32 float_bits;
+  float value;
+
+  if (channel->component.element != FL_ELEMENT_FLOAT) {
+    *bits = fl_component_load (&channel->component, cell);
+    return fl_element_to_double (channel->component.element, *bits);
+  }
+  memcpy (&float_bits, cell + channel->component.offset_bytes, sizeof float_bits);
+  memcpy (&value, &float_bits, sizeof value);
+  *bits = float_bits;
+  return value;
 }
 
 /* FALSE if the channel has no expected value there that could be on the scale. */
@@ -115,9 +137,8 @@ load_expected (const Painter *self, const Channel *channel, gsize cell, double *
 
   if (!channel->is_present)
     return FALSE;
-  bits = fl_component_load (&channel->component,
-                            (const guint8 *) self->painting->expected + cell * self->cell_size);
-  *value = fl_element_to_double (channel->component.element, bits);
+  *value = load_value (channel, (const guint8 *) self->painting->expected + cell * self->cell_size,
+                       &bits);
   return isfinite (*value) && !is_poison (channel, bits);
 }
 
@@ -176,7 +197,8 @@ measure_range (const Painter *self, double *low, double *high)
 {
   const FlBuffer *buffer = self->painting->buffer;
   gsize cells = fl_buffer_cells (buffer);
-  gsize step = fl_buffer_is_image (buffer) ? (cells / MAX_SAMPLED_PIXELS) | 1 : 1;
+  gsize most = fl_buffer_is_image (buffer) ? MAX_SAMPLED_PIXELS : MAX_MEASURED_CELLS;
+  gsize step = (cells / most) | 1;
   Range fences = find_fences (self);
   Range all = { INFINITY, -INFINITY };
   Range inside = all;
@@ -252,7 +274,7 @@ is_unwritten_pixel (const Painter *self, const guint8 *bytes)
   return TRUE;
 }
 
-static guint32
+FL_INLINE guint32
 colour_of_cell (const Painter *self, const guint8 *bytes, guint32 unwritten_colour)
 {
   guint32 levels = 0;
@@ -267,8 +289,7 @@ colour_of_cell (const Painter *self, const guint8 *bytes, guint32 unwritten_colo
     levels <<= 8;
     if (!channel->is_present)
       continue;
-    bits = fl_component_load (&channel->component, bytes);
-    value = fl_element_to_double (channel->component.element, bits);
+    value = load_value (channel, bytes, &bits);
     if (self->style != STYLE_PICTURE && is_poison (channel, bits))
       return unwritten_colour;
     if (isnan (value))
@@ -292,7 +313,7 @@ paint_rows (gsize begin, gsize end, gpointer data)
     gsize first_cell = y * painting->rows / painting->picture_height * painting->columns;
 
     for (gsize x = 0; x < width; x++) {
-      gsize cell = first_cell + x * painting->columns / width;
+      gsize cell = first_cell + (painting->columns == width ? x : x * painting->columns / width);
       guint32 chequer = FL_OPAQUE | ((x + y) % 2 ? 0x3a3d48 : 0x2a2c35);
       guint32 colour = FL_OPAQUE | 0x1a1b22;
 
@@ -323,5 +344,5 @@ fl_buffer_paint (const FlBufferPainting *painting, guint32 *pixels)
   else
     choose_buffer_channels (&self);
   choose_range (&self);
-  fl_parallel_for (painting->picture_height, 64, paint_rows, &self);
+  fl_parallel_for (painting->picture_height, 16, paint_rows, &self);
 }

@@ -2,9 +2,14 @@
 
 #include "fl-buffer-paint.h"
 #include "fl-palette.h"
+#include "fl-parallel.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
+#include <stdatomic.h>
+
+#define TASK_CELLS 65536
+#define RUN_CELLS 256
 
 const FlChoice fl_scale_choices[] = {
   [FL_SCALE_ULP] = { "ulp", N_ ("ULP") },
@@ -166,36 +171,115 @@ label_ramp (const Heatmap *self)
   self->picture->ramp_high = format_end (scale == FL_SCALE_SIGNED ? "+" : "", self->high, unit);
 }
 
+/* One check, as its cells are marked. */
+typedef struct {
+  const Heatmap *heatmap;
+  const FlCheck *check;
+  FlShown expected;
+  gboolean cells_are_pixels; /* Then no two ranges share a mark. */
+  double start;              /* Of the scale, like the next. */
+  double gain;
+  atomic_bool has_wrong;
+  atomic_bool has_rounding;
+} Marking;
+
+static guint8
+choose_wrong_mark (const Marking *self, double error)
+{
+  gboolean linear = self->heatmap->options->scale == FL_SCALE_BITS;
+  double position = linear ? error : log2 (fabs (error));
+  int level =
+      fl_palette_index ((float) ((position - self->start) * self->gain), FL_MARK_LEVELS - 1);
+
+  return FL_MARK_WRONG + 2 * level + (error < 0);
+}
+
+/* For a cell that differs. @worst is its worst value, if it is wrong and no channel is chosen. */
+static guint8
+choose_mark (const Marking *self, gsize cell, FlGrade grade, const FlWorstValue *worst)
+{
+  const FlHeatmapOptions *options = self->heatmap->options;
+  const FlDiff *diff = &self->check->diff;
+  gboolean is_distance = options->scale == FL_SCALE_ULP || options->scale == FL_SCALE_WRONG;
+  gsize index;
+
+  if (options->channel == 0 && grade != FL_GRADE_WRONG)
+    return FL_MARK_ROUNDING;
+  if (options->channel == 0 && is_distance)
+    return choose_wrong_mark (self, (double) worst->distance);
+
+  index = chosen_element (self->heatmap, diff, cell);
+  if (options->channel > 0)
+    grade = fl_diff_grade_element (diff, index);
+  if (grade == FL_GRADE_WRONG)
+    return choose_wrong_mark (self, measure (options->scale, diff, index));
+  return grade == FL_GRADE_ROUNDING ? FL_MARK_ROUNDING : FL_MARK_NONE;
+}
+
+static gsize
+find_mark (const Marking *self, gsize cell)
+{
+  FlPixel pixel;
+
+  if (self->cells_are_pixels)
+    return cell;
+  pixel = fl_frame_locate (self->heatmap->frame, &self->expected, self->check, cell);
+  return (gsize) pixel.y * self->heatmap->picture->width + pixel.x;
+}
+
+static void
+mark_cells (gsize begin, gsize end, gpointer data)
+{
+  Marking *self = data;
+  const guint8 *grades = fl_block_data (self->check->diff.grades);
+  gboolean has_wrong = FALSE;
+  gboolean has_rounding = FALSE;
+  FlWorstValue worst[RUN_CELLS];
+
+  for (gsize run = begin; run < end; run += RUN_CELLS) {
+    gsize length = MIN (RUN_CELLS, end - run);
+
+    if (memchr (grades + run, FL_GRADE_WRONG, length) != NULL)
+      fl_diff_find_worst (&self->check->diff, run, length, worst);
+    for (gsize cell = run; cell < run + length; cell++) {
+      guint8 *marked;
+      guint8 mark;
+
+      if (grades[cell] == FL_GRADE_IDENTICAL)
+        continue;
+      mark = choose_mark (self, cell, grades[cell], &worst[cell - run]);
+      marked = &self->heatmap->marks[find_mark (self, cell)];
+      *marked = MAX (*marked, mark);
+      has_wrong |= mark >= FL_MARK_WRONG;
+      has_rounding |= mark == FL_MARK_ROUNDING;
+    }
+  }
+  if (has_wrong)
+    self->has_wrong = TRUE;
+  if (has_rounding)
+    self->has_rounding = TRUE;
+}
+
 static void
 mark_check (const Heatmap *self, const FlCheck *check)
 {
-  const FlDiff *diff = &check->diff;
   FlScale scale = self->options->scale;
-  FlShown expected = fl_frame_get_shown (self->frame, FALSE);
   gboolean linear = scale == FL_SCALE_BITS;
   double start = linear ? self->low : log2 (self->low);
   double span = (linear ? self->high : log2 (self->high)) - start;
-  double gain = scale == FL_SCALE_WRONG ? 0 : FL_MARK_LEVELS / span;
+  gsize n_cells = fl_buffer_cells (check->diff.buffer);
+  Marking marking = { .heatmap = self,
+                      .check = check,
+                      .expected = fl_frame_get_shown (self->frame, FALSE),
+                      .cells_are_pixels = fl_frame_shows_cell_for_pixel (self->frame, check),
+                      .start = start,
+                      .gain = scale == FL_SCALE_WRONG ? 0 : FL_MARK_LEVELS / span };
 
-  FL_DIFF_FOREACH (cell, diff, FL_GRADE_ROUNDING) {
-    FlPixel pixel = fl_frame_locate (self->frame, &expected, check, cell);
-    guint8 *mark = &self->marks[(gsize) pixel.y * self->picture->width + pixel.x];
-    gsize index = chosen_element (self, diff, cell);
-    FlGrade grade = self->options->channel > 0 ? fl_diff_grade_element (diff, index)
-                                               : fl_diff_grade_cell (diff, cell);
-
-    if (grade == FL_GRADE_WRONG) {
-      double error = measure (scale, diff, index);
-      double position = linear ? error : log2 (fabs (error));
-      int level = fl_palette_index ((float) ((position - start) * gain), FL_MARK_LEVELS - 1);
-
-      *mark = MAX (*mark, FL_MARK_WRONG + 2 * level + (error < 0));
-      self->picture->has_wrong = TRUE;
-    } else if (grade == FL_GRADE_ROUNDING) {
-      *mark = MAX (*mark, FL_MARK_ROUNDING);
-      self->picture->has_rounding = TRUE;
-    }
-  }
+  if (check->diff.grades == NULL)
+    return;
+  fl_parallel_for (n_cells, marking.cells_are_pixels ? TASK_CELLS : n_cells, mark_cells, &marking);
+  self->picture->has_wrong |= marking.has_wrong;
+  self->picture->has_rounding |= marking.has_rounding;
 }
 
 static void

@@ -69,13 +69,7 @@ fl_case_simulation_new (const FlWorkload *workload, FlCase *work, GError **error
 static guint64
 count_slight (const FlDiff *diff)
 {
-  const FlBuffer *buffer = diff->buffer;
-  const FlTolerance *tolerance = &buffer->tolerance;
-  gboolean has_tolerance = tolerance->ulp > 0 || tolerance->absolute > 0 || tolerance->relative > 0;
-  gboolean is_exact = buffer->allowance == FL_ALLOWANCE_NONE ||
-                      (buffer->allowance == FL_ALLOWANCE_TOLERANCE && !has_tolerance);
-
-  return is_exact ? fl_diff_count_slight (diff) : 0;
+  return fl_buffer_is_compared_exactly (diff->buffer) ? fl_diff_count_slight (diff) : 0;
 }
 
 guint64

@@ -8,7 +8,9 @@
 
 typedef struct {
   FlFrameSource source;
-  FlExecutor *executor;
+  FlExecutor *executor; /* NULL while the device rests. */
+  FlWaitOptions wait;
+  gboolean spares_memory; /* See FlRoundingOptions. */
   FlDialect *dialect;
   FlReferenceRunner *runner;
   FlRoundingAllowance *rounding;
@@ -96,34 +98,87 @@ note_printed (FlFrame *frame, FlReadback *readback)
   frame->basis.cells_unwritten = 0;
 }
 
+/* With its worker, the device gives up its copy of every buffer while the CPU has one. */
+static void
+rest_device (CaseSource *self)
+{
+  g_debug ("Ending the device's worker while the CPU runs the case");
+  g_clear_pointer (&self->executor, fl_executor_free);
+  self->source.worker = NULL;
+}
+
+/* The checker has run already if memory is spared, and has most likely left what the device will.
+ */
+static gboolean
+open_device (CaseSource *self, GError **error)
+{
+  const FlCase *work = self->test->work;
+  FlCheckTask *task = self->source.check_task;
+  const FlCheckReport *report = self->spares_memory ? fl_check_task_peek (task) : NULL;
+
+  self->executor =
+      fl_executor_new (self->source.device, work, FL_EXECUTOR_SUSPECT, &self->wait, error);
+  if (self->executor == NULL)
+    return FALSE;
+  self->source.worker = fl_executor_get_worker (self->executor);
+  for (guint i = 0; i < work->buffers->len && report != NULL; i++)
+    fl_executor_expect (self->executor, i, report->readback->values[i]);
+  return TRUE;
+}
+
+static gboolean
+wake_device (CaseSource *self, const FlReadback *readback, GError **error)
+{
+  if (!open_device (self, error))
+    return FALSE;
+  for (guint i = 0; i < self->test->work->buffers->len; i++)
+    fl_executor_expect (self->executor, i, readback->values[i]);
+  return TRUE;
+}
+
+static gboolean
+find_exact (CaseSource *self, const FlReadback *first, GError **error)
+{
+  if (!self->has_reference)
+    self->exact = fl_rounding_allowance_expect_checked (self->rounding, self->test, first);
+  if (self->exact == NULL)
+    self->exact = fl_reference_runner_run (self->runner, self->test, first, error);
+  if (!fl_case_feeds_back (self->test->work))
+    fl_reference_runner_rest (self->runner);
+  return self->exact != NULL;
+}
+
 /* The allowance is measured on a run without the planted fault, so that it hides none of that. */
 static gboolean
-find_answer (CaseSource *self, const FlReadback *readback, GError **error)
+find_first_answer (CaseSource *self, const FlReadback *readback, GError **error)
 {
   gboolean is_planted = self->source.plant != FL_PLANT_NONE;
-  gboolean is_first = self->exact == NULL;
+  gboolean rests = self->spares_memory && !is_planted;
   g_autoptr (FlReadback) undamaged = NULL;
 
-  if (is_first && is_planted) {
+  if (is_planted) {
     undamaged = fl_executor_run (self->executor, self->test->work, error);
     if (undamaged == NULL)
       return FALSE;
   }
-  if (is_first) {
-    const FlReadback *first = is_planted ? undamaged : readback;
-
-    if (!self->has_reference)
-      self->exact = fl_rounding_allowance_expect_checked (self->rounding, self->test);
-    if (self->exact == NULL)
-      self->exact = fl_reference_runner_run (self->runner, self->test, first, error);
-    if (self->exact == NULL)
-      return FALSE;
-    if (is_planted)
-      fl_rounding_allowance_apply (self->rounding, self->exact, first);
-  }
+  if (rests)
+    rest_device (self);
+  if (!find_exact (self, is_planted ? undamaged : readback, error))
+    return FALSE;
+  if (is_planted)
+    fl_rounding_allowance_apply (self->rounding, self->exact, undamaged);
   self->answer = fl_rounding_allowance_apply (self->rounding, self->exact, readback);
-  if (is_first)
-    self->dissent = fl_dissent_find (self->answer);
+  self->dissent = fl_dissent_find (self->answer);
+  return !rests || wake_device (self, readback, error);
+}
+
+static gboolean
+find_answer (CaseSource *self, const FlReadback *readback, GError **error)
+{
+  if (self->exact != NULL)
+    self->answer = fl_rounding_allowance_apply (self->rounding, self->exact, readback);
+  else if (!find_first_answer (self, readback, error))
+    return FALSE;
   return !g_cancellable_set_error_if_cancelled (self->source.cancellable, error);
 }
 
@@ -207,6 +262,10 @@ begin_references (CaseSource *self, const FlRunOptions *options, const FlWaitOpt
                                  .wait = *wait };
 
   self->has_reference = options->reference.twin != NULL || options->reference.device != NULL;
+  self->spares_memory =
+      options->check_kernel != NULL && options->check_timing == FL_CHECK_AT_ONCE &&
+      fl_case_is_large (self->test->work) && !fl_case_feeds_back (self->test->work);
+  rounding.spares_memory = self->spares_memory;
   self->dialect = fl_dialect_new (self->test->work, device, wait);
   self->runner = fl_reference_runner_new (&options->reference, device, self->dialect, wait);
   rounding.dialect = self->dialect;
@@ -230,14 +289,13 @@ open_case (CaseSource *self, const FlRunOptions *options, const FlWaitOptions *w
     return FALSE;
   work = self->test->work;
   begin_references (self, options, wait);
-  self->executor = fl_executor_new (source->device, work, FL_EXECUTOR_SUSPECT, wait, error);
-  if (self->executor == NULL)
+  self->wait = *wait;
+  if (!open_device (self, error))
     return FALSE;
   source->simulation = fl_case_simulation_new (options->config.workload, work, error);
   if (source->simulation == NULL || !fl_simulation_check_room (work, source->device, error))
     return FALSE;
 
-  source->worker = fl_executor_get_worker (self->executor);
   source->simulation->build_log = g_strdup (fl_worker_get_build_log (source->worker));
   return TRUE;
 }

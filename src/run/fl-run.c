@@ -1,8 +1,12 @@
 #include "fl-run.h"
 
+#include "fl-bytes.h"
 #include "fl-check-job.h"
 #include "fl-kernels.h"
+#include "fl-parallel.h"
 #include "fl-worker-cache.h"
+
+#define TASK_CELLS 262144
 
 struct _FlRun {
   FlDeviceInfo *device;
@@ -115,6 +119,22 @@ build_plant (FlRun *self, GError **error)
                           fl_device_info_get_options (self->device), error);
 }
 
+/* For a check whose cells are the picture's pixels. */
+typedef struct {
+  const guint8 *grades;
+  guint8 *ever_wrong;
+} Marking;
+
+FL_VECTORISED static void
+mark_wrong_cells (gsize begin, gsize end, gpointer data)
+{
+  const guint8 *restrict grades = ((const Marking *) data)->grades;
+  guint8 *restrict ever_wrong = ((const Marking *) data)->ever_wrong;
+
+  for (gsize cell = begin; cell < end; cell++)
+    ever_wrong[cell] |= grades[cell] == FL_GRADE_WRONG;
+}
+
 /* Earlier frames share the old mask, so the changes go into a new copy. */
 static void
 mark_wrong_pixels (FlRun *self, const FlFrame *frame)
@@ -128,13 +148,19 @@ mark_wrong_pixels (FlRun *self, const FlFrame *frame)
   self->ever_wrong = fl_pool_take (self->pool, size_bytes, NULL);
   ever_wrong = fl_block_data (self->ever_wrong);
   if (before != NULL)
-    memcpy (ever_wrong, fl_block_data (before), size_bytes);
+    fl_memory_copy (ever_wrong, fl_block_data (before), size_bytes);
   else
     memset (ever_wrong, 0, size_bytes);
 
   for (guint i = 0; i < frame->checks->len; i++) {
     const FlCheck *check = fl_frame_check (frame, i);
 
+    if (check->diff.cells_wrong > 0 && fl_frame_shows_cell_for_pixel (frame, check)) {
+      Marking marking = { .grades = fl_block_data (check->diff.grades), .ever_wrong = ever_wrong };
+
+      fl_parallel_for (size_bytes, TASK_CELLS, mark_wrong_cells, &marking);
+      continue;
+    }
     FL_DIFF_FOREACH (cell, &check->diff, FL_GRADE_WRONG) {
       FlPixel pixel = fl_frame_locate (frame, &expected, check, cell);
 

@@ -1,5 +1,6 @@
 #include "fl-freedom.h"
 
+#include "fl-component.h"
 #include "fl-permutation.h"
 #include "fl-spread.h"
 #include "fl-taint.h"
@@ -37,6 +38,7 @@ struct _FlFreedom {
   FlVariations freedoms;
   double operations;
   FlChecker *checker;
+  const FlCheckReport *report; /* Of the difference that is being measured, or NULL. */
   Output outputs[FL_MAX_BUFFERS];
   guint n_turns;
   double spent; /* Operations. */
@@ -83,6 +85,18 @@ list_permitted (const FlCase *work, const FlDeviceInfo *device, const FlKernelFa
   return freedoms;
 }
 
+/* The outputs of a large case are not read with each run, but in pieces as they are weighed. Only
+ * whole outputs can show that cells have changed places. */
+static void
+leave_outputs_unread (FlFreedom *self)
+{
+  if (!fl_case_is_large (self->work) || (self->freedoms & FL_VARIATIONS (FL_FREEDOM_ORDER)))
+    return;
+  for (guint i = 0; i < self->work->buffers->len; i++)
+    if (fl_buffer_is_plain (fl_case_buffer (self->work, i)))
+      fl_case_buffer (self->checked->work, i)->is_unread = TRUE;
+}
+
 FlFreedom *
 fl_freedom_new (FlCase *work, const FlDeviceInfo *suspect, FlVariations more,
                 const FlCheckerOptions *options, GError **error)
@@ -101,6 +115,7 @@ fl_freedom_new (FlCase *work, const FlDeviceInfo *suspect, FlVariations more,
   self->freedoms = permitted & FL_VARIATIONS (FL_FREEDOM_ORDER);
   for (guint i = 0; i < self->checked->n_sites; i++)
     self->freedoms |= fl_checked_case_get_site (self->checked, i)->freedoms;
+  leave_outputs_unread (self);
   return g_steal_pointer (&self);
 }
 
@@ -166,6 +181,26 @@ is_weighed (const FlDifference *difference, guint index)
   return !has_tolerance || !difference->respects_tolerances;
 }
 
+/* The run with checks, in @report or NULL, has most likely left the same. */
+static gboolean
+read_plain_outputs (FlFreedom *self, const FlCheckReport *report, GError **error)
+{
+  FlChecker *checker = self->checker;
+
+  for (guint i = 0; i < self->work->buffers->len; i++) {
+    if (fl_case_buffer (self->work, i)->use != FL_USE_OUTPUT || checker->plain->values[i] != NULL)
+      continue;
+    if (report != NULL)
+      fl_executor_expect (checker->executor, i, report->readback->values[i]);
+    checker->plain->values[i] = fl_executor_read (checker->executor, self->work, i, error);
+    if (checker->plain->values[i] == NULL) {
+      g_clear_pointer (&checker->plain, fl_readback_free);
+      return FALSE;
+    }
+  }
+  return TRUE;
+}
+
 gboolean
 fl_freedom_prepare (FlFreedom *self, GError **error)
 {
@@ -173,7 +208,8 @@ fl_freedom_prepare (FlFreedom *self, GError **error)
     self->checker = fl_checker_new (self->checked, self->work, FALSE, &self->options, error);
   if (self->checker != NULL && self->checker->plain == NULL)
     self->checker->plain = fl_checker_run (self->checker, self->work, &(FlTurn){ 0 }, error);
-  return self->checker != NULL && self->checker->plain != NULL;
+  return self->checker != NULL && self->checker->plain != NULL &&
+         read_plain_outputs (self, self->report, error);
 }
 
 static FlReadback *
@@ -181,6 +217,22 @@ run_turn (FlFreedom *self, const FlTurn *turn, GError **error)
 {
   return fl_freedom_prepare (self, error) ? fl_checker_run (self->checker, self->work, turn, error)
                                           : NULL;
+}
+
+typedef struct {
+  FlSpread *spread;
+  FlSample sample;
+} Sampling;
+
+static gboolean
+add_piece (GBytes *piece, gsize at, gpointer data)
+{
+  Sampling *sampling = data;
+
+  sampling->sample.varied = piece;
+  sampling->sample.varied_offset = at;
+  fl_spread_add (sampling->spread, &sampling->sample);
+  return TRUE;
 }
 
 /* @cells has a list for each buffer if the turn runs only some groups; otherwise it is NULL. */
@@ -201,6 +253,14 @@ add_turn (FlFreedom *self, Output *outputs, const FlTurn *turn, GArray *const *c
 
     if (output->spread.shifts == NULL || (cells != NULL && cells[i] == NULL))
       continue;
+    if (sample.varied == NULL) {
+      Sampling sampling = { .spread = &output->spread, .sample = sample };
+
+      if (!fl_executor_read_in_pieces (self->checker->executor, self->work, i, add_piece, &sampling,
+                                       error))
+        return FALSE;
+      continue;
+    }
     if (reorders && !g_bytes_equal (sample.plain, sample.varied)) {
       output->keeps_cells = (output->keeps_cells || !output->is_reordered) &&
                             fl_is_permutation (output->spread.buffer, sample.plain, sample.varied);
@@ -447,6 +507,7 @@ fl_freedom_measure (FlFreedom *self, const FlDifference *difference, FlExplanati
 {
   guint affordable = count_affordable_turns (self);
   FlSpreadTally counts;
+  gboolean has_run;
 
   begin_outputs (self, self->outputs, difference);
   if ((self->freedoms & FL_VARIATIONS (FL_FREEDOM_ORDER)) && !self->has_tried_orders &&
@@ -454,7 +515,10 @@ fl_freedom_measure (FlFreedom *self, const FlDifference *difference, FlExplanati
     return FALSE;
   self->has_tried_orders = TRUE;
   counts = tally (self, self->outputs, difference);
-  if (!run_turns (self, difference, &counts, error))
+  self->report = difference->report;
+  has_run = run_turns (self, difference, &counts, error);
+  self->report = NULL;
+  if (!has_run)
     return FALSE;
 
   explanation->is_explained = is_explained (&counts);

@@ -25,6 +25,7 @@ typedef struct {
   const FlSpread *spread;
   gboolean is_floats;
   const FlSample *sample;
+  gsize first_value; /* Of the sample's piece. */
 
   const void *actual;
   const void *expected;
@@ -94,11 +95,11 @@ add_values (gsize begin, gsize end, gpointer data)
 {
   Pass *pass = data;
   const FlSample *sample = pass->sample;
-  const void *plain = fl_block_data (sample->plain);
+  const void *plain = (const guint8 *) fl_block_data (sample->plain) + sample->varied_offset;
   const void *varied = fl_block_data (sample->varied);
 
   for (gsize i = begin; i < end; i++) {
-    float *known = &pass->spread->shifts[i];
+    float *known = &pass->spread->shifts[pass->first_value + i];
     double shift;
 
     if (load_bits (pass, plain, i) == load_bits (pass, varied, i))
@@ -118,15 +119,23 @@ void
 fl_spread_add (FlSpread *self, const FlSample *sample)
 {
   guint components = fl_buffer_count_components (self->buffer);
+  gsize n_values = fl_buffer_count_values (self->buffer);
   Pass pass = begin_pass (self);
 
   pass.sample = sample;
+  pass.first_value = sample->varied_offset / fl_element_size (self->buffer->element);
+  if (fl_buffer_is_plain (self->buffer))
+    n_values = g_bytes_get_size (sample->varied) / fl_element_size (self->buffer->element);
+
   if (sample->cells == NULL)
-    fl_parallel_for (fl_buffer_count_values (self->buffer), TASK_VALUES, add_values, &pass);
+    fl_parallel_for (n_values, TASK_VALUES, add_values, &pass);
   for (guint i = 0; sample->cells != NULL && i < sample->cells->len; i++) {
     gsize first = g_array_index (sample->cells, gsize, i) * components;
+    gsize begin = MAX (first, pass.first_value);
+    gsize end = MIN (first + components, pass.first_value + n_values);
 
-    add_values (first, first + components, &pass);
+    if (begin < end)
+      add_values (begin - pass.first_value, end - pass.first_value, &pass);
   }
 }
 

@@ -17,7 +17,8 @@ void fl_spread_clear (FlSpread *self);
 typedef struct {
   GBytes *plain;
   GBytes *varied;
-  float amplitude; /* How many times the permitted errors it made. */
+  gsize varied_offset; /* In bytes. Of a plain buffer, that may be only a piece of the output. */
+  float amplitude;     /* How many times the permitted errors it made. */
   gboolean floats_only;
   GArray *cells; /* The only ones that it computed, as gsize; or NULL. */
 } FlSample;
