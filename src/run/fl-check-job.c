@@ -6,6 +6,12 @@
 
 #define N_OUTER_CANCELLABLES 2
 
+static const char *const state_names[] = {
+  [FL_KERNEL_CLEAN] = "clean",         [FL_KERNEL_PARTIAL] = "partial",
+  [FL_KERNEL_UNCHECKED] = "unchecked", [FL_KERNEL_GUESSED] = "guessed",
+  [FL_KERNEL_FAULTY] = "faulty",
+};
+
 struct _FlCheckJob {
   FlDeviceInfo *device;
   const FlRunOptions *options;
@@ -66,7 +72,7 @@ run (gpointer data)
   check = make_check (self);
   if (g_cancellable_is_cancelled (self->cancellable))
     return NULL;
-  g_debug ("The kernel's check has ended, in state %d", check->summary.state);
+  g_debug ("The kernel's check has ended: %s", state_names[check->summary.state]);
   if (self->options->worker_cache != NULL && spares_workers (check))
     fl_worker_cache_hand_over (self->options->worker_cache);
   if (self->options->on_checked != NULL)

@@ -5,6 +5,7 @@
 #include "fl-open.h"
 #include "fl-realise.h"
 #include "fl-text.h"
+#include "fl-worker-cache.h"
 
 #include <glib/gi18n.h>
 
@@ -168,7 +169,8 @@ fl_document_job_run (FlDocumentJob *self, GCancellable *cancellable)
 {
   FlBuilder builder = { .device = self->device,
                         .wait = { .timeout_seconds = self->timeout_seconds,
-                                  .cancellable = cancellable } };
+                                  .cancellable = cancellable,
+                                  .cache = fl_worker_cache_get_lasting () } };
   const FlDraft *draft;
 
   self->started_us = g_get_real_time ();

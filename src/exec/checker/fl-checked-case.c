@@ -9,6 +9,8 @@
 #define MOST_SHADOW_BYTES ((guint64) 2 << 30)
 #define MOST_ITEMS G_MAXINT32
 #define USUAL_GROUP_ITEMS 64
+/* Up to this many operations, building takes far longer than running. */
+#define FEW_OPERATIONS 3e6
 #define MORE_ARGUMENTS 6
 #define MORE_BUFFERS 4
 
@@ -219,11 +221,27 @@ rewrite_case (const FlCase *original, FlVariations freedoms, FlWatching watching
   return g_steal_pointer (&self);
 }
 
+double
+fl_checked_case_count_operations (const FlCheckedCase *self)
+{
+  double operations = 0;
+
+  for (guint i = 0; i < self->launches->len; i++)
+    operations += fl_checked_case_launch (self, i)->kernel->facts.operations;
+  return operations;
+}
+
 FlCheckedCase *
 fl_checked_case_new (const FlCase *original, FlVariations freedoms, const FlClcOptions *options,
                      GError **error)
 {
-  return rewrite_case (original, freedoms, FL_WATCHING_NONE, options, error);
+  FlCheckedCase *self = rewrite_case (original, freedoms, FL_WATCHING_NONE, options, error);
+
+  /* Neither inlined nor optimised, the checks build in a quarter of the time on PoCL, and run six
+   * times as long. */
+  if (self != NULL && freedoms == 0 && fl_checked_case_count_operations (self) <= FEW_OPERATIONS)
+    fl_case_add_option (self->work, "-DFAULTLINE_SIMULATED -cl-opt-disable");
+  return self;
 }
 
 FlCheckedCase *

@@ -39,6 +39,9 @@ FlCheckedCase *fl_checked_case_new_watched (const FlCase *original, const FlClcO
 FlCheckedCase *fl_checked_case_ref (FlCheckedCase *self);
 void fl_checked_case_unref (FlCheckedCase *self);
 
+/* An estimate, for all its launches. */
+double fl_checked_case_count_operations (const FlCheckedCase *self);
+
 /* What one run varies. All zeros varies nothing. */
 typedef struct {
   FlVariations varied;

@@ -53,21 +53,12 @@ fl_checker_run (FlChecker *self, const FlCase *original, const FlTurn *turn, GEr
   return fl_executor_run (self->executor, work, error);
 }
 
-static double
-count_operations (const FlCheckedCase *checked)
-{
-  double operations = 0;
-
-  for (guint i = 0; i < checked->launches->len; i++)
-    operations += fl_checked_case_launch (checked, i)->kernel->facts.operations;
-  return operations;
-}
-
 /* The count is a poor guess for loops whose bounds are computed. */
 static gboolean
 suits_simulator (const FlCheckedCase *checked)
 {
-  return count_operations (checked) <= MOST_SIMULATED_OPERATIONS || checked->n_items <= FEW_ITEMS;
+  return fl_checked_case_count_operations (checked) <= MOST_SIMULATED_OPERATIONS ||
+         checked->n_items <= FEW_ITEMS;
 }
 
 /* llvmpipe leaves long loops early, and takes minutes to compile many checks. */
@@ -75,8 +66,9 @@ static int
 rank (const FlDeviceInfo *device, const FlCheckedCase *checked)
 {
   if (device->type == FL_DEVICE_SIMULATOR)
-    return count_operations (checked) <= QUICKLY_SIMULATED_OPERATIONS ? RANK_QUICK_SIMULATOR
-                                                                      : RANK_SIMULATOR;
+    return fl_checked_case_count_operations (checked) <= QUICKLY_SIMULATED_OPERATIONS
+               ? RANK_QUICK_SIMULATOR
+               : RANK_SIMULATOR;
   if (!g_str_has_prefix (device->name, "llvmpipe"))
     return RANK_USUAL;
   return checked->n_sites > MANY_SITES ? RANK_LAST_RESORT : RANK_LLVMPIPE;
