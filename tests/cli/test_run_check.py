@@ -48,14 +48,15 @@ def test_undefined_arithmetic_counts_only_if_it_changes_an_output(tmp_path):
 
 def test_a_finding_that_rests_on_a_guess_blames_nobody_and_is_no_pass(tmp_path):
     source = write(tmp_path, "dst[i] = src[i + 1] > 2;")
-    guessed = run(source, settings=["global=64", "dst.shape=64", "src.shape=64"])
-    assert causes(guessed) == [("out-of-bounds", 3)] and guessed["exit"] != 0
+    stated = run(source, settings=SIZES)
+    assert causes(stated) == [("out-of-bounds", 3)] and stated["exit"] != 0
 
-    case = tmp_path / "unconfirmed.cl"
-    case.write_text("kernel void k(global const int *at, global int *dst)\n"
-                    "{ int i = get_global_id(0); dst[i] = 100 / (at[i] - at[i]); }\n")
-    result = run(case)
-    assert result["exit"] != 0 and result["findings"]
+    # No size can be read from an index that is loaded.
+    source = write(tmp_path, "dst[i] = src[100000000 + (int) src[0]] > 2 ? i : -i;")
+    guessed = run(source)
+    assert "src.shape" in guessed["guessed"] and guessed["exit"] == 3
+    assert [(each["is_cause"], each["guessed"]) for each in guessed["findings"]] == \
+        [(False, ["src.shape"])]
 
 
 def test_a_kernel_that_cannot_be_checked_keeps_its_status_and_says_so(tmp_path):
@@ -69,3 +70,15 @@ def test_a_kernel_that_cannot_be_checked_keeps_its_status_and_says_so(tmp_path):
 def test_a_run_that_crashes_still_gets_its_findings(tmp_path):
     result = run(write(tmp_path, "dst[i + (1L << 40)] = i;"), settings=SIZES)
     assert result["status"] == "crash" and causes(result) == [("out-of-bounds", 3)]
+
+
+LARGE = ["global=7000000", "src.shape=7000000", "dst.shape=7000000", "src.contents=random 1 0 1"]
+
+
+def test_a_large_input_is_compared_to_its_last_piece(tmp_path):
+    """Large buffers come back in pieces, and are read whole only if one of those differs."""
+    source = write(tmp_path, "dst[i] = i;\nif (i == 0) ((global float *) src)[6999999] = 5;")
+    result = run(source, "--frames", 2, settings=[*LARGE, "src.role=input"])
+    assert (result["status"], result["cells_wrong"]) == ("mismatch", 2)
+    [cell] = result["wrong_cells"]
+    assert (cell["buffer"], cell["index"], cell["actual"]) == ("src", 6999999, "5")

@@ -99,6 +99,52 @@ test_every_flip_is_found (void)
   }
 }
 
+/* A loop over plain floats takes a quicker way than fl_diff_grade_element() does. */
+static void
+test_floats_agree_with_the_general_rules (void)
+{
+  enum {
+    CELLS = 2000,
+    LANES = 4
+  };
+  const float odd[] = { 0, -0.0f, NAN, INFINITY, -INFINITY, G_MAXFLOAT, -G_MAXFLOAT, 1e-44f };
+  g_autoptr (GRand) random = g_rand_new_with_seed (1);
+  g_autoptr (FlPool) pool = fl_pool_new ();
+  FlBuffer buffer = { .element = FL_ELEMENT_FLOAT, .channels = LANES, .width = CELLS, .height = 1 };
+  g_auto (FlDiff) diff = { .buffer = &buffer };
+  float actual[CELLS * LANES], expected[CELLS * LANES];
+
+  for (guint i = 0; i < CELLS * LANES; i++) {
+    expected[i] = (float) g_rand_double_range (random, -1, 1);
+    actual[i] = expected[i] + (float) (g_rand_int_range (random, -1, 2) * g_rand_double (random));
+    if (g_rand_int_range (random, 0, 10) == 0)
+      actual[i] = odd[g_rand_int_range (random, 0, G_N_ELEMENTS (odd))];
+    if (g_rand_int_range (random, 0, 10) == 0)
+      expected[i] = odd[g_rand_int_range (random, 0, G_N_ELEMENTS (odd))];
+  }
+  diff.actual = g_bytes_new (actual, sizeof actual);
+  diff.expected = g_bytes_new (expected, sizeof expected);
+  fl_diff_compute (&diff, pool);
+
+  for (gsize cell = 0; cell < CELLS; cell++) {
+    FlGrade grade = FL_GRADE_IDENTICAL;
+    guint64 distance = 0;
+    FlWorstValue worst;
+
+    for (gsize i = cell * LANES; i < (cell + 1) * LANES; i++) {
+      grade = MAX (grade, fl_diff_grade_element (&diff, i));
+      if (fl_diff_grade_element (&diff, i) == FL_GRADE_WRONG)
+        distance = MAX (distance,
+                        fl_element_distance (FL_ELEMENT_FLOAT, fl_diff_load (&diff, diff.actual, i),
+                                             fl_diff_load (&diff, diff.expected, i)));
+    }
+    fl_diff_find_worst (&diff, cell, 1, &worst);
+    g_assert_cmpint (fl_diff_grade_cell (&diff, cell), ==, grade);
+    if (grade == FL_GRADE_WRONG)
+      g_assert_cmpuint (worst.distance, ==, distance);
+  }
+}
+
 static void
 test_distance (void)
 {
@@ -118,6 +164,7 @@ main (int argc, char **argv)
   g_test_add_func ("/diff/exact", test_exact);
   g_test_add_func ("/diff/allowances", test_allowances);
   g_test_add_func ("/diff/every-flip-is-found", test_every_flip_is_found);
+  g_test_add_func ("/diff/floats", test_floats_agree_with_the_general_rules);
   g_test_add_func ("/diff/distance", test_distance);
   return g_test_run ();
 }
