@@ -1,6 +1,7 @@
 #include "fl-diff.h"
 
 #include "fl-bytes.h"
+#include "fl-float-diff.h"
 #include "fl-parallel.h"
 
 #include <math.h>
@@ -36,48 +37,29 @@ fl_buffer_is_compared_exactly (const FlBuffer *buffer)
          (buffer->allowance == FL_ALLOWANCE_TOLERANCE && !has_tolerance);
 }
 
-/* Pictures of floats are the largest outputs, so their finite values are graded without a call. */
-typedef struct {
-  const float *actual; /* NULL unless the diff is of plain floats, with bounds or no allowance. */
-  const float *expected;
-  const float *bounds[2]; /* Or NULL. */
-} Floats;
-
-static Floats
-get_floats (const FlDiff *self)
+static gboolean
+holds_floats (const FlBuffer *buffer)
 {
-  const FlBuffer *buffer = self->buffer;
-  Floats floats = { .actual = fl_block_data (self->actual),
-                    .expected = fl_block_data (self->expected) };
-  gboolean is_exact =
-      self->allowance == FL_ALLOWANCE_NONE ||
-      (self->allowance == FL_ALLOWANCE_TOLERANCE && fl_buffer_is_compared_exactly (buffer));
-
-  if (buffer->element != FL_ELEMENT_FLOAT || !fl_buffer_is_plain (buffer) ||
-      (!is_exact && self->allowance != FL_ALLOWANCE_BOUNDS))
-    return (Floats){ 0 };
-  for (guint side = 0; side < 2 && !is_exact; side++)
-    floats.bounds[side] = fl_block_data (self->permitted[side]);
-  return floats;
+  return buffer->element == FL_ELEMENT_FLOAT && fl_buffer_is_plain (buffer);
 }
 
-/* Whether the two are finite, and are other numbers. */
-FL_INLINE gboolean
-differ_plainly (const Floats *floats, gsize index)
+/* FALSE unless the diff is of plain floats, with bounds or no allowance. */
+static gboolean
+view_as_floats (const FlDiff *self, FlFloatDiff *floats)
 {
-  float gap;
+  gboolean has_bounds = self->allowance == FL_ALLOWANCE_BOUNDS;
+  gboolean has_empty_tolerance = self->allowance == FL_ALLOWANCE_TOLERANCE &&
+                                 self->buffer->allowance == FL_ALLOWANCE_TOLERANCE &&
+                                 fl_buffer_is_compared_exactly (self->buffer);
 
-  if (floats->actual == NULL)
-    return FALSE;
-  gap = fabsf (floats->actual[index] - floats->expected[index]);
-  return gap > 0 && gap < INFINITY;
-}
-
-FL_INLINE gboolean
-is_same_float (const Floats *floats, gsize index)
-{
-  return floats->actual != NULL &&
-         ((const guint32 *) floats->actual)[index] == ((const guint32 *) floats->expected)[index];
+  *floats = (FlFloatDiff){ .actual = fl_block_data (self->actual),
+                           .expected = fl_block_data (self->expected),
+                           .admits_other_zero = has_empty_tolerance,
+                           .channels = self->buffer->channels };
+  for (guint side = 0; side < 2 && has_bounds; side++)
+    floats->bounds[side] = fl_block_data (self->permitted[side]);
+  return holds_floats (self->buffer) && RUN_CELLS * floats->channels <= FL_FLOAT_RUN &&
+         (has_bounds || has_empty_tolerance || self->allowance == FL_ALLOWANCE_NONE);
 }
 
 /* A struct has one tolerance, which is meant for its floats and not for its counts and indexes. */
@@ -122,33 +104,21 @@ is_permitted (const FlDiff *self, gsize index, guint64 actual_bits, guint64 expe
          actual <= fl_element_to_double (element, second);
 }
 
-FlGrade
-fl_diff_grade_element (const FlDiff *self, gsize index)
+FL_INLINE FlGrade
+grade_value (const FlDiff *self, const void *actual_cells, const void *expected_cells, gsize index)
 {
-  guint64 actual = fl_diff_load (self, self->actual, index);
-  guint64 expected = fl_diff_load (self, self->expected, index);
+  guint64 actual = fl_buffer_load_value (self->buffer, actual_cells, index);
+  guint64 expected = fl_buffer_load_value (self->buffer, expected_cells, index);
 
   if (actual == expected)
     return FL_GRADE_IDENTICAL;
   return is_permitted (self, index, actual, expected) ? FL_GRADE_ROUNDING : FL_GRADE_WRONG;
 }
 
-/* The same, for a loop. @actual_cells and @expected_cells are the diff's. */
-FL_INLINE FlGrade
-grade_value (const FlDiff *self, const Floats *floats, const void *actual_cells,
-             const void *expected_cells, gsize index)
+FlGrade
+fl_diff_grade_element (const FlDiff *self, gsize index)
 {
-  if (differ_plainly (floats, index)) {
-    float actual = floats->actual[index];
-    gboolean is_within = floats->bounds[0] != NULL && actual >= floats->bounds[0][index] &&
-                         actual <= floats->bounds[1][index];
-
-    return is_within ? FL_GRADE_ROUNDING : FL_GRADE_WRONG;
-  }
-  if (fl_buffer_load_value (self->buffer, actual_cells, index) ==
-      fl_buffer_load_value (self->buffer, expected_cells, index))
-    return FL_GRADE_IDENTICAL;
-  return fl_diff_grade_element (self, index);
+  return grade_value (self, fl_block_data (self->actual), fl_block_data (self->expected), index);
 }
 
 FL_INLINE void
@@ -175,12 +145,31 @@ flag_differing_cells (const guint8 *actual, const guint8 *expected, gsize count,
 }
 
 static void
+grade_floats (const FlFloatDiff *floats, gsize first_cell, gsize n_cells, guint8 *restrict grades,
+              guint64 counts[FL_GRADE_WRONG + 1])
+{
+  guint32 weights[RUN_CELLS];
+  guint n_wrong = 0;
+  guint n_rounding = 0;
+
+  fl_float_diff_weigh (floats, first_cell, n_cells, weights);
+  for (gsize i = 0; i < n_cells; i++) {
+    grades[i] = MIN (weights[i], FL_GRADE_WRONG);
+    n_wrong += weights[i] >= FL_WEIGHT_WRONG;
+    n_rounding += weights[i] == FL_WEIGHT_ROUNDING;
+  }
+  counts[FL_GRADE_WRONG] += n_wrong;
+  counts[FL_GRADE_ROUNDING] += n_rounding;
+}
+
+static void
 grade_cells (gsize begin, gsize end, gpointer data)
 {
   Job *job = data;
   guint channels = fl_buffer_count_components (job->diff->buffer);
-  Floats floats = get_floats (job->diff);
   guint64 counts[FL_GRADE_WRONG + 1] = { 0 };
+  FlFloatDiff floats;
+  gboolean is_floats = view_as_floats (job->diff, &floats);
 
   for (gsize run = begin; run < end; run += RUN_CELLS) {
     gsize length = MIN (RUN_CELLS, end - run);
@@ -191,6 +180,10 @@ grade_cells (gsize begin, gsize end, gpointer data)
       memset (job->grades + run, FL_GRADE_IDENTICAL, length);
       continue;
     }
+    if (is_floats) {
+      grade_floats (&floats, run, length, job->grades + run, counts);
+      continue;
+    }
     flag_differing_cells (actual, expected, length, job->cell_size, job->grades + run);
     for (gsize cell = run; cell < run + length; cell++) {
       FlGrade worst = FL_GRADE_ROUNDING;
@@ -198,8 +191,8 @@ grade_cells (gsize begin, gsize end, gpointer data)
       if (!job->grades[cell])
         continue;
       for (guint channel = 0; channel < channels && worst != FL_GRADE_WRONG; channel++)
-        if (grade_value (job->diff, &floats, job->actual, job->expected,
-                         cell * channels + channel) == FL_GRADE_WRONG)
+        if (grade_value (job->diff, job->actual, job->expected, cell * channels + channel) ==
+            FL_GRADE_WRONG)
           worst = FL_GRADE_WRONG;
       job->grades[cell] = worst;
       counts[worst]++;
@@ -279,99 +272,66 @@ fl_diff_find (const FlDiff *self, gsize start, FlGrade grade)
   return start;
 }
 
-/* Maps a float's bits to a number that grows with its value, as fl_element_distance() does. */
-FL_INLINE gint64
-rank_float (float value)
+guint
+fl_diff_worst_channel (const FlDiff *self, gsize cell)
 {
-  gint32 bits;
+  FlGrade worst_grade = FL_GRADE_IDENTICAL;
+  guint64 worst_distance = 0;
+  guint channels = fl_buffer_count_components (self->buffer);
+  guint worst = 0;
 
-  memcpy (&bits, &value, sizeof bits);
-  return bits < 0 ? -(gint64) (bits & G_MAXINT32) : bits;
+  for (guint channel = 0; channel < channels; channel++) {
+    gsize index = cell * channels + channel;
+    FlGrade grade = fl_diff_grade_element (self, index);
+    guint64 distance;
+
+    if (grade == FL_GRADE_IDENTICAL || grade < worst_grade)
+      continue;
+    distance = fl_element_distance (fl_buffer_get_value_element (self->buffer, index),
+                                    fl_diff_load (self, self->actual, index),
+                                    fl_diff_load (self, self->expected, index));
+    if (grade > worst_grade || distance > worst_distance) {
+      worst = channel;
+      worst_grade = grade;
+      worst_distance = distance;
+    }
+  }
+  return worst;
 }
 
-FL_INLINE guint64
-measure_distance (const FlDiff *self, const Floats *floats, gsize index)
+static guint64
+measure_worst (const FlDiff *self, gsize cell)
 {
-  if (differ_plainly (floats, index))
-    return ABS (rank_float (floats->actual[index]) - rank_float (floats->expected[index]));
+  gsize index =
+      cell * fl_buffer_count_components (self->buffer) + fl_diff_worst_channel (self, cell);
+
   return fl_element_distance (fl_buffer_get_value_element (self->buffer, index),
                               fl_diff_load (self, self->actual, index),
                               fl_diff_load (self, self->expected, index));
 }
 
 void
-fl_diff_find_worst (const FlDiff *self, gsize first_cell, gsize n_cells, FlWorstValue *worst)
+fl_diff_measure_wrong (const FlDiff *self, gsize first_cell, gsize n_cells, float *distances)
 {
-  guint channels = fl_buffer_count_components (self->buffer);
-  const void *actual = fl_block_data (self->actual);
-  const void *expected = fl_block_data (self->expected);
-  Floats floats = get_floats (self);
+  const guint8 *grades = (const guint8 *) fl_block_data (self->grades) + first_cell;
+  guint32 weights[RUN_CELLS];
+  FlFloatDiff floats;
 
-  for (gsize i = 0; i < n_cells; i++) {
-    FlGrade worst_grade = FL_GRADE_IDENTICAL;
+  if (!view_as_floats (self, &floats)) {
+    for (gsize i = 0; i < n_cells; i++)
+      distances[i] = grades[i] == FL_GRADE_WRONG ? (float) measure_worst (self, first_cell + i) : 0;
+    return;
+  }
+  for (gsize run = 0; run < n_cells; run += RUN_CELLS) {
+    gsize length = MIN (RUN_CELLS, n_cells - run);
 
-    worst[i] = (FlWorstValue){ 0 };
-    for (guint channel = 0; channel < channels; channel++) {
-      gsize index = (first_cell + i) * channels + channel;
-      FlGrade grade = grade_value (self, &floats, actual, expected, index);
-      guint64 distance;
+    fl_float_diff_weigh (&floats, first_cell + run, length, weights);
+    for (gsize i = 0; i < length; i++) {
+      float distance = (float) (MAX (weights[i], FL_WEIGHT_WRONG) - FL_WEIGHT_WRONG);
 
-      if (grade == FL_GRADE_IDENTICAL || grade < worst_grade)
-        continue;
-      distance = measure_distance (self, &floats, index);
-      if (grade > worst_grade || distance > worst[i].distance) {
-        worst[i] = (FlWorstValue){ .channel = channel, .distance = distance };
-        worst_grade = grade;
-      }
+      distances[run + i] = weights[i] == G_MAXUINT32 ? (float) G_MAXUINT64 : distance;
     }
   }
-}
-
-guint
-fl_diff_worst_channel (const FlDiff *self, gsize cell)
-{
-  FlWorstValue worst;
-
-  fl_diff_find_worst (self, cell, 1, &worst);
-  return worst.channel;
-}
-
-typedef struct {
-  const guint32 *values;
-  GMutex lock;
-  guint32 largest_bits;
-} FloatScale;
-
-/* The bits of positive floats are in the order of their values. */
-FL_VECTORISED static void
-measure_floats (gsize begin, gsize end, gpointer data)
-{
-  const gint32 infinity = 0x7f800000;
-  FloatScale *self = data;
-  const guint32 *values = self->values;
-  gint32 largest = 0;
-
-  for (gsize i = begin; i < end; i++) {
-    gint32 size = (gint32) (values[i] & G_MAXINT32);
-
-    size = size < infinity ? size : 0;
-    largest = MAX (largest, size);
-  }
-  g_mutex_lock (&self->lock);
-  self->largest_bits = MAX (self->largest_bits, (guint32) largest);
-  g_mutex_unlock (&self->lock);
-}
-
-static double
-measure_largest_float (const FlDiff *self)
-{
-  FloatScale scale = { .values = fl_block_data (self->expected) };
-
-  g_mutex_init (&scale.lock);
-  fl_parallel_for (fl_buffer_count_values (self->buffer), TASK_BYTES / sizeof (float),
-                   measure_floats, &scale);
-  g_mutex_clear (&scale.lock);
-  return fl_element_to_double (FL_ELEMENT_FLOAT, scale.largest_bits);
 }
 
 /* The lanes of a vector share their scale, while the fields of a struct are different quantities.
@@ -384,10 +344,11 @@ fl_diff_measure_scales (const FlDiff *self)
   const guint8 *cells = fl_block_data (self->expected);
   gsize cell_size = fl_buffer_cell_size (buffer), n_cells = fl_buffer_cells (buffer);
   double *largest = g_new0 (double, components);
-  gboolean is_floats = buffer->element == FL_ELEMENT_FLOAT && fl_buffer_is_plain (buffer);
-  double overall = is_floats ? measure_largest_float (self) : 0;
+  double overall = 0;
 
-  for (guint i = 0; i < components && !is_floats; i++) {
+  if (holds_floats (buffer))
+    overall = fl_floats_find_largest (fl_block_data (self->expected), n_cells * components);
+  for (guint i = 0; i < components && !holds_floats (buffer); i++) {
     FlComponent component = fl_buffer_get_component (buffer, i);
 
     for (gsize cell = 0; fl_element_is_float (component.element) && cell < n_cells; cell++) {
@@ -404,14 +365,19 @@ fl_diff_measure_scales (const FlDiff *self)
   return largest;
 }
 
+static double
+get_slight_gap (double largest)
+{
+  return MAX (NEARLY_DENORMAL, SLIGHT_SHARE_OF_LARGEST * largest);
+}
+
 static gboolean
 is_slight (const FlDiff *self, gsize index, double largest)
 {
   FlElement element = fl_buffer_get_value_element (self->buffer, index);
   guint64 actual = fl_diff_load (self, self->actual, index);
   guint64 expected = fl_diff_load (self, self->expected, index);
-  FlTolerance slight = { .relative = SLIGHT_SHARE_OF_VALUE,
-                         .absolute = MAX (NEARLY_DENORMAL, SLIGHT_SHARE_OF_LARGEST * largest) };
+  FlTolerance slight = { .relative = SLIGHT_SHARE_OF_VALUE, .absolute = get_slight_gap (largest) };
 
   /* The least change of a float can move its conversion by one step. */
   if (fl_buffer_is_normalized (self->buffer))
@@ -422,43 +388,19 @@ is_slight (const FlDiff *self, gsize index, double largest)
   return fl_tolerance_admits (&slight, element, actual, expected);
 }
 
-/* As is_slight() does, for two values that differ plainly. */
-FL_INLINE gboolean
-is_slight_float (const Floats *floats, gsize index, double largest)
-{
-  double expected = floats->expected[index];
-  double gap = fabs (floats->actual[index] - expected);
-
-  return gap <= MAX (NEARLY_DENORMAL, SLIGHT_SHARE_OF_LARGEST * largest) ||
-         gap <= SLIGHT_SHARE_OF_VALUE * fabs (expected);
-}
-
-FL_INLINE gboolean
-is_slight_cell (const FlDiff *self, const Floats *floats, const double *scales, guint components,
-                gsize cell)
-{
-  for (guint i = 0; i < components; i++) {
-    gsize index = cell * components + i;
-    gboolean is_near;
-
-    if (differ_plainly (floats, index) && floats->bounds[0] == NULL)
-      is_near = is_slight_float (floats, index, scales[i]);
-    else
-      is_near = is_same_float (floats, index) ||
-                fl_diff_grade_element (self, index) != FL_GRADE_WRONG ||
-                is_slight (self, index, scales[i]);
-    if (!is_near)
-      return FALSE;
-  }
-  return TRUE;
-}
-
 gboolean
 fl_diff_is_slight (const FlDiff *self, const double *scales, gsize cell)
 {
-  Floats floats = get_floats (self);
+  guint components = fl_buffer_count_components (self->buffer);
 
-  return is_slight_cell (self, &floats, scales, fl_buffer_count_components (self->buffer), cell);
+  for (guint i = 0; i < components; i++) {
+    gsize index = cell * components + i;
+
+    if (fl_diff_grade_element (self, index) == FL_GRADE_WRONG &&
+        !is_slight (self, index, scales[i]))
+      return FALSE;
+  }
+  return TRUE;
 }
 
 typedef struct {
@@ -472,13 +414,24 @@ count_slight_cells (gsize begin, gsize end, gpointer data)
 {
   SlightCount *self = data;
   const guint8 *grades = fl_block_data (self->diff->grades);
-  guint components = fl_buffer_count_components (self->diff->buffer);
-  Floats floats = get_floats (self->diff);
+  FlFloatDiff floats;
+  gboolean is_floats = view_as_floats (self->diff, &floats);
   guint64 count = 0;
 
-  for (gsize cell = begin; cell < end; cell++)
-    count += grades[cell] == FL_GRADE_WRONG &&
-             is_slight_cell (self->diff, &floats, self->largest, components, cell);
+  for (gsize run = begin; run < end; run += RUN_CELLS) {
+    gsize length = MIN (RUN_CELLS, end - run);
+
+    if (memchr (grades + run, FL_GRADE_WRONG, length) == NULL)
+      continue;
+    if (is_floats) {
+      count += fl_float_diff_count_near (&floats, run, length, get_slight_gap (self->largest[0]),
+                                         SLIGHT_SHARE_OF_VALUE);
+      continue;
+    }
+    for (gsize cell = run; cell < run + length; cell++)
+      count +=
+          grades[cell] == FL_GRADE_WRONG && fl_diff_is_slight (self->diff, self->largest, cell);
+  }
   self->count += count;
 }
 

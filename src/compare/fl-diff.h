@@ -59,13 +59,9 @@ guint64 fl_diff_count_slight (const FlDiff *self);
 /* The component that differs most. */
 guint fl_diff_worst_channel (const FlDiff *self, gsize cell);
 
-typedef struct {
-  guint channel;
-  guint64 distance; /* As fl_element_distance() gives it. */
-} FlWorstValue;
-
-/* The same for a run of cells, with an entry of @worst for each. */
-void fl_diff_find_worst (const FlDiff *self, gsize first_cell, gsize n_cells, FlWorstValue *worst);
+/* For each wrong one of some cells, the distance of that component, as fl_element_distance() gives
+ * it; and 0 for the others. The diff must have grades. */
+void fl_diff_measure_wrong (const FlDiff *self, gsize first_cell, gsize n_cells, float *distances);
 
 static inline guint64
 fl_diff_load (const FlDiff *self, GBytes *values, gsize index)

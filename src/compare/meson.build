@@ -1,6 +1,7 @@
 compare_sources = files(
   'fl-bit-stats.c',
   'fl-diff.c',
+  'fl-float-diff.c',
   'fl-pattern.c',
   'fl-shape.c',
 )

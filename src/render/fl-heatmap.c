@@ -11,6 +11,12 @@
 #define TASK_CELLS 65536
 #define RUN_CELLS 256
 
+/* Distances are looked up by their exponent and the first 8 bits of their mantissa, from 1 to 2⁶⁴.
+ */
+#define DROPPED_BITS 15
+#define FIRST_KEY (0x3f800000 >> DROPPED_BITS)
+#define N_KEYS (65 << 8)
+
 const FlChoice fl_scale_choices[] = {
   [FL_SCALE_ULP] = { "ulp", N_ ("ULP") },
   [FL_SCALE_WRONG] = { "wrong", N_ ("Wrong or not") },
@@ -179,6 +185,7 @@ typedef struct {
   gboolean cells_are_pixels; /* Then no two ranges share a mark. */
   double start;              /* Of the scale, like the next. */
   double gain;
+  guint8 *distance_marks; /* NULL unless the scale is of the worst value's distance. */
   atomic_bool has_wrong;
   atomic_bool has_rounding;
 } Marking;
@@ -194,23 +201,37 @@ choose_wrong_mark (const Marking *self, double error)
   return FL_MARK_WRONG + 2 * level + (error < 0);
 }
 
-/* For a cell that differs. @worst is its worst value, if it is wrong and no channel is chosen. */
+static guint8 *
+list_distance_marks (const Marking *self)
+{
+  guint8 *marks = g_malloc (N_KEYS);
+
+  for (guint32 key = 0; key < N_KEYS; key++)
+    marks[key] = choose_wrong_mark (
+        self, fl_element_to_double (FL_ELEMENT_FLOAT, (FIRST_KEY + key) << DROPPED_BITS));
+  return marks;
+}
+
 static guint8
-choose_mark (const Marking *self, gsize cell, FlGrade grade, const FlWorstValue *worst)
+look_up_mark (const guint8 *distance_marks, float distance)
+{
+  guint32 bits;
+
+  memcpy (&bits, &distance, sizeof bits);
+  /* Two zeros of other signs are no distance apart. */
+  return bits == 0 ? FL_MARK_WRONG : distance_marks[(bits >> DROPPED_BITS) - FIRST_KEY];
+}
+
+/* For a cell that differs. */
+static guint8
+choose_mark (const Marking *self, gsize cell)
 {
   const FlHeatmapOptions *options = self->heatmap->options;
   const FlDiff *diff = &self->check->diff;
-  gboolean is_distance = options->scale == FL_SCALE_ULP || options->scale == FL_SCALE_WRONG;
-  gsize index;
+  gsize index = chosen_element (self->heatmap, diff, cell);
+  FlGrade grade =
+      options->channel > 0 ? fl_diff_grade_element (diff, index) : fl_diff_grade_cell (diff, cell);
 
-  if (options->channel == 0 && grade != FL_GRADE_WRONG)
-    return FL_MARK_ROUNDING;
-  if (options->channel == 0 && is_distance)
-    return choose_wrong_mark (self, (double) worst->distance);
-
-  index = chosen_element (self->heatmap, diff, cell);
-  if (options->channel > 0)
-    grade = fl_diff_grade_element (diff, index);
   if (grade == FL_GRADE_WRONG)
     return choose_wrong_mark (self, measure (options->scale, diff, index));
   return grade == FL_GRADE_ROUNDING ? FL_MARK_ROUNDING : FL_MARK_NONE;
@@ -232,23 +253,31 @@ mark_cells (gsize begin, gsize end, gpointer data)
 {
   Marking *self = data;
   const guint8 *grades = fl_block_data (self->check->diff.grades);
+  const guint8 *distance_marks = self->distance_marks;
+  guint8 *marks = self->heatmap->marks;
+  gboolean has_channel = self->heatmap->options->channel > 0;
   gboolean has_wrong = FALSE;
   gboolean has_rounding = FALSE;
-  FlWorstValue worst[RUN_CELLS];
+  float distances[RUN_CELLS] = { 0 };
 
   for (gsize run = begin; run < end; run += RUN_CELLS) {
     gsize length = MIN (RUN_CELLS, end - run);
 
-    if (memchr (grades + run, FL_GRADE_WRONG, length) != NULL)
-      fl_diff_find_worst (&self->check->diff, run, length, worst);
+    if (distance_marks != NULL && memchr (grades + run, FL_GRADE_WRONG, length) != NULL)
+      fl_diff_measure_wrong (&self->check->diff, run, length, distances);
     for (gsize cell = run; cell < run + length; cell++) {
       guint8 *marked;
       guint8 mark;
 
       if (grades[cell] == FL_GRADE_IDENTICAL)
         continue;
-      mark = choose_mark (self, cell, grades[cell], &worst[cell - run]);
-      marked = &self->heatmap->marks[find_mark (self, cell)];
+      if (grades[cell] == FL_GRADE_ROUNDING && !has_channel)
+        mark = FL_MARK_ROUNDING;
+      else if (distance_marks != NULL)
+        mark = look_up_mark (distance_marks, distances[cell - run]);
+      else
+        mark = choose_mark (self, cell);
+      marked = &marks[find_mark (self, cell)];
       *marked = MAX (*marked, mark);
       has_wrong |= mark >= FL_MARK_WRONG;
       has_rounding |= mark == FL_MARK_ROUNDING;
@@ -267,6 +296,7 @@ mark_check (const Heatmap *self, const FlCheck *check)
   gboolean linear = scale == FL_SCALE_BITS;
   double start = linear ? self->low : log2 (self->low);
   double span = (linear ? self->high : log2 (self->high)) - start;
+  gboolean is_distance = scale == FL_SCALE_ULP || scale == FL_SCALE_WRONG;
   gsize n_cells = fl_buffer_cells (check->diff.buffer);
   Marking marking = { .heatmap = self,
                       .check = check,
@@ -277,7 +307,10 @@ mark_check (const Heatmap *self, const FlCheck *check)
 
   if (check->diff.grades == NULL)
     return;
+  if (is_distance && self->options->channel == 0 && check->diff.cells_wrong > 0)
+    marking.distance_marks = list_distance_marks (&marking);
   fl_parallel_for (n_cells, marking.cells_are_pixels ? TASK_CELLS : n_cells, mark_cells, &marking);
+  g_free (marking.distance_marks);
   self->picture->has_wrong |= marking.has_wrong;
   self->picture->has_rounding |= marking.has_rounding;
 }

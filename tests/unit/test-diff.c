@@ -99,49 +99,74 @@ test_every_flip_is_found (void)
   }
 }
 
-/* A loop over plain floats takes a quicker way than fl_diff_grade_element() does. */
+enum {
+  FLOAT_CELLS = 3000,
+  FLOAT_VALUES = 4 * FLOAT_CELLS
+};
+
+static GBytes *
+make_floats (GRand *random, const float *near, double reach)
+{
+  const float odd[] = { 0, -0.0f, NAN, -NAN, from_bits (FL_POISON), INFINITY, -INFINITY, 1e-44f };
+  float *values = g_new (float, FLOAT_VALUES);
+
+  for (guint i = 0; i < FLOAT_VALUES; i++) {
+    values[i] = near != NULL ? near[i] : 0;
+    if (g_rand_boolean (random))
+      values[i] += (float) (reach * g_rand_double_range (random, -1, 1));
+    if (g_rand_int_range (random, 0, 8) == 0)
+      values[i] = odd[g_rand_int_range (random, 0, G_N_ELEMENTS (odd))];
+  }
+  return g_bytes_new_take (values, FLOAT_VALUES * sizeof *values);
+}
+
+static void
+assert_follows_general_rules (const FlDiff *diff)
+{
+  guint channels = diff->buffer->channels;
+  g_autofree double *scales = fl_diff_measure_scales (diff);
+  guint64 n_slight = 0;
+
+  for (gsize cell = 0; cell < fl_buffer_cells (diff->buffer); cell++) {
+    gsize worst = cell * channels + fl_diff_worst_channel (diff, cell);
+    guint64 expected =
+        fl_element_distance (FL_ELEMENT_FLOAT, fl_diff_load (diff, diff->actual, worst),
+                             fl_diff_load (diff, diff->expected, worst));
+    gboolean is_wrong = fl_diff_grade_element (diff, worst) == FL_GRADE_WRONG;
+    float distance;
+
+    fl_diff_measure_wrong (diff, cell, 1, &distance);
+    g_assert_cmpint (fl_diff_grade_cell (diff, cell), ==, fl_diff_grade_element (diff, worst));
+    g_assert_cmpfloat (distance, ==, is_wrong ? (float) expected : 0);
+    n_slight += is_wrong && fl_diff_is_slight (diff, scales, cell);
+  }
+  g_assert_cmpuint (n_slight, >, 0);
+  g_assert_cmpuint (fl_diff_count_slight (diff), ==, n_slight);
+}
+
+/* Loops over plain floats take a quicker way than the functions for one value do. */
 static void
 test_floats_agree_with_the_general_rules (void)
 {
-  enum {
-    CELLS = 2000,
-    LANES = 4
-  };
-  const float odd[] = { 0, -0.0f, NAN, INFINITY, -INFINITY, G_MAXFLOAT, -G_MAXFLOAT, 1e-44f };
   g_autoptr (GRand) random = g_rand_new_with_seed (1);
   g_autoptr (FlPool) pool = fl_pool_new ();
-  FlBuffer buffer = { .element = FL_ELEMENT_FLOAT, .channels = LANES, .width = CELLS, .height = 1 };
-  g_auto (FlDiff) diff = { .buffer = &buffer };
-  float actual[CELLS * LANES], expected[CELLS * LANES];
+  const FlAllowance allowances[] = { FL_ALLOWANCE_NONE, FL_ALLOWANCE_TOLERANCE,
+                                     FL_ALLOWANCE_BOUNDS };
 
-  for (guint i = 0; i < CELLS * LANES; i++) {
-    expected[i] = (float) g_rand_double_range (random, -1, 1);
-    actual[i] = expected[i] + (float) (g_rand_int_range (random, -1, 2) * g_rand_double (random));
-    if (g_rand_int_range (random, 0, 10) == 0)
-      actual[i] = odd[g_rand_int_range (random, 0, G_N_ELEMENTS (odd))];
-    if (g_rand_int_range (random, 0, 10) == 0)
-      expected[i] = odd[g_rand_int_range (random, 0, G_N_ELEMENTS (odd))];
-  }
-  diff.actual = g_bytes_new (actual, sizeof actual);
-  diff.expected = g_bytes_new (expected, sizeof expected);
-  fl_diff_compute (&diff, pool);
+  for (guint i = 0; i < 4 * G_N_ELEMENTS (allowances); i++) {
+    FlBuffer buffer = { .element = FL_ELEMENT_FLOAT,
+                        .channels = 1 + i % 4,
+                        .height = 1,
+                        .allowance = allowances[i / 4] };
+    g_auto (FlDiff) diff = { .buffer = &buffer, .allowance = buffer.allowance };
 
-  for (gsize cell = 0; cell < CELLS; cell++) {
-    FlGrade grade = FL_GRADE_IDENTICAL;
-    guint64 distance = 0;
-    FlWorstValue worst;
-
-    for (gsize i = cell * LANES; i < (cell + 1) * LANES; i++) {
-      grade = MAX (grade, fl_diff_grade_element (&diff, i));
-      if (fl_diff_grade_element (&diff, i) == FL_GRADE_WRONG)
-        distance = MAX (distance,
-                        fl_element_distance (FL_ELEMENT_FLOAT, fl_diff_load (&diff, diff.actual, i),
-                                             fl_diff_load (&diff, diff.expected, i)));
-    }
-    fl_diff_find_worst (&diff, cell, 1, &worst);
-    g_assert_cmpint (fl_diff_grade_cell (&diff, cell), ==, grade);
-    if (grade == FL_GRADE_WRONG)
-      g_assert_cmpuint (worst.distance, ==, distance);
+    buffer.width = FLOAT_VALUES / buffer.channels;
+    diff.expected = make_floats (random, NULL, 1);
+    diff.actual = make_floats (random, fl_block_data (diff.expected), 0.01);
+    diff.permitted[0] = make_floats (random, fl_block_data (diff.expected), 0.01);
+    diff.permitted[1] = make_floats (random, fl_block_data (diff.expected), 0.01);
+    fl_diff_compute (&diff, pool);
+    assert_follows_general_rules (&diff);
   }
 }
 
