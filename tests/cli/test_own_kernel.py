@@ -170,7 +170,7 @@ def test_a_sim_file_cannot_give_an_image(write):
 
 
 def test_unwritten_cells_are_neither_wrong_nor_checked(write):
-    half = once(write("twice.cl", DOUBLE), settings=["src.shape=4096", "n=1000"])
+    half = once(write("twice.cl", DOUBLE), settings=["dst.shape=4096", "n=1000"])
     assert (half["status"], half["cells_checked"], half["cells_unwritten"]) == ("match", 1000, 3096)
     assert once(write("twice.cl", DOUBLE), settings=["n=0"])["status"] == "unverified"
 

@@ -23,8 +23,8 @@ static const Example examples[] = {
     ID "if (i < n) g[i] = rgb[3 * i] + rgb[3 * i + 2];", "", "4096/64 4096*3 4096 4096" },
   { "planes", "global const float *a, global float *o, int n",
     ID "if (i < n) o[i] = a[i] + a[i + n];", "", "4096/64 8192 4096 4096" },
-  { "slip-stays", "global const float *a, global float *o, int n",
-    ID "if (i < n) o[i + 1] = a[i];", "", "4096/64 4096 4096 4096" },
+  { "slip-stays", "global const float *a, global float *o, int n", ID "if (i < n) o[i + 1] = a[i];",
+    "", "4096/64 4096 4096 4096" },
   { "slip-of-a-row-stays", "global const float *a, global float *o, int width, int height",
     XY "if (x < width && y < height) o[y * width + x] = a[(y + 1) * width + x];", "",
     "64x64/8x8 64x64 64x64 64 64" },
@@ -45,16 +45,18 @@ static const Example examples[] = {
     "int l = get_local_id (0); t[2 * l + 1] = v[l];" BARRIER "v[l] = t[2 * l + 1];", "",
     "64/64 64 512" },
   { "group-fits-array", "global int *o",
-    IDS "local int t[256]; t[2 * l] = t[2 * l + 1] = i;" BARRIER "o[i] = t[l];", "", "4096/128 4096" },
+    IDS "local int t[256]; t[2 * l] = t[2 * l + 1] = i;" BARRIER "o[i] = t[l];", "",
+    "4096/128 4096" },
   { "group-keeps-slip", "global int *o",
     IDS "local int t[128]; t[l] = i;" BARRIER "o[i] = t[l + 1];", "", "4096/128 4096" },
-  { "group-fills-tile", "global int *o, local int *t",
-    IDS "t[l] = i;" BARRIER "o[i] = t[255 - l];", "", "4096/256 4096 1024" },
-  { "result-of-each-group", "global int *o",
-    "if (get_local_id (0) == 0) o[get_group_id (0)] = 1;", "local=32", "4096/32 128" },
-  { "unknown-bound", "global int *o, int foo", ID "if (i < foo) o[i] = 1;", "", "4096/64 4096 4096" },
-  { "mode", "global int *o, int mode", ID "switch (mode) { case 3: o[i] = 1; break; default: ; }", "",
-    "4096/64 4096 3" },
+  { "group-fills-tile", "global int *o, local int *t", IDS "t[l] = i;" BARRIER "o[i] = t[255 - l];",
+    "", "4096/256 4096 1024" },
+  { "result-of-each-group", "global int *o", "if (get_local_id (0) == 0) o[get_group_id (0)] = 1;",
+    "local=32", "4096/32 128" },
+  { "unknown-bound", "global int *o, int foo", ID "if (i < foo) o[i] = 1;", "",
+    "4096/64 4096 4096" },
+  { "mode", "global int *o, int mode", ID "switch (mode) { case 3: o[i] = 1; break; default: ; }",
+    "", "4096/64 4096 3" },
   { "field", "global int *o, Options p", ID "if (i >= p.start) return; o[i] = 1;", "",
     "4096/64 4096 Options gain=0.5 start=4096" },
   { "pairs", "global int *a, int n", ID "int t = a[i]; a[i] = a[n - 1 - i]; a[n - 1 - i] = t;", "",
@@ -76,26 +78,32 @@ static const Example examples[] = {
     ID "if (i < n) for (int j = starts[i]; j < starts[i + 1]; j++) o[i] += v[j];", "",
     "4096/64 4097(ramp 0 4) 16384 4096 4096" },
   { "endless", "global int *o", ID "for (;;) o[i]++;", "", "64/64 64" },
-  { "count-is-set", "global int *o, int n", ID "if (i < n) o[i] = 1;", "n=10000", "10048/64 10000 10000" },
-  { "unguarded-count-is-set", "global int *o, int n", ID "o[i] = n;", "n=1000", "1000/0 1000 1000" },
+  { "count-is-set", "global int *o, int n", ID "if (i < n) o[i] = 1;", "n=10000",
+    "10048/64 10000 10000" },
+  { "unguarded-count-is-set", "global int *o, int n", ID "o[i] = n;", "n=1000",
+    "1000/0 1000 1000" },
   { "global-is-set", "global int *o, int width, int height", XY "o[y * width + x] = height;",
     "global=40x24", "40x24/8x8 40x24 40 24" },
-  { "local-is-set", "global int *o, int n", ID "o[n - 1 - i] = 1;", "local=100", "4100/100 4100 4100" },
+  { "local-is-set", "global int *o, int n", ID "o[n - 1 - i] = 1;", "local=100",
+    "4100/100 4100 4100" },
   { "shape-is-set", "global const int *a, global int *o, int width, int height",
-    ID "if (i < width * height) o[i] = a[i];", "a.shape=300x200", "60032/64 300x200 300x200 300 200" },
+    ID "if (i < width * height) o[i] = a[i];", "a.shape=300x200",
+    "60032/64 300x200 300x200 300 200" },
   { "only-neighbours-are-guarded", "global const int *a, global int *o, int width, int height",
-    XY "int s = 0; if (x + 1 < width) s = a[y * width + x + 1]; o[y * width + x] = s;", ".size=301x200",
-    "301x200/0x0 301x200 301x200 301 200" },
+    XY "int s = 0; if (x + 1 < width) s = a[y * width + x + 1]; o[y * width + x] = s;",
+    ".size=301x200", "301x200/0x0 301x200 301x200 301 200" },
   { "unfilled-tile-keeps-sizes", "global int *o, int width, int height",
     XY "local int t[18][18]; int u = get_local_id (0), v = get_local_id (1); t[v][u] = x;" BARRIER
-    "if (x < width && y < height) o[y * width + x] = t[v + 1][u + 1];", "width=70;local=16x16",
-    "80x64/16x16 70x64 70 64" },
+       "if (x < width && y < height) o[y * width + x] = t[v + 1][u + 1];",
+    "width=70;local=16x16", "80x64/16x16 70x64 70 64" },
   { "unfilled-tile-keeps-picture", "global int *o, int width, int height",
     XY "local int t[18][18]; int u = get_local_id (0), v = get_local_id (1); t[v][u] = x;" BARRIER
-    "if (x < width && y < height) o[y * width + x] = t[v + 1][u + 1];", "o.shape=70x50",
-    "80x64/16x16 70x50 70 50" },
-  { "filter-is-no-picture", "global const int *f, global int *o, int n", ID "if (i < n) o[i] = f[2];",
-    "f.shape=9", "4096/64 9 4096 4096" },
+       "if (x < width && y < height) o[y * width + x] = t[v + 1][u + 1];",
+    "o.shape=70x50", "80x64/16x16 70x50 70 50" },
+  { "slip-past-a-set-count-stays", "global const int *a, global int *o, int n",
+    ID "if (i < n) o[i + 1] = a[i];", "a.shape=4096;n=1000", "4096/64 4096 1000 1000" },
+  { "filter-is-no-picture", "global const int *f, global int *o, int n",
+    ID "if (i < n) o[i] = f[2];", "f.shape=9", "4096/64 9 4096 4096" },
 };
 
 static void
@@ -113,8 +121,8 @@ describe_buffer (GString *text, const FlDraft *draft, const FlBuffer *buffer)
     g_string_append_printf (text, "(%s)", recipe);
 }
 
-/* "GLOBAL/LOCAL", and then each argument: a shape, with any channels and unusual contents; the bytes
- * of local memory; or a value. */
+/* "GLOBAL/LOCAL", and then each argument: a shape, with any channels and unusual contents; the
+ * bytes of local memory; or a value. */
 static char *
 describe (const FlDraft *draft)
 {
@@ -146,15 +154,18 @@ fit (FlDraft *draft, GPtrArray *signatures)
 static FlDraft *
 open_example (const Example *example, GPtrArray **signatures)
 {
-  g_autoptr (GString) source = g_string_new ("typedef struct { float gain; int start; } Options;\n");
+  g_autoptr (GString) source =
+      g_string_new ("typedef struct { float gain; int start; } Options;\n");
   g_autofree char *kernel = g_strdup_printf ("k%u", (guint) (example - examples));
   g_auto (GStrv) settings = g_strsplit (example->settings, ";", -1);
   FlDraft *draft;
 
   for (guint i = 0; i < G_N_ELEMENTS (examples); i++)
-    g_string_append_printf (source, "kernel void k%u (%s) { %s }\n", i, examples[i].parameters, examples[i].body);
+    g_string_append_printf (source, "kernel void k%u (%s) { %s }\n", i, examples[i].parameters,
+                            examples[i].body);
   draft = fl_draft_new (source->str);
-  *signatures = fl_clc_read_signature (fl_case_program (draft->work, 0), kernel, &(FlClcOptions){ 0 });
+  *signatures =
+      fl_clc_read_signature (fl_case_program (draft->work, 0), kernel, &(FlClcOptions){ 0 });
   g_assert_true (fl_guess_launch (draft, 0, (*signatures)->pdata[0], NULL, NULL));
   fit (draft, *signatures);
   for (guint i = 0; settings[i] != NULL; i++)

@@ -16,6 +16,7 @@ typedef struct {
 /* One buffer, and what the dry run saw of it. */
 typedef struct {
   const FlFitting *fitting;
+  const FlLaunch *launch;
   const FlDryRun *run;
   const FlDryObject *object;
   FlBuffer *buffer;
@@ -107,8 +108,13 @@ drop_slip (const Sizing *self)
     return self->reached;
   if (self->reached > self->count && surplus <= MIN (slip, self->count / 4 + 1))
     return self->reached - surplus;
-  if (self->reached == self->data.width + 1 || self->reached == self->data.height + 1)
-    return self->reached - 1;
+  for (guint i = 0; i < self->fitting->scalars->len; i++) {
+    const FlScalar *scalar = &g_array_index (self->fitting->scalars, FlScalar, i);
+
+    if (fl_scalar_role_is_size (scalar->role) &&
+        fl_scalar_get (scalar, self->launch, 0) + 1 == (double) self->reached)
+      return self->reached - 1;
+  }
   return self->reached;
 }
 
@@ -177,7 +183,7 @@ find_shape (Sizing *self)
 }
 
 static void
-shape_buffer (const FlFitting *fitting, const FlDryRun *run, FlBuffer *buffer,
+shape_buffer (const FlFitting *fitting, const FlPlan *plan, FlBuffer *buffer,
               const FlDryObject *object)
 {
   const FlExtent *extent = &fitting->extent;
@@ -185,7 +191,8 @@ shape_buffer (const FlFitting *fitting, const FlDryRun *run, FlBuffer *buffer,
   double most_cells = MAX (MOST_BYTES / cell_bytes, 16 * (double) fl_extent_count (extent));
   Sizing self = {
     .fitting = fitting,
-    .run = run,
+    .launch = plan->launch,
+    .run = plan->run,
     .object = object,
     .buffer = buffer,
     .data = { extent->sides[0], extent->sides[1] * extent->sides[2] },
@@ -228,6 +235,6 @@ fl_fitting_shape_memory (const FlFitting *self, FlPlan *plan)
     else if (fl_buffer_is_image (buffer))
       shape_image (buffer, object);
     else
-      shape_buffer (self, plan->run, buffer, object);
+      shape_buffer (self, plan, buffer, object);
   }
 }
