@@ -19,6 +19,7 @@ typedef struct {
   const FlStoryStep *load;
   FlDeviceList *devices;
   FlWaitOptions wait;
+  gint64 asked_us;
 } Job;
 
 struct _FlStoryState {
@@ -141,6 +142,7 @@ on_done (GObject *source, GAsyncResult *result, gpointer state)
   if (self->next == NULL) {
     show_result (self, G_TASK (result));
     g_signal_emit (self, changed_signal, 0);
+    g_debug ("The story took %d ms", (int) ((g_get_monotonic_time () - job->asked_us) / 1000));
     return;
   }
   if (self->next->subject == NULL && job->subject != NULL && job->frame == self->next->frame)
@@ -170,6 +172,7 @@ submit (FlStoryState *self, Job *job)
   job->wait = (FlWaitOptions){ .timeout_seconds = self->timeout_seconds,
                                .cancellable = g_object_ref (self->cancellable),
                                .cache = fl_worker_cache_ref (self->workers) };
+  job->asked_us = g_get_monotonic_time ();
   job_free_later (self->next);
   self->next = job;
   g_clear_error (&self->error);
