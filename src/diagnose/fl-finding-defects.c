@@ -18,33 +18,17 @@ describe_access (const FlSite *site, const FlWorkItem *item)
   return access;
 }
 
-static gint64
-divide_down (gint64 dividend, guint64 divisor)
-{
-  gint64 quotient = dividend / (gint64) divisor;
-
-  return quotient - (dividend % (gint64) divisor < 0);
-}
-
 static void
 locate_element (FlTarget *target, const FlFinding *finding, const FlCase *work)
 {
   const FlKernelObject *object = finding->object;
   guint64 size_bytes = fl_kernel_object_get_size (object, work, finding->item.launch->launch);
-  gint64 rest = divide_down (finding->values[0], object->element_bytes);
+  guint n_subscripts = fl_kernel_object_find_element (object, finding->values[0], target->index);
 
-  target->kind = object->n_subscripts > 0 || rest != 0 ? FL_TARGET_ELEMENT : FL_TARGET_VARIABLE;
-  target->dimensions = MAX (object->n_subscripts, 1);
+  target->kind = n_subscripts > 0 ? FL_TARGET_ELEMENT : FL_TARGET_VARIABLE;
+  target->dimensions = MAX (n_subscripts, 1);
   target->element_bytes = object->element_bytes;
   target->offset_bytes = finding->values[0];
-  for (guint axis = target->dimensions - 1; axis > 0; axis--) {
-    guint64 length = MAX (object->lengths[axis], 1);
-    gint64 outer = divide_down (rest, length);
-
-    target->index[axis] = rest - outer * (gint64) length;
-    rest = outer;
-  }
-  target->index[0] = rest;
   if (finding->fault == FL_FAULT_OUTSIDE)
     target->size[0] = size_bytes / object->element_bytes;
 }

@@ -56,23 +56,39 @@ compare_steps (gconstpointer first, gconstpointer second)
 }
 
 static char *
-describe_value (const FlStoryStep *step, const FlStory *story)
+describe_difference (const FlStoryStep *step, gboolean is_exact)
+{
+  g_autofree char *device = fl_story_step_format (step, FL_SIDE_DEVICE, FL_ALL_LANES, is_exact);
+  g_autofree char *cpu = fl_story_step_format (step, FL_SIDE_CPU, FL_ALL_LANES, is_exact);
+
+  if (!is_exact && g_str_equal (device, cpu))
+    return describe_difference (step, TRUE);
+  /* Translators: a value on the device, and then the same on the CPU. */
+  return g_strdup_printf (_ ("%1$s (CPU: %2$s)"), device, cpu);
+}
+
+static char *
+describe_value (const FlStoryStep *step)
 {
   FlSide side = step->values[FL_SIDE_DEVICE] != NULL ? FL_SIDE_DEVICE : FL_SIDE_CPU;
-  g_autofree char *name = fl_story_step_get_name (step, story);
-  g_autofree char *value = fl_story_step_format (step, side, FL_ALL_LANES, FALSE);
-  g_autofree char *cpu = fl_story_step_format (step, FL_SIDE_CPU, FL_ALL_LANES, FALSE);
 
-  if (step->site->kind == FL_WATCH_CONDITION)
-    fl_text_take (&name, NULL);
-  else
-    fl_text_take (&name, g_strconcat (name, " = ", NULL));
   if (step->is_undefined)
-    fl_text_take (&value, g_strdup (_ ("undefined")));
-  else if (fl_story_step_compare (step, NULL) == FL_STEP_DIFFERS)
-    /* Translators: a value on the device, and then the same on the CPU. */
-    fl_text_take (&value, g_strdup_printf (_ ("%1$s (CPU: %2$s)"), value, cpu));
-  return g_strconcat (name != NULL ? name : "", value, NULL);
+    return g_strdup (_ ("undefined"));
+  if (fl_story_step_compare (step, NULL) == FL_STEP_DIFFERS)
+    return describe_difference (step, FALSE);
+  return fl_story_step_format (step, side, FL_ALL_LANES, FALSE);
+}
+
+/* The line itself spells out a condition, and what is printed. */
+static char *
+describe_step (const FlStoryStep *step, const FlStory *story)
+{
+  g_autofree char *name = fl_story_step_get_name (step, story);
+  g_autofree char *value = describe_value (step);
+
+  if (step->site->kind == FL_WATCH_CONDITION || step->site->kind == FL_WATCH_PRINTED)
+    return g_steal_pointer (&value);
+  return g_strconcat (name, " = ", value, NULL);
 }
 
 /* Returns the first step of the next line. */
@@ -93,7 +109,7 @@ add_line (GArray *remarks, GList *steps, const FlStory *story, const char *shown
       break;
     if (count >= MOST_VALUES_A_LINE && (has_wrong || !fl_story_is_step_wrong (story, step)))
       continue;
-    value = describe_value (step, story);
+    value = describe_step (step, story);
     g_string_append_printf (text, "%s%s", count > 0 ? "   " : "", value);
     has_wrong |= fl_story_is_step_wrong (story, step);
   }

@@ -160,11 +160,10 @@ describe_watch_effect (const FlStory *self)
         _ ("The device does not repeat its answer: these steps are of a run that "
            "gave %1$s instead of %2$s."),
         watched, seen);
-  if (self->subject->report->findings->len > 0)
-    return g_strdup_printf (
-        _ ("Watching changes the device’s answer from %1$s to %2$s, as any change "
-           "can in a kernel with undefined behaviour."),
-        seen, watched);
+  if (self->watch_effect == FL_WATCH_EFFECT_UNDEFINED)
+    return g_strdup_printf (_ ("These steps are of a run that gave %1$s instead of %2$s, as any "
+                               "run can in a kernel with undefined behaviour."),
+                            watched, seen);
   return g_strdup_printf (
       _ ("Watching changes the device’s answer from %1$s to %2$s. That points to "
          "fusing or the optimiser, and is why a printf can seem to cure a kernel."),

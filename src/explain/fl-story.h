@@ -20,6 +20,7 @@ typedef enum {
   FL_WATCH_EFFECT_CHANGES,  /* The plain kernel repeats its answer, and the watched one has another.
                              */
   FL_WATCH_EFFECT_UNSTEADY, /* The plain kernel does not repeat its answer either. */
+  FL_WATCH_EFFECT_UNDEFINED, /* It is another, in a kernel whose faults permit any answer. */
 } FlWatchEffect;
 
 typedef struct {

@@ -78,7 +78,8 @@ read_cell (const FlStory *story, const FlReadback *readback)
   const FlBuffer *buffer = fl_case_buffer (story->subject->work, story->target.buffer);
   gsize index = story->target.cell * fl_buffer_count_components (buffer) + story->component;
 
-  return fl_buffer_load_value (buffer, fl_block_data (readback->values[story->target.buffer]), index);
+  return fl_buffer_load_value (buffer, fl_block_data (readback->values[story->target.buffer]),
+                               index);
 }
 
 static gboolean
@@ -86,7 +87,8 @@ repeats_answer (const FlStory *story, const FlDeviceInfo *device, const FlWaitOp
 {
   const FlCase *work = story->subject->work;
   g_autoptr (GError) error = NULL;
-  g_autoptr (FlExecutor) executor = fl_executor_new (device, work, FL_EXECUTOR_SUSPECT, wait, &error);
+  g_autoptr (FlExecutor) executor =
+      fl_executor_new (device, work, FL_EXECUTOR_SUSPECT, wait, &error);
 
   for (guint i = 0; i < PLAIN_RUNS; i++) {
     g_autoptr (FlReadback) readback =
@@ -102,11 +104,21 @@ repeats_answer (const FlStory *story, const FlDeviceInfo *device, const FlWaitOp
   return TRUE;
 }
 
+/* A run's own check has weighed the findings, and some blame nobody. */
+static gboolean
+has_fault (const FlStorySubject *subject)
+{
+  if (subject->frame->kernel_check != NULL)
+    return subject->frame->kernel_check->summary.state >= FL_KERNEL_GUESSED;
+  return subject->report->findings->len > 0;
+}
+
 static FlReadback *
 run (const FlCase *work, const FlDeviceInfo *device, const FlWaitOptions *wait, GError **error)
 {
   g_autoptr (GError) cause = NULL;
-  g_autoptr (FlExecutor) executor = fl_executor_new (device, work, FL_EXECUTOR_SUSPECT, wait, &cause);
+  g_autoptr (FlExecutor) executor =
+      fl_executor_new (device, work, FL_EXECUTOR_SUSPECT, wait, &cause);
 
   if (executor != NULL)
     return fl_executor_run (executor, work, error);
@@ -134,7 +146,12 @@ fl_story_watch_device (FlStory *story, const FlTurn *turn, const FlDeviceInfo *d
   if (!story->is_of_cell || readback->values[story->target.buffer] == NULL)
     return;
   story->watched_value = read_cell (story, readback);
-  if (story->watched_value != story->cell_values[FL_SIDE_DEVICE])
-    story->watch_effect =
-        repeats_answer (story, device, wait) ? FL_WATCH_EFFECT_CHANGES : FL_WATCH_EFFECT_UNSTEADY;
+  if (story->watched_value == story->cell_values[FL_SIDE_DEVICE])
+    return;
+  if (has_fault (story->subject))
+    story->watch_effect = FL_WATCH_EFFECT_UNDEFINED;
+  else if (repeats_answer (story, device, wait))
+    story->watch_effect = FL_WATCH_EFFECT_CHANGES;
+  else
+    story->watch_effect = FL_WATCH_EFFECT_UNSTEADY;
 }

@@ -88,7 +88,9 @@ describe_step (const FlStoryStep *step, const FlStory *story)
   json_object_set_int_member (object, "line", step->site->line);
   take_text (object, "name", fl_story_step_get_name (step, story));
   take_text (object, "device", fl_story_step_format (step, FL_SIDE_DEVICE, FL_ALL_LANES, TRUE));
-  take_text (object, "cpu", step->is_undefined ? NULL : fl_story_step_format (step, FL_SIDE_CPU, FL_ALL_LANES, TRUE));
+  take_text (object, "cpu",
+             step->is_undefined ? NULL
+                                : fl_story_step_format (step, FL_SIDE_CPU, FL_ALL_LANES, TRUE));
   json_object_set_string_member (object, "difference",
                                  difference_ids[fl_story_step_compare (step, NULL)]);
   json_object_set_string_member (object, "fused", step->fused_product);
@@ -121,7 +123,7 @@ list_steps (const FlStory *story, const FlFolds *folds)
 void
 fl_json_set_story (JsonObject *object, const FlStory *story, const FlFolds *folds)
 {
-  static const char *const effect_ids[] = { "none", "changes", "unsteady" };
+  static const char *const effect_ids[] = { "none", "changes", "unsteady", "undefined" };
   g_autoptr (GPtrArray) conclusions = fl_story_list_conclusions (story);
   JsonObject *cell = describe_cell (&story->target, story);
   gboolean is_effect_known = story->is_of_cell && story->logs[FL_SIDE_DEVICE] != NULL;

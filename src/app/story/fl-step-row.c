@@ -145,23 +145,34 @@ make_label (char *taken, float xalign)
                        PANGO_WRAP_WORD_CHAR, "visible", text != NULL, NULL);
 }
 
-/* All lanes with all their digits. */
+static void
+attach (GtkGrid *grid, char *taken, int column, int row)
+{
+  GtkWidget *label = make_label (taken, column > 0 ? 1 : 0);
+
+  gtk_widget_set_hexpand (label, column == 1);
+  if (column == 2)
+    gtk_label_set_width_chars (GTK_LABEL (label), VALUE_CHARACTERS);
+  gtk_grid_attach (grid, label, column, row, 1, 1);
+}
+
+/* All lanes with all their digits. Two numbers of 64 bits do not fit side by side. */
 static GtkWidget *
 make_lanes (const FlStoryStep *step)
 {
   GtkGrid *grid = g_object_new (GTK_TYPE_GRID, "column-spacing", 8, NULL);
+  gboolean is_long = fl_element_size (step->site->element) == sizeof (guint64);
 
   gtk_widget_add_css_class (GTK_WIDGET (grid), "numeric");
-  for (guint lane = 0; lane < step->site->lanes; lane++) {
-    GtkWidget *device = make_label (format_side (step, FL_SIDE_DEVICE, lane, TRUE), 1);
-    GtkWidget *cpu = make_label (format_side (step, FL_SIDE_CPU, lane, TRUE), 1);
+  for (int lane = 0; lane < (int) step->site->lanes; lane++) {
+    g_autofree char *name = fl_story_step_name_lane (step, lane);
+    int row = 2 * lane;
 
-    gtk_label_set_width_chars (GTK_LABEL (cpu), VALUE_CHARACTERS);
-    gtk_widget_set_hexpand (device, TRUE);
-    gtk_grid_attach (grid, make_label (fl_story_step_name_lane (step, lane), 0), 0, (int) lane, 1,
-                     1);
-    gtk_grid_attach (grid, device, 1, (int) lane, 1, 1);
-    gtk_grid_attach (grid, cpu, 2, (int) lane, 1, 1);
+    attach (grid, g_strconcat (is_long ? _ ("Device") : "", name, NULL), 0, row);
+    attach (grid, format_side (step, FL_SIDE_DEVICE, lane, TRUE), 1, row);
+    if (is_long)
+      attach (grid, g_strconcat (_ ("CPU"), name, NULL), 0, ++row);
+    attach (grid, format_side (step, FL_SIDE_CPU, lane, TRUE), is_long ? 1 : 2, row);
   }
   return GTK_WIDGET (grid);
 }
