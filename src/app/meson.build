@@ -46,6 +46,7 @@ app_sources = files(
   'model/fl-devices.c',
   'model/fl-diagnosis-job.c',
   'model/fl-diagnosis-request.c',
+  'model/fl-diagnosis-validity.c',
   'model/fl-discard-question.c',
   'model/fl-display-options.c',
   'model/fl-document-form.c',

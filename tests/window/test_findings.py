@@ -9,17 +9,17 @@ HALO = KERNELS / "bare" / "halo.cl"
 RAMP = """faultline-case 1
 [buffer in]
 type: int
-shape: 64
+shape: 256
 role: input
-contents: ramp 0 63
+contents: ramp 0 255
 [buffer out]
 type: int
-shape: 64
+shape: 256
 role: output
 contents: unwritten
 [launch]
 kernel: copy
-global: 64
+global: 256
 argument: buffer in
 argument: buffer out
 [source]
@@ -69,6 +69,7 @@ def cursor(window):
 def test_a_fault_shows_unasked_and_goes_when_it_is_repaired(launch):
     window = launch("--device", "pocl", HALO)
     window.text("Your kernel uses uninitialised memory")
+    window.activate("play")
     window.text("Uninitialised: at line 21, work-item (15,0) reads tile[0][17]")
     assert not is_green(window)
     assert not any("No wrong cells" in label for label in window.labels())
@@ -108,7 +109,7 @@ def test_what_is_typed_is_checked_and_the_run_is_left_alone(launch, tmp_path):
 
     replace(window, "in[j];", "in[i + 1];")
     window.text("Your kernel goes out of bounds")
-    window.text("work-item 63 reads in[64]")
+    window.text("work-item 255 reads in[256]")
     assert (window.canvas() == picture).all()
 
     replace(window, "in[i + 1];", "in[i];")
@@ -119,7 +120,7 @@ def test_what_is_typed_is_checked_and_the_run_is_left_alone(launch, tmp_path):
     replace(window, "in[i];", "in[i + 2];")
     window.activate("diagnose")
     window.named("Report a Bug…", "push button")
-    window.text("work-item 62 reads in[64]")
+    window.text("work-item 254 reads in[256]")
 
 
 @pytest.mark.slow
@@ -134,6 +135,21 @@ def test_an_endless_loop_is_given_up_at_the_next_key(launch, tmp_path):
     assert not any("Stopped Answering" in label for label in window.labels())
 
 
+def test_a_finding_that_rests_on_a_guess_blames_nobody(launch, tmp_path):
+    """No buffer could be made long enough for that index."""
+    (tmp_path / "far.cl").write_text("""
+        kernel void look (global const int *table, global int *out)
+        {
+          out[get_global_id (0)] = table[get_global_id (0) + 100000000000];
+        }""")
+    window = launch("--device", "pocl", tmp_path / "far.cl")
+    window.text("A finding rests on a guess")
+    window.text("with guessed values", "table.shape")
+    assert not any(label.startswith("Your kernel ") for label in window.labels())
+    assert not marked(window)
+
+
+@pytest.mark.slow
 def test_disputed_cells_are_shown(launch):
     window = launch("--device", "pocl", ROOT / "data" / "examples" / "missing-barrier.case")
     window.text("disputed cells are hatched")

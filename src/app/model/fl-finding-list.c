@@ -72,38 +72,51 @@ list_defects (FlFindingList *self, const FlDiagnosis *diagnosis, const char *sou
 }
 
 static void
+list_errors (FlFindingList *self, const GError *error, const FlCase *work)
+{
+  g_autoptr (GArray) remarks = fl_remarks_from_log (error->message, fl_case_main_source (work)->name);
+
+  publish (self, fl_finding_notes_from_remarks (remarks, get_source (work)), remarks);
+}
+
+static void
+list_nothing (FlFindingList *self)
+{
+  list_defects (self, NULL, NULL, NULL);
+}
+
+static void
 list_edits (FlFindingList *self, const FlEditState *edits)
 {
-  const FlCase *work = edits->draft != NULL ? edits->draft->work : NULL;
-  g_autoptr (GArray) remarks = NULL;
-
   self->edit_serial = edits->serial;
-  if (work == NULL) {
-    list_defects (self, NULL, NULL, NULL);
-  } else if (edits->error == NULL) {
-    list_defects (self, fl_kernel_check_get_diagnosis (edits->check), get_source (work), NULL);
-  } else {
-    remarks = fl_remarks_from_log (edits->error->message, fl_case_main_source (work)->name);
-    publish (self, fl_finding_notes_from_remarks (remarks, get_source (work)), remarks);
-  }
+  if (edits->draft == NULL)
+    list_nothing (self);
+  else if (edits->error != NULL)
+    list_errors (self, edits->error, edits->draft->work);
+  else
+    list_defects (self, fl_kernel_check_get_diagnosis (edits->check),
+                  get_source (edits->draft->work), NULL);
 }
 
 static void
 list_run (FlFindingList *self)
 {
   const FlDiagnosis *diagnosis = fl_diagnosis_job_get_progress (self->sources.job)->diagnosis;
-  const FlDraft *draft = fl_document_get_state (self->sources.document)->draft;
+  const FlDocumentState *document = fl_document_get_state (self->sources.document);
   const FlFrame *frame = fl_run_state_get_frame (self->sources.run);
-  const char *source = NULL;
+  gboolean has_work = frame != NULL && frame->work != NULL;
 
   self->edit_serial = 0;
   if (diagnosis == NULL && self->check != NULL)
     diagnosis = fl_kernel_check_get_diagnosis (self->check);
-  if (self->is_of_document && draft != NULL)
-    source = get_source (draft->work);
-  else if (frame != NULL && frame->work != NULL)
-    source = get_source (frame->work);
-  list_defects (self, diagnosis, source, frame);
+  if (!self->is_of_document)
+    list_defects (self, diagnosis, has_work ? get_source (frame->work) : NULL, frame);
+  else if (document->is_working || document->draft == NULL)
+    list_nothing (self);
+  else if (document->error != NULL && document->file_text == NULL)
+    list_errors (self, document->error, document->draft->work);
+  else
+    list_defects (self, diagnosis, get_source (document->draft->work), frame);
 }
 
 /* Until the edits have been checked, the notes and the marks stay: the lines may have moved. */
@@ -146,6 +159,8 @@ fl_finding_list_new (const FlFindingSources *sources)
 
   self->sources = *sources;
   fl_connect (sources->run, "summary-changed", on_summary_changed, self);
+  fl_connect (sources->document, "working", update, self);
+  fl_connect (sources->document, "built", update, self);
   fl_connect (sources->job, "changed", update, self);
   fl_connect (sources->edits, "changed", update, self);
   return self;

@@ -75,12 +75,30 @@ is_summary_due (FlRunState *self, const FlSessionReport *before)
 
   if (now->state != FL_SESSION_RUNNING || before->state != FL_SESSION_RUNNING)
     return TRUE;
-  if (now->pause_wanted != before->pause_wanted)
+  if (now->pause_wanted != before->pause_wanted || now->kernel_check != before->kernel_check)
     return TRUE;
   if ((now->frame->totals.cells_wrong > 0) != (before->frame->totals.cells_wrong > 0))
     return TRUE;
   return g_get_monotonic_time () >=
          self->summary_us + FL_SUMMARY_PERIOD_MS * G_TIME_SPAN_MILLISECOND;
+}
+
+/* When the check of the kernel ends, the session gives it to copies of the frames that it keeps.
+ * Returns the frame that was replaced, or NULL. */
+static FlFrame *
+renew_past_frame (FlRunState *self)
+{
+  FlFrame *outdated = self->past_frame;
+  FlFrame *checked;
+
+  if (outdated == NULL || outdated->totals.kernel.state != FL_KERNEL_PENDING ||
+      self->report.kernel_check == NULL)
+    return NULL;
+  checked = fl_session_ref_kept_frame (self->session, outdated->number);
+  if (checked == NULL)
+    return NULL;
+  self->past_frame = checked;
+  return outdated;
 }
 
 /* @shown_before was on show until now, and is still alive. */
@@ -89,10 +107,12 @@ take_report (FlRunState *self, const FlFrame *shown_before, gboolean forces_summ
 {
   g_auto (FlSessionReport) before = self->report;
   const FlSessionReport *report = &self->report;
+  FlFrame *outdated;
 
   fl_session_take_report (self->session, &self->report);
   if (self->result != NULL)
     fl_kept_result_fill_report (self->result, &self->report);
+  outdated = renew_past_frame (self);
 
   if (fl_run_state_get_frame (self) != shown_before)
     g_object_notify_by_pspec (G_OBJECT (self), props[PROP_FRAME]);
@@ -103,6 +123,7 @@ take_report (FlRunState *self, const FlFrame *shown_before, gboolean forces_summ
   if (forces_summary || is_summary_due (self, &before))
     publish_summary (self);
   fl_frame_unref_later (g_steal_pointer (&before.frame));
+  fl_frame_unref_later (outdated);
 }
 
 void

@@ -164,6 +164,20 @@ summarise_frame (FlRunSummary *self, FlRunState *run, FlKernelState state)
     set (self, fl_look_for_status (status), result, NULL);
 }
 
+/* The page says why nothing runs. */
+static void
+summarise_page (FlRunSummary *self, FlPage *page)
+{
+  g_autofree char *name = NULL;
+  gboolean is_notice;
+  char *reason;
+
+  g_object_get (page, "name", &name, NULL);
+  is_notice = g_strcmp0 (name, "notice") == 0;
+  g_object_get (page, is_notice ? "title" : "busy-text", &reason, NULL);
+  set (self, is_notice ? FL_LOOK_UNCHECKED : FL_LOOK_PENDING, _ ("Nothing checked yet"), reason);
+}
+
 static void
 summarise_run (FlRunSummary *self, FlWorkspace *workspace)
 {
@@ -171,9 +185,7 @@ summarise_run (FlRunSummary *self, FlWorkspace *workspace)
   FlFindingList *findings = fl_workspace_get_findings (workspace);
   FlKernelState state = fl_finding_list_get_kernel_state (findings);
   const FlSessionReport *report = fl_run_state_get_report (run);
-  gboolean is_starting;
 
-  g_object_get (fl_workspace_get_page (workspace), "spinning", &is_starting, NULL);
   if (state == FL_KERNEL_FAULTY || state == FL_KERNEL_GUESSED)
     set (self, fl_look_for_kernel (state),
          name_result (fl_finding_list_get_check (findings), state),
@@ -181,9 +193,9 @@ summarise_run (FlRunSummary *self, FlWorkspace *workspace)
   else if (fl_run_state_get_frame (run) != NULL)
     summarise_frame (self, run, state);
   else if (report->error != NULL)
-    set (self, FL_LOOK_TROUBLE, fl_failure_title (report->error), NULL);
+    set (self, FL_LOOK_TROUBLE, fl_failure_title (report->error), g_strdup (_ ("Nothing checked yet")));
   else
-    set (self, is_starting ? FL_LOOK_PENDING : FL_LOOK_UNCHECKED, _ ("Nothing checked yet"), NULL);
+    summarise_page (self, fl_workspace_get_page (workspace));
 }
 
 void

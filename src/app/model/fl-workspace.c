@@ -1,5 +1,6 @@
 #include "fl-workspace.h"
 
+#include "fl-diagnosis-validity.h"
 #include "fl-document-save.h"
 #include "fl-notices.h"
 #include "fl-properties.h"
@@ -36,7 +37,7 @@ struct _FlWorkspace {
   GListStore *results;
 
   double timeout_seconds;
-  char *diagnosed_case; /* From identify_case(). */
+  char *diagnosed_case; /* From fl_case_identify(). */
   gboolean is_closed;
   gboolean flags[N_PROPS]; /* The properties. */
 };
@@ -159,44 +160,11 @@ show_starting (FlWorkspace *self, const char *slow_request)
   fl_page_show_busy (self->page, text);
 }
 
-/* A diagnosis keeps its draft alive, so no other draft can have the same address. */
-static char *
-identify_case (FlWorkspace *self)
-{
-  const FlConfig *config = fl_scenario_list_get_config (self->scenarios);
-  const FlDocumentState *state = fl_document_get_state (self->document);
-  const FlDeviceInfo *device = fl_devices_get_device (self->devices);
-  gboolean has_draft = is_document_selected (self) && !state->is_working;
-  g_autofree char *settings = fl_config_describe (config);
-
-  return g_strdup_printf ("%p %s %s %d %p", device, config->workload->id, settings,
-                          fl_scenario_list_get_plant (self->scenarios),
-                          has_draft ? state->draft : NULL);
-}
-
 static void
 on_diagnosis_started (FlWorkspace *self)
 {
-  fl_text_take (&self->diagnosed_case, identify_case (self));
-}
-
-/* Whether the run has gone wrong since a diagnosis that cleared it. */
-static gboolean
-is_verdict_overtaken (FlWorkspace *self, const FlDiagnosisProgress *progress)
-{
-  const FlFrame *diagnosed = progress->record->frame;
-  const FlTotals *now = fl_run_state_get_totals (self->run);
-  FlStatus status = FL_STATUS_UNVERIFIED;
-
-  if (progress->diagnosis == NULL || fl_diagnosis_found_fault (progress->diagnosis))
-    return FALSE;
-  if (fl_run_state_get_report (self->run)->error != NULL)
-    return progress->record->error == NULL;
-  if (diagnosed != NULL)
-    status = fl_totals_get_status (&diagnosed->totals, NULL);
-  if (now == NULL || now->cells_wrong == 0)
-    return FALSE;
-  return status != FL_STATUS_MISMATCH && status != fl_totals_get_status (now, NULL);
+  fl_text_take (&self->diagnosed_case,
+                fl_case_identify (self->devices, self->scenarios, self->document));
 }
 
 static void
@@ -207,8 +175,9 @@ drop_outdated_diagnosis (FlWorkspace *self)
 
   if (progress->stage == FL_DIAGNOSIS_NONE)
     return;
-  shown_case = identify_case (self);
-  if (!g_str_equal (shown_case, self->diagnosed_case) || is_verdict_overtaken (self, progress))
+  shown_case = fl_case_identify (self->devices, self->scenarios, self->document);
+  if (!g_str_equal (shown_case, self->diagnosed_case) ||
+      fl_verdict_is_overtaken (progress, self->run))
     fl_diagnosis_job_clear (self->diagnosis);
 }
 
@@ -521,7 +490,8 @@ fl_workspace_class_init (FlWorkspaceClass *klass)
                                        NULL, NULL, NULL, G_TYPE_NONE, 1, G_TYPE_ARRAY);
   line_chosen_signal = g_signal_new ("line-chosen", FL_TYPE_WORKSPACE, G_SIGNAL_RUN_LAST, 0, NULL,
                                      NULL, NULL, G_TYPE_NONE, 1, G_TYPE_UINT);
-  cell_chosen_signal = g_signal_new ("cell-chosen", FL_TYPE_WORKSPACE, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 1, G_TYPE_POINTER);
+  cell_chosen_signal = g_signal_new ("cell-chosen", FL_TYPE_WORKSPACE, G_SIGNAL_RUN_LAST, 0, NULL,
+                                     NULL, NULL, G_TYPE_NONE, 1, G_TYPE_POINTER);
   commit_form_signal = commit_signal_new ("commit-form");
   commit_parameters_signal = commit_signal_new ("commit-parameters");
 }

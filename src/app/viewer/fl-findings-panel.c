@@ -189,7 +189,7 @@ show_no_verdict (FlFindingsPanel *self, const FlDiagnosisProgress *progress)
   fl_verdict_view_show_sentences (self->view, NULL, NULL);
 }
 
-/* @check is NULL while it is pending. A fault needs no card, since its finding says it all. */
+/* @check is NULL while it is pending. A finding that counts says it all, and needs no card. */
 static void
 show_check (FlFindingsPanel *self, const char *title, const FlKernelCheck *check,
             FlKernelState state)
@@ -207,7 +207,7 @@ show_check (FlFindingsPanel *self, const char *title, const FlKernelCheck *check
   if ((state == FL_KERNEL_PARTIAL || state == FL_KERNEL_UNCHECKED) && diagnosis != NULL)
     unchecked = fl_diagnosis_list_unchecked (diagnosis);
 
-  if (state != FL_KERNEL_NO_CHECK && state != FL_KERNEL_FAULTY) {
+  if (state != FL_KERNEL_NO_CHECK && state < FL_KERNEL_GUESSED) {
     card.title = title;
     card.kind = fl_kernel_state_get_label (state);
     card.text = text;
@@ -245,6 +245,8 @@ on_changed (FlFindingsPanel *self)
   FlKernelState state = fl_finding_list_get_kernel_state (list);
   gboolean is_running = progress->stage == FL_DIAGNOSIS_RUNNING;
   gboolean offers_report = progress->stage == FL_DIAGNOSIS_DONE && edits == NULL;
+  gboolean has_check = edits != NULL || state != FL_KERNEL_NO_CHECK;
+  gboolean has_notes = fl_finding_list_get_notes (list)->len > 0;
   gboolean has_diagnosis = progress->stage != FL_DIAGNOSIS_NONE;
 
   if (progress->stage == FL_DIAGNOSIS_DONE)
@@ -262,8 +264,7 @@ on_changed (FlFindingsPanel *self)
   gtk_spinner_set_spinning (self->spinner, is_running);
   gtk_widget_set_visible (self->report_button, offers_report);
   gtk_widget_set_visible (self->buttons, is_running || offers_report);
-  gtk_widget_set_visible (GTK_WIDGET (self),
-                          has_diagnosis || edits != NULL || state != FL_KERNEL_NO_CHECK);
+  gtk_widget_set_visible (GTK_WIDGET (self), has_diagnosis || has_check || has_notes);
 }
 
 static void

@@ -8,25 +8,29 @@
 #include <math.h>
 
 /* In pixels of the screen, at a scale factor of 1. */
-#define PERIOD 8
-#define LINE_WIDTH 2
+#define PERIOD 6
 #define SWATCH 12
 
-#define SHADOW_WEIGHT 120
+/* Of 256. */
+#define SHADOW_WEIGHT 110
+#define FAINT_WEIGHT 56
+#define OUTLINE_WEIGHT 170
 
 /* Lines and not a colour, since the picture and the wrong cells may have any colour. */
 typedef struct {
   const char *label;
   guint32 colour;
   gboolean rises;
+  guint8 bold; /* A cell without this bit is hatched faintly. */
 } Hatch;
 
-static const Hatch reached_hatch = { N_ ("Reached by a finding"), 0xffffff, TRUE };
-static const Hatch disputed_hatch = { N_ ("CPU references disagree"), 0x62b0ff, FALSE };
+static const Hatch reached_hatch = { N_ ("Reached by a finding"), 0xffffff, TRUE, FL_CELL_STRONG };
+static const Hatch disputed_hatch = { N_ ("CPU references disagree"), 0x62b0ff, FALSE, FL_CELL_IN_SET };
 
 typedef struct {
   const FlPainting *painting;
   const Hatch *hatch;
+  gboolean is_outlined;
   const guint8 *cells; /* A byte for each pixel of the picture, as far as @n_cells. */
   gsize n_cells;
   guint8 *covered; /* A byte for each pixel of the viewport. */
@@ -74,33 +78,37 @@ cover_rows (gsize begin, gsize end, gpointer data)
 }
 
 static guint32
-hatch_pixel (const Hatch *hatch, int x, int y, int scale, guint32 ground)
+hatch_pixel (const Job *job, int x, int y, guint8 cover, guint32 ground)
 {
+  const Hatch *hatch = job->hatch;
+  int scale = job->painting->order.scale_factor;
   int phase = ((hatch->rises ? x + y : x + (PERIOD * scale - 1) * y) / scale) % PERIOD;
 
-  if (phase < LINE_WIDTH)
+  if ((cover & hatch->bold) == 0)
+    return phase == 0 ? fl_colour_mix (ground, hatch->colour, FAINT_WEIGHT) : ground;
+  if (phase == 0)
     return FL_OPAQUE | hatch->colour;
   /* A dark edge keeps the line in sight on a light ground. */
-  if (phase == LINE_WIDTH || phase == PERIOD - 1)
-    return fl_colour_mix (ground, 0, SHADOW_WEIGHT);
-  return ground;
+  return phase == 1 ? fl_colour_mix (ground, 0, SHADOW_WEIGHT) : ground;
 }
 
-static gboolean
-is_covered (const Job *job, int x, int y)
+static guint8
+get_cover (const Job *job, int x, int y)
 {
   const FlViewport *viewport = &job->painting->order.viewport;
 
   if (x < 0 || y < 0 || x >= viewport->width || y >= viewport->height)
-    return FALSE;
-  return job->covered[(gsize) y * viewport->width + x] != 0;
+    return 0;
+  return job->covered[(gsize) y * viewport->width + x];
 }
 
 static gboolean
-touches_covered (const Job *job, int x, int y)
+is_on_outline (const Job *job, int x, int y)
 {
-  return is_covered (job, x - 1, y) || is_covered (job, x + 1, y) || is_covered (job, x, y - 1) ||
-         is_covered (job, x, y + 1);
+  guint8 around = get_cover (job, x - 1, y) | get_cover (job, x + 1, y) |
+                  get_cover (job, x, y - 1) | get_cover (job, x, y + 1);
+
+  return (around & ~get_cover (job, x, y) & job->hatch->bold) != 0;
 }
 
 /* The outline lies outside the cells, so that a lone one shows, and keeps its own colour. */
@@ -116,10 +124,12 @@ hatch_rows (gsize begin, gsize end, gpointer data)
                                    (gsize) y * cairo_image_surface_get_stride (surface));
 
     for (int x = 0; x < order->viewport.width; x++) {
-      if (is_covered (job, x, y))
-        pixels[x] = hatch_pixel (job->hatch, x, y, order->scale_factor, pixels[x]);
-      else if (touches_covered (job, x, y))
-        pixels[x] = fl_colour_mix (pixels[x], job->hatch->colour, 170);
+      guint8 cover = get_cover (job, x, y);
+
+      if (job->is_outlined && is_on_outline (job, x, y))
+        pixels[x] = fl_colour_mix (pixels[x], job->hatch->colour, OUTLINE_WEIGHT);
+      else if (cover != 0)
+        pixels[x] = hatch_pixel (job, x, y, cover, pixels[x]);
     }
   }
 }
@@ -138,7 +148,7 @@ place_cells (const FlFrame *frame, const FlCheck *check, const guint8 *mask, gsi
     if (mask[cell] == 0)
       continue;
     pixel = fl_frame_locate (frame, &expected, check, cell);
-    placed[(gsize) pixel.y * simulation->picture_width + pixel.x] = 1;
+    placed[(gsize) pixel.y * simulation->picture_width + pixel.x] |= mask[cell];
   }
   return placed;
 }
@@ -166,7 +176,10 @@ hatch_set (const FlPainting *painting, const FlCellSet *set, const Hatch *hatch)
 {
   const FlPaintOrder *order = &painting->order;
   g_autofree guint8 *covered = NULL;
-  Job job = { .painting = painting, .hatch = hatch };
+  gsize n_pixels = (gsize) painting->picture->width * painting->picture->height;
+  /* Outlines of many scattered cells would hide the picture. */
+  gboolean is_crowded = set->count > n_pixels / 8 && order->viewport.zoom < PERIOD / 2.0;
+  Job job = { .painting = painting, .hatch = hatch, .is_outlined = !is_crowded };
 
   for (guint i = 0; set->count > 0 && i < order->frame->checks->len; i++) {
     const FlCheck *check = fl_frame_check (order->frame, i);

@@ -43,6 +43,7 @@ struct _FlInspector {
   GtkLabel *note_title;
   GtkLabel *note_text;
   GtkWidget *pattern_box;
+  GtkLabel *pattern_heading;
   GtkLabel *pattern_title;
   GtkLabel *pattern_text;
   GtkBox *key_box;
@@ -257,6 +258,15 @@ on_run_ended (FlInspector *self)
 }
 
 static void
+on_findings_changed (FlInspector *self, FlFindingList *findings)
+{
+  gboolean is_edited = fl_finding_list_get_edits (findings) != NULL;
+
+  fl_label_update (self->pattern_heading,
+                   is_edited ? _ ("Pattern Before Your Edits") : _ ("Pattern"));
+}
+
+static void
 on_diagnosis_started (FlInspector *self)
 {
   gtk_widget_set_visible (GTK_WIDGET (self), TRUE);
@@ -277,6 +287,7 @@ fl_inspector_set_workspace (FlInspector *self, FlWorkspace *workspace)
                           G_BINDING_SYNC_CREATE);
   gtk_box_insert_child_after (self->result_box, fl_findings_panel_new (workspace), self->note_box);
   fl_connect (fl_workspace_get_run (workspace), "ended", on_run_ended, self);
+  fl_connect (fl_workspace_get_findings (workspace), "changed", on_findings_changed, self);
   fl_connect (fl_workspace_get_diagnosis (workspace), "started", on_diagnosis_started, self);
   show_frame_panels (self, FALSE);
   fl_display_panel_set_options (self->display_panel, fl_workspace_get_display_options (workspace));
@@ -358,6 +369,7 @@ fl_inspector_class_init (FlInspectorClass *klass)
   gtk_widget_class_bind_template_child (widget_class, FlInspector, note_title);
   gtk_widget_class_bind_template_child (widget_class, FlInspector, note_text);
   gtk_widget_class_bind_template_child (widget_class, FlInspector, pattern_box);
+  gtk_widget_class_bind_template_child (widget_class, FlInspector, pattern_heading);
   gtk_widget_class_bind_template_child (widget_class, FlInspector, pattern_title);
   gtk_widget_class_bind_template_child (widget_class, FlInspector, pattern_text);
   gtk_widget_class_bind_template_child (widget_class, FlInspector, key_box);

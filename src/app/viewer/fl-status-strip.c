@@ -195,7 +195,7 @@ fl_status_strip_set_workspace (FlStatusStrip *self, FlWorkspace *workspace)
   g_object_bind_property (workspace, "shows-result", self, "visible", G_BINDING_SYNC_CREATE);
   fl_connect (fl_workspace_get_run (workspace), "summary-changed", update, self);
   fl_connect (fl_workspace_get_findings (workspace), "changed", update, self);
-  fl_connect (fl_workspace_get_page (workspace), "notify::spinning", update, self);
+  fl_connect (fl_workspace_get_page (workspace), "notify", update, self);
   update (self);
 }
 
