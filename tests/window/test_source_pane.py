@@ -1,5 +1,6 @@
 """Finding and replacing, messages at their lines, and the source of a scenario."""
 import atspi_driver as ui
+import pytest
 from product import ROOT
 from test_editor import source, text_of
 
@@ -66,6 +67,7 @@ def test_find_replace_and_undo(launch, tmp_path):
     assert messages() == [] and "Replace All" not in window.labels()
 
 
+@pytest.mark.slow
 def test_a_scenario_shows_its_source_when_asked(launch):
     window = launch("--device", "pocl", "--scenario", "memory")
     window.text("frames/s")
