@@ -19,7 +19,7 @@ app_sources = files(
   'dialogs/fl-diagnosis-actions.c',
   'dialogs/fl-discard-dialog.c',
   'dialogs/fl-report-window.c',
-  'editor/fl-buffer-rows.c',
+  'editor/fl-buffer-form.c',
   'editor/fl-case-choosers.c',
   'editor/fl-case-field.c',
   'editor/fl-case-form.c',

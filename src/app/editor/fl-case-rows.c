@@ -1,6 +1,6 @@
 #include "fl-case-rows.h"
 
-#include "fl-buffer-rows.h"
+#include "fl-buffer-form.h"
 #include "fl-case-keys.h"
 #include "fl-component.h"
 #include "fl-field-guess.h"
@@ -140,7 +140,7 @@ on_expanded (AdwExpanderRow *row)
     return;
   g_signal_handlers_disconnect_by_func (row, on_expanded, NULL);
   if (field->kind == FL_FIELD_BUFFER) {
-    fl_buffer_rows_add (row, *field);
+    fl_buffer_form_add (row, *field);
   } else if (field->kind == FL_FIELD_MEMBER) {
     add_member_rows (row, get_argument (field)->type.fields);
   } else {

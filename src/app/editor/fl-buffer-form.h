@@ -4,4 +4,4 @@
 #include "fl-field-row.h"
 
 /* @field has no key. */
-void fl_buffer_rows_add (AdwExpanderRow *group, FlCaseField field);
+void fl_buffer_form_add (AdwExpanderRow *group, FlCaseField field);

@@ -1,4 +1,4 @@
-#include "fl-buffer-rows.h"
+#include "fl-buffer-form.h"
 
 #include "fl-case-keys.h"
 #include "fl-recipe-rows.h"
@@ -152,7 +152,7 @@ add_feeds (const Rows *self)
 }
 
 void
-fl_buffer_rows_add (AdwExpanderRow *group, FlCaseField field)
+fl_buffer_form_add (AdwExpanderRow *group, FlCaseField field)
 {
   const FlCase *work = fl_document_get_state (field.document)->draft->work;
   Rows self = {
