@@ -10,6 +10,7 @@ app_sources = files(
   'data/fl-go-to-cell.c',
   'data/fl-save-values.c',
   'data/fl-table-link.c',
+  'data/fl-table-sheet-draw.c',
   'data/fl-table-sheet.c',
   'data/fl-text-cache.c',
   'data/fl-value-table.c',

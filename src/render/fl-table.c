@@ -88,6 +88,21 @@ fl_table_locate (const FlTable *self, const FlCell *cell)
                          .column = index % self->cells_across };
 }
 
+FlCell
+fl_table_find_nearest (const FlTable *self, FlTablePlace place)
+{
+  FlCell cell;
+
+  place.row = CLAMP (place.row, 0, self->rows - 1);
+  place.column = CLAMP (place.column, 0, self->columns - 1);
+  cell = fl_table_get_cell (self, place);
+  if (cell.check != NULL)
+    return cell;
+  return (FlCell){ .check = self->check,
+                   .index = fl_buffer_cells (self->check->diff.buffer) - 1,
+                   .channel = place.row % self->components };
+}
+
 /* "y", or "y, z" in an image with slices. */
 static char *
 name_grid_row (const FlBuffer *buffer, gsize row)

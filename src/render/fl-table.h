@@ -46,6 +46,9 @@ FlTable fl_table_lay_out (const FlCheck *check, guint most_across);
 FlCell fl_table_get_cell (const FlTable *self, FlTablePlace place);
 FlTablePlace fl_table_locate (const FlTable *self, const FlCell *cell);
 
+/* A place beyond the table, or beyond the end of its last row, stands for the nearest value. */
+FlCell fl_table_find_nearest (const FlTable *self, FlTablePlace place);
+
 /* Either may be empty. */
 char *fl_table_name_row (const FlTable *self, gint64 row);
 char *fl_table_name_column (const FlTable *self, gint64 column);

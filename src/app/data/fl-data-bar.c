@@ -13,6 +13,7 @@ struct _FlDataBar {
   GtkLabel *layout;
   GtkToggleButton *picture_button;
   GtkToggleButton *table_button;
+  GtkWidget *save_button;
 };
 
 G_DEFINE_FINAL_TYPE (FlDataBar, fl_data_bar, ADW_TYPE_BIN)
@@ -72,9 +73,10 @@ fl_data_bar_set_shown (FlDataBar *self, FlShownBuffer *shown)
 }
 
 void
-fl_data_bar_hide_layout (FlDataBar *self)
+fl_data_bar_make_narrow (FlDataBar *self)
 {
   gtk_widget_set_visible (GTK_WIDGET (self->layout), FALSE);
+  gtk_widget_set_visible (self->save_button, FALSE);
 }
 
 static void
@@ -98,6 +100,7 @@ fl_data_bar_class_init (FlDataBarClass *klass)
   gtk_widget_class_bind_template_child (widget_class, FlDataBar, layout);
   gtk_widget_class_bind_template_child (widget_class, FlDataBar, picture_button);
   gtk_widget_class_bind_template_child (widget_class, FlDataBar, table_button);
+  gtk_widget_class_bind_template_child (widget_class, FlDataBar, save_button);
 }
 
 static void

@@ -12,5 +12,6 @@ G_DECLARE_FINAL_TYPE (FlDataBar, fl_data_bar, FL, DATA_BAR, AdwBin)
 /* Call it once. */
 void fl_data_bar_set_shown (FlDataBar *self, FlShownBuffer *shown);
 
-/* Leaves out the buffer's type and shape, for a bar that shares its row. */
-void fl_data_bar_hide_layout (FlDataBar *self);
+/* For a bar that shares its row: leaves out the buffer's type and shape, and the menu for saving,
+ * whose items the window's Export menu has too. */
+void fl_data_bar_make_narrow (FlDataBar *self);

@@ -4,6 +4,7 @@
 #pragma once
 
 #include "fl-table.h"
+#include "fl-view.h"
 
 #include <gtk/gtk.h>
 
@@ -21,6 +22,8 @@ typedef struct {
   double column_width;
   double row_height;
 } FlTableGeometry;
+
+FlTableLook fl_table_look_choose (const FlFrame *frame, const FlDiff *diff, FlView view);
 
 /* It takes its font from @widget, which must outlive it. */
 FlTableSheet *fl_table_sheet_new (GtkWidget *widget);

@@ -1,15 +1,11 @@
 #include "fl-value-table.h"
 
-#include "fl-buffer-frame.h"
 #include "fl-copy-values.h"
 #include "fl-properties.h"
 #include "fl-table-sheet.h"
 #include "fl-widgets.h"
 
 #include <math.h>
-
-/* Beside no more values than this there is room for the CPU's, even in the overlay. */
-#define MOST_VALUES_WITH_BOTH 64
 
 enum {
   PROP_HADJUSTMENT = 1,
@@ -151,29 +147,12 @@ fl_value_table_css_changed (GtkWidget *widget, GtkCssStyleChange *change)
   gtk_widget_queue_allocate (widget);
 }
 
-/* A place beyond the table, or beyond the end of its last row, stands for the nearest value. */
-static FlCell
-find_nearest (FlValueTable *self, FlTablePlace place)
-{
-  const FlTable *table = get_table (self);
-  FlCell cell;
-
-  place.row = CLAMP (place.row, 0, table->rows - 1);
-  place.column = CLAMP (place.column, 0, table->columns - 1);
-  cell = fl_table_get_cell (table, place);
-  if (cell.check != NULL)
-    return cell;
-  return (FlCell){ .check = self->check,
-                   .index = fl_buffer_cells (self->check->diff.buffer) - 1,
-                   .channel = place.row % table->components };
-}
-
 static void
 move_cursor (FlValueTable *self, FlTablePlace place, gboolean extends)
 {
   FlCell before = self->cursor;
 
-  self->cursor = find_nearest (self, place);
+  self->cursor = fl_table_find_nearest (get_table (self), place);
   if (!extends || before.check == NULL)
     self->anchor = self->cursor;
   self->reveals_cursor = TRUE;
@@ -259,7 +238,7 @@ on_select_all (GtkWidget *widget, GVariant *arguments, gpointer unused)
   if (!self->is_laid_out)
     return FALSE;
   move_cursor (self, (FlTablePlace){ 0 }, FALSE);
-  self->anchor = find_nearest (self, (FlTablePlace){ G_MAXINT64, G_MAXINT64 });
+  self->anchor = fl_table_find_nearest (get_table (self), (FlTablePlace){ G_MAXINT64, G_MAXINT64 });
   return TRUE;
 }
 
@@ -287,27 +266,6 @@ fl_value_table_copy (FlValueTable *self)
   fl_copy_values (GTK_WIDGET (self), self->frame, table, self->look.sides, corner, other_corner);
 }
 
-static FlTableLook
-choose_look (const FlFrame *frame, const FlDiff *diff, FlView view)
-{
-  gboolean is_compared = fl_frame_is_compared (frame);
-  gboolean few_differ =
-      diff->grades != NULL && fl_buffer_count_values (diff->buffer) <= MOST_VALUES_WITH_BOTH;
-  FlTableLook look = { .sides = { 1, { FL_SIDE_DEVICE } },
-                       .is_compared = is_compared,
-                       .marks = view != FL_VIEW_DEVICE && view != FL_VIEW_CPU };
-
-  if (!is_compared)
-    return look;
-  if (view == FL_VIEW_SPLIT || (view == FL_VIEW_OVERLAY && few_differ))
-    look.sides = (FlSides){ 2, { FL_SIDE_DEVICE, FL_SIDE_CPU } };
-  else if (view == FL_VIEW_CPU)
-    look.sides.sides[0] = FL_SIDE_CPU;
-  else if (view == FL_VIEW_DIFF)
-    look.sides.sides[0] = FL_SIDE_DIFFERENCE;
-  return look;
-}
-
 static void
 follow_shape (FlValueTable *self, const FlBuffer *buffer)
 {
@@ -326,7 +284,7 @@ follow_shape (FlValueTable *self, const FlBuffer *buffer)
 void
 fl_value_table_set_check (FlValueTable *self, FlFrame *frame, const FlCheck *check, FlView view)
 {
-  FlTableLook look = check != NULL ? choose_look (frame, &check->diff, view) : self->look;
+  FlTableLook look = check != NULL ? fl_table_look_choose (frame, &check->diff, view) : self->look;
   gboolean has_same_look = memcmp (&look, &self->look, sizeof look) == 0;
   gboolean continues = check != NULL && self->check != NULL &&
                        frame->simulation == self->frame->simulation &&

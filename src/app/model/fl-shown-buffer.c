@@ -53,12 +53,18 @@ static gboolean
 shows_few_numbers (FlShownBuffer *self)
 {
   const FlBuffer *buffer;
+  gsize cells;
 
   if (self->choices->len == 0 || self->frame->simulation->config.workload->paint != NULL)
     return FALSE;
   buffer = fl_frame_get_main_check (self->frame)->diff.buffer;
-  return fl_buffer_cells (buffer) == 1 ||
-         (fl_buffer_cells (buffer) <= FEW_CELLS && fl_buffer_count_values (buffer) <= FEW_VALUES);
+  cells = fl_buffer_cells (buffer);
+  /* A buffer of partial sums is often far longer than what the kernel writes of it. */
+  if (fl_frame_is_compared (self->frame) && self->whole->checks->len == 1 &&
+      self->whole->cells_checked > 0)
+    cells = MIN (cells, self->whole->cells_checked);
+  return cells == 1 ||
+         (cells <= FEW_CELLS && cells * fl_buffer_count_components (buffer) <= FEW_VALUES);
 }
 
 static void

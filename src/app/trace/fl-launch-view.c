@@ -112,5 +112,5 @@ fl_launch_view_init (FlLaunchView *self)
 {
   gtk_widget_init_template (GTK_WIDGET (self));
   fl_data_bar_set_shown (self->data_bar, fl_viewer_get_shown (self->viewer));
-  fl_data_bar_hide_layout (self->data_bar);
+  fl_data_bar_make_narrow (self->data_bar);
 }
