@@ -46,7 +46,6 @@ continues (const FlFrame *earlier, const FlFrame *whole, const FlBuffer *buffer,
          g_str_equal (fl_frame_check (earlier, 0)->diff.buffer->role, buffer->role);
 }
 
-/* The check's values stay the whole frame's. */
 static FlFrame *
 make_frame (FlFrame *whole, FlCheck check, const FlDetailsType *type, const FlFrame *earlier)
 {
@@ -60,8 +59,8 @@ make_frame (FlFrame *whole, FlCheck check, const FlDetailsType *type, const FlFr
     self->simulation = make_simulation (whole->work, buffer);
 
   check.shown = TRUE;
-  g_array_unref (self->checks);
-  self->checks = g_array_new (FALSE, FALSE, sizeof (FlCheck));
+  check.diff = fl_diff_copy (&check.diff);
+  g_array_set_size (self->checks, 0);
   g_array_append_val (self->checks, check);
   self->shown_step = check.step;
   self->cells_wrong = check.diff.cells_wrong;

@@ -85,6 +85,7 @@ def test_a_kernels_buffers_as_pictures_tables_and_files(launch, tmp_path):
     (tmp_path / "scale.case").write_text(SCALE_CASE)
     window = launch("--device", "pocl", tmp_path / "scale.case")
     window.text("1 cell wrong")
+    window.activate("play")
 
     # A few numbers open as a table, and the poison of an unwritten cell is no number.
     show_buffer(window, "sums")
@@ -119,7 +120,8 @@ def test_a_kernels_buffers_as_pictures_tables_and_files(launch, tmp_path):
     window.text("The last column is 95, and the last row 63.")
     ui.xdo("key", "Escape")
     window.activate("build")
-    window.text("1 cell wrong")
+    window.text("frames/s")
+    window.activate("play")
     window.point_at(0.5, 0.5, "Table", "table")
     ui.xdo("click", 1)
     window.keys("ctrl+End")
@@ -140,6 +142,7 @@ def test_the_buffers_of_a_scenario_and_of_a_trace(launch, tmp_path):
     frame = window.frame_number()
     wait_until(lambda: window.frame_number() > frame + 1, "further frames")
     wait_until(lambda: not fault_coloured(window.canvas()).any(), "an input without marks")
+    window.activate("play")
     window.activate("next-wrong-cell")
     window.text("product (3, 0)")
 
@@ -207,6 +210,7 @@ def test_each_kind_of_buffer_is_saved_as_numpy_gave_it(launch, tmp_path):
     write_kinds_case(tmp_path / "given.case", "")
     window = launch("--device", "pocl", tmp_path / "given.case")
     window.text("double × 1")
+    window.activate("play")
     for name, array in arrays.items():
         show_buffer(window, name)
         saved = save(window, "save-values", tmp_path / f"{name}-saved.npy")

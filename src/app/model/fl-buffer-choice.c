@@ -15,7 +15,10 @@ fl_buffer_choice_equal (const FlBufferChoice *a, const FlBufferChoice *b)
 static void
 add_choice (GArray *choices, const FlFrame *frame, FlBufferChoice choice)
 {
-  choice.role = g_intern_string (fl_case_buffer (frame->work, choice.buffer)->role);
+  const FlBuffer *buffer = choice.check != NULL ? choice.check->diff.buffer
+                                                : fl_case_buffer (frame->work, choice.buffer);
+
+  choice.role = g_intern_string (buffer->role);
   for (guint i = 0; i < choices->len; i++) {
     FlBufferChoice *listed = &g_array_index (choices, FlBufferChoice, i);
 
@@ -35,8 +38,7 @@ add_checks (GArray *choices, const FlFrame *frame, FlBufferChoiceKind kind)
     const FlCheck *check = fl_frame_check (frame, i);
 
     if (check->guard == FL_GUARD_NONE && check->is_input == (kind == FL_CHOICE_DAMAGED_INPUT))
-      add_choice (choices, frame,
-                  (FlBufferChoice){ .kind = kind, .buffer = check->buffer, .check = check });
+      add_choice (choices, frame, (FlBufferChoice){ .kind = kind, .check = check });
   }
 }
 

@@ -17,8 +17,8 @@ typedef enum {
 typedef struct {
   FlBufferChoiceKind kind;
   const char *role;     /* Interned; NULL for the whole frame. */
-  guint buffer;         /* In the frame's case. */
   const FlCheck *check; /* The frame's; NULL for the contents before the launch. */
+  guint buffer;         /* Without a check: in the frame's case. */
 } FlBufferChoice;
 
 /* An array of FlBufferChoice, which the caller owns. It is empty for a frame without values. */

@@ -386,13 +386,18 @@ fl_viewer_get_selected (FlViewer *self, FlSelectedCell *selected)
 {
   const FlPainting *painting = fl_canvas_get_painting (self->canvas);
   const FlCell *cell = painting != NULL ? &painting->selected_cell : NULL;
+  int buffer;
 
   if (cell == NULL || cell->check == NULL || cell->check->guard != FL_GUARD_NONE ||
       !fl_frame_has_values (painting->order.frame))
     return FALSE;
+  /* The case of a scenario's recording has only the buffers of one step. */
+  buffer = fl_case_find_buffer (painting->order.frame->work, cell->check->diff.buffer->name);
+  if (buffer < 0)
+    return FALSE;
   *selected = (FlSelectedCell){
     .frame = fl_frame_get_whole (painting->order.frame),
-    .buffer = cell->check->buffer,
+    .buffer = buffer,
     .step = cell->check->step,
     .cell = cell->index,
     .component = cell->channel,
