@@ -1,5 +1,7 @@
 #include "fl-table-sheet-private.h"
 
+#define NOTCH_SIDE 6
+
 /* The table lies on the picture's dark ground in both themes. */
 static const GdkRGBA text_colour = { 0.90f, 0.91f, 0.93f, 1 };
 static const GdkRGBA heading_colour = { 0.62f, 0.64f, 0.70f, 1 };
@@ -55,6 +57,21 @@ is_cut_off (const FlTableSheet *self, const char *text, graphene_rect_t box)
   return left < self->geometry.left || right > self->width;
 }
 
+/* A triangle in the top right corner. */
+static void
+draw_notch (GtkSnapshot *snapshot, graphene_rect_t box, const GdkRGBA *colour)
+{
+  float left = box.origin.x + box.size.width - NOTCH_SIDE - 2;
+  float top = box.origin.y + 2;
+  GskColorStop stops[] = { { 0.46f, *colour }, { 0.54f, *colour } };
+
+  stops[0].color.alpha = 0;
+  gtk_snapshot_append_linear_gradient (
+      snapshot, &GRAPHENE_RECT_INIT (left, top, NOTCH_SIDE, NOTCH_SIDE),
+      &GRAPHENE_POINT_INIT (left, top + NOTCH_SIDE), &GRAPHENE_POINT_INIT (left + NOTCH_SIDE, top),
+      stops, G_N_ELEMENTS (stops));
+}
+
 static void
 draw_entry (FlTableSheet *self, GtkSnapshot *snapshot, const FlTableEntry *entry)
 {
@@ -64,9 +81,7 @@ draw_entry (FlTableSheet *self, GtkSnapshot *snapshot, const FlTableEntry *entry
   if (entry->mark == FL_GRADE_WRONG)
     gtk_snapshot_append_color (snapshot, &wrong_ground_colour, &box);
   if (entry->is_reached || entry->is_disputed)
-    gtk_snapshot_append_color (
-        snapshot, entry->is_reached ? &text_colour : &disputed_colour,
-        &GRAPHENE_RECT_INIT (box.origin.x + 2, box.origin.y + 3, 2, box.size.height - 6));
+    draw_notch (snapshot, box, entry->is_reached ? &text_colour : &disputed_colour);
   if (entry->mark != FL_GRADE_IDENTICAL)
     colour = &grade_text_colours[entry->mark];
   if (is_cut_off (self, entry->text, box))

@@ -188,10 +188,25 @@ show_comparison (FlCellPanel *self, const FlCell *cell, gboolean is_compared)
   show_row (self->bits, differs);
 }
 
+/* It is for the whole cell, whichever component is selected. Agreement proves nothing where the
+ * result is undefined, or where nothing was written. */
+static FlLook
+choose_look (const FlFrame *frame, const FlCell *cell)
+{
+  FlGrade grade = fl_diff_grade_cell (&cell->check->diff, cell->index);
+
+  if (grade == FL_GRADE_WRONG)
+    return FL_LOOK_WRONG;
+  if (fl_cell_is_reached (cell, frame) || fl_cell_is_disputed (cell, frame))
+    return FL_LOOK_TROUBLE;
+  if (fl_cell_shows_poison (cell, TRUE))
+    return FL_LOOK_UNCHECKED;
+  return grade == FL_GRADE_ROUNDING ? FL_LOOK_ROUNDING : FL_LOOK_CLEAN;
+}
+
 void
 fl_cell_panel_update (FlCellPanel *self, const FlFrame *frame, const FlCell *cell)
 {
-  static const FlStatus statuses[] = { FL_STATUS_MATCH, FL_STATUS_ROUNDING, FL_STATUS_MISMATCH };
   g_autofree char *note = NULL;
 
   gtk_stack_set_visible_child_name (self->stack, cell->check != NULL ? "cell" : "empty");
@@ -200,7 +215,7 @@ fl_cell_panel_update (FlCellPanel *self, const FlFrame *frame, const FlCell *cel
   show_name (self, frame, cell);
   show_comparison (self, cell, fl_frame_is_compared (frame));
   fl_component_grid_update (self->components, cell, fl_frame_is_compared (frame));
-  fl_image_show_status (self->grade_icon, statuses[fl_cell_get_grade (cell)]);
+  fl_image_show_look (self->grade_icon, choose_look (frame, cell));
   show_values (self, cell);
   show_place (self, cell);
   if (frame->report != NULL && cell->check->guard == FL_GUARD_NONE &&
