@@ -9,9 +9,11 @@ fl_cell_option_check (FlCellOption *self, GError **error)
   guint64 *places[] = { &self->x, &self->y };
   gboolean is_valid = numbers == NULL || numbers[0] != NULL;
 
-  for (guint i = 0; numbers != NULL && numbers[i] != NULL; i++)
-    is_valid &= g_ascii_string_to_unsigned (g_strstrip (numbers[i]), 10, 0, G_MAXUINT, places[i], NULL);
-  return is_valid || fl_fail (error, FL_ERROR_INPUT, _ ("--cell takes a column and a row, such as 15,3."));
+  for (guint i = 0; numbers != NULL && i < G_N_ELEMENTS (places) && numbers[i] != NULL; i++)
+    is_valid &=
+        g_ascii_string_to_unsigned (g_strstrip (numbers[i]), 10, 0, G_MAXUINT, places[i], NULL);
+  return is_valid ||
+         fl_fail (error, FL_ERROR_INPUT, _ ("--cell takes a column and a row, such as 15,3."));
 }
 
 void
@@ -43,8 +45,8 @@ find_named (const FlFrame *frame, const char *name, GError **error)
       return check;
     g_string_append_printf (names, "%s%s", names->len > 0 ? ", " : "", buffer->role);
   }
-  fl_fail (error, FL_ERROR_INPUT, _ ("There is no output “%1$s”. The outputs are: %2$s."), shown_name,
-           names->str);
+  fl_fail (error, FL_ERROR_INPUT, _ ("There is no output “%1$s”. The outputs are: %2$s."),
+           shown_name, names->str);
   return NULL;
 }
 
@@ -85,8 +87,9 @@ find_position (const FlCellOption *self, const FlBuffer *buffer, gsize *index, G
   *index = self->y * buffer->width + self->x;
   if (*index < fl_buffer_cells (buffer) && (!has_row || self->x < buffer->width))
     return TRUE;
-  return fl_fail (error, FL_ERROR_INPUT, _ ("“%1$s” has %2$u×%3$u cells, and %4$s is none of them."),
-                  buffer->role, buffer->width, buffer->height, self->position);
+  return fl_fail (error, FL_ERROR_INPUT,
+                  _ ("“%1$s” has %2$u×%3$u cells, and %4$s is none of them."), buffer->role,
+                  buffer->width, buffer->height, self->position);
 }
 
 gboolean
@@ -96,7 +99,8 @@ fl_cell_option_find (const FlCellOption *self, const FlFrame *frame, FlCell *cel
       self->buffer != NULL ? find_named (frame, self->buffer, error) : find_suspect_output (frame);
   if (cell->check == NULL)
     return FALSE;
-  if (self->position != NULL && !find_position (self, cell->check->diff.buffer, &cell->index, error))
+  if (self->position != NULL &&
+      !find_position (self, cell->check->diff.buffer, &cell->index, error))
     return FALSE;
   if (self->position == NULL && !find_suspect_cell (frame, cell->check, &cell->index))
     cell->index = 0;

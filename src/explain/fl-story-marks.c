@@ -1,5 +1,7 @@
 #include "fl-story-marks.h"
 
+#include "fl-finding-defects.h"
+
 /* A printed expression would be listed twice under one name. */
 static gboolean
 is_only_printed (const FlStoryStep *step, const FlStoryStep *next)
@@ -73,6 +75,9 @@ look_at (FlStory *self, const FlStoryStep *step)
   gboolean has_fault = step->defect != NULL && may_change_own_values (step);
 
   keep_first (&self->cause, step, has_fault || difference == FL_STEP_DIFFERS);
+  keep_first (&self->overflow, step,
+              step->defect != NULL && step->defect->fault == FL_FAULT_OVERFLOW &&
+                  self->difference == NULL);
   keep_first (&self->difference, step, difference == FL_STEP_DIFFERS);
   keep_first (&self->slight, step, difference == FL_STEP_SLIGHT && self->difference == NULL);
   keep_first (&self->fused, step, step->fused_product != NULL);
@@ -124,6 +129,31 @@ is_on_writing_line (const FlStory *self, const FlStoryStep *step)
          (step->site->kind == FL_WATCH_STORE || step->site->kind == FL_WATCH_PRINTED);
 }
 
+static gboolean
+has_unset_variable (const FlRewrittenKernel *kernel)
+{
+  for (guint i = 0; i < kernel->sites->len; i++)
+    if (fl_rewritten_kernel_site (kernel, i)->warned_line > 0)
+      return TRUE;
+  return FALSE;
+}
+
+/* No run logs the use of an unset variable, so this goes by clang's warnings. One that holds only
+ * on some paths is believed where the step differs. */
+static void
+note_unset_variable (const FlStory *self, FlStoryStep *step)
+{
+  const FlRewrittenKernel *kernel = self->target.writer.launch->kernel;
+
+  for (guint i = 0; i < kernel->sites->len && step->defect == NULL; i++) {
+    const FlSite *site = fl_rewritten_kernel_site (kernel, i);
+
+    if (site->warned_line == step->site->line && site->file == step->site->file &&
+        (site->is_surely_unset || fl_story_step_compare (step, NULL) == FL_STEP_DIFFERS))
+      step->defect = fl_defect_from_variable (site);
+  }
+}
+
 static void
 mark (const FlStoryStep *step)
 {
@@ -136,12 +166,15 @@ fl_story_mark (FlStory *self)
 {
   const FlStoryStep *last_on_line = NULL;
   const FlStoryStep *inherited = NULL;
+  gboolean has_warnings = has_unset_variable (self->target.writer.launch->kernel);
   guint number = 0;
 
   drop_operands (self->root);
   for (FlStoryStep *step = self->root; step != NULL; step = fl_story_step_next (step)) {
     if (step->children == NULL)
       step->number = ++number;
+    if (step->children == NULL && step->site->kind != FL_WATCH_LOAD && has_warnings)
+      note_unset_variable (self, step);
     if (is_on_writing_line (self, step))
       last_on_line = step;
     keep_first (&inherited, step,
@@ -151,6 +184,8 @@ fl_story_mark (FlStory *self)
   keep_first (&self->store, last_on_line, TRUE);
   look_through (self, self->root);
   find_nan (self);
+  if (self->difference == NULL)
+    self->overflow = NULL;
   keep_first (&self->difference, self->slight, TRUE);
   keep_first (&self->cause, self->nan, TRUE);
   keep_first (&self->cause, inherited, TRUE);
@@ -164,4 +199,5 @@ fl_story_mark (FlStory *self)
   mark (self->difference);
   mark (self->slight);
   mark (self->fused);
+  mark (self->overflow);
 }

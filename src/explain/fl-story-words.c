@@ -40,7 +40,7 @@ describe_filling (const FlStory *self, const FlStoryStep *load)
 {
   GArray *sites = self->target.writer.launch->kernel->watch_sites;
 
-  for (guint i = 0; load->site->kind == FL_WATCH_LOAD && i < sites->len; i++) {
+  for (guint i = 0; load->defect->space == FL_SPACE_LOCAL && i < sites->len; i++) {
     const FlWatchSite *site = &g_array_index (sites, FlWatchSite, i);
     const FlWatchSite *scope;
     g_autofree char *line = NULL;
@@ -173,6 +173,11 @@ describe_watch_effect (const FlStory *self)
 static char *
 describe_agreement (const FlStory *self)
 {
+  const FlKernelSummary *kernel = &self->subject->frame->totals.kernel;
+
+  if (kernel->state == FL_KERNEL_FAULTY)
+    return g_strdup (_ ("These steps are the same on the device and on the CPU. The kernel’s fault "
+                        "does not show in them."));
   if (self->is_cut)
     return g_strdup (_ ("The steps that were recorded are the same on the device and on the CPU."));
   if (!self->is_of_cell || self->grade != FL_GRADE_WRONG ||
@@ -209,6 +214,8 @@ add_cause (GPtrArray *sentences, const FlStory *self)
   /* After a fault, the CPU's values rest on a stand-in. */
   if (self->difference != NULL && !has_fault (self)) {
     add (sentences, describe_difference (self));
+    if (self->overflow != NULL)
+      add (sentences, fl_story_step_describe_finding (self->overflow));
     if (self->slight != NULL && self->slight != self->difference)
       add (sentences, describe_earlier_rounding (self));
   }

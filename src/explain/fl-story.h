@@ -40,11 +40,12 @@ typedef struct {
   FlWatchEffect watch_effect;
   guint64 watched_value;
 
-  /* Each may be NULL. The last four are the first of their kinds, and do not come after the store.
+  /* Each may be NULL. The last five are the first of their kinds, and do not come after the store.
    */
   const FlStoryStep *store;      /* Of the value in question. */
   const FlStoryStep *cause;      /* The step to look at first. */
   const FlStoryStep *difference; /* A slight one only if there is no other. */
+  const FlStoryStep *overflow;   /* Before the first real difference, which it may explain. */
   const FlStoryStep *slight;
   const FlStoryStep *fused;
   const FlStoryStep *nan; /* Only if a NaN is stored. */

@@ -142,7 +142,8 @@ def test_a_fault_that_watching_cures(tmp_path):
 
 def test_a_scenario_with_a_planted_fault():
     story = explain("matmul", "--size", "32x32", "--plant", "stripe")
-    [stored] = [step for step in story["steps"] if step["kind"] == "store" and step["name"].startswith("product")]
+    [stored] = [step for step in story["steps"]
+                if step["kind"] == "store" and step["name"].startswith("product")]
     assert story["writer"]["file"] == "matmul.cl" and story["exit"] == 1
     assert stored["device"] == story["cell"]["cpu"] != story["cell"]["device"]
     assert "planted" in story["conclusions"][-1]
@@ -152,6 +153,18 @@ def test_a_launch_of_a_trace():
     story = explain(TRACE, "--launch", 1, "--cell", "5")
     assert story["launch"] == 1 and story["writer"]["work_item"] == [5]
     assert story["steps"][-1]["cpu"] == story["cell"]["device"]
+
+
+@pytest.mark.slow
+def test_an_overflow_and_an_unset_variable(tmp_path):
+    assert "does not fit its type" in explain(KERNELS / "hash-overflow.case")["conclusions"][1]
+    case = write_case(tmp_path, """kernel void k(ALL)
+{ int i = get_global_id(0), sum;
+  sum += a[i];
+  out[i] = sum; }
+""")
+    cause = explain(case, "--cell", "1")["cause"]
+    assert (cause["line"], cause["name"], cause["finding"]["cause"]) == (3, "sum", "uninitialised")
 
 
 @pytest.mark.slow
