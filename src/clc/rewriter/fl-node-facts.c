@@ -151,3 +151,9 @@ fl_place_get_part (const FlNode *place)
   }
   return g_intern_string (part->str);
 }
+
+gboolean
+fl_node_type_is_computed (const FlNodeType *type)
+{
+  return type->class == FL_CLASS_NUMBER && type->element != FL_ELEMENT_HALF;
+}

@@ -1,7 +1,10 @@
-/* What a node of the syntax tree is to a person who follows a kernel step by step. */
+/* Questions about single nodes of the syntax tree, for the rewriter. */
 #pragma once
 
 #include "fl-tree.h"
+
+/* Whether it is a scalar or vector that checker-arithmetic.cl has functions for. */
+gboolean fl_node_type_is_computed (const FlNodeType *type);
 
 /* The statement that a loop repeats; or NULL. */
 const FlNode *fl_loop_get_body (const FlNode *loop);

@@ -99,12 +99,6 @@ fl_rewriter_note_unchecked (FlRewriter *self, const FlNode *node)
     self->result->unchecked_line = MAX (node->line, 1);
 }
 
-gboolean
-fl_node_type_is_computed (const FlNodeType *type)
-{
-  return type->class == FL_CLASS_NUMBER && type->element != FL_ELEMENT_HALF;
-}
-
 static const char *
 name_type (FlElement element, guint lanes)
 {

@@ -2,6 +2,7 @@
  * frees. In that text, `faultline` points to the work-item's faultline_state. */
 #pragma once
 
+#include "fl-node-facts.h"
 #include "fl-pointees.h"
 #include "fl-rewritten-kernel.h"
 #include "fl-watch-plan.h"
@@ -56,10 +57,7 @@ guint fl_rewriter_add_free_site (FlRewriter *self, const FlNode *node, const cha
 
 void fl_rewriter_note_unchecked (FlRewriter *self, const FlNode *node);
 
-/* Whether it is a scalar or vector that checker-arithmetic.cl has functions for. */
-gboolean fl_node_type_is_computed (const FlNodeType *type);
-
-/* Returns the interned name of such a type, and has its functions declared. */
+/* Returns the interned name of a type that is computed, and has its functions declared. */
 const char *fl_rewriter_use_type (FlRewriter *self, const FlNodeType *type);
 
 /* The declarations for all types that were used. */

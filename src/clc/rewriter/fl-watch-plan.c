@@ -1,7 +1,6 @@
 #include "fl-watch-plan.h"
 
 #include "fl-node-facts.h"
-#include "fl-rewriter.h"
 
 /* Faultline's own functions, which store what a kernel prints, have names that begin so. */
 #define OWN_PREFIX "faultline_"
