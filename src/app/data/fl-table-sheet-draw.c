@@ -1,4 +1,4 @@
-#include "fl-table-sheet-private.h"
+#include "fl-table-sheet-draw.h"
 
 #define NOTCH_SIDE 6
 

@@ -1,6 +1,7 @@
+#include "fl-table-sheet.h"
+
 #include "fl-abridge.h"
 #include "fl-buffer-frame.h"
-#include "fl-table-sheet-private.h"
 
 #include <glib/gi18n.h>
 #include <math.h>

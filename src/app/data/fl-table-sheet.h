@@ -1,9 +1,10 @@
-/* The part of a table that is in sight: where its entries are, what they say, and their drawing.
+/* The part of a table that is in sight: where its entries are, and what they say.
  * Its cost depends on the size of the widget, and never on that of the buffer. Lengths are in
  * pixels of the widget. Main thread only. */
 #pragma once
 
 #include "fl-table.h"
+#include "fl-text-cache.h"
 #include "fl-view.h"
 
 #include <gtk/gtk.h>
@@ -22,6 +23,44 @@ typedef struct {
   double column_width;
   double row_height;
 } FlTableGeometry;
+
+#define FL_TABLE_PADDING_CHARACTERS 1
+
+typedef struct {
+  char text[FL_ENTRY_SIZE];
+  FlTablePlace place;
+  guint position; /* Among the sides. */
+  FlGrade mark;
+  gboolean is_reached;
+  gboolean is_disputed;
+  gboolean is_faint;
+} FlTableEntry;
+
+/* Others only read it. */
+struct _FlTableSheet {
+  GtkWidget *widget;
+  FlTextCache *texts;
+  double font_scale;
+  graphene_size_t digit;
+  glong value_characters; /* Of the widest value so far; 0 before the first. */
+
+  const FlFrame *frame;
+  FlTable table;
+  FlTableLook look;
+  FlTableGeometry geometry;
+  gboolean names_columns;
+  gboolean names_sides;
+  double corner_width;
+
+  /* What is in sight. */
+  int width;
+  int height;
+  double scroll_x;
+  double scroll_y;
+  FlTablePlace first;
+  FlTablePlace last;
+  GArray *entries; /* FlTableEntry */
+};
 
 FlTableLook fl_table_look_choose (const FlFrame *frame, const FlDiff *diff, FlView view);
 
@@ -48,6 +87,7 @@ const FlTableGeometry *fl_table_sheet_get_geometry (FlTableSheet *self);
 /* The nearest place to that point. */
 FlTablePlace fl_table_sheet_pick (FlTableSheet *self, double x, double y);
 
-/* @cursor is NULL without a selection; otherwise that runs from it to @anchor. */
-void fl_table_sheet_draw (FlTableSheet *self, GtkSnapshot *snapshot, const FlTablePlace *cursor,
-                          const FlTablePlace *anchor);
+/* The caller owns the results of the last two, and the last takes over @name. */
+const char *fl_table_sheet_name_side (const FlTableSheet *self, guint position);
+char *fl_table_sheet_name_corner (const FlTableSheet *self);
+char *fl_table_heading_shorten (char *name);

@@ -2,7 +2,7 @@
 
 #include "fl-copy-values.h"
 #include "fl-properties.h"
-#include "fl-table-sheet.h"
+#include "fl-table-sheet-draw.h"
 #include "fl-widgets.h"
 
 #include <math.h>
