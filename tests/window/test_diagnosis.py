@@ -56,6 +56,7 @@ def test_a_report_shows_with_no_device_and_runs_only_when_asked(launch):
     path = ROOT / "tests" / "released" / "report-1-pocl.zip"
     window = launch(path, env={"OCL_ICD_VENDORS": "/none"})
     window.text("Recorded on", "nothing has been run")
+    window.press("Show as Picture")
     wait_until(lambda: fault_coloured(window.canvas()).any(), "the recorded picture")
     window.text("at most")
     assert "none so far" not in window.labels()

@@ -124,7 +124,7 @@ def test_what_is_typed_is_checked_and_the_run_is_left_alone(launch, tmp_path):
 
 
 @pytest.mark.slow
-def test_an_endless_loop_is_given_up_at_the_next_key(launch, tmp_path):
+def test_an_endless_loop_is_given_up(launch, tmp_path):
     (tmp_path / "ramp.case").write_text(RAMP)
     window = launch("--device", "pocl", tmp_path / "ramp.case")
     window.text("Checked and clean ·")

@@ -9,15 +9,16 @@
 
 #define PAUSE_MS 600
 
-/* A half-typed loop may never end, and would keep every core busy until the deadline. */
-#define LONGEST_TIMEOUT_SECONDS 4.0
+/* A half-typed loop may never end, and would keep every core busy on one CPU driver after another.
+ */
+#define DEADLINE_SECONDS 20
 
 struct _FlEditCheck {
   GObject parent_instance;
 
   FlDocument *document;
   FlEditState state;
-  guint pause_source;
+  guint timer; /* For the pause, and then for the deadline. */
   GCancellable *working;
 };
 
@@ -32,6 +33,14 @@ get_draft (const FlDocumentJob *job)
 }
 
 static void
+stop (FlEditCheck *self)
+{
+  g_clear_handle_id (&self->timer, g_source_remove);
+  g_cancellable_cancel (self->working);
+  g_clear_object (&self->working);
+}
+
+static void
 forget_result (FlEditCheck *self)
 {
   fl_clear_later (&self->state.draft, fl_draft_unref);
@@ -40,19 +49,31 @@ forget_result (FlEditCheck *self)
   self->state.serial++;
 }
 
-/* Takes over @check, which is NULL if the job has failed. */
+/* Takes over @error and @check, of which one is NULL. @draft may be too. */
 static void
-finish (FlEditCheck *self, FlDocumentJob *job, FlKernelCheck *check)
+finish (FlEditCheck *self, FlDraft *draft, GError *error, FlKernelCheck *check)
 {
-  FlDraft *draft = get_draft (job);
-
-  g_clear_object (&self->working);
+  stop (self);
   forget_result (self);
   self->state.is_pending = FALSE;
   self->state.draft = draft != NULL ? fl_draft_ref (draft) : NULL;
-  self->state.error = g_steal_pointer (&job->error);
+  self->state.error = error;
   self->state.check = check;
   g_signal_emit (self, changed_signal, 0);
+}
+
+static gboolean
+on_deadline (gpointer data)
+{
+  FlEditCheck *self = data;
+  g_autoptr (GError) error = g_error_new (
+      FL_ERROR, FL_ERROR_TIMEOUT,
+      _ ("The check did not end within %d s. A loop may be endless, or the case too large."),
+      DEADLINE_SECONDS);
+
+  self->timer = 0;
+  finish (self, NULL, NULL, fl_kernel_check_new_unchecked (error));
+  return G_SOURCE_REMOVE;
 }
 
 static void
@@ -60,9 +81,11 @@ on_checked (GObject *unused, GAsyncResult *result, gpointer data)
 {
   g_autoptr (FlEditCheck) self = data;
   GTask *task = G_TASK (result);
+  FlDocumentJob *job = g_task_get_task_data (task);
 
   if (g_task_get_cancellable (task) == self->working)
-    finish (self, g_task_get_task_data (task), g_task_propagate_pointer (task, NULL));
+    finish (self, get_draft (job), g_steal_pointer (&job->error),
+            g_task_propagate_pointer (task, NULL));
 }
 
 static void
@@ -70,7 +93,7 @@ check_in_thread (GTask *task, gpointer source, gpointer data, GCancellable *canc
 {
   FlDocumentJob *job = data;
   FlRunOptions options = {
-    .timeout_seconds = MIN (job->timeout_seconds, LONGEST_TIMEOUT_SECONDS),
+    .timeout_seconds = job->timeout_seconds,
     .reference = { .devices = job->reference.devices },
   };
 
@@ -92,26 +115,19 @@ on_paused (gpointer data)
   FlDocumentJob *job = fl_document_make_job (self->document);
   g_autoptr (GTask) task = NULL;
 
-  self->pause_source = 0;
-  self->working = g_cancellable_new ();
+  self->timer = 0;
   if (job->device == NULL) {
-    g_set_error_literal (&job->error, FL_ERROR, FL_ERROR_UNSUPPORTED, _ ("No OpenCL Device"));
-    finish (self, job, NULL);
+    finish (self, NULL,
+            g_error_new_literal (FL_ERROR, FL_ERROR_UNSUPPORTED, _ ("No OpenCL Device")), NULL);
     fl_document_job_free (job);
     return G_SOURCE_REMOVE;
   }
+  self->timer = g_timeout_add_seconds (DEADLINE_SECONDS, on_deadline, self);
+  self->working = g_cancellable_new ();
   task = g_task_new (NULL, self->working, on_checked, g_object_ref (self));
   g_task_set_task_data (task, job, (GDestroyNotify) fl_document_job_free);
   g_task_run_in_thread (task, check_in_thread);
   return G_SOURCE_REMOVE;
-}
-
-static void
-stop (FlEditCheck *self)
-{
-  g_clear_handle_id (&self->pause_source, g_source_remove);
-  g_cancellable_cancel (self->working);
-  g_clear_object (&self->working);
 }
 
 static gboolean
@@ -148,7 +164,7 @@ reconsider (FlEditCheck *self)
     return;
   }
   stop (self);
-  self->pause_source = g_timeout_add (PAUSE_MS, on_paused, self);
+  self->timer = g_timeout_add (PAUSE_MS, on_paused, self);
   self->state.is_edited = TRUE;
   self->state.is_pending = TRUE;
   if (!was_pending)

@@ -16,7 +16,7 @@ typedef struct {
   gboolean is_pending; /* The rest is of an earlier text, or empty. */
 
   guint serial;         /* Changes with what follows. */
-  FlDraft *draft;       /* With the text that was checked; may be NULL after an error. */
+  FlDraft *draft;       /* With the text that was checked; may be NULL. */
   GError *error;        /* Why it cannot run. */
   FlKernelCheck *check; /* If it can. */
 } FlEditState;
