@@ -310,6 +310,16 @@ measure_worst (const FlDiff *self, gsize cell)
                               fl_diff_load (self, self->expected, index));
 }
 
+FL_VECTORISED static void
+convert_weights (const guint32 *weights, gsize count, float *restrict distances)
+{
+  for (gsize i = 0; i < count; i++) {
+    float distance = (float) (MAX (weights[i], FL_WEIGHT_WRONG) - FL_WEIGHT_WRONG);
+
+    distances[i] = MAX (distance, (float) (weights[i] == G_MAXUINT32) * (float) G_MAXUINT64);
+  }
+}
+
 void
 fl_diff_measure_wrong (const FlDiff *self, gsize first_cell, gsize n_cells, float *distances)
 {
@@ -326,11 +336,7 @@ fl_diff_measure_wrong (const FlDiff *self, gsize first_cell, gsize n_cells, floa
     gsize length = MIN (RUN_CELLS, n_cells - run);
 
     fl_float_diff_weigh (&floats, first_cell + run, length, weights);
-    for (gsize i = 0; i < length; i++) {
-      float distance = (float) (MAX (weights[i], FL_WEIGHT_WRONG) - FL_WEIGHT_WRONG);
-
-      distances[run + i] = weights[i] == G_MAXUINT32 ? (float) G_MAXUINT64 : distance;
-    }
+    convert_weights (weights, length, distances + run);
   }
 }
 

@@ -7,10 +7,13 @@
 #include <math.h>
 
 #define SHADES 256
+#define MUTING_COLOUR 0x30343f
+#define MUTING_WEIGHT 56
 
 /* Of larger buffers, the range is that of a sample. */
 #define MAX_SAMPLED_PIXELS 65537
-#define MAX_MEASURED_CELLS 131073
+#define MAX_MEASURED_CELLS 262144
+#define SAMPLED_CELLS 16385
 
 /* A value is an outlier if it lies further from the bulk than so many times the bulk's own spread.
  * The bulk is judged from a sample. */
@@ -191,14 +194,23 @@ find_fences (const Painter *self)
   return (Range){ bulk.low - OUTLIER_SPREADS * spread, bulk.high + OUTLIER_SPREADS * spread };
 }
 
+static gsize
+choose_step (const FlBuffer *buffer)
+{
+  gsize cells = fl_buffer_cells (buffer);
+
+  if (cells > MAX_MEASURED_CELLS)
+    return (cells / SAMPLED_CELLS) | 1;
+  return fl_buffer_is_image (buffer) ? (cells / MAX_SAMPLED_PIXELS) | 1 : 1;
+}
+
 /* Leaves out outliers, since one of them would give all other cells the same colour. */
 static void
 measure_range (const Painter *self, double *low, double *high)
 {
   const FlBuffer *buffer = self->painting->buffer;
   gsize cells = fl_buffer_cells (buffer);
-  gsize most = fl_buffer_is_image (buffer) ? MAX_SAMPLED_PIXELS : MAX_MEASURED_CELLS;
-  gsize step = (cells / most) | 1;
+  gsize step = choose_step (buffer);
   Range fences = find_fences (self);
   Range all = { INFINITY, -INFINITY };
   Range inside = all;
@@ -299,7 +311,42 @@ colour_of_cell (const Painter *self, const guint8 *bytes, guint32 unwritten_colo
   }
   if (self->style == STYLE_SCALE)
     return self->palette[levels];
-  return self->style == STYLE_MUTED ? fl_colour_mix (levels, 0x30343f, 56) : FL_OPAQUE | levels;
+  return self->style == STYLE_MUTED ? fl_colour_mix (levels, MUTING_COLOUR, MUTING_WEIGHT)
+                                    : FL_OPAQUE | levels;
+}
+
+/* A row of float4 cells, in a loop that is vectorised. Returns FALSE if one of them has a NaN, as
+ * poison is, and must be painted otherwise. */
+FL_VECTORISED static gboolean
+paint_float4_row (const Painter *self, const float *values, gsize width, guint32 *restrict pixels)
+{
+  double low = self->channels[0].low;
+  double gain = self->channels[0].gain;
+  guint n_nans = 0;
+
+  for (gsize x = 0; x < width; x++) {
+    guint32 levels = 0;
+
+    for (guint i = 0; i < 3; i++) {
+      float level = (float) ((values[4 * x + i] - low) * gain);
+
+      n_nans += values[4 * x + i] != values[4 * x + i];
+      levels = levels << 8 | fl_palette_index (level, SHADES - 1);
+    }
+    pixels[x] = fl_colour_mix (levels, MUTING_COLOUR, MUTING_WEIGHT);
+  }
+  return n_nans == 0;
+}
+
+static gboolean
+has_float4_rows (const Painter *self)
+{
+  const FlBufferPainting *painting = self->painting;
+  const FlBuffer *buffer = painting->buffer;
+
+  return self->style == STYLE_MUTED && buffer->fields == NULL &&
+         buffer->element == FL_ELEMENT_FLOAT && buffer->channels == 4 &&
+         painting->columns == painting->picture_width;
 }
 
 static void
@@ -312,6 +359,10 @@ paint_rows (gsize begin, gsize end, gpointer data)
   for (gsize y = begin; y < end; y++) {
     gsize first_cell = y * painting->rows / painting->picture_height * painting->columns;
 
+    if (has_float4_rows (self) && first_cell + width <= cells &&
+        paint_float4_row (self, (const float *) painting->values + 4 * first_cell, width,
+                          self->pixels + y * width))
+      continue;
     for (gsize x = 0; x < width; x++) {
       gsize cell = first_cell + (painting->columns == width ? x : x * painting->columns / width);
       guint32 chequer = FL_OPAQUE | ((x + y) % 2 ? 0x3a3d48 : 0x2a2c35);

@@ -2,6 +2,7 @@
 
 #include "fl-legend.h"
 #include "fl-palette.h"
+#include "fl-parallel.h"
 #include "fl-pool.h"
 
 #include <math.h>
@@ -177,13 +178,32 @@ add_profile (const FlGuides *self, const guint *counts, gboolean of_columns, dou
   for (guint i = range.first; i < range.end; i++) {
     double start = (of_columns ? to_x : to_y) (self, i);
     double breadth = MAX ((of_columns ? to_x : to_y) (self, i + 1) - start, 1);
-    double length = ceil (MAX (room * counts[i] / most, 2));
+    guint count = counts[i];
+    double length;
 
-    if (counts[i] > 0 && of_columns)
+    while (i + 1 < range.end && (of_columns ? to_x : to_y) (self, i + 1) == start) {
+      i++;
+      count = MAX (count, counts[i]);
+    }
+    length = ceil (MAX (room * count / most, 2));
+    if (count > 0 && of_columns)
       cairo_rectangle (self->cr, start, base - length, breadth, length);
-    else if (counts[i] > 0)
+    else if (count > 0)
       cairo_rectangle (self->cr, base - length, start, length, breadth);
   }
+}
+
+/* Returns how many marks of a row are wrong, and adds each to its column. */
+FL_VECTORISED static guint
+count_wrong (const guint8 *marks, gsize width, guint *restrict in_column)
+{
+  guint count = 0;
+
+  for (gsize x = 0; x < width; x++) {
+    in_column[x] += marks[x] >= FL_MARK_WRONG;
+    count += marks[x] >= FL_MARK_WRONG;
+  }
+  return count;
 }
 
 void
@@ -198,16 +218,9 @@ fl_guides_draw_profiles (const FlGuides *self)
     return;
   in_column = g_new0 (guint, picture->width);
   in_row = g_new0 (guint, picture->height);
-  for (gsize y = 0; y < picture->height; y++) {
-    const guint8 *marks = (const guint8 *) fl_block_data (picture->marks) + y * picture->width;
-    guint count = 0;
-
-    for (gsize x = 0; x < picture->width; x++) {
-      in_column[x] += marks[x] >= FL_MARK_WRONG;
-      count += marks[x] >= FL_MARK_WRONG;
-    }
-    in_row[y] = count;
-  }
+  for (gsize y = 0; y < picture->height; y++)
+    in_row[y] = count_wrong ((const guint8 *) fl_block_data (picture->marks) + y * picture->width,
+                             picture->width, in_column);
 
   /* Zoomed in, the picture reaches under them. */
   cairo_rectangle (self->cr, 0, 0, self->viewport.width, self->viewport.top < margin ? margin : 0);

@@ -218,8 +218,8 @@ look_up_mark (const guint8 *distance_marks, float distance)
   guint32 bits;
 
   memcpy (&bits, &distance, sizeof bits);
-  /* Two zeros of other signs are no distance apart. */
-  return bits == 0 ? FL_MARK_WRONG : distance_marks[(bits >> DROPPED_BITS) - FIRST_KEY];
+  /* Two zeros of other signs are no distance apart, and look like the least. */
+  return distance_marks[MAX (bits >> DROPPED_BITS, FIRST_KEY) - FIRST_KEY];
 }
 
 /* For a cell that differs. */
@@ -248,45 +248,69 @@ find_mark (const Marking *self, gsize cell)
   return (gsize) pixel.y * self->heatmap->picture->width + pixel.x;
 }
 
+/* The usual case, without a call or a branch for each cell. */
+static void
+mark_pixels_by_distance (Marking *self, gsize first, gsize length, const float *distances)
+{
+  const guint8 *grades = (const guint8 *) fl_block_data (self->check->diff.grades) + first;
+  const guint8 *distance_marks = self->distance_marks;
+  guint8 *restrict marks = self->heatmap->marks + first;
+
+  for (gsize i = 0; i < length; i++) {
+    guint8 if_wrong = look_up_mark (distance_marks, distances[i]);
+    guint8 otherwise = grades[i] == FL_GRADE_ROUNDING ? FL_MARK_ROUNDING : FL_MARK_NONE;
+    guint8 mark = grades[i] == FL_GRADE_WRONG ? if_wrong : otherwise;
+
+    marks[i] = MAX (marks[i], mark);
+  }
+}
+
+static void
+mark_each_cell (Marking *self, gsize first, gsize length, const float *distances)
+{
+  const guint8 *grades = fl_block_data (self->check->diff.grades);
+  gboolean has_channel = self->heatmap->options->channel > 0;
+
+  for (gsize cell = first; cell < first + length; cell++) {
+    guint8 *marked;
+    guint8 mark;
+
+    if (grades[cell] == FL_GRADE_IDENTICAL)
+      continue;
+    if (grades[cell] == FL_GRADE_ROUNDING && !has_channel)
+      mark = FL_MARK_ROUNDING;
+    else if (self->distance_marks != NULL)
+      mark = look_up_mark (self->distance_marks, distances[cell - first]);
+    else
+      mark = choose_mark (self, cell);
+    marked = &self->heatmap->marks[find_mark (self, cell)];
+    *marked = MAX (*marked, mark);
+    if (mark >= FL_MARK_WRONG && !self->has_wrong)
+      self->has_wrong = TRUE;
+    if (mark == FL_MARK_ROUNDING && !self->has_rounding)
+      self->has_rounding = TRUE;
+  }
+}
+
 static void
 mark_cells (gsize begin, gsize end, gpointer data)
 {
   Marking *self = data;
   const guint8 *grades = fl_block_data (self->check->diff.grades);
-  const guint8 *distance_marks = self->distance_marks;
-  guint8 *marks = self->heatmap->marks;
-  gboolean has_channel = self->heatmap->options->channel > 0;
-  gboolean has_wrong = FALSE;
-  gboolean has_rounding = FALSE;
   float distances[RUN_CELLS] = { 0 };
 
   for (gsize run = begin; run < end; run += RUN_CELLS) {
     gsize length = MIN (RUN_CELLS, end - run);
+    gboolean has_distances =
+        self->distance_marks != NULL && memchr (grades + run, FL_GRADE_WRONG, length) != NULL;
 
-    if (distance_marks != NULL && memchr (grades + run, FL_GRADE_WRONG, length) != NULL)
+    if (has_distances)
       fl_diff_measure_wrong (&self->check->diff, run, length, distances);
-    for (gsize cell = run; cell < run + length; cell++) {
-      guint8 *marked;
-      guint8 mark;
-
-      if (grades[cell] == FL_GRADE_IDENTICAL)
-        continue;
-      if (grades[cell] == FL_GRADE_ROUNDING && !has_channel)
-        mark = FL_MARK_ROUNDING;
-      else if (distance_marks != NULL)
-        mark = look_up_mark (distance_marks, distances[cell - run]);
-      else
-        mark = choose_mark (self, cell);
-      marked = &marks[find_mark (self, cell)];
-      *marked = MAX (*marked, mark);
-      has_wrong |= mark >= FL_MARK_WRONG;
-      has_rounding |= mark == FL_MARK_ROUNDING;
-    }
+    if (has_distances && self->cells_are_pixels)
+      mark_pixels_by_distance (self, run, length, distances);
+    else
+      mark_each_cell (self, run, length, distances);
   }
-  if (has_wrong)
-    self->has_wrong = TRUE;
-  if (has_rounding)
-    self->has_rounding = TRUE;
 }
 
 static void
@@ -309,10 +333,25 @@ mark_check (const Heatmap *self, const FlCheck *check)
     return;
   if (is_distance && self->options->channel == 0 && check->diff.cells_wrong > 0)
     marking.distance_marks = list_distance_marks (&marking);
+  if (self->options->channel == 0) {
+    marking.has_wrong = check->diff.cells_wrong > 0;
+    marking.has_rounding = check->diff.cells_rounding > 0;
+  }
   fl_parallel_for (n_cells, marking.cells_are_pixels ? TASK_CELLS : n_cells, mark_cells, &marking);
   g_free (marking.distance_marks);
   self->picture->has_wrong |= marking.has_wrong;
   self->picture->has_rounding |= marking.has_rounding;
+}
+
+FL_VECTORISED static void
+mark_earlier (gsize begin, gsize end, gpointer data)
+{
+  const Heatmap *self = data;
+  const guint8 *ever_wrong = fl_block_data (self->frame->ever_wrong);
+  guint8 *restrict marks = self->marks;
+
+  for (gsize i = begin; i < end; i++)
+    marks[i] = ever_wrong[i] != 0 ? FL_MARK_EARLIER : FL_MARK_NONE;
 }
 
 static void
@@ -329,8 +368,10 @@ mark_frame (Heatmap *self, FlPool *pool)
     return;
   self->picture->marks = fl_pool_take (pool, count, NULL);
   self->marks = fl_block_data (self->picture->marks);
-  for (gsize i = 0; i < count; i++)
-    self->marks[i] = ever_wrong != NULL && ever_wrong[i] ? FL_MARK_EARLIER : FL_MARK_NONE;
+  if (ever_wrong != NULL)
+    fl_parallel_for (count, 4 * TASK_CELLS, mark_earlier, self);
+  else
+    memset (self->marks, FL_MARK_NONE, count);
   for (guint i = 0; i < frame->checks->len; i++)
     if (fl_heatmap_options_include (self->options, fl_frame_check (frame, i)))
       mark_check (self, fl_frame_check (frame, i));

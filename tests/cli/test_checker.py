@@ -93,7 +93,8 @@ def test_a_fault_takes_the_blame_only_for_what_it_reaches(kernel, body, expected
 def test_an_ignored_lane_past_the_end_does_not_divide_the_references(kernel):
     source = kernel("int4 pixel = vload4(0, src + 3 * i); dst[i] = pixel.x + pixel.z;", INTS)
     result = run(source, settings=["global=64", "src.type=int", "src.shape=192", "dst.shape=64"])
-    assert result["status"] == "match", result
+    assert (result["doubt"], result["cells_wrong"]) == (None, 0), result
+    assert [each["cause"] for each in result["findings"]] == ["out-of-bounds"]
 
 
 def test_oclgrind_runs_the_checks_where_no_other_driver_is_installed(kernel, tmp_path):
