@@ -369,7 +369,7 @@ mark_frame (Heatmap *self, FlPool *pool)
   self->picture->marks = fl_pool_take (pool, count, NULL);
   self->marks = fl_block_data (self->picture->marks);
   if (ever_wrong != NULL)
-    fl_parallel_for (count, 4 * TASK_CELLS, mark_earlier, self);
+    fl_parallel_for (count, TASK_CELLS, mark_earlier, self);
   else
     memset (self->marks, FL_MARK_NONE, count);
   for (guint i = 0; i < frame->checks->len; i++)

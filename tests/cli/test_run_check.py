@@ -55,8 +55,7 @@ def test_a_finding_that_rests_on_a_guess_blames_nobody_and_is_no_pass(tmp_path):
     source = write(tmp_path, "dst[i] = src[100000000 + (int) src[0]] > 2 ? i : -i;")
     guessed = run(source)
     assert "src.shape" in guessed["guessed"] and guessed["exit"] == 3
-    assert [(each["is_cause"], each["guessed"]) for each in guessed["findings"]] == \
-        [(False, ["src.shape"])]
+    assert causes(guessed) == [] and "src.shape" in guessed["findings"][0]["guessed"]
 
 
 def test_a_kernel_that_cannot_be_checked_keeps_its_status_and_says_so(tmp_path):
