@@ -80,6 +80,7 @@ def test_a_fault_shows_unasked_and_goes_when_it_is_repaired(launch):
     wait_until(lambda: marked(window), "the line's mark")
     window.press("Show a Cell It Reaches")
     window.text("dst (15, 0)")
+    window.text("writes dst[15] at line 22")
 
     replace(window, "i < TILE + R", "i < TILE + 2*R")
     window.text("No fault found in your edits")
