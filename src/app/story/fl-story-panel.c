@@ -27,9 +27,8 @@ struct _FlStoryPanel {
   FlStoryHost host;
   FlStoryState *state;
   Question asked;
-  gboolean shows_origin;     /* The viewer has gone to the input that a step loaded. */
-  gboolean is_source_edited; /* Since the run began, so the story's lines may have moved. */
-  FlTextPane *pane;          /* A weak pointer to the one that has the values. */
+  gboolean shows_origin; /* The viewer has gone to the input that a step loaded. */
+  FlTextPane *pane;      /* A weak pointer to the one that has the values. */
 
   GtkWidget *content;
   GtkWidget *back_button;
@@ -51,16 +50,17 @@ leave_pane (FlStoryPanel *self)
 
   if (self->pane == NULL)
     return;
-  g_signal_handlers_disconnect_by_data (fl_text_pane_get_buffer (self->pane), self);
   fl_text_pane_show_values (self->pane, none);
   g_clear_weak_pointer (&self->pane);
 }
 
-static void
-on_source_edited (FlStoryPanel *self)
+/* The story's lines are those of the text that ran. */
+static gboolean
+is_source_edited (FlStoryPanel *self)
 {
-  self->is_source_edited = TRUE;
-  leave_pane (self);
+  FlFindingList *findings = fl_workspace_get_findings (self->host.workspace);
+
+  return self->host.shows_run && fl_finding_list_get_edits (findings) != NULL;
 }
 
 static void
@@ -70,19 +70,16 @@ show_step_in_source (FlStoryPanel *self)
   const FlStoryStep *step = fl_step_list_get_step (self->steps);
   g_autoptr (GArray) values = NULL;
   g_autofree char *text = NULL;
-  GtkTextBuffer *buffer;
   guint line;
 
   leave_pane (self);
-  if (story != NULL && !self->is_source_edited)
+  if (story != NULL && !is_source_edited (self))
     g_set_weak_pointer (&self->pane, self->host.get_pane (self->host.data));
   if (self->pane == NULL)
     return;
-  buffer = fl_text_pane_get_buffer (self->pane);
-  g_object_get (buffer, "text", &text, NULL);
+  g_object_get (fl_text_pane_get_buffer (self->pane), "text", &text, NULL);
   values = fl_story_list_line_values (story, step, text);
   fl_text_pane_show_values (self->pane, values);
-  fl_connect (buffer, "changed", on_source_edited, self);
 
   line = step != NULL ? fl_watch_site_find_shown_line (step->site, text) : 0;
   if (line > 0)
@@ -190,10 +187,8 @@ ask (FlStoryPanel *self, const FlSelectedCell *selected, const FlCell *cell)
 {
   FlFrame *frame = selected->frame;
 
-  if (self->asked.simulation != frame->simulation) {
+  if (self->asked.simulation != frame->simulation)
     give_up (self, NULL, FALSE);
-    self->is_source_edited = FALSE;
-  }
   fl_clear_later (&self->asked.simulation, fl_simulation_unref);
   self->asked = (Question){ .simulation = fl_simulation_ref (frame->simulation),
                             .frame_number = frame->number,
