@@ -30,6 +30,10 @@ find_wrong_cell (const FlFrame *frame, const FlCheck *check, FlPixel pixel, gsiz
 {
   FlShown expected = fl_frame_get_shown (frame, FALSE);
 
+  if (fl_frame_shows_cell_for_pixel (frame, check)) {
+    *found = stretched_cell (frame, check->diff.buffer, pixel);
+    return fl_diff_grade_cell (&check->diff, *found) == FL_GRADE_WRONG;
+  }
   FL_DIFF_FOREACH (cell, &check->diff, FL_GRADE_WRONG) {
     FlPixel place = fl_frame_locate (frame, &expected, check, cell);
 
