@@ -1,4 +1,5 @@
-/* faultline-cli explain: runs a file, a scenario or a launch of a trace, and tells one cell's story. */
+/* faultline-cli explain: runs a file, a scenario or a launch of a trace, and tells one cell's
+ * story. */
 #include "fl-cell-option.h"
 #include "fl-explain.h"
 #include "fl-json-story.h"
@@ -42,8 +43,8 @@ parse (Request *self, FlCommand *command, GError **error)
   const GOptionEntry entries[] = {
     { "cell", 0, 0, G_OPTION_ARG_FILENAME, &self->cell.position,
       N_ ("The cell’s column and row in its buffer (the first wrong one)"), "X,Y" },
-    { "buffer", 0, 0, G_OPTION_ARG_FILENAME, &self->cell.buffer, N_ ("The output that the cell is in"),
-      N_ ("NAME") },
+    { "buffer", 0, 0, G_OPTION_ARG_FILENAME, &self->cell.buffer,
+      N_ ("The output that the cell is in"), N_ ("NAME") },
     { "follow", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &self->followed,
       N_ ("Go on with the writer of what step N loads; may be repeated"), "N" },
     { "all", 0, 0, G_OPTION_ARG_NONE, &self->opens_all, N_ ("List every step, and fold no loop") },
@@ -70,7 +71,8 @@ run_to_frame (FlRunRequest *request, FlCommand *command, GError **error)
     return NULL;
   if (request->path != NULL) {
     drafts = fl_run_request_open (request, command, device, error);
-    if (drafts == NULL || !fl_run_request_use (request, g_ptr_array_index (drafts, 0), device, error))
+    if (drafts == NULL ||
+        !fl_run_request_use (request, g_ptr_array_index (drafts, 0), device, error))
       return NULL;
   }
   request->run.reference.devices = fl_command_get_devices (command);
@@ -98,12 +100,14 @@ choose_load (const Request *request, const FlStory *story, guint n_followed, GEr
 
     return leads_on && n_followed < MOST_FOLLOWED_UNASKED ? step : NULL;
   }
-  if (request->followed[n_followed] == NULL || !parse_step (request->followed[n_followed], &number, error))
+  if (request->followed[n_followed] == NULL ||
+      !parse_step (request->followed[n_followed], &number, error))
     return NULL;
   step = fl_story_find_step (story, number);
   if (step != NULL && fl_story_step_has_writer (step))
     return step;
-  fl_fail (error, FL_ERROR_INPUT, _ ("Step %u loads nothing that a work-item has written."), (guint) number);
+  fl_fail (error, FL_ERROR_INPUT, _ ("Step %u loads nothing that a work-item has written."),
+           (guint) number);
   return NULL;
 }
 
@@ -148,10 +152,12 @@ introduce (FlCommand *command, const FlFrame *frame, const FlCell *cell)
 {
   g_autofree char *name = fl_cell_get_name (cell, frame);
   g_autofree char *actual = fl_element_format (fl_cell_get_type (cell), fl_cell_get_actual (cell));
-  g_autofree char *expected = fl_element_format (fl_cell_get_type (cell), fl_cell_get_expected (cell));
+  g_autofree char *expected =
+      fl_element_format (fl_cell_get_type (cell), fl_cell_get_expected (cell));
 
   json_object_set_object_member (command->result, "device", fl_json_from_device (frame->device));
-  fl_command_print (command, _ ("%1$s is %2$s on the device and %3$s on the CPU.\n"), name, actual, expected);
+  fl_command_print (command, _ ("%1$s is %2$s on the device and %3$s on the CPU.\n"), name, actual,
+                    expected);
 }
 
 static gboolean

@@ -1,4 +1,5 @@
-/* The options of `faultline-cli run`, `diagnose` and `explain`, checked before any device is touched. */
+/* The options of `faultline-cli run`, `diagnose` and `explain`, checked before any device is
+ * touched. */
 #pragma once
 
 #include "fl-capture-request.h"

@@ -8,7 +8,15 @@
 /* A longer text pushes the rest of its own row aside, and no other. */
 #define MOST_COLUMN_WIDTH 44
 
-enum { NUMBER, LINE, NAME, DEVICE, CPU, NOTE, N_COLUMNS };
+enum {
+  NUMBER,
+  LINE,
+  NAME,
+  DEVICE,
+  CPU,
+  NOTE,
+  N_COLUMNS
+};
 
 static char *
 describe_side (const FlStoryRow *row, FlSide side)
@@ -26,7 +34,8 @@ describe_note (const FlStoryStep *step, const FlStory *story)
 {
   char *finding = step != story->cause ? fl_story_step_describe_finding (step) : NULL;
 
-  if (finding != NULL || !fl_story_step_has_writer (step) || step->place.writer_number == story->target.writer_number)
+  if (finding != NULL || !fl_story_step_has_writer (step) ||
+      step->place.writer_number == story->target.writer_number)
     return finding;
   return fl_story_step_describe_origin (step, story);
 }
@@ -47,12 +56,12 @@ add_cells (GPtrArray *cells, const FlStoryRow *row, const FlStory *story)
   gboolean is_step = row->kind == FL_STORY_ROW_STEP;
   g_autofree char *title = fl_story_row_get_title (row, story);
 
-  g_ptr_array_add (cells, is_step ? g_strdup_printf ("%s %u", choose_mark (step, story), step->number)
-                                  : NULL);
-  g_ptr_array_add (cells, row->kind != FL_STORY_ROW_GAP
-                              ? fl_format_line (step->site->file, step->site->line,
-                                                step->site->in_main_source)
-                              : NULL);
+  g_ptr_array_add (
+      cells, is_step ? g_strdup_printf ("%s %u", choose_mark (step, story), step->number) : NULL);
+  g_ptr_array_add (
+      cells, row->kind != FL_STORY_ROW_GAP
+                 ? fl_format_line (step->site->file, step->site->line, step->site->in_main_source)
+                 : NULL);
   g_ptr_array_add (cells, g_strdup_printf ("%*s%s%s", 2 * (int) row->depth, "", title,
                                            row->kind == FL_STORY_ROW_FOLD ? " …" : ""));
   g_ptr_array_add (cells, is_step ? describe_side (row, FL_SIDE_DEVICE) : NULL);
@@ -90,7 +99,8 @@ print_table (FlCommand *command, GPtrArray *cells)
 void
 fl_command_print_story (FlCommand *command, const FlStory *story, const FlFolds *folds)
 {
-  const char *const headings[N_COLUMNS] = { _ ("Step"), _ ("Line"), _ ("Value"), _ ("Device"), _ ("CPU") };
+  const char *const headings[N_COLUMNS] = { _ ("Step"), _ ("Line"), _ ("Value"), _ ("Device"),
+                                            _ ("CPU") };
   g_autofree char *writer = fl_story_describe_writer (story);
   g_autoptr (GPtrArray) conclusions = fl_story_list_conclusions (story);
   g_autoptr (GArray) rows = fl_story_list_rows (story, folds);

@@ -219,7 +219,8 @@ fl_trace_command_make_frame (FlCommand *command, const FlRunRequest *request, GE
   if (check->frame != NULL) {
     json_object_set_int_member (command->result, "launch", check->shown->index);
     fl_progress_clear ();
-    fl_command_print (command, _ ("Launch %1$u, “%2$s”\n"), check->shown->index, check->shown->kernel->title);
+    fl_command_print (command, _ ("Launch %1$u, “%2$s”\n"), check->shown->index,
+                      check->shown->kernel->title);
     return fl_frame_ref (check->frame);
   }
   message = fl_trace_check_describe (check);

@@ -16,7 +16,8 @@ static const struct {
   { "diagnose", fl_run_command,
     N_ ("Find out whether the host program, the kernel, the compiler, the hardware or rounding is "
         "to blame") },
-  { "explain", fl_explain_command, N_ ("Follow the work-item that wrote a cell, on the device and on the CPU") },
+  { "explain", fl_explain_command,
+    N_ ("Follow the work-item that wrote a cell, on the device and on the CPU") },
   { "show", fl_show_command, N_ ("Show what a bug report recorded, without running it") },
   { "capture", fl_capture_command,
     N_ ("Record all that an OpenCL program does as a trace, or its launches as cases") },

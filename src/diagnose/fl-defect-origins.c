@@ -229,7 +229,8 @@ trace (const FlOriginSearch *self, const FlDefect *defect, const Lines *lines)
     if (is_early && fl_defect_is_underrun (defect))
       return (lines->offsets | lines->conditions) & ~list_sizes (self);
     /* The line may hold other accesses to the array, which stay inside it. */
-    if (object != NULL && object->argument < 0 && fl_dry_object_get_end (object) > object->size_bytes)
+    if (object != NULL && object->argument < 0 &&
+        fl_dry_object_get_end (object) > object->size_bytes)
       return object->end_origins;
     return lines->offsets | lines->conditions;
   case FL_FAULT_MISALIGNED:

@@ -447,7 +447,8 @@ fl_diagnosis_list_remarks (const FlDiagnosis *self)
     for (guint side = 0; side < G_N_ELEMENTS (defect->accesses); side++) {
       FlRemark remark = { .line = defect->accesses[side].line,
                           .is_error = fl_diagnosis_blames (self, defect) };
-      gboolean is_repeat = side > 0 && defect->accesses[0].in_main_source && defect->accesses[0].line == remark.line;
+      gboolean is_repeat =
+          side > 0 && defect->accesses[0].in_main_source && defect->accesses[0].line == remark.line;
 
       if (!defect->accesses[side].in_main_source || is_repeat ||
           (!remark.is_error && has_error_at (remarks, remark.line)))

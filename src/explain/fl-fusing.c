@@ -50,7 +50,8 @@ find_in_lane (const FlStoryStep *sum, FlStoryStep *const *latest, guint lane)
 {
   const FlWatchSite *site = sum->site;
   FlElement element = site->element;
-  double result = fl_element_to_double (element, fl_story_step_get_lane (sum, FL_SIDE_DEVICE, lane));
+  double result =
+      fl_element_to_double (element, fl_story_step_get_lane (sum, FL_SIDE_DEVICE, lane));
   Term terms[2];
 
   if (!read_term (&site->terms[0], latest, lane, &terms[0]) ||

@@ -5,7 +5,8 @@
 #include "fl-story.h"
 
 /* It has no object if the record is of private memory. */
-FlStepPlace fl_step_place_from_access (const FlStory *story, guint site, const FlAccessData *access);
+FlStepPlace fl_step_place_from_access (const FlStory *story, guint site,
+                                       const FlAccessData *access);
 
 /* For a call that reads or writes an image at the CPU's value of @coordinates. */
 FlStepPlace fl_step_place_from_pixel (const FlStory *story, const FlWatchSite *site,

@@ -42,7 +42,7 @@ struct _FlStoryStep {
   gboolean is_marked;             /* The story points to it, or to a step that it holds. */
 
   FlStepPlace place;
-  gboolean is_undefined; /* What the CPU loaded only stands in for a value that there is not. */
+  gboolean is_undefined;     /* What the CPU loaded only stands in for a value that there is not. */
   FlDefect *defect;          /* What the checker found here, or NULL. The step owns it. */
   const char *fused_product; /* The text of one that the device did not iteration; or NULL. */
 };

@@ -123,7 +123,8 @@ read_access (Reader *self, guint site, const FlAccessData *data)
 
   /* What a kernel prints is stored by code that is not watched. */
   if (place.site->kind != FL_SITE_READ && self->previous != NULL &&
-      self->previous->site->kind == FL_WATCH_PRINTED && fl_step_place_is_target (&place, self->story))
+      self->previous->site->kind == FL_WATCH_PRINTED &&
+      fl_step_place_is_target (&place, self->story))
     self->story->store = self->previous;
 }
 
@@ -157,7 +158,8 @@ take_checker_records (Reader *self, FlStoryStep *step)
   if (self->has_finding && !repeats_finding (self, step))
     set_defect (self, step, &self->finding);
   if (step->defect != NULL && site->kind == FL_WATCH_LOAD)
-    step->is_undefined = step->defect->fault == FL_FAULT_UNWRITTEN || step->defect->fault == FL_FAULT_OUTSIDE;
+    step->is_undefined =
+        step->defect->fault == FL_FAULT_UNWRITTEN || step->defect->fault == FL_FAULT_OUTSIDE;
   self->has_finding = FALSE;
   self->read.object = NULL;
   self->written.object = NULL;
@@ -203,7 +205,8 @@ read_record (Reader *self, const FlWatchRecord *record)
 
   /* Records are aligned to words only. */
   memcpy (&data, record + 1, MIN (record->size_bytes, sizeof data));
-  if (record->kind == FL_LOGGED_VALUE && site != NULL && record->size_bytes >= get_value_size (site))
+  if (record->kind == FL_LOGGED_VALUE && site != NULL &&
+      record->size_bytes >= get_value_size (site))
     read_value (self, site, record + 1);
   else if (record->kind == FL_LOGGED_CALL && site != NULL)
     fl_step_tree_return_to (self->tree, site);

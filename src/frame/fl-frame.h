@@ -76,10 +76,10 @@ struct _FlFrame {
   /* The shown step, with the contents that it began with. */
   FlCase *work;
   FlBasis basis;
-  FlCheckReport *report; /* Tells who wrote each cell; may be NULL. */
-  char *printed;         /* By its kernels; may be NULL. */
+  FlCheckReport *report;       /* Tells who wrote each cell; may be NULL. */
+  char *printed;               /* By its kernels; may be NULL. */
   FlKernelCheck *kernel_check; /* NULL while it is pending, or if there is none. */
-  FlDissent *dissent; /* NULL unless the CPU references disagree. */
+  FlDissent *dissent;          /* NULL unless the CPU references disagree. */
 
   FlTotals totals; /* Up to and including this frame, like the next two. */
   FlProgress progress;

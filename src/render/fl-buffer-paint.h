@@ -8,7 +8,7 @@ typedef struct {
   const FlBuffer *buffer;
   const void *values;
   const void *expected; /* Sets the scale, so that both sides are painted alike. */
-  guint channel; /* Counted from 1: only that component, on the colour scale. */
+  guint channel;        /* Counted from 1: only that component, on the colour scale. */
 
   /* How the cells are laid out in rows. That grid is stretched over the picture. */
   guint columns;

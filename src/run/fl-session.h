@@ -20,8 +20,8 @@ typedef enum {
 typedef struct {
   FlSessionState state;
   gboolean pause_wanted;
-  FlFrame *frame; /* The latest, or NULL. */
-  GError *error;  /* Why it failed. */
+  FlFrame *frame;              /* The latest, or NULL. */
+  GError *error;               /* Why it failed. */
   FlKernelCheck *kernel_check; /* As in the frame, but also if the run failed before it had one. */
   double frames_per_second;
   double seconds_waiting; /* For the frame that the device is working on. */

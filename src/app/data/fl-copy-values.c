@@ -29,8 +29,8 @@ word_in_thread (GTask *task, gpointer source, gpointer data, GCancellable *cance
 {
   const Copy *self = data;
 
-  g_task_return_pointer (task, fl_table_to_text (&self->table, self->sides, self->first, self->last),
-                         g_free);
+  g_task_return_pointer (
+      task, fl_table_to_text (&self->table, self->sides, self->first, self->last), g_free);
 }
 
 static void

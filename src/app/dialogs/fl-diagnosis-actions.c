@@ -95,7 +95,8 @@ fl_diagnosis_actions_new (FlActionScope *scope)
   fl_action_scope_enable_if (scope, "report", scope->workspace, "can-diagnose");
   g_signal_connect_swapped (run, "ended", G_CALLBACK (on_run_ended), self);
   /* After the workspace, which enables the actions. */
-  g_signal_connect_data (run, "summary-changed", G_CALLBACK (on_summary_changed), self, NULL, G_CONNECT_SWAPPED | G_CONNECT_AFTER);
+  g_signal_connect_data (run, "summary-changed", G_CALLBACK (on_summary_changed), self, NULL,
+                         G_CONNECT_SWAPPED | G_CONNECT_AFTER);
   return self;
 }
 

@@ -133,7 +133,9 @@ add_options (FlCaseForm *self)
 {
   FlCaseField field = make_field (self, FL_FIELD_OPTIONS, 0);
   g_autofree char *options = fl_case_field_read (&field);
-  FlRowCaption caption = { .title = _ ("Build options"), .tooltip = _ ("Such as -DTILE=16"), .is_wide = *options != '\0' };
+  FlRowCaption caption = { .title = _ ("Build options"),
+                           .tooltip = _ ("Such as -DTILE=16"),
+                           .is_wide = *options != '\0' };
 
   gtk_list_box_append (self->launch_list, GTK_WIDGET (fl_field_row_new_entry (field, caption)));
 }

@@ -94,7 +94,8 @@ show_title (FlEditor *self)
 static void
 show_console (FlEditor *self, const char *title, const char *text, gboolean starts_open)
 {
-  if (!gtk_widget_get_visible (self->console) || !g_str_equal (gtk_label_get_label (self->console_title), title))
+  if (!gtk_widget_get_visible (self->console) ||
+      !g_str_equal (gtk_label_get_label (self->console_title), title))
     gtk_expander_set_expanded (GTK_EXPANDER (self->console), starts_open);
   gtk_widget_set_visible (self->console, text != NULL && *text != '\0');
   fl_label_update (self->console_title, title);

@@ -74,7 +74,8 @@ list_defects (FlFindingList *self, const FlDiagnosis *diagnosis, const char *sou
 static void
 list_errors (FlFindingList *self, const GError *error, const FlCase *work)
 {
-  g_autoptr (GArray) remarks = fl_remarks_from_log (error->message, fl_case_main_source (work)->name);
+  g_autoptr (GArray) remarks =
+      fl_remarks_from_log (error->message, fl_case_main_source (work)->name);
 
   publish (self, fl_finding_notes_from_remarks (remarks, get_source (work)), remarks);
 }

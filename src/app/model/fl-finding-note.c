@@ -43,7 +43,8 @@ quote_line (const char *source, guint line)
 FlNamedCell
 fl_frame_name_cell (const FlFrame *frame, guint buffer, gsize cell)
 {
-  return (FlNamedCell){ .buffer = g_intern_string (fl_case_buffer (frame->work, buffer)->name), .index = cell };
+  return (FlNamedCell){ .buffer = g_intern_string (fl_case_buffer (frame->work, buffer)->name),
+                        .index = cell };
 }
 
 static FlNamedCell

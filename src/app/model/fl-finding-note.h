@@ -17,10 +17,10 @@ typedef struct {
 typedef struct {
   FlLook look;
   char *text;
-  char *advice;       /* May be NULL. */
-  guint count;        /* How often it happened; 0 for a build error. */
-  FlQuote quotes[2];  /* The second is the other side of a race. */
-  FlNamedCell cell; /* One that it reaches, if that is known. */
+  char *advice;      /* May be NULL. */
+  guint count;       /* How often it happened; 0 for a build error. */
+  FlQuote quotes[2]; /* The second is the other side of a race. */
+  FlNamedCell cell;  /* One that it reaches, if that is known. */
 } FlFindingNote;
 
 GPtrArray *fl_finding_notes_new (void);

@@ -193,7 +193,8 @@ summarise_run (FlRunSummary *self, FlWorkspace *workspace)
   else if (fl_run_state_get_frame (run) != NULL)
     summarise_frame (self, run, state);
   else if (report->error != NULL)
-    set (self, FL_LOOK_TROUBLE, fl_failure_title (report->error), g_strdup (_ ("Nothing checked yet")));
+    set (self, FL_LOOK_TROUBLE, fl_failure_title (report->error),
+         g_strdup (_ ("Nothing checked yet")));
   else
     summarise_page (self, fl_workspace_get_page (workspace));
 }

@@ -54,7 +54,8 @@ on_row_pressed (FlStepList *self, FlStepRow *widget)
   }
   fl_story_state_toggle (self->state, &row);
   if (gtk_list_box_get_row_at_index (self->list, index) != NULL)
-    gtk_widget_child_focus (GTK_WIDGET (gtk_list_box_get_row_at_index (self->list, index)), GTK_DIR_TAB_FORWARD);
+    gtk_widget_child_focus (GTK_WIDGET (gtk_list_box_get_row_at_index (self->list, index)),
+                            GTK_DIR_TAB_FORWARD);
 }
 
 static void

@@ -163,7 +163,9 @@ static void
 add_story (FlProgramPlace *self, FlWorkspace *workspace)
 {
   FlStoryHost host = { .viewer = fl_viewer_from_canvas (fl_program_place_get_canvas (self)),
-                       .workspace = workspace, .get_pane = get_source_pane, .data = self->tabs };
+                       .workspace = workspace,
+                       .get_pane = get_source_pane,
+                       .data = self->tabs };
 
   fl_inspector_set_story (self->inspector, fl_story_panel_new (&host));
 }

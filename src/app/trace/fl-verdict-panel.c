@@ -53,7 +53,8 @@ fill_findings (FlVerdictPanel *self, GArray *findings)
 {
   gboolean is_headline = findings->len == 1 && g_array_index (findings, FlTraceFinding, 0).is_cause;
 
-  fl_verdict_view_show_findings (self->view, is_headline ? 0 : findings->len, make_finding, findings);
+  fl_verdict_view_show_findings (self->view, is_headline ? 0 : findings->len, make_finding,
+                                 findings);
 }
 
 static void

@@ -56,10 +56,9 @@ make_quote (FlFindingsPanel *self, const FlQuote *quote)
   g_autofree char *markup =
       g_markup_printf_escaped ("<span alpha='55%%'>%u</span> %s", quote->line, quote->code);
   g_autofree char *name = g_strdup_printf (_ ("Go to Line %u"), quote->line);
-  GtkWidget *label =
-      g_object_new (GTK_TYPE_LABEL, "label", markup, "use-markup", TRUE, "xalign", 0.0f, "wrap",
-                    TRUE, "wrap-mode", PANGO_WRAP_WORD_CHAR, "lines", 3, "ellipsize",
-                    PANGO_ELLIPSIZE_END, "max-width-chars", 1, NULL);
+  GtkWidget *label = g_object_new (GTK_TYPE_LABEL, "label", markup, "use-markup", TRUE, "xalign",
+                                   0.0f, "wrap", TRUE, "wrap-mode", PANGO_WRAP_WORD_CHAR, "lines",
+                                   3, "ellipsize", PANGO_ELLIPSIZE_END, "max-width-chars", 1, NULL);
   GtkWidget *button;
   gboolean shows_editor;
 
@@ -105,7 +104,8 @@ static GtkWidget *
 make_finding (guint index, gpointer data)
 {
   FlFindingsPanel *self = data;
-  const FlFindingNote *note = g_ptr_array_index (fl_finding_list_get_notes (get_list (self)), index);
+  const FlFindingNote *note =
+      g_ptr_array_index (fl_finding_list_get_notes (get_list (self)), index);
   FlEvidenceRow *row = fl_evidence_row_new (note->look, note->text, NULL);
 
   for (guint i = 0; i < G_N_ELEMENTS (note->quotes); i++)

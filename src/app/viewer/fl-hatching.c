@@ -25,7 +25,8 @@ typedef struct {
 } Hatch;
 
 static const Hatch reached_hatch = { N_ ("Reached by a finding"), 0xffffff, TRUE, FL_CELL_STRONG };
-static const Hatch disputed_hatch = { N_ ("CPU references disagree"), 0x62b0ff, FALSE, FL_CELL_IN_SET };
+static const Hatch disputed_hatch = { N_ ("CPU references disagree"), 0x62b0ff, FALSE,
+                                      FL_CELL_IN_SET };
 
 typedef struct {
   const FlPainting *painting;

@@ -168,8 +168,10 @@ fl_picture_actions_add (FlActionScope *scope, const FlPictureSubject *subject)
 
   add_export_action (scope, subject, "export", FL_EXPORT_BMP, subject->state, "has-frame");
   add_export_action (scope, subject, "export-png", FL_EXPORT_PNG, subject->state, "has-frame");
-  add_export_action (scope, subject, "copy-picture", FL_EXPORT_CLIPBOARD, subject->state, "has-frame");
-  add_export_action (scope, subject, "export-views", FL_EXPORT_ALL_VIEWS, subject->state, subject->has_all_views);
+  add_export_action (scope, subject, "copy-picture", FL_EXPORT_CLIPBOARD, subject->state,
+                     "has-frame");
+  add_export_action (scope, subject, "export-views", FL_EXPORT_ALL_VIEWS, subject->state,
+                     subject->has_all_views);
 }
 
 void

@@ -115,7 +115,8 @@ describe_run (FlStatusStrip *self, FlRunState *run)
     return g_strdup_printf (_ ("Recorded on %s; nothing has been run here."),
                             recorded->device_name);
   frames = fl_totals_describe_frames (fl_run_state_get_totals (run));
-  moment = describe_moment (fl_run_state_get_report (run), shown, fl_run_state_is_looking_back (run));
+  moment =
+      describe_moment (fl_run_state_get_report (run), shown, fl_run_state_is_looking_back (run));
   return frames != NULL ? g_strconcat (frames, " · ", moment, NULL) : g_steal_pointer (&moment);
 }
 
@@ -148,7 +149,8 @@ show_buttons (FlStatusStrip *self, FlRunState *run)
   gboolean failed = report->error != NULL;
   gboolean is_stopped = report->state == FL_SESSION_IDLE && report->frame != NULL;
   gboolean has_wrong_cells = totals != NULL && totals->cells_wrong > 0;
-  gboolean is_explained = has_diagnosis || (totals != NULL && totals->kernel.state == FL_KERNEL_FAULTY);
+  gboolean is_explained =
+      has_diagnosis || (totals != NULL && totals->kernel.state == FL_KERNEL_FAULTY);
 
   gtk_widget_set_visible (self->buttons, totals != NULL);
   if (totals == NULL)

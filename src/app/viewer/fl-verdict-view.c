@@ -99,8 +99,9 @@ fl_verdict_view_show_sentences (FlVerdictView *self, GPtrArray *advice, GPtrArra
 static GtkWidget *
 make_diff (GdkTexture *diff)
 {
-  GtkWidget *image = g_object_new (GTK_TYPE_IMAGE, "paintable", diff, "pixel-size", DIFF_SIDE,
-                                   "overflow", GTK_OVERFLOW_HIDDEN, "halign", GTK_ALIGN_START, NULL);
+  GtkWidget *image =
+      g_object_new (GTK_TYPE_IMAGE, "paintable", diff, "pixel-size", DIFF_SIDE, "overflow",
+                    GTK_OVERFLOW_HIDDEN, "halign", GTK_ALIGN_START, NULL);
 
   gtk_widget_add_css_class (image, "diff");
   fl_widget_set_accessible_label (image, _ ("Its diff"));

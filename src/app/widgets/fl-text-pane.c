@@ -218,7 +218,8 @@ fl_text_pane_reveal_line (FlTextPane *self, guint line)
   GtkTextIter start;
   int top, height;
 
-  gtk_text_buffer_get_iter_at_line (GTK_TEXT_BUFFER (self->buffer), &start, (int) MAX (line, 1) - 1);
+  gtk_text_buffer_get_iter_at_line (GTK_TEXT_BUFFER (self->buffer), &start,
+                                    (int) MAX (line, 1) - 1);
   gtk_text_view_get_line_yrange (view, &start, &top, &height);
   gtk_text_view_get_visible_rect (view, &visible);
   /* A line that is not laid out yet has no height. A message may come to stand under it. */

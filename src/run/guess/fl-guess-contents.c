@@ -45,7 +45,8 @@ holds_starts (const FlPlan *self, FlOrigins origin)
 static gboolean
 is_searched (const FlPlan *self, const FlBuffer *buffer, guint argument)
 {
-  return buffer->use == FL_USE_INPUT && (fl_dry_run_object (self->run, argument)->offsets & fl_dry_run_find_origin (self->run, argument, NULL));
+  return buffer->use == FL_USE_INPUT && (fl_dry_run_object (self->run, argument)->offsets &
+                                         fl_dry_run_find_origin (self->run, argument, NULL));
 }
 
 static gboolean

@@ -35,7 +35,7 @@ typedef struct {
   /* Set by fl_plan_try(). */
   FlDryRun *run;
   guint penalty;
-  FlOrigins suspects; /* What the penalty depends on. */
+  FlOrigins suspects;    /* What the penalty depends on. */
   gboolean is_too_large; /* For some memory, or to be checked soon. */
   gboolean needs_larger_group;
   gboolean needs_other_group;
