@@ -429,10 +429,11 @@ faultline_update (faultline_state *state, faultline_access access, bool reads)
       faultline_log_race (state, access.site, access.object, access.offset, writer);
     else
       faultline_check_reader (state, access, at, index + 1, true);
-    if ((uint) writer <= state->items_before)
-      faultline_set_entry (state, access.object, index, state->item, access.site, FAULTLINE_ATOMIC);
     faultline_set_entry (state, access.object, index + 1, state->item, access.site,
                          FAULTLINE_UPDATE);
+    /* The first store to a page takes long, and another thread may have written meanwhile. */
+    if ((uint) faultline_get_entry (state, access.object, index) <= state->items_before)
+      faultline_set_entry (state, access.object, index, state->item, access.site, FAULTLINE_ATOMIC);
   }
   return true;
 }

@@ -25,10 +25,24 @@ SLOW = (
     "test_exact_at_default_size[pocl-1000-", "test_exact_at_default_size[rusticl-100--explosion]",
     "test_every_addressing_mode_passes[UNORM_INT8-nearest-rusticl]",
     "test_a_planted_stripe_shows_through_the_allowance[UNORM_INT8-linear-rusticl]",
-    "test_innocent_kernels[ifdef-", "test_commands[scenarios]",
+    "test_innocent_kernels[ifdef", "test_commands[scenarios]", "test_commands[bug-reports]",
+    "test_another_order_of_a_sum", "test_a_coarse_filter_is_never_a_fault",
+    "test_the_second_kernel_of_one_name_in_opencv", "test_a_square_of_the_checkup_opens",
+    "test_the_reproducer_compares_as_faultline_does[allowances]", "test_the_reproducer_runs_images",
+    "test_a_full_disk_that_stops_the_cpu_reference", "test_a_checkup_runs_every_scenario",
+    "test_deliberate_mistakes[uninitialised", "test_either_zero_may_be_the_greater",
+    "test_known_causes[denormal-flush", "test_the_source_stays_whole_if", "test_a_narrow_size_t",
+    "test_it_outlasts_a_diagnosis", "test_the_arithmetic_of_another_card_is_rounding[dot]",
+    "test_a_run_allows_for_the_freedom_of_its_reference[has-another-sine]",
+    "test_real_driver_bugs[long-loop", "test_another_reference_measures_the_allowance",
+    "test_a_launch_that_never_ends_leaves_its_case[work_dim", "test_a_finding_keeps_its_line_in",
+    "test_every_addressing_mode_passes[FLOAT-nearest-rusticl]", "test_a_flood_of_side_effects",
+    "test_every_addressing_mode_passes[UNORM_INT8-linear-rusticl]", "test_python[no layers]",
+    "test_the_reference_device_holds_for", "test_values_that_are_never_given[switch]",
     *(f"test_oclgrind_finds_nothing[{name}" for name in ("matmul", "heat-settings6", "modulo")),
-    *(f"test_legal_freedoms_accuse_nobody[{index}]" for index in (2, 3, 4, 5)),
-    *(f"test_a_large_launch_is_checked_whole[{name}]" for name in ("blur-edge", "blur-ok")),
+    *(f"test_legal_freedoms_accuse_nobody[{index}]" for index in (1, 2, 3, 4, 5)),
+    *(f"test_a_large_launch_is_checked_whole[{name}]" for name in (
+        "blur-edge", "blur-ok", "nbody-ok")),
     *(f"test_each_picture_shows_its_pattern[{name}]" for name in (
         "bit", "edge", "everywhere", "isolated", "noise", "non-finite", "unwritten")),
     *(f"{test}[{name}]"
@@ -37,7 +51,7 @@ SLOW = (
     *(f"test_no_repaired_twin_is_accused[{name}]" for name in (
         "beta-zero", "denormal-flush", "fence-flags", "fma-cancel", "local-accumulate", "long-loop",
         "mul24-range", "overflow-loop", "padded-launch", "row-pitch", "shared-sum",
-        "swapped-grid")),
+        "swapped-grid", "cross-group-barrier", "early-return")),
 )
 
 # These take longest. They begin first, so that the run does not end with one of them on its own.

@@ -3,6 +3,7 @@
 #include "fl-cell-option.h"
 #include "fl-explain.h"
 #include "fl-json-story.h"
+#include "fl-run-check.h"
 #include "fl-story-printer.h"
 #include "fl-story-words.h"
 #include "fl-trace-command.h"
@@ -60,6 +61,24 @@ parse (Request *self, FlCommand *command, GError **error)
   return fl_cell_option_check (&self->cell, error);
 }
 
+/* The kernel's check may have ended after the frame was made. */
+static FlFrame *
+take_frame (FlRunResult *trial, GError **error)
+{
+  FlFrame *frame;
+
+  if (trial->error == NULL && trial->latest == NULL)
+    fl_fail (&trial->error, FL_ERROR_UNSUPPORTED, _ ("The run ended before its first frame."));
+  if (trial->error != NULL) {
+    g_propagate_error (error, g_steal_pointer (&trial->error));
+    return NULL;
+  }
+  frame = fl_frame_ref (fl_run_result_get_frame (trial));
+  if (trial->kernel_check != NULL)
+    fl_frame_update_kernel_check (&frame, trial->kernel_check);
+  return frame;
+}
+
 static FlFrame *
 run_to_frame (FlRunRequest *request, FlCommand *command, GError **error)
 {
@@ -76,15 +95,12 @@ run_to_frame (FlRunRequest *request, FlCommand *command, GError **error)
       return NULL;
   }
   request->run.reference.devices = fl_command_get_devices (command);
+  request->run.check_timing = FL_CHECK_AT_ONCE;
+  request->run.check_kernel = fl_check_run;
+  request->run.check_cancellable = fl_interrupt_get_cancellable ();
   fl_trial_run (&trial, device, request, TRUE);
   request->run.draft = NULL;
-  if (trial.error != NULL)
-    g_propagate_error (error, g_steal_pointer (&trial.error));
-  else if (trial.latest == NULL)
-    fl_fail (error, FL_ERROR_UNSUPPORTED, _ ("The run ended before its first frame."));
-  else
-    return fl_frame_ref (fl_run_result_get_frame (&trial));
-  return NULL;
+  return take_frame (&trial, error);
 }
 
 /* The load whose writer comes next, or NULL. */

@@ -215,6 +215,7 @@ trace (const FlOriginSearch *self, const FlDefect *defect, const Lines *lines)
 {
   const FlDryObject *object = lines->object;
   gboolean is_early = is_of_early_item (defect);
+  FlOrigins values = is_early ? lines->values & ~BOTH_SIZES : lines->values;
 
   switch (defect->fault) {
   case FL_FAULT_RACE:
@@ -223,7 +224,7 @@ trace (const FlOriginSearch *self, const FlDefect *defect, const Lines *lines)
   case FL_FAULT_DIVERGENCE:
     return clear_by_trial (self, defect, self->run->barrier_conditions);
   case FL_FAULT_UNWRITTEN:
-    return trace_unwritten (lines);
+    return defect->lacks_result ? values : trace_unwritten (lines);
   case FL_FAULT_OUTSIDE:
     /* No size keeps the first work-items from reading before the start. */
     if (is_early && fl_defect_is_underrun (defect))
@@ -236,7 +237,7 @@ trace (const FlOriginSearch *self, const FlDefect *defect, const Lines *lines)
   case FL_FAULT_MISALIGNED:
     return lines->offsets & ~BOTH_SIZES;
   default:
-    return is_early ? lines->values & ~BOTH_SIZES : lines->values;
+    return values;
   }
 }
 

@@ -39,7 +39,7 @@ def test_a_halo_that_is_not_filled():
     assert (cause["line"], cause["name"], cause["writer"]) == (21, "tile[3][17]", None)
     assert cause["finding"]["cause"] == "uninitialised"
     assert "The loop at line 13 fills “tile”" in story["conclusions"][1]
-    assert values(story, "x0") == ["-1"] and story["exit"] == 3
+    assert values(story, "x0") == ["-1"] and story["status"] not in ("match", "rounding")
 
 
 def test_a_reduction_without_barriers_and_the_writer_of_its_element():

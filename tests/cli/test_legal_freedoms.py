@@ -37,6 +37,12 @@ def test_legal_freedoms_accuse_nobody(index, tmp_path):
     assert result["verdict"] not in ("compiler", "hardware", "kernel"), result
 
 
+def test_a_miscompilation_is_the_compiler(tmp_path):
+    result = diagnose_sample(generate_miscompiled(SEED, 0), tmp_path / "miscompiled.case")
+    assert result["verdict"] == "compiler", result
+
+
+@pytest.mark.slow
 def test_nine_in_ten_miscompilations_are_the_compiler(tmp_path):
     count = max(KERNELS, 10)
     missed = []

@@ -53,6 +53,7 @@ def test_it_remembers(launch):
     stored = {"GSETTINGS_BACKEND": "keyfile"}
     window = launch("--device", "rusticl", CASES / "fma-cancel" / "case.sim", env=stored)
     window.text("Compared with")
+    window.press("Back to the Scenarios")
     window.select_scenario("Branches")
     window.press("Split")
     window.text("Identical")
