@@ -15,7 +15,7 @@ SANITIZED = (
     "test_a_fault_takes_the_blame", "test_known_causes[libm", "test_known_causes[early",
     "test_a_driver_bug_reaches", "test_strangers",
     "test_version_1", "test_random_changes", "test_dialogs_closed",
-    "test_paste_fail", "test_diagnose_and_report",
+    "test_paste_fail", "test_diagnose_and_report", "test_steps_of_every_kind",
 )
 
 # These repeat what others cover, on more inputs, and do not fit in CI's time.
@@ -38,7 +38,18 @@ SLOW = (
     "test_a_launch_that_never_ends_leaves_its_case[work_dim", "test_a_finding_keeps_its_line_in",
     "test_every_addressing_mode_passes[FLOAT-nearest-rusticl]", "test_a_flood_of_side_effects",
     "test_every_addressing_mode_passes[UNORM_INT8-linear-rusticl]", "test_python[no layers]",
-    "test_the_reference_device_holds_for", "test_values_that_are_never_given[switch]",
+    "test_the_reference_device_holds_for", "test_an_images_channel_and_a_structs_field",
+    "test_commands[images-and-structs]", "test_commands[heatmap]",
+    "test_every_addressing_mode_passes[UNORM_INT8-nearest-pocl]",
+    "test_logic_needs_a_reference[swapped-grid]", "test_piglit_tests_of_images_pass[sampler]",
+    *(f"test_values_that_are_never_given[{name}]" for name in ("switch", "goto")),
+    *(f"test_what_was_never_set_is_found_in_a_kernel_with_images[{name}]"
+      for name in ("sum", "alpha")),
+    *(f"test_known_causes[{name}" for name in (
+        "mul24-range", "local-accumulate", "fence-flags", "shared-sum", "beta-zero")),
+    *(f"test_other_kinds_of_kernel[{name}" for name in (
+        "private array", "read before", "signed overflow", "large and right", "local argument",
+        "commutative", "in the last work-item")),
     *(f"test_oclgrind_finds_nothing[{name}" for name in ("matmul", "heat-settings6", "modulo")),
     *(f"test_legal_freedoms_accuse_nobody[{index}]" for index in (1, 2, 3, 4, 5)),
     *(f"test_a_large_launch_is_checked_whole[{name}]" for name in (
@@ -51,7 +62,7 @@ SLOW = (
     *(f"test_no_repaired_twin_is_accused[{name}]" for name in (
         "beta-zero", "denormal-flush", "fence-flags", "fma-cancel", "local-accumulate", "long-loop",
         "mul24-range", "overflow-loop", "padded-launch", "row-pitch", "shared-sum",
-        "swapped-grid", "cross-group-barrier", "early-return")),
+        "swapped-grid", "cross-group-barrier", "early-return", "guarded-barrier-loop")),
 )
 
 # These take longest. They begin first, so that the run does not end with one of them on its own.
