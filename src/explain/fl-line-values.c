@@ -41,17 +41,20 @@ choose_steps (const FlStory *story, const FlStoryStep *chosen)
   return steps;
 }
 
-/* Sites are numbered in the order in which a statement evaluates them. */
+/* Within a line, the counters of its loops come first, and then the steps as they ran. */
 static int
 compare_steps (gconstpointer first, gconstpointer second)
 {
-  const FlWatchSite *one = ((const FlStoryStep *) first)->site;
-  const FlWatchSite *other = ((const FlStoryStep *) second)->site;
+  const FlStoryStep *steps[] = { first, second };
+  const FlWatchSite *one = steps[0]->site;
+  const FlWatchSite *other = steps[1]->site;
 
   if (one->file != other->file)
     return strcmp (one->file, other->file);
   if (one->line != other->line)
     return one->line < other->line ? -1 : 1;
+  if (steps[0]->number != steps[1]->number)
+    return steps[0]->number < steps[1]->number ? -1 : 1;
   return (one > other) - (one < other);
 }
 
