@@ -18,7 +18,7 @@ SANITIZED = (
     "test_paste_fail", "test_diagnose_and_report", "test_steps_of_every_kind",
 )
 
-# These repeat what others cover, on more inputs, and do not fit in CI's time.
+# These do not fit in CI's time. Most repeat what others cover, on more inputs.
 SLOW = (
     "test_loops_that_stop_early", "test_repaired_twins", "test_odd_sizes[rusticl",
     "test_a_hang_of_one_driver", "test_random_flips_are_the_hardware[heat]",
