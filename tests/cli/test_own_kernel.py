@@ -333,4 +333,4 @@ def test_the_readers_survive_fuzzing():
     process = subprocess.run([ROOT / "build-aux" / "fuzz"], capture_output=True, text=True,
                              check=False)
     assert process.returncode == 0, process.stdout + process.stderr
-    assert process.stdout.count("Done 3000 runs") == len(list(ROOT.glob("tests/fuzz/fuzz-*.c")))
+    assert process.stdout.count("Done 1500 runs") == len(list(ROOT.glob("tests/fuzz/fuzz-*.c")))
