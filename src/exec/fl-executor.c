@@ -25,18 +25,6 @@ struct _FlExecutor {
   GBytes *likely[FL_MAX_BUFFERS];
 };
 
-void
-fl_readback_free (FlReadback *self)
-{
-  for (guint i = 0; i < FL_MAX_BUFFERS; i++) {
-    g_clear_pointer (&self->values[i], g_bytes_unref);
-    g_clear_pointer (&self->guards[i][0], g_bytes_unref);
-    g_clear_pointer (&self->guards[i][1], g_bytes_unref);
-  }
-  g_free (self->printed);
-  g_free (self);
-}
-
 /* An image has none, even one that is made from a buffer: that would take an image of a sub-buffer,
  * and so test another path of the driver than the case does. */
 static gsize
@@ -351,18 +339,6 @@ read_likely_buffers (FlExecutor *self, const FlCase *work, FlReadback *readback,
   return TRUE;
 }
 
-static gboolean
-holds_only (GBytes *guard, FlElement element, guint64 poison)
-{
-  const guint8 *bytes = fl_block_data (guard);
-  gsize element_size = fl_element_size (element);
-  guint8 first[sizeof poison];
-
-  fl_element_store (element, first, 0, poison);
-  return memcmp (bytes, first, element_size) == 0 &&
-         memcmp (bytes, bytes + element_size, g_bytes_get_size (guard) - element_size) == 0;
-}
-
 /* A kernel that wrote on a guard may have written beyond it too, so its worker is not reused. */
 static void
 check_guards_for_reuse (FlExecutor *self, const FlCase *work, FlReadback *readback,
@@ -373,7 +349,7 @@ check_guards_for_reuse (FlExecutor *self, const FlCase *work, FlReadback *readba
     GBytes **guard = &readback->guards[i / 2][i % 2];
 
     if (*guard != NULL && self->cache != NULL &&
-        !holds_only (*guard, buffer->element, poison_of (buffer, other_poison))) {
+        !fl_guard_holds_only (*guard, buffer->element, poison_of (buffer, other_poison))) {
       g_debug ("A guard of “%s” is damaged, so the worker will not be reused", buffer->name);
       g_clear_pointer (&self->cache, fl_worker_cache_unref);
     }
@@ -419,20 +395,6 @@ check_simulator_finished (const FlDeviceInfo *device, const char *printed, GErro
   return fl_fail (error, FL_ERROR_UNSUPPORTED, _ ("Oclgrind could not run the kernel: %s"), reason);
 }
 
-/* A readback may be kept for long, and a picture's inputs are large. */
-static void
-share_unchanged_inputs (const FlCase *work, FlReadback *readback)
-{
-  for (guint i = 0; i < work->buffers->len; i++) {
-    const FlBuffer *buffer = fl_case_buffer (work, i);
-
-    if (buffer->use == FL_USE_INPUT && buffer->contents != NULL && readback->values[i] != NULL &&
-        fl_memory_equal (fl_block_data (buffer->contents), fl_block_data (readback->values[i]),
-                         fl_buffer_size (buffer)))
-      fl_bytes_set (&readback->values[i], buffer->contents);
-  }
-}
-
 static FlReadback *
 run_once (FlExecutor *self, const FlCase *work, gboolean other_poison, GError **error)
 {
@@ -453,7 +415,7 @@ run_once (FlExecutor *self, const FlCase *work, gboolean other_poison, GError **
   readback->printed = fl_worker_take_output (self->worker);
   readback->seconds = (double) (g_get_monotonic_time () - start_us) / G_USEC_PER_SEC;
   check_guards_for_reuse (self, work, readback, other_poison);
-  share_unchanged_inputs (work, readback);
+  fl_readback_share_inputs (readback, work);
   if (!check_simulator_finished (fl_worker_get_device (self->worker), readback->printed, error)) {
     g_clear_pointer (&self->cache, fl_worker_cache_unref);
     return NULL;

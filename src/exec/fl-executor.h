@@ -3,6 +3,7 @@
 #pragma once
 
 #include "fl-pieces.h"
+#include "fl-readback.h"
 #include "fl-signature.h"
 
 typedef enum {
@@ -16,20 +17,6 @@ typedef enum {
    * guards, and scratch buffers begin as zeros. */
   FL_EXECUTOR_REWRITTEN,
 } FlExecutorMode;
-
-/* What one run left behind, indexed like the case's buffers. */
-typedef struct {
-  GBytes *values[FL_MAX_BUFFERS];
-  GBytes *guards[FL_MAX_BUFFERS][2]; /* Before and after; only for a suspect's plain buffers. */
-
-  /* Cells that a CPU reference left alone. In its values they hold the suspect's poison. */
-  guint64 unwritten[FL_MAX_BUFFERS];
-
-  char *printed;
-  double seconds;
-} FlReadback;
-
-void fl_readback_free (FlReadback *self);
 
 typedef struct _FlExecutor FlExecutor;
 
@@ -63,4 +50,3 @@ FlWorker *fl_executor_get_worker (FlExecutor *self);
 GPtrArray *fl_executor_get_signatures (FlExecutor *self);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (FlExecutor, fl_executor_free)
-G_DEFINE_AUTOPTR_CLEANUP_FUNC (FlReadback, fl_readback_free)

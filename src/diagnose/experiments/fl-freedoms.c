@@ -1,5 +1,6 @@
 #include "fl-freedoms.h"
 
+#include "fl-freedom-cause.h"
 #include "fl-needs.h"
 #include "fl-outputs.h"
 #include "fl-text.h"

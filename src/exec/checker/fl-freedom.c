@@ -1,6 +1,8 @@
 #include "fl-freedom.h"
 
 #include "fl-component.h"
+#include "fl-group-choice.h"
+#include "fl-permitted-freedoms.h"
 #include "fl-permutation.h"
 #include "fl-spread.h"
 #include "fl-taint.h"
@@ -48,43 +50,6 @@ struct _FlFreedom {
   gboolean has_tried_orders;
 };
 
-static gboolean
-has_option (const FlCase *work, const char *option)
-{
-  g_autoptr (GPtrArray) sources = fl_case_list_sources (work);
-
-  for (guint i = 0; i < sources->len; i++) {
-    const FlSource *source = g_ptr_array_index (sources, i);
-
-    if (source->options != NULL && strstr (source->options, option) != NULL)
-      return TRUE;
-  }
-  for (guint i = 0; i < work->programs->len; i++)
-    if (strstr (fl_case_program (work, i)->options->str, option) != NULL)
-      return TRUE;
-  return FALSE;
-}
-
-static FlVariations
-list_permitted (const FlCase *work, const FlDeviceInfo *device, const FlKernelFacts *facts)
-{
-  gboolean is_relaxed = has_option (work, "-cl-fast-relaxed-math") ||
-                        has_option (work, "-cl-unsafe-math-optimizations");
-  FlVariations freedoms = FL_VARIATIONS (FL_FREEDOM_LIBRARY);
-
-  if (facts->may_fuse || is_relaxed || has_option (work, "-cl-mad-enable"))
-    freedoms |= FL_VARIATIONS (FL_FREEDOM_CONTRACTION);
-  if (!device->divides_exactly || !has_option (work, "-cl-fp32-correctly-rounded-divide-sqrt"))
-    freedoms |= FL_VARIATIONS (FL_FREEDOM_DIVISION);
-  if (!device->has_denormals || is_relaxed || has_option (work, "-cl-denorms-are-zero"))
-    freedoms |= FL_VARIATIONS (FL_FREEDOM_DENORMALS);
-  if (is_relaxed)
-    freedoms |= FL_VARIATIONS (FL_FREEDOM_FAST_MATH);
-  if (facts->uses_atomic_results)
-    freedoms |= FL_VARIATIONS (FL_FREEDOM_ORDER);
-  return freedoms;
-}
-
 /* The outputs of a large case are not read with each run, but in pieces as they are weighed. Only
  * whole outputs can show that cells have changed places. */
 static void
@@ -103,7 +68,7 @@ fl_freedom_new (FlCase *work, const FlDeviceInfo *suspect, FlVariations more,
 {
   FlClcOptions parsing = fl_checker_options_for_parser (options);
   FlKernelFacts facts = fl_case_find_facts (work, &parsing);
-  FlVariations permitted = list_permitted (work, suspect, &facts) | more;
+  FlVariations permitted = fl_list_permitted_freedoms (work, suspect, &facts) | more;
   g_autoptr (FlFreedom) self = g_new0 (FlFreedom, 1);
 
   self->work = fl_case_copy (work);
@@ -345,66 +310,11 @@ try_orders (FlFreedom *self, Output *outputs, guint n_turns, GError **error)
   return TRUE;
 }
 
-/* Marks the groups that wrote those of @cells which clean work-items alone wrote, and drops the
- * other cells. Returns the number of work-items that this adds. */
-static guint64
-choose_groups (const FlCheckReport *report, guint buffer, GArray *cells, gboolean varies_groups,
-               guint8 *chosen)
-{
-  gsize cell_size = fl_buffer_cell_size (fl_case_buffer (report->checked->work, buffer));
-  guint64 n_items = 0;
-
-  for (guint i = cells->len; i-- > 0;) {
-    gsize offset = g_array_index (cells, gsize, i) * cell_size;
-    guint32 writer = fl_check_report_find_writer (report, buffer, offset, NULL);
-    FlWorkItem item = fl_checked_case_find_item (report->checked, writer);
-    gboolean is_alone = TRUE;
-
-    for (gsize at = offset; at < offset + cell_size; at++) {
-      guint32 other = fl_check_report_find_writer (report, buffer, at, NULL);
-
-      is_alone &= other == 0 ||
-                  (item.launch != NULL && other - item.first_of_group < item.launch->group_items);
-    }
-    if (item.launch == NULL || !is_alone ||
-        (fl_check_report_get_marks (report, writer) & FL_MARK_MEMORY)) {
-      g_array_remove_index_fast (cells, i);
-      continue;
-    }
-    if (!(chosen[item.first_of_group] & FL_MARK_CHOSEN)) {
-      n_items += item.launch->group_items;
-      if (varies_groups)
-        memset (chosen + item.first_of_group, FL_MARK_VARIED, item.launch->group_items);
-    }
-    chosen[item.first_of_group] |= FL_MARK_CHOSEN;
-    chosen[writer] |= FL_MARK_VARIED;
-  }
-  return n_items;
-}
-
-/* The part of the case that one turn runs. It owns all. */
-typedef struct {
-  GBytes *marks; /* NULL for the whole. */
-  GArray *cells[FL_MAX_BUFFERS];
-  double share;           /* Of the work-items. */
-  gboolean varies_groups; /* Otherwise only the writers of the cells vary their choices. */
-} Choice;
-
-static void
-choice_clear (Choice *self)
-{
-  g_clear_pointer (&self->marks, g_bytes_unref);
-  for (guint i = 0; i < FL_MAX_BUFFERS; i++)
-    g_clear_pointer (&self->cells[i], g_array_unref);
-}
-
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Choice, choice_clear)
-
 /* Takes up to @most of the cells that are beyond the spread in @outputs. A group runs alike without
  * the others only in a single launch without atomic functions. */
 static void
 choose (const FlFreedom *self, const Output *outputs, const FlDifference *difference, guint most,
-        Choice *choice)
+        FlGroupChoice *choice)
 {
   const FlCheckReport *report = difference->report;
   gsize size_bytes = fl_buffer_size (fl_case_buffer (self->checked->work, self->checked->marks));
@@ -418,8 +328,7 @@ choose (const FlFreedom *self, const Output *outputs, const FlDifference *differ
       continue;
     choice->cells[i] = fl_spread_list_beyond (&outputs[i].spread, &difference->expected->results[i],
                                               difference->actual[i], most);
-    n_items += choose_groups (report, i, choice->cells[i], choice->varies_groups,
-                              fl_block_data (choice->marks));
+    n_items += fl_group_choice_add (choice, report, i);
   }
   choice->share = (double) n_items / self->checked->n_items;
 }
@@ -431,7 +340,7 @@ run_next_turn (FlFreedom *self, const FlDifference *difference, const FlSpreadTa
 {
   FlTurn turn = { .varied = self->freedoms & ~FL_VARIATIONS (FL_FREEDOM_ORDER),
                   .turn = self->n_turns };
-  g_auto (Choice) choice = { .share = 1, .varies_groups = self->needs_groups };
+  g_auto (FlGroupChoice) choice = { .share = 1, .varies_groups = self->needs_groups };
 
   if (counts->beyond <= MOST_CHOSEN_CELLS && turn.turn > 0)
     choose (self, self->outputs, difference, MOST_CHOSEN_CELLS, &choice);
@@ -550,14 +459,13 @@ fl_freedom_permit (const FlFreedom *self, const FlDifference *difference)
   return test;
 }
 
-/* How many values remain beyond the spread that those freedoms give at those sites alone. */
-static gboolean
-weigh (FlFreedom *self, const FlDifference *difference, FlTurn turn, guint64 *n_beyond,
-       GError **error)
+gboolean
+fl_freedom_weigh (FlFreedom *self, const FlDifference *difference, FlTurn turn, guint64 *n_beyond,
+                  GError **error)
 {
   g_autofree Output *outputs = g_new0 (Output, FL_MAX_BUFFERS);
   guint n_turns = CLAMP (count_affordable_turns (self) / 4, 1, LEAST_TURNS);
-  g_auto (Choice) choice = { .share = 1, .varies_groups = TRUE };
+  g_auto (FlGroupChoice) choice = { .share = 1, .varies_groups = TRUE };
   gboolean has_run = TRUE;
 
   begin_outputs (self, outputs, difference);
@@ -571,81 +479,18 @@ weigh (FlFreedom *self, const FlDifference *difference, FlTurn turn, guint64 *n_
   return has_run;
 }
 
-FlVariations
-fl_freedom_find_cause (FlFreedom *self, const FlDifference *difference, FlVariations candidates,
-                       GError **error)
+const FlCheckedCase *
+fl_freedom_get_checked_case (const FlFreedom *self)
 {
-  FlVariations best = candidates;
-  guint64 fewest = G_MAXUINT64;
-
-  for (FlVariation freedom = FL_N_FAULTS;
-       freedom < FL_N_VARIATIONS && (candidates & (candidates - 1)) != 0; freedom++) {
-    guint64 n_beyond;
-
-    if (!(candidates & FL_VARIATIONS (freedom)))
-      continue;
-    if (!weigh (self, difference, (FlTurn){ .varied = FL_VARIATIONS (freedom) }, &n_beyond, error))
-      return 0;
-    if (n_beyond < fewest)
-      best = FL_VARIATIONS (freedom);
-    fewest = MIN (fewest, n_beyond);
-  }
-  return best;
+  return self->checked;
 }
 
-/* Of the sites whose numbers lie from @begin to before @end. */
-static gboolean
-weigh_sites (FlFreedom *self, const FlDifference *difference, FlVariation freedom,
-             const guint *begin, const guint *end, guint64 *n_beyond)
+gboolean
+fl_freedom_can_weigh_often (const FlFreedom *self, const FlDifference *difference)
 {
-  FlTurn turn = { .varied = FL_VARIATIONS (freedom),
-                  .first_site = *begin,
-                  .n_sites = begin[end - begin - 1] - *begin + 1 };
-
-  return weigh (self, difference, turn, n_beyond, NULL);
-}
-
-static gboolean
-are_alike (const FlFreedom *self, const guint *begin, const guint *end)
-{
-  const FlSite *first = fl_checked_case_get_site (self->checked, *begin);
-
-  for (const guint *number = begin; number < end; number++) {
-    const FlSite *site = fl_checked_case_get_site (self->checked, *number);
-
-    if (site->line != first->line || site->file != first->file || site->name != first->name)
-      return FALSE;
-  }
-  return TRUE;
-}
-
-const FlSite *
-fl_freedom_find_site (FlFreedom *self, const FlDifference *difference, FlVariation freedom)
-{
-  g_autofree guint *sites = g_new0 (guint, self->checked->n_sites + 1);
-  guint *begin = sites;
-  guint *end = sites;
   gboolean can_sample = difference->report != NULL &&
                         fl_taint_can_be_followed (difference->report) &&
                         !fl_case_is_large (self->work);
-  gboolean is_too_costly = fl_freedom_is_costly (self) && !can_sample;
 
-  for (guint i = 0; i < self->checked->n_sites; i++)
-    if (fl_checked_case_get_site (self->checked, i)->freedoms & FL_VARIATIONS (freedom))
-      *end++ = i;
-  if (begin == end)
-    return NULL;
-  while (end - begin > 1 && !are_alike (self, begin, end)) {
-    guint *middle = begin + (end - begin) / 2;
-    guint64 n_beyond[2];
-
-    if (is_too_costly || !weigh_sites (self, difference, freedom, begin, middle, &n_beyond[0]) ||
-        !weigh_sites (self, difference, freedom, middle, end, &n_beyond[1]))
-      return NULL;
-    if (n_beyond[0] <= n_beyond[1])
-      end = middle;
-    else
-      begin = middle;
-  }
-  return fl_checked_case_get_site (self->checked, *begin);
+  return can_sample || !fl_freedom_is_costly (self);
 }

@@ -52,13 +52,14 @@ gboolean fl_freedom_measure (FlFreedom *self, const FlDifference *difference,
 /* Returns a test like the expected one, whose bounds are widened by all that has been measured. */
 FlTest *fl_freedom_permit (const FlFreedom *self, const FlDifference *difference);
 
-/* The one of @candidates that alone explains the most; or with an error, 0. */
-FlVariations fl_freedom_find_cause (FlFreedom *self, const FlDifference *difference,
-                                    FlVariations candidates, GError **error);
+/* How many values remain beyond the spread that the freedoms of @turn give at its sites alone. What
+ * has been measured stays as it is. */
+gboolean fl_freedom_weigh (FlFreedom *self, const FlDifference *difference, FlTurn turn,
+                           guint64 *n_beyond, GError **error);
 
-/* Likewise the site, for one freedom. NULL if that would take too long, or cannot be told. The
- * FlFreedom owns it. */
-const FlSite *fl_freedom_find_site (FlFreedom *self, const FlDifference *difference,
-                                    FlVariation freedom);
+/* Whether weighing is cheap enough for a search among the sites. */
+gboolean fl_freedom_can_weigh_often (const FlFreedom *self, const FlDifference *difference);
+
+const FlCheckedCase *fl_freedom_get_checked_case (const FlFreedom *self);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (FlFreedom, fl_freedom_free)
