@@ -210,6 +210,29 @@ trace_unwritten (const Lines *lines)
   return object != NULL ? origins | object->store_offsets | object->store_conditions : origins;
 }
 
+/* A kernel that does not test its ids leaves their range to the host, which may begin it at an
+ * offset. That moves only the global id. */
+static gboolean
+may_need_offset (const FlOriginSearch *self, const Lines *lines)
+{
+  const FlLaunch *launch = self->request.launch;
+  FlOrigins id = lines->offsets & (FL_ORIGIN_ITEM | FL_ORIGIN_GROUP | FL_ORIGIN_GLOBAL_SIZE);
+
+  for (guint axis = 0; axis < launch->dimensions; axis++)
+    if (launch->global_offset[axis] != 0)
+      return FALSE;
+  return id == (FL_ORIGIN_ITEM | FL_ORIGIN_GLOBAL_SIZE) && !(lines->conditions & FL_ORIGIN_ITEM);
+}
+
+/* No size keeps the first work-items from reading before the start. */
+static FlOrigins
+trace_early_underrun (const FlOriginSearch *self, const Lines *lines)
+{
+  FlOrigins origins = (lines->offsets | lines->conditions) & ~list_sizes (self);
+
+  return may_need_offset (self, lines) ? origins | FL_ORIGIN_GLOBAL_SIZE : origins;
+}
+
 static FlOrigins
 trace (const FlOriginSearch *self, const FlDefect *defect, const Lines *lines)
 {
@@ -226,9 +249,8 @@ trace (const FlOriginSearch *self, const FlDefect *defect, const Lines *lines)
   case FL_FAULT_UNWRITTEN:
     return defect->lacks_result ? values : trace_unwritten (lines);
   case FL_FAULT_OUTSIDE:
-    /* No size keeps the first work-items from reading before the start. */
     if (is_early && fl_defect_is_underrun (defect))
-      return (lines->offsets | lines->conditions) & ~list_sizes (self);
+      return trace_early_underrun (self, lines);
     /* The line may hold other accesses to the array, which stay inside it. */
     if (object != NULL && object->argument < 0 &&
         fl_dry_object_get_end (object) > object->size_bytes)

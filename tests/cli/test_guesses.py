@@ -73,6 +73,15 @@ def test_a_slip_shows_and_blames_nobody_until_its_sizes_are_set(tmp_path):
     assert result["guessed"] == ["local", "in.shape", "in.contents"]
 
 
+def test_a_stencil_that_may_be_meant_for_an_offset_is_not_blamed(tmp_path):
+    path = write(tmp_path, """kernel void k(global const int *in, global int *out)
+        { int i = get_global_id(0); out[i] = in[i] - in[i - 1]; }""")
+    bare = once(path)
+    assert (bare["status"], bare["findings"][0]["guessed"]) == ("unverified", ["global"])
+    assert once(path, settings=["offset=1"])["status"] == "match"
+    assert once(path, settings=["global=64"])["findings"][0]["is_cause"]
+
+
 def test_a_case_of_version_4_keeps_its_guesses():
     result = once(ROOT / "tests" / "released" / "case-4" / "guessed.case")
     assert (result["status"], result["guessed"]) == ("match", ["local", "out.shape", "n"])
