@@ -75,9 +75,10 @@ def test_a_fault_shows_unasked_and_goes_when_it_is_repaired(launch):
     assert not any("No wrong cells" in label for label in window.labels())
     wait_until(lambda: hatched(window) > 200, "the hatching")
 
+    wait_until(lambda: marked(window), "the editor to scroll to the line's mark")
+    assert cursor(window) == 0
     window.press("Go to Line 21")
     ui.wait(lambda: source_of(window)[:cursor(window)].count("\n") == 20, "the cursor to move")
-    wait_until(lambda: marked(window), "the line's mark")
     window.press("Show a Cell It Reaches")
     window.text("dst (15, 0)")
     window.text("writes dst[15] at line 22")

@@ -18,6 +18,7 @@ struct _FlEditor {
   gboolean filling;
   guint open_actions; /* Such as replacing every match, or undoing that. */
   gboolean changed_in_action;
+  gboolean awaits_findings; /* The first of a newly opened file, which is not edited yet. */
 
   GtkLabel *name_label;
   GtkLabel *file_label;
@@ -111,10 +112,32 @@ fl_editor_show_output (FlEditor *self, const char *printed)
     show_console (self, _ ("The kernel printed"), printed, TRUE);
 }
 
+static guint
+find_weightiest_line (GArray *remarks)
+{
+  for (guint i = 0; i < remarks->len; i++)
+    if (g_array_index (remarks, FlRemark, i).is_error)
+      return g_array_index (remarks, FlRemark, i).line;
+  return g_array_index (remarks, FlRemark, 0).line;
+}
+
+static gboolean
+is_at_top (FlEditor *self)
+{
+  GtkScrollable *view = GTK_SCROLLABLE (fl_text_pane_get_view (self->pane));
+
+  return gtk_adjustment_get_value (gtk_scrollable_get_vadjustment (view)) < 1;
+}
+
 void
-fl_editor_mark (FlEditor *self, GArray *remarks)
+fl_editor_show_findings (FlEditor *self, GArray *remarks)
 {
   fl_text_pane_mark (self->pane, remarks);
+  if (remarks->len == 0 || !self->awaits_findings)
+    return;
+  self->awaits_findings = FALSE;
+  if (is_at_top (self))
+    fl_text_pane_reveal_line (self->pane, find_weightiest_line (remarks));
 }
 
 void
@@ -205,9 +228,17 @@ on_built (FlEditor *self)
 
     g_array_append_val (remarks, remark);
   }
-  fl_editor_mark (self, remarks);
+  fl_text_pane_mark (self->pane, remarks);
   if (remarks->len > 0)
     fl_text_pane_reveal_line (self->pane, g_array_index (remarks, FlRemark, 0).line);
+}
+
+static void
+on_opened (FlEditor *self)
+{
+  self->awaits_findings = TRUE;
+  fl_text_pane_scroll_to_line (self->pane, 1);
+  on_built (self);
 }
 
 static void
@@ -217,6 +248,7 @@ on_text_changed (FlEditor *self)
 
   if (self->filling || self->shows_stand_in)
     return;
+  self->awaits_findings = FALSE;
   /* One action can be thousands of changes, too many to copy the text for each. */
   self->changed_in_action = self->open_actions > 0;
   if (self->changed_in_action)
@@ -252,7 +284,7 @@ void
 fl_editor_set_document (FlEditor *self, FlDocument *document)
 {
   self->document = document;
-  g_signal_connect_object (document, "opened", G_CALLBACK (on_built), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (document, "opened", G_CALLBACK (on_opened), self, G_CONNECT_SWAPPED);
   g_signal_connect_object (document, "working", G_CALLBACK (show_title), self, G_CONNECT_SWAPPED);
   g_signal_connect_object (document, "built", G_CALLBACK (on_built), self, G_CONNECT_SWAPPED);
   g_signal_connect_object (document, "edited", G_CALLBACK (show_title), self, G_CONNECT_SWAPPED);

@@ -187,7 +187,7 @@ fl_page_stack_set_workspace (FlPageStack *self, FlWorkspace *workspace)
   fl_editor_set_document (self->editor, fl_workspace_get_document (workspace));
   fl_scenario_listing_set_scenarios (self->listing, fl_workspace_get_scenarios (workspace));
   fl_connect (workspace, "notify::shows-editor", show_source, self);
-  fl_connect (workspace, "remarks-found", fl_editor_mark, self->editor);
+  fl_connect (workspace, "remarks-found", fl_editor_show_findings, self->editor);
   fl_connect (workspace, "line-chosen", fl_editor_go_to_line, self->editor);
   fl_connect (workspace, "cell-chosen", on_cell_chosen, self);
   fl_connect (run, "summary-changed", show_printed_output, self->editor);
