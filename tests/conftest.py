@@ -73,6 +73,7 @@ LONGEST = ("test_the_readers_survive_fuzzing", "test_legal_freedoms.py", "test_h
 WITHOUT_RUSTICL = {
     "test_archive_limits.py",
     "test_broken_drivers.py",
+    "test_cards.py",
     "test_case_format_3.py",
     "test_checkup_and_bench.py",
     "test_data_files.py",

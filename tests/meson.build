@@ -72,10 +72,12 @@ foreach name : ['host-mistakes', 'host-program', 'host-unusual']
   )
 endforeach
 
-shared_module('damage-layer', 'support/damage-layer.c',
-  dependencies: opencl_dep.partial_dependency(compile_args: true, includes: true),
-  override_options: ['b_sanitize=none'],
-)
+foreach name : ['damage-layer', 'pose-layer']
+  shared_module(name, 'support' / name + '.c', 'support/layer.c',
+    dependencies: opencl_dep.partial_dependency(compile_args: true, includes: true),
+    override_options: ['b_sanitize=none'],
+  )
+endforeach
 
 if get_option('window')
   executable('stress-window', 'stress/stress-window.c', dependencies: app_dep)

@@ -73,6 +73,25 @@ read_image_limits (const FlDeviceInfo *self)
   };
 }
 
+/* It becomes part of a path, and may come from another machine or from a file. */
+static const char *
+read_pci_address (const FlDeviceInfo *self)
+{
+  const char *address = fl_device_info_get_text (self, "pci-address");
+  gboolean is_valid = g_regex_match_simple ("^[0-9a-f]{4,8}:[0-9a-f]{2}:[0-9a-f]{2}\\.[0-7]$",
+                                            address, G_REGEX_DOLLAR_ENDONLY, G_REGEX_MATCH_DEFAULT);
+
+  return is_valid ? address : NULL;
+}
+
+static gboolean
+predates_1_2 (const FlDeviceInfo *self)
+{
+  const char *version = fl_device_info_get_text (self, "version");
+
+  return g_str_has_prefix (version, "OpenCL 1.0") || g_str_has_prefix (version, "OpenCL 1.1");
+}
+
 FlDeviceInfo *
 fl_device_info_new (GVariant *properties)
 {
@@ -88,6 +107,9 @@ fl_device_info_new (GVariant *properties)
   self->platform = fl_device_info_get_text (self, "platform");
   self->platform_version = fl_device_info_get_text (self, "platform-version");
   self->driver = fl_device_info_get_text (self, "driver");
+  self->pci_address = read_pci_address (self);
+  self->vendor_id = number_of (self, "vendor-id");
+  self->predates_1_2 = predates_1_2 (self);
   self->type = type_from_bits (number_of (self, "type"));
   self->compute_units = number_of (self, "compute-units");
   self->memory_bytes = number_of (self, "memory");
@@ -114,18 +136,38 @@ fl_device_info_ref (FlDeviceInfo *self)
   return g_atomic_rc_box_acquire (self);
 }
 
-FlDeviceInfo *
-fl_device_info_with_setting (const FlDeviceInfo *self, const char *setting)
+static FlDeviceInfo *
+copy_device (const FlDeviceInfo *self)
 {
   FlDeviceInfo *copy = fl_device_info_new (self->properties);
 
   copy->id = g_strdup (self->id);
+  copy->max_group_size = self->max_group_size;
   copy->is_absent = self->is_absent;
   copy->remote = g_strdup (self->remote);
   copy->icd_library = g_strdup (self->icd_library);
-  copy->setting = g_strconcat (setting, self->setting != NULL ? "\n" : NULL, self->setting, NULL);
+  copy->setting = g_strdup (self->setting);
   copy->platform_index = self->platform_index;
   copy->device_index = self->device_index;
+  return copy;
+}
+
+FlDeviceInfo *
+fl_device_info_with_setting (const FlDeviceInfo *self, const char *setting)
+{
+  FlDeviceInfo *copy = copy_device (self);
+
+  fl_text_take (&copy->setting,
+                g_strconcat (setting, self->setting != NULL ? "\n" : NULL, self->setting, NULL));
+  return copy;
+}
+
+FlDeviceInfo *
+fl_device_info_with_group_limit (const FlDeviceInfo *self, guint group_size)
+{
+  FlDeviceInfo *copy = copy_device (self);
+
+  copy->max_group_size = CLAMP (group_size, 1, self->max_group_size);
   return copy;
 }
 
@@ -204,6 +246,7 @@ static const struct {
 } details[] = {
   { N_ ("Name"), "name", TEXT },
   { N_ ("Vendor"), "vendor", TEXT },
+  { N_ ("PCI address"), "pci-address", TEXT },
   { N_ ("Driver"), "driver", TEXT },
   { N_ ("Platform"), "platform", TEXT },
   { N_ ("Platform version"), "platform-version", TEXT },

@@ -12,6 +12,15 @@ typedef enum {
   FL_DEVICE_OTHER,
 } FlDeviceType;
 
+/* The PCI ids of the makers of graphics cards, which their drivers give as CL_DEVICE_VENDOR_ID. */
+enum {
+  FL_VENDOR_AMD = 0x1002,
+  FL_VENDOR_NVIDIA = 0x10de,
+  FL_VENDOR_ARM = 0x13b5,
+  FL_VENDOR_QUALCOMM = 0x5143,
+  FL_VENDOR_INTEL = 0x8086,
+};
+
 /* Sizes are in pixels. The formats are not here, since asking for them takes an OpenCL context:
  * see fl_worker_list_image_formats(). */
 typedef struct {
@@ -30,6 +39,8 @@ typedef struct {
   const char *platform;
   const char *platform_version;
   const char *driver;
+  const char *pci_address; /* As sysfs names it, "0000:01:00.0"; NULL if the driver gives none. */
+  guint vendor_id;         /* 0 if unknown. A processor may have its maker's id too. */
   FlDeviceType type;
   guint compute_units;
   guint64 memory_bytes;
@@ -37,6 +48,7 @@ typedef struct {
   guint64 local_memory_bytes;
   guint max_group_size;
   gboolean shares_host_memory;
+  gboolean predates_1_2; /* It has only the calls and build options of OpenCL 1.1. */
   gboolean rounds_to_nearest;
   gboolean divides_exactly; /* With -cl-fp32-correctly-rounded-divide-sqrt. */
   gboolean has_double;
@@ -63,6 +75,8 @@ FlDeviceInfo *fl_device_info_ref (FlDeviceInfo *self);
 void fl_device_info_unref (FlDeviceInfo *self);
 /* A copy whose driver gets these lines of NAME=VALUE too. */
 FlDeviceInfo *fl_device_info_with_setting (const FlDeviceInfo *self, const char *setting);
+/* A copy for which fl_device_info_fit_group() gives at most @group_size. */
+FlDeviceInfo *fl_device_info_with_group_limit (const FlDeviceInfo *self, guint group_size);
 
 /* A text that the worker sent, such as "extensions"; empty if there is none. */
 const char *fl_device_info_get_text (const FlDeviceInfo *self, const char *key);

@@ -10,6 +10,11 @@
 #define DEVICE_IMAGE_PITCH_ALIGNMENT 0x104a
 #define DEVICE_IL_VERSION 0x105b
 
+/* These are part of cl_nv_device_attribute_query, but are in no header. */
+#define DEVICE_PCI_BUS_ID_NV 0x4008
+#define DEVICE_PCI_SLOT_ID_NV 0x4009
+#define DEVICE_PCI_DOMAIN_ID_NV 0x400a
+
 typedef struct {
   const char *key;
   cl_device_info name;
@@ -25,6 +30,7 @@ static const Property properties[] = {
   { "profile", CL_DEVICE_PROFILE },
   { "extensions", CL_DEVICE_EXTENSIONS },
   { "type", CL_DEVICE_TYPE, sizeof (cl_device_type) },
+  { "vendor-id", CL_DEVICE_VENDOR_ID, sizeof (cl_uint) },
   { "compute-units", CL_DEVICE_MAX_COMPUTE_UNITS, sizeof (cl_uint) },
   { "clock", CL_DEVICE_MAX_CLOCK_FREQUENCY, sizeof (cl_uint) },
   { "max-group", CL_DEVICE_MAX_WORK_GROUP_SIZE, sizeof (size_t) },
@@ -101,6 +107,61 @@ add_properties (const FlClQueries *queries, GVariantDict *dict, cl_device_id dev
   }
 }
 
+static gboolean
+query_nvidia_address (const FlClQueries *queries, cl_device_id device,
+                      cl_device_pci_bus_info_khr *address)
+{
+  cl_uint bus, slot;
+
+  if (queries->device (device, DEVICE_PCI_BUS_ID_NV, sizeof bus, &bus, NULL) != CL_SUCCESS ||
+      queries->device (device, DEVICE_PCI_SLOT_ID_NV, sizeof slot, &slot, NULL) != CL_SUCCESS)
+    return FALSE;
+  *address = (cl_device_pci_bus_info_khr){
+    .pci_domain = device_number (queries, device, DEVICE_PCI_DOMAIN_ID_NV, sizeof (cl_uint)),
+    .pci_bus = bus & 0xff,
+    .pci_device = slot >> 3,
+    .pci_function = slot & 7,
+  };
+  return TRUE;
+}
+
+/* This query has no domain. Only very large machines have more than the first. */
+static gboolean
+query_amd_address (const FlClQueries *queries, cl_device_id device,
+                   cl_device_pci_bus_info_khr *address)
+{
+  cl_device_topology_amd topology = { 0 };
+
+  queries->device (device, CL_DEVICE_TOPOLOGY_AMD, sizeof topology, &topology, NULL);
+  *address = (cl_device_pci_bus_info_khr){
+    .pci_bus = (guint8) topology.pcie.bus,
+    .pci_device = (guint8) topology.pcie.device,
+    .pci_function = (guint8) topology.pcie.function,
+  };
+  return topology.raw.type == CL_DEVICE_TOPOLOGY_TYPE_PCIE_AMD;
+}
+
+static void
+add_pci_address (const FlClQueries *queries, GVariantDict *dict, cl_device_id device,
+                 const char *extensions)
+{
+  cl_device_pci_bus_info_khr address = { 0 };
+  gboolean is_known = FALSE;
+
+  if (strstr (extensions, "cl_khr_pci_bus_info") != NULL)
+    is_known = queries->device (device, CL_DEVICE_PCI_BUS_INFO_KHR, sizeof address, &address,
+                                NULL) == CL_SUCCESS;
+  if (!is_known && strstr (extensions, "cl_nv_device_attribute_query") != NULL)
+    is_known = query_nvidia_address (queries, device, &address);
+  if (!is_known && strstr (extensions, "cl_amd_device_attribute_query") != NULL)
+    is_known = query_amd_address (queries, device, &address);
+  if (is_known)
+    g_variant_dict_insert_value (dict, "pci-address",
+                                 g_variant_new_printf ("%04x:%02x:%02x.%x", address.pci_domain,
+                                                       address.pci_bus, address.pci_device,
+                                                       address.pci_function));
+}
+
 GVariant *
 fl_cl_describe (cl_device_id device, const FlClQueries *queries)
 {
@@ -119,6 +180,7 @@ fl_cl_describe (cl_device_id device, const FlClQueries *queries)
     g_variant_dict_insert_value (&dict, "board-name",
                                  g_variant_new_take_string (fl_cl_dup_device_text (
                                      queries, device, CL_DEVICE_BOARD_NAME_AMD)));
+  add_pci_address (queries, &dict, device, extensions);
 
   queries->device (device, CL_DEVICE_PLATFORM, sizeof platform, &platform, NULL);
   g_variant_dict_insert_value (&dict, "platform",

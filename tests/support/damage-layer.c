@@ -4,26 +4,15 @@
  *   DAMAGE_ARGUMENT  the index of the buffer or 2-D image
  *   DAMAGE_LAUNCH    which of that kernel's launches, from 1; or 0 for all
  */
-#undef CL_TARGET_OPENCL_VERSION
-#define CL_TARGET_OPENCL_VERSION 300
-#include <CL/cl_layer.h>
+#include "layer.h"
+
 #include <stdlib.h>
 #include <string.h>
 
 #define STRIPE_BYTES 16
 #define PERIOD_BYTES 1024
 
-static struct _cl_icd_dispatch own;
-static const struct _cl_icd_dispatch *next;
 static cl_mem target;
-
-static long
-get_setting (const char *name)
-{
-  const char *text = getenv (name);
-
-  return text != NULL ? strtol (text, NULL, 10) : 0;
-}
 
 static int
 is_chosen (cl_kernel kernel)
@@ -38,8 +27,8 @@ is_chosen (cl_kernel kernel)
 static cl_int
 set_argument (cl_kernel kernel, cl_uint index, size_t size_bytes, const void *value)
 {
-  if (index == get_setting ("DAMAGE_ARGUMENT") && size_bytes == sizeof (cl_mem) && value != NULL &&
-      is_chosen (kernel))
+  if (index == layer_get_number ("DAMAGE_ARGUMENT", 0) && size_bytes == sizeof (cl_mem) &&
+      value != NULL && is_chosen (kernel))
     memcpy (&target, value, sizeof (cl_mem));
   return next->clSetKernelArg (kernel, index, size_bytes, value);
 }
@@ -71,7 +60,7 @@ launch (cl_command_queue queue, cl_kernel kernel, cl_uint dimensions, const size
         cl_event *event)
 {
   static long count;
-  long chosen = get_setting ("DAMAGE_LAUNCH");
+  long chosen = layer_get_number ("DAMAGE_LAUNCH", 0);
   cl_int status = next->clEnqueueNDRangeKernel (queue, kernel, dimensions, offset, global, local,
                                                 n_waits, waits, event);
 
@@ -80,27 +69,9 @@ launch (cl_command_queue queue, cl_kernel kernel, cl_uint dimensions, const size
   return status;
 }
 
-cl_int
-clGetLayerInfo (cl_layer_info param_name, size_t param_value_size, void *param_value,
-                size_t *param_value_size_ret)
+void
+layer_install (struct _cl_icd_dispatch *own)
 {
-  if (param_name != CL_LAYER_API_VERSION)
-    return CL_INVALID_VALUE;
-  if (param_value != NULL)
-    *(cl_layer_api_version *) param_value = CL_LAYER_API_VERSION_100;
-  if (param_value_size_ret != NULL)
-    *param_value_size_ret = sizeof (cl_layer_api_version);
-  return CL_SUCCESS;
-}
-
-cl_int
-clInitLayer (cl_uint num_entries, const struct _cl_icd_dispatch *target_dispatch,
-             cl_uint *num_entries_ret, const struct _cl_icd_dispatch **layer_dispatch_ret)
-{
-  next = target_dispatch;
-  own.clSetKernelArg = set_argument;
-  own.clEnqueueNDRangeKernel = launch;
-  *layer_dispatch_ret = &own;
-  *num_entries_ret = sizeof own / sizeof (void *);
-  return CL_SUCCESS;
+  own->clSetKernelArg = set_argument;
+  own->clEnqueueNDRangeKernel = launch;
 }
