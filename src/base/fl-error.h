@@ -17,6 +17,7 @@ typedef enum {
   FL_ERROR_CRASH,
   FL_ERROR_PROTOCOL,  /* The worker is missing, or sent nonsense. */
   FL_ERROR_DISK_FULL, /* There is no room for the files that a driver makes for itself. */
+  FL_ERROR_TOO_HOT,   /* A stress test stopped at its temperature limit. */
 } FlError;
 
 GQuark fl_error_quark (void);

@@ -6,6 +6,9 @@ device_sources = files(
   'fl-pieces.c',
   'fl-program-table.c',
   'fl-request-queue.c',
+  'fl-sensor-monitor.c',
+  'fl-sensor-summary.c',
+  'fl-sensor-words.c',
   'fl-ssh.c',
   'fl-worker.c',
 )

@@ -4,6 +4,7 @@
 
 #include "fl-frame.h"
 #include "fl-run-options.h"
+#include "fl-sensor-monitor.h"
 
 typedef enum {
   FL_STAGE_DEVICE,
@@ -40,6 +41,7 @@ struct _FlFrameSource {
   FlPool *pool; /* For blocks that the worker never sees. */
   FlPlant plant;
   GCancellable *cancellable;
+  FlSensorMonitor *sensors; /* NULL if the device has no PCI address. */
 
   /* If not NULL, stages take turns instead of overlapping, and add their times here. */
   double *stage_seconds;

@@ -81,6 +81,8 @@ struct _FlFrame {
   FlKernelCheck *kernel_check; /* NULL while it is pending, or if there is none. */
   FlDissent *dissent;          /* NULL unless the CPU references disagree. */
 
+  FlSensorReading sensors; /* When it was checked; empty if there was no reading. */
+
   FlTotals totals; /* Up to and including this frame, like the next two. */
   FlProgress progress;
   GBytes *ever_wrong; /* A byte a pixel: non-zero where a cell has been wrong. NULL if none has. */

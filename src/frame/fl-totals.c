@@ -16,6 +16,7 @@ fl_totals_add (FlTotals *self, const FlTotals *other)
   self->most_cells_wrong = MAX (self->most_cells_wrong, other->most_cells_wrong);
   self->seconds += other->seconds;
   self->plant = MAX (self->plant, other->plant);
+  fl_sensor_summary_merge (&self->sensors, &other->sensors);
   if (other->kernel.state > self->kernel.state)
     self->kernel = other->kernel;
   if (self->first_bad_frame == 0)
@@ -38,6 +39,8 @@ fl_totals_get_status (const FlTotals *self, const GError *error)
     return FL_STATUS_CRASH;
   if (g_error_matches (error, FL_ERROR, FL_ERROR_UNSUPPORTED))
     return FL_STATUS_UNSUPPORTED;
+  if (g_error_matches (error, FL_ERROR, FL_ERROR_TOO_HOT))
+    return self->cells_wrong > 0 ? FL_STATUS_MISMATCH : FL_STATUS_UNVERIFIED;
   if (error != NULL)
     return FL_STATUS_ERROR;
   if (rests_on_guess (self))

@@ -5,6 +5,7 @@
 #include "fl-basis.h"
 #include "fl-kernel-check.h"
 #include "fl-plant.h"
+#include "fl-sensor-summary.h"
 #include "fl-workload.h"
 
 /* For a source whose frames each check other cells, so that their errors add up. */
@@ -31,6 +32,7 @@ struct _FlTotals {
   FlKernelSummary kernel;
   guint64 most_cells_wrong;  /* In any one frame. */
   const FlErrorWords *words; /* Or NULL. */
+  FlSensorSummary sensors;
 };
 
 typedef enum {

@@ -43,6 +43,8 @@ typedef enum {
   FL_REQUEST_CREATE_IMAGE,
   /* cl_mem_flags, cl_mem_object_type. Answered with FL_IMAGE_FORMATS_TYPE. */
   FL_REQUEST_IMAGE_FORMATS,
+  /* PCI address. Answered with the a{sv} of an FlSensorReading; refused if there are no sensors. */
+  FL_REQUEST_SENSORS,
   FL_N_REQUESTS,
 } FlRequest;
 

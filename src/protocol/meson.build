@@ -3,6 +3,7 @@ protocol_sources = files(
   'fl-device-name.c',
   'fl-icd.c',
   'fl-protocol.c',
+  'fl-sensor-reading.c',
 )
 
 protocol_uses = [case_dep]

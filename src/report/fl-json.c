@@ -100,6 +100,14 @@ fl_json_set_members (JsonObject *object, GVariantBuilder *members)
 }
 
 void
+fl_json_set_sensors (JsonObject *object, const FlSensorSummary *sensors)
+{
+  g_autoptr (GVariant) member = g_variant_ref_sink (fl_sensor_summary_to_member (sensors));
+
+  json_object_set_member (object, "sensors", json_gvariant_serialize (member));
+}
+
+void
 fl_json_set_run (JsonObject *object, const FlDeviceInfo *device, const FlConfig *config,
                  const FlTotals *totals)
 {
@@ -117,6 +125,7 @@ fl_json_set_run (JsonObject *object, const FlDeviceInfo *device, const FlConfig 
   json_object_set_int_member (object, "cells_wrong", (gint64) totals->cells_wrong);
   json_object_set_int_member (object, "cells_rounding", (gint64) totals->cells_rounding);
   json_object_set_double_member (object, "seconds", totals->seconds);
+  fl_json_set_sensors (object, &totals->sensors);
   json_object_set_string_member (object, "deliberate_mistake", totals->mistake);
   if (totals->first_bad_frame > 0)
     json_object_set_int_member (object, "first_bad_frame", (gint64) totals->first_bad_frame);

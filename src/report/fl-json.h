@@ -19,6 +19,9 @@ void fl_json_set_members (JsonObject *object, GVariantBuilder *members);
 /* Sets `status` and `message`. */
 void fl_json_set_outcome (JsonObject *object, FlStatus status, const char *message);
 
+/* Sets `sensors`, which is null for an empty summary. */
+void fl_json_set_sensors (JsonObject *object, const FlSensorSummary *sensors);
+
 /* @device and @config may be NULL, when the run failed before they were known. */
 void fl_json_set_run (JsonObject *object, const FlDeviceInfo *device, const FlConfig *config,
                       const FlTotals *totals);

@@ -12,6 +12,7 @@ struct _FlRun {
   FlDeviceInfo *device;
   FlRunOptions options;
   FlPool *pool;
+  FlSensorMonitor *sensors; /* Or NULL. */
   FlFrameSource *source;
   gboolean plant_built;
   FlTotals totals;
@@ -31,6 +32,7 @@ reset_totals (FlRun *self)
 
   self->totals = source->first_totals;
   self->totals.plant = source->plant;
+  self->totals.sensors = fl_sensor_monitor_get_summary (self->sensors);
   if (self->kernel_check != NULL)
     self->totals.kernel = self->kernel_check->summary;
   else if (source->check_task != NULL)
@@ -69,6 +71,8 @@ fl_run_new (FlDeviceInfo *device, const FlRunOptions *options, GCancellable *can
   self->options = *options;
   fl_run_options_hold (&self->options);
   self->pool = fl_pool_new ();
+  /* First, so that there is a reading by the time that the kernels are built. */
+  self->sensors = fl_sensor_monitor_new (device);
   choose_workers (self);
   wait.cache = self->options.worker_cache;
 
@@ -81,6 +85,7 @@ fl_run_new (FlDeviceInfo *device, const FlRunOptions *options, GCancellable *can
   self->source->pool = self->pool;
   self->source->plant = options->plant;
   self->source->cancellable = cancellable;
+  self->source->sensors = self->sensors;
   reset_totals (self);
   return g_steal_pointer (&self);
 }
@@ -98,6 +103,7 @@ fl_run_free (FlRun *self)
   if (self->workers != NULL && spares_workers)
     fl_worker_cache_hand_over (self->workers);
   g_clear_pointer (&self->workers, fl_worker_cache_unref);
+  g_clear_pointer (&self->sensors, fl_sensor_monitor_free);
   g_clear_pointer (&self->ever_wrong, g_bytes_unref);
   fl_run_options_release (&self->options);
   fl_pool_close (self->pool);
@@ -253,6 +259,8 @@ fl_run_advance (FlRun *self, FlPace pace, GError **error)
     return NULL;
   start_us = g_get_monotonic_time ();
   finished = self->source->advance (self->source, frame, pace, error);
+  frame->sensors = fl_sensor_monitor_get_reading (self->sensors);
+  self->totals.sensors = fl_sensor_monitor_get_summary (self->sensors);
   /* Wrong cells count even if the driver fails later in their frame. */
   count_frame (self, frame);
   if (finished && frame->cells_wrong > 0)
@@ -279,6 +287,7 @@ fl_run_get_totals (FlRun *self)
 void
 fl_run_clear_findings (FlRun *self)
 {
+  fl_sensor_monitor_reset (self->sensors);
   reset_totals (self);
   if (self->source->forget != NULL)
     self->source->forget (self->source);

@@ -7,6 +7,7 @@
 #include "fl-cl-query.h"
 #include "fl-cl-transfer.h"
 #include "fl-icd.h"
+#include "fl-sensor-request.h"
 
 static void
 list_devices (GVariant *body, FlPending *pending)
@@ -44,6 +45,7 @@ static const struct {
   [FL_REQUEST_DRIVERS] = { list_drivers, .needs_no_device = TRUE },
   [FL_REQUEST_LIST] = { list_devices, .needs_no_device = TRUE },
   [FL_REQUEST_OPEN] = { fl_cl_device_open, .needs_no_device = TRUE },
+  [FL_REQUEST_SENSORS] = { fl_sensor_request_serve, .needs_no_device = TRUE },
 
   [FL_REQUEST_BUILD] = { fl_cl_program_build },
   [FL_REQUEST_BUILD_IL] = { fl_cl_program_build_il },

@@ -13,5 +13,10 @@ worker_sources = describe_sources + files(
   'fl-cl-query.c',
   'fl-cl-transfer.c',
   'fl-cl.c',
+  'fl-sensor-files.c',
+  'fl-sensor-hwmon.c',
+  'fl-sensor-nvml.c',
+  'fl-sensor-request.c',
+  'fl-sensor-sysfs.c',
   'main.c',
 )
