@@ -32,12 +32,15 @@ fl_ssh_make_command (const char *destination)
   /* With a second command the shell stays, and tells a worker's crash from a lost connection. */
   g_autofree char *remote = g_strconcat (worker, " --remote; exit", NULL);
   /* A run starts many workers, so nobody can be asked for a password. A silent link is noticed
-   * before the driver would be thought to hang. */
+   * before the driver would be thought to hang. A control master that the user has is used, but
+   * this ssh must not become one: it is killed with its worker, and would take the user's own
+   * sessions along. */
   const char *words[] = { "ssh",
                           "-T",
                           "-x",
                           "-oBatchMode=yes",
                           "-oClearAllForwardings=yes",
+                          "-oControlMaster=no",
                           "-oRemoteCommand=none",
                           "-oConnectTimeout=10",
                           "-oServerAliveInterval=3",
