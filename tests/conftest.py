@@ -75,7 +75,9 @@ WITHOUT_RUSTICL = {
     "test_broken_drivers.py",
     "test_cards.py",
     "test_case_format_3.py",
+    "test_checkup.py",
     "test_checkup_and_bench.py",
+    "test_checkup_records.py",
     "test_data_files.py",
     "test_encodings.py",
     "test_lessons.py",
@@ -87,6 +89,7 @@ WITHOUT_RUSTICL = {
     "test_real_programs.py",
     "test_report_privacy.py",
     "test_scenarios.py",
+    "test_small_cards.py",
     "test_stored_types.py",
     "test_traces.py",
     "test_vram.py",
@@ -167,3 +170,9 @@ def fewer_drivers(request, monkeypatch, usual_vendors):
     elif node.path.name not in WITH_ALL_DRIVERS:
         monkeypatch.setenv("OCL_ICD_VENDORS", str(usual_vendors))
         monkeypatch.setenv("RUSTICL_ENABLE", "llvmpipe")
+
+
+@pytest.fixture(autouse=True)
+def own_state_folder(monkeypatch, tmp_path_factory):
+    """Check-ups keep their records there."""
+    monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path_factory.mktemp("state")))
