@@ -471,11 +471,12 @@ compare (struct buffer *b)
 int
 main (int argc, char **argv)
 {
+  /* Rusticl hides its devices unless it is asked for them before it starts. */
+  setenv ("RUSTICL_ENABLE", rusticl_drivers, 0);
+  /* IF RUSTICL_FP64 */
+  setenv ("RUSTICL_FEATURES", "fp64", 0);
+  /* END */
   device = find_device (argc > 1 ? argv[1] : reported_device);
-
-  /* Rusticl hides its CPU device unless it is asked before it starts. */
-  if (!device && !getenv ("RUSTICL_ENABLE") && !setenv ("RUSTICL_ENABLE", "llvmpipe", 1))
-    execv ("/proc/self/exe", argv);
   if (!device && (argc > 1 || !(device = find_device (reported_platform))))
     stop ("There is no such device. Name one as the argument.", 2);
   signal (SIGALRM, on_signal), signal (SIGSEGV, on_signal), signal (SIGABRT, on_signal);

@@ -2,6 +2,7 @@
 
 #include "fl-failure.h"
 #include "fl-icd.h"
+#include "fl-mesa.h"
 #include "fl-ssh.h"
 #include "fl-text.h"
 #include "fl-worker.h"
@@ -62,8 +63,9 @@ run_probe (gpointer data)
   Probe *probe = data;
 
   ask_driver (probe, probe->setting);
-  /* Rusticl hides its CPU device unless asked. Asking at once would hide its GPUs instead. */
-  if (probe->devices->len == 0 && g_strcmp0 (probe->platform, "rusticl") == 0 &&
+  /* The worker asks Rusticl for GPUs. Its CPU device is asked for apart, so that a worker which
+   * computes a reference never opens the card. */
+  if (probe->devices->len == 0 && g_strcmp0 (probe->platform, FL_RUSTICL_PLATFORM) == 0 &&
       (probe->remote != NULL || g_getenv ("RUSTICL_ENABLE") == NULL))
     ask_driver (probe, "RUSTICL_ENABLE=llvmpipe");
   return NULL;

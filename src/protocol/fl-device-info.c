@@ -1,5 +1,6 @@
 #include "fl-device-info.h"
 
+#include "fl-mesa.h"
 #include "fl-text.h"
 
 #include <glib/gi18n.h>
@@ -92,6 +93,15 @@ predates_1_2 (const FlDeviceInfo *self)
   return g_str_has_prefix (version, "OpenCL 1.0") || g_str_has_prefix (version, "OpenCL 1.1");
 }
 
+/* Mesa denies it of AMD's APUs, and gives the part of the host's memory that they may take as their
+ * own. Believing that would let the memory test push the desktop out. */
+static gboolean
+shares_host_memory (const FlDeviceInfo *self)
+{
+  return number_of (self, "unified-memory") || self->type == FL_DEVICE_CPU ||
+         self->type == FL_DEVICE_SIMULATOR || fl_mesa_is_apu (self->platform, self->name);
+}
+
 FlDeviceInfo *
 fl_device_info_new (GVariant *properties)
 {
@@ -116,8 +126,7 @@ fl_device_info_new (GVariant *properties)
   self->max_buffer_bytes = number_of (self, "max-buffer");
   self->local_memory_bytes = number_of (self, "local-memory");
   self->max_group_size = CLAMP (number_of (self, "max-group"), 1, G_MAXINT);
-  self->shares_host_memory = number_of (self, "unified-memory") || self->type == FL_DEVICE_CPU ||
-                             self->type == FL_DEVICE_SIMULATOR;
+  self->shares_host_memory = shares_host_memory (self);
   self->rounds_to_nearest = (float_config & FP_ROUND_TO_NEAREST) != 0;
   self->divides_exactly = (float_config & FP_CORRECTLY_ROUNDED_DIVIDE_SQRT) != 0;
   self->has_denormals = (float_config & FP_DENORM) != 0;
@@ -289,6 +298,8 @@ fl_device_info_list_details (const FlDeviceInfo *self)
     /* Older reports do not say, and neither do devices that lack the feature. */
     if (!is_known && i > 0)
       continue;
+    if (g_str_equal (details[i].key, "unified-memory"))
+      number = self->shares_host_memory;
     g_ptr_array_add (list, g_strdup (_ (details[i].label)));
     if (details[i].format == TEXT)
       g_ptr_array_add (list, g_strdup (fl_device_info_get_text (self, details[i].key)));
@@ -330,7 +341,7 @@ fl_device_info_get_driver_name (const FlDeviceInfo *self)
 {
   if (g_str_equal (self->platform, "Portable Computing Language"))
     return "PoCL";
-  return g_str_equal (self->platform, "rusticl") ? "Rusticl" : self->platform;
+  return g_str_equal (self->platform, FL_RUSTICL_PLATFORM) ? "Rusticl" : self->platform;
 }
 
 /* Oclgrind's checks stumble over optimised code. */

@@ -2,6 +2,7 @@ protocol_sources = files(
   'fl-device-info.c',
   'fl-device-name.c',
   'fl-icd.c',
+  'fl-mesa.c',
   'fl-protocol.c',
   'fl-sensor-reading.c',
 )

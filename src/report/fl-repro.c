@@ -1,6 +1,7 @@
 #include "fl-repro.h"
 
 #include "fl-c-literal.h"
+#include "fl-mesa.h"
 #include "fl-repro-tables.h"
 #include "fl-resource.h"
 #include "fl-text.h"
@@ -170,6 +171,9 @@ fl_repro_format (const FlTest *test, const FlReproOptions *options, GHashTable *
   GString *code;
 
   note_case_sections (&self);
+  /* Whether there is double precision decides the type of literals too. */
+  if (g_str_equal (options->device->platform, FL_RUSTICL_PLATFORM) && options->device->has_double)
+    use_section (&self, "RUSTICL_FP64");
   for (guint i = 0; i < test->work->launches->len; i++)
     append_launch (&self, fl_case_launch (test->work, i));
   parts = split_template (sections);
@@ -179,6 +183,8 @@ fl_repro_format (const FlTest *test, const FlReproOptions *options, GHashTable *
                        ";\n");
   fl_c_append_literal (code, "static const char reported_platform[] = ", options->device->platform,
                        ";\n");
+  fl_c_append_literal (
+      code, "static const char rusticl_drivers[] = ", FL_RUSTICL_GPU_DRIVERS ",llvmpipe", ";\n");
   g_string_append_printf (code, "static const int attempts = %u, timeout_seconds = %u;\n\n",
                           options->attempts, timeout_seconds);
   fl_repro_append_programs (code, test->work, files);
