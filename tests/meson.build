@@ -72,9 +72,9 @@ foreach name : ['host-mistakes', 'host-program', 'host-unusual']
   )
 endforeach
 
-foreach name : ['damage-layer', 'pose-layer']
+foreach name : ['damage-layer', 'pose-layer', 'small-card-layer', 'source-layer']
   shared_module(name, 'support' / name + '.c', 'support/layer.c',
-    dependencies: opencl_dep.partial_dependency(compile_args: true, includes: true),
+    dependencies: [gio_dep, opencl_dep.partial_dependency(compile_args: true, includes: true)],
     override_options: ['b_sanitize=none'],
   )
 endforeach

@@ -39,6 +39,10 @@ fl_build_check_needs (const FlDeviceInfo *device, const FlProgram *program, GErr
 {
   const char *name = fl_program_source (program, 0)->name;
 
+  if (device->predates_1_2 && fl_program_is_linked (program))
+    return fl_fail (error, FL_ERROR_UNSUPPORTED,
+                    _ ("“%s” cannot link a program from several sources, which takes OpenCL 1.2."),
+                    device->name);
   if (program->spirv == NULL)
     return TRUE;
   if (!is_whole_spirv (program->spirv))
@@ -98,12 +102,13 @@ prepare (const FlProgram *program, const FlDeviceInfo *device, const char *more_
 }
 
 /* Asked for argument info, NVIDIA's compiler writes PTX that it cannot read back if any kernel has
- * no parameters. Without that info, libclang describes the kernels. */
+ * no parameters. Without that info, which OpenCL 1.1 lacks too, libclang describes the kernels. */
 static gboolean
 build (FlWorker *worker, const FlDeviceInfo *device, const FlProgram *program, guint number,
        GError **error)
 {
-  g_autoptr (FlProgram) described = prepare (program, device, "-cl-kernel-arg-info");
+  const char *info_option = device->predates_1_2 ? "" : "-cl-kernel-arg-info";
+  g_autoptr (FlProgram) described = prepare (program, device, info_option);
   g_autoptr (FlProgram) plain = NULL;
   g_autoptr (GError) cause = NULL;
 

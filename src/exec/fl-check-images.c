@@ -79,6 +79,10 @@ fl_check_image_needs (const FlCase *work, const FlDeviceInfo *device, GError **e
       return fl_fail (error, FL_ERROR_UNSUPPORTED,
                       _ ("“%s” does not support images, and “%s” is one."), device->name,
                       image->name);
+    if (device->predates_1_2)
+      return fl_fail (error, FL_ERROR_UNSUPPORTED,
+                      _ ("Faultline needs OpenCL 1.2 for images, and “%s” has an older version."),
+                      device->name);
     if (!check_size (image, device, error) || !check_row_pitch (image, device, error))
       return FALSE;
     /* Otherwise the compiler would refuse the kernel, in words of its own. */

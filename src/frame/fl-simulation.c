@@ -119,6 +119,15 @@ fl_simulation_add_label (FlSimulation *self, FlPixel pixel, const char *text)
   self->labels[self->n_labels++] = (FlLabel){ pixel, text };
 }
 
+guint
+fl_simulation_fit_group (FlSimulation *self, const FlDeviceInfo *device, guint wanted)
+{
+  guint group_size = fl_device_info_fit_group (device, wanted);
+
+  self->largest_group = MAX (self->largest_group, group_size);
+  return group_size;
+}
+
 gboolean
 fl_simulation_check_room (const FlCase *work, const FlDeviceInfo *device, GError **error)
 {

@@ -17,7 +17,8 @@ typedef struct {
 struct _FlSimulation {
   FlConfig config;
   FlCase *work;
-  char *settings; /* For a caption: the size and parameters, or the name of the case. */
+  char *settings;      /* For a caption: the size and parameters, or the name of the case. */
+  guint largest_group; /* Of those that fl_simulation_fit_group() gave. */
   guint picture_width;
   guint picture_height;
   const char *mistake;      /* The id of a deliberate one in its kernel, or NULL. */
@@ -40,6 +41,10 @@ FlSimulation *fl_simulation_new_for_case (const FlConfig *config, FlCase *work);
 
 FlSimulation *fl_simulation_ref (FlSimulation *self);
 void fl_simulation_unref (FlSimulation *self);
+
+/* For prepare(): the largest power of two, up to @wanted, that can be the size of its work-groups.
+ * See fl_simulation_build(). */
+guint fl_simulation_fit_group (FlSimulation *self, const FlDeviceInfo *device, guint wanted);
 
 /* Whether the device and this computer have the memory for a case. */
 gboolean fl_simulation_check_room (const FlCase *work, const FlDeviceInfo *device, GError **error);

@@ -11,6 +11,7 @@ frame_sources = files(
   'fl-kernels.c',
   'fl-plant.c',
   'fl-run-options.c',
+  'fl-simulation-build.c',
   'fl-simulation.c',
   'fl-totals.c',
   'fl-workload.c',

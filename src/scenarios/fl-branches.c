@@ -102,7 +102,7 @@ prepare (FlSimulation *simulation, const FlDeviceInfo *device, GError **error)
   Branches *self = (Branches *) simulation;
   const FlConfig *config = &simulation->config;
 
-  self->group_size = fl_device_info_fit_group (device, 64);
+  self->group_size = fl_simulation_fit_group (simulation, device, 64);
   self->n_bands = config->values[FORM] == 0 ? N_FORMS : 1;
   if (config->values[TURNS] > 0)
     fl_case_add_option (simulation->work, "-DTURN_BIT=%s", turns[config->values[TURNS]].id);

@@ -84,7 +84,7 @@ prepare (FlSimulation *simulation, const FlDeviceInfo *device, GError **error)
   self->lattice[1] = 2 * (config->height - ground_height);
   self->seed = fl_hash (config->seed);
   self->scale = MAX ((float) MIN (config->width, config->height) / REFERENCE_SIDE, MIN_SCALE);
-  self->group_size = fl_device_info_fit_group (device, 256);
+  self->group_size = fl_simulation_fit_group (simulation, device, 256);
   self->next_refill_frame = 1;
   add_buffers (self);
   return TRUE;

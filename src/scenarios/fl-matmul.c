@@ -86,7 +86,7 @@ prepare (FlSimulation *simulation, const FlDeviceInfo *device, GError **error)
   const FlConfig *config = &simulation->config;
   FlCase *work = simulation->work;
   guint budget = device->type == FL_DEVICE_GPU ? GPU_LAUNCH_WORK : CPU_LAUNCH_WORK;
-  guint tile = 1u << g_bit_nth_msf (fl_device_info_fit_group (device, 256), -1) / 2;
+  guint tile = 1u << g_bit_nth_msf (fl_simulation_fit_group (simulation, device, 256), -1) / 2;
 
   self->tile = tile;
   self->rows_per_launch = MAX (budget / config->width / config->width / tile, 1) * tile;

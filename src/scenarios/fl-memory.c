@@ -111,7 +111,7 @@ prepare (FlSimulation *simulation, const FlDeviceInfo *device, GError **error)
   self->count = config->width * config->height;
   self->items = config->values[ITEMS];
   self->bits = 8 * fl_element_size (element);
-  self->group_size = fl_device_info_fit_group (device, 64);
+  self->group_size = fl_simulation_fit_group (simulation, device, 64);
   if (self->bits == 64 && !device->has_long)
     return fl_fail (error, FL_ERROR_UNSUPPORTED, _ ("This device has no 64-bit integers."));
   if (!check_launch_is_short (self, error))

@@ -2,6 +2,7 @@
  * to the right, and the two points come closer towards the bottom. */
 #include "fl-great-circle.h"
 #include "fl-hash.h"
+#include "fl-mesa.h"
 #include "fl-palette.h"
 #include "fl-parallel.h"
 #include "fl-scenario-workload.h"
@@ -173,6 +174,15 @@ choose_options (Precision *self)
   }
 }
 
+static const char *
+explain_missing_double (const FlDeviceInfo *device)
+{
+  if (g_str_equal (device->platform, FL_RUSTICL_PLATFORM))
+    return _ ("This device has no double precision. Recent versions of Rusticl offer it if "
+              "Faultline is started with RUSTICL_FEATURES=fp64.");
+  return _ ("This device has no double precision.");
+}
+
 static gboolean
 prepare (FlSimulation *simulation, const FlDeviceInfo *device, GError **error)
 {
@@ -181,12 +191,12 @@ prepare (FlSimulation *simulation, const FlDeviceInfo *device, GError **error)
   FlBuffer *factors;
 
   if (config->values[TYPE] == DOUBLE && !device->has_double)
-    return fl_fail (error, FL_ERROR_UNSUPPORTED, _ ("This device has no double precision."));
+    return fl_fail (error, FL_ERROR_UNSUPPORTED, "%s", explain_missing_double (device));
   self->element =
       config->values[TYPE] != SINGLE && device->has_double ? FL_ELEMENT_DOUBLE : FL_ELEMENT_FLOAT;
   self->decades = self->element == FL_ELEMENT_DOUBLE ? 12 : 5;
   self->count = (gsize) config->width * config->height;
-  self->group_size = fl_device_info_fit_group (device, 128);
+  self->group_size = fl_simulation_fit_group (simulation, device, 128);
   choose_options (self);
   fl_simulation_add_label (simulation, (FlPixel){ 0, 0 }, N_ ("Points far apart"));
   fl_simulation_add_label (simulation, (FlPixel){ 0, config->height },

@@ -6,6 +6,19 @@
 #define MIN_PINNED_BYTES 4096
 
 static GHashTable *blocks; /* By offset. They stay mapped until the worker ends. */
+static gboolean is_protected;
+
+void
+fl_shared_blocks_protect (void)
+{
+  is_protected = TRUE;
+}
+
+static int
+get_protection (gboolean writable)
+{
+  return writable ? PROT_READ | PROT_WRITE : PROT_READ;
+}
 
 FlSharedBlock *
 fl_shared_block_get (guint64 offset, gsize size_bytes, FlOutcome *outcome)
@@ -26,7 +39,8 @@ fl_shared_block_get (guint64 offset, gsize size_bytes, FlOutcome *outcome)
     return NULL;
   }
   fl_cl_enter ("mmap");
-  memory = mmap (NULL, size_bytes, PROT_READ, MAP_SHARED, FL_POOL_FD, (off_t) offset);
+  memory = mmap (NULL, size_bytes, get_protection (!is_protected), MAP_SHARED, FL_POOL_FD,
+                 (off_t) offset);
   if (memory == MAP_FAILED) {
     fl_cl_check (outcome, CL_OUT_OF_HOST_MEMORY);
     return NULL;
@@ -41,8 +55,10 @@ fl_shared_block_get (guint64 offset, gsize size_bytes, FlOutcome *outcome)
 gboolean
 fl_shared_block_set_writable (FlSharedBlock *self, gboolean writable, FlOutcome *outcome)
 {
+  if (!is_protected)
+    return TRUE;
   fl_cl_enter ("mprotect");
-  return mprotect (self->memory, self->size_bytes, PROT_READ | (writable ? PROT_WRITE : 0)) == 0 ||
+  return mprotect (self->memory, self->size_bytes, get_protection (writable)) == 0 ||
          fl_cl_check (outcome, CL_OUT_OF_HOST_MEMORY);
 }
 
@@ -51,6 +67,8 @@ fl_shared_block_pin (FlSharedBlock *self, cl_context context)
 {
   FlOutcome ignored = { 0 };
 
+  g_return_if_fail (!is_protected);
+
   if (self->pin_tried || self->size_bytes < MIN_PINNED_BYTES)
     return;
   self->pin_tried = TRUE;
@@ -58,8 +76,6 @@ fl_shared_block_pin (FlSharedBlock *self, cl_context context)
   /* OpenCL has no call for pinning. NVIDIA's driver pins the memory behind a host-pointer buffer
    * for as long as it exists, so this one is made and never used or released. Where that fails or
    * has no such effect, transfers are only slower. */
-  if (fl_shared_block_set_writable (self, TRUE, &ignored))
-    FL_CL_CREATE (&ignored, clCreateBuffer, context, CL_MEM_READ_WRITE | CL_MEM_USE_HOST_PTR,
-                  self->size_bytes, self->memory);
-  fl_shared_block_set_writable (self, FALSE, &ignored);
+  FL_CL_CREATE (&ignored, clCreateBuffer, context, CL_MEM_READ_WRITE | CL_MEM_USE_HOST_PTR,
+                self->size_bytes, self->memory);
 }

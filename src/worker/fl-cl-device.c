@@ -19,8 +19,11 @@ fl_cl_device_open (GVariant *body, FlPending *pending)
   if (self->id == NULL)
     return;
   info = fl_device_info_new (fl_cl_describe_device (self->id));
-  self->discrete = !info->shares_host_memory;
+  self->discrete = !info->shares_host_memory && !info->predates_1_2;
+  self->predates_1_2 = info->predates_1_2;
   self->simulated = info->type == FL_DEVICE_SIMULATOR;
+  if (info->type == FL_DEVICE_CPU || self->simulated)
+    fl_shared_blocks_protect ();
 
   self->context = FL_CL_CREATE (outcome, clCreateContext, NULL, 1, &self->id, NULL, NULL);
   if (outcome->status != CL_SUCCESS)

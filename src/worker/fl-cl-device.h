@@ -10,8 +10,10 @@ typedef struct {
   cl_command_queue read_queue; /* NULL until the device is open. */
 
   /* With memory of its own, a device can send one buffer to the host while it computes the next.
-   * Others gain nothing by it, and get one request at a time. */
+   * Others gain nothing by it, and get one request at a time. So does OpenCL 1.1, which lacks the
+   * barrier that orders the two queues. */
   gboolean discrete;
+  gboolean predates_1_2;
   gboolean simulated;
 } FlClDevice;
 

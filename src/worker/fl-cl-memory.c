@@ -3,6 +3,7 @@
 #include "fl-cl-device.h"
 
 #define MAX_IMAGE_FORMATS 1024
+#define FILL_SEED_BYTES 65536
 
 static GHashTable *samplers; /* GBytes of an FlSampler → cl_sampler */
 
@@ -205,6 +206,28 @@ fl_cl_memory_release_all (GVariant *body, FlPending *pending)
   fl_pending_settle_all ();
   g_hash_table_remove_all (get_objects ());
   g_clear_pointer (&samplers, g_hash_table_unref);
+}
+
+void
+fl_cl_memory_fill_by_copying (const FlClMemory *self, const guint8 *pattern, gsize pattern_size,
+                              FlPending *pending)
+{
+  gsize filled = MIN (self->size_bytes, MAX (FILL_SEED_BYTES / pattern_size, 1) * pattern_size);
+  g_autofree guint8 *seed = g_malloc (filled);
+  FlOutcome *outcome = &pending->outcome;
+
+  for (gsize i = 0; i < filled; i++)
+    seed[i] = pattern[i % pattern_size];
+  if (!FL_CL (outcome, clEnqueueWriteBuffer, fl_cl_device.queue, self->buffer, CL_TRUE, 0, filled,
+              seed, 0, NULL, NULL))
+    return;
+  for (; filled < self->size_bytes; filled *= 2) {
+    gsize left = self->size_bytes - filled;
+
+    if (!FL_CL (outcome, clEnqueueCopyBuffer, fl_cl_device.queue, self->buffer, self->buffer, 0,
+                filled, MIN (filled, left), 0, NULL, left <= filled ? &pending->event : NULL))
+      return;
+  }
 }
 
 cl_mem

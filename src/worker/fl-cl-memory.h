@@ -36,6 +36,10 @@ FlClMemory *fl_cl_memory_find (guint number, FlOutcome *outcome);
 /* Also makes later work wait for any read of it, since reads have a queue of their own. */
 FlClMemory *fl_cl_memory_find_to_write (guint number, FlOutcome *outcome);
 
+/* Stands in for clEnqueueFillBuffer, which OpenCL 1.1 lacks. @self must have a buffer. */
+void fl_cl_memory_fill_by_copying (const FlClMemory *self, const guint8 *pattern,
+                                   gsize pattern_size, FlPending *pending);
+
 /* A sub-buffer. */
 cl_mem fl_cl_memory_find_part (FlClMemory *self, cl_buffer_region region, FlOutcome *outcome);
 

@@ -232,7 +232,8 @@ fl_cl_program_describe (GVariant *body, FlPending *pending)
   g_variant_get (body, "(u)", &number);
   self = find_built (number, &pending->outcome);
   if (self != NULL)
-    fl_cl_describe_kernels (self->executable, fl_cl_device.id, &pending->outcome);
+    fl_cl_describe_kernels (self->executable, fl_cl_device.id, fl_cl_device.predates_1_2,
+                            &pending->outcome);
 }
 
 void

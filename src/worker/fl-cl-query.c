@@ -1,6 +1,7 @@
 #include "fl-cl-query.h"
 
 #include "fl-cl-describe.h"
+#include "fl-mesa.h"
 #include "fl-text.h"
 
 #define MAX_PLATFORMS 64
@@ -21,6 +22,8 @@ get_platforms (cl_platform_id platforms[MAX_PLATFORMS], FlOutcome *outcome)
 {
   cl_uint count = 0;
 
+  /* This is the first call of any driver. A value that the user or the front end has set stays. */
+  g_setenv ("RUSTICL_ENABLE", FL_RUSTICL_GPU_DRIVERS, FALSE);
   if (!FL_CL (outcome, clGetPlatformIDs, MAX_PLATFORMS, platforms, &count))
     return 0;
   return MIN (count, MAX_PLATFORMS);
@@ -101,7 +104,7 @@ describe_argument (cl_kernel kernel, cl_uint index)
 }
 
 static GVariant *
-describe_kernel (cl_kernel kernel, const char *name, cl_device_id device)
+describe_kernel (cl_kernel kernel, const char *name, cl_device_id device, gboolean predates_1_2)
 {
   size_t required[3] = { 0 }, largest = 0;
   GVariantBuilder arguments;
@@ -117,27 +120,66 @@ describe_kernel (cl_kernel kernel, const char *name, cl_device_id device)
   clGetKernelWorkGroupInfo (kernel, device, CL_KERNEL_LOCAL_MEM_SIZE, sizeof local_bytes,
                             &local_bytes, NULL);
   g_variant_builder_init (&arguments, G_VARIANT_TYPE ("a(ssuut)"));
-  for (cl_uint i = 0; i < count; i++)
-    g_variant_builder_add_value (&arguments, describe_argument (kernel, i));
+  for (cl_uint i = 0; i < count; i++) {
+    if (predates_1_2)
+      g_variant_builder_add (&arguments, "(ssuut)", "", "", 0, 0, (guint64) 0);
+    else
+      g_variant_builder_add_value (&arguments, describe_argument (kernel, i));
+  }
   return g_variant_new ("(@s(ttt)tta(ssuut))", g_variant_new_take_string (fl_text_to_line (name)),
                         (guint64) required[0], (guint64) required[1], (guint64) required[2],
                         (guint64) largest, (guint64) local_bytes, &arguments);
 }
 
-void
-fl_cl_describe_kernels (cl_program program, cl_device_id device, FlOutcome *outcome)
+static GStrv
+query_kernel_names (cl_program program, FlOutcome *outcome)
 {
   g_autofree char *text = NULL;
-  g_auto (GStrv) names = NULL;
   size_t size_bytes = 0;
-  GVariantBuilder list;
 
   if (!FL_CL (outcome, clGetProgramInfo, program, CL_PROGRAM_KERNEL_NAMES, 0, NULL, &size_bytes))
-    return;
+    return NULL;
   text = g_malloc0 (size_bytes + 1);
   clGetProgramInfo (program, CL_PROGRAM_KERNEL_NAMES, size_bytes, text, NULL);
-  names = g_strsplit (text, ";", -1);
+  return g_strsplit (text, ";", -1);
+}
 
+/* OpenCL 1.1 tells the names only through the kernels. */
+static GStrv
+collect_kernel_names (cl_program program, FlOutcome *outcome)
+{
+  g_autofree cl_kernel *kernels = NULL;
+  cl_uint count = 0;
+  GStrv names;
+
+  if (!FL_CL (outcome, clCreateKernelsInProgram, program, 0, NULL, &count))
+    return NULL;
+  kernels = g_new0 (cl_kernel, count);
+  if (!FL_CL (outcome, clCreateKernelsInProgram, program, count, kernels, NULL))
+    return NULL;
+
+  names = g_new0 (char *, count + 1);
+  for (cl_uint i = 0; i < count; i++) {
+    size_t size_bytes = 0;
+
+    clGetKernelInfo (kernels[i], CL_KERNEL_FUNCTION_NAME, 0, NULL, &size_bytes);
+    names[i] = g_malloc0 (size_bytes + 1);
+    clGetKernelInfo (kernels[i], CL_KERNEL_FUNCTION_NAME, size_bytes, names[i], NULL);
+    clReleaseKernel (kernels[i]);
+  }
+  return names;
+}
+
+void
+fl_cl_describe_kernels (cl_program program, cl_device_id device, gboolean predates_1_2,
+                        FlOutcome *outcome)
+{
+  g_auto (GStrv) names = predates_1_2 ? collect_kernel_names (program, outcome)
+                                      : query_kernel_names (program, outcome);
+  GVariantBuilder list;
+
+  if (names == NULL)
+    return;
   g_variant_builder_init (&list, FL_KERNELS_TYPE);
   for (guint i = 0; names[i] != NULL; i++) {
     FlOutcome own = { 0 };
@@ -145,7 +187,7 @@ fl_cl_describe_kernels (cl_program program, cl_device_id device, FlOutcome *outc
 
     if (own.status != CL_SUCCESS)
       continue;
-    g_variant_builder_add_value (&list, describe_kernel (kernel, names[i], device));
+    g_variant_builder_add_value (&list, describe_kernel (kernel, names[i], device, predates_1_2));
     clReleaseKernel (kernel);
   }
   outcome->answer = g_variant_builder_end (&list);

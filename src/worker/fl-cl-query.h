@@ -12,5 +12,6 @@ cl_device_id fl_cl_find_device (guint platform_index, guint device_index, const 
 /* The a{sv} that fl_device_info_new() takes; floating. */
 GVariant *fl_cl_describe_device (cl_device_id device);
 
-/* Answers with FL_KERNELS_TYPE. */
-void fl_cl_describe_kernels (cl_program program, cl_device_id device, FlOutcome *outcome);
+/* Answers with FL_KERNELS_TYPE. Before OpenCL 1.2, the arguments have no names or types. */
+void fl_cl_describe_kernels (cl_program program, cl_device_id device, gboolean predates_1_2,
+                             FlOutcome *outcome);

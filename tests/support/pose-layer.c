@@ -5,6 +5,7 @@
  *   POSE_PCI_QUERY   the extension that tells the address (cl_khr_pci_bus_info); or NVIDIA's or
  * AMD's POSE_VENDOR_ID   such as 0x1002 POSE_NAME, POSE_PLATFORM, POSE_MEMORY   its name, its
  * platform's name, and its bytes of memory
+ *   POSE_DRIVER      as with Rusticl, there is no device unless RUSTICL_ENABLE has this name
  */
 #include "layer.h"
 
@@ -128,9 +129,21 @@ get_platform_info (cl_platform_id platform, cl_platform_info name, size_t room_b
   return next->clGetPlatformInfo (platform, name, room_bytes, value, size_bytes);
 }
 
+static cl_int
+get_devices (cl_platform_id platform, cl_device_type type, cl_uint room, cl_device_id *devices,
+             cl_uint *count)
+{
+  bool is_enabled = strstr (get_text ("RUSTICL_ENABLE", ""), get_text ("POSE_DRIVER", "")) != NULL;
+
+  if (is_chosen (platform) && !is_enabled)
+    return CL_DEVICE_NOT_FOUND;
+  return next->clGetDeviceIDs (platform, type, room, devices, count);
+}
+
 void
 layer_install (struct _cl_icd_dispatch *own)
 {
+  own->clGetDeviceIDs = get_devices;
   own->clGetDeviceInfo = get_device_info;
   own->clGetPlatformInfo = get_platform_info;
 }
