@@ -1,6 +1,6 @@
 /* A workload is something that can be run and checked frame by frame: a scenario, the memory test,
- * or a user's case. Code outside a workload reads its properties and calls its functions, and never
- * asks which one it is.
+ * the burn, or a user's case. Code outside a workload reads its properties and calls its functions,
+ * and never asks which one it is.
  *
  * Workloads are static, so any thread may read them. Their texts are untranslated. */
 #pragma once
@@ -82,6 +82,10 @@ typedef struct {
   /* Optional: what a recording needs besides the settings and the checked values. */
   void (*record) (const FlFrame *frame, GVariantBuilder *members);
 
+  /* Optional: completes a simulation for a recording, before its checks are read. @members may hold
+   * anything. */
+  gboolean (*restore) (FlSimulation *simulation, GVariant *members);
+
   /* Completes a frame whose checks were read from a recording, and returns whether it can be
    * painted. @members may hold anything. @test is the recording's frozen case. */
   gboolean (*reopen) (FlFrame *frame, GVariant *members, FlTest *test);
@@ -117,6 +121,7 @@ struct _FlWorkload {
   gboolean freezes_whole;     /* A frozen frame repeats all the work of that frame. */
   gboolean times_stages;      /* Its source fills in FlFrameSource.stage_seconds. */
   gboolean tests_memory;      /* A clean run shows that the device's memory is sound. */
+  gboolean tests_units;       /* Its errors are traced to the device's compute units. */
   gboolean is_unpaced;        /* It never waits for the screen. */
 
   /* It takes the device from other programs, so it starts only after the warning was shown. The
@@ -142,6 +147,15 @@ struct _FlWorkload {
 
   /* Without it, the picture is of the first shown buffer. */
   void (*paint) (const FlSimulation *self, const FlShown *shown, guint32 *pixels);
+
+  /* Optional, if a pixel depends on its own cell alone: paints @count pixels of a row, @step apart,
+   * so that a large picture costs only what the screen shows of it. */
+  void (*paint_row) (const FlSimulation *self, const FlShown *shown, FlPixel first, guint step,
+                     guint count, guint32 *pixels);
+
+  /* Optional: the number that is written on a tile. Returns FALSE if it has none. */
+  gboolean (*number_tile) (const FlSimulation *self, const FlShown *shown, FlPixel tile,
+                           guint *number);
 
   /* Where a cell belongs in the picture. Without it, or where it returns FALSE, the buffer is
    * stretched over the picture. */
