@@ -5,6 +5,7 @@ workloads = [
   ['heat', 'scenarios'],
   ['memory', 'scenarios'],
   ['vram', 'card'],
+  ['burn', 'card'],
   ['branches', 'scenarios'],
   ['matmul', 'scenarios'],
   ['precision', 'scenarios'],

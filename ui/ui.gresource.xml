@@ -58,6 +58,7 @@
   </gresource>
   <gresource prefix="/org/faultline/Faultline/icons/scalable/actions">
     <file alias="fl-branches-symbolic.svg">icons/fl-branches-symbolic.svg</file>
+    <file alias="fl-burn-symbolic.svg">icons/fl-burn-symbolic.svg</file>
     <file alias="fl-case-symbolic.svg">icons/fl-case-symbolic.svg</file>
     <file alias="fl-cpu-symbolic.svg">icons/fl-cpu-symbolic.svg</file>
     <file alias="fl-explosion-symbolic.svg">icons/fl-explosion-symbolic.svg</file>

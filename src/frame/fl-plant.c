@@ -7,6 +7,10 @@
 
 #include <glib/gi18n.h>
 
+/* The kernel is built later than the workload's, so its own limit is not known. No device's is as
+ * low as this. */
+#define MAX_GROUP_SIZE 8
+
 const FlChoice fl_plant_choices[] = {
   [FL_PLANT_NONE] = { "none", N_ ("None") },
   [FL_PLANT_STRIPE] = { "stripe", N_ ("Stripe") },
@@ -193,7 +197,8 @@ fl_damage_plan (const FlDamage *self, const FlBuffer *buffer, guint buffer_numbe
   memcpy (region, self->region, sizeof region);
   region[0] = region[0] * scale + component.offset_bytes;
 
-  fl_launch_reset (launch, "planted_fault", (guint64) region[2] * region[3], group_size);
+  fl_launch_reset (launch, "planted_fault", (guint64) region[2] * region[3],
+                   MIN (group_size, MAX_GROUP_SIZE));
   launch->program = FL_PROGRAM_PLANTED;
   launch->planted = TRUE;
   fl_launch_add_output (launch, buffer_number);

@@ -307,6 +307,8 @@ read_frame (JsonObject *recording, FlSimulation *simulation, FlDeviceInfo *devic
   frame->number = MAX (fl_json_get_number (recording, "frame"), 1);
   frame->shown_step = fl_json_get_number (recording, "step");
   frame->work = fl_case_ref (test->work);
+  if (workload->funcs->restore != NULL && !workload->funcs->restore (simulation, members))
+    return NULL;
   if (!read_checks (frame, recording, draft, partly) ||
       !workload->funcs->reopen (frame, members, test)) {
     g_debug ("The recording does not fit the workload “%s”", workload->id);
