@@ -11,7 +11,7 @@ run_packages=(
   libgtk-4-dev libadwaita-1-dev libjson-glib-dev libgtksourceview-5-dev libarchive-dev libpng-dev
   libjpeg-dev libgdk-pixbuf-2.0-dev libuchardet-dev zlib1g-dev libclang-dev
   libzstd-dev libxxhash-dev libiberty-dev
-  ocl-icd-opencl-dev pocl-opencl-icd oclgrind
+  ocl-icd-opencl-dev pocl-opencl-icd oclgrind pci.ids
   adwaita-icon-theme librsvg2-common fonts-cantarell shared-mime-info
 )
 

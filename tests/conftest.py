@@ -112,6 +112,8 @@ VENDORS = Path("/etc/OpenCL/vendors")
 def pytest_configure(config):
     # Drivers keep their compiled kernels with the build, not in the user's home.
     os.environ["XDG_CACHE_HOME"] = str(ROOT / "build" / "cache")
+    # The machine's own cards would add notices and sensors.
+    os.environ["FAULTLINE_SYSFS"] = "/nonexistent"
     for name in ("OCL_ICD_VENDORS", "OCL_ICD_FILENAMES", "RUSTICL_ENABLE", "FAULTLINE_WORKER",
                  "FAULTLINE_CLC"):
         os.environ.pop(name, None)

@@ -2,6 +2,7 @@
 <gresources>
   <gresource prefix="/org/faultline/Faultline">
     <file alias="gtk/help-overlay.ui">fl-shortcuts.ui</file>
+    <file>style-cards.css</file>
     <file>style-dark.css</file>
     <file>style-data.css</file>
     <file>style-findings.css</file>
@@ -12,6 +13,7 @@
   </gresource>
   <gresource prefix="/org/faultline/Faultline/ui">
     <file>fl-canvas.ui</file>
+    <file>fl-card-banner.ui</file>
     <file>fl-case-form.ui</file>
     <file>fl-cell-panel.ui</file>
     <file>fl-checkup-window.ui</file>

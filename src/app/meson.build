@@ -129,6 +129,8 @@ app_sources = files(
   'widgets/fl-action-scope.c',
   'widgets/fl-chart.c',
   'widgets/fl-choose.c',
+  'widgets/fl-card-advice.c',
+  'widgets/fl-card-banner.c',
   'widgets/fl-device-chooser.c',
   'widgets/fl-find-bar.c',
   'widgets/fl-line-notes.c',

@@ -1,5 +1,6 @@
 #include "fl-command.h"
 
+#include "fl-device-name.h"
 #include "fl-ssh.h"
 #include "fl-text.h"
 
@@ -74,7 +75,53 @@ fl_command_choose_device (FlCommand *self, GError **error)
     g_propagate_error (error, g_error_copy (list->remote_error));
     return NULL;
   }
-  return fl_device_list_choose (list, self->device_query, error);
+  self->device = fl_device_list_choose (list, self->device_query, error);
+  return self->device;
+}
+
+void
+fl_command_set_missing_cards (FlCommand *self, GPtrArray *cards)
+{
+  JsonArray *array = json_array_new ();
+
+  for (guint i = 0; i < cards->len; i++) {
+    const FlMissingCard *card = g_ptr_array_index (cards, i);
+    JsonObject *object = json_object_new ();
+
+    json_object_set_string_member (object, "name", card->name);
+    json_object_set_string_member (object, "pci_address", card->pci_address);
+    json_object_set_boolean_member (object, "remote", card->remote != NULL);
+    json_object_set_string_member (object, "advice", card->advice);
+    json_array_add_object_element (array, object);
+  }
+  json_object_set_array_member (self->result, "missing_cards", array);
+}
+
+void
+fl_command_warn_of_untested_cards (FlCommand *self, int exit_status)
+{
+  g_autoptr (GPtrArray) cards = NULL;
+  g_autofree char *tested = NULL;
+  g_autofree char *limit = NULL;
+
+  if (self->device == NULL || (exit_status != FL_EXIT_PASS && exit_status != FL_EXIT_FAULT))
+    return;
+  cards = fl_device_list_find_untested_cards (self->devices, self->device);
+  if (cards->len == 0)
+    return;
+
+  fl_command_set_missing_cards (self, cards);
+  tested = fl_device_get_short_name (self->device);
+  if (self->device->type == FL_DEVICE_GPU)
+    limit = g_strdup_printf (_ ("This result is only about the built-in graphics, “%s”."), tested);
+  else
+    limit = g_strdup_printf (_ ("This result is only about the processor, “%s”."), tested);
+  fl_command_print (self, "\n%s\n", limit);
+  for (guint i = 0; i < cards->len; i++) {
+    g_autofree char *description = fl_missing_card_describe (g_ptr_array_index (cards, i));
+
+    fl_command_print (self, "%s\n", description);
+  }
 }
 
 void

@@ -24,6 +24,7 @@ typedef struct {
   char *remote;
   double timeout_seconds;
   FlDeviceList *devices; /* Probed on first use. */
+  FlDeviceInfo *device;  /* Of those, the one that was chosen; or NULL. */
   GArray *more_entries;  /* GOptionEntry that are parsed too, or NULL. */
 } FlCommand;
 
@@ -46,6 +47,13 @@ FlDeviceInfo *fl_command_choose_device (FlCommand *self, GError **error);
 
 /* Prints for a person, unless JSON was asked for. */
 void fl_command_print (FlCommand *self, const char *format, ...) G_GNUC_PRINTF (2, 3);
+
+/* Adds FlMissingCards to the result as `missing_cards`. */
+void fl_command_set_missing_cards (FlCommand *self, GPtrArray *cards);
+
+/* After a command that gave a result: says so if its device might be taken for a card that has no
+ * driver. A command that says it in its own words sets @device to NULL. */
+void fl_command_warn_of_untested_cards (FlCommand *self, int exit_status);
 
 /* These record how the command ended, and return its exit status. */
 int fl_command_conclude (FlCommand *self, const FlTotals *totals, const GError *error);

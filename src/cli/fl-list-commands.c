@@ -16,6 +16,12 @@ print_devices (FlCommand *command, const FlDeviceList *list)
   }
   for (guint i = 0; i < list->problems->len; i++)
     fl_command_print (command, " -  %s\n", (char *) g_ptr_array_index (list->problems, i));
+  for (guint i = 0; i < list->missing_cards->len; i++) {
+    g_autofree char *description =
+        fl_missing_card_describe (g_ptr_array_index (list->missing_cards, i));
+
+    fl_command_print (command, " !  %s\n", description);
+  }
 }
 
 int
@@ -36,10 +42,13 @@ fl_devices_command (FlCommand *command)
     json_array_add_string_element (problems, g_ptr_array_index (list->problems, i));
   json_object_set_array_member (command->result, "devices", fl_json_from_devices (list));
   json_object_set_array_member (command->result, "problems", problems);
+  fl_command_set_missing_cards (command, list->missing_cards);
   device = fl_command_choose_device (command, &error);
   if (device == NULL)
     return fl_command_fail (command, error);
 
+  /* Nothing was tested. */
+  command->device = NULL;
   json_object_set_object_member (command->result, "device", fl_json_from_device (device));
   details = fl_device_info_to_text (device);
   if (command->device_query == NULL)

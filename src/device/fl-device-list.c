@@ -4,6 +4,7 @@
 #include "fl-icd.h"
 #include "fl-mesa.h"
 #include "fl-ssh.h"
+#include "fl-sysfs-cards.h"
 #include "fl-text.h"
 #include "fl-worker.h"
 
@@ -84,8 +85,8 @@ append_slug (GString *id, const char *name)
     g_string_truncate (id, id->len - 1);
 }
 
-static FlDeviceInfo *
-find_by_id (const FlDeviceList *self, const char *id)
+FlDeviceInfo *
+fl_device_list_find_by_id (const FlDeviceList *self, const char *id)
 {
   for (guint i = 0; i < self->devices->len; i++) {
     FlDeviceInfo *device = g_ptr_array_index (self->devices, i);
@@ -107,7 +108,7 @@ add_device (FlDeviceList *self, FlDeviceInfo *device)
   g_string_append_c (id, '/');
   append_slug (id, device->name);
   stem = id->len;
-  for (guint twin = 2; find_by_id (self, id->str) != NULL; twin++)
+  for (guint twin = 2; fl_device_list_find_by_id (self, id->str) != NULL; twin++)
     g_string_append_printf (g_string_truncate (id, stem), "/%u", twin);
   device->id = g_string_free (id, FALSE);
   g_ptr_array_add (self->devices, device);
@@ -236,17 +237,20 @@ fl_device_list_probe (const char *remote, double timeout_seconds, GCancellable *
 {
   g_auto (GStrv) libraries = fl_icd_list_libraries ();
   g_autofree char *oclgrind = fl_icd_find_oclgrind ();
+  g_autoptr (GVariant) cards = g_variant_ref_sink (fl_sysfs_list_cards ());
   FlDeviceList *self = g_atomic_rc_box_new0 (FlDeviceList);
   FlWaitOptions wait = { timeout_seconds, cancellable };
   Probe simulator;
 
   self->devices = g_ptr_array_new_with_free_func ((GDestroyNotify) fl_device_info_unref);
   self->problems = g_ptr_array_new_with_free_func (g_free);
+  self->missing_cards = g_ptr_array_new_with_free_func ((GDestroyNotify) fl_missing_card_free);
   if (oclgrind != NULL)
     start_probe (&simulator, NULL, oclgrind, SIMULATOR_LIMITS, &wait);
   probe_drivers (self, NULL, libraries, &wait);
   if (oclgrind != NULL)
     self->simulator = finish_simulator_probe (&simulator, &self->simulator_error);
+  fl_missing_cards_find (cards, self->devices, NULL, self->missing_cards);
   /* PoCL offers no device if it cannot make its cache. */
   if (self->problems->len > 0)
     fl_failure_check_disk (&self->disk_error);
@@ -268,6 +272,7 @@ list_clear (gpointer data)
 
   g_ptr_array_unref (self->devices);
   g_ptr_array_unref (self->problems);
+  g_ptr_array_unref (self->missing_cards);
   g_clear_error (&self->remote_error);
   g_clear_error (&self->simulator_error);
   g_clear_error (&self->disk_error);
@@ -278,133 +283,4 @@ void
 fl_device_list_unref (FlDeviceList *self)
 {
   g_atomic_rc_box_release_full (self, list_clear);
-}
-
-static gboolean
-is_better (const FlDeviceInfo *device, const FlDeviceInfo *than)
-{
-  /* Whoever names a machine means its devices. */
-  if (than != NULL && (device->remote == NULL) != (than->remote == NULL))
-    return device->remote != NULL;
-  if (than == NULL || device->type != than->type)
-    return than == NULL || device->type < than->type;
-  if (device->shares_host_memory != than->shares_host_memory)
-    return !device->shares_host_memory;
-  /* Drivers count compute units in different ways, so these only break a tie. */
-  if (device->memory_bytes != than->memory_bytes)
-    return device->memory_bytes > than->memory_bytes;
-  return device->compute_units > than->compute_units;
-}
-
-static int
-compare_devices (gconstpointer a, gconstpointer b)
-{
-  const FlDeviceInfo *first = *(FlDeviceInfo *const *) a, *second = *(FlDeviceInfo *const *) b;
-
-  return is_better (second, first) - is_better (first, second);
-}
-
-GPtrArray *
-fl_device_list_rank (const FlDeviceList *self, FlDeviceType type)
-{
-  GPtrArray *ranked = g_ptr_array_new ();
-
-  for (guint i = 0; i < self->devices->len; i++)
-    if (((FlDeviceInfo *) g_ptr_array_index (self->devices, i))->type == type &&
-        ((FlDeviceInfo *) g_ptr_array_index (self->devices, i))->remote == NULL)
-      g_ptr_array_add (ranked, g_ptr_array_index (self->devices, i));
-  g_ptr_array_sort (ranked, compare_devices);
-  return ranked;
-}
-
-static gboolean
-mentions (const char *text, const char *folded_query)
-{
-  g_autofree char *folded = g_utf8_casefold (text, -1);
-
-  return strstr (folded, folded_query) != NULL;
-}
-
-/* PoCL's platform is "Portable Computing Language"; only its version string says "PoCL". */
-static FlDeviceInfo *
-find_best (const FlDeviceList *self, const char *query, gboolean search_versions)
-{
-  g_autofree char *folded = g_utf8_casefold (query, -1);
-  FlDeviceInfo *best = NULL;
-
-  for (guint i = 0; i < self->devices->len; i++) {
-    FlDeviceInfo *device = g_ptr_array_index (self->devices, i);
-    gboolean matches = search_versions
-                           ? mentions (device->platform_version, folded) ||
-                                 g_str_equal (fl_device_type_id (device->type), folded)
-                           : mentions (device->name, folded) || mentions (device->platform, folded);
-
-    if (matches && is_better (device, best))
-      best = device;
-  }
-  return best;
-}
-
-static FlDeviceInfo *
-find_by_words (const FlDeviceList *self, const char *query)
-{
-  FlDeviceInfo *device = find_by_id (self, query);
-
-  if (device == NULL)
-    device = find_best (self, query, FALSE);
-  if (device == NULL && g_ascii_isalpha (*query))
-    device = find_best (self, query, TRUE);
-  return device;
-}
-
-FlDeviceInfo *
-fl_device_list_choose (const FlDeviceList *self, const char *query, GError **error)
-{
-  g_autofree char *wanted = fl_text_to_line (query != NULL ? query : "");
-  g_autoptr (GString) names = g_string_new (NULL);
-  FlDeviceInfo *device = NULL;
-  guint64 index;
-
-  if (self->devices->len == 0) {
-    g_autofree char *explanation = fl_device_list_explain_empty (self);
-
-    fl_fail (error, FL_ERROR_NO_DEVICE, _ ("There is no OpenCL device. %s"), explanation);
-    return NULL;
-  }
-
-  /* A small number is an index even when it is out of range: "3" must not pick an RTX 3080. */
-  if (g_ascii_string_to_unsigned (wanted, 10, 0, MAX (self->devices->len, 99), &index, NULL))
-    device = index < self->devices->len ? g_ptr_array_index (self->devices, index) : NULL;
-  else
-    device = find_by_words (self, wanted);
-  if (device != NULL)
-    return device;
-  if (self->disk_error != NULL) {
-    fl_fail (error, FL_ERROR_DISK_FULL,
-             _ ("No device matches “%s”, perhaps because its driver could not start. %s"), wanted,
-             self->disk_error->message);
-    return NULL;
-  }
-
-  for (guint i = 0; i < self->devices->len; i++)
-    g_string_append_printf (names, "%s%u “%s”", i > 0 ? ", " : "", i,
-                            ((FlDeviceInfo *) g_ptr_array_index (self->devices, i))->name);
-  fl_fail (error, FL_ERROR_INPUT, _ ("No device matches “%s”. The devices are: %s."), wanted,
-           names->str);
-  return NULL;
-}
-
-char *
-fl_device_list_explain_empty (const FlDeviceList *self)
-{
-  GString *text = g_string_new (NULL);
-
-  for (guint i = 0; i < self->problems->len; i++)
-    g_string_append_printf (text, "%s ", (char *) g_ptr_array_index (self->problems, i));
-  if (self->disk_error != NULL)
-    g_string_append_printf (text, "%s ", self->disk_error->message);
-  g_string_append (text, _ ("Install your card’s OpenCL driver (on Debian and Ubuntu: "
-                            "nvidia-opencl-icd, intel-opencl-icd, or mesa-opencl-icd for AMD), or "
-                            "pocl-opencl-icd to run on the processor."));
-  return g_string_free (text, FALSE);
 }

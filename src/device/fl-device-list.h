@@ -3,14 +3,16 @@
 
 #include "fl-device-info.h"
 #include "fl-error.h"
+#include "fl-missing-cards.h"
 
 typedef struct {
-  GPtrArray *devices;      /* FlDeviceInfo */
-  GPtrArray *problems;     /* A sentence for each driver that offered none. */
-  FlDeviceInfo *simulator; /* Oclgrind, registered as a driver or not; NULL if it is missing. */
-  GError *remote_error;    /* Why the other machine added no device, or NULL. */
-  GError *simulator_error; /* Why an Oclgrind that is installed did not start, or NULL. */
-  GError *disk_error;      /* Set if a local driver offered no device and the disk is full. */
+  GPtrArray *devices;       /* FlDeviceInfo */
+  GPtrArray *problems;      /* A sentence for each driver that offered none. */
+  FlDeviceInfo *simulator;  /* Oclgrind, registered as a driver or not; NULL if it is missing. */
+  GError *remote_error;     /* Why the other machine added no device, or NULL. */
+  GError *simulator_error;  /* Why an Oclgrind that is installed did not start, or NULL. */
+  GError *disk_error;       /* Set if a local driver offered no device and the disk is full. */
+  GPtrArray *missing_cards; /* FlMissingCard, of both machines. */
 } FlDeviceList;
 
 /* Asks each driver in a worker of its own, so that a broken one hides no other. Blocks for up to
@@ -20,6 +22,9 @@ FlDeviceList *fl_device_list_probe (const char *remote, double timeout_seconds,
 FlDeviceList *fl_device_list_ref (FlDeviceList *self);
 void fl_device_list_unref (FlDeviceList *self);
 
+/* In any letter case. The list owns the result, which may be NULL. */
+FlDeviceInfo *fl_device_list_find_by_id (const FlDeviceList *self, const char *id);
+
 /* This machine's of one type, the best first. The list owns them. */
 GPtrArray *fl_device_list_rank (const FlDeviceList *self, FlDeviceType type);
 
@@ -27,6 +32,12 @@ GPtrArray *fl_device_list_rank (const FlDeviceList *self, FlDeviceType type);
  * several that match, and for NULL, the best is taken: a GPU before a CPU, a large one before a
  * small one. The list owns the result. */
 FlDeviceInfo *fl_device_list_choose (const FlDeviceList *self, const char *query, GError **error);
+
+/* The FlMissingCards that someone might think were tested, when it was @device. There are none if
+ * that is a card of its own, and not the processor or its built-in graphics. The caller owns the
+ * array, and the list the cards. */
+GPtrArray *fl_device_list_find_untested_cards (const FlDeviceList *self,
+                                               const FlDeviceInfo *device);
 
 /* Why there is no device, and what to install. */
 char *fl_device_list_explain_empty (const FlDeviceList *self);

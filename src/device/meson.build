@@ -1,8 +1,11 @@
 device_sources = files(
+  'fl-device-choice.c',
   'fl-device-list.c',
   'fl-failure.c',
   'fl-link.c',
   'fl-load-meter.c',
+  'fl-missing-cards.c',
+  'fl-pci-names.c',
   'fl-pieces.c',
   'fl-program-table.c',
   'fl-request-queue.c',

@@ -5,6 +5,7 @@ protocol_sources = files(
   'fl-mesa.c',
   'fl-protocol.c',
   'fl-sensor-reading.c',
+  'fl-sysfs-cards.c',
 )
 
 protocol_uses = [case_dep]

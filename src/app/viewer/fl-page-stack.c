@@ -1,5 +1,6 @@
 #include "fl-page-stack.h"
 
+#include "fl-card-banner.h"
 #include "fl-inspector.h"
 #include "fl-properties.h"
 #include "fl-scenario-listing.h"
@@ -30,6 +31,7 @@ struct _FlPageStack {
   AdwStatusPage *notice_page;
   GtkButton *notice_button;
   GtkWidget *diagnose_button;
+  FlCardBanner *card_banner;
   FlStatusStrip *status_strip;
   FlViewer *viewer;
   FlInspector *inspector;
@@ -192,6 +194,7 @@ fl_page_stack_set_workspace (FlPageStack *self, FlWorkspace *workspace)
   fl_connect (workspace, "cell-chosen", on_cell_chosen, self);
   fl_connect (run, "summary-changed", show_printed_output, self->editor);
 
+  fl_card_banner_set_devices (self->card_banner, fl_workspace_get_devices (workspace));
   fl_status_strip_set_workspace (self->status_strip, workspace);
   fl_viewer_set_options (self->viewer, fl_workspace_get_display_options (workspace));
   fl_viewer_set_run (self->viewer, run);
@@ -266,6 +269,7 @@ fl_page_stack_class_init (FlPageStackClass *klass)
       object_class, PROP_SOURCE,
       g_param_spec_boolean ("source", NULL, NULL, FALSE, FL_PARAM_READWRITE));
 
+  g_type_ensure (FL_TYPE_CARD_BANNER);
   g_type_ensure (FL_TYPE_EDITOR);
   g_type_ensure (FL_TYPE_SCENARIO_LISTING);
   g_type_ensure (FL_TYPE_INSPECTOR);
@@ -279,6 +283,7 @@ fl_page_stack_class_init (FlPageStackClass *klass)
   gtk_widget_class_bind_template_child (widget_class, FlPageStack, notice_page);
   gtk_widget_class_bind_template_child (widget_class, FlPageStack, notice_button);
   gtk_widget_class_bind_template_child (widget_class, FlPageStack, diagnose_button);
+  gtk_widget_class_bind_template_child (widget_class, FlPageStack, card_banner);
   gtk_widget_class_bind_template_child (widget_class, FlPageStack, status_strip);
   gtk_widget_class_bind_template_child (widget_class, FlPageStack, viewer);
   gtk_widget_class_bind_template_child (widget_class, FlPageStack, inspector);

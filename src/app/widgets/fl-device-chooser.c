@@ -1,5 +1,6 @@
 #include "fl-device-chooser.h"
 
+#include "fl-card-advice.h"
 #include "fl-device-name.h"
 #include "fl-properties.h"
 #include "fl-widgets.h"
@@ -15,6 +16,7 @@ struct _FlDeviceChooser {
   GtkImage *icon;
   GtkLabel *name_label;
   GtkListBox *list;
+  GtkListBox *missing_list;
   GtkLabel *problems_label;
 };
 
@@ -52,6 +54,34 @@ make_row (gpointer item, gpointer unused)
   return GTK_WIDGET (row);
 }
 
+static GtkWidget *
+make_missing_row (const FlMissingCard *card)
+{
+  g_autofree char *title = g_markup_escape_text (card->name, -1);
+  g_autofree char *subtitle =
+      g_markup_printf_escaped ("%s%s%s", card->remote != NULL ? card->remote : "",
+                               card->remote != NULL ? " · " : "", _ ("No OpenCL driver"));
+  AdwActionRow *row = g_object_new (ADW_TYPE_ACTION_ROW, "title", title, "subtitle", subtitle,
+                                    "title-lines", 1, "activatable", TRUE, NULL);
+  GtkWidget *warning = gtk_image_new_from_icon_name ("dialog-warning-symbolic");
+
+  gtk_widget_add_css_class (warning, "warning");
+  adw_action_row_add_prefix (row, gtk_image_new_from_icon_name ("fl-gpu-symbolic"));
+  adw_action_row_add_suffix (row, warning);
+  return GTK_WIDGET (row);
+}
+
+static void
+show_missing_cards (FlDeviceChooser *self)
+{
+  GPtrArray *cards = fl_devices_get_list (self->devices)->missing_cards;
+
+  fl_list_box_empty (self->missing_list);
+  for (guint i = 0; i < cards->len; i++)
+    gtk_list_box_append (self->missing_list, make_missing_row (g_ptr_array_index (cards, i)));
+  gtk_widget_set_visible (GTK_WIDGET (self->missing_list), cards->len > 0);
+}
+
 static void
 show_selected (FlDeviceChooser *self)
 {
@@ -73,6 +103,7 @@ fl_device_chooser_set_devices (FlDeviceChooser *self, FlDevices *devices)
                           G_BINDING_SYNC_CREATE);
   fl_widget_show_while_text (self->problems_label, devices, "problems");
   fl_connect (devices, "notify::selected", show_selected, self);
+  fl_connect (devices, "found", show_missing_cards, self);
 }
 
 static void
@@ -86,6 +117,17 @@ on_row_activated (FlDeviceChooser *self, GtkListBoxRow *row)
 {
   close_popover (self);
   fl_devices_choose (self->devices, gtk_list_box_row_get_index (row));
+}
+
+static void
+on_missing_activated (FlDeviceChooser *self, GtkListBoxRow *row)
+{
+  GPtrArray *cards = fl_devices_get_list (self->devices)->missing_cards;
+  g_autoptr (GPtrArray) chosen = g_ptr_array_new ();
+
+  g_ptr_array_add (chosen, g_ptr_array_index (cards, gtk_list_box_row_get_index (row)));
+  close_popover (self);
+  fl_card_advice_present (GTK_WIDGET (self), chosen);
 }
 
 static void
@@ -111,8 +153,10 @@ fl_device_chooser_class_init (FlDeviceChooserClass *klass)
   gtk_widget_class_bind_template_child (widget_class, FlDeviceChooser, icon);
   gtk_widget_class_bind_template_child (widget_class, FlDeviceChooser, name_label);
   gtk_widget_class_bind_template_child (widget_class, FlDeviceChooser, list);
+  gtk_widget_class_bind_template_child (widget_class, FlDeviceChooser, missing_list);
   gtk_widget_class_bind_template_child (widget_class, FlDeviceChooser, problems_label);
   gtk_widget_class_bind_template_callback (widget_class, on_row_activated);
+  gtk_widget_class_bind_template_callback (widget_class, on_missing_activated);
   gtk_widget_class_bind_template_callback (widget_class, close_popover);
 }
 

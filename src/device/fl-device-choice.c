@@ -1,0 +1,171 @@
+/* Choosing from a list of devices, and saying why the wanted one is not there. */
+#include "fl-device-list.h"
+
+#include "fl-text.h"
+
+#include <glib/gi18n.h>
+
+static gboolean
+is_better (const FlDeviceInfo *device, const FlDeviceInfo *than)
+{
+  /* Whoever names a machine means its devices. */
+  if (than != NULL && (device->remote == NULL) != (than->remote == NULL))
+    return device->remote != NULL;
+  if (than == NULL || device->type != than->type)
+    return than == NULL || device->type < than->type;
+  if (device->shares_host_memory != than->shares_host_memory)
+    return !device->shares_host_memory;
+  /* Drivers count compute units in different ways, so these only break a tie. */
+  if (device->memory_bytes != than->memory_bytes)
+    return device->memory_bytes > than->memory_bytes;
+  return device->compute_units > than->compute_units;
+}
+
+static int
+compare_devices (gconstpointer a, gconstpointer b)
+{
+  const FlDeviceInfo *first = *(FlDeviceInfo *const *) a, *second = *(FlDeviceInfo *const *) b;
+
+  return is_better (second, first) - is_better (first, second);
+}
+
+GPtrArray *
+fl_device_list_rank (const FlDeviceList *self, FlDeviceType type)
+{
+  GPtrArray *ranked = g_ptr_array_new ();
+
+  for (guint i = 0; i < self->devices->len; i++)
+    if (((FlDeviceInfo *) g_ptr_array_index (self->devices, i))->type == type &&
+        ((FlDeviceInfo *) g_ptr_array_index (self->devices, i))->remote == NULL)
+      g_ptr_array_add (ranked, g_ptr_array_index (self->devices, i));
+  g_ptr_array_sort (ranked, compare_devices);
+  return ranked;
+}
+
+static gboolean
+mentions (const char *text, const char *folded_query)
+{
+  g_autofree char *folded = g_utf8_casefold (text, -1);
+
+  return strstr (folded, folded_query) != NULL;
+}
+
+/* PoCL's platform is "Portable Computing Language"; only its version string says "PoCL". */
+static FlDeviceInfo *
+find_best (const FlDeviceList *self, const char *query, gboolean search_versions)
+{
+  g_autofree char *folded = g_utf8_casefold (query, -1);
+  FlDeviceInfo *best = NULL;
+
+  for (guint i = 0; i < self->devices->len; i++) {
+    FlDeviceInfo *device = g_ptr_array_index (self->devices, i);
+    gboolean matches = search_versions
+                           ? mentions (device->platform_version, folded) ||
+                                 g_str_equal (fl_device_type_id (device->type), folded)
+                           : mentions (device->name, folded) || mentions (device->platform, folded);
+
+    if (matches && is_better (device, best))
+      best = device;
+  }
+  return best;
+}
+
+static FlDeviceInfo *
+find_by_words (const FlDeviceList *self, const char *query)
+{
+  FlDeviceInfo *device = fl_device_list_find_by_id (self, query);
+
+  if (device == NULL)
+    device = find_best (self, query, FALSE);
+  if (device == NULL && g_ascii_isalpha (*query))
+    device = find_best (self, query, TRUE);
+  return device;
+}
+
+static void
+append_missing_cards (const FlDeviceList *self, GString *text)
+{
+  for (guint i = 0; i < self->missing_cards->len; i++) {
+    g_autofree char *description =
+        fl_missing_card_describe (g_ptr_array_index (self->missing_cards, i));
+
+    g_string_append_printf (text, "%s ", description);
+  }
+}
+
+static void
+fail_to_match (const FlDeviceList *self, const char *wanted, GError **error)
+{
+  g_autoptr (GString) names = g_string_new (NULL);
+  g_autoptr (GString) message = g_string_new (NULL);
+
+  for (guint i = 0; i < self->devices->len; i++)
+    g_string_append_printf (names, "%s%u “%s”", i > 0 ? ", " : "", i,
+                            ((FlDeviceInfo *) g_ptr_array_index (self->devices, i))->name);
+  g_string_printf (message, _ ("No device matches “%s”. The devices are: %s."), wanted, names->str);
+  append_missing_cards (self, g_string_append_c (message, ' '));
+  fl_fail (error, FL_ERROR_INPUT, "%s", g_strchomp (message->str));
+}
+
+FlDeviceInfo *
+fl_device_list_choose (const FlDeviceList *self, const char *query, GError **error)
+{
+  g_autofree char *wanted = fl_text_to_line (query != NULL ? query : "");
+  FlDeviceInfo *device = NULL;
+  guint64 index;
+
+  if (self->devices->len == 0) {
+    g_autofree char *explanation = fl_device_list_explain_empty (self);
+
+    fl_fail (error, FL_ERROR_NO_DEVICE, _ ("There is no OpenCL device. %s"), explanation);
+    return NULL;
+  }
+
+  /* A small number is an index even when it is out of range: "3" must not pick an RTX 3080. */
+  if (g_ascii_string_to_unsigned (wanted, 10, 0, MAX (self->devices->len, 99), &index, NULL))
+    device = index < self->devices->len ? g_ptr_array_index (self->devices, index) : NULL;
+  else
+    device = find_by_words (self, wanted);
+  if (device != NULL)
+    return device;
+  if (self->disk_error != NULL) {
+    fl_fail (error, FL_ERROR_DISK_FULL,
+             _ ("No device matches “%s”, perhaps because its driver could not start. %s"), wanted,
+             self->disk_error->message);
+    return NULL;
+  }
+  fail_to_match (self, wanted, error);
+  return NULL;
+}
+
+GPtrArray *
+fl_device_list_find_untested_cards (const FlDeviceList *self, const FlDeviceInfo *device)
+{
+  GPtrArray *untested = g_ptr_array_new ();
+
+  for (guint i = 0; i < self->missing_cards->len && device->shares_host_memory; i++) {
+    FlMissingCard *card = g_ptr_array_index (self->missing_cards, i);
+
+    if (g_strcmp0 (card->remote, device->remote) == 0)
+      g_ptr_array_add (untested, card);
+  }
+  return untested;
+}
+
+char *
+fl_device_list_explain_empty (const FlDeviceList *self)
+{
+  GString *text = g_string_new (NULL);
+
+  for (guint i = 0; i < self->problems->len; i++)
+    g_string_append_printf (text, "%s ", (char *) g_ptr_array_index (self->problems, i));
+  if (self->disk_error != NULL)
+    g_string_append_printf (text, "%s ", self->disk_error->message);
+  append_missing_cards (self, text);
+  if (self->missing_cards->len == 0) {
+    g_string_append (text, _ ("Install your card’s OpenCL driver (on Debian and Ubuntu: "
+                              "nvidia-opencl-icd, intel-opencl-icd, or mesa-opencl-icd for AMD), "
+                              "or pocl-opencl-icd to run on the processor."));
+  }
+  return g_strchomp (g_string_free (text, FALSE));
+}
