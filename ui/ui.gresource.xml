@@ -12,6 +12,7 @@
     <file>style.css</file>
   </gresource>
   <gresource prefix="/org/faultline/Faultline/ui">
+    <file>fl-burn-panel.ui</file>
     <file>fl-canvas.ui</file>
     <file>fl-card-banner.ui</file>
     <file>fl-case-form.ui</file>

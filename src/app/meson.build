@@ -1,4 +1,5 @@
 app_sources = files(
+  'card/fl-burn-panel.c',
   'card/fl-checkup-action.c',
   'card/fl-checkup-job.c',
   'card/fl-checkup-window.c',

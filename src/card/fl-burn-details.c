@@ -183,7 +183,7 @@ add_members (const FlFrame *frame, GVariantBuilder *members)
     [FL_BURN_NO_ERROR] = NULL,         [FL_BURN_MISSING] = "missing",
     [FL_BURN_ALIKE] = "alike",         [FL_BURN_FEW] = "few",
     [FL_BURN_ONE_PLACE] = "one-place", [FL_BURN_ONE_UNIT] = "one-unit",
-    [FL_BURN_SCATTERED] = "scattered",
+    [FL_BURN_ONE_GROUP] = "one-group", [FL_BURN_SCATTERED] = "scattered",
   };
   const FlBurnReport *self = frame->details;
   g_autofree char *reading = read_report (frame);

@@ -99,7 +99,7 @@ fl_burn_report_get_spread (const FlBurnReport *self)
   const FlBurnTile *worst = fl_burn_report_find_worst_tile (self);
   guint bad_tiles = fl_burn_report_count_bad_tiles (self);
   gboolean is_in_one_place = self->errors_in_first_bad_place == self->errors;
-  gboolean is_on_one_unit = self->has_units && bad_tiles == 1;
+  gboolean is_on_one_tile = bad_tiles == 1;
 
   if (self->errors == 0)
     return FL_BURN_NO_ERROR;
@@ -109,8 +109,8 @@ fl_burn_report_get_spread (const FlBurnReport *self)
     return FL_BURN_ALIKE;
   if (is_in_one_place && is_beyond_chance (self->errors, 1.0 / self->n_places))
     return FL_BURN_ONE_PLACE;
-  if (is_on_one_unit &&
+  if (is_on_one_tile &&
       is_beyond_chance (worst->errors, (double) worst->results / (double) self->results))
-    return FL_BURN_ONE_UNIT;
-  return is_in_one_place || is_on_one_unit ? FL_BURN_FEW : FL_BURN_SCATTERED;
+    return self->has_units ? FL_BURN_ONE_UNIT : FL_BURN_ONE_GROUP;
+  return is_in_one_place || is_on_one_tile ? FL_BURN_FEW : FL_BURN_SCATTERED;
 }

@@ -48,6 +48,7 @@ typedef enum {
   FL_BURN_FEW,       /* Too few errors to tell. */
   FL_BURN_ONE_PLACE, /* In one part of the memory, whichever unit used it. */
   FL_BURN_ONE_UNIT,
+  FL_BURN_ONE_GROUP, /* Where the driver tells no units. */
   FL_BURN_SCATTERED,
 } FlBurnSpread;
 

@@ -131,6 +131,8 @@ explain_spread (const FlBurnReport *self)
     [FL_BURN_ONE_PLACE] = N_ ("All of them used the same part of the memory, so the memory is the "
                               "likely cause. The memory test can confirm that."),
     [FL_BURN_ONE_UNIT] = N_ ("That unit is likely to be faulty, or unstable at this clock."),
+    [FL_BURN_ONE_GROUP] = N_ ("The driver may give that work-group to the same faulty unit each "
+                              "time, or mishandle it."),
     [FL_BURN_SCATTERED] = N_ ("The same problem gets different answers. The usual causes are too "
                               "high a clock, too low a voltage, heat, a weak power supply and bad "
                               "memory."),

@@ -1,5 +1,6 @@
 #include "fl-experiment-table.h"
 
+#include "fl-burn-spread.h"
 #include "fl-compiler-checks.h"
 #include "fl-cure.h"
 #include "fl-device-health.h"
@@ -119,6 +120,11 @@ const FlExperiment fl_experiments[] = {
     .describe = fl_describe_termination },
 
   /* Is the device sound? Even a right result, or a stray write, may come from a bad card. */
+  { .id = "burn",
+    .title = N_ ("See how the burn’s errors are spread"),
+    .needs = { fl_has_burn_result, fl_hardware_is_in_question },
+    .run = fl_weigh_burn,
+    .describe = fl_describe_burn },
   { .id = "memory-test",
     .title = N_ ("Test the device’s memory"),
     .needs = { fl_hardware_is_in_question },

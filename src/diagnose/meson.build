@@ -1,4 +1,5 @@
 diagnose_sources = files(
+  'experiments/fl-burn-spread.c',
   'experiments/fl-compiler-checks.c',
   'experiments/fl-cure.c',
   'experiments/fl-device-health.c',

@@ -7,6 +7,7 @@
 #include "fl-guides.h"
 #include "fl-image-file.h"
 #include "fl-palette.h"
+#include "fl-tile-numbers.h"
 
 #include <glib/gi18n.h>
 
@@ -66,6 +67,7 @@ draw_guides (cairo_surface_t *image, int x, const FlFrame *frame, const FlPictur
   cairo_clip (cr);
   if (simulation->config.workload->tiled)
     fl_guides_draw_gaps (&guides);
+  fl_guides_draw_tile_numbers (&guides, frame);
   for (guint i = 0; i < simulation->n_labels; i++)
     fl_guides_draw_label (&guides, simulation->labels[i].pixel.x, simulation->labels[i].pixel.y,
                           _ (simulation->labels[i].text));

@@ -5,6 +5,7 @@
 #include "fl-guides.h"
 #include "fl-hatching.h"
 #include "fl-legend.h"
+#include "fl-tile-numbers.h"
 
 #include <glib/gi18n.h>
 
@@ -103,6 +104,7 @@ annotate_pane (const FlPainting *painting, FlView view, int left)
 
   if (simulation->config.workload->tiled)
     fl_guides_draw_gaps (&guides);
+  fl_guides_draw_tile_numbers (&guides, order->frame);
   if (numbers.check != NULL && order->guides.numbers)
     fl_guides_draw_numbers (&guides, get_numbers, &numbers);
   if (numbers.check != NULL && order->guides.groups)

@@ -1,6 +1,7 @@
 #include "fl-inspector.h"
 
 #include "fl-buffer-frame.h"
+#include "fl-burn-panel.h"
 #include "fl-cell-panel.h"
 #include "fl-display-panel.h"
 #include "fl-findings-panel.h"
@@ -54,6 +55,7 @@ struct _FlInspector {
   FlCellPanel *cell_panel;
   AdwBin *story_bin;
   FlMemtestPanel *memtest_panel;
+  FlBurnPanel *burn_panel;
   FlDisplayPanel *display_panel;
 };
 
@@ -212,6 +214,7 @@ fl_inspector_update (FlInspector *self, const FlPainting *painting)
   show_frame_panels (self, has_values);
   gtk_widget_set_visible (self->bar, has_values);
   fl_memtest_panel_update (self->memtest_panel, frame, &painting->selected_cell);
+  fl_burn_panel_update (self->burn_panel, frame, &painting->selected_cell);
   if (!has_values) {
     gtk_stack_set_visible_child (self->pages, GTK_WIDGET (self->result_page));
     return;
@@ -253,6 +256,7 @@ on_run_ended (FlInspector *self)
   fl_inspector_forget_frame (self);
   show_frame_panels (self, FALSE);
   gtk_widget_set_visible (GTK_WIDGET (self->memtest_panel), FALSE);
+  gtk_widget_set_visible (GTK_WIDGET (self->burn_panel), FALSE);
   if (gtk_stack_get_visible_child (self->pages) == self->cell_page)
     fl_inspector_scroll_to_top (self);
 }
@@ -355,6 +359,7 @@ fl_inspector_class_init (FlInspectorClass *klass)
   g_type_ensure (FL_TYPE_CELL_PANEL);
   g_type_ensure (FL_TYPE_DISPLAY_PANEL);
   g_type_ensure (FL_TYPE_MEMTEST_PANEL);
+  g_type_ensure (FL_TYPE_BURN_PANEL);
   gtk_widget_class_set_template_from_resource (widget_class, FL_UI_RESOURCE ("fl-inspector"));
   gtk_widget_class_bind_template_child (widget_class, FlInspector, column);
   gtk_widget_class_bind_template_child (widget_class, FlInspector, bar);
@@ -379,6 +384,7 @@ fl_inspector_class_init (FlInspectorClass *klass)
   gtk_widget_class_bind_template_child (widget_class, FlInspector, cell_box);
   gtk_widget_class_bind_template_child (widget_class, FlInspector, cell_panel);
   gtk_widget_class_bind_template_child (widget_class, FlInspector, memtest_panel);
+  gtk_widget_class_bind_template_child (widget_class, FlInspector, burn_panel);
   gtk_widget_class_bind_template_child (widget_class, FlInspector, story_bin);
   gtk_widget_class_bind_template_child (widget_class, FlInspector, display_panel);
   gtk_widget_class_bind_template_callback (widget_class, on_show_dissent);
