@@ -20,6 +20,7 @@ unit_tests = [
   'resources',
   'run-loop',
   'run',
+  'sensors',
   'verdict',
   'view',
 ]
@@ -88,3 +89,9 @@ if get_option('window')
     link_args: '-Wl,--wrap=g_task_run_in_thread',
   )
 endif
+
+# The tests give it the real library's name, in a folder of their own.
+shared_module('mock-nvml', 'support/mock-nvml.c',
+  c_args: '-Wno-missing-prototypes',
+  override_options: ['b_sanitize=none'],
+)

@@ -1,12 +1,19 @@
 #include "fl-memtest-report.h"
 
 #include "fl-pool.h"
+#include "fl-sensor-words.h"
 #include "fl-text.h"
 
 #include <glib/gi18n.h>
 
 #define PRINTED_ERRORS 5
 #define LISTED_ERRORS 16
+
+/* It holds for the errors from that frame on, up to the next such entry. */
+typedef struct {
+  guint32 frame;
+  FlSensorReading reading;
+} KeptReading;
 
 FlMemtestReport *
 fl_memtest_report_copy (const FlMemtestReport *self)
@@ -15,6 +22,8 @@ fl_memtest_report_copy (const FlMemtestReport *self)
     g_bytes_ref (self->tile_words);
     g_bytes_ref (self->records);
   }
+  if (self->readings != NULL)
+    g_bytes_ref (self->readings);
   return g_memdup2 (self, sizeof *self);
 }
 
@@ -23,6 +32,7 @@ fl_memtest_report_clear (FlMemtestReport *self)
 {
   g_clear_pointer (&self->tile_words, g_bytes_unref);
   g_clear_pointer (&self->records, g_bytes_unref);
+  g_clear_pointer (&self->readings, g_bytes_unref);
 }
 
 void
@@ -51,6 +61,40 @@ fl_memtest_report_get_errors (const FlMemtestReport *self, gsize tile, FlMemoryE
     if (records[i].frame != 0)
       errors[count++] = records[i];
   return count;
+}
+
+static FlSensorReading
+find_reading (const FlMemtestReport *self, guint32 frame)
+{
+  gsize size_bytes = 0;
+  const KeptReading *kept =
+      self->readings != NULL ? g_bytes_get_data (self->readings, &size_bytes) : NULL;
+
+  for (gsize i = size_bytes / sizeof *kept; i > 0; i--)
+    if (kept[i - 1].frame <= frame)
+      return kept[i - 1].reading;
+  return (FlSensorReading){ 0 };
+}
+
+void
+fl_memtest_report_keep_reading (FlMemtestReport *self, guint32 frame, FlSensorReading reading)
+{
+  FlSensorReading latest = find_reading (self, frame);
+  KeptReading entry = { .frame = frame, .reading = reading };
+  GByteArray *entries;
+
+  if (memcmp (&latest, &reading, sizeof reading) == 0)
+    return;
+  /* This copies the entries if a frame on show still has them. */
+  entries = self->readings != NULL ? g_bytes_unref_to_array (self->readings) : g_byte_array_new ();
+  g_byte_array_append (entries, (const guint8 *) &entry, sizeof entry);
+  self->readings = g_byte_array_free_to_bytes (entries);
+}
+
+FlSensorReading
+fl_memtest_report_get_reading (const FlMemtestReport *self, const FlMemoryError *error)
+{
+  return find_reading (self, error->frame);
 }
 
 guint64
@@ -161,11 +205,17 @@ describe_details (const FlFrame *frame)
   g_string_append_printf (text, "%s\n", progress);
   if (frame->totals.cells_wrong > 0)
     g_string_append_printf (text, "%s\n", reading);
-  for (guint i = 0; i < count; i++)
+  for (guint i = 0; i < count; i++) {
+    FlSensorReading sensors = fl_memtest_report_get_reading (self, &errors[i]);
+    g_autofree char *readings = fl_sensor_reading_describe (&sensors);
+
     g_string_append_printf (text,
                             _ ("  0x%010llx: expected %08x, read %08x, then %08x (frame %u)\n"),
                             (unsigned long long) errors[i].address, errors[i].expected,
                             errors[i].actual, errors[i].second_read, errors[i].frame);
+    if (readings != NULL)
+      g_string_append_printf (text, "    %s\n", readings);
+  }
   return g_string_free (text, FALSE);
 }
 
@@ -178,12 +228,15 @@ list_errors (const FlMemtestReport *self)
 
   g_variant_builder_init (&list, G_VARIANT_TYPE ("aa{sv}"));
   for (guint i = 0; i < count; i++) {
+    FlSensorReading sensors = fl_memtest_report_get_reading (self, &errors[i]);
+
     g_variant_builder_open (&list, G_VARIANT_TYPE_VARDICT);
     fl_members_add_count (&list, "address", errors[i].address);
     fl_members_add_count (&list, "expected", errors[i].expected);
     fl_members_add_count (&list, "actual", errors[i].actual);
     fl_members_add_count (&list, "second_read", errors[i].second_read);
     fl_members_add_count (&list, "frame", errors[i].frame);
+    g_variant_builder_add (&list, "{sv}", "sensors", fl_sensor_reading_to_member (&sensors));
     g_variant_builder_close (&list);
   }
   return g_variant_builder_end (&list);

@@ -22,6 +22,7 @@ typedef struct _FlMemtestReport {
   FlBitStats bits;    /* Of the errors that were recorded. */
   GBytes *tile_words; /* A guint64 for each tile; NULL while there is no error, like the next. */
   GBytes *records;    /* FL_TILE_SLOTS of FlMemoryError for each tile; frame 0 if unused. */
+  GBytes *readings;   /* See fl_memtest_report_keep_reading(); may be NULL. */
 
   /* The audit of the checker. */
   guint64 audited_bytes;
@@ -51,6 +52,13 @@ guint64 fl_memtest_report_count_in_tile (const FlMemtestReport *self, gsize tile
 /* A tile's first errors, or with FL_MAP_TILES the lowest-addressed of all. Returns how many. */
 guint fl_memtest_report_get_errors (const FlMemtestReport *self, gsize tile, FlMemoryError *errors,
                                     guint room);
+
+/* Call it when an error of @frame is put into the records. Frames must come in order. */
+void fl_memtest_report_keep_reading (FlMemtestReport *self, guint32 frame, FlSensorReading reading);
+
+/* What the sensors said when that error was found; it may be empty. */
+FlSensorReading fl_memtest_report_get_reading (const FlMemtestReport *self,
+                                               const FlMemoryError *error);
 
 /* Faults of the checking itself. */
 guint64 fl_memtest_report_count_lapses (const FlMemtestReport *self);

@@ -58,7 +58,8 @@ diagnose (FlCommand *command, const FlRunRequest *request, FlDeviceInfo *device,
   FlRunRecord record = { .device = device,
                          .options = request->run,
                          .frame = fl_run_result_get_frame (trial),
-                         .error = trial->error };
+                         .error = trial->error,
+                         .sensors = trial->totals.sensors };
   g_autoptr (GError) error = NULL;
   FlDiagnosis *diagnosis;
 
@@ -90,7 +91,8 @@ save_report (FlCommand *command, const FlRunRequest *request, FlDeviceInfo *devi
   FlRunRecord record = { .device = device,
                          .options = request->run,
                          .frame = fl_run_result_get_frame (trial),
-                         .error = trial->error };
+                         .error = trial->error,
+                         .sensors = trial->totals.sensors };
   g_autoptr (GError) error = NULL;
 
   if (!fl_command_save_report (command, &record, diagnosis, request->report_path, &error))

@@ -1,6 +1,7 @@
 #include "fl-trial.h"
 
 #include "fl-cell.h"
+#include "fl-sensor-words.h"
 #include "fl-text.h"
 
 #include <glib/gi18n.h>
@@ -18,11 +19,12 @@ show_progress (double fraction, const FlFrame *frame)
   g_autofree char *headline = fl_totals_headline (&frame->totals);
   g_autofree char *cells = fl_format_large_count (frame->totals.cells_checked);
   g_autofree char *amount = fl_frame_describe_progress (frame);
+  g_autofree char *readings = fl_sensor_reading_describe (&frame->sensors);
   g_autofree char *text = NULL;
 
   if (amount == NULL)
     amount = g_strdup_printf (_ ("%s cells checked"), cells);
-  text = g_strdup_printf ("%s · %s", headline, amount);
+  text = g_strjoin (" · ", headline, amount, readings, NULL);
   fl_progress_show (fraction, text);
 }
 
@@ -104,10 +106,9 @@ print_first_wrong_cell (FlCommand *command, const FlFrame *frame)
                     name, actual, expected);
 }
 
-void
-fl_trial_print_findings (const FlRunResult *self, FlCommand *command)
+static void
+print_frame (FlCommand *command, const FlFrame *frame)
 {
-  const FlFrame *frame = fl_run_result_get_frame (self);
   g_autoptr (FlFindings) findings = frame != NULL ? fl_findings_new (frame) : NULL;
   g_autofree char *details = frame != NULL ? fl_frame_describe_details (frame) : NULL;
 
@@ -127,4 +128,24 @@ fl_trial_print_findings (const FlRunResult *self, FlCommand *command)
     fl_command_print (command, "%s", details);
   if (frame->cells_wrong > 0 && fl_frame_has_values (frame))
     print_first_wrong_cell (command, frame);
+}
+
+/* After a hang or a crash, the last readings tell in what state the card was. */
+static void
+print_sensors (FlCommand *command, const FlSensorSummary *sensors, const GError *error)
+{
+  g_autofree char *summary = fl_sensor_summary_describe (sensors);
+  g_autofree char *last = fl_sensor_summary_describe_last (sensors);
+
+  if (last != NULL && fl_error_is_symptom (error))
+    fl_command_print (command, "%s\n", last);
+  if (summary != NULL)
+    fl_command_print (command, "%s\n", summary);
+}
+
+void
+fl_trial_print_findings (const FlRunResult *self, FlCommand *command)
+{
+  print_frame (command, fl_run_result_get_frame (self));
+  print_sensors (command, &self->totals.sensors, self->error);
 }

@@ -41,6 +41,8 @@ fl_sensor_summary_merge (FlSensorSummary *self, const FlSensorSummary *later)
     return;
   fl_sensor_reading_raise (&self->peak, &later->peak);
   replace_last (self, &later->last);
+  if (fl_sensor_reading_is_empty (&self->first_error))
+    self->first_error = later->first_error;
   self->new_ecc_corrected += later->new_ecc_corrected;
   self->new_ecc_uncorrected += later->new_ecc_uncorrected;
 }
@@ -54,6 +56,9 @@ fl_sensor_summary_to_member (const FlSensorSummary *self)
     return g_variant_new_maybe (G_VARIANT_TYPE_VARDICT, NULL);
   g_variant_builder_add (&members, "{sv}", "peak", fl_sensor_reading_to_variant (&self->peak));
   g_variant_builder_add (&members, "{sv}", "last", fl_sensor_reading_to_variant (&self->last));
+  if (!fl_sensor_reading_is_empty (&self->first_error))
+    g_variant_builder_add (&members, "{sv}", "first_error",
+                           fl_sensor_reading_to_variant (&self->first_error));
   if (fl_sensor_reading_has (&self->peak, FL_SENSOR_ECC_CORRECTED))
     g_variant_builder_add (&members, "{sv}", "new_ecc_corrected",
                            g_variant_new_int64 ((gint64) self->new_ecc_corrected));
@@ -90,6 +95,7 @@ fl_sensor_summary_from_variant (GVariant *variant)
   return (FlSensorSummary){
     .peak = look_up_reading (members, "peak"),
     .last = look_up_reading (members, "last"),
+    .first_error = look_up_reading (members, "first_error"),
     .new_ecc_corrected = look_up_count (members, "new_ecc_corrected"),
     .new_ecc_uncorrected = look_up_count (members, "new_ecc_uncorrected"),
   };

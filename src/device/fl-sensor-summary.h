@@ -7,6 +7,7 @@
 typedef struct {
   FlSensorReading peak; /* The highest value of each sensor, and every reason for throttling. */
   FlSensorReading last;
+  FlSensorReading first_error; /* A run sets it at its first wrong result. */
 
   /* By how much the card's counts rose. Errors from before the first reading are not in these. */
   guint64 new_ecc_corrected;

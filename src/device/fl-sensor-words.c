@@ -108,12 +108,30 @@ fl_throttling_explain (int reasons)
   return finish_text (text);
 }
 
+static char *
+make_sentence (const char *format, const FlSensorReading *reading)
+{
+  g_autofree char *readings = fl_sensor_reading_describe (reading);
+
+  return readings != NULL ? g_strdup_printf (format, readings) : NULL;
+}
+
 char *
 fl_sensor_summary_describe_peak (const FlSensorSummary *self)
 {
-  g_autofree char *readings = fl_sensor_reading_describe (&self->peak);
+  return make_sentence (_ ("Highest readings: %s."), &self->peak);
+}
 
-  return readings != NULL ? g_strdup_printf (_ ("Highest readings: %s."), readings) : NULL;
+char *
+fl_sensor_summary_describe_last (const FlSensorSummary *self)
+{
+  return make_sentence (_ ("Last readings: %s."), &self->last);
+}
+
+char *
+fl_sensor_summary_describe_first_error (const FlSensorSummary *self)
+{
+  return make_sentence (_ ("Readings at the first error: %s."), &self->first_error);
 }
 
 char *
@@ -150,6 +168,7 @@ fl_sensor_summary_describe (const FlSensorSummary *self)
   GString *text = g_string_new (NULL);
 
   add_part (text, "\n", fl_sensor_summary_describe_peak (self));
+  add_part (text, "\n", fl_sensor_summary_describe_first_error (self));
   add_part (text, "\n", fl_throttling_explain (self->peak.values[FL_SENSOR_THROTTLING]));
   add_part (text, "\n", fl_sensor_summary_describe_ecc (self));
   return finish_text (text);

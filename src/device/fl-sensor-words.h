@@ -16,8 +16,13 @@ char *fl_throttling_explain (int reasons);
 /* "Highest readings: 83 °C, 699 W of 700 W, 1,980 MHz." */
 char *fl_sensor_summary_describe_peak (const FlSensorSummary *self);
 
+/* Likewise. */
+char *fl_sensor_summary_describe_last (const FlSensorSummary *self);
+char *fl_sensor_summary_describe_first_error (const FlSensorSummary *self);
+
 /* Sentences on the ECC errors that are new. */
 char *fl_sensor_summary_describe_ecc (const FlSensorSummary *self);
 
-/* The peak, the throttling and the new ECC errors, on a line each, with no newline at the end. */
+/* The peak, the first error, the throttling and the new ECC errors, on a line each, with no newline
+ * at the end. */
 char *fl_sensor_summary_describe (const FlSensorSummary *self);

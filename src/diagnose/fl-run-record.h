@@ -6,9 +6,10 @@
 /* One on the stack borrows what it names; a copy holds references. */
 typedef struct {
   FlDeviceInfo *device;
-  FlRunOptions options; /* Its reference must list the devices. */
-  FlFrame *frame;       /* NULL if it gave none. */
-  GError *error;        /* What ended it, or NULL. */
+  FlRunOptions options;    /* Its reference must list the devices. */
+  FlFrame *frame;          /* NULL if it gave none. */
+  GError *error;           /* What ended it, or NULL. */
+  FlSensorSummary sensors; /* Up to its end, which may be long after that frame; may be empty. */
 
   /* For a launch of a trace. */
   gboolean is_recorded;        /* Its frame is what the program got, and no run of Faultline's. */

@@ -55,6 +55,9 @@ fl_totals_get_status (const FlTotals *self, const GError *error)
   /* A kernel with a fault has no right result, so agreement proves nothing. */
   if (self->kernel.state >= FL_KERNEL_PENDING)
     return FL_STATUS_UNVERIFIED;
+  /* The damaged word may have been one that this run does not check. */
+  if (self->sensors.new_ecc_uncorrected > 0)
+    return FL_STATUS_UNVERIFIED;
   return self->cells_rounding > 0 ? FL_STATUS_ROUNDING : FL_STATUS_MATCH;
 }
 
@@ -165,6 +168,8 @@ fl_totals_describe_result (const FlTotals *self)
 
   if (self->kernel.state == FL_KERNEL_FAULTY)
     return g_strdup (_ (self->kernel.fault));
+  if (self->sensors.new_ecc_uncorrected > 0)
+    return g_strdup (_ ("The card reported a fault in its memory"));
   if (status == FL_STATUS_MATCH && fl_basis_is_known (&self->basis) &&
       !fl_basis_is_from_cpu (&self->basis))
     return g_strdup (_ ("Identical to the reference"));

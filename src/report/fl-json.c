@@ -16,6 +16,7 @@ fl_json_from_device (const FlDeviceInfo *device)
   json_object_set_string_member (object, "type", fl_device_type_id (device->type));
   json_object_set_int_member (object, "memory_bytes", (gint64) device->memory_bytes);
   json_object_set_int_member (object, "compute_units", device->compute_units);
+  json_object_set_string_member (object, "pci_address", device->pci_address);
   json_object_set_boolean_member (object, "remote", device->remote != NULL);
   return object;
 }
@@ -99,12 +100,53 @@ fl_json_set_members (JsonObject *object, GVariantBuilder *members)
     json_object_set_member (object, key, json_gvariant_serialize (value));
 }
 
+static void
+set_taken_variant (JsonObject *object, const char *key, GVariant *floating)
+{
+  g_autoptr (GVariant) member = g_variant_ref_sink (floating);
+
+  json_object_set_member (object, key, json_gvariant_serialize (member));
+}
+
 void
 fl_json_set_sensors (JsonObject *object, const FlSensorSummary *sensors)
 {
-  g_autoptr (GVariant) member = g_variant_ref_sink (fl_sensor_summary_to_member (sensors));
+  set_taken_variant (object, "sensors", fl_sensor_summary_to_member (sensors));
+}
 
-  json_object_set_member (object, "sensors", json_gvariant_serialize (member));
+void
+fl_json_set_reading (JsonObject *object, const char *key, const FlSensorReading *reading)
+{
+  set_taken_variant (object, key, fl_sensor_reading_to_member (reading));
+}
+
+/* NULL if the member is missing. JSON's escapes can make text that a GVariant may not hold. */
+static GVariant *
+dup_as_variant (JsonObject *object, const char *key)
+{
+  JsonNode *node = object != NULL ? json_object_get_member (object, key) : NULL;
+  g_autofree char *text = node != NULL ? json_to_string (node, FALSE) : NULL;
+  GVariant *variant = NULL;
+
+  if (text != NULL && g_utf8_validate (text, -1, NULL))
+    variant = json_gvariant_deserialize (node, NULL, NULL);
+  return variant != NULL ? g_variant_ref_sink (variant) : NULL;
+}
+
+FlSensorSummary
+fl_json_get_sensors (JsonObject *object)
+{
+  g_autoptr (GVariant) member = dup_as_variant (object, "sensors");
+
+  return fl_sensor_summary_from_variant (member);
+}
+
+FlSensorReading
+fl_json_get_reading (JsonObject *object, const char *key)
+{
+  g_autoptr (GVariant) member = dup_as_variant (object, key);
+
+  return fl_sensor_reading_from_variant (member);
 }
 
 void
@@ -116,6 +158,9 @@ fl_json_set_run (JsonObject *object, const FlDeviceInfo *device, const FlConfig 
   if (config != NULL) {
     GVariantBuilder members = G_VARIANT_BUILDER_INIT (G_VARIANT_TYPE_VARDICT);
 
+    /* A test that counts errors by compute unit replaces this. */
+    if (config->workload->is_stress_test)
+      json_object_set_null_member (object, "units");
     config->workload->funcs->add_run_members (config, totals, &members);
     fl_json_set_members (object, &members);
   }

@@ -21,6 +21,11 @@ void fl_json_set_outcome (JsonObject *object, FlStatus status, const char *messa
 
 /* Sets `sensors`, which is null for an empty summary. */
 void fl_json_set_sensors (JsonObject *object, const FlSensorSummary *sensors);
+void fl_json_set_reading (JsonObject *object, const char *key, const FlSensorReading *reading);
+
+/* These read them again, from anybody's file. @object may be NULL. */
+FlSensorSummary fl_json_get_sensors (JsonObject *object);
+FlSensorReading fl_json_get_reading (JsonObject *object, const char *key);
 
 /* @device and @config may be NULL, when the run failed before they were known. */
 void fl_json_set_run (JsonObject *object, const FlDeviceInfo *device, const FlConfig *config,

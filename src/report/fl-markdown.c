@@ -2,7 +2,9 @@
 
 #include "fl-case-keys.h"
 #include "fl-component.h"
+#include "fl-json.h"
 #include "fl-recording.h"
+#include "fl-sensor-words.h"
 #include "fl-text.h"
 
 #define LISTED_CELLS 8
@@ -108,6 +110,30 @@ append_evidence (GString *text, JsonObject *report)
   }
   for (guint i = 0; i < json_array_get_length (unchecked); i++)
     append_text (text, "- **Not checked:** ", json_array_get_string_element (unchecked, i), "\n");
+}
+
+static void
+append_sensors (GString *text, JsonObject *report)
+{
+  FlSensorSummary sensors = fl_json_get_sensors (report);
+  char *sentences[] = {
+    fl_sensor_summary_describe_peak (&sensors),
+    fl_sensor_summary_describe_first_error (&sensors),
+    fl_sensor_summary_describe_last (&sensors),
+    fl_throttling_explain (sensors.peak.values[FL_SENSOR_THROTTLING]),
+    fl_sensor_summary_describe_ecc (&sensors),
+  };
+  const char *heading = "\n## Sensors\n\n";
+
+  for (guint i = 0; i < G_N_ELEMENTS (sentences); i++) {
+    g_autofree char *sentence = sentences[i];
+
+    if (sentence == NULL)
+      continue;
+    g_string_append (text, heading);
+    heading = "";
+    append_text (text, "- ", sentence, "\n");
+  }
 }
 
 static void
@@ -242,6 +268,7 @@ fl_markdown_format (JsonObject *report, const FlCase *work)
   g_string_append_c (text, '\n');
   append_facts (text, report, work);
   append_evidence (text, report);
+  append_sensors (text, report);
   append_cells (text, json_object_has_member (report, "wrong_cells")
                           ? json_object_get_array_member (report, "wrong_cells")
                           : NULL);

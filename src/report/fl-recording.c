@@ -107,6 +107,8 @@ fl_recording_write (const FlFrame *frame, GHashTable *files)
   if (config->workload->funcs->record != NULL)
     config->workload->funcs->record (frame, &members);
   fl_json_set_members (object, &members);
+  fl_json_set_sensors (object, &frame->totals.sensors);
+  fl_json_set_reading (object, "frame_sensors", &frame->sensors);
 
   for (guint i = 0; i < frame->checks->len; i++)
     json_array_add_object_element (checks, write_check (frame, fl_frame_check (frame, i), files));
@@ -315,6 +317,8 @@ read_frame (JsonObject *recording, FlSimulation *simulation, FlDeviceInfo *devic
     return NULL;
   }
   count_totals (frame);
+  frame->totals.sensors = fl_json_get_sensors (recording);
+  frame->sensors = fl_json_get_reading (recording, "frame_sensors");
   return g_steal_pointer (&frame);
 }
 

@@ -111,15 +111,36 @@ describe_system (void)
                           system.release, system.machine);
 }
 
+static FlSensorSummary
+get_run_sensors (const FlRunRecord *record)
+{
+  if (fl_sensor_summary_is_empty (&record->sensors) && record->frame != NULL)
+    return record->frame->totals.sensors;
+  return record->sensors;
+}
+
+/* A shrunk frame comes from a later run, on a card that may have cooled down since. */
+static FlFrame *
+copy_with_run_sensors (const FlFrame *frame, const FlRunRecord *record)
+{
+  FlFrame *copy = fl_frame_copy (frame);
+
+  copy->totals.sensors = get_run_sensors (record);
+  if (record->frame != NULL)
+    copy->sensors = record->frame->sensors;
+  return copy;
+}
+
 static JsonObject *
 write_json (Writer *self)
 {
   const FlRunRecord *record = self->record;
-  const FlFrame *frame = self->frame;
+  g_autoptr (FlFrame) frame =
+      self->frame != NULL ? copy_with_run_sensors (self->frame, record) : NULL;
   g_autoptr (FlFindings) findings = frame != NULL ? fl_findings_new (frame) : NULL;
   g_autofree char *system = describe_system ();
   g_autoptr (JsonObject) json = json_object_new ();
-  FlTotals totals = frame != NULL ? frame->totals : (FlTotals){ 0 };
+  FlTotals totals = frame != NULL ? frame->totals : (FlTotals){ .sensors = record->sensors };
 
   /* The totals are those of the frame that the report holds. */
   if (frame != NULL && !frame->is_cumulative) {

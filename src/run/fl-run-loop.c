@@ -69,11 +69,14 @@ void
 fl_run_to_end (FlDeviceInfo *device, const FlRunOptions *options, const FlRunLoop *loop,
                GCancellable *cancellable, FlRunResult *result)
 {
+  g_autoptr (FlSensorMonitor) since_start = fl_sensor_monitor_new (device);
   g_autoptr (FlRun) run = fl_run_new (device, options, cancellable, &result->error);
   FlKernelCheck *check;
 
   if (run == NULL) {
     g_debug ("The run did not start: %s", result->error->message);
+    if (fl_error_is_symptom (result->error))
+      result->totals.sensors = fl_sensor_monitor_get_summary (since_start);
     return;
   }
   run_frames (run, loop, result, &result->error);

@@ -41,7 +41,8 @@ typedef struct {
   FlKernelCheck *kernel_check; /* Or NULL. */
 } FlRunResult;
 
-/* Starts a run, loops, and ends it. If it cannot start, only the error is set. */
+/* Starts a run, loops, and ends it. If it cannot start, only the error is set, and the sensors if
+ * the driver was the cause. */
 void fl_run_to_end (FlDeviceInfo *device, const FlRunOptions *options, const FlRunLoop *loop,
                     GCancellable *cancellable, FlRunResult *result);
 

@@ -175,6 +175,18 @@ mark_wrong_pixels (FlRun *self, const FlFrame *frame)
   }
 }
 
+/* Before the frame is counted. */
+static void
+read_sensors (FlRun *self, FlFrame *frame)
+{
+  FlSensorReading first_error = self->totals.sensors.first_error;
+  gboolean is_first_error = frame->cells_wrong > 0 && self->totals.cells_wrong == 0;
+
+  frame->sensors = fl_sensor_monitor_get_reading (self->sensors);
+  self->totals.sensors = fl_sensor_monitor_get_summary (self->sensors);
+  self->totals.sensors.first_error = is_first_error ? frame->sensors : first_error;
+}
+
 static void
 count_frame (FlRun *self, FlFrame *frame)
 {
@@ -259,8 +271,7 @@ fl_run_advance (FlRun *self, FlPace pace, GError **error)
     return NULL;
   start_us = g_get_monotonic_time ();
   finished = self->source->advance (self->source, frame, pace, error);
-  frame->sensors = fl_sensor_monitor_get_reading (self->sensors);
-  self->totals.sensors = fl_sensor_monitor_get_summary (self->sensors);
+  read_sensors (self, frame);
   /* Wrong cells count even if the driver fails later in their frame. */
   count_frame (self, frame);
   if (finished && frame->cells_wrong > 0)

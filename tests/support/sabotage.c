@@ -532,6 +532,8 @@ clEnqueueNDRangeKernel (cl_command_queue queue, cl_kernel kernel, cl_uint dimens
   memcpy (sizes, global, dimensions * sizeof *global);
   if (chosen && is_due ("hang"))
     hang ();
+  if (chosen && is_due ("slow-launch"))
+    usleep (20000);
   if (chosen && is_due ("abort")) {
     fputs ("assertion failed in the driver\n", stderr);
     abort ();
