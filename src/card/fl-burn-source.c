@@ -185,8 +185,9 @@ measure_activity (BurnSource *self, const GArray *before, double seconds)
 }
 
 static FlProgress
-measure_progress (const BurnSource *self, FlBurnLoad load)
+measure_progress (const BurnSource *self)
 {
+  FlBurnLoad load = self->burn->simulation.config.values[FL_BURN_LOAD];
   guint works = 0;
   guint works_unchecked = 0;
   FlProgress progress = { .has_rounds = TRUE,
@@ -202,6 +203,17 @@ measure_progress (const BurnSource *self, FlBurnLoad load)
   if (works_unchecked > 0)
     progress.rounds = MIN (progress.rounds, 1 - progress.share_unchecked);
   return progress;
+}
+
+/* A simulator is given few frames, so its first has every kind of work. */
+static gboolean
+is_frame_complete (const BurnSource *self, const FlFrame *frame, double seconds)
+{
+  gboolean is_small = self->burn->simulation.config.values[FL_BURN_IS_SMALL];
+
+  if (is_small && measure_progress (self).share_unchecked > 0)
+    return FALSE;
+  return frame->cells_checked > 0 && seconds >= FRAME_SECONDS;
 }
 
 static gboolean
@@ -220,14 +232,14 @@ advance (FlFrameSource *source, FlFrame *frame, FlPace pace, GError **error)
   do {
     if (!run_launch (self, &duty, overlaps ? MAX_QUEUED : 1, frame, error))
       return FALSE;
-  } while (frame->cells_checked == 0 || seconds_since (start_us) < FRAME_SECONDS);
+  } while (!is_frame_complete (self, frame, seconds_since (start_us)));
 
   self->seconds += seconds_since (start_us);
   measure_activity (self, tiles_before, seconds_since (start_us));
   fl_burn_map_add (frame, self->report, self->full_activity / (float) duty.duty, source->pool);
   fl_frame_set_details (frame, &fl_burn_report_type, fl_burn_report_copy (self->report));
   frame->is_cumulative = TRUE;
-  frame->progress = measure_progress (self, load);
+  frame->progress = measure_progress (self);
   return TRUE;
 }
 

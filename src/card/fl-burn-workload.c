@@ -88,11 +88,11 @@ freeze (const FlFrame *frame)
   return test;
 }
 
-/* It has no size to reduce: on a simulator it is small by itself. */
 static void
 make_small (FlConfig *config)
 {
   config->values[FL_BURN_LOAD] = FL_BURN_STEADY;
+  config->values[FL_BURN_IS_SMALL] = TRUE;
 }
 
 static void

@@ -25,10 +25,10 @@ typedef struct {
 /* A GPU's unit holds about eight work-groups at once. With four such waves, little of a launch is
  * spent waiting for the last. */
 static Shape
-choose_shape (const FlDeviceInfo *device)
+choose_shape (const FlConfig *config, const FlDeviceInfo *device)
 {
-  if (device->type == FL_DEVICE_SIMULATOR)
-    return (Shape){ .group_size = 8, .slots = 2, .groups_per_unit = 1, .least_groups = 8 };
+  if (device->type == FL_DEVICE_SIMULATOR || config->values[FL_BURN_IS_SMALL])
+    return (Shape){ .group_size = 8, .slots = 2, .least_groups = 8 };
   if (device->type == FL_DEVICE_CPU)
     return (Shape){ .group_size = 64, .slots = 8, .groups_per_unit = 8, .least_groups = 48 };
   return (Shape){
@@ -69,7 +69,7 @@ fl_burn_prepare (FlSimulation *simulation, const FlDeviceInfo *device, GError **
 {
   FlBurn *self = (FlBurn *) simulation;
   FlBurnWork chosen = simulation->config.values[FL_BURN_WORK];
-  Shape shape = choose_shape (device);
+  Shape shape = choose_shape (&simulation->config, device);
 
   self->works = list_possible_works (device);
   if (chosen != FL_BURN_ALL_WORKS)

@@ -18,6 +18,7 @@ enum {
   FL_BURN_LOAD,
   FL_BURN_WORK,
   FL_BURN_LIMIT,
+  FL_BURN_IS_SMALL, /* For a simulator. Users cannot set it. */
 };
 
 /* The worker's numbers for buffers. */
