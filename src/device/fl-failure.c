@@ -40,6 +40,7 @@ fl_activity_describe (const FlActivity *activity)
   switch (activity->request) {
   case FL_REQUEST_LIST:
   case FL_REQUEST_DRIVERS:
+  case FL_REQUEST_CARDS:
   case FL_REQUEST_SET_UP:
     return g_strdup (_ ("listing its devices"));
   case FL_REQUEST_OPEN:

@@ -1,6 +1,7 @@
 #include "fl-worker.h"
 
 #include "fl-program-table.h"
+#include "fl-sysfs-cards.h"
 #include "fl-text.h"
 
 #include <glib/gi18n.h>
@@ -170,6 +171,13 @@ fl_worker_list_drivers (FlWorker *self, GError **error)
                             G_VARIANT_TYPE_BYTESTRING_ARRAY, error);
 
   return libraries != NULL ? g_variant_dup_bytestring_array (libraries, NULL) : NULL;
+}
+
+GVariant *
+fl_worker_list_cards (FlWorker *self, GError **error)
+{
+  return fl_request_queue_ask (self->queue, FL_REQUEST_CARDS, g_variant_new ("()"), FL_CARDS_TYPE,
+                               error);
 }
 
 GVariant *

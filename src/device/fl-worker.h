@@ -52,6 +52,7 @@ FlPool *fl_worker_get_pool (FlWorker *self);
 GVariant *fl_worker_describe (FlWorker *self, guint program, GError **error);
 GVariant *fl_worker_list (FlWorker *self, GError **error);
 GStrv fl_worker_list_drivers (FlWorker *self, GError **error);
+GVariant *fl_worker_list_cards (FlWorker *self, GError **error); /* FL_CARDS_TYPE */
 
 /* An array of the FlImageFormat that the device lists and Faultline knows. */
 GArray *fl_worker_list_image_formats (FlWorker *self, FlImageType type, FlImageAccess access,

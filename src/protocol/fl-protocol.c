@@ -29,6 +29,7 @@ fl_request_type (FlRequest request)
     [FL_REQUEST_CREATE_IMAGE] = "(utuuuu(ttt)t)",
     [FL_REQUEST_IMAGE_FORMATS] = "(tu)",
     [FL_REQUEST_SENSORS] = "(s)",
+    [FL_REQUEST_CARDS] = "()",
   };
 
   return G_VARIANT_TYPE (types[request]);

@@ -45,6 +45,7 @@ typedef enum {
   FL_REQUEST_IMAGE_FORMATS,
   /* PCI address. Answered with the a{sv} of an FlSensorReading; refused if there are no sensors. */
   FL_REQUEST_SENSORS,
+  FL_REQUEST_CARDS, /* Answered with FL_CARDS_TYPE. */
   FL_N_REQUESTS,
 } FlRequest;
 

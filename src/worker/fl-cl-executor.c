@@ -8,6 +8,7 @@
 #include "fl-cl-transfer.h"
 #include "fl-icd.h"
 #include "fl-sensor-request.h"
+#include "fl-sysfs-cards.h"
 
 static void
 list_devices (GVariant *body, FlPending *pending)
@@ -21,6 +22,12 @@ list_drivers (GVariant *body, FlPending *pending)
   g_auto (GStrv) libraries = fl_icd_list_libraries ();
 
   pending->outcome.answer = g_variant_new_bytestring_array ((const char *const *) libraries, -1);
+}
+
+static void
+list_cards (GVariant *body, FlPending *pending)
+{
+  pending->outcome.answer = fl_sysfs_list_cards ();
 }
 
 static void
@@ -43,6 +50,7 @@ static const struct {
 } handlers[FL_N_REQUESTS] = {
   [FL_REQUEST_SET_UP] = { set_up, .needs_no_device = TRUE },
   [FL_REQUEST_DRIVERS] = { list_drivers, .needs_no_device = TRUE },
+  [FL_REQUEST_CARDS] = { list_cards, .needs_no_device = TRUE },
   [FL_REQUEST_LIST] = { list_devices, .needs_no_device = TRUE },
   [FL_REQUEST_OPEN] = { fl_cl_device_open, .needs_no_device = TRUE },
   [FL_REQUEST_SENSORS] = { fl_sensor_request_serve, .needs_no_device = TRUE },
