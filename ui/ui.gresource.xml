@@ -8,6 +8,7 @@
     <file>style-findings.css</file>
     <file>style-form.css</file>
     <file>style-hc.css</file>
+    <file>style-sensors.css</file>
     <file>style-story.css</file>
     <file>style.css</file>
   </gresource>
@@ -45,6 +46,7 @@
     <file>fl-record-dialog.ui</file>
     <file>fl-report-window.ui</file>
     <file>fl-scenario-listing.ui</file>
+    <file>fl-sensor-panel.ui</file>
     <file>fl-sidebar.ui</file>
     <file>fl-status-strip.ui</file>
     <file>fl-step-list.ui</file>

@@ -30,6 +30,8 @@ fl_show_command (FlCommand *command)
   json_object_set_string_member (command->result, "recorded_verdict", report->verdict);
   if (report->frame == NULL) {
     fl_json_set_outcome (command->result, FL_STATUS_UNVERIFIED, report->headline);
+    fl_json_set_sensors (command->result, &report->sensors);
+    fl_trial_print_sensors (&report->sensors, TRUE, command);
     return FL_EXIT_COULD_NOT_RUN;
   }
   trial.totals = report->frame->totals;

@@ -130,14 +130,13 @@ print_frame (FlCommand *command, const FlFrame *frame)
     print_first_wrong_cell (command, frame);
 }
 
-/* After a hang or a crash, the last readings tell in what state the card was. */
-static void
-print_sensors (FlCommand *command, const FlSensorSummary *sensors, const GError *error)
+void
+fl_trial_print_sensors (const FlSensorSummary *sensors, gboolean has_failed, FlCommand *command)
 {
   g_autofree char *summary = fl_sensor_summary_describe (sensors);
   g_autofree char *last = fl_sensor_summary_describe_last (sensors);
 
-  if (last != NULL && fl_error_is_symptom (error))
+  if (last != NULL && has_failed)
     fl_command_print (command, "%s\n", last);
   if (summary != NULL)
     fl_command_print (command, "%s\n", summary);
@@ -147,5 +146,5 @@ void
 fl_trial_print_findings (const FlRunResult *self, FlCommand *command)
 {
   print_frame (command, fl_run_result_get_frame (self));
-  print_sensors (command, &self->totals.sensors, self->error);
+  fl_trial_print_sensors (&self->totals.sensors, fl_error_is_symptom (self->error), command);
 }

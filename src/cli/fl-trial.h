@@ -10,3 +10,7 @@ void fl_trial_run (FlRunResult *self, FlDeviceInfo *device, const FlRunRequest *
 gboolean fl_trial_save_pictures (const FlRunResult *self, const FlRunRequest *request,
                                  GError **error);
 void fl_trial_print_findings (const FlRunResult *self, FlCommand *command);
+
+/* For a driver that @has_failed, the last readings are printed too. */
+void fl_trial_print_sensors (const FlSensorSummary *sensors, gboolean has_failed,
+                             FlCommand *command);

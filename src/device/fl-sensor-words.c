@@ -81,6 +81,16 @@ fl_sensor_reading_describe (const FlSensorReading *self)
 }
 
 char *
+fl_sensor_reading_describe_briefly (const FlSensorReading *self)
+{
+  GString *text = g_string_new (NULL);
+
+  add_part (text, ", ", describe_sensor (self, FL_SENSOR_TEMPERATURE, "%s"));
+  add_part (text, ", ", describe_sensor (self, FL_SENSOR_POWER, "%s"));
+  return finish_text (text);
+}
+
+char *
 fl_throttling_explain (int reasons)
 {
   static const struct {
@@ -102,6 +112,9 @@ fl_throttling_explain (int reasons)
   };
   GString *text = g_string_new (NULL);
 
+  /* What is normal would only distract from what is not. */
+  if (reasons != FL_THROTTLING_POWER_LIMIT)
+    reasons &= ~FL_THROTTLING_POWER_LIMIT;
   for (guint i = 0; i < G_N_ELEMENTS (explanations); i++)
     if (reasons & explanations[i].reason)
       add_part (text, " ", g_strdup (_ (explanations[i].explanation)));

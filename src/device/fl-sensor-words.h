@@ -10,6 +10,9 @@ char *fl_sensor_format (FlSensor sensor, int value);
 /* "71 °C, hot spot 84 °C, 312 W, 1,980 MHz" */
 char *fl_sensor_reading_describe (const FlSensorReading *self);
 
+/* For a narrow place: "71 °C, 312 W" */
+char *fl_sensor_reading_describe_briefly (const FlSensorReading *self);
+
 /* Sentences on what @reasons, which are FlThrottling, mean for the card's owner. */
 char *fl_throttling_explain (int reasons);
 

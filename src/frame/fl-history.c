@@ -1,8 +1,22 @@
 #include "fl-history.h"
 
+#define FIRST_WAITING_BIN_SECONDS 0.5
+
+/* Merges each pair of bins, which frees the second half. */
 static void
-plot (FlTimeline *self, guint64 number, guint64 cells_wrong)
+halve_readings (FlSensorReading *bins, gsize count)
 {
+  for (gsize i = 0; i < count / 2; i++) {
+    bins[i] = bins[2 * i];
+    fl_sensor_reading_raise (&bins[i], &bins[2 * i + 1]);
+  }
+  memset (bins + count / 2, 0, count / 2 * sizeof *bins);
+}
+
+static void
+plot (FlTimeline *self, const FlFrame *frame)
+{
+  guint64 number = frame->number;
   guint64 bin;
 
   if (self->first_frame == 0) {
@@ -13,11 +27,52 @@ plot (FlTimeline *self, guint64 number, guint64 cells_wrong)
     for (gsize i = 0; i < FL_TIMELINE_BINS; i++)
       self->worst[i] =
           i < FL_TIMELINE_BINS / 2 ? MAX (self->worst[2 * i], self->worst[2 * i + 1]) : 0;
+    halve_readings (self->sensors, FL_TIMELINE_BINS);
     self->frames_per_bin *= 2;
   }
   bin = (number - self->first_frame) / self->frames_per_bin;
-  self->worst[bin] = MAX (self->worst[bin], cells_wrong);
+  self->worst[bin] = MAX (self->worst[bin], frame->cells_wrong);
   self->last_frame = number;
+
+  fl_sensor_reading_raise (&self->sensors[bin], &frame->sensors);
+  for (guint i = 0; i < self->n_waiting; i++)
+    fl_sensor_reading_raise (&self->sensors[bin], &self->waiting[i]);
+  self->n_waiting = 0;
+}
+
+void
+fl_timeline_add_waiting (FlTimeline *self, double seconds, const FlSensorReading *reading)
+{
+  guint bin;
+
+  if (self->n_waiting == 0) {
+    memset (self->waiting, 0, sizeof self->waiting);
+    self->seconds_per_waiting_bin = FIRST_WAITING_BIN_SECONDS;
+  }
+  while (seconds / self->seconds_per_waiting_bin >= FL_WAITING_BINS) {
+    halve_readings (self->waiting, FL_WAITING_BINS);
+    self->n_waiting = (self->n_waiting + 1) / 2;
+    self->seconds_per_waiting_bin *= 2;
+  }
+  bin = (guint) (seconds / self->seconds_per_waiting_bin);
+  /* Readings may be added less often than a bin ends. */
+  for (guint i = MIN (self->n_waiting, bin); i <= bin; i++)
+    fl_sensor_reading_raise (&self->waiting[i], reading);
+  self->n_waiting = MAX (self->n_waiting, bin + 1);
+}
+
+guint
+fl_timeline_count_bins (const FlTimeline *self)
+{
+  if (self->first_frame == 0)
+    return 0;
+  return (self->last_frame - self->first_frame) / self->frames_per_bin + 1;
+}
+
+guint
+fl_timeline_count_slots (const FlTimeline *self)
+{
+  return MAX (fl_timeline_count_bins (self) + self->n_waiting, FL_TIMELINE_BINS);
 }
 
 static gsize
@@ -48,7 +103,7 @@ fl_history_add (FlHistory *self, FlFrame *frame)
 {
   FlTimeline *timeline = &self->timeline;
 
-  plot (timeline, frame->number, frame->cells_wrong);
+  plot (timeline, frame);
   if (frame->cells_wrong == 0)
     return;
   while (
@@ -88,7 +143,7 @@ fl_timeline_of_frame (const FlFrame *frame)
 {
   FlTimeline timeline = { 0 };
 
-  plot (&timeline, frame->number, frame->cells_wrong);
+  plot (&timeline, frame);
   return timeline;
 }
 

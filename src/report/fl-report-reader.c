@@ -2,6 +2,7 @@
 #include "fl-case-file.h"
 #include "fl-error.h"
 #include "fl-file.h"
+#include "fl-json.h"
 #include "fl-realise.h"
 #include "fl-recording.h"
 #include "fl-report.h"
@@ -140,6 +141,7 @@ fl_report_read (GHashTable *files, const char *name, GError **error)
   if (self->frame != NULL)
     fl_recording_note_failure (self->frame, fl_json_get_text (json, "failure"));
   self->headline = fl_text_to_line (fl_json_get_text (json, "message"));
+  self->sensors = fl_json_get_sensors (json);
   self->verdict = fl_text_to_line (fl_json_get_text (json, "verdict"));
   self->device_name =
       fl_text_to_line (fl_json_get_text (fl_json_get_object (json, "device"), "name"));

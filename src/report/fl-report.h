@@ -26,6 +26,7 @@ typedef struct {
   char *headline;
   char *verdict;
   char *device_name;
+  FlSensorSummary sensors;
 } FlOpenedReport;
 
 gboolean fl_path_is_report (const char *path);

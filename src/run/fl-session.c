@@ -6,6 +6,8 @@
 /* A little faster than a screen's 60 Hz, so that each refresh has a new frame. */
 #define FRAME_PERIOD_US 16000
 #define RATE_PERIOD_US 500000
+/* From then on a frame is late, and the timeline goes on without it. */
+#define LATE_FRAME_SECONDS 1
 
 typedef struct {
   FlPointerAction action;
@@ -36,7 +38,8 @@ struct _FlSession {
   GArray *pointer_events;
   Recording recording;
 
-  gint64 frame_start_us; /* 0 between frames. */
+  gint64 frame_start_us;    /* 0 between frames. */
+  FlSensorMonitor *sensors; /* Of the newest run, until it fails; may be NULL. */
   FlHistory history;
   FlSessionReport report;
 };
@@ -95,9 +98,13 @@ wait_for_turn (FlSession *self, GCancellable *cancellable, gint64 due_us)
 static void
 apply_requests (FlSession *self, FlRun *run)
 {
+  guint64 frames_before = fl_run_get_totals (run)->frames_checked;
+
   fl_run_set_plant (run, self->options.plant);
   if (self->clear_due)
     fl_run_clear_findings (run);
+  if (fl_run_get_totals (run)->frames_checked < frames_before)
+    fl_sensor_monitor_reset (self->sensors);
   self->clear_due = FALSE;
   for (guint i = 0; i < self->pointer_events->len; i++) {
     PointerEvent event = g_array_index (self->pointer_events, PointerEvent, i);
@@ -241,6 +248,27 @@ on_checked (FlKernelCheck *check, gpointer data)
 }
 
 static void
+read_sensors (FlSession *self)
+{
+  FlSessionReport *report = &self->report;
+
+  if (self->sensors == NULL)
+    return;
+  report->current_sensors = fl_sensor_monitor_get_reading (self->sensors);
+  report->sensors = fl_sensor_monitor_get_summary (self->sensors);
+  if (report->frame != NULL)
+    report->sensors.first_error = report->frame->totals.sensors.first_error;
+}
+
+static void
+stop_sensors (FlSession *self)
+{
+  read_sensors (self);
+  g_clear_pointer (&self->sensors, fl_sensor_monitor_free);
+  self->report.current_sensors = (FlSensorReading){ 0 };
+}
+
+static void
 run_next (FlSession *self)
 {
   g_autoptr (FlDeviceInfo) device = g_steal_pointer (&self->next_device);
@@ -276,6 +304,7 @@ run_next (FlSession *self)
     self->report.error = error != NULL ? g_error_copy (error) : NULL;
     self->report.frames_per_second = 0;
     end_recording (self);
+    stop_sensors (self);
     notify_changed (self);
   }
   g_mutex_unlock (&self->lock);
@@ -341,7 +370,10 @@ fl_session_start (FlSession *self, FlDeviceInfo *device, const FlRunOptions *opt
   g_clear_object (&self->cancellable);
   g_clear_pointer (&self->next_device, fl_device_info_unref);
   fl_run_options_release (&self->options);
+  stop_sensors (self);
+  self->report.sensors = (FlSensorSummary){ 0 };
   if (device != NULL) {
+    self->sensors = fl_sensor_monitor_new (device);
     self->cancellable = g_cancellable_new ();
     self->next_device = fl_device_info_ref (device);
     self->options = *options;
@@ -453,12 +485,17 @@ fl_session_take_report (FlSession *self, FlSessionReport *report)
 {
   LOCK (self);
 
+  read_sensors (self);
   *report = self->report;
-  report->timeline = self->history.timeline;
   report->slow_request = g_strdup (report->slow_request);
   report->frames_to_record = self->recording.left;
   if (self->frame_start_us != 0)
     report->seconds_waiting = (double) (g_get_monotonic_time () - self->frame_start_us) / 1e6;
+  if (report->seconds_waiting >= LATE_FRAME_SECONDS &&
+      !fl_sensor_summary_is_empty (&report->sensors))
+    fl_timeline_add_waiting (&self->history.timeline, report->seconds_waiting,
+                             &report->current_sensors);
+  report->timeline = self->history.timeline;
   if (report->frame != NULL)
     fl_frame_ref (report->frame);
   if (report->kernel_check != NULL)

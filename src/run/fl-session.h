@@ -29,6 +29,10 @@ typedef struct {
   guint frames_to_record;
   FlTimeline timeline;
 
+  /* These go on while no frame comes. The reading is empty once the run has failed. */
+  FlSensorSummary sensors;
+  FlSensorReading current_sensors;
+
   /* Reported once, when a recording has ended. */
   guint frames_recorded;
   GError *recording_error;
@@ -64,6 +68,7 @@ void fl_session_record (FlSession *self, guint count, const FlSnapshotOptions *o
 /* A frame that the timeline lists as kept, or NULL if it has been dropped since. */
 FlFrame *fl_session_ref_kept_frame (FlSession *self, guint64 number);
 
+/* Call it at least once a second: while no frame comes, that puts the sensors on the timeline. */
 void fl_session_take_report (FlSession *self, FlSessionReport *report);
 void fl_session_report_clear (FlSessionReport *report);
 

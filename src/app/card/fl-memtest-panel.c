@@ -2,6 +2,7 @@
 
 #include "fl-chart.h"
 #include "fl-memtest-report.h"
+#include "fl-sensor-words.h"
 #include "fl-text.h"
 #include "fl-widgets.h"
 
@@ -83,10 +84,15 @@ show_tile (FlMemtestPanel *self, const FlMemtestReport *memtest, const FlCell *c
                                  ? fl_memtest_report_describe_tile (memtest, cell->index)
                                  : g_strdup (_ ("Click a tile to see its errors.")));
   for (guint i = 0; i < count; i++) {
+    FlSensorReading sensors = fl_memtest_report_get_reading (memtest, &errors[i]);
+    g_autofree char *readings = fl_sensor_reading_describe_briefly (&sensors);
+
     g_string_append (text, i > 0 ? "\n\n" : "");
     g_string_append_printf (text, _ ("0x%llx, frame %u\n%08x expected\n%08x read\n%08x read again"),
                             (unsigned long long) errors[i].address, errors[i].frame,
                             errors[i].expected, errors[i].actual, errors[i].second_read);
+    if (readings != NULL)
+      g_string_append_printf (text, "\n%s", readings);
   }
   fl_label_take (self->tile_errors, g_string_free (text, FALSE));
   gtk_widget_set_visible (GTK_WIDGET (self->tile_errors), count > 0);

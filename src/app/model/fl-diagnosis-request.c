@@ -49,6 +49,7 @@ fl_diagnosis_request_new (FlWorkspace *workspace, FlRunControl *control)
     .options = fl_workspace_get_run_options (workspace, config),
     .frame = frame,
     .error = fl_run_state_get_report (run)->error,
+    .sensors = *fl_run_state_get_sensors (run),
   };
   FlRunRecord *record = fl_run_record_copy (&borrowed);
 

@@ -6,6 +6,7 @@ struct _FlKeptResult {
   FlFrame *frame;
   FlFrame *first_bad;
   FlTimeline timeline;
+  FlSensorSummary sensors;
   GError *error;
   gboolean matters;
 };
@@ -20,6 +21,7 @@ fl_kept_result_new (const FlSessionReport *report, FlFrame *first_bad, gboolean 
   self->frame = fl_frame_ref (report->frame);
   self->first_bad = first_bad != NULL ? fl_frame_ref (first_bad) : NULL;
   self->error = report->error != NULL ? g_error_copy (report->error) : NULL;
+  self->sensors = report->sensors;
   self->matters = matters;
 
   /* The other bad frames are freed with the run. */
@@ -60,6 +62,7 @@ fl_kept_result_fill_report (FlKeptResult *self, FlSessionReport *report)
 
   report->frame = fl_frame_ref (self->frame);
   report->timeline = self->timeline;
+  report->sensors = self->sensors;
   if (self->error != NULL)
     report->error = g_error_copy (self->error);
 }

@@ -188,6 +188,14 @@ fl_run_state_get_totals (FlRunState *self)
   return latest != NULL ? &latest->totals : NULL;
 }
 
+const FlSensorSummary *
+fl_run_state_get_sensors (FlRunState *self)
+{
+  gboolean has_no_run = self->report.frame == NULL && self->past_frame != NULL;
+
+  return has_no_run ? &self->past_frame->totals.sensors : &self->report.sensors;
+}
+
 gboolean
 fl_run_state_is_full_speed (FlRunState *self)
 {

@@ -40,13 +40,15 @@ FlSession *fl_run_state_get_session (FlRunState *self);
 /* Takes the session's news now, without waiting for the main loop. */
 void fl_run_state_refresh (FlRunState *self);
 
-/* What these four return is valid until the next refresh; all but the report may be NULL. */
+/* What these return is valid until the next refresh; the frames and the totals may be NULL. */
 const FlSessionReport *fl_run_state_get_report (FlRunState *self);
 FlFrame *fl_run_state_get_frame (FlRunState *self);
 /* The latest frame of the session's own run, as opposed to a kept one. */
 FlFrame *fl_run_state_get_live_frame (FlRunState *self);
 /* Of the whole run, even while an earlier frame is on show. */
 const FlTotals *fl_run_state_get_totals (FlRunState *self);
+/* Likewise, and including the time since the last frame. Never NULL. */
+const FlSensorSummary *fl_run_state_get_sensors (FlRunState *self);
 
 gboolean fl_run_state_is_full_speed (FlRunState *self);
 

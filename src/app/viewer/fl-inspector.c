@@ -8,6 +8,7 @@
 #include "fl-findings.h"
 #include "fl-memtest-panel.h"
 #include "fl-properties.h"
+#include "fl-sensor-panel.h"
 #include "fl-text.h"
 #include "fl-widgets.h"
 
@@ -290,6 +291,7 @@ fl_inspector_set_workspace (FlInspector *self, FlWorkspace *workspace)
   g_object_bind_property (workspace, "shows-result", self->column, "visible",
                           G_BINDING_SYNC_CREATE);
   gtk_box_insert_child_after (self->result_box, fl_findings_panel_new (workspace), self->note_box);
+  gtk_box_append (self->result_box, fl_sensor_panel_new (fl_workspace_get_run (workspace)));
   fl_connect (fl_workspace_get_run (workspace), "ended", on_run_ended, self);
   fl_connect (fl_workspace_get_findings (workspace), "changed", on_findings_changed, self);
   fl_connect (fl_workspace_get_diagnosis (workspace), "started", on_diagnosis_started, self);

@@ -120,6 +120,20 @@ describe_run (FlStatusStrip *self, FlRunState *run)
   return frames != NULL ? g_strconcat (frames, " · ", moment, NULL) : g_steal_pointer (&moment);
 }
 
+/* The inspector explains them, but may be closed. */
+static char *
+describe_ecc_errors (FlRunState *run)
+{
+  const FlSensorSummary *sensors = fl_run_state_get_sensors (run);
+  guint64 count = sensors->new_ecc_corrected + sensors->new_ecc_uncorrected;
+  g_autofree char *number = fl_format_count (count);
+
+  if (count == 0)
+    return NULL;
+  return g_strdup_printf (ngettext ("%s new ECC error", "%s new ECC errors", fl_plural (count)),
+                          number);
+}
+
 static const char *
 choose_style (FlLook look)
 {
@@ -174,12 +188,15 @@ update (FlStatusStrip *self)
 {
   FlRunState *run = fl_workspace_get_run (self->workspace);
   g_autofree char *progress = describe_run (self, run);
+  g_autofree char *ecc_errors = describe_ecc_errors (run);
   g_auto (FlRunSummary) summary = { 0 };
   const char *style;
 
   fl_run_summary_init (&summary, self->workspace);
   style = choose_style (summary.look);
   fl_label_update (self->headline, summary.headline);
+  if (ecc_errors != NULL)
+    fl_text_take (&progress, g_strjoin (" · ", ecc_errors, progress, NULL));
   if (summary.remark != NULL)
     fl_label_take (self->details, g_strjoin (" · ", summary.remark, progress, NULL));
   else

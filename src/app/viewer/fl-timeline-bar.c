@@ -1,6 +1,7 @@
 #include "fl-timeline-bar.h"
 
 #include "fl-chart.h"
+#include "fl-sensor-plot.h"
 #include "fl-text.h"
 #include "fl-widgets.h"
 
@@ -13,6 +14,8 @@ struct _FlTimelineBar {
   FlTimeline timeline;
   guint64 shown_frame;
 
+  GtkLabel *sensor_key;
+  FlSensorPlot *sensor_plot;
   GtkLabel *caption;
   FlChart *chart;
   GtkDrawingArea *track;
@@ -27,7 +30,7 @@ static guint chosen_signal;
 static double
 frames_across (const FlTimeline *timeline)
 {
-  return (double) timeline->frames_per_bin * FL_TIMELINE_BINS;
+  return (double) timeline->frames_per_bin * fl_timeline_count_slots (timeline);
 }
 
 static double
@@ -85,6 +88,21 @@ on_button_clicked (FlTimelineBar *self, GtkWidget *button)
                                        button == self->later_button ? 1 : -1));
 }
 
+/* The key has the readings of the frame on show, or the newest while the next frame is late. */
+static void
+show_sensors (FlTimelineBar *self, const FlFrame *shown)
+{
+  const FlTimeline *timeline = &self->timeline;
+  gboolean has_sensors = fl_sensor_plot_update (self->sensor_plot, timeline);
+  gboolean waits = timeline->n_waiting > 0 && shown->number == timeline->last_frame;
+  const FlSensorReading *reading =
+      waits ? &timeline->waiting[timeline->n_waiting - 1] : &shown->sensors;
+
+  gtk_widget_set_visible (GTK_WIDGET (self->sensor_plot), has_sensors);
+  gtk_widget_set_visible (GTK_WIDGET (self->sensor_key), has_sensors);
+  fl_label_take (self->sensor_key, fl_sensor_plot_format_key (self->sensor_plot, reading));
+}
+
 void
 fl_timeline_bar_update (FlTimelineBar *self, const FlTimeline *timeline, const FlFrame *shown)
 {
@@ -100,7 +118,8 @@ fl_timeline_bar_update (FlTimelineBar *self, const FlTimeline *timeline, const F
     heights[i] = log2 (1 + (double) timeline->worst[i]);
     most = MAX (most, timeline->worst[i]);
   }
-  fl_chart_set_values (self->chart, heights, FL_TIMELINE_BINS, FL_TIMELINE_BINS);
+  fl_chart_set_values (self->chart, heights, FL_TIMELINE_BINS, fl_timeline_count_slots (timeline));
+  show_sensors (self, shown);
   gtk_widget_queue_draw (GTK_WIDGET (self->track));
 
   peak = fl_format_large_count (most);
@@ -131,7 +150,10 @@ fl_timeline_bar_class_init (FlTimelineBarClass *klass)
                                 NULL, G_TYPE_NONE, 1, G_TYPE_UINT64);
 
   g_type_ensure (FL_TYPE_CHART);
+  g_type_ensure (FL_TYPE_SENSOR_PLOT);
   gtk_widget_class_set_template_from_resource (widget_class, FL_UI_RESOURCE ("fl-timeline-bar"));
+  gtk_widget_class_bind_template_child (widget_class, FlTimelineBar, sensor_key);
+  gtk_widget_class_bind_template_child (widget_class, FlTimelineBar, sensor_plot);
   gtk_widget_class_bind_template_child (widget_class, FlTimelineBar, caption);
   gtk_widget_class_bind_template_child (widget_class, FlTimelineBar, chart);
   gtk_widget_class_bind_template_child (widget_class, FlTimelineBar, track);

@@ -1,5 +1,5 @@
-/* Wrong cells per frame over the whole run. Signal: "chosen" (the number of a kept frame). Main
- * thread only. */
+/* Wrong cells per frame over the whole run, under the card's sensors if it has any. Signal:
+ * "chosen" (the number of a kept frame). Main thread only. */
 #pragma once
 
 #include "fl-history.h"
