@@ -54,6 +54,9 @@ keep_error (Audit *self, guint piece, guint32 word, FlMemoryError error)
   for (guint slot = 0; slot < FL_TILE_SLOTS; slot++)
     if (slots[slot].frame == 0) {
       slots[slot] = error;
+      fl_memtest_report_keep_reading (
+          &self->memtest->report, error.frame,
+          fl_sensor_monitor_get_reading (self->memtest->source.sensors));
       break;
     }
 }
