@@ -142,8 +142,12 @@ on_read (GObject *source, GAsyncResult *result, gpointer inspector)
   if (self->pattern_title == NULL)
     return; /* The window has been closed. */
   if (self->serial_being_read == self->serial) {
-    show_findings (self, g_task_get_task_data (G_TASK (result)), findings);
-    self->rest_source = g_timeout_add (READING_PERIOD_MS, on_rested, self);
+    const FlFrame *frame = g_task_get_task_data (G_TASK (result));
+
+    show_findings (self, frame, findings);
+    /* A rest keeps the next frame's memory, and is of no use while the text cannot change. */
+    if (frame->totals.cells_wrong > 0 || frame->cells_rounding > 0 || findings->explanation != NULL)
+      self->rest_source = g_timeout_add (READING_PERIOD_MS, on_rested, self);
   }
   read_next (self);
 }
