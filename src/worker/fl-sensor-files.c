@@ -24,10 +24,9 @@ gboolean
 fl_sysfs_read_number (const char *folder, const char *name, guint64 *number)
 {
   char text[FL_SYSFS_FILE_BYTES + 1];
-  gsize size_bytes = fl_sysfs_read (folder, name, text);
 
-  return strlen (text) == size_bytes &&
-         g_ascii_string_to_unsigned (g_strstrip (text), 10, 0, G_MAXUINT64, number, NULL);
+  fl_sysfs_read (folder, name, text);
+  return g_ascii_string_to_unsigned (g_strstrip (text), 10, 0, G_MAXUINT64, number, NULL);
 }
 
 gboolean

@@ -74,7 +74,8 @@ read_millidegrees (const char *folder, guint channel, const char *item, FlSensor
   return fl_sysfs_read_sensor (folder, name, 1e-3, reading, sensor);
 }
 
-/* nouveau lowers the clocks at `max`. amdgpu has no such file, and does so at `crit`. */
+/* nouveau, which labels nothing, lowers the clocks at `max`, and the others at `crit`. The `max` of
+ * xe is a temperature that an idle card almost reaches. */
 static void
 read_temperature (const char *folder, guint channel, FlSensorReading *reading)
 {
@@ -82,7 +83,7 @@ read_temperature (const char *folder, guint channel, FlSensorReading *reading)
 
   if (kind == NULL || !read_millidegrees (folder, channel, "input", reading, kind->sensor))
     return;
-  if (!read_millidegrees (folder, channel, "max", reading, kind->slowdown))
+  if (*kind->label != '\0' || !read_millidegrees (folder, channel, "max", reading, kind->slowdown))
     read_millidegrees (folder, channel, "crit", reading, kind->slowdown);
 }
 

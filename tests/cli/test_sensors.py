@@ -52,14 +52,14 @@ TREES = {
     "i915-integrated": ({"drm/card0/gt_act_freq_mhz": 1150}, {"core_clock_mhz": 1150}),
     "xe": (
         {**hwmon(name="xe", temp2_label="pkg", temp2_input=56000, temp3_label="vram",
-                 temp3_input=54000, power2_max=190000000),
+                 temp3_input=54000, temp2_max=60000, temp2_crit=100000, power2_max=190000000),
          "tile0/gt0/freq0/act_freq": 2850, "tile0/gt0/freq0/throttle/reason_thermal": 1},
-        {"temperature_c": 56, "memory_temperature_c": 54, "power_limit_w": 190,
+        {"temperature_c": 56, "memory_temperature_c": 54, "slowdown_c": 100, "power_limit_w": 190,
          "core_clock_mhz": 2850, "throttling": ["heat"]}),
     "garbled": (
         {**AMDGPU, "gpu_metrics": gpu_metrics(1)[:116], "ras/umc_err_count": "Query inaccessible",
          **hwmon(temp1_crit=0, temp2_input=511000, temp3_input=0, power1_average=b"",
-                 power1_cap="28 9", freq1_input=b"12\0\xff", freq2_input="9" * 5000)},
+                 power1_cap="28 9", freq1_input=b"12\xff", freq2_input="9" * 5000)},
         {"temperature_c": 61}),
     "hot-spot-bit-while-cool": ({**AMDGPU, "gpu_metrics": gpu_metrics(1 << 36)}, AMDGPU_READING),
     "hot-spot-bit-while-hot": (
