@@ -48,3 +48,10 @@ fl_error_is_symptom (const GError *error)
          g_error_matches (error, FL_ERROR, FL_ERROR_CRASH) ||
          g_error_matches (error, FL_ERROR, FL_ERROR_DRIVER);
 }
+
+gboolean
+fl_error_leaves_evidence (const GError *error)
+{
+  return error == NULL || fl_error_is_symptom (error) ||
+         g_error_matches (error, FL_ERROR, FL_ERROR_TOO_HOT);
+}

@@ -39,3 +39,6 @@ gulong fl_cancellable_forward (GCancellable *from, GCancellable *to);
 /* Whether it is a hang, a crash or a failure of the driver, which can be diagnosed. Other errors,
  * such as bad input or a lack of memory, say nothing about the kernel or the device. */
 gboolean fl_error_is_symptom (const GError *error);
+
+/* Whether a run that ended with @error, which may be NULL, can be diagnosed and reported. */
+gboolean fl_error_leaves_evidence (const GError *error);

@@ -121,20 +121,38 @@ count_result (FlBurnReport *report, FlBurnWork work, int tile)
     fl_burn_report_tile (report, tile)->results++;
 }
 
+/* Errors of one tile in one launch tell the same, so only the first gets a record. */
+static gboolean
+deserves_record (const FlBurnReport *report, const FlBurnError *error)
+{
+  guint records_of_tile = 0;
+
+  if (report->n_records == FL_BURN_MAX_RECORDS)
+    return FALSE;
+  for (guint i = 0; i < report->n_records; i++) {
+    const FlBurnError *record = &report->records[i];
+
+    if (record->tile == error->tile && record->launch.stamp == error->launch.stamp)
+      return FALSE;
+    records_of_tile += record->tile == error->tile;
+  }
+  return records_of_tile < FL_BURN_RECORDS_PER_TILE;
+}
+
 static void
 count_error (FlBurnReport *report, const FlBurnError *error, gboolean is_alike)
 {
   guint place = fl_burn_launch_get_place (&error->launch, error->group);
-  guint64 *errors_of_tile = &report->errors_without_tile;
 
-  if (error->tile >= 0)
-    errors_of_tile = &fl_burn_report_tile (report, error->tile)->errors;
-  if (*errors_of_tile < FL_BURN_RECORDS_PER_TILE && report->n_records < FL_BURN_MAX_RECORDS)
+  if (deserves_record (report, error))
     report->records[report->n_records++] = *error;
   if (report->errors == 0)
     report->first_bad_place = place;
 
-  (*errors_of_tile)++;
+  if (error->tile >= 0)
+    fl_burn_report_tile (report, error->tile)->errors++;
+  else
+    report->errors_without_tile++;
   report->errors++;
   report->errors_by_work[error->launch.work]++;
   report->errors_missing += error->is_missing;

@@ -2,6 +2,10 @@
 
 #include "fl-hash.h"
 
+/* What a launch should take at most, since a desktop's GPU also draws the screen. */
+#define LAUNCH_SECONDS 0.04
+#define TOO_LONG_SECONDS 0.1
+
 /* The first includes compiling, and a short launch is mostly overhead. */
 #define TIMINGS_NEEDED 3
 
@@ -54,7 +58,7 @@ fl_burn_planner_next (FlBurnPlanner *self, const FlBurn *burn, FlBurnReport *rep
   *repeats = take_repeat (self, report);
   if (*repeats == NULL) {
     launch.work = take_turn (self, burn);
-    launch.sweeps = choose_sweeps (self, launch.work, MIN (seconds, FL_BURN_LAUNCH_SECONDS));
+    launch.sweeps = choose_sweeps (self, launch.work, MIN (seconds, LAUNCH_SECONDS));
     return launch;
   }
   launch.work = (*repeats)->launch.work;
@@ -102,4 +106,13 @@ fl_burn_planner_add_timing (FlBurnPlanner *self, const FlBurnLaunch *launch, dou
     *least = per_sweep;
   if (self->timings[launch->work] < TIMINGS_NEEDED)
     self->timings[launch->work]++;
+}
+
+void
+fl_burn_planner_note_wait (FlBurnPlanner *self, const FlBurnLaunch *launch, double seconds)
+{
+  if (seconds <= TOO_LONG_SECONDS || launch->sweeps == FL_BURN_MIN_SWEEPS)
+    return;
+  g_debug ("A launch of the burn took %.0f ms, so its speed is measured again", 1000 * seconds);
+  self->timings[launch->work] = 0;
 }

@@ -4,9 +4,6 @@
 
 #include "fl-burn-report.h"
 
-/* The most that a launch should take, since a desktop's GPU also draws the screen. */
-#define FL_BURN_LAUNCH_SECONDS 0.04
-
 typedef struct {
   guint32 launches;
   FlBurnWork next_work;
@@ -31,3 +28,7 @@ gboolean fl_burn_planner_knows_speeds (const FlBurnPlanner *self, const FlBurn *
 
 /* For a launch that had the device to itself, and did its work. */
 void fl_burn_planner_add_timing (FlBurnPlanner *self, const FlBurnLaunch *launch, double seconds);
+
+/* For any launch, with the time that it was waited for. A card that overheats may slow down
+ * severalfold, and its launches are then timed afresh. */
+void fl_burn_planner_note_wait (FlBurnPlanner *self, const FlBurnLaunch *launch, double seconds);

@@ -160,6 +160,7 @@ run_launch (BurnSource *self, const FlBurnDuty *duty, guint depth, FlFrame *fram
   outcome.repeats = oldest->repeats;
   if (!fl_burn_audit_check (self->audit, &outcome, frame, self->source.cancellable, error))
     return FALSE;
+  fl_burn_planner_note_wait (&self->planner, &oldest->launch, busy_seconds);
   if (runs_alone && self->report->errors_missing == missing_before)
     fl_burn_planner_add_timing (&self->planner, &oldest->launch, busy_seconds);
   rest_after (self, duty, busy_seconds);

@@ -18,10 +18,16 @@ fl_temperature_limit_has_sensor (const FlSensorReading *reading)
   return fl_sensor_reading_has (reading, choose_sensor (reading));
 }
 
+int
+fl_temperature_limit_get_celsius (const FlSensorReading *reading)
+{
+  return reading->values[choose_sensor (reading)];
+}
+
 gboolean
 fl_temperature_limit_check (int limit_celsius, const FlSensorReading *reading, GError **error)
 {
-  int celsius = reading->values[choose_sensor (reading)];
+  int celsius = fl_temperature_limit_get_celsius (reading);
 
   if (!fl_temperature_limit_has_sensor (reading) || celsius < limit_celsius)
     return TRUE;

@@ -11,6 +11,9 @@
 /* Whether the reading has a temperature that the limit applies to. */
 gboolean fl_temperature_limit_has_sensor (const FlSensorReading *reading);
 
+/* That temperature, or 0. */
+int fl_temperature_limit_get_celsius (const FlSensorReading *reading);
+
 /* Fails with FL_ERROR_TOO_HOT if the reading is at the limit. One without a temperature passes. */
 gboolean fl_temperature_limit_check (int limit_celsius, const FlSensorReading *reading,
                                      GError **error);

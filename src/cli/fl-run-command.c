@@ -63,7 +63,7 @@ diagnose (FlCommand *command, const FlRunRequest *request, FlDeviceInfo *device,
   g_autoptr (GError) error = NULL;
   FlDiagnosis *diagnosis;
 
-  if (trial->error != NULL && !fl_error_is_symptom (trial->error))
+  if (!fl_error_leaves_evidence (trial->error))
     return NULL;
   diagnosis = fl_command_diagnose (command, &record, &error);
   if (diagnosis != NULL)
@@ -137,8 +137,7 @@ try_one (FlCommand *command, FlRunRequest *request, FlDeviceInfo *device, FlDraf
   if (diagnosis != NULL && draft != NULL)
     correct_status (command, &trial, diagnosis);
   if (request->report_path != NULL &&
-      (is_diagnosing (command) ? diagnosis != NULL
-                               : trial.error == NULL || fl_error_is_symptom (trial.error)))
+      (is_diagnosing (command) ? diagnosis != NULL : fl_error_leaves_evidence (trial.error)))
     save_report (command, request, device, &trial, diagnosis, &exit_status);
 
   request->run.worker_cache = workers;

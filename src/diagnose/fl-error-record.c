@@ -31,6 +31,7 @@ static const struct {
   { FL_ERROR_CRASH, "The driver crashed" },
   { FL_ERROR_PROTOCOL, "The worker process was missing or sent nonsense" },
   { FL_ERROR_DISK_FULL, "The disk is too full for drivers to compile kernels" },
+  { FL_ERROR_TOO_HOT, "The test was stopped by its temperature limit" },
 };
 
 FlErrorRecord *

@@ -40,6 +40,7 @@ def test_a_sound_device_passes_every_kind_of_work():
     assert result["burn"]["limit_celsius"] is None
 
 
+@pytest.mark.slow
 def test_rusticl_has_no_double():
     result = burn(frames=6, device="rusticl")
     assert result["status"] == "match", result["message"]
@@ -54,7 +55,7 @@ def test_the_kernels_are_clean(tmp_path):
     assert log.read_text() == ""
 
 
-@pytest.mark.parametrize("load", ["pulsed", "ramped"])
+@pytest.mark.parametrize("load", ["pulsed", pytest.param("ramped", marks=pytest.mark.slow)])
 def test_a_changing_load_is_checked_too(load):
     result = burn("--plant", "bitflip", settings=[f"load={load}", "work=integer"])
     assert result["status"] == "mismatch"
@@ -148,6 +149,12 @@ def test_it_stops_when_the_card_gets_too_hot_or_its_sensor_fails(tmp_path, value
     assert words in result["message"] and result["cells_checked"] > 0
 
 
+@pytest.mark.slow
+def test_a_burn_that_was_too_hot_is_not_diagnosed_as_sound(tmp_path):
+    result = diagnose("burn", settings=["limit=60"], device="gpu", env=hot_card(tmp_path).env)
+    assert (result["verdict"], result["exit"]) == ("inconclusive", 3)
+
+
 def test_a_bad_unit_is_diagnosed_as_hardware():
     """Only the burn's kernel has the fault, so no other test can find it."""
     env = card_with_units(old_text="(uint4) 11)", new_text="(uint4) (11 + (UNIT == 21)))",
@@ -168,6 +175,7 @@ def test_a_sound_burn_is_diagnosed_as_sound():
     assert diagnose("burn", "--frames", 6)["verdict"] == "none"
 
 
+@pytest.mark.slow
 def test_its_report_opens_without_a_device_and_runs_again(tmp_path):
     path = tmp_path / "r.zip"
     burn("--plant", "stripe", "--report", path, settings=["work=atomics"])

@@ -18,6 +18,8 @@ fl_failure_title (const GError *error)
     return _ ("Out of Memory");
   case FL_ERROR_DISK_FULL:
     return _ ("The Disk Is Full");
+  case FL_ERROR_TOO_HOT:
+    return _ ("Stopped to Protect the Card");
   case FL_ERROR_INPUT:
   case FL_ERROR_UNSUPPORTED:
     return _ ("These Settings Cannot Run");

@@ -60,7 +60,7 @@ has_something_to_diagnose (FlWorkspace *self)
   const FlDocumentState *state = fl_document_get_state (self->document);
   const GError *error = fl_run_state_get_report (self->run)->error;
 
-  if (error != NULL && !fl_error_is_symptom (error))
+  if (!fl_error_leaves_evidence (error))
     return FALSE;
   if (!is_document_selected (self))
     return fl_run_state_get_frame (self->run) != NULL || error != NULL;

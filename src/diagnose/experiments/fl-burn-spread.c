@@ -100,6 +100,9 @@ fl_weigh_burn (FlDiagnosisState *state, FlExperimentResult *result)
         report != NULL && fl_burn_report_get_spread (report) == FL_BURN_ALIKE;
     return FL_ANSWER_NO;
   }
+  /* A burn that was cut short has not shown that the device is sound. */
+  if (state->record->error != NULL)
+    return FL_ANSWER_UNKNOWN;
   result->evidence.result = FL_RESULT_IDENTICAL;
   return FL_ANSWER_YES;
 }
