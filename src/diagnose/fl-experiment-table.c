@@ -122,7 +122,7 @@ const FlExperiment fl_experiments[] = {
   /* Is the device sound? Even a right result, or a stray write, may come from a bad card. */
   { .id = "burn",
     .title = N_ ("See how the burn’s errors are spread"),
-    .needs = { fl_has_burn_result, fl_hardware_is_in_question },
+    .needs = { fl_has_burn_result },
     .run = fl_weigh_burn,
     .describe = fl_describe_burn },
   { .id = "memory-test",

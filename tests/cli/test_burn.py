@@ -149,7 +149,6 @@ def test_it_stops_when_the_card_gets_too_hot_or_its_sensor_fails(tmp_path, value
     assert words in result["message"] and result["cells_checked"] > 0
 
 
-@pytest.mark.slow
 def test_a_burn_that_was_too_hot_is_not_diagnosed_as_sound(tmp_path):
     result = diagnose("burn", settings=["limit=60"], device="gpu", env=hot_card(tmp_path).env)
     assert (result["verdict"], result["exit"]) == ("inconclusive", 3)

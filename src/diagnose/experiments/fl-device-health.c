@@ -27,6 +27,9 @@ fl_hardware_is_in_question (const FlDiagnosisState *state)
 {
   const FlEvidence *evidence = &state->evidence;
 
+  /* A card that has reached its temperature limit must not be worked further. */
+  if (g_error_matches (state->record->error, FL_ERROR, FL_ERROR_TOO_HOT))
+    return FALSE;
   /* A simulator has no hardware of its own, and would take hours. */
   if (evidence->is_simulated || evidence->lacks_device ||
       (evidence->defects != 0 && !evidence->has_rest) || evidence->broken_hardware != 0)
