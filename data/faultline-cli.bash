@@ -14,6 +14,7 @@ _faultline() {
 
   case $previous in
   --plant) words='stripe noise bitflip stuck-bit race' ;;
+  --show) words=last ;;
   --view) words='overlay device cpu diff split' ;;
   --device | --reference-device) words=$("$cli" devices --json | sed -n 's/.*"id" : "\([-a-z0-9\/]*\)".*/\1/p') ;;
   --scenario | run | diagnose | explain | bench) words=$(LC_ALL=C "$cli" scenarios | grep -o '^[a-z]*') ;;

@@ -2,6 +2,7 @@
 unit_tests = [
   'basis',
   'case-file',
+  'checkup',
   'clc',
   'components',
   'core',
@@ -45,6 +46,7 @@ shared_module('sabotage', 'support/sabotage.c',
 fuzzers = [
   'archive',
   'case',
+  'checkup',
   'data-file',
   'image',
   'npy',

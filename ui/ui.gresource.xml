@@ -3,6 +3,7 @@
   <gresource prefix="/org/faultline/Faultline">
     <file alias="gtk/help-overlay.ui">fl-shortcuts.ui</file>
     <file>style-cards.css</file>
+    <file>style-checkup.css</file>
     <file>style-dark.css</file>
     <file>style-data.css</file>
     <file>style-findings.css</file>
@@ -18,6 +19,10 @@
     <file>fl-card-banner.ui</file>
     <file>fl-case-form.ui</file>
     <file>fl-cell-panel.ui</file>
+    <file>fl-checkup-answer-view.ui</file>
+    <file>fl-checkup-list.ui</file>
+    <file>fl-checkup-progress.ui</file>
+    <file>fl-checkup-setup.ui</file>
     <file>fl-checkup-window.ui</file>
     <file>fl-component-grid.ui</file>
     <file>fl-connect-dialog.ui</file>

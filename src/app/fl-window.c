@@ -155,8 +155,8 @@ add_actions (FlWindow *self)
   fl_find_actions_add (scope, self->pages);
   fl_space_key_add (scope);
   self->diagnosis_actions = fl_diagnosis_actions_new (scope);
+  /* On closing, the questions come in this order: a check-up, a trace, a test's result, edits. */
   self->checkup_action = fl_checkup_action_new (scope);
-  /* On closing, the questions come in this order: a trace, a test's result, edits. */
   self->trace_saver = fl_trace_saver_new (scope);
   self->discard_dialog = fl_discard_dialog_new (scope);
   self->saver = fl_saver_new (scope);
@@ -189,6 +189,9 @@ fl_window_new (GtkApplication *application, const FlStartupOptions *options)
     self->meter = fl_meter_new (fl_page_stack_get_canvas (self->pages));
 
   fl_startup_apply (options, self->scope.settings, workspace, self->scope.control);
+  if (options->checkup_path != NULL)
+    g_action_group_activate_action (G_ACTION_GROUP (self), "open-checkup",
+                                    g_variant_new_bytestring (options->checkup_path));
   return self;
 }
 

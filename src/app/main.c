@@ -1,5 +1,6 @@
 /* faultline: the window. */
 #include "fl-case-workload.h"
+#include "fl-checkup-archive.h"
 #include "fl-exit-guard.h"
 #include "fl-host.h"
 #include "fl-quit.h"
@@ -115,6 +116,10 @@ parse_options (int argc, char **argv, FlStartupOptions *options, gboolean *versi
     options->trace_path = g_strdup (argv[1]);
     argc = 1;
   }
+  if (argc == 2 && fl_file_is_checkup (argv[1])) {
+    options->checkup_path = g_strdup (argv[1]);
+    argc = 1;
+  }
   options->names_scenario =
       argc == 2 || scenario != NULL || size != NULL || settings != NULL || plant != NULL;
   if (argc == 2) {
@@ -178,10 +183,11 @@ main (int argc, char **argv)
   g_free (options.device_query);
   g_free (options.path);
   g_free (options.trace_path);
+  g_free (options.checkup_path);
   g_free (options.remote);
   g_strfreev (options.settings);
 
-  /* A cancelled diagnosis or check-up may still be ending on its own thread, and exit() would take
+  /* A cancelled diagnosis may still be ending on its own thread, and exit() would take
    * the kernels' sources and the libraries' state from under it. Whatever saves a file has held the
    * application until it was done. */
   fflush (NULL);

@@ -1,77 +1,105 @@
 #include "fl-checkup-result.h"
 
-#include "fl-text.h"
+#include "fl-burn-words.h"
+#include "fl-image-file.h"
+#include "fl-memtest-report.h"
+#include "fl-thumbnail.h"
 
-#include <glib/gi18n.h>
+/* Twice the size at which each is shown, for screens with a scale factor. */
+#define SMALL_PICTURE_SIDE 192
+#define LARGE_PICTURE_SIDE 512
 
 void
-fl_checkup_result_free (FlCheckupResult *self)
+fl_checkup_result_clear (FlCheckupResult *self)
 {
-  fl_device_info_unref (self->device);
-  fl_frame_unref_later (self->frame);
+  g_clear_pointer (&self->device, fl_device_info_unref);
+  fl_frame_unref_later (g_steal_pointer (&self->frame));
   g_clear_pointer (&self->findings, fl_findings_free);
-  g_free (self->message);
-  g_free (self);
-}
-
-const char *
-fl_checkup_result_get_word (const FlCheckupResult *self)
-{
-  static const char *const words[] = {
-    [FL_STATUS_MATCH] = N_ ("Identical"),    [FL_STATUS_ROUNDING] = N_ ("Rounding"),
-    [FL_STATUS_DIFFERS] = N_ ("Differs"),    [FL_STATUS_MISMATCH] = N_ ("Wrong"),
-    [FL_STATUS_UNVERIFIED] = N_ ("Not run"), [FL_STATUS_TIMEOUT] = N_ ("Timed out"),
-    [FL_STATUS_CRASH] = N_ ("Crashed"),      [FL_STATUS_UNSUPPORTED] = N_ ("Not run"),
-    [FL_STATUS_ERROR] = N_ ("Failed"),
-  };
-
-  return _ (words[self->status]);
 }
 
 void
-fl_checkup_summary_add (FlCheckupSummary *self, const FlCheckupResult *result)
+fl_checkup_result_set_frame (FlCheckupResult *self, FlFrame *frame)
 {
-  self->by_status[result->status]++;
-  fl_totals_add (&self->totals, &result->totals);
+  if (frame == self->frame)
+    return;
+  g_clear_pointer (&self->frame, fl_frame_unref);
+  g_clear_pointer (&self->findings, fl_findings_free);
+  self->frame = fl_frame_ref (frame);
+  self->findings = fl_findings_new (frame);
 }
 
-static guint
-count_passes (const FlCheckupSummary *self)
+GVariant *
+fl_checkup_result_dup_units (const FlCheckupResult *self)
 {
-  return self->by_status[FL_STATUS_MATCH] + self->by_status[FL_STATUS_ROUNDING];
+  GVariantBuilder builder = G_VARIANT_BUILDER_INIT (G_VARIANT_TYPE_VARDICT);
+  g_autoptr (GVariant) members = NULL;
+  g_autoptr (GVariant) units = NULL;
+
+  fl_frame_add_members (self->frame, &builder);
+  members = g_variant_ref_sink (g_variant_builder_end (&builder));
+  units = g_variant_lookup_value (members, "units", NULL);
+  if (units != NULL && g_variant_is_of_type (units, G_VARIANT_TYPE_MAYBE))
+    return g_variant_get_maybe (units);
+  return g_steal_pointer (&units);
 }
 
-FlStatus
-fl_checkup_summary_get_status (const FlCheckupSummary *self)
+GBytes *
+fl_checkup_result_draw (const FlCheckupResult *self)
 {
-  static const FlStatus worst_first[] = { FL_STATUS_MISMATCH, FL_STATUS_CRASH, FL_STATUS_TIMEOUT,
-                                          FL_STATUS_ERROR };
+  const FlTotals *totals = &self->frame->totals;
+  int side = totals->cells_wrong > 0 ? LARGE_PICTURE_SIDE : SMALL_PICTURE_SIDE;
+  g_autoptr (cairo_surface_t) image = fl_thumbnail_render (self->frame, side);
+  g_autofree char *comment = NULL;
 
-  for (guint i = 0; i < G_N_ELEMENTS (worst_first); i++)
-    if (self->by_status[worst_first[i]] > 0)
-      return worst_first[i];
-  if (count_passes (self) == 0 || count_passes (self) < self->planned)
-    return FL_STATUS_UNVERIFIED;
-  return self->by_status[FL_STATUS_ROUNDING] > 0 ? FL_STATUS_ROUNDING : FL_STATUS_MATCH;
+  if (totals->plant != FL_PLANT_NONE)
+    comment = g_strconcat ("Faultline: planted fault: ", fl_plant_choices[totals->plant].id, NULL);
+  return fl_encode_png (image, comment);
 }
 
 char *
-fl_checkup_summary_describe (const FlCheckupSummary *self)
+fl_checkup_result_describe_errors (const FlCheckupResult *self)
 {
-  guint wrong = self->by_status[FL_STATUS_MISMATCH];
-  guint failed = self->by_status[FL_STATUS_CRASH] + self->by_status[FL_STATUS_TIMEOUT] +
-                 self->by_status[FL_STATUS_ERROR];
-  guint not_run = self->planned - count_passes (self) - wrong - failed;
-  g_autofree char *cells = fl_format_large_count (self->totals.cells_checked);
-  GString *text = g_string_new (NULL);
+  const FlMemtestReport *memory = fl_memtest_report_of_frame (self->frame);
+  const FlBurnReport *burn = fl_burn_report_of_frame (self->frame);
 
-  g_string_printf (text, _ ("%u of %u runs passed"), count_passes (self), self->planned);
-  if (wrong > 0)
-    g_string_append_printf (text, _ (", %u gave wrong results"), wrong);
-  if (failed > 0)
-    g_string_append_printf (text, _ (", %u failed to finish"), failed);
-  if (not_run > 0)
-    g_string_append_printf (text, _ (", %u not run"), not_run);
-  g_string_append_printf (text, _ ("; %s cells checked."), cells);
-  return g_string_free (text, FALSE);
+  if (self->frame->totals.cells_wrong == 0)
+    return g_strdup ("");
+  if (burn != NULL && burn->errors > 0)
+    return fl_burn_report_describe_errors (burn);
+  if (memory != NULL)
+    return fl_memtest_report_read (memory, self->frame->totals.plant != FL_PLANT_NONE);
+  return g_strdup (self->findings->description != NULL ? self->findings->description : "");
+}
+
+static FlSuspect
+read_spread (FlBurnSpread spread)
+{
+  switch (spread) {
+  case FL_BURN_ONE_UNIT:
+    return FL_SUSPECT_UNIT;
+  case FL_BURN_ONE_PLACE:
+    return FL_SUSPECT_MEMORY;
+  case FL_BURN_SCATTERED:
+    return FL_SUSPECT_UNSTABLE;
+  case FL_BURN_ALIKE:
+  case FL_BURN_MISSING:
+    return FL_SUSPECT_DRIVER;
+  default:
+    return FL_SUSPECT_UNKNOWN;
+  }
+}
+
+FlSuspect
+fl_checkup_result_get_suspect (const FlCheckupResult *self)
+{
+  const FlMemtestReport *memory = fl_memtest_report_of_frame (self->frame);
+  const FlBurnReport *burn = fl_burn_report_of_frame (self->frame);
+
+  if (burn != NULL)
+    return read_spread (fl_burn_report_get_spread (burn));
+  if (memory != NULL && fl_memtest_report_count_lapses (memory) > 0)
+    return FL_SUSPECT_DRIVER;
+  if (memory != NULL && memory->wrong_words > 0)
+    return FL_SUSPECT_MEMORY;
+  return FL_SUSPECT_UNKNOWN;
 }

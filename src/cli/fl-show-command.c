@@ -1,9 +1,23 @@
+#include "fl-checkup-archive.h"
+#include "fl-checkup-history.h"
 #include "fl-error.h"
 #include "fl-json.h"
 #include "fl-report.h"
 #include "fl-trial.h"
 
 #include <glib/gi18n.h>
+
+static int
+show_checkup (FlCommand *command, const FlRunRequest *request)
+{
+  g_autoptr (GError) error = NULL;
+
+  if (request->snapshot_path == NULL && request->snapshot_folder == NULL)
+    return fl_checkup_show (command, NULL, command->arguments[1], NULL);
+  fl_fail (&error, FL_ERROR_INPUT,
+           _ ("A check-up has no frame to save. Its pictures are PNG files in the archive."));
+  return fl_command_fail (command, error);
+}
 
 int
 fl_show_command (FlCommand *command)
@@ -22,6 +36,8 @@ fl_show_command (FlCommand *command)
 
   if (!fl_command_parse (command, "REPORT.zip", 1, entries, &trial.error))
     return fl_command_fail (command, trial.error);
+  if (fl_file_is_checkup (command->arguments[1]))
+    return show_checkup (command, &request);
   report = fl_report_open (command->arguments[1], &trial.error);
   if (report == NULL)
     return fl_command_fail (command, trial.error);

@@ -18,10 +18,12 @@ static const struct {
         "to blame") },
   { "explain", fl_explain_command,
     N_ ("Follow the work-item that wrote a cell, on the device and on the CPU") },
-  { "show", fl_show_command, N_ ("Show what a bug report recorded, without running it") },
+  { "show", fl_show_command,
+    N_ ("Show what a bug report or a check-up recorded, without running it") },
   { "capture", fl_capture_command,
     N_ ("Record all that an OpenCL program does as a trace, or its launches as cases") },
-  { "checkup", fl_checkup_command, N_ ("Run every scenario briefly on one device, or on all") },
+  { "checkup", fl_checkup_command,
+    N_ ("Find out whether a card is sound, or show a past check-up") },
   { "bench", fl_bench_command, N_ ("Measure the device’s limits and the speed of checking") },
 };
 
@@ -111,6 +113,7 @@ main (int argc, char **argv)
   }
 
   exit_status = dispatch (&command, argc, argv);
+  fl_command_warn_of_untested_cards (&command, exit_status);
   if (json) {
     text = fl_json_to_text (result);
     puts (text);

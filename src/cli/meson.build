@@ -5,6 +5,7 @@ cli_sources = files(
   'fl-check-printer.c',
   'fl-cell-option.c',
   'fl-checkup-command.c',
+  'fl-checkup-history.c',
   'fl-command.c',
   'fl-diagnosis-printer.c',
   'fl-explain-command.c',

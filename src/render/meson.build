@@ -12,6 +12,7 @@ render_sources = files(
   'fl-picture.c',
   'fl-snapshot.c',
   'fl-table.c',
+  'fl-thumbnail.c',
   'fl-tile-numbers.c',
   'fl-view.c',
 )

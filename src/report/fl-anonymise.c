@@ -216,6 +216,15 @@ fl_anonymise_json (JsonObject *report, const FlRunRecord *record, const FlCase *
   anonymise_object (&(Anonymiser){ .rules = rules, .sources = sources }, report);
 }
 
+char *
+fl_anonymise_message (const char *message, FlDeviceInfo *device)
+{
+  g_autoptr (GArray) rules = make_rules (&(FlRunRecord){ .device = device });
+  g_autoptr (GPtrArray) sources = g_ptr_array_new ();
+
+  return anonymise_text (&(Anonymiser){ .rules = rules, .sources = sources }, message);
+}
+
 /* Other words, such as the value of a -D option, are part of the program. */
 static char *
 anonymise_option (const char *word, const char *include_option)

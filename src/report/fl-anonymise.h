@@ -14,3 +14,6 @@ void fl_anonymise_case (FlCase *work, const FlRunRecord *record);
 /* Takes folders and the remote machine out of the messages and logs in @report. Lines that a log
  * quotes from the sources of @work stay as they are. */
 void fl_anonymise_json (JsonObject *report, const FlRunRecord *record, const FlCase *work);
+
+/* Likewise for one message about built-in work on @device. The caller owns the result. */
+char *fl_anonymise_message (const char *message, FlDeviceInfo *device);

@@ -10,6 +10,8 @@
 #include <archive_entry.h>
 #include <glib/gi18n.h>
 
+#define BLOCK_BYTES 65536
+
 typedef struct archive Reader;
 typedef struct archive Writer;
 typedef struct archive_entry Entry;
@@ -155,7 +157,7 @@ static GBytes *
 unpack_entry (Reader *reader, gsize size_bytes, GError **error)
 {
   g_autoptr (GByteArray) contents = g_byte_array_new ();
-  guint8 chunk[65536];
+  guint8 chunk[BLOCK_BYTES];
   la_ssize_t count;
 
   while ((count = archive_read_data (reader, chunk, sizeof chunk)) > 0 &&
@@ -223,4 +225,60 @@ fl_archive_unpack (GBytes *archive, GError **error)
   if (!read_entries (archive, TRUE, files, error))
     return NULL;
   return g_steal_pointer (&files);
+}
+
+static gboolean
+has_base_name (const char *path, const char *base_name)
+{
+  const char *slash = strrchr (path, '/');
+
+  return g_str_equal (slash != NULL ? slash + 1 : path, base_name);
+}
+
+GHashTable *
+fl_archive_find_folder (GHashTable *files, const char *base_name)
+{
+  g_autoptr (GPtrArray) names = fl_archive_list (files);
+  GHashTable *inner = fl_files_new ();
+  g_autofree char *folder = NULL;
+
+  for (guint i = 0; i < names->len && folder == NULL; i++) {
+    const char *name = g_ptr_array_index (names, i);
+
+    if (has_base_name (name, base_name))
+      folder = g_strndup (name, strlen (name) - strlen (base_name));
+  }
+  for (guint i = 0; i < names->len && folder != NULL; i++) {
+    const char *name = g_ptr_array_index (names, i);
+
+    if (g_str_has_prefix (name, folder))
+      g_hash_table_insert (inner, g_strdup (name + strlen (folder)),
+                           g_bytes_ref (g_hash_table_lookup (files, name)));
+  }
+  return inner;
+}
+
+gboolean
+fl_archive_holds (const char *path, const char *base_name)
+{
+  g_autoptr (Reader) reader = archive_read_new ();
+  Entry *entry;
+
+  /* Looking into a pipe would use it up. */
+  if (!g_file_test (path, G_FILE_TEST_IS_REGULAR))
+    return FALSE;
+  archive_read_support_format_zip_seekable (reader);
+  if (archive_read_open_filename (reader, path, BLOCK_BYTES) < ARCHIVE_WARN)
+    return FALSE;
+  for (guint i = 0; i < FL_MAX_ARCHIVE_ENTRIES; i++) {
+    int status = archive_read_next_header (reader, &entry);
+    g_autofree char *name = NULL;
+
+    if (status == ARCHIVE_EOF || status < ARCHIVE_WARN)
+      break;
+    name = dup_entry_name (entry);
+    if (has_base_name (name, base_name))
+      return TRUE;
+  }
+  return FALSE;
 }

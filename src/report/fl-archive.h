@@ -15,3 +15,10 @@ GHashTable *fl_archive_unpack (GBytes *archive, GError **error);
 
 /* The names, in the order of packing. The table owns them. */
 GPtrArray *fl_archive_list (GHashTable *files);
+
+/* The files in and under the first folder that holds @base_name, named from there; or none. Someone
+ * who unpacks an archive and packs it again puts a folder round it. */
+GHashTable *fl_archive_find_folder (GHashTable *files, const char *base_name);
+
+/* Whether the file at @path is an archive with such an entry in any folder. It unpacks nothing. */
+gboolean fl_archive_holds (const char *path, const char *base_name);

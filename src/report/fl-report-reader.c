@@ -2,6 +2,7 @@
 #include "fl-case-file.h"
 #include "fl-error.h"
 #include "fl-file.h"
+#include "fl-json-parse.h"
 #include "fl-json.h"
 #include "fl-realise.h"
 #include "fl-recording.h"
@@ -12,7 +13,6 @@
 #include <glib/gi18n.h>
 
 #define MAX_JSON_BYTES (16 << 20)
-#define MAX_JSON_DEPTH 32
 
 gboolean
 fl_path_is_report (const char *path)
@@ -31,27 +31,6 @@ fl_opened_report_free (FlOpenedReport *self)
   g_free (self);
 }
 
-/* Someone who unpacks a report and packs it again puts a folder round it. */
-static GHashTable *
-leave_folder (GHashTable *files)
-{
-  g_autoptr (GPtrArray) names = fl_archive_list (files);
-  GHashTable *inner = fl_files_new ();
-  const char *marker = NULL;
-  gsize length;
-
-  for (guint i = 0; i < names->len && marker == NULL; i++)
-    if (g_str_equal (g_ptr_array_index (names, i), "report.json") ||
-        g_str_has_suffix (g_ptr_array_index (names, i), "/report.json"))
-      marker = g_ptr_array_index (names, i);
-  length = marker != NULL ? strlen (marker) - strlen ("report.json") : 0;
-  for (guint i = 0; marker != NULL && i < names->len; i++)
-    if (strncmp (g_ptr_array_index (names, i), marker, length) == 0)
-      g_hash_table_insert (inner, g_strdup ((char *) g_ptr_array_index (names, i) + length),
-                           g_bytes_ref (g_hash_table_lookup (files, g_ptr_array_index (names, i))));
-  return inner;
-}
-
 static char *
 read_text (GHashTable *files, const char *name, gsize limit_bytes, GError **error)
 {
@@ -66,38 +45,15 @@ read_text (GHashTable *files, const char *name, gsize limit_bytes, GError **erro
   return NULL;
 }
 
-/* The parser recurses without a limit. */
-static gboolean
-is_shallow (const char *json)
-{
-  char quote = '\0';
-  int depth = 0;
-
-  for (; *json != '\0' && depth <= MAX_JSON_DEPTH; json++) {
-    if (quote != '\0' && *json == '\\' && json[1] != '\0')
-      json++;
-    else if (quote != '\0' ? *json == quote : *json == '"')
-      quote = quote != '\0' ? '\0' : '"';
-    else if (quote == '\0' && strchr ("'/#", *json) != NULL)
-      return FALSE;
-    else if (quote == '\0')
-      depth += (*json == '[' || *json == '{') - (*json == ']' || *json == '}');
-  }
-  return depth <= MAX_JSON_DEPTH;
-}
-
 static JsonObject *
 read_json (GHashTable *files, GError **error)
 {
   g_autofree char *text = read_text (files, "report.json", MAX_JSON_BYTES, error);
-  g_autoptr (JsonNode) root =
-      text != NULL && is_shallow (text) ? json_from_string (text, NULL) : NULL;
-  JsonObject *object =
-      root != NULL && JSON_NODE_HOLDS_OBJECT (root) ? json_node_get_object (root) : NULL;
+  g_autoptr (JsonObject) object = text != NULL ? fl_json_parse_object (text) : NULL;
   gint64 version = fl_json_get_number (object, "report_version");
 
   if (version >= 1 && version <= FL_REPORT_VERSION)
-    return json_object_ref (object);
+    return g_steal_pointer (&object);
   if (version > 0)
     fl_fail (error, FL_ERROR_INPUT,
              _ ("This report has format version %lld, and this Faultline reads up to %d. Install a "
@@ -127,7 +83,7 @@ read_case (GHashTable *files, GError **error)
 FlOpenedReport *
 fl_report_read (GHashTable *files, const char *name, GError **error)
 {
-  g_autoptr (GHashTable) inner = leave_folder (files);
+  g_autoptr (GHashTable) inner = fl_archive_find_folder (files, "report.json");
   g_autoptr (JsonObject) json = read_json (inner, error);
   g_autoptr (FlOpenedReport) self = g_new0 (FlOpenedReport, 1);
   JsonObject *recording = fl_json_get_object (json, "recording");

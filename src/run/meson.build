@@ -4,6 +4,7 @@ run_sources = files(
   'fl-case-source.c',
   'fl-case-workload.c',
   'fl-check-job.c',
+  'fl-checkup-step.c',
   'fl-checkup.c',
   'fl-open.c',
   'fl-run-loop.c',

@@ -9,8 +9,8 @@ def test_a_checkup_runs_every_scenario():
     assert all(each["cells_checked"] > 0 for each in result["results"])
 
 
-def test_a_checkup_tells_wrong_from_not_run():
-    result = cli_json("checkup", "--device", "pocl",
+def test_a_checkup_tells_wrong_from_not_run(tmp_path):
+    result = cli_json("checkup", "--device", "pocl", "--report", tmp_path / "checkup.zip",
                       env={**sabotage("skip-launch", kernel="stress_memory"),
                            "PRETEND_MAX_BUFFER": str(2 << 20)})
     runs = {each["scenario"]: each for each in result["results"]}
@@ -18,6 +18,11 @@ def test_a_checkup_tells_wrong_from_not_run():
     assert runs["memory"]["pattern"]["kind"] == "everywhere"
     assert runs["explosion"]["status"] == "unsupported" and "2.0" in runs["explosion"]["message"]
     assert runs["heat"]["status"] == "match" and "2 not run" in result["message"]
+
+    for answer in result["answer"], cli_json("show", tmp_path / "checkup.zip")["answer"]:
+        [failure] = answer["failed"]
+        assert answer["outcome"] == "wrong" and failure.startswith("“Memory stress” gave")
+        assert any(line.startswith("“Explosion” could not run") for line in answer["covered"])
 
 
 def bench(**options):

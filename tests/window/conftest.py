@@ -1,6 +1,7 @@
 """The real window, under Xvfb and a session bus of the tests' own (build-aux/test starts both)."""
 import re
 import subprocess
+import threading
 
 import atspi_driver as ui
 import numpy
@@ -9,6 +10,16 @@ from atspi_survey import survey
 from gi.repository import Gio, GLib
 from PIL import ImageGrab
 from product import WINDOW, environment, is_alive, wait_until, workers_of
+
+SERVICES = """<node>
+  <interface name="org.freedesktop.Notifications"><method name="Notify">
+    <arg type="s"/><arg type="u"/><arg type="s"/><arg type="s"/><arg type="s"/><arg type="as"/>
+    <arg type="a{sv}"/><arg type="i"/><arg type="u" direction="out"/></method></interface>
+  <interface name="org.gnome.SessionManager"><method name="Inhibit">
+    <arg type="s"/><arg type="u"/><arg type="s"/><arg type="u"/><arg type="u" direction="out"/>
+    </method><method name="Uninhibit"><arg type="u"/></method>
+    <method name="RegisterClient"><arg type="s"/><arg type="s"/><arg type="o" direction="out"/>
+    </method></interface></node>"""
 
 
 class Window:
@@ -162,3 +173,30 @@ def launch(tmp_path):
     finally:
         for window in windows:
             window.process.kill()
+
+
+@pytest.fixture
+def desktop_calls():
+    """Plays a notification server and a session manager, and lists the calls that they get."""
+    calls, context = [], GLib.MainContext()
+    loop = GLib.MainLoop(context)
+    bus = Gio.DBusConnection.new_for_address_sync(
+        Gio.dbus_address_get_for_bus_sync(Gio.BusType.SESSION),
+        Gio.DBusConnectionFlags.AUTHENTICATION_CLIENT |
+        Gio.DBusConnectionFlags.MESSAGE_BUS_CONNECTION)
+
+    def answer(_bus, _sender, _path, _interface, method, arguments, invocation):
+        calls.append((method, *arguments.unpack()))
+        invocation.return_value({"Uninhibit": None, "RegisterClient": GLib.Variant(
+            "(o)", ("/client",))}.get(method, GLib.Variant("(u)", (1,))))
+
+    context.push_thread_default()
+    for interface in Gio.DBusNodeInfo.new_for_xml(SERVICES).interfaces:
+        bus.register_object("/" + interface.name.replace(".", "/"), interface, answer)
+        bus.call_sync("org.freedesktop.DBus", "/", "org.freedesktop.DBus", "RequestName",
+                      GLib.Variant("(su)", (interface.name, 0)), None, 0, -1)
+    context.pop_thread_default()
+    threading.Thread(target=loop.run, daemon=True).start()
+    yield calls
+    bus.close_sync()
+    loop.quit()

@@ -1,25 +1,15 @@
 """Being a good citizen of the desktop."""
 import shutil
 import subprocess
-import threading
 
 import atspi_driver as ui
 import pytest
-from gi.repository import Gio, GLib
+from gi.repository import GLib
 from product import (BUILD, CASES, WORKER, assert_clean_exit, environment, make_locale, sabotage,
                      wait_until)
 
 CONTROLS = {"push button", "toggle button", "check box", "combo box", "spin button",
             "slider", "text"}
-SERVICES = """<node>
-  <interface name="org.freedesktop.Notifications"><method name="Notify">
-    <arg type="s"/><arg type="u"/><arg type="s"/><arg type="s"/><arg type="s"/><arg type="as"/>
-    <arg type="a{sv}"/><arg type="i"/><arg type="u" direction="out"/></method></interface>
-  <interface name="org.gnome.SessionManager"><method name="Inhibit">
-    <arg type="s"/><arg type="u"/><arg type="s"/><arg type="u"/><arg type="u" direction="out"/>
-    </method><method name="Uninhibit"><arg type="u"/></method>
-    <method name="RegisterClient"><arg type="s"/><arg type="s"/><arg type="o" direction="out"/>
-    </method></interface></node>"""
 
 
 def run_in_process_test(program, home):
@@ -95,33 +85,6 @@ def test_shortcuts_and_about(launch):
 @pytest.mark.parametrize("locale, words", [("de_DE", "Identisch"), ("ru_RU", "Совпадает")])
 def test_languages(launch, locale, words):
     launch("--device", "pocl", "--scenario", "heat", env=make_locale(locale)).text(words)
-
-
-@pytest.fixture
-def desktop_calls():
-    """Plays a notification server and a session manager, and lists the calls that they get."""
-    calls, context = [], GLib.MainContext()
-    loop = GLib.MainLoop(context)
-    bus = Gio.DBusConnection.new_for_address_sync(
-        Gio.dbus_address_get_for_bus_sync(Gio.BusType.SESSION),
-        Gio.DBusConnectionFlags.AUTHENTICATION_CLIENT |
-        Gio.DBusConnectionFlags.MESSAGE_BUS_CONNECTION)
-
-    def answer(_bus, _sender, _path, _interface, method, arguments, invocation):
-        calls.append((method, *arguments.unpack()))
-        invocation.return_value({"Uninhibit": None, "RegisterClient": GLib.Variant(
-            "(o)", ("/client",))}.get(method, GLib.Variant("(u)", (1,))))
-
-    context.push_thread_default()
-    for interface in Gio.DBusNodeInfo.new_for_xml(SERVICES).interfaces:
-        bus.register_object("/" + interface.name.replace(".", "/"), interface, answer)
-        bus.call_sync("org.freedesktop.DBus", "/", "org.freedesktop.DBus", "RequestName",
-                      GLib.Variant("(su)", (interface.name, 0)), None, 0, -1)
-    context.pop_thread_default()
-    threading.Thread(target=loop.run, daemon=True).start()
-    yield calls
-    bus.close_sync()
-    loop.quit()
 
 
 def test_a_long_test_keeps_the_machine_awake_and_tells_of_a_fault(desktop_calls, launch, tmp_path):

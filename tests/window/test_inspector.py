@@ -1,10 +1,10 @@
-"""The inspector, the timeline, the memory map and the check-up."""
+"""The inspector, the timeline and the memory map."""
 import subprocess
 
 import atspi_driver as ui
 from gi.repository import GLib
 from PIL import Image
-from product import LITTLE_MEMORY, fault_coloured, sabotage, wait_until
+from product import fault_coloured, sabotage, wait_until
 
 MEMORY = ("--device", "pocl", "--scenario", "memory")
 
@@ -61,17 +61,6 @@ def test_the_memory_test_lists_a_tiles_errors(launch):
     wait_until(lambda: fault_coloured(window.canvas()).any(), "a marked tile")
     window.press("Next Wrong Tile")
     window.text("0x", "frame 1")
-
-
-def test_a_square_of_the_checkup_opens_its_run(launch):
-    env = {**LITTLE_MEMORY, **sabotage("flip", kernel="stress_memory", after=9, times=1)}
-    window = launch("--device", "pocl", "--scenario", "heat", env=env)
-    window.text("frames/s")
-    window.press("Check-up")
-    window.text("6 of 7 runs passed, 1 gave wrong results")
-    window.press("Memory stress: Wrong")
-    window.text("Looking back at frame 10")
-    window.text("at most 1")
 
 
 IMAGE_CASE = """faultline-case 3

@@ -39,7 +39,10 @@ def test_it_outlasts_a_diagnosis_a_checkup_and_another_scenario(launch, tmp_path
     assert_result_is_on_show(window)
 
     window.press("Check-up")
-    ui.focus(window.dialog("Checking"))
+    window.press("Start the Check-up")
+    window.text(" left")
+    window.press("Stop")
+    ui.focus(window.dialog("stopped early"))
     ui.xdo("key", "Escape")
     window.wait_for_no_dialog()
     assert_result_is_on_show(window)

@@ -1,251 +1,318 @@
 #include "fl-checkup-window.h"
 
-#include "fl-checkup-job.h"
-#include "fl-device-name.h"
-#include "fl-wake.h"
+#include "fl-checkup-answer-view.h"
+#include "fl-checkup-answer.h"
+#include "fl-checkup-files.h"
+#include "fl-checkup-list.h"
+#include "fl-checkup-progress.h"
+#include "fl-checkup-setup.h"
+#include "fl-checkup-text.h"
+#include "fl-choose.h"
+#include "fl-properties.h"
+#include "fl-question.h"
 #include "fl-widgets.h"
-#include "fl-workloads.h"
 
 #include <glib/gi18n.h>
 
-#define THUMBNAIL_SIZE 104
+/* Stopping a check-up that has run for longer loses more than a slip of the hand should. */
+#define SECONDS_WORTH_A_QUESTION 60
 
 struct _FlCheckupWindow {
   AdwWindow parent_instance;
 
-  GPtrArray *all_devices;
-  GPtrArray *devices; /* In the table. */
   double timeout_seconds;
-  FlCheckupJob *job;
-  GSource *job_changed;
-  GPtrArray *results;
-  FlCheckupSummary summary;
+  FlCheckupTask *task;    /* The latest, or NULL. */
+  FlCheckupRecord *shown; /* On the answer's page, or NULL. */
+  gboolean shows_task;    /* That record is the task's. */
+  gboolean came_from_list;
+  gboolean is_stopping;
+  GtkWindow *question; /* Weak. */
+  GtkWindow *closing;  /* What to close if the question is answered with yes; or NULL. */
 
-  GtkImage *icon;
-  GtkLabel *headline;
-  GtkLabel *details;
-  GtkProgressBar *progress_bar;
-  GtkGrid *table;
+  AdwWindowTitle *title;
+  GtkWidget *back_button;
+  GtkWidget *list_button;
   GtkWidget *stop_button;
-  GtkWidget *again_button;
-  GtkWidget *all_button;
+  GtkWidget *answer_buttons;
+  GtkLabel *problem;
+  GtkStack *pages;
+  FlCheckupSetup *setup;
+  FlCheckupProgress *progress;
+  FlCheckupAnswerView *answer;
+  FlCheckupList *list;
 };
 
 G_DEFINE_FINAL_TYPE (FlCheckupWindow, fl_checkup_window, ADW_TYPE_WINDOW)
 
+static guint starting_signal;
 static guint opened_signal;
 
-/* Each device has a row for its name, the scenarios' names, its squares, and remarks. */
-static int
-row_of_squares (guint device)
+static gboolean
+is_running (FlCheckupWindow *self)
 {
-  return 4 * (int) device + 2;
+  return self->task != NULL && !fl_checkup_task_is_over (self->task);
 }
 
-static GtkWidget *
-make_label (const char *text, const char *style, float xalign)
+static gboolean
+shows_page (FlCheckupWindow *self, gpointer page)
 {
-  return g_object_new (GTK_TYPE_LABEL, "label", text, "xalign", xalign, "wrap", TRUE, "wrap-mode",
-                       PANGO_WRAP_WORD_CHAR, "max-width-chars", 1, "css-classes",
-                       (const char *[]){ style, NULL }, NULL);
+  return gtk_stack_get_visible_child (self->pages) == page;
 }
 
 static void
-on_square_clicked (GtkButton *button, FlCheckupWindow *self)
+update_problem (FlCheckupWindow *self)
 {
-  g_signal_emit (self, opened_signal, 0, g_object_get_data (G_OBJECT (button), "result"));
-}
+  gboolean is_about_task =
+      shows_page (self, self->progress) || (shows_page (self, self->answer) && self->shows_task);
 
-/* Without a result, an empty square. */
-static GtkWidget *
-make_square (FlCheckupWindow *self, FlCheckupResult *result, GdkTexture *thumbnail)
-{
-  GtkWidget *picture =
-      g_object_new (GTK_TYPE_IMAGE, "paintable", thumbnail, "pixel-size", THUMBNAIL_SIZE, "halign",
-                    GTK_ALIGN_CENTER, "overflow", GTK_OVERFLOW_HIDDEN, "css-classes",
-                    (const char *[]){ "thumbnail", NULL }, NULL);
-  GtkWidget *icon =
-      g_object_new (GTK_TYPE_IMAGE, "valign", GTK_ALIGN_CENTER, "visible", result != NULL, NULL);
-  GtkBox *words = g_object_new (GTK_TYPE_BOX, "spacing", 6, "halign", GTK_ALIGN_CENTER,
-                                "height-request", 20, NULL);
-  GtkBox *box =
-      g_object_new (GTK_TYPE_BOX, "spacing", 6, "orientation", GTK_ORIENTATION_VERTICAL, NULL);
-  GtkWidget *button =
-      g_object_new (GTK_TYPE_BUTTON, "child", box, "sensitive", result != NULL, "css-classes",
-                    (const char *[]){ "flat", "square", NULL }, NULL);
-  g_autofree char *name = NULL;
-
-  gtk_box_append (words, icon);
-  gtk_box_append (box, picture);
-  gtk_box_append (box, GTK_WIDGET (words));
-  if (result == NULL)
-    return button;
-
-  fl_image_show_status (GTK_IMAGE (icon), result->status == FL_STATUS_UNSUPPORTED
-                                              ? FL_STATUS_UNVERIFIED
-                                              : result->status);
-  gtk_box_append (words, gtk_label_new (fl_checkup_result_get_word (result)));
-  name = g_strdup_printf ("%s: %s", _ (result->config.workload->title),
-                          fl_checkup_result_get_word (result));
-  fl_widget_set_accessible_label (button, name);
-  gtk_widget_set_tooltip_text (button, result->message);
-  g_object_set_data (G_OBJECT (button), "result", result);
-  g_signal_connect (button, "clicked", G_CALLBACK (on_square_clicked), self);
-  return button;
+  fl_label_show (self->problem,
+                 is_about_task ? fl_checkup_task_get_save_problem (self->task) : NULL);
 }
 
 static void
-build_table (FlCheckupWindow *self)
+show_page (FlCheckupWindow *self, gpointer page)
 {
-  int columns = (int) fl_workloads_count ();
-  GtkWidget *child;
+  g_autofree char *start = page == self->answer ? fl_checkup_describe_start (self->shown) : NULL;
 
-  while ((child = gtk_widget_get_first_child (GTK_WIDGET (self->table))) != NULL)
-    gtk_grid_remove (self->table, child);
-  for (guint i = 0; i < self->devices->len; i++) {
-    g_autofree char *name = fl_device_get_short_name (g_ptr_array_index (self->devices, i));
+  /* Otherwise GTK hands the focus to whichever button comes next, such as Stop. */
+  gtk_window_set_focus (GTK_WINDOW (self), NULL);
+  gtk_stack_set_visible_child (self->pages, page);
+  adw_window_title_set_title (self->title,
+                              page == self->list ? _ ("Past Results") : _ ("Check-up"));
+  adw_window_title_set_subtitle (self->title, start != NULL ? start : "");
+  gtk_widget_set_visible (self->back_button, page == self->answer || page == self->list);
+  gtk_widget_set_visible (self->list_button, page == self->setup);
+  gtk_widget_set_visible (self->stop_button, page == self->progress);
+  gtk_widget_set_visible (self->answer_buttons, page == self->answer);
+  update_problem (self);
+}
 
-    gtk_grid_attach (self->table, make_label (name, "device-title", 0), 0, row_of_squares (i) - 2,
-                     columns, 1);
-    for (int column = 0; column < columns; column++) {
-      gtk_grid_attach (self->table,
-                       make_label (_ (fl_workloads[column]->title), "column-title", 0.5f), column,
-                       row_of_squares (i) - 1, 1, 1);
-      gtk_grid_attach (self->table, make_square (self, NULL, NULL), column, row_of_squares (i), 1,
-                       1);
-    }
-    gtk_grid_attach (self->table, gtk_box_new (GTK_ORIENTATION_VERTICAL, 4), 0,
-                     row_of_squares (i) + 1, columns, 1);
+static void
+show_answer (FlCheckupWindow *self, const FlCheckupRecord *record, gboolean is_of_task)
+{
+  g_clear_pointer (&self->shown, fl_checkup_record_free);
+  self->shown = fl_checkup_record_copy (record);
+  self->shows_task = is_of_task;
+  self->came_from_list = shows_page (self, self->list);
+  fl_checkup_answer_view_show (self->answer, self->shown, is_of_task);
+  show_page (self, self->answer);
+}
+
+static void
+withdraw_question (FlCheckupWindow *self)
+{
+  GtkWindow *question = self->question;
+
+  g_clear_weak_pointer (&self->question);
+  if (question == NULL)
+    return;
+  g_signal_handlers_disconnect_by_data (question, self);
+  gtk_window_destroy (question);
+}
+
+static void
+on_task_changed (FlCheckupWindow *self)
+{
+  if (is_running (self)) {
+    fl_checkup_progress_update (self->progress, self->task);
+    update_problem (self);
+    return;
   }
+  withdraw_question (self);
+  show_answer (self, fl_checkup_task_get_record (self->task), TRUE);
 }
 
 static void
-add_result (FlCheckupWindow *self, FlCheckupResult *result, GdkTexture *thumbnail)
+on_start (FlCheckupWindow *self)
 {
-  int column = (int) (self->results->len % fl_workloads_count ());
-  int row = row_of_squares (self->results->len / fl_workloads_count ());
-  const char *pattern = result->findings != NULL ? result->findings->description : NULL;
-  g_autofree char *remark = g_strdup_printf ("%s: %s %s", _ (result->config.workload->title),
-                                             result->message, pattern != NULL ? pattern : "");
+  FlCheckupOptions options = { .timeout_seconds = self->timeout_seconds };
 
-  g_ptr_array_add (self->results, result);
-  fl_checkup_summary_add (&self->summary, result);
-  gtk_grid_remove (self->table, gtk_grid_get_child_at (self->table, column, row));
-  gtk_grid_attach (self->table, make_square (self, result, thumbnail), column, row, 1, 1);
-  if (result->status != FL_STATUS_MATCH && result->status != FL_STATUS_ROUNDING)
-    gtk_box_append (GTK_BOX (gtk_grid_get_child_at (self->table, 0, row + 1)),
-                    make_label (remark, "remark", 0));
-}
-
-static const char *
-describe_status (FlStatus status)
-{
-  if (status == FL_STATUS_MATCH || status == FL_STATUS_ROUNDING)
-    return _ ("No fault found");
-  return status == FL_STATUS_MISMATCH ? _ ("Some results are wrong")
-                                      : _ ("Not everything could be checked");
-}
-
-static void
-update_header (FlCheckupWindow *self)
-{
-  FlStatus status = fl_checkup_summary_get_status (&self->summary);
-  guint done = self->results->len;
-  gboolean running = self->job != NULL;
-
-  fl_image_show_status (self->icon, status);
-  if (running) {
-    fl_label_take (self->headline,
-                   g_strdup_printf (_ ("Checking %s…"),
-                                    _ (fl_workloads[done % fl_workloads_count ()]->title)));
-    fl_label_take (self->details,
-                   g_strdup_printf (_ ("Run %u of %u"), done + 1, self->summary.planned));
-    gtk_progress_bar_set_fraction (self->progress_bar,
-                                   (done + fl_checkup_job_get_progress (self->job)) /
-                                       self->summary.planned);
-  } else {
-    fl_label_update (self->headline, describe_status (status));
-    fl_label_take (self->details, fl_checkup_summary_describe (&self->summary));
-  }
-  gtk_widget_set_opacity (GTK_WIDGET (self->progress_bar), running);
-  gtk_widget_set_visible (self->stop_button, running);
-  gtk_widget_set_visible (self->again_button, !running);
-  gtk_widget_set_visible (self->all_button, self->devices->len < self->all_devices->len);
+  if (is_running (self))
+    return;
+  g_signal_emit (self, starting_signal, 0);
+  fl_checkup_setup_get_options (self->setup, &options);
+  g_clear_object (&self->task);
+  self->task = fl_checkup_task_start (gtk_window_get_transient_for (GTK_WINDOW (self)), &options);
+  self->is_stopping = FALSE;
+  g_ptr_array_unref (options.devices);
+  fl_connect (self->task, "changed", on_task_changed, self);
+  fl_checkup_progress_update (self->progress, self->task);
+  show_page (self, self->progress);
 }
 
 static void
 stop (FlCheckupWindow *self)
 {
-  g_clear_pointer (&self->job, fl_checkup_job_stop);
-  update_header (self);
-}
-
-static gboolean
-on_job_changed (gpointer data)
-{
-  FlCheckupWindow *self = data;
-
-  while (self->job != NULL) {
-    g_autoptr (GdkTexture) thumbnail = NULL;
-    FlCheckupResult *result = fl_checkup_job_take (self->job, &thumbnail);
-
-    if (result == NULL)
-      break;
-    add_result (self, result, thumbnail);
-  }
-  if (self->results->len == self->summary.planned)
-    g_clear_pointer (&self->job, fl_checkup_job_stop);
-  update_header (self);
-  return G_SOURCE_CONTINUE;
+  self->is_stopping = TRUE;
+  fl_checkup_task_stop (self->task);
 }
 
 static void
-start (FlCheckupWindow *self)
+on_stop_confirmed (FlCheckupWindow *self)
 {
-  g_clear_pointer (&self->job, fl_checkup_job_stop);
-  build_table (self);
-  g_ptr_array_set_size (self->results, 0);
-  self->summary = (FlCheckupSummary){ .planned = self->devices->len * fl_workloads_count () };
-  self->job = fl_checkup_job_start (self->devices, self->timeout_seconds, self->job_changed);
-  update_header (self);
+  stop (self);
+  if (self->closing != NULL)
+    gtk_window_close (self->closing);
 }
 
 static void
-start_on_all (FlCheckupWindow *self)
+ask_to_stop (FlCheckupWindow *self, GtkWindow *closing)
 {
-  g_ptr_array_unref (self->devices);
-  self->devices = g_ptr_array_ref (self->all_devices);
-  start (self);
+  AdwMessageDialog *question = fl_question_new (
+      GTK_WINDOW (self), _ ("Stop the Check-up?"),
+      _ ("What it has found so far is kept, but a check-up that was stopped is not a pass and "
+         "cannot be continued."),
+      _ ("_Keep Testing"));
+
+  withdraw_question (self);
+  self->closing = closing;
+  fl_question_offer_to_discard (question, _ ("_Stop Testing"));
+  adw_message_dialog_set_default_response (question, "close");
+  fl_connect (question, "response::discard", on_stop_confirmed, self);
+  g_set_weak_pointer (&self->question, GTK_WINDOW (question));
+  gtk_window_present (self->question);
 }
 
-FlCheckupWindow *
-fl_checkup_window_new (GtkWindow *parent, const FlDeviceList *list, FlDeviceInfo *device,
-                       double timeout_seconds)
+static void
+on_stop_clicked (FlCheckupWindow *self)
 {
-  FlCheckupWindow *self = g_object_new (FL_TYPE_CHECKUP_WINDOW, "transient-for", parent, NULL);
-
-  self->all_devices = g_ptr_array_ref (list->devices);
-  self->devices = g_ptr_array_new_with_free_func ((GDestroyNotify) fl_device_info_unref);
-  g_ptr_array_add (self->devices, fl_device_info_ref (device));
-  self->timeout_seconds = timeout_seconds;
-  self->results = g_ptr_array_new_with_free_func ((GDestroyNotify) fl_checkup_result_free);
-  self->job_changed = fl_wake_new (on_job_changed, self);
-  start (self);
-  return self;
+  if (fl_checkup_task_get_record (self->task)->seconds < SECONDS_WORTH_A_QUESTION)
+    stop (self);
+  else
+    ask_to_stop (self, NULL);
 }
 
 gboolean
-fl_checkup_window_includes (FlCheckupWindow *self, const FlDeviceInfo *device)
+fl_checkup_window_may_close (FlCheckupWindow *self, GtkWindow *closing)
 {
-  return self->results->len == self->summary.planned &&
-         g_ptr_array_find (self->devices, device, NULL);
+  if (!is_running (self) || self->is_stopping)
+    return TRUE;
+  ask_to_stop (self, closing);
+  return FALSE;
+}
+
+static gboolean
+on_close_request (FlCheckupWindow *self)
+{
+  if (!fl_checkup_window_may_close (self, GTK_WINDOW (self)))
+    return GDK_EVENT_STOP;
+  /* The answer of its own check-up stays, so that one test after another can be opened. */
+  if (shows_page (self, self->list) || (shows_page (self, self->answer) && !self->shows_task))
+    show_page (self, self->setup);
+  return GDK_EVENT_PROPAGATE;
+}
+
+/* A good run can be repeated; a bad one may not recur, so its frame is shown. */
+static void
+on_test_chosen (FlCheckupWindow *self, guint device, guint test)
+{
+  FlCheckupResult result = *fl_checkup_task_get_result (self->task, device, test);
+
+  if (result.totals.cells_wrong == 0)
+    result.frame = NULL;
+  g_signal_emit (self, opened_signal, 0, &result);
 }
 
 static void
-on_hidden (FlCheckupWindow *self)
+on_listed (GtkWindow *window, gpointer entries, const GError *error)
 {
-  if (self->job != NULL)
-    stop (self);
+  FlCheckupWindow *self = FL_CHECKUP_WINDOW (window);
+
+  fl_checkup_list_show (self->list, entries);
+  if (!is_running (self))
+    show_page (self, self->list);
+}
+
+static void
+on_list_clicked (FlCheckupWindow *self)
+{
+  fl_checkup_files_list (GTK_WINDOW (self), on_listed);
+}
+
+static void
+on_back_clicked (FlCheckupWindow *self)
+{
+  if (shows_page (self, self->answer) && self->came_from_list)
+    show_page (self, self->list);
+  else
+    show_page (self, self->setup);
+}
+
+static void
+on_opened (GtkWindow *window, gpointer record, const GError *error)
+{
+  FlCheckupWindow *self = FL_CHECKUP_WINDOW (window);
+  GtkWindow *in_sight =
+      gtk_widget_get_visible (GTK_WIDGET (window)) ? window : gtk_window_get_transient_for (window);
+
+  if (record == NULL) {
+    fl_alert (GTK_WIDGET (in_sight), _ ("Could Not Open the Check-up"), error->message);
+  } else if (!is_running (self)) {
+    show_answer (self, record, FALSE);
+    gtk_window_present (window);
+  }
+}
+
+void
+fl_checkup_window_open_stored (FlCheckupWindow *self, const char *id)
+{
+  fl_checkup_files_open (GTK_WINDOW (self), id, on_opened);
+}
+
+void
+fl_checkup_window_open_file (FlCheckupWindow *self, const char *path)
+{
+  fl_checkup_files_import (GTK_WINDOW (self), path, on_opened);
+}
+
+static void
+on_copy_clicked (FlCheckupWindow *self)
+{
+  g_autofree char *text = fl_checkup_record_to_text (self->shown);
+
+  gdk_clipboard_set_text (gtk_widget_get_clipboard (GTK_WIDGET (self)), text);
+  fl_toast (GTK_WIDGET (self->pages), _ ("The result was copied"));
+}
+
+static void
+on_exported (GtkWindow *window, gpointer path, const GError *error)
+{
+  GtkWidget *pages = GTK_WIDGET (FL_CHECKUP_WINDOW (window)->pages);
+
+  if (path != NULL)
+    fl_toast (pages, _ ("The result was exported"));
+  else
+    fl_alert (pages, _ ("Could Not Export the Check-up"), error->message);
+}
+
+static void
+on_path_chosen (const char *path, gpointer data)
+{
+  FlCheckupWindow *self = data;
+
+  if (path != NULL)
+    fl_checkup_files_export (GTK_WINDOW (self), self->shown, path, on_exported);
+}
+
+static void
+on_export_clicked (FlCheckupWindow *self)
+{
+  g_autoptr (GDateTime) start = fl_checkup_record_get_start (self->shown);
+  g_autofree char *name = g_date_time_format (start, "checkup-%Y%m%d-%H%M.zip");
+
+  fl_choose (GTK_WIDGET (self->pages), _ ("Export the Check-up"), GTK_FILE_CHOOSER_ACTION_SAVE,
+             name, on_path_chosen, self);
+}
+
+FlCheckupWindow *
+fl_checkup_window_new (GtkWindow *parent, FlWorkspace *workspace)
+{
+  FlCheckupWindow *self = g_object_new (FL_TYPE_CHECKUP_WINDOW, "transient-for", parent, NULL);
+
+  self->timeout_seconds = fl_workspace_get_timeout_seconds (workspace);
+  fl_checkup_setup_set_devices (self->setup, fl_workspace_get_devices (workspace));
+  show_page (self, self->setup);
+  return self;
 }
 
 static void
@@ -253,11 +320,13 @@ fl_checkup_window_dispose (GObject *object)
 {
   FlCheckupWindow *self = FL_CHECKUP_WINDOW (object);
 
-  g_clear_pointer (&self->job, fl_checkup_job_stop);
-  g_clear_pointer (&self->job_changed, fl_wake_free);
-  g_clear_pointer (&self->results, g_ptr_array_unref);
-  g_clear_pointer (&self->devices, g_ptr_array_unref);
-  g_clear_pointer (&self->all_devices, g_ptr_array_unref);
+  withdraw_question (self);
+  if (self->task != NULL) {
+    g_signal_handlers_disconnect_by_data (self->task, self);
+    fl_checkup_task_stop (self->task);
+  }
+  g_clear_object (&self->task);
+  g_clear_pointer (&self->shown, fl_checkup_record_free);
   gtk_widget_dispose_template (GTK_WIDGET (object), FL_TYPE_CHECKUP_WINDOW);
 
   G_OBJECT_CLASS (fl_checkup_window_parent_class)->dispose (object);
@@ -270,23 +339,36 @@ fl_checkup_window_class_init (FlCheckupWindowClass *klass)
 
   G_OBJECT_CLASS (klass)->dispose = fl_checkup_window_dispose;
 
+  starting_signal = fl_signal_new ("starting", FL_TYPE_CHECKUP_WINDOW);
   opened_signal = g_signal_new ("opened", FL_TYPE_CHECKUP_WINDOW, G_SIGNAL_RUN_LAST, 0, NULL, NULL,
                                 NULL, G_TYPE_NONE, 1, G_TYPE_POINTER);
   gtk_widget_class_add_binding_action (widget_class, GDK_KEY_Escape, 0, "window.close", NULL);
 
+  g_type_ensure (FL_TYPE_CHECKUP_ANSWER_VIEW);
+  g_type_ensure (FL_TYPE_CHECKUP_LIST);
+  g_type_ensure (FL_TYPE_CHECKUP_PROGRESS);
+  g_type_ensure (FL_TYPE_CHECKUP_SETUP);
   gtk_widget_class_set_template_from_resource (widget_class, FL_UI_RESOURCE ("fl-checkup-window"));
-  gtk_widget_class_bind_template_child (widget_class, FlCheckupWindow, icon);
-  gtk_widget_class_bind_template_child (widget_class, FlCheckupWindow, headline);
-  gtk_widget_class_bind_template_child (widget_class, FlCheckupWindow, details);
-  gtk_widget_class_bind_template_child (widget_class, FlCheckupWindow, progress_bar);
-  gtk_widget_class_bind_template_child (widget_class, FlCheckupWindow, table);
+  gtk_widget_class_bind_template_child (widget_class, FlCheckupWindow, title);
+  gtk_widget_class_bind_template_child (widget_class, FlCheckupWindow, back_button);
+  gtk_widget_class_bind_template_child (widget_class, FlCheckupWindow, list_button);
   gtk_widget_class_bind_template_child (widget_class, FlCheckupWindow, stop_button);
-  gtk_widget_class_bind_template_child (widget_class, FlCheckupWindow, again_button);
-  gtk_widget_class_bind_template_child (widget_class, FlCheckupWindow, all_button);
-  gtk_widget_class_bind_template_callback (widget_class, stop);
-  gtk_widget_class_bind_template_callback (widget_class, start);
-  gtk_widget_class_bind_template_callback (widget_class, start_on_all);
-  gtk_widget_class_bind_template_callback (widget_class, on_hidden);
+  gtk_widget_class_bind_template_child (widget_class, FlCheckupWindow, answer_buttons);
+  gtk_widget_class_bind_template_child (widget_class, FlCheckupWindow, problem);
+  gtk_widget_class_bind_template_child (widget_class, FlCheckupWindow, pages);
+  gtk_widget_class_bind_template_child (widget_class, FlCheckupWindow, setup);
+  gtk_widget_class_bind_template_child (widget_class, FlCheckupWindow, progress);
+  gtk_widget_class_bind_template_child (widget_class, FlCheckupWindow, answer);
+  gtk_widget_class_bind_template_child (widget_class, FlCheckupWindow, list);
+  gtk_widget_class_bind_template_callback (widget_class, fl_checkup_window_open_stored);
+  gtk_widget_class_bind_template_callback (widget_class, on_back_clicked);
+  gtk_widget_class_bind_template_callback (widget_class, on_close_request);
+  gtk_widget_class_bind_template_callback (widget_class, on_copy_clicked);
+  gtk_widget_class_bind_template_callback (widget_class, on_export_clicked);
+  gtk_widget_class_bind_template_callback (widget_class, on_list_clicked);
+  gtk_widget_class_bind_template_callback (widget_class, on_start);
+  gtk_widget_class_bind_template_callback (widget_class, on_stop_clicked);
+  gtk_widget_class_bind_template_callback (widget_class, on_test_chosen);
 }
 
 static void

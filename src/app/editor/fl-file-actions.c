@@ -1,5 +1,6 @@
 #include "fl-file-actions.h"
 
+#include "fl-checkup-archive.h"
 #include "fl-choose.h"
 #include "fl-image-input.h"
 #include "fl-text-file.h"
@@ -13,11 +14,51 @@ typedef struct {
 } FileActions;
 
 static void
+open_with_action (FileActions *self, const char *action, const char *path)
+{
+  g_action_group_activate_action (G_ACTION_GROUP (self->scope->window), action,
+                                  g_variant_new_bytestring (path));
+}
+
+static void
+look_for_checkup (GTask *task, gpointer source, gpointer path, GCancellable *cancellable)
+{
+  g_task_return_boolean (task, fl_file_is_checkup (path));
+}
+
+static void
+on_looked_for_checkup (GObject *source, GAsyncResult *result, gpointer data)
+{
+  g_autoptr (GObject) window = data;
+  FileActions *self = g_object_get_data (window, "file-actions");
+  const char *path = g_task_get_task_data (G_TASK (result));
+
+  if (fl_workspace_is_closed (self->scope->workspace))
+    return;
+  if (g_task_propagate_boolean (G_TASK (result), NULL))
+    open_with_action (self, "open-checkup", path);
+  else
+    fl_saver_open (self->saver, path, NULL);
+}
+
+/* Only its contents tell a bug report from an exported check-up. */
+static void
+open_report_or_checkup (FileActions *self, const char *path)
+{
+  g_autoptr (GTask) task =
+      fl_widget_task_new (GTK_WIDGET (self->scope->window), NULL, on_looked_for_checkup);
+
+  g_task_set_task_data (task, g_strdup (path), g_free);
+  g_task_run_in_thread (task, look_for_checkup);
+}
+
+static void
 open_path (FileActions *self, const char *path)
 {
   if (fl_path_is_trace (path))
-    g_action_group_activate_action (G_ACTION_GROUP (self->scope->window), "open-trace",
-                                    g_variant_new_bytestring (path));
+    open_with_action (self, "open-trace", path);
+  else if (fl_path_may_be_checkup (path))
+    open_report_or_checkup (self, path);
   else
     fl_saver_open (self->saver, path, NULL);
 }

@@ -10,6 +10,7 @@ typedef struct {
   char *path;         /* Of a file to open, or NULL. */
   GStrv settings;     /* For that file, or NULL. */
   char *trace_path;   /* Of a trace to open instead, or NULL. */
+  char *checkup_path; /* Of an exported check-up for the window to show, or NULL. */
   char *device_query; /* NULL for the last device, or else the best. */
   char *remote;
   gboolean names_scenario; /* Otherwise the last one is taken. */

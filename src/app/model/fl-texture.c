@@ -1,9 +1,7 @@
 #include "fl-texture.h"
 
-#include "fl-camera.h"
-#include "fl-heatmap.h"
 #include "fl-palette.h"
-#include "fl-view.h"
+#include "fl-thumbnail.h"
 
 GdkTexture *
 fl_texture_from_image (cairo_surface_t *image)
@@ -22,12 +20,7 @@ fl_texture_from_image (cairo_surface_t *image)
 GdkTexture *
 fl_thumbnail_draw (const FlFrame *frame, int side)
 {
-  g_autoptr (FlPool) pool = fl_pool_new ();
-  g_autoptr (FlPicture) picture = fl_heatmap_paint (frame, &(FlHeatmapOptions){ 0 }, FALSE, pool);
-  g_autoptr (cairo_surface_t) image = cairo_image_surface_create (CAIRO_FORMAT_RGB24, side, side);
-  FlViewport viewport =
-      fl_camera_get_viewport (&(FlCamera){ picture->width, picture->height, side, side });
+  g_autoptr (cairo_surface_t) image = fl_thumbnail_render (frame, side);
 
-  fl_view_draw (image, picture, FL_VIEW_OVERLAY, FL_DEFAULT_STRENGTH, &viewport, TRUE);
   return fl_texture_from_image (image);
 }

@@ -1,0 +1,39 @@
+/* What the parts of a running check-up share. */
+#pragma once
+
+#include "fl-checkup-result.h"
+#include "fl-sensor-monitor.h"
+
+typedef struct _FlCheckup {
+  GPtrArray *devices;
+  double timeout_seconds;
+  void (*save) (gpointer data);
+  gpointer save_data;
+  FlCheckupResult *results; /* A row for each device. They belong to the check-up's thread. */
+
+  /* It guards all that follows, and is never held while anything waits. */
+  GMutex lock;
+  FlCheckupRecord *record;
+  FlFrame *frame;
+
+  /* Of the device that is being tested; both are NULL between devices. */
+  GCancellable *cancellable;
+  FlSensorMonitor *monitor;
+
+  gint64 start_us;
+  gint64 device_start_us;
+  gint64 step_start_us;
+  gint64 expected_end_us;
+} FlCheckup;
+
+static inline double
+fl_checkup_seconds_since (gint64 start_us)
+{
+  return (double) (g_get_monotonic_time () - start_us) / G_USEC_PER_SEC;
+}
+
+static inline gint64
+fl_checkup_time_after (gint64 start_us, double seconds)
+{
+  return start_us + (gint64) (seconds * G_USEC_PER_SEC);
+}
