@@ -92,6 +92,22 @@ flip_bits (__global uint *memory, uint word, uint bits)
   memory[word] ^= bits;
 }
 
+/* Adds to a tile's counter, and returns its first free slot. The compiler for Radeons before GCN
+ * has no global atomic that returns a value, so there two work-items may get the same slot. Each
+ * then fills all later slots too, so that none that is counted stays empty. */
+uint
+count_errors (volatile __global uint *counter, uint wrong)
+{
+#ifdef __R600__
+  uint slot = *counter;
+
+  atomic_add (counter, wrong);
+  return slot;
+#else
+  return atomic_add (counter, wrong);
+#endif
+}
+
 /* A place is the piece's number, its first tile's counter, that tile's words in earlier pieces,
  * and the words in a tile. A record is piece, word, expected, actual and a second read. A vector
  * costs one atomic, so even memory that is wrong everywhere is checked quickly. */
@@ -109,7 +125,7 @@ report (__global Words *memory, uint vector, Words actual, Words expected, uint4
     return;
 
   uint tile = place.y + (place.z + vector * LANES) / place.w;
-  uint slot = atomic_add (&counters[tile], wrong);
+  uint slot = count_errors (&counters[tile], wrong);
 
   for (uint lane = 0; lane < LANES && slot < SLOTS; lane++) {
     if (got[lane] == wanted[lane])
@@ -124,6 +140,10 @@ report (__global Words *memory, uint vector, Words actual, Words expected, uint4
     record[3] = got[lane];
     record[4] = ((volatile __global uint *) memory)[word];
   }
+#ifdef __R600__
+  for (uint i = 5 * (tile * SLOTS + slot); i < 5 * (tile + 1) * SLOTS; i++)
+    records[i] = records[i - 5];
+#endif
 }
 
 /* Each group adds the stamp to the launch's proof, so that the host can tell that all ran. */

@@ -74,8 +74,8 @@ prepare (FlSimulation *simulation, const FlDeviceInfo *device, GError **error)
   self->wanted_bytes = choose_amount (simulation->config.values[FL_VRAM_AMOUNT], device);
   self->vector_bytes = lanes * sizeof (guint32);
   self->item_bytes = run * self->vector_bytes;
-  self->group_size =
-      fl_device_info_fit_group (device, MIN (FL_VRAM_GRANULE_BYTES / self->item_bytes, 256));
+  self->group_size = fl_simulation_fit_group (simulation, device,
+                                              MIN (FL_VRAM_GRANULE_BYTES / self->item_bytes, 256));
   fl_case_add_option (simulation->work, "-DLANES=%u -DRUN=%u -DGROUP=%u -DSLOTS=%u%s", lanes, run,
                       self->group_size, FL_TILE_SLOTS, processor ? " -DCONTIGUOUS" : "");
   fl_case_add_buffer (simulation->work, "wrong_words", FL_ELEMENT_UINT, 1, FL_MAP_COLUMNS,

@@ -20,17 +20,16 @@ build (FlSimulation *simulation, FlWorker *worker, const char *user_options, GEr
   return FALSE;
 }
 
-/* The lowest CL_KERNEL_WORK_GROUP_SIZE of the kernels that were built, or 0 after a failure. */
-static guint
-query_group_limit (FlWorker *worker, GError **error)
+guint
+fl_query_group_limit (FlWorker *worker, guint program, GError **error)
 {
-  g_autoptr (GVariant) kernels = fl_worker_describe (worker, FL_PROGRAM_CASE, error);
+  g_autoptr (GVariant) kernels = fl_worker_describe (worker, program, error);
   g_autoptr (GPtrArray) signatures = fl_signatures_new ();
   guint limit = G_MAXUINT;
 
   if (kernels == NULL)
     return 0;
-  fl_signatures_add_from_driver (signatures, FL_PROGRAM_CASE, kernels);
+  fl_signatures_add_from_driver (signatures, program, kernels);
   for (guint i = 0; i < signatures->len; i++) {
     const FlSignature *signature = g_ptr_array_index (signatures, i);
 
@@ -46,7 +45,7 @@ fl_simulation_build (FlSimulation **simulation, FlWorker *worker, const FlDevice
   /* The size may be compiled in, and so change the limit again. It falls in each round. */
   while (build (*simulation, worker, user_options, error)) {
     FlConfig config = (*simulation)->config;
-    guint limit = query_group_limit (worker, error);
+    guint limit = fl_query_group_limit (worker, FL_PROGRAM_CASE, error);
     g_autoptr (FlDeviceInfo) limited = NULL;
 
     if (limit == 0)

@@ -11,3 +11,6 @@
 gboolean fl_simulation_build (FlSimulation **simulation, FlWorker *worker,
                               const FlDeviceInfo *tuned_for, const char *user_options,
                               GError **error);
+
+/* The lowest CL_KERNEL_WORK_GROUP_SIZE of a built program's kernels, or 0 after a failure. */
+guint fl_query_group_limit (FlWorker *worker, guint program, GError **error);

@@ -138,7 +138,7 @@ prepare (FlSimulation *simulation, const FlDeviceInfo *device, GError **error)
   gboolean tiled = device->type != FL_DEVICE_CPU && device->local_memory_bytes >= 16384;
 
   self->time_step = MIN (1, MAX_REFINEMENT / refinement);
-  self->group_size = fl_device_info_fit_group (device, tiled ? 32 : 128);
+  self->group_size = fl_simulation_fit_group (simulation, device, tiled ? 32 : 128);
   fl_case_add_option (work, "-DGROUP=%u", self->group_size);
   if (tiled)
     fl_case_add_option (work, "-DTILED");

@@ -203,6 +203,8 @@ fl_cl_fill (GVariant *body, FlPending *pending)
     fl_cl_refuse (outcome, "empty pattern");
   else if (memory->buffer == NULL || fl_cl_device.simulated)
     fill_by_writing (memory, pattern, pattern_size, outcome);
+  else if (fl_cl_device.predates_1_2)
+    fl_cl_memory_fill_by_copying (memory, pattern, pattern_size, pending);
   else
     FL_CL (outcome, clEnqueueFillBuffer, fl_cl_device.queue, memory->buffer, pattern, pattern_size,
            0, memory->size_bytes, 0, NULL, &pending->event);
