@@ -4,6 +4,9 @@
  * Air rests on a lattice with half a pixel between sites, and a particle's id is its site. Its
  * motion is position and velocity; in the cloud, the cloud's centre takes the place of velocity.
  * Its status is kind (2 bits), age (10), ember (8) and the stamp of the last launch (12).
+ *
+ * Halves of a motion are computed lane by lane: the compiler for Radeons before GCN often cannot
+ * put a float2 into a float4.
  */
 #pragma OPENCL FP_CONTRACT OFF
 
@@ -34,10 +37,12 @@ centred (uint bits)
   return (float) (bits & 1023u) * 0x1p-9f - 1.0f;
 }
 
-float2
-site_position (uint site, uint2 lattice)
+float4
+motion_at_rest (uint site, uint2 lattice)
 {
-  return (float2) (site % lattice.x, site / lattice.x) * 0.5f + 0.25f;
+  uint4 place = (uint4) (site % lattice.x, site / lattice.x, 0, 0);
+
+  return convert_float4 (place) * 0.5f + (float4) (0.25f, 0.25f, 0.0f, 0.0f);
 }
 
 /* The air's width and height in pixels; the ground lies below. */
@@ -45,6 +50,14 @@ float2
 extent (uint2 lattice)
 {
   return convert_float2 (lattice) * 0.5f;
+}
+
+float4
+scale_velocity (float4 motion, float across, float down)
+{
+  motion.z *= across;
+  motion.w *= down;
+  return motion;
 }
 
 bool
@@ -60,11 +73,12 @@ fly (float4 motion, uint2 lattice)
 {
   float ground = extent (lattice).y;
 
-  motion.zw *= 0.99999f;
-  motion.xy += motion.zw;
+  motion = scale_velocity (motion, 0.99999f, 0.99999f);
+  motion.x += motion.z;
+  motion.y += motion.w;
   if (motion.y > ground) {
     motion.y = ground - (motion.y - ground);
-    motion.zw *= (float2) (1.5f, -1.5f);
+    motion = scale_velocity (motion, 1.5f, -1.5f);
   }
   return motion;
 }
@@ -109,7 +123,8 @@ billow (float4 motion, float8 flow, uint id, uint stamp, uint seed, float ground
     shift = (float2) (outward * flow.s1 * 1.5f + dx * flow.s4,
                       dy * flow.s5 - upward * flow.s1 - flow.s0);
   }
-  motion.xy += shift + (float2) (centred (gust), centred (gust >> 10)) * (flow.s0 * 0.4f);
+  motion.x += shift.x + centred (gust) * (flow.s0 * 0.4f);
+  motion.y += shift.y + centred (gust >> 10) * (flow.s0 * 0.4f);
   motion.y = motion.y < ground ? motion.y : ground;
   motion.w -= flow.s0;
   return motion;
@@ -130,7 +145,7 @@ detonate (__global const float4 *restrict old_motion, __global const uint *restr
   uint status = UNSTAMPED (old_status[id]);
 
   if (refill || KIND (status) == DEAD) {
-    motion = (float4) (site_position (id, lattice), 0.0f, 0.0f);
+    motion = motion_at_rest (id, lattice);
     status = RESTING;
   }
 
@@ -149,7 +164,8 @@ detonate (__global const float4 *restrict old_motion, __global const uint *restr
     /* Newton's method for 1 / length, since division and sqrt need not be exact. */
     for (int i = 0; i < 4; i++)
       inverse *= 1.5f - half_squared * inverse * inverse;
-    motion.zw = heading * (inverse * blast.w);
+    motion.z = heading.x * (inverse * blast.w);
+    motion.w = heading.y * (inverse * blast.w);
     status = WAVE;
   }
   new_motion[id] = motion;
@@ -194,7 +210,10 @@ advance (__global const float4 *restrict old_motion, __global const uint *restri
     uint waker = claims[id];
 
     if (waker < count) {
-      motion.zw = fly (old_motion[waker], lattice).zw * 0.99f;
+      float4 push = fly (old_motion[waker], lattice);
+
+      motion.z = push.z * 0.99f;
+      motion.w = push.w * 0.99f;
       status = WAVE;
     }
   } else if (KIND (status) != DEAD) {
@@ -204,7 +223,7 @@ advance (__global const float4 *restrict old_motion, __global const uint *restri
       uint site = site_touched (motion, lattice);
 
       if (site != NOBODY && claims[site] == id)
-        motion.zw *= 0.99f;
+        motion = scale_velocity (motion, 0.99f, 0.99f);
     } else {
       motion = billow (motion, flows[AGE (status)], id, stamp, seed, extent (lattice).y);
       status += AGE (status) < 1023 ? 4 : 0;

@@ -130,7 +130,8 @@ fl_device_info_new (GVariant *properties)
   self->rounds_to_nearest = (float_config & FP_ROUND_TO_NEAREST) != 0;
   self->divides_exactly = (float_config & FP_CORRECTLY_ROUNDED_DIVIDE_SQRT) != 0;
   self->has_denormals = (float_config & FP_DENORM) != 0;
-  self->has_double = strstr (fl_device_info_get_text (self, "extensions"), "cl_khr_fp64") != NULL;
+  self->has_double = strstr (fl_device_info_get_text (self, "extensions"), "cl_khr_fp64") != NULL &&
+ !fl_mesa_is_r600 (self->platform, number_of (self, "address-bits"));
   self->has_long = !g_str_equal (fl_device_info_get_text (self, "profile"), "EMBEDDED_PROFILE") ||
                    strstr (fl_device_info_get_text (self, "extensions"), "cles_khr_int64") != NULL;
   self->little_endian = number_of (self, "little-endian") != 0;
@@ -300,6 +301,8 @@ fl_device_info_list_details (const FlDeviceInfo *self)
       continue;
     if (g_str_equal (details[i].key, "unified-memory"))
       number = self->shares_host_memory;
+    if (g_str_equal (details[i].key, "double-config") && !self->has_double)
+      number = 0;
     g_ptr_array_add (list, g_strdup (_ (details[i].label)));
     if (details[i].format == TEXT)
       g_ptr_array_add (list, g_strdup (fl_device_info_get_text (self, details[i].key)));

@@ -12,3 +12,7 @@
 
 /* Whether these are the names of an AMD processor's built-in graphics under Mesa. */
 gboolean fl_mesa_is_apu (const char *platform, const char *device_name);
+
+/* Whether these describe a Radeon before GCN under Clover. Those list cl_khr_fp64, but their
+ * compiler refuses the type. */
+gboolean fl_mesa_is_r600 (const char *platform, guint address_bits);
