@@ -138,6 +138,14 @@ fl_device_list_choose (const FlDeviceList *self, const char *query, GError **err
   return NULL;
 }
 
+static gboolean
+are_twins (gconstpointer a, gconstpointer b)
+{
+  const FlMissingCard *first = a, *second = b;
+
+  return g_str_equal (first->name, second->name) && g_str_equal (first->advice, second->advice);
+}
+
 GPtrArray *
 fl_device_list_find_untested_cards (const FlDeviceList *self, const FlDeviceInfo *device)
 {
@@ -146,7 +154,8 @@ fl_device_list_find_untested_cards (const FlDeviceList *self, const FlDeviceInfo
   for (guint i = 0; i < self->missing_cards->len && device->shares_host_memory; i++) {
     FlMissingCard *card = g_ptr_array_index (self->missing_cards, i);
 
-    if (g_strcmp0 (card->remote, device->remote) == 0)
+    if (g_strcmp0 (card->remote, device->remote) == 0 &&
+        !g_ptr_array_find_with_equal_func (untested, card, are_twins, NULL))
       g_ptr_array_add (untested, card);
   }
   return untested;

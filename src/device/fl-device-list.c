@@ -214,9 +214,23 @@ probe_drivers (FlDeviceList *self, const char *remote, GStrv libraries, const Fl
 }
 
 static void
+find_missing_remote_cards (FlDeviceList *self, const char *remote, FlWorker *worker)
+{
+  g_autoptr (GError) error = NULL;
+  g_autoptr (GVariant) cards = fl_worker_list_cards (worker, &error);
+
+  if (cards != NULL)
+    fl_missing_cards_find (cards, self->devices, remote, self->missing_cards);
+  else
+    g_debug ("The other machine does not list its cards: %s", error->message);
+}
+
+static void
 probe_remote (FlDeviceList *self, const char *remote, const FlWaitOptions *wait)
 {
   guint local_devices = self->devices->len, local_problems = self->problems->len;
+  guint local_cards = self->missing_cards->len;
+  g_autofree char *cause = NULL;
   g_autoptr (FlWorker) worker =
       fl_ssh_check_destination (remote, &self->remote_error)
           ? fl_worker_start (remote, NULL, NULL, wait, &self->remote_error)
@@ -227,9 +241,15 @@ probe_remote (FlDeviceList *self, const char *remote, const FlWaitOptions *wait)
   if (libraries == NULL)
     return;
   probe_drivers (self, remote, libraries, wait);
-  if (self->devices->len == local_devices)
-    fl_fail (&self->remote_error, FL_ERROR_NO_DEVICE, _ ("There is no OpenCL device. %s"),
-             (char *) g_ptr_array_index (self->problems, local_problems));
+  find_missing_remote_cards (self, remote, worker);
+  if (self->devices->len > local_devices)
+    return;
+
+  if (self->missing_cards->len > local_cards)
+    cause = fl_missing_card_describe (g_ptr_array_index (self->missing_cards, local_cards));
+  else
+    cause = g_strdup (g_ptr_array_index (self->problems, local_problems));
+  fl_fail (&self->remote_error, FL_ERROR_NO_DEVICE, _ ("There is no OpenCL device. %s"), cause);
 }
 
 FlDeviceList *

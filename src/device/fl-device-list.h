@@ -33,9 +33,9 @@ GPtrArray *fl_device_list_rank (const FlDeviceList *self, FlDeviceType type);
  * small one. The list owns the result. */
 FlDeviceInfo *fl_device_list_choose (const FlDeviceList *self, const char *query, GError **error);
 
-/* The FlMissingCards that someone might think were tested, when it was @device. There are none if
- * that is a card of its own, and not the processor or its built-in graphics. The caller owns the
- * array, and the list the cards. */
+/* The FlMissingCards that someone might think were tested, when it was @device: one of each model.
+ * There are none unless that is the processor or its built-in graphics. The caller owns the array,
+ * and the list the cards. */
 GPtrArray *fl_device_list_find_untested_cards (const FlDeviceList *self,
                                                const FlDeviceInfo *device);
 

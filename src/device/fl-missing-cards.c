@@ -130,8 +130,8 @@ make_name (const Card *card)
 static char *
 make_advice (const Card *card, GPtrArray *gpus)
 {
-  const char *obstacle = _ ("If that is installed, make sure that your user may open the card, "
-                            "which usually takes the group “render”.");
+  const char *obstacle = _ ("If the driver is installed already, make sure that your user may "
+                            "open the card, which usually takes the group “render”.");
 
   if (*card->pci_address == '\0')
     return g_strdup (_ ("Install a recent version of Mesa’s OpenCL driver (mesa-opencl-icd on "

@@ -6,7 +6,6 @@
 #include <glib/gi18n.h>
 
 #define TEXT_WIDTH 400
-#define MAX_TEXT_HEIGHT 320
 
 static GtkWidget *
 make_section (const FlMissingCard *card)
@@ -30,18 +29,14 @@ void
 fl_card_advice_present (GtkWidget *widget_in_window, GPtrArray *cards)
 {
   GtkWindow *window = GTK_WINDOW (gtk_widget_get_root (widget_in_window));
-  const char *heading = ngettext ("No OpenCL Driver Offers This Card",
-                                  "No OpenCL Driver Offers These Cards", cards->len);
-  AdwMessageDialog *dialog = ADW_MESSAGE_DIALOG (adw_message_dialog_new (window, heading, NULL));
+  AdwMessageDialog *dialog =
+      ADW_MESSAGE_DIALOG (adw_message_dialog_new (window, _ ("No OpenCL Driver"), NULL));
   GtkWidget *sections = gtk_box_new (GTK_ORIENTATION_VERTICAL, 18);
 
   for (guint i = 0; i < cards->len; i++)
     gtk_box_append (GTK_BOX (sections), make_section (g_ptr_array_index (cards, i)));
-  adw_message_dialog_set_extra_child (
-      dialog,
-      g_object_new (GTK_TYPE_SCROLLED_WINDOW, "child", sections, "hscrollbar-policy",
-                    GTK_POLICY_NEVER, "propagate-natural-height", TRUE, "max-content-height",
-                    MAX_TEXT_HEIGHT, "width-request", TEXT_WIDTH, NULL));
+  gtk_widget_set_size_request (sections, TEXT_WIDTH, -1);
+  adw_message_dialog_set_extra_child (dialog, sections);
   adw_message_dialog_add_responses (dialog, "close", _ ("_Close"), "look", _ ("Look Again"), NULL);
   adw_message_dialog_set_default_response (dialog, "close");
   g_signal_connect_object (dialog, "response::look", G_CALLBACK (on_look_again), window,
