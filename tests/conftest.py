@@ -73,7 +73,7 @@ LONGEST = ("test_the_readers_survive_fuzzing", "test_legal_freedoms.py", "test_h
 WITHOUT_RUSTICL = {
     "test_archive_limits.py",
     "test_broken_drivers.py",
-    "test_cards.py",
+    "test_burn.py",
     "test_case_format_3.py",
     "test_checkup.py",
     "test_checkup_and_bench.py",
@@ -89,6 +89,7 @@ WITHOUT_RUSTICL = {
     "test_real_programs.py",
     "test_report_privacy.py",
     "test_scenarios.py",
+    "test_sensors.py",
     "test_small_cards.py",
     "test_stored_types.py",
     "test_traces.py",

@@ -68,3 +68,25 @@ def test_plain_messages(sshd, destination, worker, words, tmp_path):
 def test_a_destination_is_never_an_option_or_a_command(destination, tmp_path):
     result = cli_json("devices", f"--remote={destination}", cwd=tmp_path, env={"PATH": "/none"})
     assert result["exit"] == 2 and "not a destination" in result["message"]
+
+
+def test_it_joins_a_control_master_but_never_becomes_one(sshd, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("ssh")
+    socket = folder / "control"
+    env = sshd.configure(folder, f"ControlMaster auto\nControlPath {socket}\nControlPersist 60\n")
+
+    def ssh(*arguments):
+        return subprocess.run(["ssh", *arguments], env=environment(env), stdin=subprocess.DEVNULL,
+                              stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, timeout=60,
+                              check=False).returncode
+
+    try:
+        assert cli_json("devices", "--remote", "box", env=env)["device"]["remote"]
+        assert not socket.exists()
+
+        assert ssh("box", "true") == 0 and socket.exists()
+        logins = sshd.count_logins()
+        assert cli_json("devices", "--remote", "box", env=env)["device"]["remote"]
+        assert sshd.count_logins() == logins and ssh("-O", "check", "box") == 0
+    finally:
+        ssh("-O", "exit", "box")

@@ -13,14 +13,15 @@ def layer(name, prefix, settings, beneath=None):
 
 
 def pose(**settings):
-    """The environment in which PoCL's device is a GPU; see pose-layer.c."""
-    return layer("pose", "POSE", settings)
+    """The environment in which PoCL's device is a GPU; see pose-layer.c. It admits to little
+    memory, since the memory test takes most of a card's."""
+    return layer("pose", "POSE", {"memory": 512 << 20, **settings})
 
 
 def small_card(**settings):
     """Likewise, with the limits of small-card-layer.c."""
     prelude = Path(__file__).with_name("small-card.cl").read_text()
-    return layer("small-card", "SMALL", {"prelude": prelude, **settings}, pose(memory=512 << 20))
+    return layer("small-card", "SMALL", {"prelude": prelude, **settings}, pose())
 
 
 class Machine:

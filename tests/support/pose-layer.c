@@ -2,10 +2,11 @@
  *
  *   POSE_ON          part of that platform's name ("Portable", which is PoCL)
  *   POSE_PCI         its address, such as 0000:01:00.0; without this it has none
- *   POSE_PCI_QUERY   the extension that tells the address (cl_khr_pci_bus_info); or NVIDIA's or
- * AMD's POSE_VENDOR_ID   such as 0x1002 POSE_NAME, POSE_PLATFORM, POSE_MEMORY   its name, its
- * platform's name, and its bytes of memory
+ *   POSE_PCI_QUERY   the extension that tells the address (cl_khr_pci_bus_info)
+ *   POSE_NAME, POSE_VERSION, POSE_PLATFORM   its name and version, and its platform's name
  *   POSE_DRIVER      as with Rusticl, there is no device unless RUSTICL_ENABLE has this name
+ *
+ * Further settings are in the table of numbers. They change only what is reported.
  */
 #include "layer.h"
 
@@ -17,6 +18,19 @@
 #define DEVICE_PCI_BUS_ID_NV 0x4008
 #define DEVICE_PCI_SLOT_ID_NV 0x4009
 #define DEVICE_PCI_DOMAIN_ID_NV 0x400a
+
+static const struct {
+  const char *setting;
+  cl_device_info name;
+  size_t size_bytes;
+} numbers[] = {
+  { "POSE_VENDOR_ID", CL_DEVICE_VENDOR_ID, sizeof (cl_uint) },
+  { "POSE_MEMORY", CL_DEVICE_GLOBAL_MEM_SIZE, sizeof (cl_ulong) },
+  { "POSE_LOCAL_MEMORY", CL_DEVICE_LOCAL_MEM_SIZE, sizeof (cl_ulong) },
+  { "POSE_MAX_GROUP", CL_DEVICE_MAX_WORK_GROUP_SIZE, sizeof (size_t) },
+  { "POSE_ADDRESS_BITS", CL_DEVICE_ADDRESS_BITS, sizeof (cl_uint) },
+  { "POSE_FLOAT_CONFIG", CL_DEVICE_SINGLE_FP_CONFIG, sizeof (cl_device_fp_config) },
+};
 
 static const char *
 get_text (const char *name, const char *fallback)
@@ -107,10 +121,15 @@ get_device_info (cl_device_id device, cl_device_info name, size_t room_bytes, vo
     return LAYER_ANSWER (query, cl_bool, CL_FALSE);
   if (name == CL_DEVICE_EXTENSIONS)
     return answer_extensions (device, query);
-  if (name == CL_DEVICE_VENDOR_ID && getenv ("POSE_VENDOR_ID") != NULL)
-    return LAYER_ANSWER (query, cl_uint, layer_get_number ("POSE_VENDOR_ID", 0));
-  if (name == CL_DEVICE_GLOBAL_MEM_SIZE && getenv ("POSE_MEMORY") != NULL)
-    return LAYER_ANSWER (query, cl_ulong, layer_get_number ("POSE_MEMORY", 0));
+  for (size_t i = 0; i < sizeof numbers / sizeof *numbers; i++) {
+    if (name != numbers[i].name || getenv (numbers[i].setting) == NULL)
+      continue;
+    if (numbers[i].size_bytes == sizeof (cl_uint))
+      return LAYER_ANSWER (query, cl_uint, layer_get_number (numbers[i].setting, 0));
+    return LAYER_ANSWER (query, cl_ulong, layer_get_number (numbers[i].setting, 0));
+  }
+  if (name == CL_DEVICE_VERSION && getenv ("POSE_VERSION") != NULL)
+    return layer_answer_text (query, getenv ("POSE_VERSION"));
   if (name == CL_DEVICE_NAME && getenv ("POSE_NAME") != NULL)
     return layer_answer_text (query, getenv ("POSE_NAME"));
   if (answer_address (name, query) == CL_SUCCESS)

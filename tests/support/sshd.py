@@ -28,21 +28,29 @@ class Server:
             f"Host box\nIdentityFile {folder}/user\nHost locked\nIdentityFile {folder}/stranger\n"
             f"Host *\nHostName 127.0.0.1\nPort {port}\nUser {getpass.getuser()}\n"
             f"IdentitiesOnly yes\nUserKnownHostsFile {folder}/known_hosts\n")
-        # ssh takes its configuration from the real home, whatever HOME says.
-        (folder / "ssh").write_text(
-            f'#!/bin/sh\nexec {shutil.which("ssh")} -F {folder}/ssh_config "$@"\n')
-        (folder / "ssh").chmod(0o755)
         if os.geteuid() == 0:
             Path("/run/sshd").mkdir(exist_ok=True)
 
-        self.env = {"PATH": f"{folder}:{os.environ['PATH']}",
-                    "FAULTLINE_REMOTE_WORKER": str(WORKER)}
+        self.folder = folder
+        self.env = self.configure(folder, "")
         program = shutil.which("sshd", path=f"/usr/sbin:{ROOT}/build/openssh/usr/sbin")
         self.process = subprocess.Popen(
             [program,  "-D", "-E", folder / "log", "-f", folder / "sshd_config"])
         log = folder / "log"
         wait_until(lambda: log.exists() and "listening" in log.read_text(),
                    "sshd")
+
+    def configure(self, folder, lines):
+        """The environment of a user whose ssh configuration also has these lines."""
+        (folder / "config").write_text(lines + (self.folder / "ssh_config").read_text())
+        # ssh takes its configuration from the real home, whatever HOME says.
+        (folder / "ssh").write_text(
+            f'#!/bin/sh\nexec {shutil.which("ssh")} -F {folder}/config "$@"\n')
+        (folder / "ssh").chmod(0o755)
+        return {"PATH": f"{folder}:{os.environ['PATH']}", "FAULTLINE_REMOTE_WORKER": str(WORKER)}
+
+    def count_logins(self):
+        return (self.folder / "log").read_text().count("Accepted publickey")
 
     def descendants(self, name, pid=None):
         """The ids of the processes of that name which this server has started."""
