@@ -99,6 +99,9 @@ static const Words doubts[FL_N_DOUBTS] = {
   [FL_DOUBT_OTHER_FAILURES] = { N_ ("Inconclusive: no fault showed in this kernel, but built-in "
                                     "tests fail on this device"),
                                 N_ ("Run a check-up of the device.") },
+  [FL_DOUBT_ECC] = { N_ ("Inconclusive: the card reported a memory error that it could not correct "
+                         "(ECC)"),
+                     N_ ("Run a check-up of the device.") },
   [FL_DOUBT_NOTHING_WRITTEN] = { N_ ("Inconclusive: the kernel changed no output, so no cell was "
                                      "checked"),
                                  N_ ("Give it arguments and inputs with which it does its work, "

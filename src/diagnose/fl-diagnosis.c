@@ -91,8 +91,10 @@ run_experiment (FlDiagnosis *self, FlDiagnosisState *state, const FlExperiment *
 }
 
 static void
-conclude (FlDiagnosis *self, const FlDraft *draft)
+conclude (FlDiagnosis *self, const FlRunRecord *record, FlSensorSummary sensors)
 {
+  const FlDraft *draft = record->options.draft;
+
   for (guint i = 0; i < self->results->len; i++) {
     const FlExperimentResult *result = g_ptr_array_index (self->results, i);
 
@@ -105,6 +107,8 @@ conclude (FlDiagnosis *self, const FlDraft *draft)
   self->evidence = fl_evidence_gather (self->results);
   self->guessed = fl_draft_list_guesses (draft);
   self->evidence.guessed = fl_defects_list_guessed_causes (self->defects, draft);
+  self->evidence.has_ecc_error =
+      record->sensors.new_ecc_uncorrected > 0 || sensors.new_ecc_uncorrected > 0;
   self->verdict = fl_verdict_draw (&self->evidence);
   g_debug ("Verdict: %s, with causes %#x and doubt %d", fl_verdict_kinds[self->verdict.kind].id,
            self->verdict.causes, self->verdict.doubt);
@@ -116,6 +120,9 @@ fl_diagnose (const FlRunRecord *record, GCancellable *cancellable, FlExperimentF
 {
   g_autoptr (FlDiagnosis) self = diagnosis_new ();
   g_auto (FlDiagnosisState) state = { 0 };
+  gboolean tests_device = !record->checks_only_kernel && !record->is_routine;
+  g_autoptr (FlSensorMonitor) sensors =
+      tests_device ? fl_sensor_monitor_new (record->device) : NULL;
 
   if (!fl_diagnosis_state_init (&state, record, cancellable, error))
     return NULL;
@@ -126,7 +133,7 @@ fl_diagnose (const FlRunRecord *record, GCancellable *cancellable, FlExperimentF
   }
   self->plant = state.plant;
   self->expected = g_steal_pointer (&state.expected);
-  conclude (self, record->options.draft);
+  conclude (self, record, fl_sensor_monitor_get_summary (sensors));
   return g_steal_pointer (&self);
 }
 

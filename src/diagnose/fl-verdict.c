@@ -53,6 +53,7 @@ fl_evidence_add (FlEvidence *self, const FlEvidence *more)
   self->memory_health = MAX (self->memory_health, more->memory_health);
   self->compute_health = MAX (self->compute_health, more->compute_health);
   self->broken_hardware |= more->broken_hardware;
+  self->has_ecc_error |= more->has_ecc_error;
   self->result = MAX (self->result, more->result);
   self->was_wrong |= more->was_wrong;
   self->is_excused |= more->is_excused;
@@ -213,6 +214,9 @@ decide_on_rest (const FlEvidence *evidence)
     return evidence->coverage >= FL_COVERED_ENOUGH
                ? (FlVerdict){ .kind = FL_VERDICT_HARDWARE, .causes = evidence->broken_hardware }
                : doubt_unchecked (evidence);
+  /* The damaged word may have been any, so that neither a right nor a wrong result proves much. */
+  if (evidence->has_ecc_error)
+    return doubt (FL_DOUBT_ECC);
   if (evidence->result == FL_RESULT_UNKNOWN)
     return doubt (FL_DOUBT_NO_REFERENCE);
   return evidence->result == FL_RESULT_WRONG ? decide_on_wrong_result (evidence)

@@ -64,6 +64,7 @@ typedef enum {
   FL_DOUBT_ERRATIC,
   FL_DOUBT_UNHEALTHY,
   FL_DOUBT_OTHER_FAILURES,
+  FL_DOUBT_ECC,
   FL_DOUBT_NOTHING_WRITTEN,
   FL_DOUBT_COULD_NOT_RUN,
   FL_DOUBT_ONE_REFERENCE,
@@ -130,6 +131,7 @@ typedef struct {
   FlHealth memory_health;
   FlHealth compute_health;
   FlCauses broken_hardware;
+  gboolean has_ecc_error; /* One that the card could not correct, in the run or the diagnosis. */
 
   FlResult result;
   gboolean was_wrong;  /* In the run or the recording that is being diagnosed. */

@@ -296,6 +296,18 @@ def test_a_report_shows_the_readings_that_make_sense(recorded, shown, tmp_path):
     assert cli_json("show", tmp_path / "r.zip")["sensors"] == shown
 
 
+@pytest.mark.slow
+def test_a_diagnosis_clears_no_card_that_reports_an_uncorrected_error(tmp_path):
+    card = sysfs_card(tmp_path)
+    with subprocess.Popen([CLI, "diagnose", "memory", "--device", "pocl", *SMALL, "--json"],
+                          env=environment(card.env), stdout=subprocess.PIPE) as process:
+        await_reading(card)
+        card.write({"ras/umc_err_count": "ue: 1\nce: 2"})
+        result = json.load(process.stdout)
+    assert (result["verdict"], process.returncode) == ("inconclusive", 3)
+    assert "could not correct (ECC)" in result["message"]
+
+
 def test_a_crash_keeps_them(tmp_path):
     result = run("memory", *SMALL,
                  env={**sysfs_card(tmp_path).env, **sabotage("abort", kernel="stress_memory")})

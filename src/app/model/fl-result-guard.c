@@ -37,12 +37,15 @@ static gboolean
 live_run_matters (FlRunState *run)
 {
   const FlFrame *frame = fl_run_state_get_live_frame (run);
+  const FlSensorSummary *sensors = fl_run_state_get_sensors (run);
+  gboolean has_ecc_error = sensors->new_ecc_corrected > 0 || sensors->new_ecc_uncorrected > 0;
   gboolean is_long, has_fault, is_on_purpose;
 
   if (frame == NULL || frame->simulation->config.workload->takes_draft)
     return FALSE;
   is_long = frame->totals.seconds >= LONG_RUN_SECONDS;
-  has_fault = frame->totals.cells_wrong > 0 || fl_run_state_get_report (run)->error != NULL;
+  has_fault = frame->totals.cells_wrong > 0 || has_ecc_error ||
+              fl_run_state_get_report (run)->error != NULL;
   is_on_purpose = frame->totals.plant != FL_PLANT_NONE || frame->totals.mistake != NULL;
 
   if (frame->simulation->config.workload->is_stress_test)
