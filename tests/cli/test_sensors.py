@@ -195,7 +195,7 @@ def test_the_peak_and_new_ecc_errors_outlast_a_reset_of_the_card(tmp_path):
 def test_they_go_on_while_the_driver_hangs(tmp_path):
     card = sysfs_card(tmp_path)
     with subprocess.Popen(
-            [CLI, "run", "memory", "--device", "pocl", *SMALL, "--timeout", "4", "--sequence",
+            [CLI, "run", "memory", "--device", "pocl", *SMALL, "--timeout", "6", "--sequence",
              tmp_path / "frames"], stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True,
             env=environment({**card.env, **sabotage("hang", kernel="stress_memory", after=8)})
     ) as process:
