@@ -72,18 +72,38 @@ write_pattern (__global Words *memory, uint start, uint backwards, uint4 pattern
 }
 
 /* Writes again all around every 20th word of a MODULO pattern, which must not disturb those. */
+#ifdef CONTIGUOUS
 __kernel void
 hammer (__global uint *memory, uint start, uint backwards, uint4 pattern)
 {
-  uint first = first_vector (start, backwards);
+  uint first = first_vector (start, backwards) * LANES, end = first + RUN * LANES;
+  uint spared = first + 19 - (first + pattern.y + 19) % 20;
+
+  for (uint word = first; word < min (spared, end); word++)
+    memory[word] = ~pattern.z;
+  for (; spared + 20 <= end; spared += 20) {
+    vstore16 ((uint16) (~pattern.z), 0, memory + spared + 1);
+    vstore3 ((uint3) (~pattern.z), 0, memory + spared + 17);
+  }
+  for (uint word = spared + 1; word < end; word++)
+    memory[word] = ~pattern.z;
+}
+#else
+/* Neighbouring work-items take neighbouring words, not vectors: a GPU then sends each line once,
+ * with a mask, instead of once for each lane. */
+__kernel void
+hammer (__global uint *memory, uint start, uint backwards, uint4 pattern)
+{
+  uint first = (first_vector (start, backwards) - get_local_id (0)) * LANES + get_local_id (0);
 
   for (uint i = 0; i < RUN * LANES; i++) {
-    uint word = (first + i / LANES * STRIDE) * LANES + i % LANES;
+    uint word = first + i * GROUP;
 
     if ((word + pattern.y) % 20 != 0)
       memory[word] = ~pattern.z;
   }
 }
+#endif
 
 /* The canary: an error that the checker must find. */
 __kernel void

@@ -208,13 +208,11 @@ fill_sample (gsize begin, gsize end, gpointer data)
                         (guint32 *) fl_block_data (sample->block) + begin);
 }
 
-/* Sends words of the host's own and fetches them again, then puts the next pattern back. */
+/* Sends words of the host's own, and fetches them again. */
 static gboolean
-transfer (FlMemtest *self, FlMemtestFlight *flight, GError **error)
+begin_transfer (FlMemtest *self, FlMemtestFlight *flight, GError **error)
 {
   FlSample sent = { part_of (flight->visits[0], TRANSFER_WORDS, fl_hash (~flight->stamp)) };
-  const FlPiece *piece = fl_memtest_piece (self, sent.span.piece);
-  gboolean whole = flight->visits[0].words == piece->words;
   g_autoptr (GBytes) block =
       fl_pool_take (fl_worker_get_pool (self->source.worker), (gsize) sent.span.words * 4, error);
 
@@ -224,13 +222,37 @@ transfer (FlMemtest *self, FlMemtestFlight *flight, GError **error)
   sent.span.pattern = (FlWordPattern){ FL_WORDS_RANDOM, 0, fl_hash (flight->stamp) };
   fl_parallel_for (sent.span.words, (gsize) 4 * GRANULE_WORDS, fill_sample, &sent);
   flight->transfer.span = sent.span;
-  if (!fl_worker_write (self->source.worker, FL_MEMTEST_PIECES + sent.span.piece,
-                        (guint64) sent.span.first * 4, block, error) ||
-      !read_sample (self, &flight->transfer, error))
-    return FALSE;
-  launch_writing (self, "write_pattern", sent.span,
+  return fl_worker_write (self->source.worker, FL_MEMTEST_PIECES + sent.span.piece,
+                          (guint64) sent.span.first * 4, block, error) &&
+         read_sample (self, &flight->transfer, error);
+}
+
+/* Puts the next pattern back. */
+static void
+end_transfer (FlMemtest *self, FlMemtestFlight *flight)
+{
+  const FlSpan *span = &flight->transfer.span;
+  const FlPiece *piece = fl_memtest_piece (self, span->piece);
+  gboolean whole = flight->visits[0].words == piece->words;
+
+  launch_writing (self, "write_pattern", *span,
                   whole ? piece->pattern : pattern_of_pass (self, self->pass + 1, piece));
-  flight->moved_bytes += (guint64) sent.span.words * 4 * 3;
+  flight->moved_bytes += (guint64) span->words * 4 * 3;
+}
+
+/* A transfer's words come back while the other pieces are checked. */
+static gboolean
+visit_spans (FlMemtest *self, FlMemtestFlight *flight, GError **error)
+{
+  gboolean transfers = flight->test == FL_TEST_TRANSFER;
+
+  visit_span (self, flight, 0);
+  if (transfers && !begin_transfer (self, flight, error))
+    return FALSE;
+  for (guint i = 1; i < flight->n_visits; i++)
+    visit_span (self, flight, i);
+  if (transfers)
+    end_transfer (self, flight);
   return TRUE;
 }
 
@@ -262,9 +284,7 @@ fl_memtest_submit (FlMemtest *self, FlMemtestFlight *flight, GError **error)
     flip_canary (self, flight);
   }
 
-  for (guint i = 0; i < flight->n_visits; i++)
-    visit_span (self, flight, i);
-  if (flight->test == FL_TEST_TRANSFER && !transfer (self, flight, error))
+  if (!visit_spans (self, flight, error))
     return FALSE;
   if (flight->ends_pass) {
     self->pass++;

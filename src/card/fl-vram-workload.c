@@ -200,14 +200,14 @@ describe_wrong_cells (guint64 count)
       ngettext ("Memory errors in %s tile", "Memory errors in %s tiles", fl_plural (count)), tiles);
 }
 
-/* The patterns that run at the speed of the bus, each on its own. */
+/* All patterns in rotation; then, each on its own, those that run at the speed of the bus. */
 static void
 add_bench_configs (const FlWorkload *workload, const FlDeviceInfo *device, GArray *configs)
 {
   FlConfig config;
 
   fl_config_init (&config, workload);
-  for (FlMemoryTest test = FL_TEST_ADDRESS; test <= FL_TEST_WALKING; test++) {
+  for (FlMemoryTest test = FL_TEST_ALL; test <= FL_TEST_WALKING; test++) {
     config.values[FL_VRAM_PATTERN] = test;
     g_array_append_val (configs, config);
   }

@@ -4,7 +4,8 @@ import signal
 import subprocess
 
 import pytest
-from product import CLI, environment, oclgrind, pretend_gpu, run, sabotage, wait_until, workers_of
+from product import (CLI, cli_json, environment, oclgrind, pretend_gpu, run, sabotage, wait_until,
+                     workers_of)
 
 MIB = 1 << 20
 PATTERNS = ["address", "inversions", "random", "walking", "modulo", "retention", "transfer", "all"]
@@ -103,6 +104,24 @@ def test_memory_that_is_wrong_everywhere_is_counted_in_full():
                              new_text="= ~pattern_at (next, first + i * STRIDE));")
     result = vram("--frames", 5, amount="64M", env=other_pattern)
     assert result["memory"]["words_wrong"] == 4 * 16 * MIB
+
+
+@pytest.mark.parametrize("shim, pattern, unhammered",
+                         [(sabotage, "next", 0), (pretend_gpu, "pattern", MIB // 4 - 1)])
+def test_the_hammer_writes_all_but_every_20th_word(shim, pattern, unhammered):
+    """The pattern is written wrongly, so what the hammer leaves alone stays wrong. On a GPU
+    so does all that the first frame checks, where one word is put down to the canary."""
+    spoilt = shim("none", old_text=f"] = pattern_at ({pattern},",
+                  new_text=f"] = 1 + pattern_at ({pattern},")
+    result = vram("--frames", 2, amount="1M", pattern="modulo", env=spoilt)
+    assert result["memory"]["words_wrong"] == unhammered + len(range(0, MIB // 4, 20))
+
+
+@pytest.mark.slow
+def test_the_benchmark_samples_whole_rotations():
+    result = cli_json("bench", "vram", "--device", "pocl", "--set", "amount=8M", "--seconds", 0.01)
+    [measured] = result["results"]
+    assert measured["share_of_copy"] > 0 and measured["frames_checked"] % 14 == 0
 
 
 @pytest.mark.parametrize("load", ["pauses", "ramps"])
