@@ -1,8 +1,8 @@
 #include "fl-heatmap.h"
 
-#include "fl-buffer-paint.h"
 #include "fl-palette.h"
 #include "fl-parallel.h"
+#include "fl-scene.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
@@ -378,6 +378,21 @@ mark_frame (Heatmap *self, FlPool *pool)
   self->picture->has_earlier = memchr (self->marks, FL_MARK_EARLIER, count) != NULL;
 }
 
+FlPicture *
+fl_heatmap_mark (const FlFrame *frame, const FlHeatmapOptions *options, FlPool *pool)
+{
+  const FlSimulation *simulation = frame->simulation;
+  FlPicture *picture = fl_picture_new (simulation->picture_width, simulation->picture_height);
+  Heatmap heatmap = { .frame = frame, .options = options, .picture = picture };
+
+  picture->planted = frame->totals.plant != FL_PLANT_NONE;
+  picture->paints_rounding = simulation->config.workload->key != NULL;
+  choose_range (&heatmap);
+  label_ramp (&heatmap);
+  mark_frame (&heatmap, pool);
+  return picture;
+}
+
 /* For a workload without a picture of its own. */
 static const FlDiff *
 find_painted (const FlFrame *frame, const FlHeatmapOptions *options)
@@ -388,62 +403,30 @@ find_painted (const FlFrame *frame, const FlHeatmapOptions *options)
   return &fl_frame_get_main_check (frame)->diff;
 }
 
-static void
-paint_buffer (const Heatmap *self, gboolean from_device, guint32 *pixels)
+void
+fl_heatmap_colour (FlPicture *picture, const FlFrame *frame, const FlHeatmapOptions *options,
+                   gboolean with_cpu, FlPool *pool)
 {
-  const FlSimulation *simulation = self->frame->simulation;
-  const FlDiff *diff = find_painted (self->frame, self->options);
-  FlSize grid = fl_simulation_get_grid (simulation, diff->buffer);
-  FlBufferPainting painting = {
-    .buffer = diff->buffer,
-    .values = fl_block_data (from_device ? diff->actual : diff->expected),
-    .expected = fl_block_data (diff->expected),
-    .channel = self->options->channel,
-    .columns = grid.width,
-    .rows = grid.height,
-    .picture_width = simulation->picture_width,
-    .picture_height = simulation->picture_height,
-  };
+  FlShown actual = fl_frame_get_shown (frame, TRUE), expected = fl_frame_get_shown (frame, FALSE);
+  FlScene scene = { .frame = frame,
+                    .diff = find_painted (frame, options),
+                    .channel = options->channel,
+                    .sampling = picture->sampling };
 
-  fl_buffer_paint (&painting, pixels);
-}
-
-static GBytes *
-paint_side (const Heatmap *self, gboolean from_device, FlPool *pool)
-{
-  const FlSimulation *simulation = self->frame->simulation;
-  const FlWorkload *workload = simulation->config.workload;
-  FlShown shown = fl_frame_get_shown (self->frame, from_device);
-  GBytes *pixels = fl_pool_take (
-      pool, sizeof (guint32) * simulation->picture_width * simulation->picture_height, NULL);
-
-  if (workload->paint != NULL)
-    workload->paint (simulation, &shown, fl_block_data (pixels));
-  else
-    paint_buffer (self, from_device, fl_block_data (pixels));
-  return pixels;
+  picture->device = fl_scene_paint (&scene, TRUE, pool);
+  if (actual.values[0] == expected.values[0] && actual.values[1] == expected.values[1] &&
+      options->role == NULL)
+    picture->cpu = g_bytes_ref (picture->device);
+  else if (with_cpu)
+    picture->cpu = fl_scene_paint (&scene, FALSE, pool);
 }
 
 FlPicture *
 fl_heatmap_paint (const FlFrame *frame, const FlHeatmapOptions *options, gboolean with_cpu,
                   FlPool *pool)
 {
-  const FlSimulation *simulation = frame->simulation;
-  FlPicture *picture = fl_picture_new (simulation->picture_width, simulation->picture_height);
-  FlShown actual = fl_frame_get_shown (frame, TRUE), expected = fl_frame_get_shown (frame, FALSE);
-  Heatmap heatmap = { .frame = frame, .options = options, .picture = picture };
+  FlPicture *picture = fl_heatmap_mark (frame, options, pool);
 
-  picture->planted = frame->totals.plant != FL_PLANT_NONE;
-  picture->paints_rounding = simulation->config.workload->key != NULL;
-  picture->device = paint_side (&heatmap, TRUE, pool);
-  if (actual.values[0] == expected.values[0] && actual.values[1] == expected.values[1] &&
-      options->role == NULL)
-    picture->cpu = g_bytes_ref (picture->device);
-  else if (with_cpu)
-    picture->cpu = paint_side (&heatmap, FALSE, pool);
-
-  choose_range (&heatmap);
-  label_ramp (&heatmap);
-  mark_frame (&heatmap, pool);
+  fl_heatmap_colour (picture, frame, options, with_cpu, pool);
   return picture;
 }

@@ -31,3 +31,9 @@ gboolean fl_heatmap_options_include (const FlHeatmapOptions *self, const FlCheck
 /* The pixels come from @pool. Without @with_cpu, the picture may lack the CPU's. */
 FlPicture *fl_heatmap_paint (const FlFrame *frame, const FlHeatmapOptions *options,
                              gboolean with_cpu, FlPool *pool);
+
+/* The two halves of that. Between them, the caller may give the picture a sampling from
+ * fl_scene_choose_sampling(). */
+FlPicture *fl_heatmap_mark (const FlFrame *frame, const FlHeatmapOptions *options, FlPool *pool);
+void fl_heatmap_colour (FlPicture *picture, const FlFrame *frame, const FlHeatmapOptions *options,
+                        gboolean with_cpu, FlPool *pool);

@@ -2,6 +2,13 @@
 
 #include "fl-palette.h"
 
+gboolean
+fl_sampling_equal (const FlSampling *a, const FlSampling *b)
+{
+  return a->left == b->left && a->top == b->top && a->step == b->step && a->columns == b->columns &&
+         a->rows == b->rows;
+}
+
 FlPicture *
 fl_picture_new (guint width, guint height)
 {
@@ -9,7 +16,23 @@ fl_picture_new (guint width, guint height)
 
   self->width = width;
   self->height = height;
+  self->sampling = fl_sampling_of_all (width, height);
   return self;
+}
+
+FlPicture *
+fl_picture_copy_marks (const FlPicture *self)
+{
+  FlPicture *copy = g_atomic_rc_box_new (FlPicture);
+
+  *copy = *self;
+  copy->device = NULL;
+  copy->cpu = NULL;
+  if (copy->marks != NULL)
+    g_bytes_ref (copy->marks);
+  copy->ramp_low = g_strdup (self->ramp_low);
+  copy->ramp_high = g_strdup (self->ramp_high);
+  return copy;
 }
 
 FlPicture *

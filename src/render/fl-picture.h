@@ -14,10 +14,20 @@ enum {
   FL_MARK_LEVELS = (256 - FL_MARK_WRONG) / 2,
 };
 
+/* A grid of a picture's pixels, @step apart, that begins at (@left, @top). */
+typedef struct {
+  guint left;
+  guint top;
+  guint step;
+  guint columns;
+  guint rows;
+} FlSampling;
+
 typedef struct {
   guint width;
   guint height;
-  GBytes *device; /* A guint32 a pixel. */
+  FlSampling sampling; /* The pixels that have colours. Marks are never left out. */
+  GBytes *device;      /* A guint32 for each of those. */
   GBytes *cpu;
   GBytes *marks; /* A byte a pixel, or NULL if there is none. */
   gboolean has_wrong;
@@ -33,7 +43,17 @@ typedef struct {
   char *ramp_high;
 } FlPicture;
 
+static inline FlSampling
+fl_sampling_of_all (guint width, guint height)
+{
+  return (FlSampling){ .step = 1, .columns = width, .rows = height };
+}
+
+gboolean fl_sampling_equal (const FlSampling *a, const FlSampling *b);
+
 FlPicture *fl_picture_new (guint width, guint height);
+/* Shares the marks, and has no colours yet. */
+FlPicture *fl_picture_copy_marks (const FlPicture *self);
 FlPicture *fl_picture_ref (FlPicture *self);
 void fl_picture_unref (FlPicture *self);
 

@@ -10,6 +10,9 @@
 /* Below this, cells of uneven width would shimmer, so they are blended. Marks never are. */
 #define CRISP_ZOOM 3.0
 
+/* Samples beyond each edge of the screen: one is cut by the edge, and one is blended with that. */
+#define SAMPLING_MARGIN 2
+
 /* Wrong pixels are counted in squares of this side, to find those that stand alone. */
 #define BIN 16
 #define MAX_MARKERS 300
@@ -55,6 +58,30 @@ covered_area (const FlPicture *picture, const FlViewport *viewport)
                                   MAX ((int) MIN (bottom, viewport->height) - top, 0) };
 }
 
+/* Along one axis. The count does not depend on the offset, so panning needs no new memory. */
+static void
+sample_axis (guint cells, int offset, int pixels, double zoom, guint step, guint *first,
+             guint *count)
+{
+  guint all = (cells + step - 1) / step;
+  double first_visible = floor (-offset / (zoom * step));
+
+  *count = (guint) MIN (ceil (pixels / (zoom * step)) + 2 * SAMPLING_MARGIN, all);
+  *first = step * (guint) CLAMP (first_visible - SAMPLING_MARGIN + 1, 0, all - *count);
+}
+
+FlSampling
+fl_viewport_choose_sampling (const FlViewport *self, guint width, guint height)
+{
+  FlSampling sampling = { .step = (guint) MAX (floor (1 / self->zoom), 1) };
+
+  sample_axis (width, self->left, self->width, self->zoom, sampling.step, &sampling.left,
+               &sampling.columns);
+  sample_axis (height, self->top, self->height, self->zoom, sampling.step, &sampling.top,
+               &sampling.rows);
+  return sampling;
+}
+
 /* Zoomed out, the edges divide all cells among the pixels, so that none is left out. */
 static int
 first_cell (int offset, double zoom, guint cells)
@@ -77,10 +104,11 @@ scale_band (gsize begin, gsize end, gpointer data)
 {
   const Scaling *job = data;
   const FlViewport *viewport = job->viewport;
+  const FlSampling *sampling = &job->picture->sampling;
   int top = job->area.y + (int) begin;
   g_autoptr (cairo_surface_t) source = cairo_image_surface_create_for_data (
-      fl_block_data (job->colours), CAIRO_FORMAT_RGB24, (int) job->picture->width,
-      (int) job->picture->height, 4 * (int) job->picture->width);
+      fl_block_data (job->colours), CAIRO_FORMAT_RGB24, (int) sampling->columns,
+      (int) sampling->rows, 4 * (int) sampling->columns);
   g_autoptr (cairo_surface_t) band = cairo_image_surface_create_for_data (
       job->target + top * job->stride_bytes + (gsize) 4 * job->area.x, CAIRO_FORMAT_RGB24,
       job->area.width, (int) (end - begin), (int) job->stride_bytes);
@@ -88,6 +116,10 @@ scale_band (gsize begin, gsize end, gpointer data)
 
   cairo_translate (cr, viewport->left - job->area.x, viewport->top - top);
   cairo_scale (cr, viewport->zoom, viewport->zoom);
+  /* Each sample stands for the square of pixels around it. */
+  cairo_translate (cr, sampling->left + (1.0 - sampling->step) / 2,
+                   sampling->top + (1.0 - sampling->step) / 2);
+  cairo_scale (cr, sampling->step, sampling->step);
   cairo_set_source_surface (cr, source, 0, 0);
   cairo_pattern_set_extend (cairo_get_source (cr), CAIRO_EXTEND_PAD);
   cairo_pattern_set_filter (cairo_get_source (cr),

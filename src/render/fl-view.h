@@ -37,6 +37,10 @@ typedef struct {
   int height;
 } FlViewport;
 
+/* The part of a picture of that size that is in sight, with at least one sample for each pixel of
+ * the target. */
+FlSampling fl_viewport_choose_sampling (const FlViewport *self, guint width, guint height);
+
 /* Fills @target, an RGB24 image. @strength, from 0 to 1, is the overlay's. */
 void fl_view_draw (cairo_surface_t *target, const FlPicture *picture, FlView view, double strength,
                    const FlViewport *viewport, gboolean with_markers);

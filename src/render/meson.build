@@ -10,6 +10,7 @@ render_sources = files(
   'fl-legend.c',
   'fl-palette.c',
   'fl-picture.c',
+  'fl-scene.c',
   'fl-snapshot.c',
   'fl-table.c',
   'fl-thumbnail.c',

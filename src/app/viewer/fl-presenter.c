@@ -1,6 +1,7 @@
 #include "fl-presenter.h"
 
 #include "fl-annotate.h"
+#include "fl-scene.h"
 
 struct _FlPresenter {
   GThread *thread;
@@ -12,7 +13,7 @@ struct _FlPresenter {
   FlPaintOrder order;
   FlPainting *painting;
 
-  /* The thread's own. Panning or hovering over one frame does not paint its picture again. */
+  /* The thread's own. Panning or hovering over one frame does not mark its cells again. */
   FlPaintOrder last;
   FlPicture *picture;
   FlPool *picture_pool;
@@ -26,18 +27,38 @@ renew_pool (FlPool **pool)
   *pool = fl_pool_new ();
 }
 
+/* A pool keeps a block of every size that it was ever asked for. */
+static gboolean
+needs_other_blocks (const FlPresenter *self, const FlFrame *frame, const FlSampling *sampling)
+{
+  return self->last.frame == NULL || self->last.frame->simulation != frame->simulation ||
+         self->picture->sampling.columns != sampling->columns ||
+         self->picture->sampling.rows != sampling->rows;
+}
+
 static void
 update_picture (FlPresenter *self, const FlPaintOrder *order)
 {
+  FlSampling sampling = fl_scene_choose_sampling (order->frame, &order->viewport);
   gboolean needs_cpu = order->view == FL_VIEW_CPU || order->view == FL_VIEW_SPLIT;
+  gboolean has_marks = order->frame == self->last.frame &&
+                       fl_heatmap_options_equal (&order->heatmap, &self->last.heatmap);
+  FlPicture *picture = NULL;
 
-  if (order->frame == self->last.frame && (!needs_cpu || self->picture->cpu != NULL) &&
-      fl_heatmap_options_equal (&order->heatmap, &self->last.heatmap))
+  if (has_marks && fl_sampling_equal (&sampling, &self->picture->sampling) &&
+      (!needs_cpu || self->picture->cpu != NULL))
     return;
-  if (self->last.frame == NULL || self->last.frame->simulation != order->frame->simulation)
+  if (needs_other_blocks (self, order->frame, &sampling))
     renew_pool (&self->picture_pool);
+
+  if (has_marks)
+    picture = fl_picture_copy_marks (self->picture);
   g_clear_pointer (&self->picture, fl_picture_unref);
-  self->picture = fl_heatmap_paint (order->frame, &order->heatmap, needs_cpu, self->picture_pool);
+  if (!has_marks)
+    picture = fl_heatmap_mark (order->frame, &order->heatmap, self->picture_pool);
+  picture->sampling = sampling;
+  fl_heatmap_colour (picture, order->frame, &order->heatmap, needs_cpu, self->picture_pool);
+  self->picture = picture;
 }
 
 static cairo_surface_t *
