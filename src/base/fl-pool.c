@@ -19,6 +19,7 @@ typedef struct {
 
 struct _FlPool {
   GMutex lock;
+  GCond block_returned;
   GPtrArray *blocks;
   int fd; /* -1 unless shared. */
   gsize size_bytes;
@@ -55,6 +56,7 @@ pool_clear (gpointer data)
   g_ptr_array_unref (self->blocks);
   if (self->fd >= 0)
     close (self->fd);
+  g_cond_clear (&self->block_returned);
   g_mutex_clear (&self->lock);
 }
 
@@ -64,6 +66,7 @@ fl_pool_new (void)
   FlPool *self = g_atomic_rc_box_new0 (FlPool);
 
   g_mutex_init (&self->lock);
+  g_cond_init (&self->block_returned);
   self->blocks = g_ptr_array_new_with_free_func (block_free);
   self->fd = -1;
   return self;
@@ -117,6 +120,7 @@ give_back (gpointer data)
   block->taken = FALSE;
   if (self->closed)
     g_ptr_array_remove_fast (self->blocks, block);
+  g_cond_broadcast (&self->block_returned);
   g_mutex_unlock (&self->lock);
   g_atomic_rc_box_release_full (self, pool_clear);
 }
@@ -165,6 +169,33 @@ fl_pool_take (FlPool *self, gsize size_bytes, GError **error)
   block->taken = TRUE;
   g_atomic_rc_box_acquire (self);
   return g_bytes_new_with_free_func (block->memory, size_bytes, give_back, block);
+}
+
+static gboolean
+has_room (const FlPool *self, gsize size_bytes, guint most_blocks)
+{
+  guint count = 0;
+
+  for (guint i = 0; i < self->blocks->len; i++) {
+    const Block *block = g_ptr_array_index (self->blocks, i);
+
+    if (block->size_bytes == size_bytes && !block->taken)
+      return TRUE;
+    count += block->size_bytes == size_bytes;
+  }
+  return count < most_blocks;
+}
+
+gboolean
+fl_pool_wait_for_room (FlPool *self, gsize size_bytes, guint most_blocks, gint64 timeout_us)
+{
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
+  gint64 end_us = g_get_monotonic_time () + timeout_us;
+
+  while (!has_room (self, size_bytes, most_blocks))
+    if (!g_cond_wait_until (&self->block_returned, &self->lock, end_us))
+      return FALSE;
+  return TRUE;
 }
 
 int

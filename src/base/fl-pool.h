@@ -20,6 +20,11 @@ void fl_pool_close (FlPool *self);
  * pool can fail. */
 GBytes *fl_pool_take (FlPool *self, gsize size_bytes, GError **error);
 
+/* Waits while taking a block of that size would make more than @most_blocks of them, since another
+ * thread may be about to return one. Returns FALSE if none came in time. */
+gboolean fl_pool_wait_for_room (FlPool *self, gsize size_bytes, guint most_blocks,
+                                gint64 timeout_us);
+
 int fl_pool_get_fd (FlPool *self);
 
 /* Where in the file a block lies. FALSE for bytes from anywhere else. */

@@ -1,5 +1,7 @@
 #include "fl-buffer-frame.h"
 
+#include "fl-freeze.h"
+
 static const FlWorkloadFuncs no_funcs = { 0 };
 
 /* It never runs. Without a painter of its own, its picture is that of a buffer. */
@@ -80,12 +82,29 @@ fl_buffer_frame_new_after (FlFrame *whole, const FlCheck *check, const FlFrame *
   return make_frame (whole, *check, &after_type, earlier);
 }
 
+/* Returns: (transfer full) */
+static GBytes *
+find_contents (const FlFrame *whole, const FlBuffer *buffer, const FlFrame *earlier)
+{
+  g_autoptr (FlTest) frozen = NULL;
+  int index;
+
+  if (!fl_buffer_is_made_on_demand (buffer))
+    return g_bytes_ref (buffer->contents);
+  if (continues (earlier, whole, buffer, &before_type))
+    return g_bytes_ref (fl_frame_check (earlier, 0)->diff.actual);
+  frozen = fl_frame_freeze (whole);
+  index = fl_case_find_buffer (frozen->work, buffer->name);
+  return g_bytes_ref (fl_case_buffer (frozen->work, index)->contents);
+}
+
 FlFrame *
 fl_buffer_frame_new_before (FlFrame *whole, guint buffer, const FlFrame *earlier)
 {
   const FlBuffer *shown = fl_case_buffer (whole->work, buffer);
+  g_autoptr (GBytes) contents = find_contents (whole, shown, earlier);
   FlCheck check = {
-    .diff = { .buffer = shown, .actual = shown->contents, .expected = shown->contents },
+    .diff = { .buffer = shown, .actual = contents, .expected = contents },
     .buffer = buffer,
     .step = whole->shown_step,
     .is_input = shown->use == FL_USE_INPUT,

@@ -11,7 +11,15 @@
  * simulation, as all frames of a run do. */
 FlFrame *fl_buffer_frame_new_after (FlFrame *whole, const FlCheck *check, const FlFrame *earlier);
 
-/* That buffer of @whole's case, which must have contents, as the launch found it. */
+/* A scenario's constant that no frame keeps. Its contents are in the frozen frame. */
+static inline gboolean
+fl_buffer_is_made_on_demand (const FlBuffer *self)
+{
+  return self->constant && self->supplied;
+}
+
+/* That buffer of @whole's case as the launch found it. It must have contents, or be made on demand,
+ * which takes a moment unless @earlier shows it too. */
 FlFrame *fl_buffer_frame_new_before (FlFrame *whole, guint buffer, const FlFrame *earlier);
 
 /* A whole frame of the values that a trace has recorded. It has no checks if there are none. */

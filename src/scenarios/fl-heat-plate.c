@@ -135,18 +135,17 @@ typedef struct {
   guint32 *pixels;
 } Painting;
 
-FL_VECTORISED static void
-paint_cells (gsize begin, gsize end, gpointer data)
+FL_INLINE void
+paint_cells (const FlPlate *self, const float *temperatures, gsize first, gsize step, gsize count,
+             guint32 *restrict pixels)
 {
-  const Painting job = *(Painting *) data;
-  const guint8 *restrict conductivity = job.plate->conductivity;
-  const guint32 *restrict palette = job.plate->palette;
-  guint32 *restrict pixels = job.pixels;
+  const guint8 *restrict conductivity = self->conductivity + first;
+  const guint32 *restrict palette = self->palette;
 
 #pragma omp simd
-  for (gsize i = begin; i < end; i++) {
-    float rise = job.temperatures[i] - FL_AMBIENT_TEMPERATURE;
-    guint32 material = conductivity[i];
+  for (gsize i = 0; i < count; i++) {
+    float rise = temperatures[first + i * step] - FL_AMBIENT_TEMPERATURE;
+    guint32 material = conductivity[i * step];
     guint32 colour = palette[fl_palette_index (
         rise / (fabsf (rise) + MIDDLE_RISE) * FL_PLATE_SHADES, FL_PLATE_SHADES - 1)];
     guint32 tint = material == INSULATOR ? 236 : 36;
@@ -156,10 +155,25 @@ paint_cells (gsize begin, gsize end, gpointer data)
   }
 }
 
+FL_VECTORISED void
+fl_plate_paint_cells (const FlPlate *self, const float *temperatures, gsize first, gsize step,
+                      gsize count, guint32 *pixels)
+{
+  paint_cells (self, temperatures, first, step, count, pixels);
+}
+
+FL_VECTORISED static void
+paint_range (gsize begin, gsize end, gpointer data)
+{
+  const Painting *job = data;
+
+  paint_cells (job->plate, job->temperatures, begin, 1, end - begin, job->pixels + begin);
+}
+
 void
 fl_plate_paint (const FlPlate *self, const float *temperatures, guint32 *pixels)
 {
   Painting job = { self, temperatures, pixels };
 
-  fl_parallel_for ((gsize) self->width * self->height, TASK_CELLS, paint_cells, &job);
+  fl_parallel_for ((gsize) self->width * self->height, TASK_CELLS, paint_range, &job);
 }

@@ -19,3 +19,7 @@ void fl_plate_clear (FlPlate *self);
 
 void fl_plate_fill_links (const FlPlate *self, gboolean along_rows, guint8 *links);
 void fl_plate_paint (const FlPlate *self, const float *temperatures, guint32 *pixels);
+
+/* Only @count cells, @step apart, into consecutive pixels. */
+void fl_plate_paint_cells (const FlPlate *self, const float *temperatures, gsize first, gsize step,
+                           gsize count, guint32 *pixels);

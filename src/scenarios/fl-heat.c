@@ -1,5 +1,7 @@
 /* Heat sweep: a frame is a step along the rows and a step along the columns. */
+#include "fl-bytes.h"
 #include "fl-hash.h"
+#include "fl-heat-confirm.h"
 #include "fl-heat-plate.h"
 #include "fl-heat-reference.h"
 #include "fl-scenario-workload.h"
@@ -42,7 +44,7 @@ typedef struct {
   FlSimulation simulation;
   FlPlate plate;
   FlSweep sweeps[2];
-  GBytes *pivots[2];
+  float *expected_pivots[2];   /* If the device eliminates. */
   float *leaning_pivots[2][2]; /* Least and greatest, if the device's division is inexact. */
   FlAllowance allowance;
   float time_step;
@@ -118,9 +120,13 @@ prepare_sweep (Heat *self, guint direction, float refinement)
     .retention = 1 + COOLING * self->time_step,
     .inflow = COOLING * self->time_step * FL_AMBIENT_TEMPERATURE,
   };
-  fl_sweep_eliminate (sweep, 0, fl_buffer_define (pivots));
-  self->pivots[direction] = g_bytes_ref (pivots->contents);
+  /* The host's pivots are quickly made again, and would be half of what a large plate keeps. */
+  pivots->supplied = !device_eliminates (self);
+  if (pivots->supplied)
+    return;
 
+  self->expected_pivots[direction] = g_malloc (fl_buffer_size (pivots));
+  fl_sweep_eliminate (sweep, 0, self->expected_pivots[direction]);
   for (int side = 0; side < 2 && self->allowance == FL_ALLOWANCE_BOUNDS; side++) {
     self->leaning_pivots[direction][side] = g_malloc (fl_buffer_size (pivots));
     fl_sweep_eliminate (sweep, 2 * side - 1, self->leaning_pivots[direction][side]);
@@ -166,7 +172,7 @@ clear (FlSimulation *simulation)
 
   fl_plate_clear (&self->plate);
   for (guint direction = ROWS; direction <= COLUMNS; direction++) {
-    g_clear_pointer (&self->pivots[direction], g_bytes_unref);
+    g_free (self->expected_pivots[direction]);
     g_free (self->leaning_pivots[direction][0]);
     g_free (self->leaning_pivots[direction][1]);
   }
@@ -257,6 +263,23 @@ plan (FlSimulation *simulation, FlStep *step)
 }
 
 static void
+supply (const FlSimulation *simulation, const FlStep *step, guint buffer, void *contents)
+{
+  fl_sweep_eliminate (&((const Heat *) simulation)->sweeps[buffer - PIVOTS], 0, contents);
+}
+
+/* Returns @heating filled in, or NULL for a step that adds no heat. */
+static const FlHeating *
+recall_heating (const FlStep *step, const FlReferenceBuffer *buffers, FlHeating *heating)
+{
+  if (step->index != ROWS)
+    return NULL;
+  memcpy (heating, step->notes, sizeof *heating);
+  heating->heaters = buffers[HEATERS].before;
+  return heating;
+}
+
+static void
 reference (const FlSimulation *simulation, const FlStep *step, const FlReferenceBuffer *buffers)
 {
   const Heat *self = (const Heat *) simulation;
@@ -265,13 +288,11 @@ reference (const FlSimulation *simulation, const FlStep *step, const FlReference
   const FlReferenceBuffer *swept = &buffers[SWEPT + direction];
   const FlReferenceBuffer *device_pivots = &buffers[PIVOTS + direction];
   const float *before = buffers[SWEPT + !direction].before;
-  gsize size_bytes;
-  const float *pivots = g_bytes_get_data (self->pivots[direction], &size_bytes);
+  gsize size_bytes = fl_buffer_size (fl_case_buffer (simulation->work, PIVOTS + direction));
+  const float *pivots =
+      device_eliminates (self) ? self->expected_pivots[direction] : device_pivots->before;
   FlHeating noted;
-  const FlHeating *heating = direction == ROWS ? &noted : NULL;
-
-  memcpy (&noted, step->notes, sizeof noted);
-  noted.heaters = buffers[HEATERS].before;
+  const FlHeating *heating = recall_heating (step, buffers, &noted);
 
   fl_sweep_solve (sweep, pivots, heating, before, swept->expected);
   if (device_eliminates (self))
@@ -284,10 +305,37 @@ reference (const FlSimulation *simulation, const FlStep *step, const FlReference
   fl_expect_stamps (simulation, step, buffers, STAMPS + direction);
 }
 
+static gboolean
+confirm (const FlSimulation *simulation, const FlStep *step, const FlReferenceBuffer *buffers)
+{
+  const Heat *self = (const Heat *) simulation;
+  guint direction = step->index;
+  gsize size_bytes = fl_buffer_size (fl_case_buffer (simulation->work, PIVOTS + direction));
+  FlHeating noted;
+
+  if (!fl_confirm_stamps (simulation, step, buffers, STAMPS + direction))
+    return FALSE;
+  if (device_eliminates (self) && !fl_memory_equal (buffers[PIVOTS + direction].actual,
+                                                    self->expected_pivots[direction], size_bytes))
+    return FALSE;
+  return fl_sweep_confirm (&self->sweeps[direction], recall_heating (step, buffers, &noted),
+                           buffers[SWEPT + !direction].before, buffers[SWEPT + direction].actual);
+}
+
 static void
 paint (const FlSimulation *simulation, const FlShown *shown, guint32 *pixels)
 {
   fl_plate_paint (&((const Heat *) simulation)->plate, shown->values[0], pixels);
+}
+
+static void
+paint_row (const FlSimulation *simulation, const FlShown *shown, FlPixel first, guint step,
+           guint count, guint32 *pixels)
+{
+  const FlPlate *plate = &((const Heat *) simulation)->plate;
+
+  fl_plate_paint_cells (plate, shown->values[0], (gsize) first.y * plate->width + first.x, step,
+                        count, pixels);
 }
 
 /* On a graphics card, the default size is too small to be limited by the bus. */
@@ -323,8 +371,11 @@ const FlScenarioType fl_heat_scenario = {
   .clear = clear,
   .point = point,
   .paint = paint,
+  .paint_row = paint_row,
   .add_bench_configs = add_bench_configs,
   },
   .plan = plan,
+  .supply = supply,
   .reference = reference,
+  .confirm = confirm,
 };

@@ -1,5 +1,6 @@
 #include "fl-scenario-workload.h"
 
+#include "fl-buffer-frame.h"
 #include "fl-freeze.h"
 #include "fl-scenario-source.h"
 
@@ -12,6 +13,14 @@ freeze (const FlFrame *frame)
 {
   FlTest *test = fl_frame_copy_shown_step (frame);
 
+  for (guint i = 0; i < test->work->buffers->len; i++) {
+    FlBuffer *buffer = fl_case_buffer (test->work, i);
+
+    if (fl_buffer_is_made_on_demand (buffer))
+      fl_scenario_of (frame->simulation)
+          ->supply (frame->simulation, NULL, i, fl_buffer_define (buffer));
+    buffer->supplied = FALSE;
+  }
   fl_frame_name_test (frame, test);
   fl_test_drop_unused_buffers (test);
   return test;

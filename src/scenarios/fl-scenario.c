@@ -16,3 +16,17 @@ fl_expect_stamps (const FlSimulation *self, const FlStep *step, const FlReferenc
   for (gsize i = fl_buffer_cells (fl_case_buffer (self->work, buffer)); i-- > 0;)
     stamps[i] = fl_step_stamp (step);
 }
+
+gboolean
+fl_confirm_stamps (const FlSimulation *self, const FlStep *step, const FlReferenceBuffer *buffers,
+                   guint buffer)
+{
+  const guint32 *stamps = buffers[buffer].actual;
+  gsize count = fl_buffer_cells (fl_case_buffer (self->work, buffer));
+  guint32 stamp = fl_step_stamp (step);
+
+  for (gsize i = 0; i < count; i++)
+    if (stamps[i] != stamp)
+      return FALSE;
+  return TRUE;
+}

@@ -10,22 +10,30 @@ typedef struct {
   const void *before; /* What the device held before the step, if that is known. */
   void *expected;     /* To be filled in, if the buffer is an output; likewise the next. */
   void *permitted[2];
+  const void *actual; /* For confirm() alone: what the device wrote, if the buffer is an output. */
 } FlReferenceBuffer;
 
-/* The last two functions may run on any thread while plan() does, so they read only what prepare()
- * set. They must accept any bits in any buffer. */
+/* The last three functions may run on any thread while plan() does, so they read only what
+ * prepare() set. They must accept any bits in any buffer. */
 typedef struct {
   FlWorkload workload; /* Includes FL_SCENARIO_PROPERTIES. */
 
   /* Fills in the next step, whose frame and index are set. It sees no results. */
   void (*plan) (FlSimulation *self, FlStep *step);
 
-  /* Optional: fills a supplied buffer for a step. */
+  /* Optional: fills a supplied buffer for a step. One that is also constant is the same in every
+   * step, so @step is NULL; it is made whenever it is needed, instead of being kept. */
   void (*supply) (const FlSimulation *self, const FlStep *step, guint buffer, void *contents);
 
   /* @buffers is indexed like the case's. */
   void (*reference) (const FlSimulation *self, const FlStep *step,
                      const FlReferenceBuffer *buffers);
+
+  /* Optional: whether every bit of every output is what reference() would give. It stores no
+   * expected values, which halves the memory that a large step passes through. reference() then
+   * runs only after a no, and for steps with an allowance. Supplied constants may be NULL here. */
+  gboolean (*confirm) (const FlSimulation *self, const FlStep *step,
+                       const FlReferenceBuffer *buffers);
 } FlScenarioType;
 
 /* @simulation must be a scenario's. */
@@ -41,3 +49,7 @@ guint32 fl_step_stamp (const FlStep *step);
 /* For a reference: every cell of @buffer should hold the stamp. */
 void fl_expect_stamps (const FlSimulation *self, const FlStep *step,
                        const FlReferenceBuffer *buffers, guint buffer);
+
+/* For confirm(): whether every cell does. */
+gboolean fl_confirm_stamps (const FlSimulation *self, const FlStep *step,
+                            const FlReferenceBuffer *buffers, guint buffer);

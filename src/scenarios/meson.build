@@ -2,9 +2,12 @@ scenario_files = files(
   'fl-explosion-paint.c',
   'fl-explosion-reference.c',
   'fl-great-circle.c',
+  'fl-heat-confirm.c',
   'fl-heat-plate.c',
   'fl-heat-reference.c',
+  'fl-scenario-check.c',
   'fl-scenario-source.c',
+  'fl-scenario-submit.c',
   'fl-scenario-workload.c',
   'fl-scenario.c',
 )

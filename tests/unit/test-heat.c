@@ -1,3 +1,4 @@
+#include "fl-heat-confirm.h"
 #include "fl-heat-plate.h"
 #include "fl-heat-reference.h"
 
@@ -145,6 +146,84 @@ test_bounds_hold (void)
   }
 }
 
+static void
+flip_bit (float *value, guint bit)
+{
+  guint32 bits;
+
+  memcpy (&bits, value, sizeof bits);
+  bits ^= 1u << bit;
+  memcpy (value, &bits, sizeof bits);
+}
+
+/* Every cell of a small plate; of a larger one, the edges of tiles, strips and tasks. */
+static gboolean
+is_worth_flipping (const FlSweep *sweep, gsize cell)
+{
+  gsize x = cell % sweep->width, y = cell / sweep->width;
+  gboolean is_edge_column = (x + 1) % 16 < 2 || x + 1 == sweep->width;
+  gboolean is_edge_row = (y + 1) % 32 < 2 || y + 1 == sweep->height;
+
+  return sweep->width * sweep->height < 1000 || (is_edge_column && is_edge_row);
+}
+
+static void
+assert_only_the_solution_is_confirmed (GRand *random, guint width, guint height,
+                                       gboolean along_rows)
+{
+  gsize cells = (gsize) width * height;
+  g_autofree guint8 *conductivity = g_malloc (cells);
+  g_autofree guint8 *links = g_malloc (cells);
+  g_autofree guint8 *heaters = g_malloc (cells);
+  g_autofree float *pivots = g_new (float, cells);
+  g_autofree float *before = g_new (float, cells);
+  g_autofree float *after = g_new (float, cells);
+  FlSweep sweep = { width, height, along_rows, links, 0.7f, 1.002f, 0.04f };
+  FlHeating flames = { heaters, 0.2f, { { (float) width - 2, 1, 0.01f, 130 }, { 0, 0, 0.1f, 9 } } };
+  const FlHeating *heating = along_rows ? &flames : NULL;
+
+  for (gsize cell = 0; cell < cells; cell++) {
+    conductivity[cell] = MAX (g_rand_int_range (random, -30, 256), 0);
+    heaters[cell] = g_rand_int (random);
+    before[cell] = (float) g_rand_double_range (random, 20, 900);
+  }
+  fl_plate_fill_links (&(FlPlate){ width, height, conductivity }, along_rows, links);
+  fl_sweep_eliminate (&sweep, 0, pivots);
+  fl_sweep_solve (&sweep, pivots, heating, before, after);
+  g_assert_true (fl_sweep_confirm (&sweep, heating, before, after));
+
+  for (gsize cell = 0; cell < cells; cell++) {
+    guint bit = g_rand_boolean (random) ? 0 : g_rand_int_range (random, 0, 32);
+
+    if (!is_worth_flipping (&sweep, cell))
+      continue;
+    flip_bit (&after[cell], bit);
+    g_assert_false (fl_sweep_confirm (&sweep, heating, before, after));
+    flip_bit (&after[cell], bit);
+  }
+
+  /* Each cell then agrees with its neighbour, as a line that was computed from other input does. */
+  before[cells / 2] += 1000;
+  g_assert_false (fl_sweep_confirm (&sweep, heating, before, after));
+  /* A NaN passes from cell to cell unchanged, so only the end of a line gives it away. */
+  for (gsize cell = 0; cell < cells; cell++)
+    after[cell] = NAN;
+  g_assert_false (fl_sweep_confirm (&sweep, heating, before, after));
+}
+
+static void
+test_only_the_solution_is_confirmed (void)
+{
+  static const guint sizes[][2] = { { 1, 1 },  { 1, 19 },  { 19, 1 },  { 8, 8 },
+                                    { 23, 9 }, { 256, 3 }, { 257, 3 }, { 523, 67 } };
+  g_autoptr (GRand) random = g_rand_new_with_seed (7);
+
+  for (guint i = 0; i < G_N_ELEMENTS (sizes); i++) {
+    assert_only_the_solution_is_confirmed (random, sizes[i][0], sizes[i][1], TRUE);
+    assert_only_the_solution_is_confirmed (random, sizes[i][0], sizes[i][1], FALSE);
+  }
+}
+
 int
 main (int argc, char **argv)
 {
@@ -152,5 +231,6 @@ main (int argc, char **argv)
   g_test_add_func ("/heat/sine-mode-decays", test_sine_mode_decays);
   g_test_add_func ("/heat/energy-is-conserved", test_energy_is_conserved);
   g_test_add_func ("/heat/bounds-hold", test_bounds_hold);
+  g_test_add_func ("/heat/only-the-solution-is-confirmed", test_only_the_solution_is_confirmed);
   return g_test_run ();
 }

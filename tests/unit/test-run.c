@@ -1,15 +1,20 @@
 /* The frame loop on a real device, for every scenario in the table. */
+#include "fl-buffer-frame.h"
+#include "fl-camera.h"
 #include "fl-cell.h"
 #include "fl-device-list.h"
+#include "fl-freeze.h"
 #include "fl-history.h"
 #include "fl-run.h"
 #include "fl-scenario-workload.h"
+#include "fl-scene.h"
 
 static FlDeviceList *devices;
 
 static FlRun *
-start (const char *id, const char *size, FlPlant plant)
+start_with (const char *id, const char *size, const char *setting, FlPlant plant)
 {
+  char *settings[] = { (char *) setting, NULL };
   FlRunOptions options = { .plant = plant, .timeout_seconds = 120 };
   g_autoptr (GError) error = NULL;
   FlDeviceInfo *device;
@@ -19,10 +24,16 @@ start (const char *id, const char *size, FlPlant plant)
     devices = fl_device_list_probe (NULL, options.timeout_seconds, NULL);
   device = fl_device_list_choose (devices, "pocl", &error);
   g_assert_no_error (error);
-  g_assert_true (fl_config_parse (&options.config, id, size, NULL, NULL));
+  g_assert_true (fl_config_parse (&options.config, id, size, settings, NULL));
   run = fl_run_new (device, &options, NULL, &error);
   g_assert_no_error (error);
   return run;
+}
+
+static FlRun *
+start (const char *id, const char *size, FlPlant plant)
+{
+  return start_with (id, size, NULL, plant);
 }
 
 static FlFrame *
@@ -215,6 +226,124 @@ test_dragging_adds_heat (void)
   g_assert_cmpuint (after->totals.cells_wrong, ==, 0);
 }
 
+/* No frame keeps the pivots, yet they can be looked at, and are in the frozen case. */
+static void
+test_constants_are_made_on_demand (void)
+{
+  g_autoptr (FlRun) run = start ("heat", "40x30", FL_PLANT_NONE);
+  g_autoptr (FlRun) dividing = start_with ("heat", "40x30", "pivots=device", FL_PLANT_NONE);
+  g_autoptr (FlFrame) frame = advance (run, 2);
+  g_autoptr (FlFrame) divided = advance (dividing, 2);
+  g_autoptr (FlTest) frozen = fl_frame_freeze (frame);
+  g_autoptr (FlTest) right = fl_frame_freeze (divided);
+  int index = fl_case_find_buffer (frame->work, "column_pivots");
+  g_autoptr (FlFrame) shown = fl_buffer_frame_new_before (frame, index, NULL);
+  g_autoptr (FlFrame) shown_again = fl_buffer_frame_new_before (frame, index, shown);
+  GBytes *pivots = right->results[fl_case_find_buffer (right->work, "column_pivots")].recorded;
+  const FlBuffer *kept =
+      fl_case_buffer (frozen->work, fl_case_find_buffer (frozen->work, "column_pivots"));
+
+  g_assert_null (fl_case_buffer (frame->work, index)->contents);
+  g_assert_true (g_bytes_equal (kept->contents, pivots));
+  g_assert_true (g_bytes_equal (fl_frame_check (shown, 0)->diff.actual, pivots));
+  g_assert_true (fl_frame_check (shown_again, 0)->diff.actual ==
+                 fl_frame_check (shown, 0)->diff.actual);
+  g_assert_cmpint (fl_case_find_buffer (frozen->work, "row_pivots"), <, 0);
+}
+
+/* Seven fields: two each of the latest frame and the next, and a step's output, input and pivots.
+ * Stamps and the constants of a byte a cell take less than one more. */
+static void
+test_heat_takes_few_blocks (void)
+{
+  const gsize field_bytes = sizeof (float) * 512 * 512;
+  g_autoptr (FlRun) run = start ("heat", "512x512", FL_PLANT_NONE);
+  g_autoptr (FlFrame) latest = NULL;
+
+  for (int i = 0; i < 70; i++) {
+    FlFrame *next = advance (run, 1);
+
+    g_clear_pointer (&latest, fl_frame_unref);
+    latest = next;
+  }
+  g_assert_cmpuint (latest->totals.cells_wrong, ==, 0);
+  g_assert_cmpuint (fl_run_get_pool_size (run), <, 8 * field_bytes);
+}
+
+static gpointer
+return_block (gpointer block)
+{
+  g_bytes_unref (block);
+  return NULL;
+}
+
+static void
+test_pool_waits_for_room (void)
+{
+  g_autoptr (FlPool) pool = fl_pool_new ();
+  g_autoptr (GBytes) kept = fl_pool_take (pool, 100, NULL);
+  GBytes *lent = fl_pool_take (pool, 100, NULL);
+  GThread *borrower;
+
+  g_bytes_unref (fl_pool_take (pool, 200, NULL));
+  g_assert_true (fl_pool_wait_for_room (pool, 100, 3, 0));
+  g_assert_false (fl_pool_wait_for_room (pool, 100, 2, 1000));
+  borrower = g_thread_new ("borrower", return_block, lent);
+  g_assert_true (fl_pool_wait_for_room (pool, 100, 2, G_TIME_SPAN_HOUR));
+  g_thread_join (borrower);
+}
+
+static cairo_surface_t *
+draw_frame (const FlFrame *frame, const FlViewport *viewport, gboolean is_sampled)
+{
+  const FlHeatmapOptions options = { 0 };
+  g_autoptr (FlPool) pool = fl_pool_new ();
+  g_autoptr (FlPicture) picture = fl_heatmap_mark (frame, &options, pool);
+  cairo_surface_t *target =
+      cairo_image_surface_create (CAIRO_FORMAT_RGB24, viewport->width, viewport->height);
+
+  if (is_sampled) {
+    picture->sampling = fl_scene_choose_sampling (frame, viewport);
+    g_assert_cmpuint (picture->sampling.columns, <, picture->width / 2);
+  }
+  fl_heatmap_colour (picture, frame, &options, FALSE, pool);
+  fl_view_draw (target, picture, FL_VIEW_OVERLAY, FL_DEFAULT_STRENGTH, viewport, TRUE);
+  cairo_surface_flush (target);
+  return target;
+}
+
+/* The share of pixels whose green differs by more than blending explains. */
+static double
+compare_with_whole (const FlFrame *frame, const FlCamera *camera)
+{
+  FlViewport viewport = fl_camera_get_viewport (camera);
+  g_autoptr (cairo_surface_t) whole = draw_frame (frame, &viewport, FALSE);
+  g_autoptr (cairo_surface_t) sampled = draw_frame (frame, &viewport, TRUE);
+  int pixels = camera->width * camera->height, count = 0;
+
+  for (int i = 0; i < pixels; i++)
+    count += ABS (cairo_image_surface_get_data (whole)[4 * i + 1] -
+                  cairo_image_surface_get_data (sampled)[4 * i + 1]) > 8;
+  return (double) count / pixels;
+}
+
+static void
+test_only_what_shows_is_painted (void)
+{
+  g_autoptr (FlRun) run = start ("heat", "701x533", FL_PLANT_BITFLIP);
+  g_autoptr (FlFrame) frame = advance (run, 1);
+  g_autoptr (GRand) random = g_rand_new_with_seed (8);
+  FlCamera camera = { 701, 533, 200, 150, 14 };
+
+  g_assert_cmpfloat (compare_with_whole (frame, &camera), <, 0.04);
+  for (int i = 0; i < 20; i++) {
+    camera.zoom = i % 2 ? g_rand_int_range (random, 1, 9) : g_rand_double_range (random, 0.7, 3);
+    camera.centre_x = g_rand_double_range (random, 0, 701);
+    camera.centre_y = g_rand_double_range (random, 0, 533);
+    g_assert_cmpfloat (compare_with_whole (frame, &camera), ==, 0);
+  }
+}
+
 static void
 test_memory_exercises_every_bit (void)
 {
@@ -281,6 +410,10 @@ main (int argc, char **argv)
   add_for_each_scenario ("painting-accepts-any-bits", test_painting_accepts_any_bits);
   g_test_add_func ("/run/explosion-clicks-and-refills", test_explosion_clicks_and_refills);
   g_test_add_func ("/run/dragging-adds-heat", test_dragging_adds_heat);
+  g_test_add_func ("/run/constants-are-made-on-demand", test_constants_are_made_on_demand);
+  g_test_add_func ("/run/heat-takes-few-blocks", test_heat_takes_few_blocks);
+  g_test_add_func ("/run/pool-waits-for-room", test_pool_waits_for_room);
+  g_test_add_func ("/run/only-what-shows-is-painted", test_only_what_shows_is_painted);
   g_test_add_func ("/run/memory-exercises-every-bit", test_memory_exercises_every_bit);
   g_test_add_func ("/run/history", test_history_keeps_the_first_and_the_latest);
   status = g_test_run ();

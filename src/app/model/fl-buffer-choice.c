@@ -1,6 +1,7 @@
 #include "fl-buffer-choice.h"
 
 #include "fl-abridge.h"
+#include "fl-buffer-frame.h"
 
 #include <glib/gi18n.h>
 
@@ -47,8 +48,9 @@ add_contents (GArray *choices, const FlFrame *frame, FlBufferChoiceKind kind)
 {
   for (guint i = 0; i < frame->work->buffers->len; i++) {
     const FlBuffer *buffer = fl_case_buffer (frame->work, i);
+    gboolean has_contents = buffer->contents != NULL || fl_buffer_is_made_on_demand (buffer);
 
-    if (buffer->contents != NULL && (buffer->use == FL_USE_INPUT) == (kind == FL_CHOICE_INPUT))
+    if (has_contents && (buffer->use == FL_USE_INPUT) == (kind == FL_CHOICE_INPUT))
       add_choice (choices, frame, (FlBufferChoice){ .kind = kind, .buffer = i });
   }
 }
