@@ -4,6 +4,7 @@ from __future__ import annotations
 import os
 import subprocess
 import tempfile
+import threading
 from collections import defaultdict
 from pathlib import Path
 
@@ -37,10 +38,36 @@ def read_pss_kib(pid: int) -> int:
     return sum(int(line.split()[1]) for line in text.splitlines() if line.startswith("Pss:"))
 
 
+def read_tree_kib(root: int) -> int:
+    return sum(map(read_pss_kib, list_tree(root)))
+
+
+class PeakMeter:
+    """Samples a process tree on a thread, for as long as its `with` block lasts."""
+
+    def __init__(self, root: int) -> None:
+        self.peak_kib = 0
+        self._root = root
+        self._ended = threading.Event()
+        self._thread = threading.Thread(target=self._sample)
+
+    def _sample(self) -> None:
+        while not self._ended.wait(SAMPLE_SECONDS):
+            self.peak_kib = max(self.peak_kib, read_tree_kib(self._root))
+
+    def __enter__(self) -> PeakMeter:
+        self._thread.start()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._ended.set()
+        self._thread.join()
+
+
 def wait_for_peak_kib(process: subprocess.Popen[bytes]) -> int:
     peak_kib = 0
     while True:
-        peak_kib = max(peak_kib, sum(map(read_pss_kib, list_tree(process.pid))))
+        peak_kib = max(peak_kib, read_tree_kib(process.pid))
         try:
             process.wait(SAMPLE_SECONDS)
             return peak_kib

@@ -1,9 +1,12 @@
 #include "fl-bench.h"
 
+#include "fl-camera.h"
 #include "fl-heatmap.h"
 #include "fl-run-loop.h"
+#include "fl-scene.h"
 
 #include <glib/gi18n.h>
+#include <math.h>
 #include <stdlib.h>
 
 /* Far beyond any cache. */
@@ -13,6 +16,12 @@
 
 /* Keeps the device's queue full between waits. */
 #define REQUESTS_PER_WAIT 4
+
+/* A rotation that is longer than this is not waited for. */
+#define LONGEST_ROUND_SECONDS 4
+
+/* Of the window that a picture is painted for. */
+#define SCREEN_SIDE 1024
 
 enum {
   FROM,
@@ -119,6 +128,7 @@ typedef struct {
   gboolean times_stages;
   FlFrame *frame; /* The latest. */
   gboolean is_stopped;
+  double last_round; /* If positive, the frames end when the source has done that many rounds. */
   GError **error;
 } Trial;
 
@@ -139,6 +149,8 @@ keep_frame (FlFrame *frame, double fraction_done, gpointer data, GError **error)
 
   trial->frame = fl_frame_ref (frame);
   trial->is_stopped = frame->cells_wrong > 0 || trial->options->should_stop ();
+  if (trial->last_round > 0 && frame->progress.rounds >= trial->last_round)
+    return FALSE;
   return !trial->is_stopped;
 }
 
@@ -157,6 +169,22 @@ run_frames (Trial *trial, FlPace pace, guint64 frames, double seconds)
   return fl_run_loop (trial->run, &loop, trial->error) && !trial->is_stopped;
 }
 
+/* The patterns of a memory test differ in speed, so a sample must hold each equally often. The
+ * warm-up ends with a round too, which is where the first sample begins. */
+static gboolean
+finish_round (Trial *trial)
+{
+  double rounds = trial->frame->progress.rounds;
+  gboolean is_sound;
+
+  if (!trial->frame->simulation->config.workload->tests_memory)
+    return TRUE;
+  trial->last_round = floor (rounds) + 1;
+  is_sound = run_frames (trial, FL_PACE_FULL, 0, LONGEST_ROUND_SECONDS);
+  trial->last_round = 0;
+  return is_sound;
+}
+
 /* The clock runs from one frame's end to another's, with the device working ahead at both. */
 static gboolean
 sample_whole (Trial *trial, double *frames, double *cells, double *bytes)
@@ -166,11 +194,12 @@ sample_whole (Trial *trial, double *frames, double *cells, double *bytes)
   FlTotals before;
   double seconds;
 
-  if (!run_frames (trial, FL_PACE_FULL, 1, 0))
+  /* Timing the stages has left the device idle. */
+  if (trial->times_stages && !run_frames (trial, FL_PACE_FULL, 1, 0))
     return FALSE;
   before = *totals;
   timer = g_timer_new ();
-  if (!run_frames (trial, FL_PACE_FULL, 0, trial->options->sample_seconds))
+  if (!run_frames (trial, FL_PACE_FULL, 0, trial->options->sample_seconds) || !finish_round (trial))
     return FALSE;
   seconds = g_timer_elapsed (timer, NULL);
 
@@ -180,11 +209,26 @@ sample_whole (Trial *trial, double *frames, double *cells, double *bytes)
   return TRUE;
 }
 
+static double
+time_painting (const FlFrame *frame, FlPool *pool)
+{
+  const FlHeatmapOptions options = { 0 };
+  g_autoptr (GTimer) timer = g_timer_new ();
+  g_autoptr (FlPicture) picture = fl_heatmap_mark (frame, &options, pool);
+  FlViewport viewport = fl_camera_get_viewport (&(FlCamera){ .picture_width = picture->width,
+                                                             .picture_height = picture->height,
+                                                             .width = SCREEN_SIDE,
+                                                             .height = SCREEN_SIDE });
+
+  picture->sampling = fl_scene_choose_sampling (frame, &viewport);
+  fl_heatmap_colour (picture, frame, &options, FALSE, pool);
+  return g_timer_elapsed (timer, NULL);
+}
+
 static gboolean
 sample_stages (Trial *trial, FlPool *pool, double stages[FL_N_STAGES], double *paint)
 {
   const FlTotals *totals = fl_run_get_totals (trial->run);
-  g_autoptr (GTimer) timer = NULL;
   guint64 frames_before;
   gboolean is_sound;
 
@@ -200,9 +244,7 @@ sample_stages (Trial *trial, FlPool *pool, double stages[FL_N_STAGES], double *p
   for (guint stage = 0; stage < FL_N_STAGES; stage++)
     stages[stage] /= (double) (totals->frames_checked - frames_before);
 
-  timer = g_timer_new ();
-  fl_picture_unref (fl_heatmap_paint (trial->frame, &(FlHeatmapOptions){ 0 }, FALSE, pool));
-  *paint = g_timer_elapsed (timer, NULL);
+  *paint = time_painting (trial->frame, pool);
   return TRUE;
 }
 
