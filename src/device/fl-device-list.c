@@ -58,16 +58,23 @@ ask_driver (Probe *probe, const char *setting)
   }
 }
 
+/* The worker asks Rusticl for GPUs. Its CPU device is asked for apart, so that a worker which
+ * computes a reference never opens the card. Only this machine computes references. */
+static gboolean
+should_ask_for_llvmpipe (const Probe *probe)
+{
+  if (g_strcmp0 (probe->platform, FL_RUSTICL_PLATFORM) != 0 || probe->error != NULL)
+    return FALSE;
+  return probe->remote != NULL ? probe->devices->len == 0 : g_getenv ("RUSTICL_ENABLE") == NULL;
+}
+
 static gpointer
 run_probe (gpointer data)
 {
   Probe *probe = data;
 
   ask_driver (probe, probe->setting);
-  /* The worker asks Rusticl for GPUs. Its CPU device is asked for apart, so that a worker which
-   * computes a reference never opens the card. */
-  if (probe->devices->len == 0 && g_strcmp0 (probe->platform, FL_RUSTICL_PLATFORM) == 0 &&
-      (probe->remote != NULL || g_getenv ("RUSTICL_ENABLE") == NULL))
+  if (should_ask_for_llvmpipe (probe))
     ask_driver (probe, "RUSTICL_ENABLE=llvmpipe");
   return NULL;
 }

@@ -66,6 +66,12 @@ def test_mesas_hidden_gpus_are_found(driver):
     assert cli_json("devices", env=mesa_gpu(driver))["device"]["type"] == "gpu"
 
 
+def test_mesas_cpu_device_is_asked_for_beside_its_gpus():
+    """Without `driver`, the layer shows its device to both requests."""
+    devices = cli_json("devices", env=pose(platform="rusticl"))["devices"]
+    assert len(devices) == 2
+
+
 def test_the_users_choice_of_mesas_drivers_stays():
     result = cli_json("devices", env={**mesa_gpu(), "RUSTICL_ENABLE": "iris"})
     assert result["devices"] == [] and "found no device" in result["message"]
