@@ -83,6 +83,7 @@ def test_mesas_hidden_gpu_runs_on_another_machine(sshd, tmp_path):
     assert result["status"] == "match" and result["device"]["remote"]
 
 
+@pytest.mark.slow
 def test_the_reproducer_finds_mesas_hidden_gpu(tmp_path):
     env = mesa_gpu(name="Radeon RX 580", memory=16 << 20)
     run("memory", *SMALL, "--report", tmp_path / "r.zip", device="gpu", env=env)

@@ -86,6 +86,7 @@ def test_a_small_cards_fault_is_diagnosed_and_reopened(name, tmp_path):
                env=small_card())["status"] == "mismatch"
 
 
+@pytest.mark.slow
 def test_a_users_kernel_runs_under_opencl_1_1(tmp_path):
     kernel = tmp_path / "twice.cl"
     kernel.write_text("__kernel void twice (__global const int *in, __global int *out)\n"
