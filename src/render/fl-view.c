@@ -73,7 +73,9 @@ sample_axis (guint cells, int offset, int pixels, double zoom, guint step, guint
 FlSampling
 fl_viewport_choose_sampling (const FlViewport *self, guint width, guint height)
 {
-  FlSampling sampling = { .step = (guint) MAX (floor (1 / self->zoom), 1) };
+  guint cells_per_pixel = (guint) MAX (floor (1 / self->zoom), 1);
+  /* Faults repeat with powers of two, and an even step could pass over every stripe. */
+  FlSampling sampling = { .step = (cells_per_pixel - 1) | 1 };
 
   sample_axis (width, self->left, self->width, self->zoom, sampling.step, &sampling.left,
                &sampling.columns);

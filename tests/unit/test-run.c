@@ -281,7 +281,7 @@ static void
 test_pool_waits_for_room (void)
 {
   g_autoptr (FlPool) pool = fl_pool_new ();
-  g_autoptr (GBytes) kept = fl_pool_take (pool, 100, NULL);
+  G_GNUC_UNUSED g_autoptr (GBytes) kept = fl_pool_take (pool, 100, NULL);
   GBytes *lent = fl_pool_take (pool, 100, NULL);
   GThread *borrower;
 

@@ -79,6 +79,21 @@ test_zoom_keeps_cell_under_pointer (void)
   g_assert_cmpint (fl_camera_get_viewport (&camera).left, ==, 14);
 }
 
+static void
+test_sampling_meets_every_stripe (void)
+{
+  for (int cells_per_pixel = 1; cells_per_pixel <= 32; cells_per_pixel++) {
+    FlViewport viewport = { .zoom = 1.0 / cells_per_pixel, .width = 100, .height = 100 };
+    FlSampling sampling = fl_viewport_choose_sampling (&viewport, 4096, 4096);
+    guint lanes = 0;
+
+    for (guint i = 0; i < sampling.columns; i++)
+      lanes |= 1u << (sampling.left + i * sampling.step) % 16;
+    g_assert_cmphex (lanes, ==, 0xffff);
+    g_assert_cmpuint (sampling.step, <=, cells_per_pixel);
+  }
+}
+
 int
 main (int argc, char **argv)
 {
@@ -86,5 +101,6 @@ main (int argc, char **argv)
   g_test_add_func ("/view/lone-cell-survives-zooming-out", test_lone_cell_survives_zooming_out);
   g_test_add_func ("/view/cells-are-crisp", test_cells_are_crisp);
   g_test_add_func ("/view/zoom-keeps-cell-under-pointer", test_zoom_keeps_cell_under_pointer);
+  g_test_add_func ("/view/sampling-meets-every-stripe", test_sampling_meets_every_stripe);
   return g_test_run ();
 }
