@@ -185,8 +185,9 @@ fl_burn_audit_check (FlBurnAudit *self, const FlBurnOutcome *outcome, FlFrame *f
 
   if (answers == NULL)
     return FALSE;
-  for (guint group = 0; group < launch->n_problems; group++)
-    groups_agree[fl_burn_launch_get_problem (launch, group)] = do_groups_agree (outcome, group);
+  g_assert (launch->n_problems > 0);
+  for (guint i = 0; i < launch->n_problems; i++)
+    groups_agree[launch->first_problem + i] = do_groups_agree (outcome, i);
 
   for (guint group = 0; group < launch->n_groups; group++) {
     guint problem = fl_burn_launch_get_problem (launch, group);

@@ -7,7 +7,7 @@
 char *fl_burn_report_name_tile (const FlBurnReport *self, const FlBurnTile *tile);
 
 /* "Unit 87: 41 of 9,312 results are wrong" */
-char *fl_burn_report_describe_tile (const FlBurnReport *self, gsize tile);
+char *fl_burn_report_describe_tile (const FlBurnReport *self, gsize index);
 
 /* "132 units tested" */
 char *fl_burn_report_describe_coverage (const FlBurnReport *self);
