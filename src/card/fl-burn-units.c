@@ -1,13 +1,15 @@
 #include "fl-burn-units.h"
 
+#include "fl-simulation-build.h"
+
 /* A launch of short work-groups may leave some units out. */
 #define SURVEYS 8
 
 /* No vendor's numbers come near this, so a greater one is garbage. */
 #define MAX_UNITS 4096
 
-/* Every way to read a unit is a vendor's own, and a compiler may refuse it. The burn then goes on
- * with the kernels that it has. */
+/* Every way to read a unit is a vendor's own, and a compiler may refuse it, or then need smaller
+ * work-groups. The burn goes on with the kernels that it has. */
 static gboolean
 build_with_units (FlFrameSource *source, gboolean *is_built, GError **error)
 {
@@ -20,8 +22,12 @@ build_with_units (FlFrameSource *source, gboolean *is_built, GError **error)
 
   *is_built = fl_worker_build (source->worker, FL_PROGRAM_BURN_WITH_UNITS,
                                fl_case_main_source (work)->text, options, &cause);
-  if (*is_built)
-    return TRUE;
+  if (*is_built) {
+    guint limit = fl_query_group_limit (source->worker, FL_PROGRAM_BURN_WITH_UNITS, error);
+
+    *is_built = limit >= ((const FlBurn *) source->simulation)->group_size;
+    return limit > 0;
+  }
   if (g_error_matches (cause, FL_ERROR, FL_ERROR_BUILD)) {
     g_debug ("The burn cannot read its units: %s", cause->message);
     return TRUE;
