@@ -6,6 +6,10 @@
  */
 #define BATCH 4
 
+/* As in fl-memtest-state.h. */
+#define PROOF_LINES 16
+#define PROOF_LINE_WORDS 32
+
 #if LANES == 4
 typedef uint4 Words;
 #define LANE_NUMBERS (uint4) (0, 1, 2, 3)
@@ -71,40 +75,6 @@ write_pattern (__global Words *memory, uint start, uint backwards, uint4 pattern
     memory[first + i * STRIDE] = pattern_at (pattern, first + i * STRIDE);
 }
 
-/* Writes again all around every 20th word of a MODULO pattern, which must not disturb those. */
-#ifdef CONTIGUOUS
-__kernel void
-hammer (__global uint *memory, uint start, uint backwards, uint4 pattern)
-{
-  uint first = first_vector (start, backwards) * LANES, end = first + RUN * LANES;
-  uint spared = first + 19 - (first + pattern.y + 19) % 20;
-
-  for (uint word = first; word < min (spared, end); word++)
-    memory[word] = ~pattern.z;
-  for (; spared + 20 <= end; spared += 20) {
-    vstore16 ((uint16) (~pattern.z), 0, memory + spared + 1);
-    vstore3 ((uint3) (~pattern.z), 0, memory + spared + 17);
-  }
-  for (uint word = spared + 1; word < end; word++)
-    memory[word] = ~pattern.z;
-}
-#else
-/* Neighbouring work-items take neighbouring words, not vectors: a GPU then sends each line once,
- * with a mask, instead of once for each lane. */
-__kernel void
-hammer (__global uint *memory, uint start, uint backwards, uint4 pattern)
-{
-  uint first = (first_vector (start, backwards) - get_local_id (0)) * LANES + get_local_id (0);
-
-  for (uint i = 0; i < RUN * LANES; i++) {
-    uint word = first + i * GROUP;
-
-    if ((word + pattern.y) % 20 != 0)
-      memory[word] = ~pattern.z;
-  }
-}
-#endif
-
 /* The canary: an error that the checker must find. */
 __kernel void
 flip_bits (__global uint *memory, uint word, uint bits)
@@ -166,13 +136,14 @@ report (__global Words *memory, uint vector, Words actual, Words expected, uint4
 #endif
 }
 
-/* Each group adds the stamp to the launch's proof, so that the host can tell that all ran. */
-#define CHECK(rewrite)                                                                             \
+/* Each group adds the stamp to the launch's proof, so that the host can tell that all ran. Atomics
+ * on one address would slow a fast card down, so the proof has a word in each of several lines. */
+#define CHECK(load, rewrite)                                                                       \
   uint first = first_vector (start, backwards);                                                    \
                                                                                                    \
   for (uint done = 0; done < RUN; done += BATCH, first += BATCH * STRIDE) {                        \
-    Words a = memory[first], b = memory[first + STRIDE];                                           \
-    Words c = memory[first + 2 * STRIDE], d = memory[first + 3 * STRIDE];                          \
+    Words a = load (first), b = load (first + STRIDE);                                             \
+    Words c = load (first + 2 * STRIDE), d = load (first + 3 * STRIDE);                            \
     Words flipped = (a ^ pattern_at (pattern, first)) |                                            \
                     (b ^ pattern_at (pattern, first + STRIDE)) |                                   \
                     (c ^ pattern_at (pattern, first + 2 * STRIDE)) |                               \
@@ -190,13 +161,15 @@ report (__global Words *memory, uint vector, Words actual, Words expected, uint4
       rewrite;                                                                                     \
   }                                                                                                \
   if (get_local_id (0) == GROUP - 1)                                                               \
-  atomic_add (&counters[proof], stamp)
+  atomic_add (&counters[proof + get_group_id (0) % PROOF_LINES * PROOF_LINE_WORDS], stamp)
+
+#define ALL_WORDS(vector) memory[vector]
 
 __kernel void
 check_pattern (__global Words *memory, uint start, uint backwards, uint4 pattern, uint4 place,
                __global uint *counters, __global uint *records, uint proof, uint stamp)
 {
-  CHECK ((void) 0);
+  CHECK (ALL_WORDS, (void) 0);
 }
 
 __kernel void
@@ -204,5 +177,40 @@ check_and_rewrite (__global Words *memory, uint start, uint backwards, uint4 pat
                    __global uint *counters, __global uint *records, uint proof, uint stamp,
                    uint4 next)
 {
-  CHECK (memory[first + i * STRIDE] = pattern_at (next, first + i * STRIDE));
+  CHECK (ALL_WORDS, memory[first + i * STRIDE] = pattern_at (next, first + i * STRIDE));
+}
+
+/* The lane that holds the 20th word of a MODULO pattern; LANES or more if the vector has none. */
+uint
+spared_lane (uint4 pattern, uint vector)
+{
+  return 19 - (vector * LANES + pattern.y + 19) % 20;
+}
+
+void
+write_around (__global Words *memory, uint vector, uint4 pattern)
+{
+  uint spared = spared_lane (pattern, vector);
+
+  if (spared >= LANES) {
+    memory[vector] = ~pattern.z;
+    return;
+  }
+  for (uint lane = 0; lane < LANES; lane++)
+    if (lane != spared)
+      ((__global uint *) memory)[vector * LANES + lane] = ~pattern.z;
+}
+
+/* The spared word is left to the next pass, so that an error in it counts once. */
+#define ALL_BUT_SPARED(vector)                                                                     \
+  select (memory[vector], (Words) (pattern.z), LANE_NUMBERS == spared_lane (pattern, vector))
+
+/* Checks and writes again all around every 20th word of a MODULO pattern, which must not disturb
+ * those. To write part of a line, a cache has to fetch it first, and does so far more slowly than
+ * for a read. So checking the words makes this faster too. */
+__kernel void
+hammer (__global Words *memory, uint start, uint backwards, uint4 pattern, uint4 place,
+        __global uint *counters, __global uint *records, uint proof, uint stamp)
+{
+  CHECK (ALL_BUT_SPARED, write_around (memory, first + i * STRIDE, pattern));
 }

@@ -62,12 +62,13 @@ keep_error (Audit *self, guint piece, guint32 word, FlMemoryError error)
 }
 
 static const FlSpan *
-find_visit (const FlMemtestFlight *flight, guint piece, guint32 word)
+find_span (const FlMemtestFlight *flight, gboolean of_hammer, guint piece, guint32 word)
 {
+  const FlSpan *spans = of_hammer ? flight->hammered : flight->visits;
+
   for (guint i = 0; i < flight->n_visits; i++)
-    if (flight->visits[i].piece == piece &&
-        word - flight->visits[i].first < flight->visits[i].words)
-      return &flight->visits[i];
+    if (spans[i].piece == piece && word - spans[i].first < spans[i].words)
+      return &spans[i];
   return NULL;
 }
 
@@ -76,10 +77,11 @@ static gboolean
 verify_record (Audit *self, gsize tile, const guint32 *record)
 {
   const FlMemtestFlight *flight = self->flight;
-  const FlSpan *span = find_visit (flight, record[0], record[1]);
+  guint piece = record[0] & ~FL_RECORD_OF_HAMMER;
+  const FlSpan *span = find_span (flight, piece != record[0], piece, record[1]);
   FlMemoryError error = { .expected = record[2], .actual = record[3], .second_read = record[4] };
 
-  if (span == NULL || fl_memtest_tile_of (self->memtest, record[0], record[1]) != tile ||
+  if (span == NULL || fl_memtest_tile_of (self->memtest, piece, record[1]) != tile ||
       error.expected != fl_word_pattern_at (span->pattern, record[1]) ||
       error.actual == error.expected) {
     self->memtest->report.false_records++;
@@ -91,7 +93,7 @@ verify_record (Audit *self, gsize tile, const guint32 *record)
     error.second_read ^= flight->canary_bit;
   }
   if (error.actual != error.expected)
-    keep_error (self, record[0], record[1], error);
+    keep_error (self, piece, record[1], error);
   return error.actual != error.expected;
 }
 
@@ -176,21 +178,36 @@ verify_sample (Audit *self, const FlSample *sample, gboolean checker_saw_it)
   }
 }
 
+/* Whether every group of the launch ran. @proof is its word in the first line. */
+static gboolean
+verify_proof (Audit *self, const FlSpan *span, const guint32 *proof)
+{
+  const FlVram *vram = self->memtest->vram;
+  guint32 groups = span->words / (vram->item_bytes / 4 * vram->group_size);
+  guint32 sum = 0;
+
+  for (gsize line = 0; line < FL_PROOF_LINES; line++)
+    sum += proof[line * FL_PROOF_LINE_WORDS];
+  if (sum == groups * self->flight->stamp)
+    return TRUE;
+  self->memtest->report.launches_lost++;
+  return FALSE;
+}
+
 /* Returns the words whose checking was proved. */
 static guint64
 verify_proofs (Audit *self, const guint32 *proofs)
 {
-  const FlVram *vram = self->memtest->vram;
   guint64 words = 0;
 
   for (guint i = 0; i < self->flight->n_visits; i++) {
-    const FlSpan *span = &self->flight->visits[i];
-    guint32 groups = span->words / (vram->item_bytes / 4 * vram->group_size);
+    const FlSpan *visit = &self->flight->visits[i];
+    const FlSpan *hammered = &self->flight->hammered[i];
 
-    if (proofs[i] == groups * self->flight->stamp)
-      words += span->words;
-    else
-      self->memtest->report.launches_lost++;
+    if (verify_proof (self, visit, proofs + i))
+      words += visit->words;
+    if (hammered->words > 0 && verify_proof (self, hammered, proofs + FL_MAX_VISITS + i))
+      words += fl_span_count_hammered (hammered);
   }
   return words;
 }

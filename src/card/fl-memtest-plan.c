@@ -64,10 +64,10 @@ begin_launch (FlMemtest *self, const char *kernel, const FlSpan *span, gboolean 
 
 /* Checks run the other way, so that a fault that depends on the order cannot hide itself. */
 static void
-launch_writing (FlMemtest *self, const char *kernel, FlSpan span, FlWordPattern pattern)
+launch_writing (FlMemtest *self, FlSpan span, FlWordPattern pattern)
 {
   span.pattern = pattern;
-  fl_worker_launch (self->source.worker, begin_launch (self, kernel, &span, TRUE, TRUE));
+  fl_worker_launch (self->source.worker, begin_launch (self, "write_pattern", &span, TRUE, TRUE));
 }
 
 gboolean
@@ -77,30 +77,53 @@ fl_memtest_write_first_pattern (FlMemtest *self, GError **error)
     FlPiece *piece = fl_memtest_piece (self, i);
 
     piece->pattern = pattern_of_pass (self, 0, piece);
-    launch_writing (self, "write_pattern", (FlSpan){ i, 0, piece->words }, piece->pattern);
+    launch_writing (self, (FlSpan){ i, 0, piece->words }, piece->pattern);
   }
   return fl_worker_finish (self->source.worker, error);
+}
+
+static void
+add_check_arguments (FlMemtest *self, const FlMemtestFlight *flight, guint visit,
+                     gboolean is_hammer)
+{
+  guint piece = flight->visits[visit].piece;
+  guint64 first_word = fl_memtest_piece (self, piece)->first_word;
+  guint32 place[4] = { piece | (is_hammer ? FL_RECORD_OF_HAMMER : 0), first_word / self->tile_words,
+                       first_word % self->tile_words, self->tile_words };
+
+  fl_launch_add_value (self->launch, place, sizeof place);
+  fl_launch_add_output (self->launch, FL_MEMTEST_COUNTERS + flight->index);
+  fl_launch_add_output (self->launch, FL_MEMTEST_RECORDS + flight->index);
+  fl_launch_add_uint (self->launch, FL_MAP_TILES + visit + (is_hammer ? FL_MAX_VISITS : 0));
+  fl_launch_add_uint (self->launch, flight->stamp);
 }
 
 static void
 launch_check (FlMemtest *self, const FlMemtestFlight *flight, guint visit,
               const FlWordPattern *next)
 {
-  const FlSpan *span = &flight->visits[visit];
-  guint64 first_word = fl_memtest_piece (self, span->piece)->first_word;
-  guint32 place[4] = { span->piece, first_word / self->tile_words, first_word % self->tile_words,
-                       self->tile_words };
-  FlLaunch *launch = begin_launch (self, next != NULL ? "check_and_rewrite" : "check_pattern", span,
-                                   next != NULL, flight->backwards);
+  FlLaunch *launch = begin_launch (self, next != NULL ? "check_and_rewrite" : "check_pattern",
+                                   &flight->visits[visit], next != NULL, flight->backwards);
 
-  fl_launch_add_value (launch, place, sizeof place);
-  fl_launch_add_output (launch, FL_MEMTEST_COUNTERS + flight->index);
-  fl_launch_add_output (launch, FL_MEMTEST_RECORDS + flight->index);
-  fl_launch_add_uint (launch, FL_MAP_TILES + visit);
-  fl_launch_add_uint (launch, flight->stamp);
+  add_check_arguments (self, flight, visit, FALSE);
   if (next != NULL)
     fl_launch_add_value (launch, next, sizeof *next);
   fl_worker_launch (self->source.worker, launch);
+}
+
+/* It begins where the writing did, which is longest ago and no longer in any cache. */
+static void
+launch_hammer (FlMemtest *self, FlMemtestFlight *flight, guint visit, FlWordPattern pattern,
+               gboolean backwards)
+{
+  FlSpan *span = &flight->hammered[visit];
+
+  *span = flight->visits[visit];
+  span->pattern = pattern;
+  begin_launch (self, "hammer", span, TRUE, backwards);
+  add_check_arguments (self, flight, visit, TRUE);
+  fl_worker_launch (self->source.worker, self->launch);
+  flight->moved_bytes += (guint64) fl_span_count_hammered (span) * 4 * 2;
 }
 
 static void
@@ -133,6 +156,7 @@ visit_span (FlMemtest *self, FlMemtestFlight *flight, guint visit)
   const FlSpan *span = &flight->visits[visit];
   FlPiece *piece = fl_memtest_piece (self, span->piece);
   FlWordPattern next = pattern_of_pass (self, self->pass + 1, piece);
+  gboolean rewrites;
 
   flight->moved_bytes += (guint64) span->words * 4;
   if (is_kept (self, flight, span->piece)) {
@@ -145,17 +169,16 @@ visit_span (FlMemtest *self, FlMemtestFlight *flight, guint visit)
   /* Moving inversions rewrite each word just after reading it. So does a processor, which would
    * otherwise fetch every line again to write it; a GPU's bus is faster in one direction at a time.
    */
-  if (flight->test == FL_TEST_INVERSIONS || self->source.device->type == FL_DEVICE_CPU) {
+  rewrites = flight->test == FL_TEST_INVERSIONS || self->source.device->type == FL_DEVICE_CPU;
+  if (rewrites) {
     launch_check (self, flight, visit, &next);
   } else {
     launch_check (self, flight, visit, NULL);
-    launch_writing (self, "write_pattern", *span, next);
+    launch_writing (self, *span, next);
   }
   flight->moved_bytes += (guint64) span->words * 4;
-  if (next.kind == FL_WORDS_MODULO) {
-    launch_writing (self, "hammer", *span, next);
-    flight->moved_bytes += (guint64) span->words * 4 * 19 / 20;
-  }
+  if (next.kind == FL_WORDS_MODULO)
+    launch_hammer (self, flight, visit, next, rewrites ? flight->backwards : TRUE);
   if (span->first + span->words == piece->words) {
     piece->pattern = next;
     piece->damaged = FALSE;
@@ -235,7 +258,7 @@ end_transfer (FlMemtest *self, FlMemtestFlight *flight)
   const FlPiece *piece = fl_memtest_piece (self, span->piece);
   gboolean whole = flight->visits[0].words == piece->words;
 
-  launch_writing (self, "write_pattern", *span,
+  launch_writing (self, *span,
                   whole ? piece->pattern : pattern_of_pass (self, self->pass + 1, piece));
   flight->moved_bytes += (guint64) span->words * 4 * 3;
 }

@@ -15,7 +15,16 @@
 /* Words in a record, as the kernel writes it. */
 #define FL_RECORD_WORDS 5
 
-/* The worker's numbers for buffers. Counters are each tile's errors, then each visit's proof. */
+/* Set in the piece's number of a record that the hammer wrote. */
+#define FL_RECORD_OF_HAMMER (1u << 31)
+
+/* A launch's proof is the sum of one word in each of these lines, as in vram.cl. A line has a word
+ * for each visit's check, and then one for each visit's hammer. */
+#define FL_PROOF_LINES 16
+#define FL_PROOF_LINE_WORDS 32
+G_STATIC_ASSERT (2 * FL_MAX_VISITS <= FL_PROOF_LINE_WORDS);
+
+/* The worker's numbers for buffers. Counters are each tile's errors, then the lines of proofs. */
 enum {
   FL_MEMTEST_COUNTERS = 0,
   FL_MEMTEST_RECORDS = FL_MEMTEST_COUNTERS + FL_MEMTEST_FLIGHTS,
@@ -23,7 +32,8 @@ enum {
   FL_MEMTEST_PIECES,
 };
 
-#define FL_COUNTERS_BYTES ((FL_MAP_TILES + FL_MAX_VISITS + 1) * sizeof (guint32))
+#define FL_COUNTERS_BYTES                                                                          \
+  ((FL_MAP_TILES + (gsize) FL_PROOF_LINES * FL_PROOF_LINE_WORDS) * sizeof (guint32))
 #define FL_RECORDS_BYTES (FL_MAP_TILES * FL_TILE_SLOTS * FL_RECORD_WORDS * sizeof (guint32))
 
 typedef struct {
@@ -62,6 +72,7 @@ typedef struct {
 
   guint n_visits;
   FlSpan visits[FL_MAX_VISITS];
+  FlSpan hammered[FL_MAX_VISITS]; /* With the pattern that was just written; or without words. */
   GBytes *counters;
   FlSample audit;
   FlSample transfer;
@@ -97,6 +108,15 @@ typedef struct {
   gint64 rate_start_us;
   guint64 rate_start_bytes;
 } FlMemtest;
+
+/* The words that the hammer checks and writes: all but every 20th. */
+static inline guint32
+fl_span_count_hammered (const FlSpan *self)
+{
+  guint32 before_first_spared = 19 - (self->first + self->pattern.offset + 19) % 20;
+
+  return self->words - (self->words + 19 - before_first_spared) / 20;
+}
 
 static inline FlPiece *
 fl_memtest_piece (const FlMemtest *self, guint index)

@@ -8,6 +8,9 @@ from product import (CLI, cli_json, environment, oclgrind, pretend_gpu, run, sab
                      workers_of)
 
 MIB = 1 << 20
+WORDS = MIB // 4
+# Of one MiB, in the first two frames.
+HAMMERED = [sum((word + offset) % 20 != 0 for word in range(WORDS)) for offset in (0, 1)]
 PATTERNS = ["address", "inversions", "random", "walking", "modulo", "retention", "transfer", "all"]
 SHIMS = pytest.mark.parametrize("shim", [sabotage, pretend_gpu])
 
@@ -106,15 +109,24 @@ def test_memory_that_is_wrong_everywhere_is_counted_in_full():
     assert result["memory"]["words_wrong"] == 4 * 16 * MIB
 
 
-@pytest.mark.parametrize("shim, pattern, unhammered",
-                         [(sabotage, "next", 0), (pretend_gpu, "pattern", MIB // 4 - 1)])
-def test_the_hammer_writes_all_but_every_20th_word(shim, pattern, unhammered):
-    """The pattern is written wrongly, so what the hammer leaves alone stays wrong. On a GPU
-    so does all that the first frame checks, where one word is put down to the canary."""
+@pytest.mark.parametrize("shim, pattern, first_wrong",
+                         [(sabotage, "next", 0), (pretend_gpu, "pattern", WORDS - 1)])
+def test_the_hammer_checks_and_writes_all_but_every_20th_word(shim, pattern, first_wrong):
+    """The pattern is written wrongly. The hammer finds and mends its words, and the next pass finds
+    the rest. On a GPU the first pattern is wrong too, with one word put down to the canary."""
     spoilt = shim("none", old_text=f"] = pattern_at ({pattern},",
                   new_text=f"] = 1 + pattern_at ({pattern},")
     result = vram("--frames", 2, amount="1M", pattern="modulo", env=spoilt)
-    assert result["memory"]["words_wrong"] == unhammered + len(range(0, MIB // 4, 20))
+    assert result["memory"]["words_wrong"] == first_wrong + WORDS + HAMMERED[1]
+    assert result["memory"]["false_reports"] == 0
+    assert result["cells_checked"] == 2 * WORDS + sum(HAMMERED)
+    assert result["bytes_moved"] == 2 * 4 * result["cells_checked"]
+
+
+def test_a_hammer_that_does_not_run_is_a_mismatch():
+    result = vram("--frames", 3, amount="1M", pattern="modulo",
+                  env=sabotage("skip-last-group", kernel="hammer", after=1, times=1))
+    assert result["status"] == "mismatch" and result["memory"]["launches_lost"] == 1
 
 
 @pytest.mark.slow
