@@ -50,7 +50,7 @@ typedef struct {
   guint height;
   guint row_cells;   /* Where a flat buffer is best wrapped in a picture, or 0. No file keeps it. */
   gboolean constant; /* No launch writes it. */
-  gboolean supplied; /* The host writes it afresh before each step. */
+  gboolean supplied; /* The host makes it: before each step, or on demand if it is constant. */
 
   gboolean is_unread; /* Nobody looks at it after a run. */
   FlImage image;
