@@ -1,6 +1,7 @@
 #include "fl-checkup-advice.h"
 
 #include "fl-checkup-answer.h"
+#include "fl-temperature-limit.h"
 
 #include <glib/gi18n.h>
 
@@ -54,7 +55,7 @@ static gboolean
 ran_hot (const FlCheckupDevice *device)
 {
   return device->too_hot || was_slowed_by_heat (device) ||
-         fl_checkup_get_celsius (&device->sensors.peak) >= HOT_CELSIUS;
+         fl_temperature_limit_get_celsius (&device->sensors.peak) >= HOT_CELSIUS;
 }
 
 static void

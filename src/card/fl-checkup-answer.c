@@ -25,6 +25,7 @@ typedef struct {
   guint passed;
   guint wrong;
   guint driver_failed;
+  guint begun;
 } Counts;
 
 static Counts
@@ -33,6 +34,7 @@ count_tests (const FlCheckupDevice *device)
   Counts counts = { 0 };
 
   for (guint i = 0; i < device->n_tests; i++) {
+    counts.begun += device->tests[i].cells_checked > 0;
     counts.passed += fl_checkup_test_passed (&device->tests[i]);
     counts.wrong += device->tests[i].cells_wrong > 0;
     counts.driver_failed += device->tests[i].driver_failed;
@@ -150,8 +152,8 @@ fl_checkup_describe_last_moment (const FlCheckupRecord *record)
                    step);
   if (fl_temperature_limit_has_sensor (&sensors->last))
     append_sentence (text, g_strdup_printf (_ ("The temperature was %d °C, and %d °C at most."),
-                                            fl_checkup_get_celsius (&sensors->last),
-                                            fl_checkup_get_celsius (&sensors->peak)));
+                                            fl_temperature_limit_get_celsius (&sensors->last),
+                                            fl_temperature_limit_get_celsius (&sensors->peak)));
   else
     append_sentence (text, g_strdup (_ ("The temperature is not known.")));
 
@@ -241,7 +243,7 @@ fl_checkup_summarise (const FlCheckupRecord *record, guint index)
     append_sentence (text, result);
   if (early_end != NULL)
     append_sentence (text, early_end);
-  if (is_open && device->seconds > 0)
+  if (is_open && count_tests (device).begun > 0)
     append_sentence (text,
                      g_strdup (_ ("No result was wrong until then, but that is not a pass.")));
   if (!device->is_card && outcome != FL_OUTCOME_NOT_A_CARD)

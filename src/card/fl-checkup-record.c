@@ -176,14 +176,6 @@ fl_checkup_record_count_tests (const FlCheckupRecord *self)
   return g_string_free (text, FALSE);
 }
 
-int
-fl_checkup_get_celsius (const FlSensorReading *reading)
-{
-  gboolean has_core = fl_sensor_reading_has (reading, FL_SENSOR_TEMPERATURE);
-
-  return reading->values[has_core ? FL_SENSOR_TEMPERATURE : FL_SENSOR_HOT_SPOT];
-}
-
 static void
 merge_temperatures (FlCheckupDevice *self)
 {
@@ -221,6 +213,6 @@ fl_checkup_test_get_word (const FlCheckupTest *self)
   };
 
   if (self->status == FL_STATUS_UNVERIFIED && self->cells_checked > 0)
-    return _ ("Unfinished");
+    return self->runs > 0 ? _ ("Not verified") : _ ("Unfinished");
   return _ (words[self->status]);
 }

@@ -125,9 +125,6 @@ FlStatus fl_checkup_record_get_status (const FlCheckupRecord *self);
 /* "7 of 8 runs passed, 1 gave wrong results; 2.1 G cells checked." The caller owns it. */
 char *fl_checkup_record_count_tests (const FlCheckupRecord *self);
 
-/* The temperature that the limit applies to, or 0 if there is none. */
-int fl_checkup_get_celsius (const FlSensorReading *reading);
-
 /* Adds a reading that was taken at the device's current time. */
 void fl_checkup_device_add_temperature (FlCheckupDevice *self, int celsius);
 

@@ -42,7 +42,7 @@ describe_first_error (const FlCheckupTest *test)
   if (!fl_temperature_limit_has_sensor (&test->fault_sensors))
     return g_strdup_printf (_ ("The first error came %s into the check-up."), time);
   return g_strdup_printf (_ ("The first error came %s into the check-up, at %d °C."), time,
-                          fl_checkup_get_celsius (&test->fault_sensors));
+                          fl_temperature_limit_get_celsius (&test->fault_sensors));
 }
 
 /* NULL if it has not failed. */
@@ -163,8 +163,9 @@ write_heat (GPtrArray *paragraphs, const FlCheckupRecord *record, const FlChecku
   const FlSensorReading *peak = &device->sensors.peak;
 
   if (fl_temperature_limit_has_sensor (peak))
-    add (paragraphs, g_strdup_printf (_ ("It reached %d °C. The limit was set to %d °C."),
-                                      fl_checkup_get_celsius (peak), record->limit_celsius));
+    add (paragraphs,
+         g_strdup_printf (_ ("It reached %d °C. The limit was set to %d °C."),
+                          fl_temperature_limit_get_celsius (peak), record->limit_celsius));
   else
     add (paragraphs, g_strdup (_ ("The temperature of this device could not be read.")));
   if (fl_sensor_reading_has (peak, FL_SENSOR_POWER) ||

@@ -175,8 +175,8 @@ show_progress (const FlCheckupRecord *record)
   g_string_printf (text, "%s · %s", time_left, _ (test->title));
   if (fl_temperature_limit_has_sensor (sensors)) {
     g_string_append (text, " · ");
-    g_string_append_printf (text, _ ("%d °C, limit %d °C"), fl_checkup_get_celsius (sensors),
-                            record->limit_celsius);
+    g_string_append_printf (text, _ ("%d °C, limit %d °C"),
+                            fl_temperature_limit_get_celsius (sensors), record->limit_celsius);
   }
   if (test->cells_wrong > 0)
     g_string_append_printf (text, " · %s", fl_checkup_test_get_word (test));

@@ -150,7 +150,7 @@ note_time_and_sensors (FlCheckup *self)
   device->sensors = fl_sensor_monitor_get_summary (self->monitor);
   device->sensors.first_error = at_first_error;
   if (fl_temperature_limit_has_sensor (&reading))
-    fl_checkup_device_add_temperature (device, fl_checkup_get_celsius (&reading));
+    fl_checkup_device_add_temperature (device, fl_temperature_limit_get_celsius (&reading));
 }
 
 /* The burn watches the limit itself, but the memory test heats a card almost as much. */

@@ -66,6 +66,8 @@ def test_an_exported_checkup_opens(launch):
     window.wait_for_no_dialog()
     window.activate("open-path", ui.GLib.Variant("ay", bytes(RELEASED) + b"\0"))
     window.dialog("errors are on unit 21")
+    window.press("Burn: Wrong")
+    window.text("805 wrong results;")
 
 
 @pytest.mark.slow

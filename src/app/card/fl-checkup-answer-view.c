@@ -93,12 +93,13 @@ static GtkWidget *
 make_saved_picture (const FlCheckupTest *test)
 {
   GtkBox *box = make_box (GTK_ORIENTATION_VERTICAL, 8);
-  gboolean has_run = *test->message != '\0';
-  GtkWidget *message = fl_sentence_new (has_run ? test->message : fl_checkup_test_get_word (test));
+  GtkWidget *picture = fl_checkup_picture_new (test, ENLARGED_SIDE);
+  GtkWidget *message = fl_sentence_new (test->message);
 
+  /* GTK 4.8 warns when a popover opens that has nothing to focus. */
+  gtk_widget_set_focusable (picture, TRUE);
   gtk_label_set_max_width_chars (GTK_LABEL (message), 32);
-  if (test->picture != NULL)
-    gtk_box_append (box, fl_checkup_picture_new (test, ENLARGED_SIDE));
+  gtk_box_append (box, picture);
   gtk_box_append (box, message);
   return g_object_new (GTK_TYPE_POPOVER, "child", box, NULL);
 }
@@ -118,6 +119,8 @@ make_tile (const Subject *subject, guint index)
     g_object_set_data (G_OBJECT (tile), "device", GUINT_TO_POINTER (subject->index));
     g_object_set_data (G_OBJECT (tile), "test", GUINT_TO_POINTER (index));
     g_signal_connect (tile, "clicked", G_CALLBACK (on_tile_clicked), subject->view);
+  } else if (test->picture == NULL) {
+    tile = face;
   } else {
     tile = g_object_new (GTK_TYPE_MENU_BUTTON, "child", face, "popover", make_saved_picture (test),
                          NULL);

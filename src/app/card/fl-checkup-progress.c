@@ -94,8 +94,8 @@ update_heat (FlCheckupProgress *self, const FlCheckupRecord *record, const FlChe
   gtk_widget_set_visible (GTK_WIDGET (self->no_temperature), !is_known && has_begun);
   if (!is_known)
     return;
-  fl_label_take (self->temperature,
-                 fl_sensor_format (FL_SENSOR_TEMPERATURE, fl_checkup_get_celsius (reading)));
+  fl_label_take (self->temperature, fl_sensor_format (FL_SENSOR_TEMPERATURE,
+                                                      fl_temperature_limit_get_celsius (reading)));
   fl_label_take (self->limit, g_strdup_printf (_ ("Stops at %d °C"), record->limit_celsius));
   fl_checkup_chart_show (self->chart, device, record->limit_celsius);
 }

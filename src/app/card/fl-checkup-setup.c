@@ -25,6 +25,7 @@ struct _FlCheckupSetup {
   guint timer;
   guint polls;
 
+  GtkWidget *emblem;
   AdwComboRow *device_row;
   AdwActionRow *length_row;
   GtkToggleButton *quarter_button;
@@ -86,7 +87,7 @@ update_temperature (gpointer data)
   self->polls++;
   if (fl_temperature_limit_has_sensor (&reading))
     text = g_strdup_printf (_ ("The test stops there. The card is at %d °C now."),
-                            fl_checkup_get_celsius (&reading));
+                            fl_temperature_limit_get_celsius (&reading));
   else if (may_answer || get_device (self) == NULL)
     text = g_strdup (_ ("The test stops there, if the temperature can be read"));
   else
@@ -129,6 +130,8 @@ update_device_note (FlCheckupSetup *self)
   }
   fl_label_update (self->device_note_label, note->str);
   gtk_widget_set_visible (self->device_note, note->len > 0);
+  /* On a small screen there is room for only one of them. */
+  gtk_widget_set_visible (self->emblem, note->len == 0);
 }
 
 static void
@@ -224,6 +227,7 @@ fl_checkup_setup_class_init (FlCheckupSetupClass *klass)
   start_signal = fl_signal_new ("start", FL_TYPE_CHECKUP_SETUP);
 
   gtk_widget_class_set_template_from_resource (widget_class, FL_UI_RESOURCE ("fl-checkup-setup"));
+  gtk_widget_class_bind_template_child (widget_class, FlCheckupSetup, emblem);
   gtk_widget_class_bind_template_child (widget_class, FlCheckupSetup, device_row);
   gtk_widget_class_bind_template_child (widget_class, FlCheckupSetup, length_row);
   gtk_widget_class_bind_template_child (widget_class, FlCheckupSetup, quarter_button);
