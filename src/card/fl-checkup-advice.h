@@ -3,5 +3,6 @@
 
 #include "fl-checkup-record.h"
 
-/* Appends paragraphs to @advice, which takes them over; the most useful comes first. */
-void fl_checkup_advise (GPtrArray *advice, const FlCheckupRecord *record, guint device);
+/* Appends paragraphs to @advice, which takes them over; the most useful comes first. @index is that
+ * of a device in the record. */
+void fl_checkup_advise (GPtrArray *advice, const FlCheckupRecord *record, guint index);

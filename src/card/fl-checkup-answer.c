@@ -97,11 +97,11 @@ includes_card (const FlCheckupRecord *record)
 }
 
 const char *
-fl_checkup_get_headline (const FlCheckupRecord *record, guint device)
+fl_checkup_get_headline (const FlCheckupRecord *record, guint index)
 {
-  gboolean is_card = record->devices[device].is_card;
+  gboolean is_card = record->devices[index].is_card;
 
-  switch (fl_checkup_get_outcome (record, device)) {
+  switch (fl_checkup_get_outcome (record, index)) {
   case FL_OUTCOME_WRONG:
     return is_card ? _ ("This card gave wrong results") : _ ("This device gave wrong results");
   case FL_OUTCOME_PLANTED:

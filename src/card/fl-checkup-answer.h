@@ -1,5 +1,6 @@
 /* What a check-up's record means, for someone who does not program. Any thread may call these, and
- * the caller owns the results. The texts are plain, and in the user's language. */
+ * the caller owns the results. The texts are plain, and in the user's language. An @index is that
+ * of a device in the record. */
 #pragma once
 
 #include "fl-checkup-record.h"
@@ -22,16 +23,16 @@ typedef enum {
 /* For programs: "wrong", "cut-short"… */
 const char *fl_checkup_outcome_id (FlCheckupOutcome outcome);
 
-FlCheckupOutcome fl_checkup_get_outcome (const FlCheckupRecord *record, guint device);
+FlCheckupOutcome fl_checkup_get_outcome (const FlCheckupRecord *record, guint index);
 
 /* The device whose answer comes first. */
 guint fl_checkup_find_leading_device (const FlCheckupRecord *record);
 
 /* The record does not own it. */
-const char *fl_checkup_get_headline (const FlCheckupRecord *record, guint device);
+const char *fl_checkup_get_headline (const FlCheckupRecord *record, guint index);
 
 /* A few sentences that go with the headline. */
-char *fl_checkup_summarise (const FlCheckupRecord *record, guint device);
+char *fl_checkup_summarise (const FlCheckupRecord *record, guint index);
 
 /* Of a record that was cut short: what was running, for how long and how hot. */
 char *fl_checkup_describe_last_moment (const FlCheckupRecord *record);

@@ -17,6 +17,6 @@ typedef enum {
 const char *fl_checkup_section_id (FlCheckupSection section);
 const char *fl_checkup_section_title (FlCheckupSection section);
 
-/* Its paragraphs, of which there may be none. The caller owns them. */
+/* Its paragraphs for the device at @index, of which there may be none. The caller owns them. */
 GPtrArray *fl_checkup_section_write (FlCheckupSection section, const FlCheckupRecord *record,
-                                     guint device);
+                                     guint index);

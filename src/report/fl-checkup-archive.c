@@ -2,6 +2,7 @@
 
 #include "fl-archive.h"
 #include "fl-checkup-format.h"
+#include "fl-checkup-pictures.h"
 #include "fl-checkup-reader.h"
 #include "fl-checkup-text.h"
 #include "fl-file.h"

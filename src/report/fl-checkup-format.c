@@ -1,6 +1,5 @@
 #include "fl-checkup-format.h"
 
-#include "fl-case-file.h"
 #include "fl-checkup-answer.h"
 #include "fl-checkup-sections.h"
 #include "fl-json.h"
@@ -221,26 +220,4 @@ fl_json_set_checkup_answers (JsonObject *object, const FlCheckupRecord *record)
   json_object_set_object_member (object, "answer", from_answer (record, leading));
   json_object_set_array_member (object, "answers", answers);
   set_measurements (object, measured);
-}
-
-char *
-fl_checkup_name_picture (guint device, const FlCheckupTest *test)
-{
-  return g_strdup_printf ("%u-%s.png", device + 1, test->id);
-}
-
-GHashTable *
-fl_checkup_list_pictures (const FlCheckupRecord *record)
-{
-  GHashTable *files = fl_files_new ();
-
-  for (guint i = 0; record != NULL && i < record->n_devices; i++) {
-    for (guint j = 0; j < record->devices[i].n_tests; j++) {
-      const FlCheckupTest *test = &record->devices[i].tests[j];
-
-      if (test->picture != NULL)
-        g_hash_table_insert (files, fl_checkup_name_picture (i, test), g_bytes_ref (test->picture));
-    }
-  }
-  return files;
 }

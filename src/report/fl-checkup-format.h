@@ -1,4 +1,4 @@
-/* A check-up's record as JSON, and its pictures as files beside that. docs/check-up.md lists the
+/* A check-up's record as JSON. docs/check-up.md lists the
  * keys. Any thread may call these, and the caller owns the results. */
 #pragma once
 
@@ -21,9 +21,3 @@ GBytes *fl_checkup_format (const FlCheckupRecord *record);
 
 /* Sets `answer`, `answers`, `units` and `sensors`, which are for readers other than Faultline. */
 void fl_json_set_checkup_answers (JsonObject *object, const FlCheckupRecord *record);
-
-/* "1-heat.png" */
-char *fl_checkup_name_picture (guint device, const FlCheckupTest *test);
-
-/* File name → GBytes; empty for NULL. */
-GHashTable *fl_checkup_list_pictures (const FlCheckupRecord *record);

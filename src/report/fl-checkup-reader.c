@@ -13,7 +13,6 @@
 #define MAX_SECONDS 1e9
 #define MAX_COUNT 0x1p62
 #define MAX_CELSIUS 1000
-#define MAX_PICTURE_SIDE 512
 
 /* A member that is missing could turn a failure into a pass, so each is required. Reading goes on
  * with a harmless value after a bad one, and the first is reported. */
@@ -382,35 +381,4 @@ fl_checkup_parse (GBytes *json, const char *path, GError **error)
   fl_fail_at (error, path, 0, _ ("The record is damaged: “%s” is missing or wrong."),
               reader.bad_key);
   return NULL;
-}
-
-/* A small file can unpack to gigabytes, so the size in its header is looked at first. */
-static gboolean
-is_small_png (GBytes *file)
-{
-  static const char start[] = "\x89PNG\r\n\x1a\n\0\0\0\rIHDR";
-  gsize size_bytes;
-  const guint8 *bytes = g_bytes_get_data (file, &size_bytes);
-  guint32 sides[2];
-
-  if (size_bytes < sizeof start - 1 + sizeof sides || memcmp (bytes, start, sizeof start - 1) != 0)
-    return FALSE;
-  memcpy (sides, bytes + sizeof start - 1, sizeof sides);
-  return GUINT32_FROM_BE (sides[0]) <= MAX_PICTURE_SIDE &&
-         GUINT32_FROM_BE (sides[1]) <= MAX_PICTURE_SIDE;
-}
-
-void
-fl_checkup_load_pictures (FlCheckupRecord *record, FlCheckupFileFunc read, gpointer data)
-{
-  for (guint i = 0; i < record->n_devices; i++) {
-    for (guint j = 0; j < record->devices[i].n_tests; j++) {
-      FlCheckupTest *test = &record->devices[i].tests[j];
-      g_autofree char *name = fl_checkup_name_picture (i, test);
-      g_autoptr (GBytes) file = read (name, data);
-
-      if (file != NULL && is_small_png (file))
-        test->picture = g_steal_pointer (&file);
-    }
-  }
 }

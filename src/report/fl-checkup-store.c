@@ -1,6 +1,7 @@
 #include "fl-checkup-store.h"
 
 #include "fl-checkup-format.h"
+#include "fl-checkup-pictures.h"
 #include "fl-checkup-reader.h"
 #include "fl-file.h"
 

@@ -5,6 +5,7 @@ report_sources = files(
   'fl-checkup-archive.c',
   'fl-checkup-format.c',
   'fl-checkup-job.c',
+  'fl-checkup-pictures.c',
   'fl-checkup-reader.c',
   'fl-checkup-store.c',
   'fl-json-diagnosis.c',

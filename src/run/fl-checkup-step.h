@@ -11,4 +11,4 @@ typedef enum {
 } FlStepEnd;
 
 /* Runs it on the current device, and keeps the test's record and result up to date meanwhile. */
-FlStepEnd fl_checkup_run_step (FlCheckup *self, const FlCheckupStep *step);
+FlStepEnd fl_checkup_run_step (FlCheckup *checkup, const FlCheckupStep *plan);

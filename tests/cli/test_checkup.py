@@ -177,6 +177,16 @@ def test_a_crash_is_no_wrong_result_and_the_other_tests_go_on(tmp_path):
     assert "7 of 8 runs passed, 1 failed to finish" in result["message"]
 
 
+@pytest.mark.slow
+def test_without_a_length_every_device_takes_its_turn_rusticl_too():
+    result = checkup(env=LITTLE_MEMORY)
+    ids = [device["id"] for device in result["devices"]]
+    assert len(ids) == 2 and result["device"] is None
+    assert [each["device"]["id"] for each in result["results"]] == [ids[0]] * 8 + [ids[1]] * 8
+    assert [(each["device"], each["outcome"]) for each in result["answers"]] == \
+        [(each, "not-a-card") for each in ids]
+
+
 @pytest.mark.parametrize("arguments, words", [
     (["--seconds", "0"], "positive number"), (["--limit", "200"], "110"),
     (["--plant", "race"], "race"), (["--report", "card.txt"], ".zip"),
