@@ -187,6 +187,22 @@ def test_without_a_length_every_device_takes_its_turn_rusticl_too():
         [(each, "not-a-card") for each in ids]
 
 
+@pytest.mark.slow
+def test_a_lost_connection_blames_no_driver_and_its_machine_is_not_exported(sshd, tmp_path):
+    report = tmp_path / "remote.zip"
+    with running_checkup("--seconds", 24, "--device", "pocl", "--remote", "box", "--json",
+                         "--report", report, env=sshd.env) as process:
+        wait_for_record(lambda record: record["last_step"]["scenario"] == "burn" and
+                        find_test(record, "burn")["cells_checked"], "the burn")
+        for pid in sshd.descendants("sshd"):
+            os.kill(pid, signal.SIGKILL)
+        result = finish(process)
+    assert (result["exit"], result["answer"]["outcome"]) == (3, "partial")
+    with zipfile.ZipFile(report) as archive:
+        text = archive.read("checkup.json") + archive.read("checkup.txt")
+    assert b"connection to (remote) was lost" in text and b"box" not in text
+
+
 @pytest.mark.parametrize("arguments, words", [
     (["--seconds", "0"], "positive number"), (["--limit", "200"], "110"),
     (["--plant", "race"], "race"), (["--report", "card.txt"], ".zip"),
