@@ -95,7 +95,10 @@ advise_on_replacing (GPtrArray *advice, const FlCheckupDevice *device)
 static void
 advise_on_wrong_results (GPtrArray *advice, const FlCheckupDevice *device)
 {
-  gboolean driver_first = suspects (device, FL_SUSPECT_DRIVER) || passed_stress_tests (device);
+  /* A rare error in a scenario is as likely the hardware's, whatever else has passed. */
+  gboolean fails_one_kind =
+      suspects (device, FL_SUSPECT_REPEATABLE) && passed_stress_tests (device);
+  gboolean driver_first = suspects (device, FL_SUSPECT_DRIVER) || fails_one_kind;
 
   if (suspects (device, FL_SUSPECT_UNIT)) {
     add (advice, _ ("Errors that keep to one part of the chip point to the hardware, rather than "

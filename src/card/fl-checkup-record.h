@@ -12,10 +12,11 @@
 /* What the look of a test's errors points to. */
 typedef enum {
   FL_SUSPECT_UNKNOWN,
-  FL_SUSPECT_UNIT,     /* They keep to one compute unit. */
-  FL_SUSPECT_MEMORY,   /* Stored values changed. */
-  FL_SUSPECT_UNSTABLE, /* The same work gives different answers, in many places. */
-  FL_SUSPECT_DRIVER,   /* They are the same everywhere, or launches went missing. */
+  FL_SUSPECT_UNIT,       /* They keep to one compute unit. */
+  FL_SUSPECT_MEMORY,     /* Stored values changed. */
+  FL_SUSPECT_UNSTABLE,   /* The same work gives different answers, in many places. */
+  FL_SUSPECT_DRIVER,     /* They are the same everywhere, or launches went missing. */
+  FL_SUSPECT_REPEATABLE, /* Most frames of a scenario are wrong, as after a compiler's mistake. */
 } FlSuspect;
 
 /* One workload on one device, over all its runs. A test that has failed is not run again, so all

@@ -101,5 +101,7 @@ fl_checkup_result_get_suspect (const FlCheckupResult *self)
     return FL_SUSPECT_DRIVER;
   if (memory != NULL && memory->wrong_words > 0)
     return FL_SUSPECT_MEMORY;
+  if (self->totals.frames_wrong > 1 && self->totals.frames_wrong > self->totals.frames_checked / 2)
+    return FL_SUSPECT_REPEATABLE;
   return FL_SUSPECT_UNKNOWN;
 }

@@ -9,8 +9,8 @@
 const char *const fl_checkup_state_ids[] = { "running", "finished", "stopped", "cut-short", NULL };
 const char *const fl_checkup_kind_ids[] = { "scenario", "burn", "memory", NULL };
 const char *const fl_checkup_restart_ids[] = { "unknown", "no", "yes", NULL };
-const char *const fl_checkup_suspect_ids[] = { "unknown",  "unit",   "memory",
-                                               "unstable", "driver", NULL };
+const char *const fl_checkup_suspect_ids[] = { "unknown", "unit",       "memory", "unstable",
+                                               "driver",  "repeatable", NULL };
 
 /* Takes a floating @value, or another, or NULL. */
 static void

@@ -19,7 +19,10 @@ def test_a_checkup_tells_wrong_from_not_run(tmp_path):
     assert runs["explosion"]["status"] == "unsupported" and "2.0" in runs["explosion"]["message"]
     assert runs["heat"]["status"] == "match" and "2 not run" in result["message"]
 
-    for answer in result["answer"], cli_json("show", tmp_path / "checkup.zip")["answer"]:
+    shown = cli_json("show", tmp_path / "checkup.zip")
+    assert [test["suspect"] for test in shown["checkup"]["devices"][0]["tests"]
+            if test["cells_wrong"]] == ["repeatable"]
+    for answer in result["answer"], shown["answer"]:
         [failure] = answer["failed"]
         assert answer["outcome"] == "wrong" and failure.startswith("“Memory stress” gave")
         assert any(line.startswith("“Explosion” could not run") for line in answer["covered"])

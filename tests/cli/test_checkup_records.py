@@ -105,6 +105,14 @@ def test_the_advice_follows_the_evidence(suspect, blame, first_step, tmp_path):
     assert blame in steps[0] and first_step in steps[1]
 
 
+@pytest.mark.parametrize("suspect, blame", [("repeatable", "driver may well be at fault"),
+                                            ("unknown", "hardware or from its driver")])
+def test_a_rare_error_in_a_scenario_does_not_point_to_the_driver(suspect, blame, tmp_path):
+    record = change_test(make_sound(), "heat", status="mismatch", cells_wrong=1, errors="",
+                         suspect=suspect, first_error_seconds=2)
+    assert blame in show(record, tmp_path)["answer"]["next_steps"][0]
+
+
 def test_a_processors_pass_does_not_hide_the_cards_failure(tmp_path):
     record = read_released()
     record["devices"].insert(0, with_device(id="cpu", is_card=False, sensors=None)["devices"][0])
