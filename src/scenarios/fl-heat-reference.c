@@ -4,9 +4,9 @@
 
 #include <math.h>
 
-/* A float division may be 3 ULP off in the embedded profile, and one ULP is at most 2⁻²³ of the
- * value. */
-#define DIVISION_ERROR (3 * 0x1p-23)
+/* A float division may be 2.5 ULP off, and one ULP is at most 2⁻²³ of the value. Rounding the
+ * bounds outwards also admits the 3 ULP of the embedded profile. */
+#define DIVISION_ERROR (2.5 * 0x1p-23)
 
 /* More rows of a plate whose width is a power of two would not fit in one set of the cache. */
 #define ROWS_ELIMINATED_TOGETHER 4
