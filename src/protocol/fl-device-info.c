@@ -131,7 +131,7 @@ fl_device_info_new (GVariant *properties)
   self->divides_exactly = (float_config & FP_CORRECTLY_ROUNDED_DIVIDE_SQRT) != 0;
   self->has_denormals = (float_config & FP_DENORM) != 0;
   self->has_double = strstr (fl_device_info_get_text (self, "extensions"), "cl_khr_fp64") != NULL &&
- !fl_mesa_is_r600 (self->platform, number_of (self, "address-bits"));
+                     !fl_mesa_is_r600 (self->platform, number_of (self, "address-bits"));
   self->has_long = !g_str_equal (fl_device_info_get_text (self, "profile"), "EMBEDDED_PROFILE") ||
                    strstr (fl_device_info_get_text (self, "extensions"), "cles_khr_int64") != NULL;
   self->little_endian = number_of (self, "little-endian") != 0;
