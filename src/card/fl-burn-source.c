@@ -87,17 +87,17 @@ submit (BurnSource *self, const FlBurnDuty *duty, GError **error)
 
 /* A sensor that stops answering leaves the limit unguarded, which is a reason to stop too. */
 static gboolean
-check_temperature (BurnSource *self, FlSensorReading *reading, GError **error)
+check_temperature (BurnSource *self, GError **error)
 {
   FlBurnReport *report = self->report;
-  gboolean has_temperature;
+  FlSensorReading reading = fl_sensor_monitor_get_reading (self->source.sensors);
+  gboolean has_temperature = fl_temperature_limit_has_sensor (&reading);
+  gboolean may_have_one = self->planner.launches == 0 || report->has_temperature;
 
-  *reading = fl_sensor_monitor_get_reading (self->source.sensors);
-  has_temperature = fl_temperature_limit_has_sensor (reading);
-  if (!has_temperature && (self->planner.launches == 0 || report->has_temperature)) {
-    *reading = fl_sensor_monitor_wait (self->source.sensors, SENSOR_WAIT_SECONDS,
-                                       self->source.cancellable);
-    has_temperature = fl_temperature_limit_has_sensor (reading);
+  if (!has_temperature && may_have_one) {
+    reading = fl_sensor_monitor_wait (self->source.sensors, SENSOR_WAIT_SECONDS,
+                                      self->source.cancellable);
+    has_temperature = fl_temperature_limit_has_sensor (&reading);
   }
   if (g_cancellable_set_error_if_cancelled (self->source.cancellable, error))
     return FALSE;
@@ -105,7 +105,7 @@ check_temperature (BurnSource *self, FlSensorReading *reading, GError **error)
     return fl_fail (error, FL_ERROR_TOO_HOT,
                     _ ("The test was stopped, since the temperature can no longer be read."));
   report->has_temperature = has_temperature;
-  return fl_temperature_limit_check (report->limit_celsius, reading, error);
+  return fl_temperature_limit_check (report->limit_celsius, &reading, error);
 }
 
 static void
@@ -140,7 +140,7 @@ run_launch (BurnSource *self, const FlBurnDuty *duty, guint depth, FlFrame *fram
   double busy_seconds;
   gint64 start_us;
 
-  if (!check_temperature (self, &outcome.sensors, error))
+  if (!check_temperature (self, error))
     return FALSE;
   start_us = g_get_monotonic_time ();
   while (self->queue.length < depth)
@@ -157,6 +157,7 @@ run_launch (BurnSource *self, const FlBurnDuty *duty, guint depth, FlFrame *fram
   outcome.launch = &oldest->launch;
   outcome.results = fl_block_data (oldest->results);
   outcome.load = oldest->load;
+  outcome.sensors = fl_sensor_monitor_get_reading (self->source.sensors);
   outcome.repeats = oldest->repeats;
   if (!fl_burn_audit_check (self->audit, &outcome, frame, self->source.cancellable, error))
     return FALSE;
