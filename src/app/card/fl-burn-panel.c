@@ -124,8 +124,8 @@ static WorkRow
 add_row (GtkGrid *grid, FlBurnWork work)
 {
   WorkRow row = {
-    .icon =
-        g_object_new (GTK_TYPE_IMAGE, "accessible-role", GTK_ACCESSIBLE_ROLE_PRESENTATION, NULL),
+    .icon = g_object_new (GTK_TYPE_IMAGE, "valign", GTK_ALIGN_CENTER, "accessible-role",
+                          GTK_ACCESSIBLE_ROLE_PRESENTATION, NULL),
     .name = g_object_new (GTK_TYPE_LABEL, "label", _ (fl_burn_works[work].label), "xalign", 0.0f,
                           "hexpand", TRUE, "wrap", TRUE, "wrap-mode", PANGO_WRAP_WORD_CHAR,
                           "max-width-chars", 1, NULL),
