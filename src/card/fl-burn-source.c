@@ -19,7 +19,6 @@
 
 #define SENSOR_WAIT_SECONDS 5.0
 #define ACTIVITY_SECONDS 0.3
-#define NAP_US 10000
 
 /* A launch on its way through the device. */
 typedef struct {
@@ -111,22 +110,12 @@ check_temperature (BurnSource *self, GError **error)
 static void
 rest_after (BurnSource *self, const FlBurnDuty *duty, double busy_seconds)
 {
-  double rest_seconds;
-  gint64 start_us = g_get_monotonic_time ();
-
   self->burst_seconds = duty->duty < 1 ? self->burst_seconds + busy_seconds : 0;
   /* Launches come in powers of two, so one may be only half as long as was asked. */
   if (self->burst_seconds + busy_seconds < duty->burst_seconds)
     return;
-  rest_seconds = MIN (self->burst_seconds * (1 / duty->duty - 1), 1);
+  fl_frame_source_rest (&self->source, MIN (self->burst_seconds * (1 / duty->duty - 1), 1));
   self->burst_seconds = 0;
-  while (!g_cancellable_is_cancelled (self->source.cancellable)) {
-    double left_us = (rest_seconds - seconds_since (start_us)) * G_USEC_PER_SEC;
-
-    if (left_us < 1)
-      break;
-    g_usleep ((gulong) MIN (left_us, NAP_US));
-  }
 }
 
 /* Fills the queue to @depth, and checks its oldest launch. */

@@ -16,7 +16,6 @@
 #define LOAD_PERIOD_SECONDS 6.0
 #define PAUSE_SECONDS 2.0
 #define LEAST_DUTY 0.1
-#define NAP_US 10000
 
 static FlMemtestFlight *
 flight_at (FlMemtest *self, guint position)
@@ -170,19 +169,11 @@ rest (FlMemtest *self, FlLoad load, double busy_seconds)
   double phase = fmod (seconds_since (self->start_us), LOAD_PERIOD_SECONDS);
   double duty = LEAST_DUTY + (1 - LEAST_DUTY) * (1 - fabs (2 * phase / LOAD_PERIOD_SECONDS - 1));
   double seconds = MIN (busy_seconds * (1 / duty - 1), 1);
-  gint64 end_us;
 
   if (load == FL_LOAD_PAUSES)
     seconds =
         phase < LOAD_PERIOD_SECONDS - PAUSE_SECONDS ? 0 : MIN (LOAD_PERIOD_SECONDS - phase, 1);
-  end_us = g_get_monotonic_time () + (gint64) (seconds * G_USEC_PER_SEC);
-  while (!g_cancellable_is_cancelled (self->source.cancellable)) {
-    gint64 left_us = end_us - g_get_monotonic_time ();
-
-    if (left_us <= 0)
-      break;
-    g_usleep (MIN (left_us, NAP_US));
-  }
+  fl_frame_source_rest (&self->source, seconds);
 }
 
 static gboolean

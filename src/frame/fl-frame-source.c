@@ -2,6 +2,9 @@
 
 #include "fl-simulation-build.h"
 
+/* A poll on the cancellable would round short rests up to whole milliseconds. */
+#define NAP_US 10000
+
 gboolean
 fl_frame_source_open (FlFrameSource *self, const FlRunOptions *options, const FlDeviceInfo *device,
                       const FlWaitOptions *wait, GError **error)
@@ -26,4 +29,18 @@ fl_frame_source_close (FlFrameSource *self)
 {
   g_clear_pointer (&self->worker, fl_worker_free);
   g_clear_pointer (&self->simulation, fl_simulation_unref);
+}
+
+void
+fl_frame_source_rest (FlFrameSource *self, double seconds)
+{
+  gint64 end_us = g_get_monotonic_time () + (gint64) (seconds * G_USEC_PER_SEC);
+
+  while (!g_cancellable_is_cancelled (self->cancellable)) {
+    gint64 left_us = end_us - g_get_monotonic_time ();
+
+    if (left_us <= 0)
+      break;
+    g_usleep (MIN (left_us, NAP_US));
+  }
 }

@@ -53,3 +53,6 @@ gboolean fl_frame_source_open (FlFrameSource *self, const FlRunOptions *options,
                                const FlDeviceInfo *device, const FlWaitOptions *wait,
                                GError **error);
 void fl_frame_source_close (FlFrameSource *self);
+
+/* Leaves the device idle for that long, or until the run is cancelled. */
+void fl_frame_source_rest (FlFrameSource *self, double seconds);
