@@ -37,8 +37,8 @@ count_decimals (double value)
 
 /* Sets a member of @object, and prints a line with the values times @scale. */
 static void
-report (const Bench *bench, JsonObject *object, const char *key, const char *label, FlSpread spread,
-        double scale, const char *unit)
+print_spread (const Bench *bench, JsonObject *object, const char *key, const char *label,
+              FlSpread spread, double scale, const char *unit)
 {
   JsonObject *member = json_object_new ();
   int digits = count_decimals (spread.median * scale);
@@ -53,31 +53,32 @@ report (const Bench *bench, JsonObject *object, const char *key, const char *lab
 }
 
 static void
-report_rates (const Bench *bench, const FlConfig *config, const FlWorkloadRates *rates,
-              JsonObject *object)
+print_rates (const Bench *bench, const FlConfig *config, const FlWorkloadRates *rates,
+             JsonObject *object)
 {
   g_autofree char *memory = fl_format_bytes (rates->pool_bytes);
   double share = rates->bytes_per_second.median / bench->limits.copy.median;
   JsonObject *times;
 
   if (rates->bytes_per_second.median > 0) {
-    report (bench, object, "bytes_per_second", _ ("checked"), rates->bytes_per_second, 1e-9,
-            _ ("GB/s"));
+    print_spread (bench, object, "bytes_per_second", _ ("checked"), rates->bytes_per_second, 1e-9,
+                  _ ("GB/s"));
     json_object_set_double_member (object, "share_of_copy", share);
     fl_command_print (bench->command, _ ("  %.1f%% of the copy rate\n"), 100 * share);
   }
   if (!config->workload->times_stages)
     return;
 
-  report (bench, object, "frames_per_second", _ ("checked"), rates->frames_per_second, 1,
-          _ ("frames/s"));
-  report (bench, object, "cells_per_second", "", rates->cells_per_second, 1e-6, _ ("M cells/s"));
+  print_spread (bench, object, "frames_per_second", _ ("checked"), rates->frames_per_second, 1,
+                _ ("frames/s"));
+  print_spread (bench, object, "cells_per_second", "", rates->cells_per_second, 1e-6,
+                _ ("M cells/s"));
   times = json_object_new ();
   json_object_set_object_member (object, "stage_seconds", times);
   for (guint i = 0; i < FL_N_STAGES; i++)
-    report (bench, times, stages[i].key, _ (stages[i].label), rates->stage_seconds[i], 1e3,
-            _ ("ms"));
-  report (bench, times, "paint", _ ("paint"), rates->paint_seconds, 1e3, _ ("ms"));
+    print_spread (bench, times, stages[i].key, _ (stages[i].label), rates->stage_seconds[i], 1e3,
+                  _ ("ms"));
+  print_spread (bench, times, "paint", _ ("paint"), rates->paint_seconds, 1e3, _ ("ms"));
   json_object_set_double_member (object, "frame_over_slowest_stage",
                                  fl_workload_rates_get_overhead (rates));
   json_object_set_int_member (object, "pool_bytes", (gint64) rates->pool_bytes);
@@ -106,7 +107,7 @@ measure (Bench *bench, const FlConfig *config, GError **error)
   fl_totals_add (&bench->total, &rates.totals);
 
   if (rates.measured)
-    report_rates (bench, config, &rates, object);
+    print_rates (bench, config, &rates, object);
   else
     fl_command_print (bench->command, _ ("  No rate: %s\n"), message);
   if (cause != NULL && *error == NULL)
@@ -143,10 +144,10 @@ run_bench (Bench *bench, const FlConfig *only, GError **error)
   if (!fl_bench_device (bench->device, command->timeout_seconds, &bench->options, &bench->limits,
                         error))
     return;
-  report (bench, command->result, "copy_bytes_per_second", _ ("copy"), bench->limits.copy, 1e-9,
-          _ ("GB/s"));
-  report (bench, command->result, "read_back_bytes_per_second", _ ("read-back"),
-          bench->limits.read_back, 1e-9, _ ("GB/s"));
+  print_spread (bench, command->result, "copy_bytes_per_second", _ ("copy"), bench->limits.copy,
+                1e-9, _ ("GB/s"));
+  print_spread (bench, command->result, "read_back_bytes_per_second", _ ("read-back"),
+                bench->limits.read_back, 1e-9, _ ("GB/s"));
 
   bench->results = json_array_new ();
   json_object_set_array_member (command->result, "results", bench->results);

@@ -7,15 +7,6 @@
 #include <glib/gi18n.h>
 
 static void
-print_list (FlCommand *command, const char *title, GPtrArray *sentences)
-{
-  if (sentences->len > 0)
-    fl_command_print (command, "%s\n", title);
-  for (guint i = 0; i < sentences->len; i++)
-    fl_command_print (command, "  %s\n", (char *) g_ptr_array_index (sentences, i));
-}
-
-static void
 note_unchecked (FlCommand *command, const char *reason)
 {
   g_autoptr (GPtrArray) reasons = g_ptr_array_new ();
@@ -48,7 +39,7 @@ fl_command_print_kernel_check (FlCommand *command, const FlKernelCheck *check)
   /* A finding that counts speaks for itself. */
   if (check->summary.state < FL_KERNEL_GUESSED)
     fl_command_print (command, "%s\n", description);
-  print_list (command, _ ("Findings"), findings);
+  fl_command_print_list (command, _ ("Findings"), findings);
   if (check->summary.state == FL_KERNEL_PARTIAL)
-    print_list (command, _ ("Not checked"), unchecked);
+    fl_command_print_list (command, _ ("Not checked"), unchecked);
 }

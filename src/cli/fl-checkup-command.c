@@ -11,8 +11,6 @@
 
 #include <glib/gi18n.h>
 
-#define POLL_US 100000
-
 typedef struct {
   char *seconds;
   char *limit;
@@ -201,7 +199,7 @@ follow (FlCommand *command, FlCheckupJob *job, GPtrArray *devices)
     if (fl_interrupt_is_requested ())
       fl_checkup_stop (checkup);
     show_progress (record);
-    g_usleep (POLL_US);
+    g_usleep (FL_PROGRESS_INTERVAL_US);
   }
   fl_progress_clear ();
 }

@@ -140,6 +140,15 @@ fl_command_print (FlCommand *self, const char *format, ...)
   fflush (stdout);
 }
 
+void
+fl_command_print_list (FlCommand *self, const char *title, GPtrArray *sentences)
+{
+  if (sentences->len > 0)
+    fl_command_print (self, "\n%s\n", title);
+  for (guint i = 0; i < sentences->len; i++)
+    fl_command_print (self, "  %s\n", (char *) g_ptr_array_index (sentences, i));
+}
+
 int
 fl_exit_status (FlStatus status, const GError *error)
 {

@@ -47,6 +47,8 @@ FlDeviceInfo *fl_command_choose_device (FlCommand *self, GError **error);
 
 /* Prints for a person, unless JSON was asked for. */
 void fl_command_print (FlCommand *self, const char *format, ...) G_GNUC_PRINTF (2, 3);
+/* Prints nothing, not even the title, if there are no @sentences. */
+void fl_command_print_list (FlCommand *self, const char *title, GPtrArray *sentences);
 
 /* Adds FlMissingCards to the result as `missing_cards`. */
 void fl_command_set_missing_cards (FlCommand *self, GPtrArray *cards);

@@ -32,23 +32,14 @@ fl_command_diagnose (FlCommand *command, const FlRunRecord *record, GError **err
                       error);
 }
 
-static void
-print_list (FlCommand *command, const char *title, GPtrArray *sentences)
-{
-  if (sentences->len > 0)
-    fl_command_print (command, "\n%s\n", title);
-  for (guint i = 0; i < sentences->len; i++)
-    fl_command_print (command, "  %s\n", (char *) g_ptr_array_index (sentences, i));
-}
-
 void
 fl_command_print_verdict (FlCommand *command, const char *verdict, const char *headline,
                           GPtrArray *findings, GPtrArray *unchecked, GPtrArray *advice)
 {
   fl_command_print (command, _ ("\nVerdict: %s\n  %s\n"), verdict, headline);
-  print_list (command, _ ("Findings"), findings);
-  print_list (command, _ ("Not checked"), unchecked);
-  print_list (command, _ ("What to do next"), advice);
+  fl_command_print_list (command, _ ("Findings"), findings);
+  fl_command_print_list (command, _ ("Not checked"), unchecked);
+  fl_command_print_list (command, _ ("What to do next"), advice);
 }
 
 int

@@ -10,9 +10,11 @@ print_devices (FlCommand *command, const FlDeviceList *list)
   for (guint i = 0; i < list->devices->len; i++) {
     FlDeviceInfo *device = g_ptr_array_index (list->devices, i);
     g_autofree char *summary = fl_device_info_summarise (device);
+    /* Translators: the name of the device that is used if none is chosen. */
+    g_autofree char *name =
+        g_strdup_printf (device == preferred ? _ ("%s (default)") : "%s", device->name);
 
-    fl_command_print (command, "%2u  %s%s\n    %s\n    %s\n", i, device->name,
-                      device == preferred ? _ (" (default)") : "", summary, device->id);
+    fl_command_print (command, "%2u  %s\n    %s\n    %s\n", i, name, summary, device->id);
   }
   for (guint i = 0; i < list->problems->len; i++)
     fl_command_print (command, " -  %s\n", (char *) g_ptr_array_index (list->problems, i));

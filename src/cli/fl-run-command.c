@@ -6,8 +6,8 @@
 #include "fl-run-check.h"
 #include "fl-trace-command.h"
 #include "fl-trial.h"
-
 #include "fl-worker-cache.h"
+
 #include <glib/gi18n.h>
 
 /* Several tests of one file. */
@@ -50,16 +50,23 @@ is_diagnosing (const FlCommand *command)
   return g_str_equal (command->name, "diagnose");
 }
 
+/* The record borrows everything. */
+static FlRunRecord
+make_record (const FlRunRequest *request, FlDeviceInfo *device, const FlRunResult *trial)
+{
+  return (FlRunRecord){ .device = device,
+                        .options = request->run,
+                        .frame = fl_run_result_get_frame (trial),
+                        .error = trial->error,
+                        .sensors = trial->totals.sensors };
+}
+
 /* Returns NULL if the run never began, or on Ctrl+C. */
 static FlDiagnosis *
 diagnose (FlCommand *command, const FlRunRequest *request, FlDeviceInfo *device,
           const FlRunResult *trial, int *exit_status)
 {
-  FlRunRecord record = { .device = device,
-                         .options = request->run,
-                         .frame = fl_run_result_get_frame (trial),
-                         .error = trial->error,
-                         .sensors = trial->totals.sensors };
+  FlRunRecord record = make_record (request, device, trial);
   g_autoptr (GError) error = NULL;
   FlDiagnosis *diagnosis;
 
@@ -88,15 +95,20 @@ static void
 save_report (FlCommand *command, const FlRunRequest *request, FlDeviceInfo *device,
              const FlRunResult *trial, FlDiagnosis *diagnosis, int *exit_status)
 {
-  FlRunRecord record = { .device = device,
-                         .options = request->run,
-                         .frame = fl_run_result_get_frame (trial),
-                         .error = trial->error,
-                         .sensors = trial->totals.sensors };
+  FlRunRecord record = make_record (request, device, trial);
   g_autoptr (GError) error = NULL;
 
   if (!fl_command_save_report (command, &record, diagnosis, request->report_path, &error))
     *exit_status = fl_command_conclude (command, &trial->totals, error);
+}
+
+/* A fault outweighs bad input, that outweighs not having run, and that outweighs a pass. */
+static gboolean
+outweighs (int exit_status, int other)
+{
+  if (exit_status == FL_EXIT_PASS)
+    return FALSE;
+  return other == FL_EXIT_PASS || exit_status < other;
 }
 
 /* @draft is NULL unless a file was given. */
@@ -109,6 +121,7 @@ try_one (FlCommand *command, FlRunRequest *request, FlDeviceInfo *device, FlDraf
   g_autoptr (GError) picture_error = NULL;
   FlWorkerCache *workers = request->run.worker_cache;
   g_autoptr (FlWorkerCache) own_workers = NULL;
+  gboolean has_evidence;
   int exit_status;
   FlStatus status;
 
@@ -136,8 +149,9 @@ try_one (FlCommand *command, FlRunRequest *request, FlDeviceInfo *device, FlDraf
     fl_command_print_kernel_check (command, trial.kernel_check);
   if (diagnosis != NULL && draft != NULL)
     correct_status (command, &trial, diagnosis);
-  if (request->report_path != NULL &&
-      (is_diagnosing (command) ? diagnosis != NULL : fl_error_leaves_evidence (trial.error)))
+  has_evidence =
+      is_diagnosing (command) ? diagnosis != NULL : fl_error_leaves_evidence (trial.error);
+  if (request->report_path != NULL && has_evidence)
     save_report (command, request, device, &trial, diagnosis, &exit_status);
 
   request->run.worker_cache = workers;
@@ -151,9 +165,7 @@ try_one (FlCommand *command, FlRunRequest *request, FlDeviceInfo *device, FlDraf
   fl_totals_add (&total->totals, &trial.totals);
   total->passed += exit_status == FL_EXIT_PASS;
   total->status = fl_status_worst (total->status, status);
-  /* A fault outweighs bad input, and that outweighs not having run. */
-  if (total->worst == NULL || (exit_status != FL_EXIT_PASS && (total->exit_status == FL_EXIT_PASS ||
-                                                               exit_status < total->exit_status))) {
+  if (total->worst == NULL || outweighs (exit_status, total->exit_status)) {
     total->exit_status = exit_status;
     total->worst = command->result;
   }
@@ -182,7 +194,9 @@ try_all (FlCommand *command, FlRunRequest *request, FlDeviceInfo *device, GPtrAr
                       .passed = total->passed };
 
   command->result = result;
-  message = g_strdup_printf (_ ("%u of %u tests passed."), total->passed, drafts->len);
+  message =
+      g_strdup_printf (ngettext ("%u of %u test passed.", "%u of %u tests passed.", drafts->len),
+                       total->passed, drafts->len);
   fl_command_print (command, "%s\n", message);
   fl_json_set_outcome (result, total->status, message);
   fl_json_set_run (result, device, NULL, &total->totals);

@@ -1,5 +1,7 @@
 #include "fl-terminal.h"
 
+#include <errno.h>
+#include <semaphore.h>
 #include <signal.h>
 #include <stdio.h>
 #include <sys/ioctl.h>
@@ -7,9 +9,10 @@
 #include <unistd.h>
 
 #define BAR_CELLS 24
-#define REDRAW_US 100000
 
 static volatile sig_atomic_t interrupted;
+static sem_t interrupts;
+static GCancellable *cancellable;
 static gint64 last_drawn_us;
 static gboolean bar_is_shown;
 
@@ -24,10 +27,20 @@ on_interrupt (int number)
   if (!interrupted)
     first = now;
   interrupted = TRUE;
+  sem_post (&interrupts);
   if (now.tv_sec - first.tv_sec > 1) {
     signal (number, SIG_DFL);
     raise (number);
   }
+}
+
+/* A signal handler may not take the locks that cancelling does. */
+static gpointer
+cancel_on_interrupt (gpointer unused)
+{
+  TEMP_FAILURE_RETRY (sem_wait (&interrupts));
+  g_cancellable_cancel (cancellable);
+  return NULL;
 }
 
 void
@@ -35,6 +48,7 @@ fl_interrupt_catch (void)
 {
   struct sigaction action = { .sa_handler = on_interrupt, .sa_flags = SA_RESTART };
 
+  fl_interrupt_get_cancellable ();
   sigaction (SIGINT, &action, NULL);
   sigaction (SIGTERM, &action, NULL);
 }
@@ -45,31 +59,21 @@ fl_interrupt_is_requested (void)
   return interrupted;
 }
 
-/* A signal handler may not take the locks that cancelling does. */
-static gpointer
-pass_on_interrupt (gpointer cancellable)
-{
-  while (!interrupted)
-    g_usleep (REDRAW_US);
-  g_cancellable_cancel (cancellable);
-  return NULL;
-}
-
 GCancellable *
 fl_interrupt_get_cancellable (void)
 {
-  static GCancellable *cancellable;
-
-  if (cancellable == NULL)
-    g_thread_unref (
-        g_thread_new ("interrupt", pass_on_interrupt, cancellable = g_cancellable_new ()));
+  if (cancellable == NULL) {
+    cancellable = g_cancellable_new ();
+    sem_init (&interrupts, 0, 0);
+    g_thread_unref (g_thread_new ("interrupt", cancel_on_interrupt, NULL));
+  }
   return cancellable;
 }
 
 gboolean
 fl_progress_is_due (void)
 {
-  return g_get_monotonic_time () - last_drawn_us >= REDRAW_US;
+  return g_get_monotonic_time () - last_drawn_us >= FL_PROGRESS_INTERVAL_US;
 }
 
 void

@@ -3,6 +3,8 @@
 
 #include <gio/gio.h>
 
+#define FL_PROGRESS_INTERVAL_US 100000
+
 /* From now on, Ctrl+C asks for the result so far; a second one, later, ends the program. */
 void fl_interrupt_catch (void);
 gboolean fl_interrupt_is_requested (void);

@@ -82,15 +82,13 @@ static void
 conclude_check (FlCommand *command, const FlTraceCheck *check)
 {
   g_autofree char *message = fl_trace_check_describe (check);
-  FlRunResult shown = { .latest = check->frame };
+  FlRunResult shown = { .latest = check->first_bad != NULL ? check->frame : NULL };
 
   print_launches (command, check);
   fl_command_print (command, "%s\n", message);
   if (command->json)
     fl_json_set_trace_check (command->result, check);
   json_object_set_boolean_member (command->result, "interrupted", fl_interrupt_is_requested ());
-  if (check->first_bad == NULL)
-    shown.latest = NULL;
   fl_trial_print_findings (&shown, command);
 }
 
@@ -157,8 +155,9 @@ save_report (FlCommand *command, FlTraceCheck *check, const FlTraceLaunch *launc
 
   if (known == NULL) {
     fl_progress_show (-1, _ ("Writing the bug report…"));
-    known = own = fl_launch_diagnose (
-        check->cases, launch, check->shown == launch ? check->frame : NULL, NULL, NULL, error);
+    own = fl_launch_diagnose (check->cases, launch, check->shown == launch ? check->frame : NULL,
+                              NULL, NULL, error);
+    known = own;
   }
   return known != NULL &&
          fl_command_save_report (command, known->record, known->diagnosis, path, error);

@@ -9,10 +9,6 @@
 /* A run without limits also ends after this long, for a slow device or a large size. */
 #define SHORT_RUN_SECONDS 10
 
-typedef struct {
-  const FlRunRequest *request;
-} Trial;
-
 static void
 show_progress (double fraction, const FlFrame *frame)
 {
@@ -37,7 +33,7 @@ before_frame (FlRun *run, FlPace *pace, gpointer data)
 static gboolean
 on_frame (FlFrame *frame, double fraction_done, gpointer data, GError **error)
 {
-  const FlRunRequest *request = ((const Trial *) data)->request;
+  const FlRunRequest *request = data;
 
   if (request->sequence_folder != NULL &&
       !fl_snapshot_save_numbered (frame, &request->snapshot, request->sequence_folder, error))
@@ -51,14 +47,13 @@ void
 fl_trial_run (FlRunResult *self, FlDeviceInfo *device, const FlRunRequest *request,
               gboolean until_fault)
 {
-  Trial trial = { .request = request };
   FlRunLoop loop = { .frames = request->frames,
                      .seconds = request->seconds,
                      .until_fault = until_fault,
                      .pace = FL_PACE_FULL,
                      .before_frame = before_frame,
                      .on_frame = on_frame,
-                     .data = &trial };
+                     .data = (gpointer) request };
 
   /* With no limit given, each test runs once. Short of time, all cells are still checked. */
   if (request->frames == 0 && request->seconds == 0) {
