@@ -1,19 +1,25 @@
 # shellcheck shell=bash
-# Sourced by run and test: installs what is missing, and builds.
+# Sourced by the scripts beside it: installs what is missing, and builds.
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 build=${FAULTLINE_BUILD:-$root/build}
 
 # Debian's and Ubuntu's names. PoCL is there so that Faultline works with no GPU.
-# shellcheck disable=SC2034
-run_packages=(
+cli_packages=(
   gcc libc6-dev meson ninja-build pkg-config gettext
-  libgtk-4-dev libadwaita-1-dev libjson-glib-dev libgtksourceview-5-dev libarchive-dev libpng-dev
+  libglib2.0-dev libjson-glib-dev libpango1.0-dev libarchive-dev libpng-dev
   libjpeg-dev libgdk-pixbuf-2.0-dev libuchardet-dev zlib1g-dev libclang-dev
   libzstd-dev libxxhash-dev libiberty-dev
-  ocl-icd-opencl-dev pocl-opencl-icd oclgrind pci.ids
-  adwaita-icon-theme librsvg2-common fonts-cantarell shared-mime-info
+  ocl-icd-opencl-dev pocl-opencl-icd oclgrind pci.ids shared-mime-info
 )
+
+window_packages=(
+  libgtk-4-dev libadwaita-1-dev libgtksourceview-5-dev
+  adwaita-icon-theme librsvg2-common fonts-cantarell
+)
+
+# shellcheck disable=SC2034
+run_packages=("${cli_packages[@]}" "${window_packages[@]}")
 
 # shellcheck disable=SC2034
 sanitizer_packages=(clang libclang-rt-dev lld llvm)

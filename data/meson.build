@@ -3,6 +3,13 @@ report_resources = gnome.compile_resources('fl-report-resources', 'report.gresou
 )
 
 datadir = get_option('datadir')
+
+# The manual is laid out as in the source, so that its links and commands work there too.
+docdir = datadir / 'doc' / 'faultline'
+install_data('../README.md', '../LICENSE', install_dir: docdir)
+install_subdir('../docs', install_dir: docdir)
+install_subdir('examples', install_dir: docdir / 'data')
+
 install_man('faultline-clc.1', 'faultline-cli.1', 'faultline-worker.1')
 install_data('faultline-cli.bash',
   rename: 'faultline-cli',
