@@ -9,6 +9,7 @@
     <file>style-findings.css</file>
     <file>style-form.css</file>
     <file>style-hc.css</file>
+    <file>style-help.css</file>
     <file>style-sensors.css</file>
     <file>style-story.css</file>
     <file>style.css</file>
@@ -37,6 +38,7 @@
     <file>fl-find-bar.ui</file>
     <file>fl-findings-panel.ui</file>
     <file>fl-go-to-cell.ui</file>
+    <file>fl-help-window.ui</file>
     <file>fl-inspector.ui</file>
     <file>fl-launch-browser.ui</file>
     <file>fl-launch-facts.ui</file>
@@ -101,5 +103,16 @@
     <file>examples/other-digits.case</file>
     <file>examples/past-the-end.case</file>
     <file>examples/unwritten-input.case</file>
+  </gresource>
+  <gresource prefix="/org/faultline/Faultline/help">
+    <file>bit.png</file>
+    <file>blocks.png</file>
+    <file>edge.png</file>
+    <file>everywhere.png</file>
+    <file>isolated.png</file>
+    <file>noise.png</file>
+    <file>non-finite.png</file>
+    <file>stripes.png</file>
+    <file>unwritten.png</file>
   </gresource>
 </gresources>

@@ -8,6 +8,7 @@
 #include "fl-discard-dialog.h"
 #include "fl-file-actions.h"
 #include "fl-find-actions.h"
+#include "fl-help-window.h"
 #include "fl-meter.h"
 #include "fl-page-stack.h"
 #include "fl-picture-actions.h"
@@ -118,6 +119,22 @@ on_about (GSimpleAction *action, GVariant *parameter, gpointer window)
   fl_about_present (window, fl_devices_get_list (devices));
 }
 
+static FlHelpTopic
+find_help_topic (FlWorkspace *workspace)
+{
+  if (fl_workspace_shows_program (workspace))
+    return FL_HELP_PROGRAM;
+  if (fl_scenario_list_get_workload (fl_workspace_get_scenarios (workspace))->takes_draft)
+    return FL_HELP_KERNEL;
+  return FL_HELP_SCENARIOS;
+}
+
+static void
+on_help (GSimpleAction *action, GVariant *parameter, gpointer window)
+{
+  fl_help_window_present (window, find_help_topic (fl_window_get_workspace (window)));
+}
+
 /* Ctrl+S saves what the user is working on. */
 static void
 on_save_or_export (GSimpleAction *action, GVariant *parameter, gpointer window)
@@ -134,6 +151,7 @@ add_actions (FlWindow *self)
 {
   static const GActionEntry entries[] = {
     { "about", on_about },
+    { "help", on_help },
     { "save-or-export", on_save_or_export },
   };
   g_autoptr (GPropertyAction) inspector =

@@ -32,6 +32,7 @@ add_shortcuts (GtkApplication *application)
     const char *keys[4];
   } shortcuts[] = {
     { "window.close", { "<Control>w" } },
+    { "win.help", { "F1" } },
     { "win.play", { "<Control>space", "F5" } },
     { "win.step", { "<Control>period", "F6" } },
     { "win.inspector", { "F9" } },

@@ -28,6 +28,8 @@ app_sources = files(
   'dialogs/fl-device-window.c',
   'dialogs/fl-diagnosis-actions.c',
   'dialogs/fl-discard-dialog.c',
+  'dialogs/fl-help-pages.c',
+  'dialogs/fl-help-window.c',
   'dialogs/fl-report-window.c',
   'editor/fl-buffer-form.c',
   'editor/fl-case-choosers.c',

@@ -55,7 +55,14 @@ def test_the_next_start_says_what_was_running(launch, tmp_path):
     window.press("Past Results")
     window.text("format version 2")
     ui.click(window.named("This card gave wrong results", "list item"))
-    window.text("errors are on unit 21")
+    ui.focus(window.dialog("errors are on unit 21"))
+
+    # The check-up's window is modal, and must not block the help.
+    ui.xdo("key", "F1")
+    window.dialog("Keep the answer")
+    window.text("docs/check-up.md")
+    ui.click(window.named("The heatmap", "list item"))
+    window.dialog("What a pattern suggests")
 
 
 @pytest.mark.slow

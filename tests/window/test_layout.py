@@ -88,7 +88,7 @@ def test_space_pauses_but_still_types(launch):
     window.text("frames/s")
 
 
-@pytest.mark.parametrize("action", ["about", "connect", "export"])
+@pytest.mark.parametrize("action", ["about", "connect", "export", "help"])
 def test_quitting_from_a_dialog(launch, action):
     window = launch(*MEMORY)
     window.text("frames/s")

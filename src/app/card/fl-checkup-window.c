@@ -8,6 +8,7 @@
 #include "fl-checkup-setup.h"
 #include "fl-checkup-text.h"
 #include "fl-choose.h"
+#include "fl-help-window.h"
 #include "fl-properties.h"
 #include "fl-question.h"
 #include "fl-widgets.h"
@@ -304,6 +305,13 @@ on_export_clicked (FlCheckupWindow *self)
              name, on_path_chosen, self);
 }
 
+static gboolean
+on_help_key (GtkWidget *window, GVariant *arguments, gpointer data)
+{
+  fl_help_window_present (gtk_window_get_transient_for (GTK_WINDOW (window)), FL_HELP_CHECKUP);
+  return GDK_EVENT_STOP;
+}
+
 FlCheckupWindow *
 fl_checkup_window_new (GtkWindow *parent, FlWorkspace *workspace)
 {
@@ -343,6 +351,7 @@ fl_checkup_window_class_init (FlCheckupWindowClass *klass)
   opened_signal = g_signal_new ("opened", FL_TYPE_CHECKUP_WINDOW, G_SIGNAL_RUN_LAST, 0, NULL, NULL,
                                 NULL, G_TYPE_NONE, 1, G_TYPE_POINTER);
   gtk_widget_class_add_binding_action (widget_class, GDK_KEY_Escape, 0, "window.close", NULL);
+  gtk_widget_class_add_binding (widget_class, GDK_KEY_F1, 0, on_help_key, NULL);
 
   g_type_ensure (FL_TYPE_CHECKUP_ANSWER_VIEW);
   g_type_ensure (FL_TYPE_CHECKUP_LIST);
