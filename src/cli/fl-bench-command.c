@@ -82,7 +82,8 @@ print_rates (const Bench *bench, const FlConfig *config, const FlWorkloadRates *
   json_object_set_double_member (object, "frame_over_slowest_stage",
                                  fl_workload_rates_get_overhead (rates));
   json_object_set_int_member (object, "pool_bytes", (gint64) rates->pool_bytes);
-  fl_command_print (bench->command, _ ("  a frame takes %.2f times its slowest stage, in %s\n"),
+  fl_command_print (bench->command,
+                    _ ("  A frame takes %.2f times as long as its slowest stage. Memory: %s\n"),
                     fl_workload_rates_get_overhead (rates), memory);
 }
 

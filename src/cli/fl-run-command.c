@@ -27,6 +27,7 @@ introduce (FlCommand *command, const FlRunRequest *request, const FlDeviceInfo *
   /* A file may hold several tests. */
   if (request->path != NULL)
     json_object_set_string_member (command->result, "name", name);
+  /* Translators: the name of a scenario or a file, and that of a device. */
   fl_command_print (command, _ ("%s on %s\n"), name, device->name);
 }
 
