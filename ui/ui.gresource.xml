@@ -10,6 +10,7 @@
     <file>style-form.css</file>
     <file>style-hc.css</file>
     <file>style-help.css</file>
+    <file>style-report.css</file>
     <file>style-sensors.css</file>
     <file>style-story.css</file>
     <file>style.css</file>
@@ -52,6 +53,7 @@
     <file>fl-program-place.ui</file>
     <file>fl-record-dialog.ui</file>
     <file>fl-report-window.ui</file>
+    <file>fl-sender-panel.ui</file>
     <file>fl-scenario-listing.ui</file>
     <file>fl-sensor-panel.ui</file>
     <file>fl-sidebar.ui</file>

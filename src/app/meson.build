@@ -132,6 +132,7 @@ app_sources = files(
   'viewer/fl-painting.c',
   'viewer/fl-picture-actions.c',
   'viewer/fl-presenter.c',
+  'viewer/fl-sender-panel.c',
   'viewer/fl-sensor-plot.c',
   'viewer/fl-space-key.c',
   'viewer/fl-status-strip.c',

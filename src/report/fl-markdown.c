@@ -2,8 +2,8 @@
 
 #include "fl-case-keys.h"
 #include "fl-component.h"
+#include "fl-json-parse.h"
 #include "fl-json.h"
-#include "fl-recording.h"
 #include "fl-sensor-words.h"
 #include "fl-text.h"
 

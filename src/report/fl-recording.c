@@ -6,6 +6,7 @@
 #include "fl-case-workload.h"
 #include "fl-data-file.h"
 #include "fl-error.h"
+#include "fl-json-parse.h"
 #include "fl-json.h"
 #include "fl-realise.h"
 #include "fl-text.h"
@@ -23,40 +24,6 @@ static const char *const allowance_ids[] = {
   [FL_ALLOWANCE_ALTERNATIVES] = "alternatives",
   [FL_ALLOWANCE_TOLERANCE] = "tolerance",
 };
-
-static JsonNode *
-find_member (JsonObject *object, const char *key, GType type)
-{
-  JsonNode *node = object != NULL ? json_object_get_member (object, key) : NULL;
-
-  return node != NULL && json_node_get_value_type (node) == type ? node : NULL;
-}
-
-JsonObject *
-fl_json_get_object (JsonObject *object, const char *key)
-{
-  JsonNode *node = find_member (object, key, JSON_TYPE_OBJECT);
-
-  return node != NULL ? json_node_get_object (node) : NULL;
-}
-
-const char *
-fl_json_get_text (JsonObject *object, const char *key)
-{
-  JsonNode *node = find_member (object, key, G_TYPE_STRING);
-
-  return node != NULL && g_utf8_validate (json_node_get_string (node), -1, NULL)
-             ? json_node_get_string (node)
-             : "";
-}
-
-gint64
-fl_json_get_number (JsonObject *object, const char *key)
-{
-  JsonNode *node = find_member (object, key, G_TYPE_INT64);
-
-  return node != NULL ? MAX (json_node_get_int (node), 0) : 0;
-}
 
 static const char *
 get_kind_id (const FlCheck *check)
@@ -129,7 +96,7 @@ read_members (JsonObject *object)
 
     if (!g_utf8_validate (key, -1, NULL))
       continue;
-    if (find_member (object, key, G_TYPE_INT64) != NULL)
+    if (json_node_get_value_type (json_object_get_member (object, key)) == G_TYPE_INT64)
       value = g_variant_new_uint64 (fl_json_get_number (object, key));
     else
       value = g_variant_new_take_string (fl_text_to_line (fl_json_get_text (object, key)));
@@ -259,13 +226,11 @@ read_check (FlFrame *frame, JsonObject *object, const FlDraft *draft, FlPool *po
 static gboolean
 read_checks (FlFrame *frame, JsonObject *recording, const FlDraft *draft, gboolean partly)
 {
-  JsonNode *node = find_member (recording, "checks", JSON_TYPE_ARRAY);
-  guint count = node != NULL ? json_array_get_length (json_node_get_array (node)) : 0;
+  g_autoptr (GPtrArray) checks = fl_json_list_objects (recording, "checks");
   g_autoptr (FlPool) pool = fl_pool_new ();
 
-  for (guint i = 0; i < MIN (count, MAX_CHECKS); i++) {
-    JsonNode *element = json_array_get_element (json_node_get_array (node), i);
-    JsonObject *check = JSON_NODE_HOLDS_OBJECT (element) ? json_node_get_object (element) : NULL;
+  for (guint i = 0; i < MIN (checks->len, MAX_CHECKS); i++) {
+    JsonObject *check = g_ptr_array_index (checks, i);
 
     if (partly && fl_json_get_number (check, "step") != frame->shown_step)
       continue;

@@ -16,8 +16,3 @@ FlFrame *fl_recording_read (JsonObject *recording, const FlDraft *draft, GError 
 
 /* A frame without wrong cells is no pass if its run failed later. @failure may be empty. */
 void fl_recording_note_failure (FlFrame *frame, const char *failure);
-
-/* A member of that type, or else NULL, an empty text or 0. @object may be NULL. */
-JsonObject *fl_json_get_object (JsonObject *object, const char *key);
-const char *fl_json_get_text (JsonObject *object, const char *key);
-gint64 fl_json_get_number (JsonObject *object, const char *key);

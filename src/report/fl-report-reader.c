@@ -28,6 +28,7 @@ fl_opened_report_free (FlOpenedReport *self)
   g_free (self->headline);
   g_free (self->verdict);
   g_free (self->device_name);
+  g_clear_pointer (&self->evidence, fl_recorded_verdict_free);
   g_free (self);
 }
 
@@ -39,8 +40,8 @@ read_text (GHashTable *files, const char *name, gsize limit_bytes, GError **erro
   if (bytes != NULL && g_bytes_get_size (bytes) <= limit_bytes)
     return fl_text_decode (bytes, name, NULL, error);
   fl_fail (error, FL_ERROR_INPUT,
-           bytes == NULL ? _ ("This is no Faultline report: it has no %s.")
-                         : _ ("Its %s is larger than any report’s."),
+           bytes == NULL ? _ ("This is not a Faultline report: it has no %s.")
+                         : _ ("The report’s file %s is too large."),
            name);
   return NULL;
 }
@@ -60,7 +61,7 @@ read_json (GHashTable *files, GError **error)
                 "newer one."),
              (long long) version, FL_REPORT_VERSION);
   else if (text != NULL)
-    fl_fail (error, FL_ERROR_INPUT, _ ("Its report.json is damaged."));
+    fl_fail (error, FL_ERROR_INPUT, _ ("The report’s file report.json is damaged."));
   return NULL;
 }
 
@@ -76,8 +77,25 @@ read_case (GHashTable *files, GError **error)
     return NULL;
   if (draft->work->launches->len > 0)
     return fl_draft_resolve (draft, error);
-  fl_fail (error, FL_ERROR_INPUT, _ ("Its case has no launch."));
+  fl_fail (error, FL_ERROR_INPUT, _ ("The report’s case has no launch."));
   return NULL;
+}
+
+static gboolean
+read_case_and_frame (FlOpenedReport *self, GHashTable *files, JsonObject *json, GError **error)
+{
+  JsonObject *recording = fl_json_get_object (json, "recording");
+
+  self->draft = read_case (files, error);
+  if (self->draft == NULL)
+    return FALSE;
+  if (recording == NULL)
+    return TRUE;
+  self->frame = fl_recording_read (recording, self->draft, error);
+  if (self->frame == NULL)
+    return FALSE;
+  fl_recording_note_failure (self->frame, fl_json_get_text (json, "failure"));
+  return TRUE;
 }
 
 FlOpenedReport *
@@ -86,17 +104,13 @@ fl_report_read (GHashTable *files, const char *name, GError **error)
   g_autoptr (GHashTable) inner = fl_archive_find_folder (files, "report.json");
   g_autoptr (JsonObject) json = read_json (inner, error);
   g_autoptr (FlOpenedReport) self = g_new0 (FlOpenedReport, 1);
-  JsonObject *recording = fl_json_get_object (json, "recording");
 
-  if (json == NULL || (self->draft = read_case (inner, error)) == NULL ||
-      (recording != NULL &&
-       (self->frame = fl_recording_read (recording, self->draft, error)) == NULL)) {
+  if (json == NULL || !read_case_and_frame (self, inner, json, error)) {
     fl_error_add_place (error, name, 0);
     return NULL;
   }
-  if (self->frame != NULL)
-    fl_recording_note_failure (self->frame, fl_json_get_text (json, "failure"));
   self->headline = fl_text_to_line (fl_json_get_text (json, "message"));
+  self->evidence = fl_recorded_verdict_read (json);
   self->sensors = fl_json_get_sensors (json);
   self->verdict = fl_text_to_line (fl_json_get_text (json, "verdict"));
   self->device_name =

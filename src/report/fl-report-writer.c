@@ -40,6 +40,8 @@ fl_report_free (FlReport *self)
   g_clear_pointer (&self->archive, g_bytes_unref);
   g_free (self->markdown);
   g_free (self->shrunk);
+  g_clear_pointer (&self->diagnosis, fl_diagnosis_unref);
+  g_clear_pointer (&self->frame, fl_frame_unref);
   g_free (self);
 }
 
@@ -131,6 +133,17 @@ copy_with_run_sensors (const FlFrame *frame, const FlRunRecord *record)
   return copy;
 }
 
+/* A run that gave no @frame has failed once. */
+static void
+count_frames_as_runs (JsonObject *json, const FlFrame *frame)
+{
+  guint64 runs = frame != NULL ? frame->totals.frames_checked : 1;
+  guint64 failed_runs = frame != NULL ? frame->totals.frames_wrong : 1;
+
+  json_object_set_int_member (json, "runs", (gint64) runs);
+  json_object_set_int_member (json, "runs_failed", (gint64) failed_runs);
+}
+
 static JsonObject *
 write_json (Writer *self)
 {
@@ -157,13 +170,8 @@ write_json (Writer *self)
   json_object_set_string_member (json, "name", self->test->work->title);
   fl_json_set_outcome (json, fl_totals_get_status (&totals, record->error), "");
   fl_json_set_diagnosis (json, self->diagnosis);
-  if (self->diagnosis->runs == 0) {
-    json_object_set_int_member (
-        json, "runs", record->frame != NULL ? (gint64) record->frame->totals.frames_checked : 1);
-    json_object_set_int_member (json, "runs_failed",
-                                record->frame != NULL ? (gint64) record->frame->totals.frames_wrong
-                                                      : 1);
-  }
+  if (self->diagnosis->runs == 0)
+    count_frames_as_runs (json, record->frame);
   fl_json_set_run (json, record->device, frame != NULL ? &frame->simulation->config : NULL,
                    &totals);
   fl_json_set_findings (json, frame, findings);
@@ -186,19 +194,23 @@ static gboolean
 add_pictures (Writer *self, GError **error)
 {
   g_autoptr (FlOpenedReport) opened = fl_report_read (self->report->files, "report", error);
-  g_autofree char *comment =
-      self->test->work->planted != NULL
-          ? g_strconcat ("Faultline: planted fault: ", self->test->work->planted, NULL)
-          : NULL;
+  const char *planted = self->test->work->planted;
+  g_autofree char *comment = NULL;
+  FlReport *report = self->report;
 
-  for (FlView view = 0; opened != NULL && opened->frame != NULL && view < FL_VIEW_SPLIT; view++) {
-    g_autoptr (cairo_surface_t) image = fl_snapshot_render (
-        opened->frame, &(FlSnapshotOptions){ .view = view, .strength = FL_DEFAULT_STRENGTH });
+  if (opened == NULL)
+    return FALSE;
+  report->frame = g_steal_pointer (&opened->frame);
+  if (planted != NULL)
+    comment = g_strconcat ("Faultline: planted fault: ", planted, NULL);
+  for (FlView view = 0; report->frame != NULL && view < FL_VIEW_SPLIT; view++) {
+    FlSnapshotOptions options = { .view = view, .strength = FL_DEFAULT_STRENGTH };
+    g_autoptr (cairo_surface_t) image = fl_snapshot_render (report->frame, &options);
 
-    g_hash_table_insert (self->report->files, g_strconcat (fl_view_choices[view].id, ".bmp", NULL),
+    g_hash_table_insert (report->files, g_strconcat (fl_view_choices[view].id, ".bmp", NULL),
                          fl_encode_bmp (image, comment));
   }
-  return opened != NULL;
+  return TRUE;
 }
 
 /* Guards change where buffers lie, so they are left out unless the fault needs them. */
@@ -246,7 +258,7 @@ write_files (Writer *self, GError **error)
 
 /* Call it in the plain locale. @record's error is in English already. */
 static FlReport *
-compose (const FlRunRecord *record, const FlDiagnosis *diagnosis, GCancellable *cancellable,
+compose (const FlRunRecord *record, FlDiagnosis *diagnosis, GCancellable *cancellable,
          GError **error)
 {
   g_autoptr (FlReport) report = g_new0 (FlReport, 1);
@@ -258,6 +270,7 @@ compose (const FlRunRecord *record, const FlDiagnosis *diagnosis, GCancellable *
                   .report = report };
 
   report->files = fl_files_new ();
+  report->diagnosis = fl_diagnosis_ref (diagnosis);
   if (g_cancellable_set_error_if_cancelled (cancellable, error))
     return NULL;
   test = make_test (&self, error);

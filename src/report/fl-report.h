@@ -3,6 +3,7 @@
 #pragma once
 
 #include "fl-diagnosis.h"
+#include "fl-recorded-verdict.h"
 
 #define FL_REPORT_VERSION 1
 
@@ -11,6 +12,8 @@ typedef struct {
   GBytes *archive;
   char *markdown;
   char *shrunk; /* What was cut, or NULL. */
+  FlDiagnosis *diagnosis;
+  FlFrame *frame; /* As the receiver will see it; NULL if the run gave none. */
 } FlReport;
 
 /* Words @diagnosis in English, shrinks the case, and packs. Only if @diagnosis is NULL does it make
@@ -27,6 +30,7 @@ typedef struct {
   char *verdict;
   char *device_name;
   FlSensorSummary sensors;
+  FlRecordedVerdict *evidence;
 } FlOpenedReport;
 
 gboolean fl_path_is_report (const char *path);

@@ -203,7 +203,7 @@ def replacing(old, new):
     (replacing(b"file data/src", b"file /etc/passwd #"), "did not come with"),
     (replacing(b'"recording" : ', b'"recording" : ' + b"[" * 100000), "damaged"),
     ({"change": lambda name, data: (name, data[:200] if "dst" in name else data)}, "do not fit"),
-    ({"change": lambda name, data: (name + "x", data)}, "no Faultline report"),
+    ({"change": lambda name, data: (name + "x", data)}, "not a Faultline report"),
 ])
 def test_strangers_archives_are_refused(how, words, tmp_path):
     result = cli_json("show", rewrite(tmp_path / "r.zip", **how))

@@ -1,7 +1,10 @@
+import json
 import zipfile
 
 import atspi_driver as ui
 from product import CASES, ROOT, clipboard, fault_coloured, wait_until, workers_of
+
+RELEASED = ROOT / "tests" / "released"
 
 
 def test_diagnose_and_report(launch, tmp_path):
@@ -13,8 +16,11 @@ def test_diagnose_and_report(launch, tmp_path):
     window.text("Race: in work-item (0,0), line 7")
     window.text("Put barrier(CLK_LOCAL_MEM_FENCE)")
     window.press("Report a Bug…")
-    window.text("packed")
-    window.text("repro.c")
+    dialog = window.dialog("packed")
+    window.dialog("repro.c")
+    window.dialog("has a race", "line 7")
+    picture = ui.find(dialog, "image", "The Report’s Picture")
+    wait_until(lambda: fault_coloured(window.pixels_of(picture)).any(), "its wrong cells")
     window.answer("Markdown")
     wait_until(lambda: b"Verdict: **kernel**" in clipboard("UTF8_STRING"), "the Markdown")
     window.answer("Save…")
@@ -52,23 +58,39 @@ def test_a_verdict_leads_the_status_and_its_experiments_open(launch):
     assert window.labels().count("Your kernel has a race") == 2
 
 
-def test_a_report_shows_with_no_device_and_runs_only_when_asked(launch):
-    path = ROOT / "tests" / "released" / "report-1-pocl.zip"
-    window = launch(path, env={"OCL_ICD_VENDORS": "/none"})
-    window.text("Recorded on", "nothing has been run")
-    window.press("Show as Picture")
+def test_a_report_shows_what_its_sender_saw_with_no_device(launch, tmp_path):
+    """The sender's texts have markup, and some members are of the wrong type."""
+    with zipfile.ZipFile(RELEASED / "report-1-gpu.zip") as released, \
+            zipfile.ZipFile(tmp_path / "theirs.zip", "w") as archive:
+        report = json.loads(released.read("report.json"))
+        report["device"]["driver"] += " <b>&"
+        report["experiments"] += [7, {"name": "<i>Mine", "detail": 7, "outcome": []}]
+        report["next_steps"] += [None, "<a href='x'>Click</a>"]
+        report["not_checked"] = {}
+        for name in released.namelist():
+            archive.writestr(name, json.dumps(report) if name == "report.json"
+                             else released.read(name))
+    window = launch(tmp_path / "theirs.zip", env={"OCL_ICD_VENDORS": "/none"})
+    window.text("Recorded on NVIDIA H200", "nothing has been run")
+    window.text("height", "uint")
+    assert {"The Sender’s Verdict", "The kernel", "NVIDIA CUDA 580.178.04 <b>&", "1 of 1 run",
+            "Check the kernel in Oclgrind", "<i>Mine", "<a href='x'>Click</a>",
+            report["findings"][0]["description"]} <= set(window.labels())
     wait_until(lambda: fault_coloured(window.canvas()).any(), "the recorded picture")
     window.text("at most")
     assert "none so far" not in window.labels()
-    window.close()
 
-    window = launch("--device", "rusticl", path)
+
+def test_a_report_runs_only_when_asked(launch):
+    window = launch("--device", "rusticl", RELEASED / "report-1-pocl.zip")
     window.text("Recorded on")
+    window.text("Experiments")
     ui.wait(lambda: window.named("Run Here", "push button").getState().contains(
         ui.pyatspi.STATE_SENSITIVE), "the devices")
     assert workers_of(window.process.pid) == []
     window.press("Run Here")
     window.text("Identical to the reference")
+    assert "The Sender’s Verdict" in window.labels() and "Experiments" not in window.labels()
 
 
 def test_the_inspector_names_the_writer_of_a_users_cell(launch):

@@ -2,12 +2,18 @@
 
 #include "fl-archive.h"
 #include "fl-choose.h"
+#include "fl-diagnosis-words.h"
 #include "fl-file.h"
 #include "fl-report.h"
 #include "fl-text.h"
+#include "fl-texture.h"
+#include "fl-verdict-view.h"
 #include "fl-widgets.h"
 
 #include <glib/gi18n.h>
+
+/* Twice its size in the dialog, for screens of scale 2. */
+#define PICTURE_SIDE 544
 
 struct _FlReportWindow {
   AdwWindow parent_instance;
@@ -15,13 +21,19 @@ struct _FlReportWindow {
   FlRunRecord *record;
   FlDiagnosis *diagnosis;
   FlReport *report;
+  GdkTexture *texture; /* The thread's until it has ended; may be NULL. */
   GCancellable *cancellable;
 
   GtkStack *pages;
   GtkSpinner *spinner;
+  GtkLabel *busy_text;
   AdwStatusPage *failure_page;
+  GtkImage *picture;
+  FlVerdictView *verdict;
   GtkListBox *file_list;
+  GtkTextView *text_view;
   GtkLabel *summary;
+  GtkWidget *save_button;
 };
 
 G_DEFINE_FINAL_TYPE (FlReportWindow, fl_report_window, ADW_TYPE_WINDOW)
@@ -37,7 +49,7 @@ static const struct {
   { "case.sim", N_ ("Oclgrind simulation") },
   { "piglit.cl", N_ ("piglit test") },
   { "data/*", N_ ("Inputs, expected and actual outputs") },
-  { "*", N_ ("The kernel’s whole source, and its launches") },
+  { "*", N_ ("Source and launches") },
 };
 
 static void
@@ -72,35 +84,82 @@ list_kind (FlReportWindow *self, guint kind, GPtrArray *names)
 }
 
 static void
+list_files (FlReportWindow *self)
+{
+  g_autoptr (GPtrArray) names = fl_archive_list (self->report->files);
+
+  for (guint kind = 0; kind < G_N_ELEMENTS (kinds); kind++)
+    list_kind (self, kind, names);
+}
+
+/* In the user's language, unlike the report itself. */
+static void
+show_verdict (FlReportWindow *self)
+{
+  const FlDiagnosis *diagnosis = self->report->diagnosis;
+  g_autofree char *headline = fl_diagnosis_write_headline (diagnosis);
+  FlVerdictCard card = { .title = _ ("Verdict"),
+                         .look = fl_look_for_diagnosis (diagnosis),
+                         .kind = _ (fl_verdict_kinds[diagnosis->verdict.kind].label),
+                         .text = headline };
+
+  if (diagnosis->plant != FL_PLANT_NONE)
+    card.kind = _ ("Planted fault");
+  fl_verdict_view_show_card (self->verdict, &card);
+}
+
+static void
+show_summary (FlReportWindow *self)
+{
+  g_autofree char *size = fl_format_bytes (g_bytes_get_size (self->report->archive));
+  g_autoptr (GString) text = g_string_new (NULL);
+
+  /* Translators: the size of the file, such as "71.8 KiB". */
+  g_string_printf (text, _ ("%s packed."), size);
+  if (self->report->shrunk != NULL)
+    g_string_append_printf (text, " %s", _ ("The case was shrunk, and still fails."));
+  g_string_append_printf (text, " %s",
+                          _ ("Whoever gets the file can read the kernel and its data. Folders are "
+                             "removed from its messages."));
+  fl_label_update (self->summary, text->str);
+}
+
+static void
+show_report (FlReportWindow *self)
+{
+  gtk_image_set_from_paintable (self->picture, GDK_PAINTABLE (self->texture));
+  gtk_widget_set_visible (GTK_WIDGET (self->picture), self->texture != NULL);
+  show_verdict (self);
+  list_files (self);
+  gtk_text_buffer_set_text (gtk_text_view_get_buffer (self->text_view), self->report->markdown, -1);
+  show_summary (self);
+  gtk_stack_set_visible_child_name (self->pages, "ready");
+  gtk_widget_grab_focus (self->save_button);
+}
+
+static void
+show_failure (FlReportWindow *self, const GError *error)
+{
+  g_autofree char *markup = g_markup_escape_text (error->message, -1);
+
+  adw_status_page_set_description (self->failure_page, markup);
+  gtk_stack_set_visible_child_name (self->pages, "failed");
+}
+
+static void
 on_composed (GObject *source, GAsyncResult *result, gpointer window)
 {
   g_autoptr (FlReportWindow) self = window;
-  g_autofree char *text = NULL;
-  g_autoptr (GPtrArray) names = NULL;
   g_autoptr (GError) error = NULL;
 
   self->report = g_task_propagate_pointer (G_TASK (result), &error);
   if (g_cancellable_is_cancelled (self->cancellable))
     return;
   gtk_spinner_stop (self->spinner);
-  gtk_stack_set_visible_child_name (self->pages, self->report != NULL ? "ready" : "failed");
-  if (self->report == NULL) {
-    text = g_markup_escape_text (error->message, -1);
-    adw_status_page_set_description (self->failure_page, text);
-    return;
-  }
-  names = fl_archive_list (self->report->files);
-  for (guint kind = 0; kind < G_N_ELEMENTS (kinds); kind++)
-    list_kind (self, kind, names);
-  text = fl_format_bytes (g_bytes_get_size (self->report->archive));
-  fl_label_take (self->summary,
-                 g_strdup_printf (
-                     self->report->shrunk != NULL
-                         ? _ ("%s packed. The case was shrunk, and still fails. Folders are taken "
-                              "out of its messages; your kernel and data are as you wrote them.")
-                         : _ ("%s packed. Folders are taken out of its messages; your kernel and "
-                              "data are as you wrote them."),
-                     text));
+  if (self->report != NULL)
+    show_report (self);
+  else
+    show_failure (self, error);
 }
 
 static void
@@ -110,10 +169,13 @@ compose_in_thread (GTask *task, gpointer source, gpointer window, GCancellable *
   GError *error = NULL;
   FlReport *report = fl_report_compose (self->record, self->diagnosis, cancellable, &error);
 
-  if (report != NULL)
-    g_task_return_pointer (task, report, (GDestroyNotify) fl_report_free);
-  else
+  if (report == NULL) {
     g_task_return_error (task, error);
+    return;
+  }
+  if (report->frame != NULL)
+    self->texture = fl_thumbnail_draw (report->frame, PICTURE_SIDE);
+  g_task_return_pointer (task, report, (GDestroyNotify) fl_report_free);
 }
 
 static void
@@ -186,7 +248,7 @@ on_path_chosen (const char *path, gpointer window)
 static void
 on_save (FlReportWindow *self)
 {
-  fl_choose (GTK_WIDGET (self->pages), _ ("Export Bug Report"), GTK_FILE_CHOOSER_ACTION_SAVE,
+  fl_choose (GTK_WIDGET (self->pages), _ ("Save the Bug Report"), GTK_FILE_CHOOSER_ACTION_SAVE,
              "faultline-report.zip", on_path_chosen, self);
 }
 
@@ -215,6 +277,7 @@ fl_report_window_finalize (GObject *object)
   fl_run_record_free (self->record);
   g_clear_pointer (&self->diagnosis, fl_diagnosis_unref);
   g_clear_pointer (&self->report, fl_report_free);
+  g_clear_object (&self->texture);
   g_object_unref (self->cancellable);
 
   G_OBJECT_CLASS (fl_report_window_parent_class)->finalize (object);
@@ -230,12 +293,18 @@ fl_report_window_class_init (FlReportWindowClass *klass)
   widget_class->unrealize = fl_report_window_unrealize;
 
   gtk_widget_class_add_binding_action (widget_class, GDK_KEY_Escape, 0, "window.close", NULL);
+  g_type_ensure (FL_TYPE_VERDICT_VIEW);
   gtk_widget_class_set_template_from_resource (widget_class, FL_UI_RESOURCE ("fl-report-window"));
   gtk_widget_class_bind_template_child (widget_class, FlReportWindow, pages);
   gtk_widget_class_bind_template_child (widget_class, FlReportWindow, spinner);
+  gtk_widget_class_bind_template_child (widget_class, FlReportWindow, busy_text);
   gtk_widget_class_bind_template_child (widget_class, FlReportWindow, failure_page);
+  gtk_widget_class_bind_template_child (widget_class, FlReportWindow, picture);
+  gtk_widget_class_bind_template_child (widget_class, FlReportWindow, verdict);
   gtk_widget_class_bind_template_child (widget_class, FlReportWindow, file_list);
+  gtk_widget_class_bind_template_child (widget_class, FlReportWindow, text_view);
   gtk_widget_class_bind_template_child (widget_class, FlReportWindow, summary);
+  gtk_widget_class_bind_template_child (widget_class, FlReportWindow, save_button);
   gtk_widget_class_bind_template_callback (widget_class, on_copy);
   gtk_widget_class_bind_template_callback (widget_class, on_save);
 }
@@ -254,7 +323,10 @@ fl_report_window_present (GtkWindow *parent, FlRunRecord *record, FlDiagnosis *d
   g_autoptr (GTask) task = fl_widget_task_new (self, self->cancellable, on_composed);
 
   self->record = record;
-  self->diagnosis = diagnosis != NULL ? fl_diagnosis_ref (diagnosis) : NULL;
+  if (diagnosis != NULL) {
+    self->diagnosis = fl_diagnosis_ref (diagnosis);
+    gtk_label_set_label (self->busy_text, _ ("Shrinking the case…"));
+  }
   g_task_set_task_data (task, self, NULL);
   g_task_run_in_thread (task, compose_in_thread);
   gtk_window_present (GTK_WINDOW (self));

@@ -1,4 +1,4 @@
-/* Composes a bug report, shows what is in it, and saves it. */
+/* Composes a bug report, shows its verdict, picture, files and text, and saves it. */
 #pragma once
 
 #include "fl-diagnosis.h"

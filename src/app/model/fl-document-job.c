@@ -2,12 +2,16 @@
 
 #include "fl-beside.h"
 #include "fl-case-programs.h"
+#include "fl-launched-signatures.h"
 #include "fl-open.h"
 #include "fl-realise.h"
 #include "fl-text.h"
 #include "fl-worker-cache.h"
 
 #include <glib/gi18n.h>
+
+/* The names of a report's arguments are not worth a longer wait. */
+#define MAX_PARSING_SECONDS 10
 
 typedef struct {
   FlDocumentJob *job;
@@ -158,6 +162,21 @@ complete (FlDocumentJob *self, FlDraft *draft, const FlBuilder *builder)
   fl_open_reference (draft, builder, &self->reference, &self->error);
 }
 
+/* It is shown as it was recorded, and is not built: only libclang reads its sources. */
+static void
+read_report (FlDocumentJob *self, const FlBuilder *builder)
+{
+  FlClcOptions options = { .timeout_seconds = MAX_PARSING_SECONDS,
+                           .cancellable = builder->wait.cancellable };
+
+  if (!read_drafts (self, builder))
+    return;
+  if (self->report->frame != NULL)
+    options.device = self->report->frame->device;
+  g_clear_pointer (&self->signatures, g_ptr_array_unref);
+  self->signatures = fl_case_read_launched_signatures (self->report->draft->work, &options);
+}
+
 gboolean
 fl_document_job_needs_device (const FlDocumentJob *self)
 {
@@ -177,9 +196,8 @@ fl_document_job_run (FlDocumentJob *self, GCancellable *cancellable)
   self->paths = g_ptr_array_new_with_free_func (g_free);
   if (self->on_disk)
     g_ptr_array_add (self->paths, g_strdup (self->path));
-  /* A report is shown as it was recorded, and is not built. */
   if (!fl_document_job_needs_device (self)) {
-    read_drafts (self, &builder);
+    read_report (self, &builder);
     return;
   }
   if ((self->drafts != NULL || read_drafts (self, &builder)) && replace_sources (self))

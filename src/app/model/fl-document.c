@@ -173,7 +173,9 @@ job_new (FlDocument *self)
                           .added_kernel = g_strdup (self->pending.added_kernel),
                           .kind = state->kind,
                           .current = state->current };
-  job->signatures = state->signatures != NULL ? g_ptr_array_ref (state->signatures) : NULL;
+  /* A report's signatures come from no build, so a build must not be compared with them. */
+  if (state->signatures != NULL && state->report == NULL)
+    job->signatures = g_ptr_array_ref (state->signatures);
   if (state->drafts == NULL || state->file_text != NULL || self->pending.reread_file)
     return job;
   job->drafts = fl_drafts_new ();

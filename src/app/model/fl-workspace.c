@@ -122,11 +122,7 @@ show_run (FlWorkspace *self, const FlWorkload *workload)
   g_autofree char *failure = NULL;
   FlRunNote note = { 0 };
 
-  if (opened != NULL) {
-    note = (FlRunNote){ .title = _ ("Recorded Verdict"),
-                        .text = opened->headline,
-                        .is_outcome = TRUE };
-  } else if (error != NULL) {
+  if (error != NULL) {
     failure = fl_totals_describe (totals, error);
     note = (FlRunNote){ .title = _ ("What Happened"), .text = failure, .is_outcome = TRUE };
   } else if (fl_run_state_shows_result (self->run) && workload->is_stress_test) {

@@ -120,9 +120,7 @@ fl_verdict_panel_show_wait (FlVerdictPanel *self, const char *text)
 {
   fl_verdict_view_show_card (self->view, &(FlVerdictCard){ .title = _ ("Verdict"), .text = text });
   gtk_widget_set_visible (self->buttons, FALSE);
-  fl_verdict_view_show_findings (self->view, 0, NULL, NULL);
-  fl_verdict_view_clear_experiments (self->view);
-  fl_verdict_view_show_sentences (self->view, NULL, NULL);
+  fl_verdict_view_clear_evidence (self->view);
 }
 
 static void

@@ -8,6 +8,7 @@
 #include "fl-findings.h"
 #include "fl-memtest-panel.h"
 #include "fl-properties.h"
+#include "fl-sender-panel.h"
 #include "fl-sensor-panel.h"
 #include "fl-text.h"
 #include "fl-widgets.h"
@@ -294,6 +295,7 @@ fl_inspector_set_workspace (FlInspector *self, FlWorkspace *workspace)
   fl_widget_show_while_text (self->note_box, page, "note");
   g_object_bind_property (workspace, "shows-result", self->column, "visible",
                           G_BINDING_SYNC_CREATE);
+  gtk_box_insert_child_after (self->result_box, fl_sender_panel_new (workspace), self->note_box);
   gtk_box_insert_child_after (self->result_box, fl_findings_panel_new (workspace), self->note_box);
   gtk_box_append (self->result_box, fl_sensor_panel_new (fl_workspace_get_run (workspace)));
   fl_connect (fl_workspace_get_run (workspace), "ended", on_run_ended, self);

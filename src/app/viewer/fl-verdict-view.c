@@ -58,8 +58,8 @@ static GtkWidget *
 make_overflow (guint count)
 {
   guint more = count - FL_MOST_LISTED;
-  g_autofree char *text =
-      g_strdup_printf (ngettext ("%u more is not shown.", "%u more are not shown.", more), more);
+  g_autofree char *text = g_strdup_printf (
+      ngettext ("%u more entry is not shown.", "%u more entries are not shown.", more), more);
 
   return fl_sentence_new (text);
 }
@@ -104,26 +104,42 @@ make_diff (GdkTexture *diff)
                     GTK_OVERFLOW_HIDDEN, "halign", GTK_ALIGN_START, NULL);
 
   gtk_widget_add_css_class (image, "diff");
-  fl_widget_set_accessible_label (image, _ ("Its diff"));
+  fl_widget_set_accessible_label (image, _ ("The Experiment’s Diff"));
   return image;
+}
+
+/* The list owns the result. */
+static FlEvidenceRow *
+add_experiment_row (FlVerdictView *self, FlAnswer answer, const char *title, const char *detail)
+{
+  static const FlLook looks[] = { [FL_ANSWER_YES] = FL_LOOK_CLEAN,
+                                  [FL_ANSWER_NO] = FL_LOOK_WRONG,
+                                  [FL_ANSWER_UNKNOWN] = FL_LOOK_UNCHECKED };
+  FlEvidenceRow *row = fl_evidence_row_new (looks[answer], title, detail);
+
+  fl_evidence_row_add (row, fl_sentence_new (detail));
+  gtk_list_box_append (self->experiments, GTK_WIDGET (row));
+  show_section (self->experiments, TRUE);
+  return row;
 }
 
 void
 fl_verdict_view_add_experiment (FlVerdictView *self, const FlExperimentResult *result,
                                 GdkTexture *diff)
 {
-  static const FlLook looks[] = { [FL_ANSWER_YES] = FL_LOOK_CLEAN,
-                                  [FL_ANSWER_NO] = FL_LOOK_WRONG,
-                                  [FL_ANSWER_UNKNOWN] = FL_LOOK_UNCHECKED };
-  g_autofree char *words = fl_experiment_result_describe (result);
+  g_autofree char *detail = fl_experiment_result_describe (result);
   FlEvidenceRow *row =
-      fl_evidence_row_new (looks[result->answer], _ (result->experiment->title), words);
+      add_experiment_row (self, result->answer, _ (result->experiment->title), detail);
 
-  fl_evidence_row_add (row, fl_sentence_new (words));
   if (diff != NULL)
     fl_evidence_row_add (row, make_diff (diff));
-  gtk_list_box_append (self->experiments, GTK_WIDGET (row));
-  show_section (self->experiments, TRUE);
+}
+
+void
+fl_verdict_view_add_recorded_experiment (FlVerdictView *self,
+                                         const FlRecordedExperiment *experiment)
+{
+  add_experiment_row (self, experiment->answer, experiment->title, experiment->detail);
 }
 
 void
@@ -131,6 +147,14 @@ fl_verdict_view_clear_experiments (FlVerdictView *self)
 {
   fl_list_box_empty (self->experiments);
   show_section (self->experiments, FALSE);
+}
+
+void
+fl_verdict_view_clear_evidence (FlVerdictView *self)
+{
+  fl_verdict_view_show_findings (self, 0, NULL, NULL);
+  fl_verdict_view_clear_experiments (self);
+  fl_verdict_view_show_sentences (self, NULL, NULL);
 }
 
 static void

@@ -3,6 +3,7 @@
  * kept. */
 #pragma once
 
+#include "fl-recorded-verdict.h"
 #include "fl-verdict-look.h"
 
 #include <adwaita.h>
@@ -21,7 +22,7 @@ typedef struct {
 } FlVerdictCard;
 
 void fl_verdict_view_show_card (FlVerdictView *self, const FlVerdictCard *card);
-/* Puts @buttons at the foot of the card. Call it once. */
+/* Puts @buttons, or any other widget, at the foot of the card. Call it once. */
 void fl_verdict_view_set_buttons (FlVerdictView *self, GtkWidget *buttons);
 
 /* Returns a floating row. */
@@ -35,4 +36,9 @@ void fl_verdict_view_show_sentences (FlVerdictView *self, GPtrArray *advice, GPt
 /* @diff may be NULL. */
 void fl_verdict_view_add_experiment (FlVerdictView *self, const FlExperimentResult *result,
                                      GdkTexture *diff);
+void fl_verdict_view_add_recorded_experiment (FlVerdictView *self,
+                                              const FlRecordedExperiment *experiment);
 void fl_verdict_view_clear_experiments (FlVerdictView *self);
+
+/* Empties all but the card. */
+void fl_verdict_view_clear_evidence (FlVerdictView *self);
