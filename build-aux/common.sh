@@ -8,7 +8,7 @@ build=${FAULTLINE_BUILD:-$root/build}
 cli_packages=(
   gcc libc6-dev meson ninja-build pkg-config gettext
   libglib2.0-dev libjson-glib-dev libpango1.0-dev libarchive-dev libpng-dev
-  libjpeg-dev libgdk-pixbuf-2.0-dev libuchardet-dev zlib1g-dev libclang-dev
+  libjpeg-dev libgdk-pixbuf-2.0-dev libuchardet-dev libclang-dev
   libzstd-dev libxxhash-dev libiberty-dev
   ocl-icd-opencl-dev pocl-opencl-icd oclgrind pci.ids shared-mime-info
 )

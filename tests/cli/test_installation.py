@@ -7,6 +7,7 @@ import pytest
 from product import BUILD, CASES, CLI, HOST_PROGRAM, ROOT, WINDOW, cli, environment, make_locale
 
 APP = "org.faultline.Faultline"
+COMMANDS = "devices scenarios run diagnose explain show capture checkup bench".split()
 
 
 def output(*command, env=None, **options):
@@ -24,10 +25,6 @@ def prefix(tmp_path_factory):
     return next(stage.glob("**/bin")).parent
 
 
-def commands():
-    return re.findall(r"^  ([a-z]+) ", output(CLI, "--help"), re.MULTILINE)
-
-
 def test_it_works_from_any_prefix(prefix, tmp_path):
     program = prefix / "bin" / "faultline-cli"
     assert "Identisch" in output(program, "run", "heat", "--frames=1", "--device=pocl",
@@ -35,6 +32,11 @@ def test_it_works_from_any_prefix(prefix, tmp_path):
     subprocess.run([program, "capture", "--output=.", HOST_PROGRAM, "buffers"], cwd=tmp_path,
                    capture_output=True, check=False)
     assert (tmp_path / "a.bmp").exists() and (tmp_path / "add-1.case").exists()
+
+
+def test_the_manual_is_installed_with_its_examples(prefix):
+    for name in "README.md", "docs/images/window.png", "data/examples/missing-barrier.case":
+        assert (prefix / "share/doc/faultline" / name).read_bytes() == (ROOT / name).read_bytes()
 
 
 def test_the_parser_is_found_and_needs_no_headers(prefix, tmp_path):
@@ -66,11 +68,13 @@ def test_the_desktop_files_are_valid(prefix):
 
 
 def test_the_manuals_are_valid_and_name_every_option(prefix):
+    assert re.findall(r"^  ([a-z]+) ", output(CLI, "--help"), re.MULTILINE) == COMMANDS
     helps = {"faultline": output(WINDOW, "--help"), "faultline-worker": "--remote",
-             "faultline-cli": "".join(output(CLI, command, "--help") for command in commands())}
+             "faultline-cli": "".join(output(CLI, command, "--help") for command in COMMANDS)}
     for name, text in helps.items():
         page = prefix / "share" / "man" / "man1" / f"{name}.1"
         assert output("groff", "-t", "-man", "-ww", "-z", page) == ""
+        assert "--remote" in text
         assert set(re.findall(r"--[a-z-]+", text)) <= \
             set(re.findall(r"--[a-z-]+", page.read_text().replace("\\-", "-")))
 
@@ -103,7 +107,7 @@ def test_json_and_files_ignore_the_locale(tmp_path):
                  "--set", "tolerance=0.5 ulp, 1.5e-9 absolute")
     plain, russian = (re.sub(r'"seconds" : .*', "", cli(*arguments, "--json", env=env).stdout)
                       for env in ({}, make_locale("ru_RU")))
-    assert plain == russian and "wrong_cells" in plain
+    assert plain == russian and '"status" : "mismatch"' in plain
 
     assert "Сохранено" in cli(*arguments, "--report", tmp_path / "r.zip",
                               env=make_locale("ru_RU")).stdout

@@ -7,16 +7,26 @@ from product import ROOT, cli
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 PATTERNS = re.findall(r"png\) \| `(.*?)`", (ROOT / "docs" / "heatmap.md").read_text())
-# These take long, and have tests of their own.
-LEFT_OUT = ("bench", "checkup", "capture")
-OF_PROGRAMS = ("darktable-cli", "export.trace")
-FAULTY = ("--plant", "missing-barrier", "-Dstripes", "report.zip")
+# These take long or need darktable, and their like is tested elsewhere.
+LEFT_OUT = ("bench", "checkup", "--seconds 600", "darktable-cli", "export.trace")
+FAULTY = ("--plant", "missing-barrier", "-Dstripes", "report.zip", "ffmpeg")
 
 
 def commands(page):
-    lines = re.findall(r"^faultline-cli (.*)", page.read_text(), re.MULTILINE)
-    return [line for line in lines
-            if not line.startswith(LEFT_OUT) and not any(word in line for word in OF_PROGRAMS)]
+    """Those of its code blocks, and those that fill a table's cell."""
+    text = page.read_text().replace("\\\n", "")
+    lines = re.findall(r"(?:^ *|\| `)faultline-cli ([^`\n]*)", text, re.MULTILINE)
+    return [line for line in lines if not any(word in line for word in LEFT_OUT)]
+
+
+def quoted_verdicts(page):
+    """The lines of output that it quotes, in which "…" stands for anything."""
+    return "".join(re.findall(r"```\n(Verdict: .*?)```", page.read_text(), re.DOTALL)).splitlines()
+
+
+def test_the_pages_are_understood():
+    assert len(PATTERNS) == 9
+    assert len(commands(PAGES[0])) == 3 and len(quoted_verdicts(PAGES[0])) == 2
 
 
 @pytest.mark.parametrize("page", filter(commands, PAGES), ids=lambda page: page.stem)
@@ -24,9 +34,13 @@ def test_commands(page, tmp_path, monkeypatch):
     for folder in "data", "docs":
         (tmp_path / folder).symlink_to(ROOT / folder)
     monkeypatch.chdir(tmp_path)
+    printed = ""
     for line in commands(page):
         process = cli(*shlex.split(line))
         assert process.returncode == any(word in line for word in FAULTY), line + process.stdout
+        printed += process.stdout
+    for line in quoted_verdicts(page):
+        assert re.search(".*".join(map(re.escape, line.split("…"))), printed), line + printed
 
 
 def test_the_example_case(tmp_path):
