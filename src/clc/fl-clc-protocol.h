@@ -9,11 +9,11 @@
 
 #define FL_CLC_PROGRAM "faultline-clc"
 
-/* Faultline's version; the request's name; clang's arguments; a header to read first; the source.
- */
+/* Faultline's version; the request's name; clang's arguments; a header to read first; the text. */
 #define FL_CLC_REQUEST_TYPE "(ssaayayay)"
 
-/* The first error in the source, or ""; and the answer, which is given in spite of errors. */
+/* The first error in the source, as "LINE: MESSAGE", or else ""; and the answer, which is given in
+ * spite of errors. */
 #define FL_CLC_REPLY_TYPE "(sv)"
 
 /* An FlType: element, channels, padded. */
@@ -28,8 +28,8 @@
 /* Name, type, offset in bytes, and FlClcParameter's first_numbers. */
 #define FL_CLC_FIELDS_TYPE "a(s" FL_CLC_NUMBERS "us)"
 
-/* Each name that #if and its kin test, once, and whether the source has a #define of it. Branches
- * that are skipped count too. */
+/* Each name that #if, #ifdef and the like test, once, and whether the source has a #define of it.
+ * Branches that are skipped count too. */
 #define FL_CLC_CONDITIONS "conditions"
 #define FL_CLC_CONDITIONS_TYPE "a(sb)"
 
@@ -98,14 +98,25 @@ typedef enum {
   FL_NAME_USES_FUNCTION,
 } FlNameRole;
 
-/* Why the source cannot be read, or ""; the source with its own macros expanded; the tokens of that
- * text; strings, of which the first is empty; FlTypeRecord; FlNodeRecord, each before its children;
- * and for each warning about an unset variable its offset, and whether it holds on every path. */
+/* An FlObstacle, and its detail; the source with its own macros expanded; the tokens of that text;
+ * strings, of which the first is empty; FlTypeRecord; FlNodeRecord, each before its children; and
+ * for each warning about an unset variable its offset, and whether it holds on every path. */
 #define FL_CLC_TREE "tree"
 #define FL_CLC_TYPE_RECORD "(uuuuuuuu)"
 #define FL_CLC_NODE_RECORD "(xuuuuuuuuuu)"
 #define FL_CLC_TREE_TYPE                                                                           \
-  "(say" FL_CLC_TOKENS_TYPE "asa" FL_CLC_TYPE_RECORD "a" FL_CLC_NODE_RECORD "a(ub))"
+  "((us)ay" FL_CLC_TOKENS_TYPE "asa" FL_CLC_TYPE_RECORD "a" FL_CLC_NODE_RECORD "a(ub))"
+
+/* Why a source has no tree. The parser words nothing, since it does not know the user's language.
+ */
+typedef enum {
+  FL_OBSTACLE_NONE,
+  FL_OBSTACLE_ERROR, /* The detail is the first error, as in FL_CLC_REPLY_TYPE. */
+  FL_OBSTACLE_INCLUDE,
+  FL_OBSTACLE_MACRO,
+  FL_OBSTACLE_OVERLAP,  /* The detail is the line of an expression whose parts overlap. */
+  FL_OBSTACLE_NO_PARSE, /* libclang gave up. */
+} FlObstacle;
 
 typedef enum {
   FL_CLASS_OTHER,

@@ -54,7 +54,7 @@ fl_clc_target_list_arguments (const FlDeviceInfo *device, const FlProgram *progr
   return g_strv_builder_end (arguments);
 }
 
-/* The names that #if and its kin test. Those that the source defines are left out unless
+/* The names that #if, #ifdef and the like test. Those that the source defines are left out unless
  * @with_defined. This cannot go through fl_clc_ask(), which needs the result. */
 static GPtrArray *
 list_tested_names (const FlSource *source, gboolean with_defined)

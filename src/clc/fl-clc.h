@@ -29,3 +29,6 @@ typedef struct {
  * remembered, so asking again starts no process. */
 GVariant *fl_clc_ask (const FlClcRequest *request, const FlClcOptions *options, char **source_error,
                       GError **error);
+
+/* Sets @error to say that @source has that @source_error, and returns FALSE. */
+gboolean fl_clc_fail_to_parse (GError **error, const FlSource *source, const char *source_error);

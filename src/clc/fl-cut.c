@@ -115,7 +115,7 @@ choose_pieces (const FlProgram *program, const char *const *kernels, const GPtrA
   }
 }
 
-/* To be rid of a few directives is no reason to change someone's source. */
+/* A source that would lose only directives is left as its author wrote it. */
 static gboolean
 loses_code (const FlOutline *outline)
 {

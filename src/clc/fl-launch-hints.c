@@ -149,7 +149,7 @@ is_tile (const FlNode *node)
 static guint
 find_tile_side (const FlTokens *tokens, const FlNode *tile)
 {
-  guint length = tile->type->size_bytes / MAX (tile->type->target->size_bytes, 1);
+  guint length = fl_node_type_get_length (tile->type);
   guint open = fl_tokens_find (tokens, tile->declared_at) + 1;
   guint close = fl_tokens_find_closing (tokens, open);
   guint64 greatest = 0;

@@ -57,13 +57,6 @@ add_holder (Search *self, const FlNode *declaration)
     g_ptr_array_add (self->holders, (gpointer) declaration);
 }
 
-static gboolean
-is_increment (const FlNode *node)
-{
-  return node->kind == FL_NODE_POSTFIX || fl_node_is (node, FL_NODE_PREFIX, "++") ||
-         fl_node_is (node, FL_NODE_PREFIX, "--");
-}
-
 /* @object is an expression for something that lies in the buffer. */
 static void
 follow_object (Search *self, const FlNode *object)
@@ -89,12 +82,12 @@ follow_object (Search *self, const FlNode *object)
     note_store (self, object->type);
   } else {
     note_read (self);
-    if (is_increment (user) || (user->kind == FL_NODE_ASSIGNMENT && is_first))
+    if (fl_node_is_increment (user) || (user->kind == FL_NODE_ASSIGNMENT && is_first))
       note_store (self, object->type);
   }
 }
 
-/* Of vload4, vstorea_half3_rte and their kin. Through a cast, it tells nothing of the cells. */
+/* Of vload4, vstorea_half3_rte and the like. Through a cast, it tells nothing of the cells. */
 static void
 note_vector_width (Search *self, const char *function, const FlNodeType *target)
 {
@@ -216,7 +209,7 @@ follow_pointer (Search *self, const FlNode *pointer)
   default:
     /* A statement after a label has no type, unlike a list of initialisers. */
     if (user->type->class != FL_CLASS_OTHER ||
-        (pointer->kind != FL_NODE_ASSIGNMENT && !is_increment (pointer)))
+        (pointer->kind != FL_NODE_ASSIGNMENT && !fl_node_is_increment (pointer)))
       lose_track (self);
   }
 }

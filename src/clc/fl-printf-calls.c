@@ -224,8 +224,7 @@ ask_parser (const FlProgram *program, const FlClcOptions *options, GError **erro
   source.text = text;
   answer = fl_clc_ask (&request, options, &source_error, error);
   if (source_error != NULL) {
-    /* Translators: a line number, a colon and the compiler's message follow. */
-    fl_fail (error, FL_ERROR_UNSUPPORTED, _ ("libclang cannot parse line %s."), source_error);
+    fl_clc_fail_to_parse (error, &source, source_error);
     return NULL;
   }
   return g_steal_pointer (&answer);

@@ -3,7 +3,7 @@
 
 #include "fl-type.h"
 
-/* An argument: a string, numbers, or with neither an address. It owns nothing. */
+/* An argument: a string or numbers. With neither, it is an address. It owns nothing. */
 typedef struct {
   const char *string;
   const void *numbers;

@@ -59,7 +59,8 @@ static gboolean
 fail_for_values (GError **error)
 {
   return fl_fail (error, FL_ERROR_UNSUPPORTED,
-                  _ ("It prints more than %d different values, or has too many buffers already."),
+                  _ ("The kernel prints more than %d different values, or has too many buffers "
+                     "already."),
                   MOST_ADDED_BUFFERS);
 }
 

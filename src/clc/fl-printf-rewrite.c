@@ -122,7 +122,7 @@ rewrite_program (Rewrite *self, guint index, GError **error)
     return TRUE;
   }
   if (program->sources->len > 1)
-    return fl_fail (error, FL_ERROR_UNSUPPORTED, _ ("Its program is linked from several sources."));
+    return fl_fail (error, FL_ERROR_UNSUPPORTED, _ ("The program is linked from several sources."));
 
   calls = fl_printf_calls_find (program, (const char *const *) kernels, self->options, error);
   if (calls == NULL || !check_launches (self->work, index, calls, error))
@@ -138,7 +138,7 @@ rewrite_programs (Rewrite *self, GError **error)
     if (!rewrite_program (self, i, error))
       return FALSE;
   return self->is_declined || self->has_value ||
-         fl_fail (error, FL_ERROR_INPUT, _ ("It prints no values."));
+         fl_fail (error, FL_ERROR_INPUT, _ ("The kernel prints no values."));
 }
 
 FlCase *

@@ -1,6 +1,7 @@
 #include "fl-tree.h"
 
 #include "fl-code.h"
+
 #include <glib/gi18n.h>
 
 /* Trees are walked by recursion. */
@@ -195,7 +196,7 @@ read_answer (FlTree *tree)
   Reader reader = { .tree = tree, .declarations = declarations };
   gsize n_tokens;
 
-  g_variant_get (tree->answer, "(&s^&ay@*@*@*@*@*)", NULL, &tree->tokens.text, &tokens, &strings,
+  g_variant_get (tree->answer, "(@*^&ay@*@*@*@*@*)", NULL, &tree->tokens.text, &tokens, &strings,
                  &types, &nodes, &warnings);
   tree->tokens.items = g_variant_get_fixed_array (tokens, &n_tokens, sizeof (FlToken));
   tree->tokens.count = n_tokens;
@@ -208,6 +209,36 @@ read_answer (FlTree *tree)
   return TRUE;
 }
 
+static void
+fail_for_obstacle (GError **error, const FlSource *source, FlObstacle obstacle, const char *detail)
+{
+  g_autofree char *name = fl_code_name_file (source->name);
+
+  switch (obstacle) {
+  case FL_OBSTACLE_ERROR:
+    fl_clc_fail_to_parse (error, source, detail);
+    break;
+  case FL_OBSTACLE_INCLUDE:
+    fl_fail (error, FL_ERROR_UNSUPPORTED,
+             _ ("libclang cannot parse %s, since it includes a file that is not part of the case."),
+             name);
+    break;
+  case FL_OBSTACLE_MACRO:
+    fl_fail (error, FL_ERROR_UNSUPPORTED,
+             _ ("libclang cannot parse %s, since one of its macros cannot be expanded on its own."),
+             name);
+    break;
+  case FL_OBSTACLE_OVERLAP:
+    /* Translators: a file's name, and a line's number. */
+    fl_fail (error, FL_ERROR_UNSUPPORTED,
+             _ ("libclang cannot tell apart the parts of an expression in %s at line %s."), name,
+             detail);
+    break;
+  default:
+    fl_fail (error, FL_ERROR_UNSUPPORTED, _ ("libclang cannot parse %s."), name);
+  }
+}
+
 FlTree *
 fl_tree_read (const FlProgram *program, const FlSource *source, const FlClcOptions *options,
               GError **error)
@@ -217,7 +248,8 @@ fl_tree_read (const FlProgram *program, const FlSource *source, const FlClcOptio
   };
   g_autoptr (FlTree) self = g_new0 (FlTree, 1);
   g_autofree char *source_error = NULL;
-  const char *obstacle;
+  const char *detail;
+  guint obstacle;
 
   self->roots = g_ptr_array_new ();
   self->unset_uses = g_array_new (FALSE, FALSE, sizeof (FlUnsetUse));
@@ -225,12 +257,9 @@ fl_tree_read (const FlProgram *program, const FlSource *source, const FlClcOptio
   if (self->answer == NULL)
     return NULL;
 
-  g_variant_get_child (self->answer, 0, "&s", &obstacle);
-  if (*obstacle != '\0') {
-    g_autofree char *name = fl_code_name_file (source->name);
-
-    /* Translators: the second is a line's number and a message of the compiler's, in English. */
-    fl_fail (error, FL_ERROR_UNSUPPORTED, _ ("libclang cannot parse %s: “%s”."), name, obstacle);
+  g_variant_get_child (self->answer, 0, "(u&s)", &obstacle, &detail);
+  if (obstacle != FL_OBSTACLE_NONE) {
+    fail_for_obstacle (error, source, obstacle, detail);
     return NULL;
   }
   if (!read_answer (self)) {
@@ -262,6 +291,27 @@ fl_node_find_user (const FlNode *self, const FlNode **child)
   if (child != NULL)
     *child = self;
   return self->parent;
+}
+
+gboolean
+fl_node_is_increment (const FlNode *self)
+{
+  return self->kind == FL_NODE_POSTFIX || fl_node_is (self, FL_NODE_PREFIX, "++") ||
+         fl_node_is (self, FL_NODE_PREFIX, "--");
+}
+
+gboolean
+fl_node_assigns (const FlNode *self)
+{
+  return self->kind == FL_NODE_ASSIGNMENT || fl_node_is_increment (self);
+}
+
+const FlNode *
+fl_loop_get_body (const FlNode *loop)
+{
+  if (loop->n_children == 0)
+    return NULL;
+  return loop->children[g_str_equal (loop->name, "do") ? 0 : loop->n_children - 1];
 }
 
 const FlNode *

@@ -71,6 +71,15 @@ const FlNode *fl_node_strip (const FlNode *self);
  * child through which that holds @self. */
 const FlNode *fl_node_find_user (const FlNode *self, const FlNode **child);
 
+/* For ++ and --, before or after the operand. */
+gboolean fl_node_is_increment (const FlNode *self);
+
+/* For those, and an assignment of any kind. */
+gboolean fl_node_assigns (const FlNode *self);
+
+/* The statement that a loop repeats; or NULL. */
+const FlNode *fl_loop_get_body (const FlNode *loop);
+
 /* The block of a function, or NULL for a prototype. */
 const FlNode *fl_node_get_body (const FlNode *function);
 
@@ -102,6 +111,20 @@ static inline gboolean
 fl_node_type_is_whole (const FlNodeType *self)
 {
   return self->class == FL_CLASS_NUMBER && !fl_element_is_float (self->element);
+}
+
+/* Whether it is a pointer or an array. */
+static inline gboolean
+fl_node_type_is_address (const FlNodeType *self)
+{
+  return self->class == FL_CLASS_POINTER || self->class == FL_CLASS_ARRAY;
+}
+
+/* The number of an array's elements. */
+static inline guint
+fl_node_type_get_length (const FlNodeType *self)
+{
+  return self->size_bytes / MAX (self->target->size_bytes, 1);
 }
 
 /* Visits @root and then all below it, in the order of the text. */

@@ -35,6 +35,8 @@ clc_parser_sources = files(
   'parser/fl-ast-preprocess.c',
   'parser/fl-ast-printf.c',
   'parser/fl-ast-tokens.c',
+  'parser/fl-ast-tree-cursors.c',
+  'parser/fl-ast-tree-nodes.c',
   'parser/fl-ast-tree-types.c',
   'parser/fl-ast-tree.c',
   'parser/fl-ast-types.c',

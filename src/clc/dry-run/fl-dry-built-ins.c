@@ -11,19 +11,19 @@ typedef struct {
 } Call;
 
 static FlDryValue
-give_unknown (const Call *self)
+unknown_result (const Call *self)
 {
   return fl_dry_value_unknown (self->node->type, self->origins);
 }
 
 static FlDryValue
-give_number (guint64 number, FlOrigins origins)
+exact_result (guint64 number, FlOrigins origins)
 {
   return fl_dry_value_new (fl_range_exactly ((double) number), origins);
 }
 
 static FlDryValue
-tell_launch (const Call *self)
+query_launch (const Call *self)
 {
   const FlLaunch *launch = self->state->request->launch;
   const char *what = self->node->name + strlen ("get_");
@@ -37,37 +37,37 @@ tell_launch (const Call *self)
   if (!fl_range_is_exact (asked))
     return fl_dry_value_unknown (self->node->type, both_sizes | FL_ORIGIN_ITEM);
   if (g_str_equal (what, "global_id"))
-    return give_number (id + launch->global_offset[axis], FL_ORIGIN_ITEM | FL_ORIGIN_GLOBAL_SIZE);
+    return exact_result (id + launch->global_offset[axis], FL_ORIGIN_ITEM | FL_ORIGIN_GLOBAL_SIZE);
   if (g_str_equal (what, "local_id"))
-    return give_number (id % local, FL_ORIGIN_ITEM | FL_ORIGIN_LOCAL_SIZE);
+    return exact_result (id % local, FL_ORIGIN_ITEM | FL_ORIGIN_LOCAL_SIZE);
   if (g_str_equal (what, "group_id"))
-    return give_number (id / local, FL_ORIGIN_GROUP | both_sizes);
+    return exact_result (id / local, FL_ORIGIN_GROUP | both_sizes);
   if (g_str_equal (what, "global_size"))
-    return give_number (global, FL_ORIGIN_GLOBAL_SIZE);
+    return exact_result (global, FL_ORIGIN_GLOBAL_SIZE);
   if (g_str_equal (what, "global_offset"))
-    return give_number (launch->global_offset[axis], 0);
+    return exact_result (launch->global_offset[axis], 0);
   if (g_str_equal (what, "num_groups"))
-    return give_number (global / local, both_sizes);
+    return exact_result (global / local, both_sizes);
   if (g_str_has_suffix (what, "local_size"))
-    return give_number (local, FL_ORIGIN_LOCAL_SIZE);
-  return give_unknown (self);
+    return exact_result (local, FL_ORIGIN_LOCAL_SIZE);
+  return unknown_result (self);
 }
 
 static FlDryValue
-tell_image_size (const Call *self)
+query_image_size (const Call *self)
 {
   const FlDryMemory *memory = self->arguments[0].memory;
   const char *what = self->node->name + strlen ("get_image_");
-  FlDryValue size = give_unknown (self);
+  FlDryValue size = unknown_result (self);
   guint64 region[3];
 
   if (memory == NULL || memory->buffer == NULL)
     return size;
   fl_buffer_get_image_region (memory->buffer, region);
   if (g_str_equal (what, "width"))
-    return give_number (region[0], FL_ORIGIN_GLOBAL_SIZE);
+    return exact_result (region[0], FL_ORIGIN_GLOBAL_SIZE);
   if (g_str_equal (what, "height"))
-    return give_number (region[1], FL_ORIGIN_GLOBAL_SIZE);
+    return exact_result (region[1], FL_ORIGIN_GLOBAL_SIZE);
   for (guint i = 0; i < 3 && g_str_equal (what, "dim"); i++)
     size.lanes[i] = fl_range_exactly ((double) region[i]);
   return size;
@@ -75,7 +75,7 @@ tell_image_size (const Call *self)
 
 /* @stored is NULL for a read. */
 static void
-touch_pixel (const Call *self, const FlDryValue *coordinates, const FlDryValue *stored)
+access_pixel (const Call *self, const FlDryValue *coordinates, const FlDryValue *stored)
 {
   FlDryValue pixel = self->arguments[0];
   FlDryValue row = fl_dry_value_new (coordinates->lanes[1], 0);
@@ -93,14 +93,14 @@ touch_pixel (const Call *self, const FlDryValue *coordinates, const FlDryValue *
       if (fl_range_is_finite (coordinates->lanes[axis]))
         seen->pixels_end[axis] = MAX (seen->pixels_end[axis], coordinates->lanes[axis].high + 1);
   }
-  fl_dry_state_touch (self->state, self->node, &pixel, 1, stored);
+  fl_dry_state_access (self->state, self->node, &pixel, 1, stored);
 }
 
 static FlDryValue
 write_image (const Call *self)
 {
-  touch_pixel (self, &self->arguments[1], &self->arguments[2]);
-  return give_unknown (self);
+  access_pixel (self, &self->arguments[1], &self->arguments[2]);
+  return unknown_result (self);
 }
 
 /* A sampler usually brings any coordinates inside the image. */
@@ -110,7 +110,7 @@ read_image (const Call *self)
   const FlDryMemory *memory = self->arguments[0].memory;
 
   if (self->node->n_children == 2)
-    touch_pixel (self, &self->arguments[1], NULL);
+    access_pixel (self, &self->arguments[1], NULL);
   return fl_dry_value_unknown (self->node->type,
                                self->origins | (memory != NULL ? memory->origin : 0));
 }
@@ -121,9 +121,10 @@ get_element_size (const Call *self, guint argument)
   return self->node->children[argument]->type->target->size_bytes;
 }
 
-/* Of vloadN, vstoreN and their kin for halves, whose last arguments are an offset and a pointer. */
+/* Of vloadN, vstoreN and their forms for halves, whose last arguments are an offset and a pointer.
+ */
 static FlDryValue
-move_vector (const Call *self)
+access_vector (const Call *self)
 {
   const char *name = self->node->name;
   guint last = self->node->n_children - 1;
@@ -133,20 +134,20 @@ move_vector (const Call *self)
   FlDryValue pointer = fl_dry_value_advance (self->arguments[last], &self->arguments[last - 1],
                                              (double) stride * size_bytes);
 
-  fl_dry_state_touch (self->state, self->node, &pointer, (double) lanes * size_bytes,
-                      last == 2 ? &self->arguments[0] : NULL);
+  fl_dry_state_access (self->state, self->node, &pointer, (double) lanes * size_bytes,
+                       last == 2 ? &self->arguments[0] : NULL);
   return fl_dry_state_peek (self->state, &pointer, self->node->type);
 }
 
 static FlDryValue
-do_atomically (const Call *self)
+update_atomically (const Call *self)
 {
   FlDryValue result = fl_dry_value_unknown (self->node->type, self->origins | FL_ORIGIN_ITEM);
 
-  fl_dry_state_touch_safely (self->state, self->node, &self->arguments[0],
-                             get_element_size (self, 0), NULL);
-  fl_dry_state_touch_safely (self->state, self->node, &self->arguments[0],
-                             get_element_size (self, 0), &result);
+  fl_dry_state_access_without_conflict (self->state, self->node, &self->arguments[0],
+                                        get_element_size (self, 0), NULL);
+  fl_dry_state_access_without_conflict (self->state, self->node, &self->arguments[0],
+                                        get_element_size (self, 0), &result);
   return result;
 }
 
@@ -155,7 +156,7 @@ static FlDryValue
 copy_for_group (const Call *self)
 {
   FlDryValue count = self->arguments[2];
-  FlDryValue stored = give_unknown (self);
+  FlDryValue stored = unknown_result (self);
 
   count.lanes[0] = fl_range_apply ("-", count.lanes[0], fl_range_exactly (1), TRUE);
   for (guint side = 0; side < 2; side++) {
@@ -165,8 +166,8 @@ copy_for_group (const Call *self)
     FlDryValue last =
         fl_dry_value_advance (*pointer, &count, stride * get_element_size (self, side));
 
-    fl_dry_state_touch_safely (self->state, self->node, &last, get_element_size (self, side),
-                               side == 0 ? &stored : NULL);
+    fl_dry_state_access_without_conflict (
+        self->state, self->node, &last, get_element_size (self, side), side == 0 ? &stored : NULL);
   }
   return stored;
 }
@@ -177,7 +178,7 @@ pass_barrier (const Call *self)
   self->state->barriers++;
   self->state->is_unsure |= self->state->n_guesses > 0;
   self->state->run->barrier_conditions |= self->state->conditions;
-  return give_unknown (self);
+  return unknown_result (self);
 }
 
 static FlDryValue
@@ -185,7 +186,7 @@ print (const Call *self)
 {
   self->state->is_busy = TRUE;
   self->state->run->has_effect = TRUE;
-  return give_unknown (self);
+  return unknown_result (self);
 }
 
 static FlDryValue
@@ -261,7 +262,7 @@ calculate (const Call *self)
   FlDryValue result = fl_dry_value_new (FL_RANGE_ANY, self->origins);
 
   if (node->type->class != FL_CLASS_NUMBER || node->n_children == 0)
-    return give_unknown (self);
+    return unknown_result (self);
   for (guint lane = 0; lane < MIN (node->type->lanes, FL_DRY_LANES); lane++) {
     FlRange first = self->arguments[0].lanes[lane];
 
@@ -280,13 +281,13 @@ static const struct {
   guint least_arguments;
   FlDryValue (*func) (const Call *self);
 } built_ins[] = {
-  { "get_image_", 1, tell_image_size },
-  { "get_", 1, tell_launch },
+  { "get_image_", 1, query_image_size },
+  { "get_", 1, query_launch },
   { "read_image", 2, read_image },
   { "write_image", 3, write_image },
-  { "vload", 2, move_vector },
-  { "vstore", 3, move_vector },
-  { "atom", 1, do_atomically },
+  { "vload", 2, access_vector },
+  { "vstore", 3, access_vector },
+  { "atom", 1, update_atomically },
   { "async_work_group_", 4, copy_for_group },
   { "barrier", 1, pass_barrier },
   { "work_group_barrier", 1, pass_barrier },

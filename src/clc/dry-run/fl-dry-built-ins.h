@@ -1,4 +1,4 @@
-/* OpenCL's built-in functions in a dry run: those that tell ids, touch memory or make indexes. */
+/* OpenCL's built-in functions in a dry run: those that give ids, access memory or make indexes. */
 #pragma once
 
 #include "fl-dry-state.h"

@@ -12,14 +12,6 @@ typedef struct {
   const FlNode *swizzle; /* That takes some of its lanes, or NULL. */
 } Place;
 
-gboolean
-fl_node_is_update (const FlNode *node)
-{
-  if (node->kind == FL_NODE_PREFIX)
-    return g_str_equal (node->name, "++") || g_str_equal (node->name, "--");
-  return node->kind == FL_NODE_ASSIGNMENT || node->kind == FL_NODE_POSTFIX;
-}
-
 static FlDryValue
 enter_member (FlDryValue pointer, const FlNode *member)
 {
@@ -104,6 +96,7 @@ find_place (FlDryState *self, const FlNode *node)
 static FlDryValue
 load (FlDryState *self, const Place *place, const FlNode *node)
 {
+  const FlDryMemory *memory = place->pointer.memory;
   FlDryValue value;
 
   if (place->variable != NULL)
@@ -111,12 +104,12 @@ load (FlDryState *self, const Place *place, const FlNode *node)
                                   : *place->variable;
   if (node->type->class == FL_CLASS_ARRAY)
     return place->pointer;
-  fl_dry_state_touch (self, node, &place->pointer, node->type->size_bytes, NULL);
+  fl_dry_state_access (self, node, &place->pointer, node->type->size_bytes, NULL);
   value = fl_dry_state_peek (self, &place->pointer, node->type);
-  return place->swizzle != NULL && place->pointer.memory != NULL &&
-                 place->pointer.memory->layout != NULL
-             ? fl_dry_take_lanes (&value, place->swizzle)
-             : value;
+  /* Only the fields of a struct argument are known lane by lane. */
+  if (place->swizzle != NULL && memory != NULL && memory->layout != NULL)
+    return fl_dry_take_lanes (&value, place->swizzle);
+  return value;
 }
 
 static void
@@ -125,7 +118,7 @@ store (FlDryState *self, const Place *place, const FlNode *node, const FlDryValu
   FlDryValue *variable = place->variable;
 
   if (variable == NULL) {
-    fl_dry_state_touch (self, node, &place->pointer, node->type->size_bytes, value);
+    fl_dry_state_access (self, node, &place->pointer, node->type->size_bytes, value);
   } else if (place->swizzle == NULL) {
     *variable = *value;
   } else {
@@ -137,25 +130,36 @@ store (FlDryState *self, const Place *place, const FlNode *node, const FlDryValu
 }
 
 static FlDryValue
-update (FlDryState *self, const FlNode *node)
+increment (FlDryState *self, const FlNode *node)
 {
   const FlNode *target = node->children[0];
-  FlDryValue after = node->kind == FL_NODE_ASSIGNMENT
-                         ? fl_dry_evaluate (self, node->children[1])
-                         : fl_dry_value_new (fl_range_exactly (node->name[0] == '+' ? 1 : -1), 0);
+  FlDryValue step = fl_dry_value_new (fl_range_exactly (node->name[0] == '+' ? 1 : -1), 0);
   Place place = find_place (self, target);
-  FlDryValue before = after;
+  FlDryValue before = load (self, &place, target);
+  FlDryValue after;
 
-  if (node->name[0] != '=')
-    before = load (self, &place, target);
-  if (node->kind == FL_NODE_ASSIGNMENT && node->name[0] != '=')
-    after = fl_dry_apply (self, node, &before, &after);
-  else if (node->kind != FL_NODE_ASSIGNMENT && fl_node_type_is_address (node->type))
-    after = fl_dry_value_advance (before, &after, node->type->target->size_bytes);
-  else if (node->kind != FL_NODE_ASSIGNMENT)
-    after = fl_dry_value_convert (fl_dry_value_advance (before, &after, 1), node->type, node->type);
+  if (fl_node_type_is_address (node->type))
+    after = fl_dry_value_advance (before, &step, node->type->target->size_bytes);
+  else
+    after = fl_dry_value_convert (fl_dry_value_advance (before, &step, 1), node->type, node->type);
   store (self, &place, target, &after);
   return node->kind == FL_NODE_POSTFIX ? before : after;
+}
+
+static FlDryValue
+assign (FlDryState *self, const FlNode *node)
+{
+  const FlNode *target = node->children[0];
+  FlDryValue value = fl_dry_evaluate (self, node->children[1]);
+  Place place = find_place (self, target);
+
+  if (node->name[0] != '=') {
+    FlDryValue before = load (self, &place, target);
+
+    value = fl_dry_apply (self, node, &before, &value);
+  }
+  store (self, &place, target, &value);
+  return value;
 }
 
 /* Whoever is given the address of a variable may change it. */
@@ -173,17 +177,21 @@ take_address (FlDryState *self, const FlNode *operand)
 static FlDryValue
 apply_prefix (FlDryState *self, const FlNode *node)
 {
+  char symbol = node->name[0];
+  double minuend; /* -x is 0 - x, ~x is -1 - x, and !x is 1 - x once x is 0 or 1. */
   FlDryValue value;
 
-  if (node->name[0] == '&')
+  if (symbol == '&')
     return take_address (self, node->children[0]);
-  value = node->name[0] == '!' ? fl_dry_test (self, node->children[0])
-                               : fl_dry_evaluate (self, node->children[0]);
-  for (guint i = 0; i < FL_DRY_LANES && node->name[0] != '+'; i++) {
-    double from = node->name[0] == '~' ? -1 : node->name[0] == '!';
-
-    value.lanes[i] = fl_range_apply ("-", fl_range_exactly (from), value.lanes[i], FALSE);
+  if (symbol == '!') {
+    value = fl_dry_test (self, node->children[0]);
+    minuend = 1;
+  } else {
+    value = fl_dry_evaluate (self, node->children[0]);
+    minuend = symbol == '~' ? -1 : 0;
   }
+  for (guint i = 0; i < FL_DRY_LANES && symbol != '+'; i++)
+    value.lanes[i] = fl_range_apply ("-", fl_range_exactly (minuend), value.lanes[i], FALSE);
   return fl_dry_value_convert (value, node->type, node->type);
 }
 
@@ -326,10 +334,12 @@ evaluate_node (FlDryState *self, const FlNode *node)
     place = find_place (self, node);
     return load (self, &place, node);
   }
-  if (fl_node_is_update (node))
-    return update (self, node);
+  if (fl_node_is_increment (node))
+    return increment (self, node);
 
   switch (node->kind) {
+  case FL_NODE_ASSIGNMENT:
+    return assign (self, node);
   case FL_NODE_PARENTHESES:
     return fl_dry_evaluate (self, node->children[0]);
   case FL_NODE_CONVERSION:
@@ -382,7 +392,7 @@ static gboolean
 has_effects (const FlNode *expression)
 {
   FL_NODE_FOREACH (node, expression)
-    if (fl_node_is_update (node) ||
+    if (fl_node_assigns (node) ||
         (node->kind == FL_NODE_CALL && !g_str_has_prefix (node->name, "get_")))
       return TRUE;
   return FALSE;

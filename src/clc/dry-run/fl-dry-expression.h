@@ -10,6 +10,3 @@ FlDryValue fl_dry_test (FlDryState *self, const FlNode *condition);
 
 /* Narrows the variables that @condition compares, to the values for which it has that @outcome. */
 void fl_dry_assume (FlDryState *self, const FlNode *condition, gboolean outcome);
-
-/* Whether @node is an assignment, an increment or a decrement. */
-gboolean fl_node_is_update (const FlNode *node);

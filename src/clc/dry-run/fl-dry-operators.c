@@ -1,11 +1,5 @@
 #include "fl-dry-operators.h"
 
-gboolean
-fl_node_type_is_address (const FlNodeType *type)
-{
-  return type->class == FL_CLASS_POINTER || type->class == FL_CLASS_ARRAY;
-}
-
 FlDryValue
 fl_dry_read_constant (const FlDryState *self, const FlNode *node)
 {

@@ -3,9 +3,6 @@
 
 #include "fl-dry-state.h"
 
-/* Whether it is a pointer or an array. */
-gboolean fl_node_type_is_address (const FlNodeType *type);
-
 /* The tree has the values of whole numbers only, so others are read from the text. */
 FlDryValue fl_dry_read_constant (const FlDryState *self, const FlNode *node);
 

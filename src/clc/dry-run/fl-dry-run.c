@@ -49,7 +49,7 @@ read_value (FlDryState *state, guint index, const FlNodeType *type)
 }
 
 static FlDryValue
-give_argument (FlDryState *state, guint index, const FlNode *parameter)
+bind_argument (FlDryState *state, guint index, const FlNode *parameter)
 {
   const FlDryRequest *request = state->request;
   const FlArgument *argument = fl_launch_argument (request->launch, index);
@@ -285,7 +285,7 @@ fl_dry_run_new (const FlDryRequest *request)
   self.state.run->is_cut_short = code->has_assembly;
   measure_launch (&self, request->launch);
   for (guint i = 0; i < n_arguments; i++)
-    arguments[i] = give_argument (&self.state, i, code->kernel->children[i]);
+    arguments[i] = bind_argument (&self.state, i, code->kernel->children[i]);
   add_variables (&self.state);
   follow_sample (&self);
   fl_dry_state_find_conflicts (&self.state);

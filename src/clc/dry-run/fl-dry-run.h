@@ -1,5 +1,5 @@
 /* A dry run follows a sample of a launch's work-items through the kernel's syntax tree, to see what
- * they touch. It needs no driver and no data: each number is a range, and where a condition is not
+ * they access. It needs no driver and no data: each number is a range, and where a condition is not
  * known, both ways are taken. What it tells is for guessing, and never evidence against a kernel.
  * Any thread may make one. */
 #pragma once

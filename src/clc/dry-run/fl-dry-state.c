@@ -34,7 +34,7 @@ fl_dry_value_join (const FlDryValue *one, const FlDryValue *other)
 FlDryValue
 fl_dry_value_convert (FlDryValue value, const FlNodeType *from, const FlNodeType *to)
 {
-  gboolean was_pointer = from->class == FL_CLASS_POINTER || from->class == FL_CLASS_ARRAY;
+  gboolean was_pointer = fl_node_type_is_address (from);
 
   if (to->class != FL_CLASS_NUMBER && to->class != FL_CLASS_BOOL)
     return value;
@@ -118,8 +118,9 @@ note_store (FlDryState *self, const FlDryValue *pointer, const FlDryValue *store
 }
 
 void
-fl_dry_state_touch_safely (FlDryState *self, const FlNode *node, const FlDryValue *pointer,
-                           double size_bytes, const FlDryValue *stored)
+fl_dry_state_access_without_conflict (FlDryState *self, const FlNode *node,
+                                      const FlDryValue *pointer, double size_bytes,
+                                      const FlDryValue *stored)
 {
   FlDryNode *site = fl_dry_run_node (self->run, node);
   FlDryMemory *memory = pointer->memory;
@@ -147,8 +148,8 @@ is_shared_and_written (const FlDryMemory *memory)
 }
 
 void
-fl_dry_state_touch (FlDryState *self, const FlNode *node, const FlDryValue *pointer,
-                    double size_bytes, const FlDryValue *stored)
+fl_dry_state_access (FlDryState *self, const FlNode *node, const FlDryValue *pointer,
+                     double size_bytes, const FlDryValue *stored)
 {
   FlDryAccess access = { .memory = pointer->memory,
                          .offset = pointer->lanes[0].low,
@@ -159,7 +160,7 @@ fl_dry_state_touch (FlDryState *self, const FlNode *node, const FlDryValue *poin
                          .writes = stored != NULL,
                          .stored = stored != NULL ? stored->origins : 0 };
 
-  fl_dry_state_touch_safely (self, node, pointer, size_bytes, stored);
+  fl_dry_state_access_without_conflict (self, node, pointer, size_bytes, stored);
   if (pointer->memory != NULL && is_shared_and_written (pointer->memory) && !self->is_unsure &&
       fl_range_is_exact (pointer->lanes[0]) && self->accesses->len < MOST_ACCESSES)
     g_array_append_val (self->accesses, access);

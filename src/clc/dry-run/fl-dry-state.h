@@ -91,11 +91,12 @@ FlDryMemory *fl_dry_state_add_memory (FlDryState *self, const char *name, int ar
                                       FlSpace space);
 
 /* Notes that @node accesses so many bytes. @stored is NULL for a read. */
-void fl_dry_state_touch (FlDryState *self, const FlNode *node, const FlDryValue *pointer,
-                         double size_bytes, const FlDryValue *stored);
+void fl_dry_state_access (FlDryState *self, const FlNode *node, const FlDryValue *pointer,
+                          double size_bytes, const FlDryValue *stored);
 /* The same, for an access that cannot conflict with another. */
-void fl_dry_state_touch_safely (FlDryState *self, const FlNode *node, const FlDryValue *pointer,
-                                double size_bytes, const FlDryValue *stored);
+void fl_dry_state_access_without_conflict (FlDryState *self, const FlNode *node,
+                                           const FlDryValue *pointer, double size_bytes,
+                                           const FlDryValue *stored);
 
 /* What may be at @pointer. It is no access. */
 FlDryValue fl_dry_state_peek (const FlDryState *self, const FlDryValue *pointer,

@@ -160,12 +160,13 @@ only_rises (FlDryState *state, const FlNode *update)
   return amount->kind == FL_NODE_CALL && g_str_has_prefix (amount->name, "get_");
 }
 
-/* Makes each variable that @statement changes hold whatever it might after any number of turns. */
+/* Makes each variable that @statement changes hold whatever it might after any number of
+ * iterations. */
 static void
 forget_changed (FlDryState *state, const FlNode *statement, const FlNode *except)
 {
   FL_NODE_FOREACH (node, statement) {
-    const FlNode *target = fl_node_is_update (node) ? fl_node_strip (node->children[0]) : NULL;
+    const FlNode *target = fl_node_assigns (node) ? fl_node_strip (node->children[0]) : NULL;
     FlDryValue *variable;
     double low;
 
@@ -189,13 +190,12 @@ static Loop
 split_loop (const FlDryState *state, const FlNode *node)
 {
   const FlTokens *tokens = &state->request->code->tree->tokens;
-  guint body = node->name[0] == 'd' ? 0 : node->n_children - 1;
-  Loop loop = { .body = node->children[body] };
+  Loop loop = { .body = fl_loop_get_body (node) };
 
   for (guint i = 0; i < node->n_children; i++) {
     const FlNode *child = node->children[i];
 
-    if (i == body)
+    if (child == loop.body)
       continue;
     if (child->flags & FL_NODE_IS_CONDITION)
       loop.condition = child;
@@ -208,7 +208,7 @@ split_loop (const FlDryState *state, const FlNode *node)
 }
 
 static Flow
-turn (Frame *self, const Loop *loop)
+iterate (Frame *self, const Loop *loop)
 {
   Flow flow = execute (self, loop->body);
 
@@ -217,9 +217,9 @@ turn (Frame *self, const Loop *loop)
   return flow;
 }
 
-/* One turn stands for all that remain, when their number is not known. */
+/* One iteration stands for all that remain, when their number is not known. */
 static void
-sum_up_turns (Frame *self, const FlNode *node, const Loop *loop)
+summarise_iterations (Frame *self, const FlNode *node, const Loop *loop)
 {
   FlDryState *state = self->state;
   gsize size_bytes = state->n_variables * sizeof (FlDryValue);
@@ -230,7 +230,7 @@ sum_up_turns (Frame *self, const FlNode *node, const Loop *loop)
   state->n_guesses++;
   if (loop->condition != NULL)
     fl_dry_assume (state, loop->condition, TRUE);
-  turn (self, loop);
+  iterate (self, loop);
   state->n_guesses--;
   for (guint i = 0; i < state->n_variables; i++)
     before[i].origins |= state->variables[i].origins;
@@ -249,8 +249,8 @@ repeat (Frame *self, const FlNode *node)
   self->may_have_left = FALSE;
   if (loop.start != NULL)
     execute (self, loop.start);
-  if (node->name[0] == 'd')
-    flow = turn (self, &loop);
+  if (g_str_equal (node->name, "do"))
+    flow = iterate (self, &loop);
   while (flow <= FLOW_CONTINUE) {
     FlDryValue test = loop.condition != NULL ? fl_dry_test (state, loop.condition)
                                              : fl_dry_value_new (fl_range_exactly (1), 0);
@@ -260,18 +260,17 @@ repeat (Frame *self, const FlNode *node)
     if (test.lanes[0].high == 0)
       break;
     if (!fl_range_is_exact (test.lanes[0]) || self->may_have_left) {
-      sum_up_turns (self, node, &loop);
+      summarise_iterations (self, node, &loop);
       break;
     }
-    flow = turn (self, &loop);
+    flow = iterate (self, &loop);
   }
   self->may_have_left = may_have_left_outer;
   state->conditions = conditions;
   return flow == FLOW_RETURN ? FLOW_RETURN : FLOW_NEXT;
 }
 
-/* Whether one of the labels before @statement is for that @value, or is the default if it is NULL.
- */
+/* Whether @statement has the label of that @value. NULL stands for the default. */
 static gboolean
 has_label (const FlNode *statement, const double *value)
 {
@@ -279,8 +278,9 @@ has_label (const FlNode *statement, const double *value)
        statement = statement->children[statement->n_children - 1]) {
     gboolean is_default = statement->n_children == 1;
 
-    if (value == NULL ? is_default
-                      : !is_default && (double) statement->children[0]->value == *value)
+    if (value == NULL && is_default)
+      return TRUE;
+    if (value != NULL && !is_default && (double) statement->children[0]->value == *value)
       return TRUE;
   }
   return FALSE;

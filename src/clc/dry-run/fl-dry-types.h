@@ -46,8 +46,7 @@ typedef struct {
   FlOrigins conditions;
   gboolean is_unbounded; /* Some access may be anywhere. */
   gboolean is_underrun;  /* Some access is before its start. */
-  gboolean
-      has_conflict; /* Two work-items reach one place with no barrier between, and one writes. */
+  gboolean has_conflict; /* Two work-items race for one place. */
 } FlDryObject;
 
 /* What was seen of one node of the tree. */

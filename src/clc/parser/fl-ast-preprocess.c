@@ -4,7 +4,6 @@
 #include "fl-ast-preprocess.h"
 
 #include "fl-ast-tokens.h"
-#include "fl-type.h"
 
 #define QUOTING_MACROS                                                                             \
   "#define FAULTLINE_QUOTE(...) #__VA_ARGS__\n"                                                    \
@@ -67,8 +66,10 @@ append_tokens (const Preprocessor *self, guint first, guint end)
   const FlToken *items = self->tokens.items;
 
   for (guint i = first; i < end; i++) {
-    if (self->roles[i] == ROLE_DROPPED ||
-        items[i].directive != (items[first].directive > 0 ? i - first + 1 : 0))
+    /* A directive in the middle of a macro's arguments is no part of them. */
+    guint own_directive = items[first].directive > 0 ? i - first + 1 : 0;
+
+    if (self->roles[i] == ROLE_DROPPED || items[i].directive != own_directive)
       continue;
     if (i > first && items[i].begin > items[i - 1].end)
       g_string_append_c (self->questions, ' ');
@@ -218,7 +219,7 @@ assemble (const Preprocessor *self, GPtrArray *expansions)
 }
 
 char *
-fl_ast_preprocess (const FlAst *ast, char **obstacle)
+fl_ast_preprocess (const FlAst *ast, FlObstacle *obstacle)
 {
   g_autoptr (GArray) tokens = fl_ast_list_tokens (ast);
   g_autofree guint8 *roles = g_new0 (guint8, tokens->len + 1);
@@ -235,52 +236,14 @@ fl_ast_preprocess (const FlAst *ast, char **obstacle)
   for (guint i = 0; i < tokens->len; i++)
     if (roles[i] == ROLE_KEPT && self.tokens.items[i].directive == 2 &&
         fl_tokens_is (&self.tokens, i, "include")) {
-      *obstacle = g_strdup ("it includes a file that is not part of the case");
+      *obstacle = FL_OBSTACLE_INCLUDE;
       return NULL;
     }
 
   expansions = expand (&self);
   if (expansions->len != self.n_questions) {
-    *obstacle = g_strdup ("a macro cannot be expanded on its own");
+    *obstacle = FL_OBSTACLE_MACRO;
     return NULL;
   }
   return assemble (&self, expansions);
-}
-
-/* The scalar and vector types are numbered from 0, element by element. */
-#define N_WIDTHS 6
-
-static FlType
-get_numbered_type (guint number)
-{
-  static const guint widths[N_WIDTHS] = { 1, 2, 3, 4, 8, 16 };
-  guint width = widths[number % N_WIDTHS];
-
-  return (FlType){ .element = number / N_WIDTHS,
-                   .channels = width == 3 ? 4 : width,
-                   .padded = width == 3 };
-}
-
-char *
-fl_ast_declare_reinterpretations (const char *source, gboolean has_double)
-{
-  guint n_types = N_WIDTHS * (has_double ? FL_ELEMENT_HALF : FL_ELEMENT_DOUBLE);
-  GString *header = g_string_new (NULL);
-
-  for (guint i = 0; i < n_types; i++) {
-    g_autofree char *result = fl_type_format (get_numbered_type (i));
-    g_autofree char *function = g_strconcat ("as_", result, NULL);
-
-    if (strstr (source, function) == NULL)
-      continue;
-    g_string_append_printf (header, "#undef %s\n", function);
-    for (guint j = 0; j < n_types; j++) {
-      g_autofree char *operand = fl_type_format (get_numbered_type (j));
-
-      if (fl_type_size (get_numbered_type (i)) == fl_type_size (get_numbered_type (j)))
-        g_string_append_printf (header, "%s __attribute__ ((overloadable)) %s (%s);\n", result,
-                                function, operand);
-    }
-  }
-  return g_string_free (header, FALSE);
 }

@@ -233,11 +233,13 @@ describe_declaration (const FlAst *ast, CXCursor function)
     if (i == 0 && !g_str_equal (text, name))
       break;
     if (g_str_equal (text, "(")) {
-      open_offset = depth == 0 ? offset : open_offset;
+      if (depth == 0)
+        open_offset = offset;
       depth++;
     } else if (g_str_equal (text, ")") && depth > 0) {
       depth--;
-      close_offset = depth == 0 ? offset : 0;
+      if (depth == 0)
+        close_offset = offset;
     }
   }
   clang_disposeTokens (ast->unit, tokens, count);

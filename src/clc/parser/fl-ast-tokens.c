@@ -17,7 +17,7 @@ has_line_end (const char *text, guint begin, guint end)
 
 /* To clang, a token at the very start of a joined line begins at the backslash before it. */
 static guint
-skip_joints (const char *text, guint offset)
+skip_line_continuations (const char *text, guint offset)
 {
   while (text[offset] == '\\' && (text[offset + 1] == '\n' || text[offset + 1] == '\r'))
     offset += g_str_has_prefix (text + offset, "\\\r\n") ? 3 : 2;
@@ -41,7 +41,8 @@ fl_ast_list_tokens (const FlAst *ast)
   clang_tokenize (ast->unit, all, &found, &count);
   for (guint i = 0; i < count; i++) {
     CXSourceRange extent = clang_getTokenExtent (ast->unit, found[i]);
-    FlToken token = { .begin = skip_joints (text, fl_ast_get_offset (clang_getRangeStart (extent))),
+    FlToken token = { .begin = skip_line_continuations (
+                          text, fl_ast_get_offset (clang_getRangeStart (extent))),
                       .end = fl_ast_get_offset (clang_getRangeEnd (extent)),
                       .kind = clang_getTokenKind (found[i]) };
 

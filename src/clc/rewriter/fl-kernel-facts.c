@@ -2,7 +2,8 @@
 
 #include "fl-operation-count.h"
 
-/* The values of CLK_ADDRESS_CLAMP and its kin in the header that libclang reads. */
+/* The values of CLK_ADDRESS_CLAMP and the other sampler flags, in the header that libclang reads.
+ */
 #define SAMPLER_NORMALIZED 0x01
 #define SAMPLER_ADDRESSING 0x0e
 #define SAMPLER_LINEAR 0x20
@@ -145,10 +146,18 @@ static void
 assume_everything (FlKernelFacts *self, const FlProgram *program)
 {
   self->is_known = FALSE;
-  self->uses_groups = self->has_barriers = TRUE;
-  self->uses_floats = self->divides_floats = self->calls_unbounded = self->may_fuse = TRUE;
-  self->has_atomics = self->uses_atomic_results = self->has_volatiles = TRUE;
-  self->depends_on_layout = self->uses_linear_ids = self->uses_special_images = TRUE;
+  self->uses_groups = TRUE;
+  self->has_barriers = TRUE;
+  self->uses_floats = TRUE;
+  self->divides_floats = TRUE;
+  self->calls_unbounded = TRUE;
+  self->may_fuse = TRUE;
+  self->has_atomics = TRUE;
+  self->uses_atomic_results = TRUE;
+  self->has_volatiles = TRUE;
+  self->depends_on_layout = TRUE;
+  self->uses_linear_ids = TRUE;
+  self->uses_special_images = TRUE;
   /* The samplers of a SPIR-V module can be read without a parser. */
   self->samplers.linear |= program->spirv == NULL;
 }

@@ -3,21 +3,6 @@
 #define MOST_CHARACTERS 72
 
 const FlNode *
-fl_loop_get_body (const FlNode *loop)
-{
-  if (loop->n_children == 0)
-    return NULL;
-  return loop->children[g_str_equal (loop->name, "do") ? 0 : loop->n_children - 1];
-}
-
-gboolean
-fl_node_assigns (const FlNode *node)
-{
-  return node->kind == FL_NODE_ASSIGNMENT || node->kind == FL_NODE_POSTFIX ||
-         fl_node_is (node, FL_NODE_PREFIX, "++") || fl_node_is (node, FL_NODE_PREFIX, "--");
-}
-
-const FlNode *
 fl_loop_find_counter (const FlNode *loop)
 {
   const FlNode *increment;

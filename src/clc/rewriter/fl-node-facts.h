@@ -6,14 +6,8 @@
 /* Whether it is a scalar or vector that checker-arithmetic.cl has functions for. */
 gboolean fl_node_type_is_computed (const FlNodeType *type);
 
-/* The statement that a loop repeats; or NULL. */
-const FlNode *fl_loop_get_body (const FlNode *loop);
-
 /* The variable that a `for` loop steps; or NULL. */
 const FlNode *fl_loop_find_counter (const FlNode *loop);
-
-/* For an assignment of any kind, ++ and --. */
-gboolean fl_node_assigns (const FlNode *node);
 
 /* Whether it assigns to the counter of a loop, or declares it, in the head of that loop. */
 gboolean fl_node_steps_counter (const FlNode *node);

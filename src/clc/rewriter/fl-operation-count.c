@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#define USUAL_ROUNDS 8
+#define USUAL_ITERATIONS 8
 
 typedef struct {
   const FlLaunch *launch;
@@ -51,7 +51,7 @@ find_bound (const Counter *self, const FlNode *condition)
 
 /* Only the usual form, which counts upwards from near 0, is understood. */
 static double
-count_rounds (const Counter *self, const FlNode *loop)
+count_iterations (const Counter *self, const FlNode *loop)
 {
   double bound = NAN;
   double step = NAN;
@@ -66,7 +66,7 @@ count_rounds (const Counter *self, const FlNode *loop)
     else if (fl_node_is (child, FL_NODE_ASSIGNMENT, "+=") && isnan (step))
       step = evaluate (self, child->children[1]);
   }
-  return bound >= 0 && step > 0 ? MAX (bound / step, 1) : USUAL_ROUNDS;
+  return bound >= 0 && step > 0 ? MAX (bound / step, 1) : USUAL_ITERATIONS;
 }
 
 static double count_node (const Counter *self, const FlNode *node);
@@ -95,7 +95,7 @@ count_node (const Counter *self, const FlNode *node)
     count += count_node (self, node->children[i]);
   if (callees != NULL)
     count += count_function (self, g_ptr_array_index (callees, 0));
-  return node->kind == FL_NODE_LOOP ? count * count_rounds (self, node) : count;
+  return node->kind == FL_NODE_LOOP ? count * count_iterations (self, node) : count;
 }
 
 double

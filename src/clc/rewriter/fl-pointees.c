@@ -59,10 +59,11 @@ of_variable (const FlPointees *self, const FlNode *variable)
   /* Anything may have been stored through its address. */
   if (variable == NULL || fl_pointees_find_variable (self, variable) >= 0)
     return lost;
-  if ((variable->flags & FL_NODE_IS_STATIC) && variable->n_children > 0)
-    return variable->children[0]->kind == FL_NODE_CONSTANT
-               ? fl_pointees_of_value (self, variable->children[0])
-               : lost;
+  if ((variable->flags & FL_NODE_IS_STATIC) && variable->n_children > 0) {
+    const FlNode *initialiser = variable->children[0];
+
+    return initialiser->kind == FL_NODE_CONSTANT ? fl_pointees_of_value (self, initialiser) : lost;
+  }
   return get_held (self, variable);
 }
 
@@ -178,7 +179,7 @@ find_objects (FlPointees *self)
   }
 }
 
-/* Returns whether that is news. */
+/* Adds to what @holder may point to. Returns whether that has grown. */
 static gboolean
 hold (FlPointees *self, const FlNode *holder, FlPointeeSet more)
 {

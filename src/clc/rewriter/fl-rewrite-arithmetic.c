@@ -2,9 +2,9 @@
 
 #include "fl-text.h"
 
-/* The embedded profile's bound. The full profile's is 2.5. */
+/* The bound of OpenCL's embedded profile, which is the wider. The full profile's is 2.5. */
 #define DIVISION_ULP 3
-/* Likewise for a normalized channel that is read as a float, where the other is 1.5. */
+/* The same for a normalized channel that is read as a float. The full profile's is 1.5. */
 #define PIXEL_ULP 2
 /* What OpenCL permits of most functions under -cl-fast-relaxed-math, and near 0 of some. */
 #define RELAXED_ULP 8192
@@ -279,12 +279,13 @@ rewrite_mad (FlRewriter *self, const FlNode *call, GStrv arguments)
   g_autofree char *flushed = NULL;
 
   /* No pragma keeps mad() from being fused, and some hardware cuts its product short. */
-  if (self->freedoms != 0)
+  if (self->freedoms != 0) {
+    guint site =
+        fl_rewriter_add_free_site (self, call, call->name, FL_VARIATIONS (FL_FREEDOM_CONTRACTION));
+
     fl_text_take (&product,
-                  call_helper (self, "multiply",
-                               fl_rewriter_add_free_site (self, call, call->name,
-                                                          FL_VARIATIONS (FL_FREEDOM_CONTRACTION)),
-                               call->type, arguments[0], arguments[1]));
+                  call_helper (self, "multiply", site, call->type, arguments[0], arguments[1]));
+  }
   flushed = fl_rewrite_flushed (self, call, product, call->type);
   return fl_rewrite_operation (self, call, "+", call->type, flushed, arguments[2]);
 }
@@ -330,9 +331,10 @@ rewrite_by_role (FlRewriter *self, const FlNode *call, const FlBuiltIn *built_in
   case FL_ROLE_FUSED:
     return call->n_children == 3 ? rewrite_mad (self, call, arguments) : NULL;
   case FL_ROLE_EXTREME:
-    return is_float ? call_checked (self, call, "extreme", arguments,
-                                    g_str_equal (call->name, "max") ? ", true" : ", false")
-                    : NULL;
+    if (!is_float)
+      return NULL;
+    return call_checked (self, call, "extreme", arguments,
+                         g_str_equal (call->name, "max") ? ", true" : ", false");
   case FL_ROLE_CLAMP:
     return call_checked (self, call, "clamp", arguments, "");
   case FL_ROLE_MUL24:

@@ -11,7 +11,7 @@ char *fl_rewrite_operation (FlRewriter *self, const FlNode *node, const char *sy
                             const FlNodeType *type, const char *left, const char *right);
 
 /* Returns the operand for a conversion from one type to another, which may be any. @rounding is the
- * last letter of _rtz and its kin. */
+ * last letter of _rtz, _rte, _rtp or _rtn. */
 char *fl_rewrite_converted (FlRewriter *self, const FlNode *node, const char *operand,
                             const FlNodeType *from, const FlNodeType *to, char rounding);
 

@@ -27,19 +27,30 @@ has_barrier_after (const FlRewriter *self, const FlNode *node)
   return FALSE;
 }
 
+/* The loop or the switch that a break or a continue belongs to. */
+static const FlNode *
+find_jump_target (const FlNode *jump)
+{
+  gboolean is_break = g_str_equal (jump->name, "break");
+  const FlNode *node = jump;
+
+  for (; node->parent != NULL; node = node->parent) {
+    if (node->kind == FL_NODE_LOOP)
+      break;
+    if (is_break && fl_node_is (node, FL_NODE_BRANCH, "switch"))
+      break;
+  }
+  return node;
+}
+
 static gboolean
 may_skip_barrier (const FlRewriter *self, const FlNode *jump)
 {
-  gboolean is_break = g_str_equal (jump->name, "break");
-  const FlNode *left = jump;
-
   if (g_str_equal (jump->name, "return"))
     return has_barrier_after (self, jump);
-  while (left->parent != NULL && (g_str_equal (jump->name, "goto") ||
-                                  (left->kind != FL_NODE_LOOP &&
-                                   !(is_break && fl_node_is (left, FL_NODE_BRANCH, "switch")))))
-    left = left->parent;
-  return fl_reach_leads_to_barrier (self->reach, left);
+  if (g_str_equal (jump->name, "goto"))
+    return fl_reach_leads_to_barrier (self->reach, fl_node_get_root (jump));
+  return fl_reach_leads_to_barrier (self->reach, find_jump_target (jump));
 }
 
 static gboolean

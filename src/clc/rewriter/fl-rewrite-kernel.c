@@ -34,7 +34,7 @@ describe_object (const FlPointees *pointees, guint index)
 
   for (; type->class == FL_CLASS_ARRAY && object.n_subscripts < G_N_ELEMENTS (object.lengths);
        type = type->target)
-    object.lengths[object.n_subscripts++] = type->size_bytes / MAX (type->target->size_bytes, 1);
+    object.lengths[object.n_subscripts++] = fl_node_type_get_length (type);
   object.element_bytes = MAX (type->size_bytes, 1);
   return object;
 }
@@ -48,14 +48,30 @@ append_tokens (const FlRewriter *self, GString *text, guint first, guint end)
     fl_rewriter_append_text (self, text, items[first].begin, items[end - 1].end);
 }
 
-/* A kernel that another calls becomes a plain function. Returns the offset after the parameters. */
+/* Appends all before the token @open, which is the parenthesis of the parameters. */
+static void
+append_specifiers (const FlRewriter *self, GString *text, const FlNode *function, guint open)
+{
+  const FlTokens *tokens = &self->tree->tokens;
+  /* Without "static", an inline function that is not inlined has no definition. Only sources that
+   * are linked need the word, since each may define the function. */
+  gboolean keeps_inline = self->reach->trees->len > 1;
+
+  for (guint i = fl_tokens_find (tokens, function->begin); i < open; i++)
+    if (keeps_inline || !fl_tokens_is (tokens, i, "inline"))
+      append_tokens (self, text, i, i + 1);
+}
+
+/* The launched kernel gains its parameters at the end, and any other function gains the
+ * work-item's state at the start. Returns the offset after the parameters. */
 static guint
 append_head (const FlRewriter *self, GString *text, const FlNode *function)
 {
   const FlTokens *tokens = &self->tree->tokens;
   gboolean is_launched = g_str_equal (function->name, self->reach->kernel->name);
   guint open = fl_tokens_find (tokens, function->declared_at);
-  gboolean has_parameters = function->n_children > (fl_node_get_body (function) != NULL);
+  guint n_bodies = fl_node_get_body (function) != NULL ? 1 : 0;
+  gboolean has_parameters = function->n_children > n_bodies;
   const char *comma = has_parameters ? ", " : "";
   guint close;
 
@@ -63,19 +79,20 @@ append_head (const FlRewriter *self, GString *text, const FlNode *function)
     open++;
   close = MIN (fl_tokens_find_closing (tokens, open), tokens->count - 1);
 
-  /* Without "static", an inline function that is not inlined has no definition. */
+  /* A kernel that another calls becomes a plain function. */
   if ((function->flags & FL_NODE_IS_KERNEL) && !is_launched)
     g_string_append_printf (text, "void %s ", function->name);
   else
-    for (guint i = fl_tokens_find (tokens, function->begin); i < open; i++)
-      if (self->reach->trees->len > 1 || !fl_tokens_is (tokens, i, "inline"))
-        append_tokens (self, text, i, i + 1);
-  g_string_append_printf (text, "(%s%s", is_launched ? "" : "faultline_state *faultline",
-                          is_launched ? "" : comma);
+    append_specifiers (self, text, function, open);
+
+  g_string_append_c (text, '(');
+  if (!is_launched)
+    g_string_append_printf (text, "faultline_state *faultline%s", comma);
   if (has_parameters)
     append_tokens (self, text, open + 1, close);
-  g_string_append_printf (text, "%s%s) ", is_launched ? comma : "",
-                          is_launched ? kernel_parameters[self->watching] : "");
+  if (is_launched)
+    g_string_append_printf (text, "%s%s", comma, kernel_parameters[self->watching]);
+  g_string_append (text, ") ");
   return tokens->items[close].end;
 }
 

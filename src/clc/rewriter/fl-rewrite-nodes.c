@@ -23,9 +23,9 @@ rewrite_built_in (FlRewriter *self, const FlNode *call, const FlBuiltIn *built_i
   case FL_ROLE_GROUP_ID:
     if (!fl_rewriter_varies (self, FL_FREEDOM_ORDER))
       return NULL;
-    return g_strdup_printf ("faultline_%s (faultline%s%s)", call->name,
-                            arguments[0] != NULL ? ", " : "",
-                            arguments[0] != NULL ? arguments[0] : "");
+    if (arguments[0] == NULL)
+      return g_strdup_printf ("faultline_%s (faultline)", call->name);
+    return g_strdup_printf ("faultline_%s (faultline, %s)", call->name, arguments[0]);
   default:
     transfer = fl_rewrite_transfer (self, call, built_in, arguments);
     return transfer != NULL ? transfer : fl_rewrite_computation (self, call, built_in, arguments);
@@ -50,8 +50,10 @@ fl_rewrite_call (FlRewriter *self, const FlNode *call)
   if (rewritten != NULL)
     return rewritten;
   joined = g_strjoinv (", ", arguments);
-  return g_strdup_printf ("%s (%s%s%s)", call->name, is_own ? "faultline" : "",
-                          is_own && call->n_children > 0 ? ", " : "", joined);
+  if (!is_own)
+    return g_strdup_printf ("%s (%s)", call->name, joined);
+  return g_strdup_printf ("%s (faultline%s%s)", call->name, call->n_children > 0 ? ", " : "",
+                          joined);
 }
 
 static char *
@@ -73,7 +75,7 @@ rewrite_prefix (FlRewriter *self, const FlNode *node)
 {
   g_autofree char *operand = NULL;
 
-  if (g_str_equal (node->name, "++") || g_str_equal (node->name, "--"))
+  if (fl_node_is_increment (node))
     return fl_rewrite_assignment (self, node);
   if (g_str_equal (node->name, "&")) {
     operand = fl_rewrite_place (self, node->children[0]);

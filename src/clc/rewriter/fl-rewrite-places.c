@@ -72,7 +72,7 @@ has_constant_index (const FlNode *subscript)
   const FlNode *index = fl_node_strip (subscript->children[1]);
 
   return array->class == FL_CLASS_ARRAY && (index->flags & FL_NODE_HAS_VALUE) &&
-         index->value >= 0 && index->value < array->size_bytes / MAX (array->target->size_bytes, 1);
+         index->value >= 0 && index->value < fl_node_type_get_length (array);
 }
 
 /* A variable needs no check unless it is shared, or indexed by something that is computed. */
@@ -99,27 +99,41 @@ read_lane (const char *swizzle, guint position)
   return letter != NULL ? (letter - letters) % 4 : 0;
 }
 
+/* Sets @positions to those that @swizzle picks from a vector of @n_lanes, and returns how many. */
+static guint
+read_swizzle (const char *swizzle, guint n_lanes, guint positions[16])
+{
+  guint half = (n_lanes + 1) / 2;
+  gboolean is_odd = g_str_equal (swizzle, "odd");
+  gboolean is_high = g_str_equal (swizzle, "hi");
+  gboolean is_numbered = g_ascii_tolower (*swizzle) == 's';
+  guint count = MIN (strlen (swizzle) - is_numbered, 16);
+
+  if (is_odd || g_str_equal (swizzle, "even")) {
+    for (guint i = 0; i < half; i++)
+      positions[i] = 2 * i + is_odd;
+    return half;
+  }
+  if (is_high || g_str_equal (swizzle, "lo")) {
+    for (guint i = 0; i < half; i++)
+      positions[i] = is_high ? half + i : i;
+    return half;
+  }
+  for (guint i = 0; i < count; i++)
+    positions[i] = read_lane (swizzle, i);
+  return count;
+}
+
 static void
 select_lanes (Place *self, const char *swizzle)
 {
-  guint half = (self->n_lanes + 1) / 2;
-  gboolean takes_half =
-      g_strv_contains ((const char *const[]){ "lo", "hi", "even", "odd", NULL }, swizzle);
-  guint count =
-      takes_half ? half : MIN (strlen (swizzle) - (g_ascii_tolower (*swizzle) == 's'), 16);
+  guint positions[16] = { 0 };
   guint chosen[16] = { 0 };
 
-  for (guint i = 0; i < count; i++) {
-    guint lane = takes_half ? 0 : read_lane (swizzle, i);
-
-    if (takes_half && strlen (swizzle) == 2)
-      lane = i + (*swizzle == 'h' ? half : 0);
-    else if (takes_half)
-      lane = 2 * i + (*swizzle == 'o');
-    chosen[i] = self->lanes[lane];
-  }
+  self->n_lanes = read_swizzle (swizzle, self->n_lanes, positions);
+  for (guint i = 0; i < self->n_lanes; i++)
+    chosen[i] = self->lanes[positions[i]];
   memcpy (self->lanes, chosen, sizeof chosen);
-  self->n_lanes = count;
   g_string_append_printf (self->swizzles, ".%s", swizzle);
 }
 
@@ -307,10 +321,9 @@ find_inner_array (const FlNode *index)
   if (array->type->class != FL_CLASS_ARRAY ||
       (array->kind != FL_NODE_SUBSCRIPT && array->kind != FL_NODE_MEMBER))
     return NULL;
-  return has_constant_index (subscript) ||
-                 array->type->size_bytes <= array->type->target->size_bytes
-             ? NULL
-             : array;
+  if (has_constant_index (subscript) || array->type->size_bytes <= array->type->target->size_bytes)
+    return NULL;
+  return array;
 }
 
 char *
@@ -326,5 +339,5 @@ fl_rewrite_index (FlRewriter *self, const FlNode *index, const char *text)
     named = fl_node_strip (named->children[0]);
   return g_strdup_printf ("faultline_check_index (faultline, %u, (%s), %u)",
                           fl_rewriter_add_site (self, index, FL_SITE_OPERATION, named->name), text,
-                          array->type->size_bytes / MAX (array->type->target->size_bytes, 1));
+                          fl_node_type_get_length (array->type));
 }

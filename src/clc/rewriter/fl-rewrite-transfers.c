@@ -127,7 +127,7 @@ rewrite_copy (FlRewriter *self, const FlNode *call, GStrv arguments)
       to.space == FL_SPACE_GLOBAL ? "faultline_stride" : "1", write);
 }
 
-/* For sincos() and its kin, whose last argument points to a second result. */
+/* For sincos() and the like, whose last argument points to a second result. */
 static char *
 rewrite_second_result (FlRewriter *self, const FlNode *call, const FlBuiltIn *built_in,
                        GStrv arguments)

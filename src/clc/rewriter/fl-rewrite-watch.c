@@ -14,19 +14,12 @@ rewrite_unwatched (FlRewriter *self, const FlNode *node)
   return fl_rewriter_splice (self, node, NULL);
 }
 
-static char *
-name_site_type (const FlWatchSite *site)
-{
-  return g_strdup_printf ("%s%.0u", fl_element_name (site->element),
-                          site->lanes > 1 ? site->lanes : 0);
-}
-
 /* An expression of type void. */
 static char *
 write_record (const FlRewriter *self, int index, const char *value)
 {
   const FlWatchSite *site = fl_watch_plan_site (self->plan, index);
-  g_autofree char *type = name_site_type (site);
+  const char *type = fl_rewriter_name_type (site->element, site->lanes);
 
   if (site->lanes == 0 || site->stored != FL_NO_SITE)
     return g_strdup_printf ("FAULTLINE_MARK (%d, FAULTLINE_LOGGED_VALUE)", index);
@@ -39,7 +32,7 @@ watch_value (const FlRewriter *self, int index, const FlNode *node, const char *
              const char *step)
 {
   const FlWatchSite *site = fl_watch_plan_site (self->plan, index);
-  g_autofree char *type = site->is_truth ? g_strdup ("bool") : name_site_type (site);
+  const char *type = site->is_truth ? "bool" : fl_rewriter_name_type (site->element, site->lanes);
   g_autofree char *value = g_strconcat ("faultline_watched", step, NULL);
   g_autofree char *record = write_record (self, index, value);
 

@@ -99,19 +99,21 @@ fl_rewriter_note_unchecked (FlRewriter *self, const FlNode *node)
     self->result->unchecked_line = MAX (node->line, 1);
 }
 
-static const char *
-name_type (FlElement element, guint lanes)
+const char *
+fl_rewriter_name_type (FlElement element, guint lanes)
 {
-  g_autofree char *name =
-      g_strdup_printf ("%s%.0u", fl_element_name (element), lanes > 1 ? lanes : 0);
+  g_autofree char *name = NULL;
 
+  if (lanes <= 1)
+    return g_intern_string (fl_element_name (element));
+  name = g_strdup_printf ("%s%u", fl_element_name (element), lanes);
   return g_intern_string (name);
 }
 
 const char *
 fl_rewriter_use_type (FlRewriter *self, const FlNodeType *type)
 {
-  const char *name = name_type (type->element, type->lanes);
+  const char *name = fl_rewriter_name_type (type->element, type->lanes);
 
   if (!g_hash_table_contains (self->types, name))
     g_hash_table_insert (self->types, (gpointer) name, g_memdup2 (type, sizeof *type));
@@ -131,8 +133,7 @@ get_unsigned (FlElement element)
 void
 fl_rewriter_append_types (const FlRewriter *self, GString *text)
 {
-  /* In order, so that the same kernel always gives the same text, which a driver may have cached.
-   */
+  /* Sorted, so that a kernel always gives the same text, which a driver may have cached. */
   g_autoptr (GList) names =
       g_list_sort (g_hash_table_get_keys (self->types), (GCompareFunc) strcmp);
 
@@ -146,10 +147,10 @@ fl_rewriter_append_types (const FlRewriter *self, GString *text)
       g_string_append (text, "#pragma OPENCL EXTENSION cl_khr_fp64 : enable\n");
     g_string_append_printf (text, "FAULTLINE_%s (%s, %s, %s, %s, %u", is_float ? "FLOAT" : family,
                             (char *) name->data, fl_element_name (type->element),
-                            name_type (bits, type->lanes),
+                            fl_rewriter_name_type (bits, type->lanes),
                             type->lanes > 1 ? "any" : "FAULTLINE_SCALAR_ANY", type->lanes);
     if (is_float)
-      g_string_append_printf (text, ", %s", name_type (FL_ELEMENT_UINT, type->lanes));
+      g_string_append_printf (text, ", %s", fl_rewriter_name_type (FL_ELEMENT_UINT, type->lanes));
     g_string_append (text, ")\n");
   }
 }

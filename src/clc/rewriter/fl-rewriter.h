@@ -57,7 +57,10 @@ guint fl_rewriter_add_free_site (FlRewriter *self, const FlNode *node, const cha
 
 void fl_rewriter_note_unchecked (FlRewriter *self, const FlNode *node);
 
-/* Returns the interned name of a type that is computed, and has its functions declared. */
+/* Such as "int" or "float4". The name is interned. */
+const char *fl_rewriter_name_type (FlElement element, guint lanes);
+
+/* Returns that name of a type that is computed, and has the checker's functions declared for it. */
 const char *fl_rewriter_use_type (FlRewriter *self, const FlNodeType *type);
 
 /* The declarations for all types that were used. */

@@ -239,7 +239,8 @@ plan_transfer (Planner *self, const FlNode *call, FlRole role)
   int index;
 
   if (role == FL_ROLE_IMAGE_READ || role == FL_ROLE_IMAGE_WRITE) {
-    const FlNode *position = call->children[call->n_children > 2 && !is_store ? 2 : 1];
+    gboolean has_sampler = call->n_children > 2 && !is_store;
+    const FlNode *position = call->children[has_sampler ? 2 : 1];
 
     coordinates = has_value (position->type) ? require_value (self, position) : FL_NO_SITE;
   }

@@ -17,7 +17,8 @@ typedef struct {
   GHashTable *starts;     /* Of a loop's iterations, a function's body, or a parameter. */
 } FlWatchPlan;
 
-/* It points into the trees of @reach. Nothing has its file yet, nor knows of the main source. */
+/* It points into the trees of @reach. The caller has yet to resolve each site's file, and to set
+ * its in_main_source. */
 FlWatchPlan *fl_watch_plan_new (const FlReach *reach);
 void fl_watch_plan_free (FlWatchPlan *self);
 
