@@ -65,15 +65,24 @@ dst[i] = share.z + (i < 0 ? unused + copy : 0);"""), device="rusticl")
 
 
 def test_what_is_no_fault(kernel):
-    """Lanes of one vector, the same value, a hash that wraps, and code that is never reached."""
+    """Lanes of one vector, the same value even if it is rounded to a half, a hash that wraps, and
+    code that is never reached."""
     result = diagnose(kernel("""global int2 *pair = (global int2 *) dst + i / 2;
 int hash = (src[i] + 1000003) * 1103515245;
 if (i % 2) pair->y = hash; else pair->x = hash;
-seen[0] = 1;""", INTS + ", global int *seen",
+seen[0] = 1;
+vstore_half(0.1f, 2, (global half *) seen);
+vstore_half2_rtz((float2)(0.3f), 2, (global half *) seen);""", INTS + ", global int *seen",
                              before="void unused(global int *p) { int x; p[-1] = x / 0; } "))
     assert (verdict(result), result["kernel_check"]) == (("none",), "full")
     assert [(each["cause"], each["is_cause"]) for each in result["findings"]] == \
         [("signed-overflow", False)]
+
+
+def test_halves_that_differ_race(kernel):
+    source = kernel("vstore_half(0.1f * i, 0, dst);", "global half *dst")
+    result = run(source, settings=["global=64"])
+    assert [each["cause"] for each in result["findings"]] == ["race"]
 
 
 @pytest.mark.parametrize("body, expected", [

@@ -21,9 +21,11 @@ get_numbered_type (guint number)
 }
 
 static gboolean
-is_usable (FlType type, gboolean has_double)
+is_usable (FlType type, gboolean has_double, gboolean has_half)
 {
-  return type.element != FL_ELEMENT_HALF && (has_double || type.element != FL_ELEMENT_DOUBLE);
+  if (type.element == FL_ELEMENT_HALF)
+    return has_half;
+  return has_double || type.element != FL_ELEMENT_DOUBLE;
 }
 
 /* Returns a header that makes functions of those as_TYPE that @source uses. Otherwise they are
@@ -31,21 +33,25 @@ is_usable (FlType type, gboolean has_double)
 static char *
 declare_reinterpretations (const char *source, gboolean has_double)
 {
+  gboolean has_half = strstr (source, "cl_khr_fp16") != NULL;
   GString *header = g_string_new (NULL);
 
+  if (has_half)
+    g_string_append (header, "#pragma OPENCL EXTENSION cl_khr_fp16 : enable\n");
   for (guint i = 0; i < N_TYPES; i++) {
     FlType result = get_numbered_type (i);
     g_autofree char *result_name = fl_type_format (result);
     g_autofree char *function = g_strconcat ("as_", result_name, NULL);
 
-    if (!is_usable (result, has_double) || strstr (source, function) == NULL)
+    if (!is_usable (result, has_double, has_half) || strstr (source, function) == NULL)
       continue;
     g_string_append_printf (header, "#undef %s\n", function);
     for (guint j = 0; j < N_TYPES; j++) {
       FlType operand = get_numbered_type (j);
       g_autofree char *operand_name = fl_type_format (operand);
 
-      if (is_usable (operand, has_double) && fl_type_size (operand) == fl_type_size (result))
+      if (is_usable (operand, has_double, has_half) &&
+          fl_type_size (operand) == fl_type_size (result))
         g_string_append_printf (header, "%s __attribute__ ((overloadable)) %s (%s);\n", result_name,
                                 function, operand_name);
     }

@@ -48,6 +48,18 @@ rewrite_load (FlRewriter *self, const FlNode *call, GStrv arguments)
                           arguments[1], arguments[0], step, value);
 }
 
+/* An expression for the @vector that the vstore @call finds at `faultline_p`. */
+static char *
+write_stored_value (FlRewriter *self, const FlNode *call, const FlNodeType *vector)
+{
+  const char *type = fl_rewriter_use_type (self, vector);
+  const char *width = type + strlen (fl_element_name (vector->element));
+
+  if (strstr (call->name, "_half") != NULL)
+    return g_strdup_printf ("convert_%s (vload_half%s (0, faultline_p))", type, width);
+  return g_strdup_printf ("vload%s (0, faultline_p)", width);
+}
+
 static char *
 rewrite_store (FlRewriter *self, const FlNode *call, GStrv arguments)
 {
@@ -55,20 +67,16 @@ rewrite_store (FlRewriter *self, const FlNode *call, GStrv arguments)
   FlMemoryAccess access;
   guint step = describe_vector_access (self, call, vector, &access);
   g_autofree char *store = g_strdup_printf ("%s (faultline_v, 0, faultline_p)", call->name);
-  g_autofree char *old =
-      g_strdup_printf ("vload%s (0, faultline_p)", call->name + strlen ("vstore"));
+  g_autofree char *stored = NULL;
   g_autofree char *write = NULL;
 
   if (!fl_memory_access_can_be_checked (self, &access))
     return NULL;
-  /* What is stored as a half is compared as one. */
-  if (strstr (call->name, "_half") != NULL) {
-    g_autofree char *width = g_strdup_printf ("%.0u", vector->lanes > 1 ? vector->lanes : 0);
-
-    fl_text_take (&old, g_strdup_printf ("convert_%1$s (vload_half%2$s (0, faultline_p))",
-                                         fl_rewriter_use_type (self, vector), width));
-  }
-  write = fl_rewrite_write (self, &access, FL_SITE_WRITE, vector, old, store);
+  stored = write_stored_value (self, call, vector);
+  /* A half is rounded as it is stored, and only the rounded value can equal the old one. */
+  if (strstr (call->name, "_half") != NULL)
+    fl_text_take (&store, g_strdup_printf ("%s, faultline_v = %s", store, stored));
+  write = fl_rewrite_write (self, &access, FL_SITE_WRITE, vector, stored, store);
   return g_strdup_printf (
       "({ %s faultline_v = (%s); __auto_type faultline_p = (%s) + (size_t) (%s) * %u; %s; })",
       fl_rewriter_use_type (self, vector), arguments[0], arguments[2], arguments[1], step, write);
