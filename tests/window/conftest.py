@@ -22,6 +22,12 @@ SERVICES = """<node>
     </method></interface></node>"""
 
 
+def find_label(root, words):
+    """The first label below root that holds all the words, or None."""
+    found = survey(root, ["label"], lambda label: all(word in label for word in words))
+    return found[0].name if found else None
+
+
 class Window:
     def __init__(self, home, arguments, env):
         self.errors = home / "errors"
@@ -48,16 +54,17 @@ class Window:
     def text(self, *words):
         """Waits for a label that holds all the words, and returns it."""
         try:
-            return ui.wait(lambda: next((label for label in self.labels()
-                                         if all(word in label for word in words)), None), words)
+            return ui.wait(lambda: find_label(self.application, words), words)
         except TimeoutError:
+            assert self.process.poll() is None, self.errors.read_text()
             pytest.fail(f"no label has {words}: {self.labels()}\n{self.errors.read_text()}")
 
     def named(self, name, *roles):
         """GTK repeats a button's label in its name."""
-        return ui.wait(lambda: next(
-            (seen.resolve(self.application) for seen in survey(self.application, roles)
-             if seen.name.endswith(name)), None), name)
+        def find():
+            found = survey(self.application, roles, lambda whole: whole.endswith(name))
+            return found[0].resolve(self.application) if found else None
+        return ui.wait(find, name)
 
     def press(self, name):
         ui.press(self.named(name, "push button", "toggle button", "check box", "menu item"))
@@ -129,9 +136,7 @@ class Window:
             topmost = self.application[self.application.childCount - 1]
             if topmost is None or topmost == self.frame:
                 return None
-            labels = [seen.name for seen in survey(topmost, ["label"])]
-            has_words = any(all(word in label for word in words) for label in labels)
-            return topmost if has_words else None
+            return topmost if find_label(topmost, words) else None
         return ui.wait(find, f"a dialog with {words}")
 
     def wait_for_no_dialog(self):
