@@ -18,5 +18,5 @@ def cases():
 def test_case(program, path):
     process = subprocess.run([program, "-p", path], capture_output=True, text=True, timeout=600,
                              env=environment({"FAULTLINE_WORKER": str(WORKER)}), check=False)
-    assert process.returncode == 0 and f"ok 1 {path}" in process.stdout, \
-        process.stdout + process.stderr
+    assert process.returncode == 0, process.stdout + process.stderr
+    assert f"ok 1 {path}" in process.stdout.splitlines(), process.stdout

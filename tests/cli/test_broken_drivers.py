@@ -6,13 +6,14 @@ import subprocess
 
 import pytest
 from product import (CLI, cli_json, environment, is_alive, marked, pretend_gpu, run, sabotage,
-                     stepped_scenarios, wait_until, workers_of)
+                     wait_until, workers_of)
+from workloads import SCENARIOS
 
 SMALL = ("--size", "300x200", "--frames", 12)
 SHIMS = pytest.mark.parametrize("shim", [sabotage, pretend_gpu])
 
 
-@pytest.mark.parametrize("scenario", stepped_scenarios())
+@pytest.mark.parametrize("scenario", SCENARIOS)
 @pytest.mark.parametrize("mode", ["skip-launch", "skip-launch-and-fill", "skip-last-group",
                                   "skip-read"])
 def test_work_left_undone_is_a_mismatch(scenario, mode):

@@ -44,14 +44,15 @@ def test_a_sound_device_passes_every_kind_of_work():
 def test_rusticl_has_no_double():
     result = burn(frames=6, device="rusticl")
     assert result["status"] == "match", result["message"]
-    assert {"float", "integer", "local", "atomics"} <= set(count_works(result)) - {"double"}
+    assert list(count_works(result)) == ["float", "integer", "local", "atomics"]
     assert burn(settings=["work=double"], device="rusticl")["status"] == "unsupported"
 
 
 def test_the_kernels_are_clean(tmp_path):
     log = tmp_path / "log"
     result = burn(frames=6, device="0", env=oclgrind(log))
-    assert result["status"] == "match" and set(count_works(result)) | {"fma"} == set(WORKS)
+    assert result["status"] == "match"
+    assert list(count_works(result)) == ["float", "integer", "double", "local", "atomics"]
     assert log.read_text() == ""
 
 
@@ -132,7 +133,7 @@ def test_each_error_has_its_readings(tmp_path):
     result = burn("--plant", "bitflip", settings=["work=integer"], device="gpu",
                   env=hot_card(tmp_path).env)
     assert result["burn"]["limit_celsius"] == 90
-    assert 61 in result["burn"]["errors"][0]["sensors"].values()
+    assert result["burn"]["errors"][0]["sensors"]["temperature_c"] == 61
 
 
 @pytest.mark.parametrize("value, words", [

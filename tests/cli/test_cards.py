@@ -172,7 +172,8 @@ def test_the_processors_pass_is_not_the_cards(machine):
     built_in = {**machine.env, **mesa_gpu(name=APU, vendor_id="0x1002")}
     assert "only about the built-in" in cli("run", "memory", *SMALL, env=built_in).stdout
     other_card = {**machine.env, **pose(vendor_id="0x1002")}
-    assert "only about" not in cli("run", "memory", *SMALL, env=other_card).stdout
+    said = cli("run", "memory", *SMALL, env=other_card).stdout
+    assert "Identical to the CPU" in said and "only about" not in said
 
 
 def test_another_machines_card_is_named(sshd, machine, tmp_path):

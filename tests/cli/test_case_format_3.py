@@ -45,21 +45,22 @@ def photograph(path, width, height):
     return samples
 
 
-@pytest.mark.parametrize("name, cells", [("images", 8), ("structs", 2), ("programs", 4)])
-def test_released_cases_run_and_travel_whole(name, cells, tmp_path):
+@pytest.mark.parametrize("name, status, cells", [
+    ("images", "match", 8), ("structs", "match", 2), ("programs", "match", 4)])
+def test_released_cases_run_and_travel_whole(name, status, cells, tmp_path):
     copy = tmp_path / "copy.case"
     for result in once(RELEASED / f"{name}.case", "--save", copy), once(copy):
-        assert result["status"] in ("match", "rounding") and result["cells_checked"] == cells
+        assert (result["status"], result["cells_checked"]) == (status, cells)
     assert "faultline-case 3\n" in copy.read_text()
     assert str(RELEASED) not in copy.read_text()
 
 
 @pytest.mark.parametrize("name, lack", [("spirv", "SPIR-V"), ("from-buffer", "buffer")])
 def test_released_cases_that_need_more_of_a_device(name, lack, tmp_path):
-    result = once(RELEASED / f"{name}.case", "--save", tmp_path / "copy.case")
-    assert result["status"] == "match" or (result["status"] == "unsupported"
-                                           and lack in result["message"]), result
-    assert once(tmp_path / "copy.case")["status"] == result["status"]
+    """PoCL 3.1 has neither."""
+    copy = tmp_path / "copy.case"
+    for result in once(RELEASED / f"{name}.case", "--save", copy), once(copy):
+        assert result["status"] == "unsupported" and lack in result["message"], result
 
 
 def test_bounds_of_images_and_structs_reject_what_is_outside():

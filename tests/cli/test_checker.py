@@ -138,7 +138,7 @@ def test_the_reference_device_holds_for_the_diagnosis(kernel):
 def test_patterns_name_the_work_items_of_any_kernel(kernel):
     result = run(kernel("dst[i] = src[i];", INTS), "--plant", "stripe",
                  settings=["global=4096", "local=16"])
-    assert "work-item" in result["pattern"]["description"].lower()
+    assert "work-items with id % 16 = 3" in result["pattern"]["description"]
 
 
 def test_a_bit_that_flips_later_is_no_rounding():
@@ -148,14 +148,14 @@ def test_a_bit_that_flips_later_is_no_rounding():
     flips = sabotage("flip", kernel=kernel_name, argument=2, byte=0, after=5, times=1,
                      platform="Portable")
     result = run(case, env=flips)
-    assert result["exit"] == 1 and result["first_bad_frame"] > 1, result
+    assert (result["exit"], result["first_bad_frame"]) == (1, 6), result
 
 
-@pytest.mark.parametrize("device, names", [
-    ("pocl", ["local-memory.cl", "image-read-2d.cl"]),
-    ("rusticl", ["calls-struct.cl", "for-loop.cl"]),
+@pytest.mark.parametrize("device, names, tests", [
+    ("pocl", ["local-memory.cl", "image-read-2d.cl"], 7),
+    ("rusticl", ["calls-struct.cl", "for-loop.cl"], 7),
 ])
-def test_rewritten_kernels_give_the_plain_output(device, names):
+def test_rewritten_kernels_give_the_plain_output(device, names, tests):
     [folder] = (ROOT / "build" / "piglit").glob("usr/lib/*/piglit/tests/cl/program/execute")
     programs = BUILD / "src"
     lines = subprocess.run(
@@ -163,7 +163,7 @@ def test_rewritten_kernels_give_the_plain_output(device, names):
         env=environment({"FAULTLINE_WORKER": str(programs / "faultline-worker"),
                          "FAULTLINE_CLC": str(programs / "faultline-clc")}),
         capture_output=True, text=True, check=True).stdout.splitlines()
-    assert len(lines) >= len(names) and {line.split()[0] for line in lines} == {"same"}, lines
+    assert [line.split()[0] for line in lines] == ["same"] * tests, lines
 
 
 def test_variables_that_are_set_in_time_and_functions_that_return(kernel):

@@ -9,6 +9,7 @@ import pytest
 from cards import Machine
 from checkups import at_celsius, read_records, running_checkup, small_card, store
 from product import LITTLE_MEMORY, cli, cli_json, sabotage, wait_until
+from workloads import WORKLOADS
 
 # The device tells its units as Arm's do, and one product is wrong on unit 21 alone.
 UNITS = """
@@ -166,7 +167,8 @@ def test_a_disk_that_fills_up_is_said_and_spoils_no_record(tmp_path):
 def test_a_planted_fault_accuses_nobody():
     result = checkup("--seconds", 1, "--plant", "stripe", "--device", "pocl", env=LITTLE_MEMORY)
     assert (result["exit"], result["answer"]["outcome"]) == (1, "planted")
-    assert all(each["cells_wrong"] and each["planted"] == "stripe" for each in result["results"])
+    assert {each["scenario"]: (each["status"], each["planted"]) for each in result["results"]} == \
+        dict.fromkeys(WORKLOADS, ("mismatch", "stripe"))
 
 
 @pytest.mark.slow

@@ -1,11 +1,12 @@
+"""Brief check-ups, and the benchmark."""
 from product import LITTLE_MEMORY, cli_json, sabotage
+from workloads import WORKLOADS
 
 
 def test_a_checkup_runs_every_scenario():
     result = cli_json("checkup", "--device", "pocl", env=LITTLE_MEMORY)
     assert result["exit"] == 0, result["message"]
-    assert [each["scenario"] for each in result["results"]] == \
-        [each["id"] for each in cli_json("scenarios")["scenarios"]]
+    assert [each["scenario"] for each in result["results"]] == WORKLOADS
     assert all(each["cells_checked"] > 0 for each in result["results"])
 
 
@@ -36,6 +37,8 @@ def test_the_benchmark_gives_medians_with_their_spread():
     result = bench()
     [scenario] = result["results"]
     assert result["exit"] == 0
+    assert list(scenario["stage_seconds"]) == \
+        ["device", "read_back", "reference", "compare", "paint"]
     for spread in (scenario["frames_per_second"], *scenario["stage_seconds"].values()):
         assert 0 < spread["min"] <= spread["median"] <= spread["max"]
 

@@ -91,7 +91,11 @@ def test_bmp_has_24_bits_and_equals_png(width, tmp_path):
     assert struct.unpack_from("<2sI4xII2i2HI", data) == \
         (b"BM", len(data), 54, 40, width, 21, 1, 24, 0)
     assert (tmp_path / "a.PNG").read_bytes()[1:4] == b"PNG"
-    assert (pixels(tmp_path / "a.bmp") == pixels(tmp_path / "a.PNG")).all()
+    picture = pixels(tmp_path / "a.bmp")
+    assert (picture == pixels(tmp_path / "a.PNG")).all()
+    # The two could also agree by being blank, or by reading the same from either end.
+    for turned in picture[::-1], picture[:, ::-1], picture[..., ::-1]:
+        assert (picture != turned).any()
 
 
 def test_every_view_shows_the_stripes_where_they_are(tmp_path):

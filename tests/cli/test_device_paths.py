@@ -69,7 +69,7 @@ def test_an_image_crosses_the_link_in_pieces_that_end_within_rows(sshd, tmp_path
     case = write_volume(tmp_path, "67 x 61 x 70")
     result = run(case, "--frames", 1, "--remote", "box", env=sshd.env)
     assert result["status"] == "match" and result["device"]["remote"]
-    assert result["cells_checked"] >= 67 * 61 * 70
+    assert result["cells_checked"] == 67 * 61 * 70
 
 
 def test_spirv_that_no_other_driver_takes_is_never_a_pass(tmp_path):

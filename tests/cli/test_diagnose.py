@@ -3,9 +3,8 @@ import signal
 import subprocess
 
 import pytest
-from product import CASES, CLI, diagnose, environment, sabotage, stepped_scenarios
-
-PASSES = ("none", "rounding")
+from product import CASES, CLI, diagnose, environment, sabotage
+from workloads import SCENARIOS, sound_verdict
 
 
 def verdict(result):
@@ -54,8 +53,8 @@ def test_logic_needs_a_reference(name):
 @pytest.mark.parametrize("name, device, cause", [
     ("pocl-tree-reduce", "pocl", "optimiser"), ("long-loop", "rusticl", "driver")])
 def test_real_driver_bugs(name, device, cause):
-    result = diagnose_case(name, "case", device=device)
-    assert verdict(result) == (("none",) if result["status"] == "match" else ("compiler", cause))
+    """Those of PoCL 3.1 and Rusticl 22.3."""
+    assert verdict(diagnose_case(name, "case", device=device)) == ("compiler", cause)
 
 
 def test_hangs():
@@ -64,12 +63,12 @@ def test_hangs():
 
 def test_a_hang_of_one_driver_is_not_the_kernel():
     result = diagnose_case("guarded-barrier-loop", "case", "--timeout", 2)
-    assert result["verdict"] in ("compiler", "inconclusive") or result["status"] == "match"
+    assert (result["status"], verdict(result)) == ("timeout", ("inconclusive",))
 
 
 @pytest.mark.parametrize("name", sorted(path.parent.name for path in CASES.glob("*/fixed.sim")))
 def test_no_repaired_twin_is_accused(name):
-    assert diagnose_case(name, "fixed")["verdict"] in PASSES
+    assert diagnose_case(name, "fixed")["verdict"] == "none"
 
 
 def kernel(body, parameters="global const float *src, global float *dst"):
@@ -99,9 +98,6 @@ OTHER_KERNELS = {
     "signed overflow": (
         kernel("int big = src[i] + 2147483600; dst[i] = big + 100 > big;", INTS),
         ["src=random 1 0 63", "global=4096"], ("kernel", "signed-overflow"), "line 4"),
-    "order of atomics": (
-        kernel("dst[atomic_inc(next)] = src[i];", INTS + ", global int *next"), [],
-        ("rounding", "order"), "order"),
     "in the last work-item of a large launch": (
         kernel("dst[i] = src[i + 1];"),
         [".size=2048x1024", "src.shape=2048x1024", "global=2097152"],
@@ -123,9 +119,17 @@ def test_other_kinds_of_kernel(name, tmp_path):
     source, settings, expected, words = OTHER_KERNELS[name]
     (tmp_path / "k.cl").write_text(source)
     result = diagnose(tmp_path / "k.cl", settings=settings)
-    # Two cores may well take the atomics in Oclgrind's order.
-    if name != "order of atomics" or result["verdict"] != "none":
-        assert verdict(result) == expected and words in result["message"], result
+    assert verdict(result) == expected and words in result["message"], result
+
+
+def test_another_order_of_atomics_is_no_fault(tmp_path):
+    """PoCL may well take them in Oclgrind's order, so the shim hands the places out backwards."""
+    (tmp_path / "k.cl").write_text(
+        kernel("dst[atomic_inc(next)] = src[i];", INTS + ", global int *next"))
+    backwards = sabotage("none", old_text="dst[atomic_inc(", new_text="dst[4095 - atomic_inc(",
+                         platform="Portable")
+    result = diagnose(tmp_path / "k.cl", settings=["global=4096"], env=backwards)
+    assert verdict(result) == ("rounding", "order") and "order" in result["message"], result
 
 
 def test_another_order_of_a_sum_is_rounding_but_a_lost_term_is_not(tmp_path):
@@ -149,9 +153,9 @@ def test_a_device_that_cuts_operands_to_24_bits_is_not_blamed():
         ("kernel", "implementation-defined")
 
 
-@pytest.mark.parametrize("scenario", [*stepped_scenarios(), "vram"])
+@pytest.mark.parametrize("scenario", [*SCENARIOS, "vram"])
 def test_healthy_scenarios(scenario):
-    assert diagnose(scenario, "--frames", 3)["verdict"] in PASSES
+    assert diagnose(scenario, "--frames", 3)["verdict"] == sound_verdict(scenario)
 
 
 @pytest.mark.parametrize("variant, cause", [
@@ -163,7 +167,7 @@ def test_deliberate_mistakes(variant, cause):
 def test_loops_that_stop_early():
     result = diagnose("memory", "--frames", 1, "--size", 128, "--timeout", 120,
                       settings=["rounds=256", "items=64"], device="rusticl")
-    assert result["verdict"] == ("none" if result["status"] == "match" else "compiler")
+    assert verdict(result) == ("compiler", "driver")
 
 
 @pytest.mark.parametrize("subject", ["heat", CASES / "tile-no-barrier" / "fixed.sim"],
@@ -175,7 +179,7 @@ def test_random_flips_are_the_hardware(subject):
 
 def test_a_driver_that_drops_work_is_not_the_hardware():
     result = diagnose("memory", env=sabotage("skip-last-group", platform="Portable"))
-    assert result["exit"] == 1 and result["verdict"] in ("compiler", "inconclusive")
+    assert (verdict(result), result["exit"]) == (("compiler", "driver"), 1)
 
 
 def test_a_planted_fault_is_said_to_be_planted():

@@ -169,6 +169,7 @@ def test_a_german_report_words_the_same_diagnosis_in_english(tmp_path):
     assert "Experimente" in shown and english["message"] not in shown
     # A second diagnosis would double them. Which runs share a worker varies a little.
     assert 0 < german_starts < 1.5 * english_starts
+    assert verdict(english) == ("kernel", "out-of-bounds") and "dst[-1]" in english["message"]
     for key in "verdict", "message", "experiments", "findings", "not_checked", "next_steps":
         assert german[key] == english[key]
     assert german["failure"].startswith("The driver failed: ") and "CL_" in german["failure"]

@@ -3,7 +3,8 @@ import struct
 from fractions import Fraction
 
 import pytest
-from product import ROOT, cli, run, sabotage, stepped_scenarios
+from product import ROOT, cli, run, sabotage
+from workloads import SCENARIOS
 
 KERNELS = ROOT / "tests" / "kernels"
 TRACE = ROOT / "tests" / "released" / "trace-1.trace"
@@ -39,7 +40,7 @@ def test_a_halo_that_is_not_filled():
     assert (cause["line"], cause["name"], cause["writer"]) == (21, "tile[3][17]", None)
     assert cause["finding"]["cause"] == "uninitialised"
     assert "The loop at line 13 fills “tile”" in story["conclusions"][1]
-    assert values(story, "x0") == ["-1"] and story["status"] not in ("match", "rounding")
+    assert values(story, "x0") == ["-1"] and story["status"] == "unverified"
 
 
 def test_a_reduction_without_barriers_and_the_writer_of_its_element():
@@ -152,7 +153,7 @@ def test_a_scenario_with_a_planted_fault():
 def test_a_launch_of_a_trace():
     story = explain(TRACE, "--launch", 1, "--cell", "5")
     assert story["launch"] == 1 and story["writer"]["work_item"] == [5]
-    assert story["steps"][-1]["cpu"] == story["cell"]["device"]
+    assert story["steps"][-1]["cpu"] == story["cell"]["device"] == "10"
 
 
 @pytest.mark.slow
@@ -191,7 +192,7 @@ def test_an_image_leads_to_its_pixel(tmp_path):
     assert (load["name"], store["name"]) == ("src(4, 3)", "dst(9, 7)")
     loaded, stored = (struct.pack("f", float(step["device"].strip("(").split(",")[0]) * factor)
                       for step, factor in ((load, 1), (store, 4)))
-    assert loaded == stored
+    assert loaded == stored != bytes(4)
 
 
 @pytest.mark.parametrize("arguments, words", [
@@ -204,8 +205,8 @@ def test_bad_requests(arguments, words):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("scenario", stepped_scenarios())
+@pytest.mark.parametrize("scenario", SCENARIOS)
 def test_no_sound_scenario_has_a_fault_in_its_story(scenario):
     story = explain(scenario, "--size", "64x64", "--frames", 2, "--cell", 40)
-    assert [step for step in story["steps"] if step["finding"]] == []
+    assert {step["finding"] is None for step in story["steps"]} == {True}
     assert story["watch_effect"] == "none" and story["writer"]["file"] == f"{scenario}.cl"

@@ -29,14 +29,13 @@ def write(folder, source):
     return folder / "k.cl"
 
 
-@pytest.mark.parametrize("name, cells", [("reqd", 4096), ("rgb", 4096), ("serial", 4096),
-                                         ("printed", 1)])
-def test_a_correct_kernel_passes(name, cells):
+@pytest.mark.parametrize("name, cells, printed", [
+    ("reqd", 4096, None), ("rgb", 4096, None), ("serial", 4096, None),
+    ("printed", 1, "5.272612559188061227e-08\n")])
+def test_a_correct_kernel_passes(name, cells, printed):
     result = once(BARE / f"{name}.cl")
     assert (result["exit"], result["cells_checked"], result["findings"]) == (0, cells, []), result
-    assert "global" in result["guessed"]
-    if name == "printed":
-        assert len(result["printed"].strip()) == len("5.272612547000000000e-08")
+    assert "global" in result["guessed"] and result.get("printed") == printed
 
 
 @pytest.mark.parametrize("name, cause, line", [
@@ -45,7 +44,7 @@ def test_a_correct_kernel_passes(name, cells):
 def test_a_fault_that_no_guess_made_is_the_kernels(name, cause, line):
     result = once(BARE / f"{name}.cl")
     causes = [each for each in result["findings"] if each["is_cause"]]
-    assert result["exit"] != 0
+    assert result["exit"] in (1, 3)  # A race need not spoil a cell.
     assert (causes[0]["cause"], causes[0]["line"], causes[0]["guessed"]) == (cause, line, [])
 
 
@@ -115,4 +114,4 @@ def test_what_a_finding_rests_on(parameters, body, guessed, tmp_path):
     result = once(write(tmp_path, f"""kernel void k({parameters})
         {{ int i = get_global_id(0), y = get_global_id(1);\n{body} }}"""))
     assert result["findings"][0]["guessed"] == guessed
-    assert result["findings"][0]["is_cause"] == (not guessed) and result["exit"] != 0
+    assert result["findings"][0]["is_cause"] == (not guessed) and result["exit"] in (1, 3)

@@ -34,7 +34,7 @@ def test_the_kernels_cover_the_table():
 @pytest.mark.parametrize("index", range(max(KERNELS, KERNELS_TO_COVER_TABLE)))
 def test_legal_freedoms_accuse_nobody(index, tmp_path):
     result = diagnose_sample(generate_legal(SEED, index), tmp_path / "legal.case")
-    assert result["verdict"] not in ("compiler", "hardware", "kernel"), result
+    assert result["verdict"] in ("rounding", "inconclusive"), result
 
 
 def test_a_miscompilation_is_the_compiler(tmp_path):

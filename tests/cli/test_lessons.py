@@ -1,17 +1,13 @@
 """The scenarios that each show one kind of fault: branches, matmul and precision."""
 import pytest
-from product import cli_json, marked, oclgrind, run, sabotage
+from product import marked, oclgrind, run, sabotage
+from workloads import CHOICES
 
 DEVICES = pytest.mark.parametrize("device", ["pocl", "rusticl"])
 
 
-def choices(scenario, key):
-    [found] = [each for each in cli_json("scenarios")["scenarios"] if each["id"] == scenario]
-    return next(each["values"] for each in found["parameters"] if each["key"] == key).split(", ")
-
-
 @DEVICES
-@pytest.mark.parametrize("form", choices("branches", "form"))
+@pytest.mark.parametrize("form", CHOICES["branches"]["form"])
 def test_every_form_of_the_search_passes(form, device):
     result = run("branches", "--frames", 5, settings=[f"form={form}"], device=device)
     assert result["status"] == "match", result["message"]

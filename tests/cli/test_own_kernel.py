@@ -157,10 +157,9 @@ def test_a_driver_that_cannot_describe_kernels_still_runs_them(write):
             int2 at = (int2)(get_global_id(0), get_global_id(1));
             out[at.y * get_global_size(0) + at.x] = gain * read_imagef(photo, at);
         }""")
-    arguments = ["--set", "kernel=k", "--set", "gain=2"]
-    usual = once(source, *arguments)
-    result = once(source, *arguments, env={**sabotage("none"), "PRETEND_PTXAS": "1"})
-    assert (result["status"], result["cells_checked"]) == ("match", usual["cells_checked"])
+    result = once(source, settings=["kernel=k", "gain=2"],
+                  env={**sabotage("none"), "PRETEND_PTXAS": "1"})
+    assert (result["status"], result["cells_checked"]) == ("match", 64 * 64)
 
 
 def test_a_sim_file_cannot_give_an_image(write):
@@ -260,7 +259,10 @@ def test_data_files(write, kind):
 def test_a_saved_case_runs_alike_from_elsewhere(tmp_path):
     first = once(CASES / "pocl-tree-reduce" / "case.sim", "--save", tmp_path / "saved.case")
     again = once("saved.case", cwd=tmp_path)
-    assert (again["status"], again["wrong_cells"]) == (first["status"], first["wrong_cells"])
+    for result in first, again:
+        cell = result["wrong_cells"][0]
+        assert (result["status"], cell["actual"], cell["expected"]) == ("mismatch", "126", "246")
+    assert again["wrong_cells"] == first["wrong_cells"]
 
 
 def test_a_version_1_case_opens():

@@ -30,7 +30,7 @@ def test_positions_are_the_pictures(tmp_path, fault):
     named = re.findall(r"\((\d+), (\d+)\)", result["pattern"]["description"])
     corners = {(columns.min(), rows.min()), (columns.max(), rows.max())}
     assert {(int(x), int(y)) for x, y in named} == corners
-    assert all(mask[cell["picture_y"], cell["picture_x"]] for cell in result["wrong_cells"])
+    assert {mask[cell["picture_y"], cell["picture_x"]] for cell in result["wrong_cells"]} == {True}
 
     printed = cli("run", *arguments, "--device", "pocl").stdout
     x, y = re.search(r"First wrong cell: motion\.\w+\[\d+] at \((\d+), (\d+)\)", printed).groups()

@@ -78,19 +78,20 @@ def test_a_planted_fault_shows(kernel):
     assert (result["status"], result["cells_wrong"]) == ("mismatch", 1)
 
 
-@pytest.mark.parametrize("source, message", [
-    ('kernel void k (void) { printf ("hello"); }', "prints no values"),
-    ('kernel void k (int n) { printf ("hi"); if (n < 0) printf ("%d", n); }', "printed no value"),
+@pytest.mark.parametrize("source, device, exit_status, message", [
+    ('kernel void k (void) { printf ("hello"); }', "rusticl", 2, "prints no values"),
+    ('kernel void k (int n) { printf ("hi"); if (n < 0) printf ("%d", n); }',
+     "rusticl", 2, "printed no value"),
     ('kernel void k (void) {\n for (int i = 0; i < 16385; i++) printf ("%d", i); }',
-     "line 2 more often than there is room for (16384)"),
-    ('#define K kernel void k (void)\nK { printf ("%d", 1); }', "declared by a macro"),
+     "rusticl", 3, "line 2 more often than there is room for (16384)"),
+    ('#define K kernel void k (void)\nK { printf ("%d", 1); }',
+     "rusticl", 3, "declared by a macro"),
     ('kernel void k (void) {\n#ifdef POCL_DEVICE_ADDRESS_BITS\nprintf ("%d", 1);\n#endif\n'
-     'printf ("%d", 2); }', "other calls of printf"),
+     'printf ("%d", 2); }', "pocl", 2, "other calls of printf"),
 ], ids=["text", "never-a-value", "overflow", "macro", "other-branch"])
-def test_what_cannot_be_compared_is_no_pass(kernel, source, message):
-    device = "pocl" if "POCL" in source else "rusticl"
+def test_what_cannot_be_compared_is_no_pass(kernel, source, device, exit_status, message):
     result = once(kernel(source), items=1, device=device)
-    assert result["exit"] in (2, 3) and message in result["message"]
+    assert result["exit"] == exit_status and message in result["message"]
 
 
 def test_a_missing_parser_is_named(kernel):

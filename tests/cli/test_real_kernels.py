@@ -6,7 +6,6 @@ from legal_device import DEVICE, imitate
 from product import ROOT, diagnose, run
 
 KERNELS = ROOT / "tests" / "kernels"
-PASSES = ("none", "rounding")
 
 # The files have the sizes that build-aux/bench-diagnosis measures, which take too long here.
 SMALLER = {"blur": {"3840": "640", "2160": "368"}, "nbody": {"16384": "2048"},
@@ -49,19 +48,15 @@ def test_defects(name, device, cause):
 @pytest.mark.parametrize("name", sorted(path.stem for path in KERNELS.glob("*-fixed.case")))
 def test_repaired_twins(name):
     result = diagnose_kernel(name)
-    assert result["verdict"] in PASSES, result
+    assert result["verdict"] == "none", result
 
 
-@pytest.mark.parametrize("name, device, verdicts", [
-    ("literal", "rusticl", PASSES),
-    ("ifdef", "rusticl", PASSES),
-    ("ifdefbug", "rusticl", ["none"]),
-    ("cas-add", "pocl", ["none"]),
-    ("flag-ok", "pocl", ["none"]),
-])
-def test_innocent_kernels(name, device, verdicts):
+@pytest.mark.parametrize("name, device", [
+    ("literal", "rusticl"), ("ifdef", "rusticl"), ("ifdefbug", "rusticl"), ("cas-add", "pocl"),
+    ("flag-ok", "pocl")])
+def test_innocent_kernels(name, device):
     result = diagnose_kernel(name, device=device)
-    assert result["verdict"] in verdicts, result
+    assert result["verdict"] == "none", result
 
 
 def test_only_the_order_of_a_compaction_varies():
@@ -94,7 +89,7 @@ def test_the_arithmetic_of_another_card_is_rounding(name, prelude):
 def test_a_narrow_size_t_is_no_miscompilation():
     env = imitate("#define get_global_id(d) ((uint) get_global_id (d))", address_bits=32)
     result = diagnose_kernel("sizet", device=DEVICE, env=env)
-    assert result["cells_checked"] > 0 and result["verdict"] != "compiler", result
+    assert (result["verdict"], result["cells_checked"]) == ("none", 10 * 256), result
 
 
 def test_a_plain_run_knows_rounding_that_a_loop_amplifies(tmp_path):
@@ -102,13 +97,12 @@ def test_a_plain_run_knows_rounding_that_a_loop_amplifies(tmp_path):
     assert result["status"] == "rounding", result
 
 
-@pytest.mark.parametrize("name, verdicts, causes", [
-    ("blur-ok", PASSES, []),
-    ("nbody-ok", PASSES, []),
-    ("blur-edge", ["kernel"], ["out-of-bounds"]),
-    ("blur-race", ["kernel"], ["race"]),
+@pytest.mark.parametrize("name, expected", [
+    ("blur-ok", ("rounding", "contraction")),
+    ("nbody-ok", ("rounding", "contraction")),
+    ("blur-edge", ("kernel", "out-of-bounds")),
+    ("blur-race", ("kernel", "race")),
 ], ids=["blur-ok", "nbody-ok", "blur-edge", "blur-race"])
-def test_a_large_launch_is_checked_whole(name, verdicts, causes, tmp_path):
+def test_a_large_launch_is_checked_whole(name, expected, tmp_path):
     result = diagnose(shrink(name, tmp_path))
-    assert result["verdict"] in verdicts and result["kernel_check"] == "full", result
-    assert result["verdict"] in PASSES or result["causes"] == causes, result
+    assert (verdict(result), result["kernel_check"]) == (expected, "full"), result

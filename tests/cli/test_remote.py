@@ -11,7 +11,9 @@ from product import CASES, CLI, cli_json, diagnose, environment, run, wait_until
 
 def test_remote_devices_join_the_list_and_are_checked_here(sshd, tmp_path):
     devices = cli_json("devices", "--remote", "box", env=sshd.env)["devices"]
-    assert sum(device["remote"] for device in devices) * 2 == len(devices)
+    for platform in "Portable Computing Language", "rusticl":
+        assert sorted(device["remote"] for device in devices
+                      if device["platform"] == platform) == [False, True]
     assert next(device for device in devices if device["default"])["remote"]
 
     for scenario, arguments in (("heat", ["--size", "1100x900"]), ("vram", ["--set=amount=16M"])):

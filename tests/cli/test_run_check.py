@@ -49,7 +49,7 @@ def test_undefined_arithmetic_counts_only_if_it_changes_an_output(tmp_path):
 def test_a_finding_that_rests_on_a_guess_blames_nobody_and_is_no_pass(tmp_path):
     source = write(tmp_path, "dst[i] = src[i + 1] > 2;")
     stated = run(source, settings=SIZES)
-    assert causes(stated) == [("out-of-bounds", 3)] and stated["exit"] != 0
+    assert causes(stated) == [("out-of-bounds", 3)] and stated["exit"] == 3
 
     # No size can be read from an index that is loaded.
     source = write(tmp_path, "dst[i] = src[100000000 + (int) src[0]] > 2 ? i : -i;")

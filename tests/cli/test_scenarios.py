@@ -1,15 +1,30 @@
 """Healthy drivers pass, and real faults do not."""
+import re
+
 import pytest
-from product import marked, oclgrind, pixels, pretend_gpu, run, sabotage, stepped_scenarios
-
-SCENARIOS = stepped_scenarios()
-PASSES = ("match", "rounding")
+from product import cli_json, marked, oclgrind, pixels, pretend_gpu, run, sabotage
+from workloads import CHOICES, DEFAULT_SIDES, SCENARIOS, WORKLOADS, sound_status
 
 
-def assert_exact(result, frames):
+def list_choices(workload):
+    """As CHOICES has them."""
+    return {parameter["key"]: sorted(parameter["values"].split(", "),
+                                     key=lambda value: value != parameter["default"])
+            for parameter in workload["parameters"]
+            if re.fullmatch(r"[\w-]+(, [\w-]+)+", parameter["values"])}
+
+
+def test_the_program_offers_what_the_tests_cover():
+    offered = cli_json("scenarios")["scenarios"]
+    assert [each["id"] for each in offered] == WORKLOADS
+    assert {each["id"]: each["width"] for each in offered if each["width"]} == DEFAULT_SIDES
+    assert {each["id"]: list_choices(each) for each in offered} == CHOICES
+
+
+def assert_exact(result, frames, cells):
     assert result["status"] == "match", result["message"]
     assert (result["frames_checked"], result["cells_wrong"]) == (frames, 0)
-    assert result["cells_checked"] >= frames * result["width"] * result["height"]
+    assert result["cells_checked"] >= frames * cells
     assert result["first_bad_frame"] is None and result["planted"] is None
 
 
@@ -18,24 +33,25 @@ def assert_exact(result, frames):
     ("pocl", 1000, ""), ("rusticl", 100, ""), ("pocl", 100, "-cl-denorms-are-zero")])
 def test_exact_at_default_size(scenario, device, frames, options):
     assert_exact(run(scenario, "--frames", frames, "--build-options", options, device=device),
-                 frames)
+                 frames, DEFAULT_SIDES[scenario] ** 2)
 
 
 @pytest.mark.parametrize("scenario", SCENARIOS)
-@pytest.mark.parametrize("size", ["1x1", "37x5", "1000x3", "3x1000"])
+@pytest.mark.parametrize("width, height", [(1, 1), (37, 5), (1000, 3), (3, 1000)])
 @pytest.mark.parametrize("device", ["pocl", "rusticl"])
-def test_odd_sizes(scenario, size, device, tmp_path):
-    result = run(scenario, "--size", size, "--frames", 40, "--snapshot", tmp_path / "a.bmp",
-                 device=device)
-    assert result["status"] in PASSES and result["frames_checked"] == 40, result["message"]
-    assert pixels(tmp_path / "a.bmp").shape == (result["height"], result["width"], 3)
+def test_odd_sizes(scenario, width, height, device, tmp_path):
+    result = run(scenario, "--size", f"{width}x{height}", "--frames", 40,
+                 "--snapshot", tmp_path / "a.bmp", device=device)
+    status = sound_status(scenario) if device == "pocl" else "match"
+    assert (result["status"], result["frames_checked"]) == (status, 40), result["message"]
+    assert pixels(tmp_path / "a.bmp").shape == (height, width, 3)
 
 
 @pytest.mark.parametrize("scenario", SCENARIOS)
 def test_overlapped_transfers_and_gpu_kernels(scenario):
     result = run(scenario, "--size", "131x77", "--frames", 70, env=pretend_gpu())
     assert result["device"]["type"] == "gpu"
-    assert result["status"] in PASSES, result["message"]
+    assert result["status"] == sound_status(scenario), result["message"]
 
 
 @pytest.mark.parametrize("scenario, settings", [
@@ -52,7 +68,7 @@ def test_oclgrind_finds_nothing(scenario, settings, tmp_path):
     result = run(scenario, "--size", "37x35", "--frames", 3, "--timeout", 200,
                  settings=settings, device="oclgrind", env=oclgrind(log))
     assert log.read_text() == ""
-    assert result["status"] in PASSES, result["message"]
+    assert result["status"] == sound_status(scenario), result["message"]
 
 
 def test_oclgrind_finds_nothing_in_the_kernels_for_processors(tmp_path):
@@ -69,7 +85,7 @@ def test_oclgrind_finds_nothing_in_the_kernels_for_processors(tmp_path):
 def test_memory_parameters(width, device):
     settings = [f"width={width}", "items=100", "idle=7", "stagger=on", "rounds=3"]
     assert_exact(run("memory", "--size", "97x53", "--frames", 10, settings=settings,
-                     device=device), 10)
+                     device=device), 10, 97 * 53)
 
 
 def test_idle_items_leave_black_stripes(tmp_path):
@@ -79,19 +95,16 @@ def test_idle_items_leave_black_stripes(tmp_path):
 
 
 def test_many_rounds_pass_on_a_sound_driver():
-    assert_exact(run("memory", "--frames", 2, settings=["rounds=256"]), 2)
+    assert_exact(run("memory", "--frames", 2, settings=["rounds=256"]), 2, 256 * 256)
 
 
 def test_loops_that_stop_early_are_caught(tmp_path):
-    """Rusticl 22.3 leaves loops after 65,535 iterations; a later one may have been repaired."""
+    """Rusticl 22.3 leaves loops after 65,535 iterations."""
     result = run("memory", "--frames", 1, "--snapshot", tmp_path / "a.bmp", "--view", "diff",
                  settings=["rounds=256"], device="rusticl")
-    if result["device"]["driver"].startswith("22.3"):
-        # Whole rows of the memory, and nothing more: no item noticed.
-        assert result["status"] == "mismatch"
-        assert result["cells_wrong"] == marked(tmp_path / "a.bmp").sum()
-    else:
-        assert result["status"] in ("match", "mismatch")
+    # The whole memory, and nothing more: no item noticed.
+    assert (result["status"], result["cells_wrong"]) == ("mismatch", 256 * 256)
+    assert marked(tmp_path / "a.bmp").all()
 
     stops_early = sabotage("none", old_text="round < rounds;", new_text="round < rounds / 2;")
     result = run("memory", "--frames", 1, settings=["rounds=256"], env=stops_early)
@@ -99,7 +112,7 @@ def test_loops_that_stop_early_are_caught(tmp_path):
 
 
 def test_device_pivots_are_exact_where_division_is():
-    assert_exact(run("heat", "--frames", 30, settings=["pivots=device"]), 30)
+    assert_exact(run("heat", "--frames", 30, settings=["pivots=device"]), 30, 512 * 512)
 
 
 @pytest.mark.parametrize("ulp, status", [(2, "rounding"), (-2, "rounding"), (40, "mismatch")])

@@ -6,27 +6,29 @@ import pytest
 from cards import layer, small_card
 from product import CASES, ROOT, cli_json, run
 from radeons import RADEONS, clang, compile_program
+from workloads import SCENARIOS, WORKLOADS, other_choices, sound_status, sound_verdict
 
-WORKLOADS = {workload["id"]: workload for workload in cli_json("scenarios")["scenarios"]}
+OTHER_SETTINGS = [(name, setting) for name in WORKLOADS for setting in other_choices(name)]
+
+# Where a setting leads the small card to another status than the default does.
+STATUSES = {
+    "pivots=device": "rounding",
+    "work=fma": "unsupported", "work=double": "unsupported", "type=double": "unsupported",
+    "contraction=off": "match", "contraction=explicit": "match",
+    "variant=wrong-index": "mismatch", "variant=uninitialised": "mismatch",
+    "variant=no-barrier": "mismatch",
+}
 
 
 def short_run(name, *arguments, settings=(), **options):
-    workload = WORKLOADS[name]
-    size = ["--size", "67x45"] if workload["width"] else []
-    if any(parameter["key"] == "amount" for parameter in workload["parameters"]):
+    size = ["--size", "67x45"] if name in SCENARIOS else []
+    if name == "vram":
         settings = [*settings, "amount=4M"]
     return run(name, "--frames", 4, *size, *arguments, device="gpu", settings=settings, **options)
 
 
-def other_choices(name):
-    """Each setting that differs from the default, of the parameters that list their values."""
-    return [f"{parameter['key']}={value}" for parameter in WORKLOADS[name]["parameters"]
-            if re.fullmatch(r"[\w-]+(, [\w-]+)+", parameter["values"])
-            for value in parameter["values"].split(", ") if value != parameter["default"]]
-
-
 def programs_built(name, radeon, log, settings=()):
-    """Each source with its options. There are none if the setting is refused for that card."""
+    """Each source with its options."""
     log.write_bytes(b"")
     short_run(name, settings=settings, env=layer("source", "SOURCE", {"log": log}, radeon.pose()))
     texts = log.read_text().split("\0")
@@ -34,6 +36,7 @@ def programs_built(name, radeon, log, settings=()):
 
 
 def assert_compiles(radeon, programs):
+    assert programs
     for source, options in programs:
         assert compile_program(radeon, source, options).startswith(b"\x7fELF")
 
@@ -41,19 +44,16 @@ def assert_compiles(radeon, programs):
 @pytest.mark.parametrize("name", WORKLOADS)
 def test_a_small_card_passes_and_its_faults_are_found(name):
     healthy = short_run(name, env=small_card())
-    assert healthy["status"] in ("match", "rounding") and healthy["frames_checked"] == 4, healthy
+    assert (healthy["status"], healthy["frames_checked"]) == (sound_status(name), 4), healthy
     planted = short_run(name, "--plant", "stripe", env=small_card())
     assert planted["status"] == "mismatch" and planted["cells_wrong"] > 0, planted
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("name, setting", [
-    (name, setting) for name in WORKLOADS for setting in other_choices(name)])
+@pytest.mark.parametrize("name, setting", OTHER_SETTINGS)
 def test_no_setting_accuses_a_small_card(name, setting):
     result = short_run(name, settings=[setting], env=small_card(kernel_group=64))
-    is_mistake = setting.startswith("variant=")
-    is_refused = result["status"] == "unsupported" and setting.endswith(("=double", "=fma"))
-    assert result["status"] in ("match", "rounding") or is_mistake or is_refused, result
+    assert result["status"] == STATUSES.get(setting, sound_status(name)), result
 
 
 @pytest.mark.parametrize("ulps, status", [
@@ -78,7 +78,7 @@ def test_memory_errors_are_recorded_without_atomics_that_return():
 @pytest.mark.parametrize("name", WORKLOADS)
 def test_a_small_cards_fault_is_diagnosed_and_reopened(name, tmp_path):
     healthy = short_run(name, command="diagnose", env=small_card())
-    assert healthy["verdict"] in ("none", "rounding"), healthy
+    assert healthy["verdict"] == sound_verdict(name), healthy
     planted = short_run(name, "--plant", "stripe", "--report", tmp_path / "r.zip", env=small_card())
     assert "report" in planted, planted
     assert cli_json("show", tmp_path / "r.zip")["status"] == "mismatch"
@@ -111,10 +111,10 @@ def test_the_kernels_compile_for_radeons(name, radeon, tmp_path):
 
 @pytest.mark.slow
 @pytest.mark.parametrize("radeon", RADEONS.values(), ids=RADEONS)
-@pytest.mark.parametrize("name", WORKLOADS)
-def test_every_setting_compiles_for_radeons(name, radeon, tmp_path):
-    for setting in other_choices(name):
-        assert_compiles(radeon, programs_built(name, radeon, tmp_path / "log", [setting]))
+@pytest.mark.parametrize("name, setting", [row for row in OTHER_SETTINGS if row[1] != "work=fma"])
+def test_every_setting_compiles_for_radeons(name, setting, radeon, tmp_path):
+    """Clover promises no fused multiply-add, so that work is refused."""
+    assert_compiles(radeon, programs_built(name, radeon, tmp_path / "log", [setting]))
 
 
 @pytest.mark.parametrize("processor, register", [

@@ -48,4 +48,4 @@ def test_records_reach_their_fields_in_any_layout(tmp_path):
 def test_records_that_do_not_fit_are_refused(tmp_path, fields, value, words):
     case = write_case(tmp_path, [numpy.full(2, value, fields)], bytes(96))
     process = cli("run", case, "--frames", 1)
-    assert process.returncode != 0 and words in process.stderr + process.stdout
+    assert process.returncode == 2 and words in process.stderr + process.stdout

@@ -4,14 +4,14 @@ import signal
 import subprocess
 
 import pytest
-from product import (CLI, cli_json, environment, oclgrind, pretend_gpu, run, sabotage, wait_until,
-                     workers_of)
+from cards import pose
+from product import CLI, cli_json, environment, oclgrind, pretend_gpu, run, sabotage, wait_until
+from workloads import CHOICES
 
 MIB = 1 << 20
 WORDS = MIB // 4
 # Of one MiB, in the first two frames.
 HAMMERED = [sum((word + offset) % 20 != 0 for word in range(WORDS)) for offset in (0, 1)]
-PATTERNS = ["address", "inversions", "random", "walking", "modulo", "retention", "transfer", "all"]
 SHIMS = pytest.mark.parametrize("shim", [sabotage, pretend_gpu])
 
 
@@ -19,7 +19,7 @@ def vram(*arguments, amount="32M", pattern="address", **options):
     return run("vram", *arguments, settings=[f"amount={amount}", f"pattern={pattern}"], **options)
 
 
-@pytest.mark.parametrize("pattern", PATTERNS)
+@pytest.mark.parametrize("pattern", CHOICES["vram"]["pattern"])
 @pytest.mark.parametrize("device, env",
                          [("pocl", None), ("pocl", pretend_gpu()), ("rusticl", None)])
 def test_sound_memory_passes(pattern, device, env):
@@ -36,9 +36,8 @@ def test_amounts(amount, size):
 
 
 def test_a_share_is_of_the_device():
-    result = vram("--frames", 1, amount="1%", env=pretend_gpu())
-    assert result["memory"]["bytes_allocated"] == pytest.approx(
-        result["device"]["memory_bytes"] / 100, rel=0.02)
+    result = vram("--frames", 1, amount="1%", device="gpu", env=pose(memory=1600 * MIB))
+    assert result["memory"]["bytes_allocated"] == 16 * MIB
 
 
 @pytest.mark.parametrize("amount", ["0", "101%", "-4G", "lots", "4X", "1e400G"])
@@ -133,7 +132,8 @@ def test_a_hammer_that_does_not_run_is_a_mismatch():
 def test_the_benchmark_samples_whole_rotations():
     result = cli_json("bench", "vram", "--device", "pocl", "--set", "amount=8M", "--seconds", 0.01)
     [measured] = result["results"]
-    assert measured["share_of_copy"] > 0 and measured["frames_checked"] % 14 == 0
+    assert measured["share_of_copy"] > 0
+    assert measured["frames_checked"] > 0 == measured["frames_checked"] % 14
 
 
 @pytest.mark.parametrize("load", ["pauses", "ramps"])
@@ -149,12 +149,14 @@ def test_oclgrind_finds_nothing(pattern, tmp_path):
     assert result["status"] == "match" and (tmp_path / "log").read_text() == ""
 
 
-def test_ctrl_c_still_prints_the_result():
+def test_ctrl_c_still_prints_the_result(tmp_path):
     with subprocess.Popen([CLI, "run", "vram", "--device", "pocl", "--set", "amount=16M",
-                           "--seconds", "3000", "--json"], stdout=subprocess.PIPE,
-                          env=environment()) as process:
-        wait_until(lambda: workers_of(process.pid), "a worker")
-        process.send_signal(signal.SIGINT)
+                           "--seconds", "3000", "--json", "--sequence", tmp_path],
+                          stdout=subprocess.PIPE, env=environment()) as process:
+        try:
+            wait_until(lambda: len(list(tmp_path.glob("*.bmp"))) >= 3, "three frames")
+        finally:
+            process.send_signal(signal.SIGINT)
         result = json.load(process.stdout)
-    assert result["interrupted"]
-    assert result["status"] == ("match" if result["cells_checked"] else "unverified")
+    assert (process.returncode, result["status"], result["interrupted"]) == (0, "match", True)
+    assert result["cells_checked"] > 0

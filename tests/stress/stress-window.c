@@ -113,7 +113,7 @@ test_random_changes (void)
   g_autoptr (GRand) dice = g_rand_new_with_seed (9);
   FlWindow *window = open_window (application);
   const FlSessionReport *report = report_of (window);
-  guint with_frame = 0, with_failure = 0;
+  guint with_sound_frame = 0, with_failure = 0;
 
   g_object_add_weak_pointer (G_OBJECT (window), (gpointer *) &window);
   WAIT_UNTIL (report->frame != NULL);
@@ -123,14 +123,16 @@ test_random_changes (void)
 
     change (window, dice);
     WAIT_UNTIL (g_get_monotonic_time () >= pause_end_us && (i % 12 != 0 || is_settled (window)));
-    with_frame += report->frame != NULL;
     with_failure += report->error != NULL;
     /* No change may make a sound device look wrong. */
     if (report->frame != NULL && report->frame->simulation->config.workload->has_own_reference &&
-        report->frame->totals.plant == FL_PLANT_NONE)
+        report->frame->totals.plant == FL_PLANT_NONE) {
       g_assert_cmpuint (report->frame->totals.cells_wrong, ==, 0);
+      with_sound_frame++;
+    }
   }
-  g_assert_true (with_frame > 0 && with_failure > 0);
+  g_assert_cmpuint (with_sound_frame, >, 0);
+  g_assert_cmpuint (with_failure, >, 0);
 
   run_scenario (window, dice, fl_workload_find ("heat", NULL), FL_PLANT_NONE);
   WAIT_UNTIL (report->frame != NULL && report->frame->number > 3);

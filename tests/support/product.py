@@ -8,6 +8,7 @@ from pathlib import Path
 
 import numpy
 from PIL import Image
+from workloads import SCENARIOS
 
 ROOT = Path(__file__).resolve().parents[2]
 BUILD = Path(os.environ.get("FAULTLINE_BUILD", ROOT / "build")).resolve()
@@ -78,7 +79,7 @@ def oclgrind(log):
 
 
 def stepped_scenarios():
-    return [scenario["id"] for scenario in cli_json("scenarios")["scenarios"] if scenario["width"]]
+    return SCENARIOS
 
 
 def pixels(path):

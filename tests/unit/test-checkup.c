@@ -69,7 +69,7 @@ test_brief_and_late (void)
   Course brief = follow_plan (0, 0, 0);
   Course late = follow_plan (60, 100, 0);
 
-  g_assert_cmpfloat_with_epsilon (brief.seconds, 2.5 * fl_workloads_count (), 0.01);
+  g_assert_cmpfloat_with_epsilon (brief.seconds, 8 * 2.5, 0.01);
   g_assert_cmpfloat (late.seconds_by_kind[FL_CHECKUP_BURN], >, 10);
 }
 

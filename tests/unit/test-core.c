@@ -35,11 +35,13 @@ test_floats_read_back (void)
   g_autoptr (GRand) random = g_rand_new_with_seed (2);
 
   for (int i = 0; i < 5000; i++) {
-    guint64 bits = g_rand_int (random);
-    double value = fl_element_to_double (FL_ELEMENT_FLOAT, bits);
+    guint32 bits = g_rand_int (random);
     g_autofree char *text = fl_element_format (FL_ELEMENT_FLOAT, bits);
+    float read = (float) g_ascii_strtod (text, NULL);
+    float value;
 
-    g_assert_true (isnan (value) || (float) g_ascii_strtod (text, NULL) == value);
+    memcpy (&value, &bits, sizeof value);
+    g_assert_true (isnan (value) ? isnan (read) : read == value);
   }
 }
 

@@ -132,17 +132,21 @@ test_every_format (gconstpointer name)
   FlWorker *worker = fl_worker_cache_take (wait.cache, device, &wait, NULL);
   g_autoptr (GArray) formats =
       fl_worker_list_image_formats (worker, FL_IMAGE_2D, FL_IMAGE_READ_AND_WRITTEN, NULL);
+  guint n_right = 0;
   guint n_wrong = 0;
 
   fl_worker_cache_give_back (wait.cache, worker);
-  g_test_message ("%u formats", formats->len);
-  g_assert_cmpuint (formats->len, >=, 11); /* OpenCL 1.2 requires so many. */
   for (guint i = 0; i < formats->len; i++) {
     FlImageFormat format = g_array_index (formats, FlImageFormat, i);
 
-    if (!is_known_to_fail (name, format))
-      n_wrong += !copies (device, FL_IMAGE_2D, format);
+    if (is_known_to_fail (name, format))
+      continue;
+    if (copies (device, FL_IMAGE_2D, format))
+      n_right++;
+    else
+      n_wrong++;
   }
+  g_assert_cmpuint (n_right, >=, 11); /* OpenCL 1.2 requires so many. */
   g_assert_cmpuint (n_wrong, ==, 0);
 }
 
@@ -177,7 +181,7 @@ test_poison (void)
     const guint32 *values = fl_block_data (readback->values[1]);
 
     for (guint i = 0; i < 7 * 5 * 4; i++)
-      g_assert_cmpint (values[i] == FL_POISON, ==, i >= 7 * 4 * 4);
+      g_assert_cmpint (values[i] == 0xffbadead, ==, i >= 7 * 4 * 4);
     g_assert_cmpuint (readback->unwritten[1], ==, mode == FL_EXECUTOR_REFERENCE ? 7 : 0);
   }
 }

@@ -4,13 +4,13 @@
 #include "fl-build.h"
 #include "fl-executor.h"
 #include "fl-plant.h"
-#include "fl-program-table.h"
 #include "fl-worker-cache.h"
 
 #include <glib/gstdio.h>
 #include <unistd.h>
 
 #define N_THREADS 3
+#define SPARE_PROGRAMS 8 /* How many a worker keeps for later cases. */
 #define SPIRV_MAGIC 0x07230203
 
 static FlWaitOptions wait = { .timeout_seconds = 120 };
@@ -250,16 +250,16 @@ test_release (void)
   run (device, work);
   run (device, make_linked_case ("int helper (void) { return 1; }"));
   assert_fails (device, make_linked_case ("mistake"), FL_ERROR_INPUT, "*mistake*");
-  for (int i = 0; i < FL_MAX_SPARE_PROGRAMS + 1; i++)
+  for (int i = 0; i < SPARE_PROGRAMS + 1; i++)
     run (device, make_storing_case (0, i));
 
   g_assert_cmpint (count ("context"), ==, 1);
-  g_assert_cmpint (count ("+memory"), >, FL_MAX_SPARE_PROGRAMS);
+  g_assert_cmpint (count ("+memory"), >, SPARE_PROGRAMS);
   g_assert_cmpint (count ("-memory"), ==, count ("+memory"));
   g_assert_cmpint (count ("+sampler"), ==, 1);
   g_assert_cmpint (count ("-sampler"), ==, 1);
-  g_assert_cmpint (count ("+program") - count ("-program"), ==, FL_MAX_SPARE_PROGRAMS);
-  g_assert_cmpint (count ("+kernel") - count ("-kernel"), ==, FL_MAX_SPARE_PROGRAMS);
+  g_assert_cmpint (count ("+program") - count ("-program"), ==, SPARE_PROGRAMS);
+  g_assert_cmpint (count ("+kernel") - count ("-kernel"), ==, SPARE_PROGRAMS);
 }
 
 /* Each worker fails at its second launch, so the third case runs only in a new one. */
@@ -347,6 +347,7 @@ test_threads (void)
     threads[i] = g_thread_new ("runner", run_several, device);
   for (guint i = 0; i < N_THREADS; i++)
     g_thread_join (threads[i]);
+  g_assert_cmpint (count ("context"), >=, 1);
   g_assert_cmpint (count ("context"), <=, N_THREADS);
 }
 

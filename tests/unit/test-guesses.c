@@ -106,11 +106,20 @@ static const Example examples[] = {
     ID "if (i < n) o[i] = f[2];", "f.shape=9", "4096/64 9 4096 4096" },
 };
 
+/* The range of random contents that no kernel has had a say in. */
+static const char *
+get_usual_range (FlElement element)
+{
+  if (element == FL_ELEMENT_FLOAT)
+    return " 0 1";
+  return element == FL_ELEMENT_UCHAR ? " 0 255" : " 0 63";
+}
+
 static void
 describe_buffer (GString *text, const FlDraft *draft, const FlBuffer *buffer)
 {
   const char *recipe = fl_draft_get_recipe (draft, buffer, FL_PLANE_CONTENTS)->text;
-  g_autofree char *usual = g_strdup_printf (" 0 %u", (guint) fl_guess_greatest_value (buffer));
+  const char *usual = get_usual_range (buffer->element);
 
   g_string_append_printf (text, " %u", buffer->width);
   if (buffer->height > 1)
@@ -196,13 +205,12 @@ test_confirming_moves_nothing (void)
   for (const Example *example = examples; example < examples + G_N_ELEMENTS (examples); example++) {
     g_autoptr (GPtrArray) signatures = NULL;
     g_autoptr (FlDraft) draft = open_example (example, &signatures);
-    g_autofree char *before = describe (draft);
     g_autofree char *after = NULL;
 
     fl_draft_set_guessed (draft, "global", NULL, FALSE);
     fit (draft, signatures);
     after = describe (draft);
-    g_assert_cmpstr (after, ==, before);
+    g_assert_cmpstr (after, ==, example->expected);
   }
 }
 

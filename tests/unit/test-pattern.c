@@ -7,6 +7,18 @@
 #define TRIALS 200
 #define RIGHT_VALUE 1.5f
 
+static const char *const kind_ids[] = {
+  [FL_PATTERN_STRIPES] = "stripes",
+  [FL_PATTERN_BLOCKS] = "blocks",
+  [FL_PATTERN_NOISE] = "noise",
+  [FL_PATTERN_ISOLATED] = "isolated",
+  [FL_PATTERN_EDGE] = "edge",
+  [FL_PATTERN_UNWRITTEN] = "unwritten",
+  [FL_PATTERN_BIT] = "bit",
+  [FL_PATTERN_NON_FINITE] = "non-finite",
+  [FL_PATTERN_EVERYWHERE] = "everywhere",
+};
+
 typedef struct {
   GRand *random;
   FlBuffer buffer;
@@ -155,6 +167,7 @@ test_generated (gconstpointer data)
   g_autoptr (GRand) random = g_rand_new_with_seed (kind);
   guint right = 0;
 
+  g_assert_cmpstr (fl_pattern_kinds[kind].id, ==, kind_ids[kind]);
   for (guint trial = 0; trial < TRIALS; trial++)
     right += is_read_rightly (random, kind);
   g_test_message ("%u of %u right", right, TRIALS);
@@ -214,8 +227,8 @@ int
 main (int argc, char **argv)
 {
   g_test_init (&argc, &argv, NULL);
-  for (guint kind = 0; fl_pattern_kinds[kind].id != NULL; kind++) {
-    g_autofree char *path = g_strconcat ("/pattern/generated/", fl_pattern_kinds[kind].id, NULL);
+  for (guint kind = 0; kind < G_N_ELEMENTS (kind_ids); kind++) {
+    g_autofree char *path = g_strconcat ("/pattern/generated/", kind_ids[kind], NULL);
 
     g_test_add_data_func (path, GUINT_TO_POINTER (kind), test_generated);
   }

@@ -1,4 +1,4 @@
-/* The frame loop on a real device, for every scenario in the table. */
+/* The frame loop on a real device, for every scenario. */
 #include "fl-buffer-frame.h"
 #include "fl-camera.h"
 #include "fl-cell.h"
@@ -6,7 +6,6 @@
 #include "fl-freeze.h"
 #include "fl-history.h"
 #include "fl-run.h"
-#include "fl-scenario-workload.h"
 #include "fl-scene.h"
 
 static FlDeviceList *devices;
@@ -76,12 +75,11 @@ survey (const FlDiff *diff, FlPlant plant)
 }
 
 static void
-assert_damage_fits (const FlFrame *frame, FlPlant plant)
+assert_damage_fits (const FlFrame *frame, FlPlant plant, gboolean exact)
 {
   const FlDiff *diff = &fl_frame_get_main_check (frame)->diff;
   guint width = diff->buffer->width, height = diff->buffer->height;
   Damage damage = survey (diff, plant);
-  gboolean exact = diff->allowance == FL_ALLOWANCE_NONE;
 
   g_assert_cmpuint (damage.count, >, 0);
   g_assert_cmpuint (damage.count, ==, frame->cells_wrong);
@@ -104,16 +102,18 @@ assert_damage_fits (const FlFrame *frame, FlPlant plant)
 static void
 test_planted_faults (gconstpointer data)
 {
-  const FlWorkload *scenario = data;
-  g_autoptr (FlRun) run = start (scenario->id, "150x96", FL_PLANT_NONE);
-  g_autoptr (FlRun) undisturbed = start (scenario->id, "150x96", FL_PLANT_NONE);
+  const char *scenario = data;
+  /* A fault must exceed the allowance, where there is one, and so takes more than one bit. */
+  gboolean exact = !g_str_equal (scenario, "precision");
+  g_autoptr (FlRun) run = start (scenario, "150x96", FL_PLANT_NONE);
+  g_autoptr (FlRun) undisturbed = start (scenario, "150x96", FL_PLANT_NONE);
 
   for (FlPlant plant = FL_PLANT_STRIPE; plant <= FL_PLANT_STUCK_BIT; plant++) {
     g_autoptr (FlFrame) bad = NULL, good = NULL, twin = NULL;
 
     fl_run_set_plant (run, plant);
     bad = advance (run, 3);
-    assert_damage_fits (bad, plant);
+    assert_damage_fits (bad, plant, exact);
     g_assert_cmpuint (bad->totals.first_bad_frame, ==, bad->number - 2);
 
     fl_run_set_plant (run, FL_PLANT_NONE);
@@ -128,7 +128,7 @@ test_planted_faults (gconstpointer data)
 static void
 test_pool_stops_growing (gconstpointer data)
 {
-  g_autoptr (FlRun) run = start (((const FlWorkload *) data)->id, "150x96", FL_PLANT_NONE);
+  g_autoptr (FlRun) run = start (data, "150x96", FL_PLANT_NONE);
   gsize size_bytes;
 
   fl_frame_unref (advance (run, 70));
@@ -151,7 +151,7 @@ random_bytes (GRand *random, gsize size_bytes)
 static void
 test_painting_accepts_any_bits (gconstpointer data)
 {
-  g_autoptr (FlRun) run = start (((const FlWorkload *) data)->id, "150x96", FL_PLANT_NONE);
+  g_autoptr (FlRun) run = start (data, "150x96", FL_PLANT_NONE);
   g_autoptr (FlFrame) frame = advance (run, 2);
   g_autoptr (GRand) random = g_rand_new_with_seed (6);
   g_autoptr (FlPool) pool = fl_pool_new ();
@@ -378,7 +378,7 @@ test_history_keeps_the_first_and_the_latest (void)
   }
   for (guint i = 0; i < history.timeline.n_kept; i++)
     size_bytes += fl_frame_get_size (fl_history_find (&history, history.timeline.kept[i]));
-  g_assert_cmpuint (size_bytes, <=, FL_HISTORY_BYTES);
+  g_assert_cmpuint (size_bytes, <=, 96 << 20);
   g_assert_nonnull (fl_history_find (&history, 1));
   g_assert_nonnull (fl_history_find (&history, 300));
   g_assert_null (fl_history_find (&history, 150));
@@ -391,11 +391,13 @@ test_history_keeps_the_first_and_the_latest (void)
 static void
 add_for_each_scenario (const char *name, GTestDataFunc test)
 {
-  for (guint i = 0; fl_workloads[i] != NULL; i++) {
-    g_autofree char *path = g_strdup_printf ("/run/%s/%s", name, fl_workloads[i]->id);
+  static const char *const scenarios[] = { "explosion", "heat",   "memory",
+                                           "branches",  "matmul", "precision" };
 
-    if (fl_workloads[i]->funcs == &fl_scenario_funcs)
-      g_test_add_data_func (path, fl_workloads[i], test);
+  for (guint i = 0; i < G_N_ELEMENTS (scenarios); i++) {
+    g_autofree char *path = g_strdup_printf ("/run/%s/%s", name, scenarios[i]);
+
+    g_test_add_data_func (path, scenarios[i], test);
   }
 }
 

@@ -1,6 +1,8 @@
 #include "fl-history.h"
 #include "fl-memtest-report.h"
 
+#define TIMELINE_BINS 240
+
 static FlSensorReading
 at_celsius (int celsius)
 {
@@ -76,15 +78,15 @@ test_timeline (void)
 {
   g_autofree FlHistory *history = g_new0 (FlHistory, 1);
   FlTimeline *timeline = &history->timeline;
-  guint64 frames = (guint64) 2 * FL_TIMELINE_BINS;
+  guint64 frames = (guint64) 2 * TIMELINE_BINS;
 
   /* One hot frame outlasts the merging of bins, and a gap stays a gap. */
   for (guint64 number = 1; number <= frames; number++)
     add_frame (history, number,
                number <= 2 ? (FlSensorReading){ 0 } : at_celsius (number == 21 ? 80 : 50));
-  g_assert_cmpuint (fl_timeline_count_bins (timeline), ==, FL_TIMELINE_BINS);
+  g_assert_cmpuint (fl_timeline_count_bins (timeline), ==, TIMELINE_BINS);
   g_assert_true (fl_sensor_reading_is_empty (&timeline->sensors[0]));
-  for (guint bin = 1; bin < FL_TIMELINE_BINS; bin++)
+  for (guint bin = 1; bin < TIMELINE_BINS; bin++)
     g_assert_cmpint (timeline->sensors[bin].values[FL_SENSOR_TEMPERATURE], ==, bin == 10 ? 80 : 50);
 
   /* A hang of an hour, in which the card is hottest in the middle. */
@@ -94,14 +96,14 @@ test_timeline (void)
     fl_timeline_add_waiting (timeline, seconds, &reading);
   }
   g_assert_cmpuint (timeline->n_waiting, ==, 3600 / 64 + 1);
-  g_assert_cmpuint (fl_timeline_count_slots (timeline), ==, FL_TIMELINE_BINS + timeline->n_waiting);
+  g_assert_cmpuint (fl_timeline_count_slots (timeline), ==, TIMELINE_BINS + timeline->n_waiting);
   for (guint bin = 0; bin < timeline->n_waiting; bin++)
     g_assert_cmpint (timeline->waiting[bin].values[FL_SENSOR_TEMPERATURE], ==,
                      bin == 1800 / 64 ? 99 : 60);
 
   add_frame (history, frames + 1, at_celsius (55));
   g_assert_cmpuint (timeline->n_waiting, ==, 0);
-  g_assert_cmpint (timeline->sensors[FL_TIMELINE_BINS / 2].values[FL_SENSOR_TEMPERATURE], ==, 99);
+  g_assert_cmpint (timeline->sensors[TIMELINE_BINS / 2].values[FL_SENSOR_TEMPERATURE], ==, 99);
 }
 
 int

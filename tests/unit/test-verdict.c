@@ -131,7 +131,8 @@ test_no_accusation_without_grounds (void)
       g_assert_true (evidence.repeatable && evidence.confirmations > 0 &&
                      evidence.broken_hardware == 0 && evidence.freedom == FL_DOUBT_NONE);
     if (kind == FL_VERDICT_NONE || kind == FL_VERDICT_ROUNDING)
-      g_assert_true (fl_evidence_get_health (&evidence) == FL_HEALTH_GOOD && evidence.defects == 0);
+      g_assert_true (evidence.memory_health == FL_HEALTH_GOOD &&
+                     evidence.compute_health == FL_HEALTH_GOOD && evidence.defects == 0);
     if (kind == FL_VERDICT_NONE)
       g_assert_true (evidence.result == FL_RESULT_IDENTICAL && !evidence.was_wrong &&
                      evidence.coverage > FL_COVERED_NOTHING);

@@ -1,10 +1,10 @@
 """Being a good citizen of the desktop."""
 import shutil
 import subprocess
+import time
 
 import atspi_driver as ui
 import pytest
-from gi.repository import GLib
 from product import (BUILD, CASES, WORKER, assert_clean_exit, environment, make_locale, sabotage,
                      wait_until)
 
@@ -19,6 +19,7 @@ def run_in_process_test(program, home):
                          "GSK_RENDERER": "cairo", "GDK_DEBUG": "gl-disable", "GTK_A11Y": "none",
                          "ADW_DISABLE_PORTAL": "1", "GIO_USE_VFS": "local", "HOME": str(home)}))
     assert_clean_exit(process.returncode, process.stdout + process.stderr)
+    assert "\nok 1 /" in process.stdout and "# SKIP" not in process.stdout, process.stdout
 
 
 def test_the_model_works_without_a_window(tmp_path):
@@ -64,10 +65,13 @@ def test_it_remembers(launch):
 def test_every_control_has_a_name_and_all_fits_a_small_screen(launch):
     window = launch("--device", "pocl", CASES / "padded-launch" / "case.sim")
     window.text("Wrong in")
-    for node in ui.walk(window.frame):
-        if node.getRoleName() in CONTROLS and ui.box(node).width > 0:
-            names = [node.name, node.parent.name, node.parent.parent.name]
-            assert any(name and not name.startswith(("Gtk", "Adw")) for name in names), names
+    controls = [node for node in ui.walk(window.frame)
+                if node.getRoleName() in CONTROLS and ui.box(node).width > 0]
+    assert {"Kernel source", "Main Menu"} <= {node.name for node in controls}
+    for node in controls:
+        # Menu buttons and spin buttons are named for the parts that they are made of.
+        names = [node.name, node.parent.name, node.parent.parent.name]
+        assert any(name and not name.startswith(("Gtk", "Adw")) for name in names), names
     ui.xdo("windowsize", ui.window_of(window.frame), 100, 100)
     wait_until(lambda: ui.box(window.frame).width < 1200, "the window to shrink")
     assert ui.box(window.frame).width <= 1024 and ui.box(window.frame).height <= 600
@@ -95,7 +99,7 @@ def test_a_long_test_keeps_the_machine_awake_and_tells_of_a_fault(desktop_calls,
                "suspend to be inhibited")
     window.keys("F9")
     ui.wait(lambda: window.frame_number() > 0, "frames")
-    GLib.usleep(6_000_000)  # A fault in the first seconds is taken as seen.
+    time.sleep(6)  # A fault in the first seconds is taken as seen.
     (tmp_path / "now").touch()
     window.text("wrong in this frame")
     window.press("Pause")

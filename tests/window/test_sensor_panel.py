@@ -1,4 +1,5 @@
 """A card's sensors in the inspector and on the timeline."""
+import math
 import os
 
 import pytest
@@ -9,11 +10,11 @@ MEMORY = ("--device", "pocl", "--scenario", "memory", "--size", "64x64")
 
 
 def highest_temperature_row(window):
-    """Of the plot's pixels that have the temperature's orange."""
+    """Of the plot's pixels that have the temperature's orange; NaN if there are none."""
     plot = window.pixels_of(window.named("Sensors over the Run", "image"))
     orange = (plot[..., 0] > 230) & (abs(plot[..., 1] - 163) < 25) & (plot[..., 2] < 100)
     rows = orange.any(axis=1).nonzero()[0]
-    return rows[0] if len(rows) else len(plot)
+    return rows[0] if len(rows) else math.nan
 
 
 def test_they_go_on_while_the_driver_hangs_and_end_when_they_go_stale(launch, tmp_path):
