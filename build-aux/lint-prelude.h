@@ -3,6 +3,7 @@
  * For g_autoptr, GLib defines five inline functions with every type, which makes thousands in the
  * system's headers. clang-tidy runs each check on all of them, and then discards what it finds
  * there. It does not follow a cleanup into its function, so declarations serve it as well. */
+#if __has_include(<glib/gmacros.h>)
 #define __GLIB_H_INSIDE__
 #include <glib/gmacros.h>
 #undef __GLIB_H_INSIDE__
@@ -13,3 +14,4 @@
   typedef GList *Type##_listautoptr;                                                               \
   void glib_autoptr_cleanup_##Type (Type **);                                                      \
   void glib_listautoptr_cleanup_##Type (GList **);
+#endif
