@@ -4,12 +4,11 @@
 
 #include <glib/gi18n.h>
 #include <signal.h>
-
-#define POLL_US 10000
+#include <stdatomic.h>
 
 /* A terminal signals the program too; anyone else's signal is passed on. */
-static volatile sig_atomic_t signal_to_pass_on;
-static volatile sig_atomic_t was_signalled;
+static atomic_int signal_to_pass_on;
+static atomic_bool was_signalled;
 
 void
 fl_capture_request_add_options (FlCaptureRequest *self, FlCommand *command, gboolean all)
@@ -64,17 +63,17 @@ fl_capture_request_clear (FlCaptureRequest *self)
 static void
 on_signal (int number, siginfo_t *origin, void *context)
 {
-  was_signalled = TRUE;
   if (origin->si_code <= 0)
     signal_to_pass_on = number;
+  was_signalled = TRUE;
 }
 
 static void
 catch_signals (void)
 {
   static const int numbers[] = { SIGINT, SIGTERM, SIGHUP, SIGQUIT };
-  struct sigaction action = { .sa_sigaction = on_signal, .sa_flags = SA_SIGINFO | SA_RESTART },
-                   before;
+  struct sigaction action = { .sa_sigaction = on_signal, .sa_flags = SA_SIGINFO | SA_RESTART };
+  struct sigaction before;
 
   for (guint i = 0; i < G_N_ELEMENTS (numbers); i++)
     if (sigaction (numbers[i], NULL, &before) == 0 && before.sa_handler != SIG_IGN)
@@ -91,23 +90,37 @@ fl_capture_print_notes (FlCapture *capture, guint first)
     fprintf (stderr, "faultline-cli: %s\n", ((FlCaptureNote *) g_ptr_array_index (notes, i))->text);
 }
 
+typedef struct {
+  FlCaseFolder *folder; /* May be NULL. */
+  guint n_notes_printed;
+} Follower;
+
+static void
+catch_up (Follower *self, FlCapture *capture, gboolean has_ended)
+{
+  if (self->folder != NULL)
+    fl_case_folder_update (self->folder, capture, has_ended);
+  fl_capture_print_notes (capture, self->n_notes_printed);
+  self->n_notes_printed = fl_capture_get_notes (capture)->len;
+}
+
+/* The signal's handler can do no more than leave a note for this. */
+static void
+on_progress (FlCapture *capture, gpointer follower)
+{
+  if (was_signalled)
+    fl_capture_signal (capture, atomic_exchange (&signal_to_pass_on, 0));
+  catch_up (follower, capture, FALSE);
+}
+
 static void
 follow (FlCapture *capture, FlCaseFolder *folder)
 {
-  gboolean is_running = TRUE;
+  Follower follower = { .folder = folder };
 
-  while (is_running) {
-    guint n_notes = fl_capture_get_notes (capture)->len;
-
-    g_usleep (POLL_US);
-    if (was_signalled)
-      fl_capture_signal (capture, signal_to_pass_on);
-    signal_to_pass_on = 0;
-    is_running = fl_capture_poll (capture);
-    if (folder != NULL)
-      fl_case_folder_update (folder, capture, !is_running);
-    fl_capture_print_notes (capture, n_notes);
-  }
+  fl_capture_wait (capture, &(FlCaptureListener){ .on_progress = on_progress, .data = &follower },
+                   NULL);
+  catch_up (&follower, capture, TRUE);
 }
 
 FlCapture *

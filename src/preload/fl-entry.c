@@ -84,9 +84,9 @@ measure_table (cl_platform_id platform, const FlDispatch *table)
     return offsetof (FlDispatch, clCreateImageWithProperties) + sizeof (gpointer);
   if (strcmp (version, "OpenCL 2.1") >= 0)
     return offsetof (FlDispatch, clEnqueueSVMMigrateMem);
-  return strcmp (version, "OpenCL 2") >= 0
-             ? offsetof (FlDispatch, clGetKernelSubGroupInfoKHR)
-             : offsetof (FlDispatch, clEnqueueBarrierWithWaitList) + sizeof (gpointer);
+  if (strcmp (version, "OpenCL 2") >= 0)
+    return offsetof (FlDispatch, clGetKernelSubGroupInfoKHR);
+  return offsetof (FlDispatch, clEnqueueBarrierWithWaitList) + sizeof (gpointer);
 }
 
 static void
@@ -114,22 +114,33 @@ list_no_platform (cl_uint room, cl_platform_id *platforms, cl_uint *count)
   return CL_PLATFORM_NOT_FOUND_KHR;
 }
 
+/* NULL if the library is no driver. */
+static clIcdGetPlatformIDsKHR_fn
+open_driver (const char *path)
+{
+  void *library = dlopen (path, RTLD_NOW);
+  void *(*find) (const char *);
+
+  if (library == NULL)
+    return NULL;
+  find = dlsym (library, "clGetExtensionFunctionAddress");
+  return find != NULL ? find ("clIcdGetPlatformIDsKHR") : NULL;
+}
+
 static void
 hook_drivers (void)
 {
   g_auto (GStrv) libraries = fl_icd_list_libraries_with (g_getenv (FL_CAPTURE_DRIVERS));
 
   for (guint i = 0; libraries[i] != NULL; i++) {
-    void *library = dlopen (libraries[i], RTLD_NOW);
-    void *(*find) (const char *) =
-        library != NULL ? dlsym (library, "clGetExtensionFunctionAddress") : NULL;
-    clIcdGetPlatformIDsKHR_fn list = find != NULL ? find ("clIcdGetPlatformIDsKHR") : NULL;
+    clIcdGetPlatformIDsKHR_fn list = open_driver (libraries[i]);
     cl_platform_id platforms[FL_MAX_DRIVERS];
     cl_uint count = 0;
 
-    if (list != NULL && list (FL_MAX_DRIVERS, platforms, &count) == CL_SUCCESS)
-      for (guint j = 0; j < MIN (count, FL_MAX_DRIVERS); j++)
-        hook_platform (platforms[j]);
+    if (list == NULL || list (FL_MAX_DRIVERS, platforms, &count) != CL_SUCCESS)
+      continue;
+    for (guint j = 0; j < MIN (count, FL_MAX_DRIVERS); j++)
+      hook_platform (platforms[j]);
   }
 }
 

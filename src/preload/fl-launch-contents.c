@@ -5,6 +5,7 @@
 #include "fl-queued-reads.h"
 #include "fl-watchdog.h"
 
+#include <pthread.h>
 #include <sched.h>
 #include <stdatomic.h>
 #include <stdlib.h>
@@ -12,7 +13,7 @@
 
 #define LONGEST_WAIT_US G_USEC_PER_SEC
 #define LONGEST_SPIN_US 500
-#define LONGEST_COLLECTION_US ((gint64) 60 * G_USEC_PER_SEC)
+#define LONGEST_COLLECTION_SECONDS 60
 #define POLL_US 100
 
 /* Past the first two, the program waits even where that could hide a mistake of its own. Past the
@@ -33,7 +34,8 @@ struct _FlLaunchContents {
   gboolean is_omitted;
 };
 
-static GMutex collecting;             /* Its holder alone takes from the backlog. */
+/* Its holder alone takes from the backlog. A GMutex cannot be waited for with a deadline. */
+static pthread_mutex_t collecting = PTHREAD_MUTEX_INITIALIZER;
 static GQueue backlog = G_QUEUE_INIT; /* Needs the recorder's lock, like the next. */
 static guint64 backlog_bytes;
 static atomic_uint_fast64_t stalled_launch; /* Its inputs were waited for in vain; or 0. */
@@ -75,12 +77,14 @@ record_reads (FlLaunchContents *self, const FlQueuedReads *reads, cl_int status)
 static gboolean
 collect_inputs (FlLaunchContents *self)
 {
-  cl_int status =
-      self->has_recorded_inputs ? CL_COMPLETE : fl_queued_reads_get_status (&self->inputs);
   GVariant *contents;
+  cl_int status;
 
-  if (status > CL_COMPLETE || self->has_recorded_inputs)
-    return self->has_recorded_inputs;
+  if (self->has_recorded_inputs)
+    return TRUE;
+  status = fl_queued_reads_get_status (&self->inputs);
+  if (status > CL_COMPLETE)
+    return FALSE;
   contents = record_reads (self, &self->inputs, status);
   if (contents != NULL)
     fl_record (FL_RECORD_INPUTS, g_variant_new ("(t*)", self->id, contents));
@@ -179,18 +183,16 @@ collect_backlog (void)
   return oldest;
 }
 
-/* Its holder calls the driver, which may be waiting for this very thread. */
+/* The wait has a deadline, since the lock's holder calls the driver, which may be waiting for this
+ * very thread. */
 static gboolean
 begin_collecting (void)
 {
-  gint64 deadline_us = g_get_monotonic_time () + LONGEST_COLLECTION_US;
+  struct timespec deadline;
 
-  while (!g_mutex_trylock (&collecting)) {
-    if (g_get_monotonic_time () > deadline_us)
-      return FALSE;
-    g_usleep (POLL_US);
-  }
-  return TRUE;
+  clock_gettime (CLOCK_MONOTONIC, &deadline);
+  deadline.tv_sec += LONGEST_COLLECTION_SECONDS;
+  return pthread_mutex_clocklock (&collecting, CLOCK_MONOTONIC, &deadline) == 0;
 }
 
 void
@@ -199,7 +201,7 @@ fl_launch_contents_collect (void)
   if (callback_depth > 0 || get_next (NULL) == NULL || !begin_collecting ())
     return;
   collect_backlog ();
-  g_mutex_unlock (&collecting);
+  pthread_mutex_unlock (&collecting);
 }
 
 static guint64
@@ -207,9 +209,9 @@ collect_meanwhile (void)
 {
   guint64 oldest = 0;
 
-  if (g_mutex_trylock (&collecting)) {
+  if (pthread_mutex_trylock (&collecting) == 0) {
     oldest = collect_backlog ();
-    g_mutex_unlock (&collecting);
+    pthread_mutex_unlock (&collecting);
   }
   return oldest != 0 ? oldest : last_launch;
 }
@@ -229,7 +231,7 @@ fl_launch_contents_finish (void)
     collect_backlog ();
   has_exited = TRUE;
   if (is_collecting)
-    g_mutex_unlock (&collecting);
+    pthread_mutex_unlock (&collecting);
   fl_record_exit ();
 }
 
@@ -294,8 +296,9 @@ may_wait (FlQueuedCommand *launch)
   return !could_hide_mistake || backlog_exceeds (USUAL_BACKLOG, USUAL_BACKLOG_BYTES);
 }
 
-/* It polls, since a blocking call has no deadline, and the program may hold a lock that the work
- * before this launch is waiting for. */
+/* It polls. A blocking call has no deadline, and the program may hold a lock that the work before
+ * this launch is waiting for. An event's callback would queue up behind the program's own, which
+ * may be waiting for that lock too. */
 static gboolean
 wait_for_inputs (const FlLaunchContents *self)
 {

@@ -16,6 +16,8 @@ static struct {
   atomic_uint serial;
 } waits[WATCHED_THREADS];
 
+/* It polls, since waking it would put a lock and a system call into each of the program's blocking
+ * calls, and since launches finish while the program makes no call at all. */
 static void *
 watch (void *data)
 {

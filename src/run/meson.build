@@ -17,6 +17,7 @@ run_sources = files(
   'guess/fl-guess-search.c',
   'guess/fl-guess-shapes.c',
   'trace/fl-buffer-rows.c',
+  'trace/fl-capture-spawn.c',
   'trace/fl-capture.c',
   'trace/fl-case-folder.c',
   'trace/fl-footprint.c',

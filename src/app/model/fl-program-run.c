@@ -4,17 +4,10 @@
 #include "fl-later.h"
 #include "fl-output-text.h"
 
-#include <signal.h>
-
-#define POLL_US 10000
 #define NEWS_PERIOD_MS 125
-#define GRACE_US (3 * G_TIME_SPAN_SECOND)
 
 /* More than this at once would hold up the main loop. */
 #define MOST_PRINTED_BYTES 32768
-
-/* A child that the program has left behind may go on printing for ever. */
-#define MOST_READS_AT_ONCE 16
 
 struct _FlProgramRun {
   GStrv command;
@@ -23,12 +16,11 @@ struct _FlProgramRun {
   gpointer data;
   guint news_source;
   gint64 started_us;
-  int should_stop; /* Atomic. */
+  GCancellable *stop;
 
   /* The thread's own, until it has ended. */
   FlCapture *capture;
   FlOutputDecoder decoder;
-  gint64 stopped_us;
   guint n_notes;
 
   GMutex lock; /* Of the rest. */
@@ -41,6 +33,7 @@ static void
 run_free (FlProgramRun *self)
 {
   g_clear_pointer (&self->capture, fl_capture_free);
+  g_object_unref (self->stop);
   g_strfreev (self->command);
   g_free (self->folder);
   g_string_free (self->printed, TRUE);
@@ -64,29 +57,24 @@ keep_printed (FlProgramRun *self, const GString *text)
   g_string_prepend (printed, "\n[…]\n");
 }
 
-/* Returns whether there may be more to read. */
-static gboolean
-take_output (FlProgramRun *self)
+static void
+on_output (GBytes *printed, gpointer data)
 {
-  for (guint i = 0; i < MOST_READS_AT_ONCE; i++) {
-    g_autoptr (GBytes) bytes = fl_capture_take_output (self->capture);
-    g_autoptr (GString) text = g_string_new (NULL);
+  FlProgramRun *self = data;
+  g_autoptr (GString) text = g_string_new (NULL);
 
-    if (bytes == NULL)
-      return i > 0;
-    fl_output_decoder_append (&self->decoder, bytes, text);
-    keep_printed (self, text);
-  }
-  return TRUE;
+  fl_output_decoder_append (&self->decoder, printed, text);
+  keep_printed (self, text);
 }
 
 static void
-take_notes (FlProgramRun *self)
+on_progress (FlCapture *capture, gpointer data)
 {
+  FlProgramRun *self = data;
   G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
-  GPtrArray *notes = fl_capture_get_notes (self->capture);
+  GPtrArray *notes = fl_capture_get_notes (capture);
 
-  self->n_launches = fl_capture_get_trace (self->capture)->launches->len;
+  self->n_launches = fl_capture_get_trace (capture)->launches->len;
   for (; self->n_notes < notes->len; self->n_notes++) {
     const FlCaptureNote *note = g_ptr_array_index (notes, self->n_notes);
 
@@ -95,32 +83,14 @@ take_notes (FlProgramRun *self)
 }
 
 static void
-pass_on_stop (FlProgramRun *self)
-{
-  if (!g_atomic_int_get (&self->should_stop))
-    return;
-  if (self->stopped_us == 0) {
-    self->stopped_us = g_get_monotonic_time ();
-    fl_capture_signal (self->capture, SIGTERM);
-  } else if (g_get_monotonic_time () > self->stopped_us + GRACE_US) {
-    fl_capture_signal (self->capture, SIGKILL);
-  }
-}
-
-static void
 follow_in_thread (GTask *task, gpointer source, gpointer data, GCancellable *cancellable)
 {
   FlProgramRun *self = data;
-  gboolean is_running = TRUE;
+  FlCaptureListener listener = { .on_progress = on_progress, .on_output = on_output, .data = self };
 
-  while (is_running) {
-    if (!take_output (self))
-      g_usleep (POLL_US);
-    pass_on_stop (self);
-    is_running = fl_capture_poll (self->capture);
-    take_notes (self);
-  }
-  take_output (self);
+  fl_capture_wait (self->capture, &listener, self->stop);
+  /* A failure to run the program again is noted last. */
+  on_progress (self->capture, self);
   g_task_return_boolean (task, TRUE);
 }
 
@@ -176,6 +146,7 @@ fl_program_run_start (GStrv command, const char *folder, FlProgramRunFunc func, 
                           .func = func,
                           .data = data,
                           .started_us = g_get_monotonic_time (),
+                          .stop = g_cancellable_new (),
                           .printed = g_string_new (NULL),
                           .notes = g_string_new (NULL) };
   g_mutex_init (&self->lock);
@@ -199,7 +170,7 @@ fl_program_run_start (GStrv command, const char *folder, FlProgramRunFunc func, 
 void
 fl_program_run_stop (FlProgramRun *self)
 {
-  g_atomic_int_set (&self->should_stop, TRUE);
+  g_cancellable_cancel (self->stop);
 }
 
 void

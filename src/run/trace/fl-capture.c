@@ -2,21 +2,26 @@
 
 #include "fl-call-mistakes.h"
 #include "fl-capture-settings.h"
+#include "fl-capture-spawn.h"
 #include "fl-file.h"
-#include "fl-host.h"
 #include "fl-mistake-words.h"
 #include "fl-trace-words.h"
 #include "fl-trace-writer.h"
 
-#include <fcntl.h>
 #include <glib/gi18n.h>
 #include <glib/gstdio.h>
 #include <signal.h>
 #include <unistd.h>
 
-#define LIBRARY "libfaultline-capture.so"
 #define MAX_NOTES 200
 #define OUTPUT_BYTES 65536
+#define GRACE_MS 3000
+
+/* A file that grows wakes nobody, so the trace is read this often. */
+#define READING_PERIOD_MS 40
+
+/* A child that the program has left behind may go on printing for ever. */
+#define MOST_LAST_READS 16
 
 struct _FlCapture {
   FlCaptureOptions options;
@@ -45,89 +50,16 @@ fl_capture_add_note (FlCapture *self, const char *id, gboolean is_mistake, char 
   g_autofree char *taken = text;
   FlCaptureNote note = { .id = id, .is_mistake = is_mistake };
 
-  for (guint i = 0; i < self->notes->len; i++)
-    if (i + 1 == MAX_NOTES ||
-        g_str_equal (((FlCaptureNote *) g_ptr_array_index (self->notes, i))->text, text))
+  if (self->notes->len == MAX_NOTES)
+    return;
+  for (guint i = 0; i < self->notes->len; i++) {
+    const FlCaptureNote *known = g_ptr_array_index (self->notes, i);
+
+    if (g_str_equal (known->text, text))
       return;
+  }
   note.text = g_steal_pointer (&taken);
   g_ptr_array_add (self->notes, g_memdup2 (&note, sizeof note));
-}
-
-static char *
-find_library (GError **error)
-{
-  static const char *const places[] = { LIBRARY, FL_CAPTURE_LIBRARY_FOLDER "/" LIBRARY };
-
-  for (guint i = 0; i < G_N_ELEMENTS (places); i++) {
-    g_autofree char *path = fl_host_find_beside_program (places[i]);
-
-    if (g_file_test (path, G_FILE_TEST_EXISTS) && strchr (path, ':') == NULL)
-      return g_steal_pointer (&path);
-  }
-  fl_fail (error, FL_ERROR_UNSUPPORTED,
-           _ ("Capturing needs a 64-bit system, and %s in a folder with no colon in its name."),
-           LIBRARY);
-  return NULL;
-}
-
-static void
-add_to_path (GSubprocessLauncher *launcher, const char *name, const char *library)
-{
-  const char *before = g_getenv (name);
-  g_autofree char *path = before != NULL && *before != '\0'
-                              ? g_strconcat (before, ":", library, NULL)
-                              : g_strdup (library);
-
-  g_subprocess_launcher_setenv (launcher, name, path, TRUE);
-}
-
-/* Faultline ignores the signal, and the program would inherit that. */
-static void
-restore_sigpipe (gpointer unused)
-{
-  signal (SIGPIPE, SIG_DFL);
-}
-
-/* With no terminal to signal all that the program starts, a process group has to. */
-static void
-begin_own_group (gpointer unused)
-{
-  restore_sigpipe (NULL);
-  setsid ();
-}
-
-static void
-set_flag (GSubprocessLauncher *launcher, const char *name, gboolean is_set)
-{
-  if (is_set)
-    g_subprocess_launcher_setenv (launcher, name, "1", TRUE);
-  else
-    g_subprocess_launcher_unsetenv (launcher, name);
-}
-
-static void
-set_environment (const FlCapture *self, GSubprocessLauncher *launcher)
-{
-  const FlCaptureOptions *options = &self->options;
-  g_autofree char *limit = g_strdup_printf (
-      "%" G_GUINT64_FORMAT, options->max_bytes > 0 ? options->max_bytes : FL_DEFAULT_TRACE_BYTES);
-  g_autofree char *kernels =
-      options->kernels != NULL ? g_strjoinv (",", options->kernels) : g_strdup ("");
-  g_autofree char *path = g_canonicalize_filename (self->trace->file.path, NULL);
-
-  add_to_path (launcher, "OPENCL_LAYERS", self->library);
-  add_to_path (launcher, "OCL_ICD_FILENAMES", self->library);
-  g_subprocess_launcher_setenv (launcher, FL_CAPTURE_DRIVERS,
-                                g_subprocess_launcher_getenv (launcher, "OCL_ICD_FILENAMES"), TRUE);
-  g_subprocess_launcher_setenv (launcher, FL_CAPTURE_TRACE, path, TRUE);
-  g_subprocess_launcher_setenv (launcher, FL_CAPTURE_MAX_BYTES, limit, TRUE);
-  g_subprocess_launcher_setenv (launcher, FL_CAPTURE_KERNELS, kernels, TRUE);
-  g_subprocess_launcher_setenv (launcher, FL_CAPTURE_LAUNCHES,
-                                options->launches != NULL ? options->launches : "", TRUE);
-  set_flag (launcher, FL_CAPTURE_COUNTS_BY_KERNEL, options->counts_by_kernel);
-  set_flag (launcher, FL_CAPTURE_KEEPS_BINARIES, options->keeps_binaries);
-  /* PyOpenCL would print a warning for each binary that it is refused. */
-  g_subprocess_launcher_setenv (launcher, "PYOPENCL_NO_CACHE", "1", FALSE);
 }
 
 /* 0 once it has ended. */
@@ -142,28 +74,14 @@ get_pid (GSubprocess *process)
 static gboolean
 spawn (FlCapture *self, GError **error)
 {
-  const FlCaptureOptions *options = &self->options;
-  GSubprocessFlags flags = options->output == FL_OUTPUT_COLLECTED
-                               ? G_SUBPROCESS_FLAGS_STDOUT_PIPE | G_SUBPROCESS_FLAGS_STDERR_MERGE
-                               : G_SUBPROCESS_FLAGS_STDIN_INHERIT | G_SUBPROCESS_FLAGS_INHERIT_FDS;
-  g_autoptr (GSubprocessLauncher) launcher = g_subprocess_launcher_new (flags);
-  g_autoptr (GError) cause = NULL;
-  GSubprocess *process;
+  GSubprocess *process =
+      fl_capture_spawn (&self->options, self->library, self->trace->file.path, error);
 
-  g_subprocess_launcher_set_child_setup (
-      launcher, options->output == FL_OUTPUT_COLLECTED ? begin_own_group : restore_sigpipe, NULL,
-      NULL);
-  set_environment (self, launcher);
-  if (options->working_folder != NULL)
-    g_subprocess_launcher_set_cwd (launcher, options->working_folder);
-  if (options->output == FL_OUTPUT_TO_STDERR)
-    g_subprocess_launcher_take_stdout_fd (launcher, fcntl (STDERR_FILENO, F_DUPFD_CLOEXEC, 3));
-  process = g_subprocess_launcher_spawnv (launcher, (const char *const *) options->command, &cause);
   if (process == NULL)
-    return fl_fail (error, FL_ERROR_INPUT, "%s.", cause->message);
+    return FALSE;
   g_clear_object (&self->process);
   self->process = process;
-  self->group = options->output == FL_OUTPUT_COLLECTED ? get_pid (process) : 0;
+  self->group = self->options.output == FL_OUTPUT_COLLECTED ? get_pid (process) : 0;
   return TRUE;
 }
 
@@ -239,7 +157,7 @@ fl_capture_start (const FlCaptureOptions *options, GError **error)
 
   self->options = *options;
   self->notes = g_ptr_array_new_with_free_func (note_free);
-  self->library = find_library (error);
+  self->library = fl_capture_find_library (error);
   if (self->library == NULL || !check_destination (options, error) || !run_program (self, error))
     return NULL;
   return g_steal_pointer (&self);
@@ -262,7 +180,8 @@ describe_waiting (const FlTraceRemark *remark)
   g_autofree char *sizes = fl_format_sizes (launch->global_size, launch->dimensions, "×");
 
   return g_strdup_printf (
-      _ ("“%s” is still running on %s work-items, and the program has waited %d s in %s."),
+      /* Translators: a kernel, a size such as "640×480", seconds, and an OpenCL call. */
+      _ ("“%s” is still running with the global size %s, and the program has waited %d s in %s."),
       launch->kernel->title, sizes, FL_STILL_RUNNING_SECONDS, remark->text);
 }
 
@@ -311,14 +230,115 @@ run_again (FlCapture *self)
   return FALSE;
 }
 
-gboolean
-fl_capture_poll (FlCapture *self)
-{
-  gboolean is_running = g_subprocess_get_identifier (self->process) != NULL;
+/* The wait for one run of the program. */
+typedef struct {
+  FlCapture *capture;
+  const FlCaptureListener *listener;
+  GMainContext *context;
+  GPollableInputStream *output; /* NULL unless it is collected. */
+  gboolean has_ended;
+} Wait;
 
-  fl_trace_read_more (self->trace);
-  take_notes (self);
-  return is_running || run_again (self);
+/* The context owns @source from here on. */
+static void
+attach (Wait *wait, GSource *source, GSourceFunc func)
+{
+  g_source_set_callback (source, func, wait, NULL);
+  g_source_attach (source, wait->context);
+  g_source_unref (source);
+}
+
+/* Returns how many bytes there were: 0 at the end of the pipe, and -1 if none is there yet. */
+static gssize
+pass_on_output (Wait *wait)
+{
+  g_autofree char *buffer = g_malloc (OUTPUT_BYTES);
+  gssize count =
+      g_pollable_input_stream_read_nonblocking (wait->output, buffer, OUTPUT_BYTES, NULL, NULL);
+  g_autoptr (GBytes) printed = NULL;
+
+  if (count > 0) {
+    printed = g_bytes_new_take (g_steal_pointer (&buffer), count);
+    wait->listener->on_output (printed, wait->listener->data);
+  }
+  return count;
+}
+
+static gboolean
+on_output_ready (GObject *stream, gpointer wait)
+{
+  return pass_on_output (wait) != 0 ? G_SOURCE_CONTINUE : G_SOURCE_REMOVE;
+}
+
+static gboolean
+read_trace (gpointer data)
+{
+  Wait *wait = data;
+
+  fl_trace_read_more (wait->capture->trace);
+  take_notes (wait->capture);
+  wait->listener->on_progress (wait->capture, wait->listener->data);
+  return G_SOURCE_CONTINUE;
+}
+
+static gboolean
+on_grace_over (gpointer data)
+{
+  Wait *wait = data;
+
+  fl_capture_signal (wait->capture, SIGKILL);
+  return G_SOURCE_REMOVE;
+}
+
+static gboolean
+on_cancelled (GCancellable *cancellable, gpointer data)
+{
+  Wait *wait = data;
+
+  fl_capture_signal (wait->capture, SIGTERM);
+  attach (wait, g_timeout_source_new (GRACE_MS), on_grace_over);
+  return G_SOURCE_REMOVE;
+}
+
+static void
+on_ended (GObject *process, GAsyncResult *result, gpointer data)
+{
+  Wait *wait = data;
+
+  wait->has_ended = TRUE;
+}
+
+static void
+wait_for_process (FlCapture *self, const FlCaptureListener *listener, GCancellable *cancellable)
+{
+  g_autoptr (GMainContext) context = g_main_context_new ();
+  G_GNUC_UNUSED g_autoptr (GMainContextPusher) pusher = g_main_context_pusher_new (context);
+  Wait wait = { .capture = self,
+                .listener = listener,
+                .context = context,
+                .output = G_POLLABLE_INPUT_STREAM (g_subprocess_get_stdout_pipe (self->process)) };
+
+  attach (&wait, g_timeout_source_new (READING_PERIOD_MS), read_trace);
+  attach (&wait, g_cancellable_source_new (cancellable), G_SOURCE_FUNC (on_cancelled));
+  if (wait.output != NULL)
+    attach (&wait, g_pollable_input_stream_create_source (wait.output, NULL),
+            G_SOURCE_FUNC (on_output_ready));
+  g_subprocess_wait_async (self->process, NULL, on_ended, &wait);
+  while (!wait.has_ended)
+    g_main_context_iteration (context, TRUE);
+
+  for (guint i = 0; wait.output != NULL && i < MOST_LAST_READS; i++)
+    if (pass_on_output (&wait) <= 0)
+      break;
+  read_trace (&wait);
+}
+
+void
+fl_capture_wait (FlCapture *self, const FlCaptureListener *listener, GCancellable *cancellable)
+{
+  do
+    wait_for_process (self, listener, cancellable);
+  while (!g_cancellable_is_cancelled (cancellable) && run_again (self));
 }
 
 void
@@ -343,17 +363,6 @@ FlTrace *
 fl_capture_get_trace (FlCapture *self)
 {
   return self->trace;
-}
-
-GBytes *
-fl_capture_take_output (FlCapture *self)
-{
-  GPollableInputStream *pipe =
-      G_POLLABLE_INPUT_STREAM (g_subprocess_get_stdout_pipe (self->process));
-  g_autofree char *bytes = g_malloc (OUTPUT_BYTES);
-  gssize count = g_pollable_input_stream_read_nonblocking (pipe, bytes, OUTPUT_BYTES, NULL, NULL);
-
-  return count > 0 ? g_bytes_new (bytes, count) : NULL;
 }
 
 GPtrArray *

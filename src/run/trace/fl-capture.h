@@ -4,12 +4,14 @@
 
 #include "fl-trace.h"
 
+#include <gio/gio.h>
+
 #define FL_DEFAULT_TRACE_BYTES ((guint64) 8 << 30)
 
 typedef enum {
   FL_OUTPUT_INHERITED,
   FL_OUTPUT_TO_STDERR,
-  FL_OUTPUT_COLLECTED, /* See fl_capture_take_output(). The program then has no input. */
+  FL_OUTPUT_COLLECTED, /* See FlCaptureListener. The program then has no input. */
 } FlCaptureOutput;
 
 /* It borrows its fields, which must outlive the capture. All but the first may be NULL or 0. */
@@ -38,9 +40,20 @@ FlCapture *fl_capture_start (const FlCaptureOptions *options, GError **error);
 /* The program is left running. */
 void fl_capture_free (FlCapture *self);
 
-/* Reads what has been recorded since, without waiting, and returns whether the program still runs.
- * A program that has failed for want of a refused binary is run again, with a new trace. */
-gboolean fl_capture_poll (FlCapture *self);
+/* Both are called on the thread that waits. */
+typedef struct {
+  /* Many times a second, when the trace and the notes may have grown. */
+  void (*on_progress) (FlCapture *capture, gpointer data);
+  /* Only if the output is collected: a piece of either stream, in any encoding. */
+  void (*on_output) (GBytes *printed, gpointer data);
+  gpointer data;
+} FlCaptureListener;
+
+/* Returns when the program has ended and all of its trace has been read. One that has failed for
+ * want of a refused binary is run again, with a new trace. @cancellable, which may be NULL, sends
+ * the program SIGTERM, and SIGKILL a few seconds later. */
+void fl_capture_wait (FlCapture *self, const FlCaptureListener *listener,
+                      GCancellable *cancellable);
 
 /* A program that has been told to stop, here or by its terminal, is not run again. A signal of 0
  * only says so. If the output is collected, the processes that it has started get the signal too.
@@ -52,10 +65,6 @@ int fl_capture_get_exit_status (FlCapture *self);
 
 /* The capture owns it. It grows until the program has ended, and only then may threads share it. */
 FlTrace *fl_capture_get_trace (FlCapture *self);
-
-/* Some of what the program has printed since the last call, to either stream, in any encoding; or
- * NULL. The caller owns it. Call it often: a program waits when its pipe is full. */
-GBytes *fl_capture_take_output (FlCapture *self);
 
 /* An array of FlCaptureNote that the capture owns, and that only grows. */
 GPtrArray *fl_capture_get_notes (FlCapture *self);
