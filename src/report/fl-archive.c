@@ -79,8 +79,8 @@ fl_archive_pack (GHashTable *files, GError **error)
   for (guint i = 0; written && i < names->len; i++) {
     GBytes *contents = g_hash_table_lookup (files, g_ptr_array_index (names, i));
 
-    written = (total_bytes += g_bytes_get_size (contents)) <= FL_MAX_UNPACKED_BYTES &&
-              i < FL_MAX_ARCHIVE_ENTRIES &&
+    total_bytes += g_bytes_get_size (contents);
+    written = total_bytes <= FL_MAX_UNPACKED_BYTES && i < FL_MAX_ARCHIVE_ENTRIES &&
               pack_file (writer, g_ptr_array_index (names, i), contents);
   }
   if (archive_write_close (writer) == ARCHIVE_OK && written)
@@ -96,7 +96,7 @@ fail_as_damaged (Reader *reader, GError **error)
       fl_text_to_line (archive_error_string (reader) != NULL ? archive_error_string (reader) : "");
 
   return fl_fail (error, FL_ERROR_INPUT,
-                  _ ("The archive is truncated, damaged or no ZIP file (%s)."), cause);
+                  _ ("The archive is truncated, damaged or not a ZIP file (%s)."), cause);
 }
 
 static gboolean

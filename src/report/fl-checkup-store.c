@@ -23,8 +23,8 @@ struct _FlCheckupWriter {
   GHashTable *pictures; /* Name → the GBytes that are on disk. */
 };
 
-char *
-fl_checkup_store_get_folder (void)
+static char *
+get_store_folder (void)
 {
   return g_build_filename (g_get_user_state_dir (), "faultline", "checkups", NULL);
 }
@@ -185,7 +185,7 @@ compare_entries (gconstpointer a, gconstpointer b)
 GPtrArray *
 fl_checkup_store_list (void)
 {
-  g_autofree char *store = fl_checkup_store_get_folder ();
+  g_autofree char *store = get_store_folder ();
   g_autoptr (GError) error = NULL;
   g_autoptr (GDir) folders = g_dir_open (store, 0, &error);
   GPtrArray *entries = g_ptr_array_new_with_free_func (entry_free);
@@ -219,7 +219,7 @@ read_picture (const char *name, gpointer folder)
 FlCheckupRecord *
 fl_checkup_store_open (const char *id, GError **error)
 {
-  g_autofree char *store = fl_checkup_store_get_folder ();
+  g_autofree char *store = get_store_folder ();
   g_autofree char *folder = g_build_filename (store, id, NULL);
   gboolean was_abandoned;
   FlCheckupRecord *record = read_true_state (folder, &was_abandoned, error);
@@ -276,7 +276,7 @@ flush_parents (const char *folder)
 static gboolean
 make_folder (FlCheckupWriter *self, const FlCheckupRecord *record, GError **error)
 {
-  g_autofree char *store = fl_checkup_store_get_folder ();
+  g_autofree char *store = get_store_folder ();
   g_autoptr (GDateTime) start = fl_checkup_record_get_start (record);
   g_autofree char *name = g_date_time_format (start, "%Y%m%d-%H%M%S-XXXXXX");
   g_autofree char *folder = g_build_filename (store, name, NULL);

@@ -4,8 +4,6 @@
 
 #include "fl-checkup-record.h"
 
-char *fl_checkup_store_get_folder (void);
-
 /* One folder of the store. Either it has a record, without pictures, or an error. */
 typedef struct {
   char *id; /* The folder's name. */

@@ -2,22 +2,27 @@
 
 #define MAX_JSON_DEPTH 32
 
-/* The parser recurses without a limit. */
+/* The parser recurses without a limit. It also takes comments and single quotes, in which brackets
+ * would be counted wrongly here, so those are refused. */
 static gboolean
 is_shallow (const char *json)
 {
-  char quote = '\0';
+  gboolean is_in_string = FALSE;
   int depth = 0;
 
   for (; *json != '\0' && depth <= MAX_JSON_DEPTH; json++) {
-    if (quote != '\0' && *json == '\\' && json[1] != '\0')
-      json++;
-    else if (quote != '\0' ? *json == quote : *json == '"')
-      quote = quote != '\0' ? '\0' : '"';
-    else if (quote == '\0' && strchr ("'/#", *json) != NULL)
+    if (*json == '"') {
+      is_in_string = !is_in_string;
+    } else if (is_in_string) {
+      if (*json == '\\' && json[1] != '\0')
+        json++;
+    } else if (strchr ("'/#", *json) != NULL) {
       return FALSE;
-    else if (quote == '\0')
-      depth += (*json == '[' || *json == '{') - (*json == ']' || *json == '}');
+    } else if (*json == '[' || *json == '{') {
+      depth++;
+    } else if (*json == ']' || *json == '}') {
+      depth--;
+    }
   }
   return depth <= MAX_JSON_DEPTH;
 }

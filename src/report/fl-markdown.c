@@ -30,20 +30,20 @@ append_text (GString *text, const char *before, const char *plain, const char *a
 static void
 append_code (GString *text, const char *title, const char *language, const char *code)
 {
-  g_autofree char *quoted = g_strchomp (
-                      g_utf8_make_valid (code, (gssize) strnlen (code, MAX_QUOTED_BYTES))),
-                  *fence = NULL;
+  g_autofree char *quoted = g_utf8_make_valid (code, (gssize) strnlen (code, MAX_QUOTED_BYTES));
+  g_autofree char *fence = NULL;
   gsize longest = 2;
 
+  g_strchomp (quoted);
   if (*quoted == '\0')
     return;
   for (const char *at = strchr (quoted, '`'); at != NULL; at = strchr (at + strspn (at, "`"), '`'))
     longest = MAX (longest, strspn (at, "`"));
   fence = g_strnfill (longest + 1, '`');
   append_text (text, "\n## ", title, "\n\n");
-  g_string_append_printf (text, "%s%s\n%s\n%s\n%s", fence, language, quoted, fence,
-                          strlen (code) > MAX_QUOTED_BYTES ? "\nThe rest is in the archive.\n"
-                                                           : "");
+  g_string_append_printf (text, "%s%s\n%s\n%s\n", fence, language, quoted, fence);
+  if (strlen (code) > MAX_QUOTED_BYTES)
+    g_string_append (text, "\nThe rest is in the archive.\n");
 }
 
 static void
@@ -59,6 +59,7 @@ static void
 append_facts (GString *text, JsonObject *report, const FlCase *work)
 {
   JsonObject *device = fl_json_get_object (report, "device");
+  const char *options = fl_case_program (work, 0)->options->str;
   g_autofree char *cells =
       g_strdup_printf ("%lld of %lld cells", (long long) fl_json_get_number (report, "cells_wrong"),
                        (long long) fl_json_get_number (report, "cells_checked"));
@@ -83,33 +84,29 @@ append_facts (GString *text, JsonObject *report, const FlCase *work)
   append_row (text, "Platform", fl_json_get_text (report, "platform_version"));
   append_row (text, "Driver", fl_json_get_text (device, "driver"));
   append_row (text, "System", fl_json_get_text (report, "system"));
-  append_row (text, "Build options",
-              *fl_case_program (work, 0)->options->str != '\0'
-                  ? fl_case_program (work, 0)->options->str
-                  : "none");
+  append_row (text, "Build options", *options != '\0' ? options : "none");
   append_row (text, "Faultline", fl_json_get_text (report, "faultline_version"));
 }
 
 static void
 append_evidence (GString *text, JsonObject *report)
 {
-  JsonArray *findings = json_object_get_array_member (report, "findings"),
-            *experiments = json_object_get_array_member (report, "experiments"),
-            *unchecked = json_object_get_array_member (report, "not_checked");
+  g_autoptr (GPtrArray) findings = fl_json_list_objects (report, "findings");
+  g_autoptr (GPtrArray) experiments = fl_json_list_objects (report, "experiments");
+  g_autoptr (GPtrArray) unchecked = fl_json_list_texts (report, "not_checked");
 
   g_string_append (text, "\n## Evidence\n\n");
-  for (guint i = 0; i < json_array_get_length (findings); i++)
-    append_text (text, "- ",
-                 fl_json_get_text (json_array_get_object_element (findings, i), "description"),
+  for (guint i = 0; i < findings->len; i++)
+    append_text (text, "- ", fl_json_get_text (g_ptr_array_index (findings, i), "description"),
                  "\n");
-  for (guint i = 0; i < json_array_get_length (experiments); i++) {
-    append_text (text, "- **",
-                 fl_json_get_text (json_array_get_object_element (experiments, i), "name"), ":** ");
-    append_text (text, "",
-                 fl_json_get_text (json_array_get_object_element (experiments, i), "detail"), "\n");
+  for (guint i = 0; i < experiments->len; i++) {
+    JsonObject *experiment = g_ptr_array_index (experiments, i);
+
+    append_text (text, "- **", fl_json_get_text (experiment, "name"), ":** ");
+    append_text (text, "", fl_json_get_text (experiment, "detail"), "\n");
   }
-  for (guint i = 0; i < json_array_get_length (unchecked); i++)
-    append_text (text, "- **Not checked:** ", json_array_get_string_element (unchecked, i), "\n");
+  for (guint i = 0; i < unchecked->len; i++)
+    append_text (text, "- **Not checked:** ", g_ptr_array_index (unchecked, i), "\n");
 }
 
 static void
@@ -137,10 +134,12 @@ append_sensors (GString *text, JsonObject *report)
 }
 
 static void
-append_cells (GString *text, JsonArray *cells)
+append_cells (GString *text, JsonObject *report)
 {
-  for (guint i = 0; cells != NULL && i < MIN (json_array_get_length (cells), LISTED_CELLS); i++) {
-    JsonObject *cell = json_array_get_object_element (cells, i);
+  g_autoptr (GPtrArray) cells = fl_json_list_objects (report, "wrong_cells");
+
+  for (guint i = 0; i < MIN (cells->len, LISTED_CELLS); i++) {
+    JsonObject *cell = g_ptr_array_index (cells, i);
 
     if (i == 0)
       g_string_append (text, "\n## First wrong cells\n\n| Buffer | Element | In the picture | "
@@ -168,8 +167,8 @@ append_launches (GString *text, const FlCase *work)
 
   for (guint i = 0; i < work->launches->len; i++) {
     const FlLaunch *launch = fl_case_launch (work, i);
-    g_autofree char *global = fl_launch_get_key (launch, "global"),
-                    *local = fl_launch_get_key (launch, "local");
+    g_autofree char *global = fl_launch_get_key (launch, "global");
+    g_autofree char *local = fl_launch_get_key (launch, "local");
 
     if (launch->program < work->programs->len &&
         fl_case_program (work, launch->program)->name != NULL)
@@ -269,9 +268,7 @@ fl_markdown_format (JsonObject *report, const FlCase *work)
   append_facts (text, report, work);
   append_evidence (text, report);
   append_sensors (text, report);
-  append_cells (text, json_object_has_member (report, "wrong_cells")
-                          ? json_object_get_array_member (report, "wrong_cells")
-                          : NULL);
+  append_cells (text, report);
   g_string_append (
       text, "\n## To reproduce\n\nUnpack the archive. The program exits with 1 if the fault shows, "
             "and with 0 if it does not.\n\n```sh\ncc repro.c -o repro -lOpenCL && ./repro\n```\n");

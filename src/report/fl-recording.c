@@ -131,15 +131,17 @@ static FlSimulation *
 set_up_workload (JsonObject *recording, const FlDraft *draft, const FlDeviceInfo *device)
 {
   const FlWorkload *workload = fl_workload_find (fl_json_get_text (recording, "scenario"), NULL);
-  guint64 width = fl_json_get_number (recording, "width"),
-          height = fl_json_get_number (recording, "height");
+  guint64 width = fl_json_get_number (recording, "width");
+  guint64 height = fl_json_get_number (recording, "height");
   g_autoptr (GError) error = NULL;
   FlSimulation *simulation;
   FlConfig config;
 
-  if (workload == NULL || MAX (width, height) > workload->max_side ||
-      (width * height == 0 && workload->max_side > 0) ||
-      width * height > measure_files (draft->bundled))
+  if (workload == NULL || MAX (width, height) > workload->max_side)
+    return NULL;
+  if (width * height == 0 && workload->max_side > 0)
+    return NULL;
+  if (width * height > measure_files (draft->bundled))
     return NULL;
   fl_config_init (&config, workload);
   config.width = width;

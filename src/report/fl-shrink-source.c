@@ -9,8 +9,6 @@
 #include "fl-run-loop.h"
 #include "fl-worker-cache.h"
 
-#include <glib/gi18n.h>
-
 /* For a fault that does not show in every run. */
 #define MOST_FRAMES 20
 
@@ -228,8 +226,9 @@ fl_shrink_source (const FlTest *test, const FlRunRecord *record, const FlDiagnos
     g_debug ("The source stays whole: once it is cut, it does not fail in the same way");
     return NULL;
   }
-  *how = g_strdup_printf (_ ("The source was cut to what the launches reach, from %u lines to %u, "
-                             "and it still fails."),
+  /* It is only for the report, which is in English. */
+  *how = g_strdup_printf ("The source was cut to what the launches reach, from %u lines to %u, "
+                          "and it still fails.",
                           count_lines (test->work), count_lines (cut->work));
   return g_steal_pointer (&cut);
 }

@@ -7,7 +7,6 @@
 #include "fl-simulator.h"
 #include "fl-worker-cache.h"
 
-#include <glib/gi18n.h>
 #include <sys/resource.h>
 
 /* Any less, and the picture would show no pattern. */
@@ -248,11 +247,11 @@ describe_launches (const FlFrame *frame)
 
   for (guint i = 0; i < launches; i++)
     items += fl_launch_count_items (fl_case_launch (frame->work, i));
-  return g_strdup_printf (
-      ngettext ("%llu work-items in %u launch", "%llu work-items in %u launches", launches),
-      (unsigned long long) items, launches);
+  return g_strdup_printf ("%" G_GUINT64_FORMAT " work-items in %u %s", items, launches,
+                          launches == 1 ? "launch" : "launches");
 }
 
+/* It is only for the report, which is in English. */
 static char *
 describe_cut (const Shrinker *self, char *(*describe) (const FlFrame *) )
 {
@@ -263,7 +262,7 @@ describe_cut (const Shrinker *self, char *(*describe) (const FlFrame *) )
     return NULL;
   before = describe (self->record->frame);
   after = describe (self->best);
-  return g_strdup_printf (_ ("Shrunk from %s to %s, where it still fails."), before, after);
+  return g_strdup_printf ("Shrunk from %s to %s, where it still fails.", before, after);
 }
 
 FlFrame *

@@ -85,13 +85,20 @@ static char *
 describe_argument_size (const FlMistake *self, const Parts *parts)
 {
   const char *kernel = fl_mistake_get_kernel (self)->title;
+  gulong given = fl_plural (self->sizes[1]);
 
   if (self->name == NULL || self->sizes[0] == 0)
-    return g_strdup_printf (_ ("clSetKernelArg was given %1$s bytes for argument %2$u of “%3$s”, "
-                               "which has another size."),
+    return g_strdup_printf (ngettext ("clSetKernelArg was given %1$s byte for argument %2$u of "
+                                      "“%3$s”, which has another size.",
+                                      "clSetKernelArg was given %1$s bytes for argument %2$u of "
+                                      "“%3$s”, which has another size.",
+                                      given),
                             parts->sizes[1], self->argument, kernel);
-  return g_strdup_printf (_ ("clSetKernelArg was given %1$s bytes for argument %2$u of “%3$s”, but "
-                             "“%4$s %5$s” takes %6$s."),
+  return g_strdup_printf (ngettext ("clSetKernelArg was given %1$s byte for argument %2$u of "
+                                    "“%3$s”, but “%4$s %5$s” takes %6$s.",
+                                    "clSetKernelArg was given %1$s bytes for argument %2$u of "
+                                    "“%3$s”, but “%4$s %5$s” takes %6$s.",
+                                    given),
                           parts->sizes[1], self->argument, kernel, self->type_name, self->name,
                           parts->sizes[0]);
 }
@@ -119,17 +126,19 @@ describe_shape (const FlMistake *self)
 
   switch (self->kind) {
   case FL_MISTAKE_ABSURD_SIZE:
-    return g_strdup_printf (_ ("“%s” is launched on %s work-items, which is absurd. Does work_dim "
-                               "match the length of the size array?"),
-                            kernel, sizes);
-  case FL_MISTAKE_UNUSED_DIMENSION:
     return g_strdup_printf (
-        _ ("clEnqueueNDRangeKernel launches “%1$s” on %2$s work-items, but the kernel asks for no "
-           "id in dimension %3$u, so they repeat each other’s work."),
-        kernel, sizes, self->argument);
+        _ ("“%s” is launched with the implausible global size %s. Does work_dim "
+           "match the length of the size array?"),
+        kernel, sizes);
+  case FL_MISTAKE_UNUSED_DIMENSION:
+    return g_strdup_printf (_ ("clEnqueueNDRangeKernel launches “%1$s” with the global size %2$s, "
+                               "but the kernel asks for no "
+                               "id in dimension %3$u, so work-items repeat each other’s work."),
+                            kernel, sizes, self->argument);
   case FL_MISTAKE_MISSING_DIMENSION:
     return g_strdup_printf (
-        _ ("clEnqueueNDRangeKernel launches “%1$s” on %2$s work-items, but the kernel asks for its "
+        _ ("clEnqueueNDRangeKernel launches “%1$s” with the global size %2$s, but the kernel asks "
+           "for its "
            "id in dimension %3$u too, and most of its result is left unwritten."),
         kernel, sizes, self->argument);
   default:
@@ -209,8 +218,11 @@ fl_mistake_describe (const FlMistake *self)
   case FL_MISTAKE_ONE_WORK_ITEM:
     return describe_shape (self);
   case FL_MISTAKE_SHORT_READ:
-    return g_strdup_printf (_ ("“%1$s” writes %2$s bytes, but %3$s only ever reads %4$s of them."),
-                            parts.commands[1], parts.sizes[0], parts.commands[0], parts.sizes[1]);
+    return g_strdup_printf (
+        ngettext ("“%1$s” writes %2$s byte, but %3$s only ever reads %4$s.",
+                  "“%1$s” writes %2$s bytes, but %3$s only ever reads %4$s of them.",
+                  fl_plural (self->sizes[0])),
+        parts.commands[1], parts.sizes[0], parts.commands[0], parts.sizes[1]);
   default:
     if (get_format_for_launch (self->kind) != NULL)
       return g_strdup_printf (get_format_for_launch (self->kind), parts.commands[0], parts.memory);

@@ -13,7 +13,7 @@ fl_trace_read_program (const FlTrace *self, const FlTraceProgram *program, GErro
   guint64 size_bytes;
 
   if (!program->has_source) {
-    fl_fail (error, FL_ERROR_UNSUPPORTED, _ ("Its program came as a binary, and has no source."));
+    fl_fail (error, FL_ERROR_UNSUPPORTED, _ ("The kernel came as a binary, and has no source."));
     return NULL;
   }
   contents = fl_trace_file_read_record (&self->file, program->id, FL_RECORD_PROGRAM, error);

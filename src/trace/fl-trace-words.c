@@ -10,8 +10,9 @@ static const struct {
   const char *id;
   const char *sentence;
 } omissions[FL_N_OMISSIONS] = {
-  [FL_OMISSION_NONE] = { "not-saved", N_ ("The program ended before its inputs were recorded.") },
-  [FL_OMISSION_NOT_CHOSEN] = { "not-chosen", N_ ("It was not among the launches to record.") },
+  [FL_OMISSION_NONE] = { "not-saved",
+                         N_ ("The program ended before the launch’s inputs were recorded.") },
+  [FL_OMISSION_NOT_CHOSEN] = { "not-chosen", N_ ("This launch was not chosen to be recorded.") },
   [FL_OMISSION_UNSET] = { "unset-argument",
                           N_ ("Argument %u was never set, or its buffer has been released.") },
   [FL_OMISSION_POINTER] = { "svm", N_ ("Argument %u is or leads to shared virtual memory (SVM or "
@@ -19,15 +20,17 @@ static const struct {
   [FL_OMISSION_UNKNOWN_MEMORY] = { "image",
                                    N_ ("Argument %u is a pipe, an image of an unusual format, or "
                                        "an image that shares its memory with another argument.") },
-  [FL_OMISSION_TOO_LARGE] = { "too-large", N_ ("It is too large for a case, which holds 255 "
-                                               "arguments, 1 GiB in a buffer and 4 GiB in all.") },
+  [FL_OMISSION_TOO_LARGE] = { "too-large",
+                              N_ ("The launch is too large for a case, which holds 255 "
+                                  "arguments, 1 GiB in a buffer and 4 GiB in all.") },
   [FL_OMISSION_NO_ROOM] = { "too-large",
-                            N_ ("Its contents would pass the size limit. Raise that with "
+                            N_ ("The launch’s data would pass the size limit. Raise that with "
                                 "--max-size, or choose launches with --kernel or --launch.") },
   [FL_OMISSION_BACKLOG] = { "not-saved",
                             N_ ("Too many earlier launches were still waiting to run.") },
-  [FL_OMISSION_UNREADABLE] = { "not-saved", N_ ("The driver did not let its memory be read.") },
-  [FL_OMISSION_SPECIALISED] = { "no-source", N_ ("Its SPIR-V module has specialisation constants, "
+  [FL_OMISSION_UNREADABLE] = { "not-saved",
+                               N_ ("The driver did not let the launch’s memory be read.") },
+  [FL_OMISSION_SPECIALISED] = { "no-source", N_ ("The SPIR-V module has specialisation constants, "
                                                  "which a case cannot set.") },
 };
 
@@ -66,11 +69,11 @@ fl_trace_launch_explain_ending (const FlTraceLaunch *launch)
       fl_format_cl_status (launch->refusal != 0 ? launch->refusal : launch->failure);
 
   if (launch->refusal != 0)
-    return g_strdup_printf (_ ("The driver refused it with %s."), status);
+    return g_strdup_printf (_ ("The driver refused the launch with %s."), status);
   if (launch->failure != 0)
-    return g_strdup_printf (_ ("It failed on the device with %s."), status);
+    return g_strdup_printf (_ ("The launch failed on the device with %s."), status);
   if (launch->outputs_id == 0)
-    return g_strdup (_ ("It had not finished when the program ended."));
+    return g_strdup (_ ("The launch had not finished when the program ended."));
   return NULL;
 }
 
@@ -79,6 +82,7 @@ fl_trace_command_get_label (const FlTraceCommand *command)
 {
   if (command->launch == NULL)
     return g_strdup (command->call);
+  /* Translators: the name of a launch, from its kernel and its number. It is shown in quotes. */
   return g_strdup_printf (_ ("%s, launch %u"), command->launch->kernel->title,
                           command->launch->index);
 }

@@ -68,17 +68,6 @@ fl_trace_writer_new (const char *path, guint64 limit_bytes)
   return self;
 }
 
-void
-fl_trace_writer_free (FlTraceWriter *self)
-{
-  if (self->fd >= 0)
-    close (self->fd);
-  g_hash_table_unref (self->chunks);
-  g_mutex_clear (&self->lock);
-  g_free (self->path);
-  g_free (self);
-}
-
 static gboolean
 is_own_file (const FlTraceWriter *self, int fd)
 {

@@ -10,8 +10,8 @@ typedef struct _FlTraceWriter FlTraceWriter;
 /* Makes a trace without records, in place of whatever is at @path. */
 gboolean fl_trace_create (const char *path, GError **error);
 
+/* A writer lasts as long as its process, whose threads may record until the very end. */
 FlTraceWriter *fl_trace_writer_new (const char *path, guint64 limit_bytes);
-void fl_trace_writer_free (FlTraceWriter *self);
 
 /* Consumes a floating @record. Returns its id, or 0 if the trace is full. */
 guint64 fl_trace_writer_add (FlTraceWriter *self, FlRecordKind kind, GVariant *record);
@@ -28,5 +28,3 @@ GVariant *fl_trace_writer_add_contents (FlTraceWriter *self, const void *data, g
 
 /* FALSE if contents of that size have not fitted before, so that reading them is a waste. */
 gboolean fl_trace_writer_may_have_room (FlTraceWriter *self, guint64 size_bytes);
-
-G_DEFINE_AUTOPTR_CLEANUP_FUNC (FlTraceWriter, fl_trace_writer_free)

@@ -45,11 +45,12 @@ def capture(folder, *arguments, **options):
     return {**json.loads(process.stdout), "exit": process.returncode, "printed": process.stderr}
 
 
-def assert_replays(result, count, **options):
+def assert_replays(result, count, writing_nothing=0, **options):
     assert len(result["cases"]) == count, result
-    for case in result["cases"]:
-        replay = run(case["path"], "--frames", 1, **options)
+    replays = [run(case["path"], "--frames", 1, **options) for case in result["cases"]]
+    for replay in replays:
         assert replay["matches_recording"] and replay["cells_wrong"] == 0, replay["message"]
+    assert [replay["cells_checked"] for replay in replays].count(0) == writing_nothing
 
 
 def kinds(notes):
@@ -67,7 +68,7 @@ def test_every_kind_of_buffer_replays_and_the_program_is_unchanged(tmp_path):
     assert [path.name for path in tmp_path.glob("first/*.case")] == ["add-1.case"]
 
     result = capture(tmp_path, *launches(3), "--", HOST_PROGRAM, "buffers")
-    assert_replays(result, 3)
+    assert_replays(result, 3, writing_nothing=1)
     assert result["mistakes"] == result["skipped"] == []
     text = (tmp_path / "add-2.case").read_text()
     assert all(words in text for words in ("from 4096", "float 0.5", "null", "-DGAIN=2"))
@@ -87,7 +88,7 @@ def test_python(prelude, tmp_path):
     assert [case["kernel"] for case in result["cases"]][2:] == ["paint", "binary"]
     assert_replays(result, 4)
     if not prelude:
-        assert diagnose(result["cases"][0]["path"])["verdict"] in ("none", "rounding")
+        assert diagnose(result["cases"][0]["path"])["verdict"] == "none"
 
 
 def test_host_mistakes_are_named(tmp_path):

@@ -35,21 +35,20 @@ def repro(folder, *arguments):
 def test_a_driver_bug_reaches_its_maintainer(tmp_path):
     folder = CASES / "pocl-tree-reduce"
     facts = report(tmp_path, folder / "case.sim")
-    is_buggy = facts["status"] == "mismatch"
-    assert facts["verdict"] == ("compiler" if is_buggy else "none")
-    assert repro(tmp_path).returncode == is_buggy and repro(tmp_path, "RUSTICL").returncode == 0
+    assert (facts["status"], facts["verdict"]) == ("mismatch", "compiler")
+    reproduced = repro(tmp_path)
+    assert reproduced.returncode == 1 and "dst[0] is 126, and should be 246" in reproduced.stdout
+    assert repro(tmp_path, "RUSTICL").returncode == 0
     assert repro(tmp_path, "no such device").returncode == 2
-    if is_buggy:
-        assert "to 128 work-items" in facts["shrunk"]
-        assert "dst[0] is 126, and should be 246" in repro(tmp_path).stdout
-        text = (tmp_path / "report.md").read_text()
-        assert all(words in text for words in ("optimiser", "126", "3.1", "row_peak", "Planted"))
+    assert "to 128 work-items" in facts["shrunk"]
+    text = (tmp_path / "report.md").read_text()
+    assert all(words in text for words in ("optimiser", "126", "3.1", "row_peak", "Planted"))
 
     simulated = subprocess.run(["oclgrind-kernel", "case.sim"], cwd=tmp_path, check=True,
                                capture_output=True, text=True)
     assert "dst[0] = 246" in simulated.stdout and simulated.stderr == ""
     for name in "r.zip", "case.case", "piglit.cl":
-        assert run(tmp_path / name, "--frames", 1)["exit"] == is_buggy
+        assert run(tmp_path / name, "--frames", 1)["exit"] == 1
         assert run(tmp_path / name, "--frames", 1, device="rusticl")["exit"] == 0
 
 

@@ -139,7 +139,7 @@ def test_a_cut_trace_opens_up_to_the_cut(tmp_path):
     whole, cut = RELEASED.read_bytes(), tmp_path / "cut.trace"
     cut.write_bytes(whole[:len(whole) * 2 // 3])
     result = cli_json("run", cut)
-    assert result["launches"][0]["status"] == "match" and len(result["launches"]) < 8
+    assert result["launches"][0]["status"] == "match" and len(result["launches"]) == 4
     assert result["status"] == "unverified" and "cut" in result["message"]
 
 

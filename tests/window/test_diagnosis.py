@@ -98,4 +98,4 @@ def test_the_inspector_names_the_writer_of_a_users_cell(launch):
     window.text("Identical")
     window.point_at(0.5, 0.5)
     ui.xdo("click", 1)
-    window.text(", at line ")
+    window.text(", at line 9")

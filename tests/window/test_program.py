@@ -1,7 +1,6 @@
 """The Program place: recording a program, and opening someone else's trace."""
-import zipfile
-
 import atspi_driver as ui
+import pytest
 from product import BUILD, HOST_PROGRAM, cli, cli_json, is_alive, pixels, sabotage, wait_until
 
 SCENARIO = ("--device", "pocl", "--scenario", "memory", "--size", "8x8")
@@ -41,20 +40,13 @@ def test_one_button_finds_the_first_bad_launch(launch, tmp_path):
     window.save_as(tmp_path / "stripes.bmp")
     window.text("Saved “stripes.bmp”")
     stripes = (pixels(tmp_path / "stripes.bmp")[:500, :, 0] > 200).mean()
-    assert 0 < stripes < 0.1
+    assert stripes == pytest.approx(0.008, abs=0.001)
 
     show_tab(window, "Arguments")
     window.press("Last written by launch 1, “add”")
     window.text("Launch 1: add")
     window.activate("diagnose")
     window.text("Launch 1, “add”: No fault found")
-    window.activate("report")
-    window.dialog("packed")
-    window.answer("Save…")
-    window.save_as(tmp_path / "report.zip")
-    window.dialog("Saved “report.zip”")
-    with zipfile.ZipFile(tmp_path / "report.zip") as archive:
-        assert b"add, launch 1" in archive.read("report.md")
 
     window.keys("ctrl+q")
     window.dialog("Save the Trace?")

@@ -122,7 +122,7 @@ find_origin (FlLaunchFact *fact, const FlTrace *trace, const FlTraceLaunch *laun
   } else if (writer != NULL) {
     fact->origin = g_strdup_printf (_ ("Last written by %s"), writer->call);
   } else if (use->memory->owner->is_foreign) {
-    fact->origin = g_strdup (_ ("Filled out of the trace’s sight"));
+    fact->origin = g_strdup (_ ("Filled by something that is not recorded"));
   } else if (fl_trace_memory_is_born_filled (use->memory->owner)) {
     fact->origin = g_strdup (_ ("Filled by the host when it was made"));
   } else {
@@ -165,7 +165,7 @@ fl_launch_details_read (FlTraceCases *cases, const FlTraceLaunch *launch)
   if (fl_trace_cases_read (cases, launch, &launch_case, &error)) {
     self->test = fl_test_ref (launch_case.test);
     if (self->test->work->buffers->len == 0)
-      self->absence = g_strdup (_ ("It has no buffer or image to show."));
+      self->absence = g_strdup (_ ("This launch has no buffer or image to show."));
     list_arguments (self, cases, launch, &launch_case);
   } else {
     self->absence = g_strdup (error->message);

@@ -12,6 +12,7 @@ struct _FlLaunchItem {
   const FlTraceLaunch *launch;
   gboolean is_checked;
   FlLaunchResult result;
+  gboolean is_blamed;
   GdkTexture *thumbnail;
 };
 
@@ -47,11 +48,26 @@ fl_launch_item_set_result (FlLaunchItem *self, const FlLaunchResult *result)
 {
   fl_launch_result_clear (&self->result);
   self->is_checked = result != NULL;
+  self->is_blamed &= self->is_checked;
   if (result != NULL) {
     self->result = *result;
     self->result.message = g_strdup (result->message);
   }
   g_signal_emit (self, changed_signal, 0);
+}
+
+void
+fl_launch_item_blame (FlLaunchItem *self)
+{
+  self->is_blamed = TRUE;
+  if (fl_launch_item_has_hidden_fault (self))
+    g_signal_emit (self, changed_signal, 0);
+}
+
+gboolean
+fl_launch_item_has_hidden_fault (FlLaunchItem *self)
+{
+  return self->is_blamed && self->is_checked && !fl_launch_result_is_bad (&self->result);
 }
 
 FlStatus
@@ -64,13 +80,19 @@ const char *
 fl_launch_item_get_state_label (FlLaunchItem *self)
 {
   static const char *const labels[] = {
-    [FL_STATUS_MATCH] = N_ ("Identical"),         [FL_STATUS_ROUNDING] = N_ ("Rounding"),
-    [FL_STATUS_DIFFERS] = N_ ("Differs"),         [FL_STATUS_MISMATCH] = N_ ("Wrong"),
-    [FL_STATUS_UNVERIFIED] = N_ ("Not verified"), [FL_STATUS_TIMEOUT] = N_ ("Never ended"),
-    [FL_STATUS_CRASH] = N_ ("Failed to run"),     [FL_STATUS_UNSUPPORTED] = N_ ("Not verified"),
+    [FL_STATUS_MATCH] = N_ ("Identical"),
+    [FL_STATUS_ROUNDING] = N_ ("Rounding"),
+    [FL_STATUS_DIFFERS] = N_ ("Differs"),
+    [FL_STATUS_MISMATCH] = N_ ("Wrong"),
+    [FL_STATUS_UNVERIFIED] = N_ ("Cannot be checked"),
+    [FL_STATUS_TIMEOUT] = N_ ("Never ended"),
+    [FL_STATUS_CRASH] = N_ ("Failed to run"),
+    [FL_STATUS_UNSUPPORTED] = N_ ("Cannot be checked"),
     [FL_STATUS_ERROR] = N_ ("Refused"),
   };
 
+  if (fl_launch_item_has_hidden_fault (self))
+    return _ ("Has a fault");
   return self->is_checked ? _ (labels[self->result.status]) : _ ("Not checked");
 }
 
@@ -81,17 +103,19 @@ fl_launch_item_describe_state (FlLaunchItem *self)
 
   if (!self->is_checked) {
     omission = fl_trace_launch_explain_omission (self->launch);
-    return omission != NULL ? omission : g_strdup (_ ("It has not been checked."));
+    return omission != NULL ? omission : g_strdup (_ ("This launch has not been checked."));
   }
   if (self->result.message != NULL)
     return g_strdup (self->result.message);
   if (self->result.status > FL_STATUS_ROUNDING)
     return g_strdup (fl_launch_item_get_state_label (self));
+  if (self->is_blamed)
+    return g_strdup (_ ("This launch has a fault, although its outputs match the CPU’s."));
   if (!self->result.has_changed)
-    return g_strdup (_ ("It changes nothing, on the device or on the CPU."));
+    return g_strdup (_ ("This launch changes nothing, on the device or on the CPU."));
   if (self->result.status == FL_STATUS_ROUNDING)
-    return g_strdup (_ ("Its outputs match the CPU’s, within permitted rounding."));
-  return g_strdup (_ ("Its outputs are identical to the CPU’s."));
+    return g_strdup (_ ("The outputs match the CPU’s, within permitted rounding."));
+  return g_strdup (_ ("The outputs are identical to the CPU’s."));
 }
 
 char *

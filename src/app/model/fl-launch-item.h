@@ -37,3 +37,8 @@ char *fl_launch_item_describe_time (FlLaunchItem *self);
 /* The item owns the texture, which may be NULL. */
 GdkTexture *fl_launch_item_get_thumbnail (FlLaunchItem *self);
 void fl_launch_item_set_thumbnail (FlLaunchItem *self, GdkTexture *thumbnail);
+
+/* A verdict has put the fault in this launch. That holds until its result is cleared. */
+void fl_launch_item_blame (FlLaunchItem *self);
+/* Whether it is blamed, though the comparison found nothing wrong. */
+gboolean fl_launch_item_has_hidden_fault (FlLaunchItem *self);

@@ -161,6 +161,10 @@ count_item (FlLaunchTally *tally, FlLaunchItem *item)
   if (result == NULL)
     return;
   tally->n_checked++;
+  if (fl_launch_item_has_hidden_fault (item)) {
+    tally->n_bad++;
+    return;
+  }
   tally->n_right += result->status <= FL_STATUS_ROUNDING;
   if (!fl_launch_result_is_bad (result))
     return;

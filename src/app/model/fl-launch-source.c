@@ -40,8 +40,8 @@ find_definition (const char *text, const char *name)
   return place;
 }
 
-static guint
-find_line (const char *text, const char *name)
+guint
+fl_source_find_kernel_line (const char *text, const char *name)
 {
   const char *place = find_definition (text, name);
   guint line = 1;
@@ -89,17 +89,17 @@ fl_launch_source_read (FlLaunchSource *self, const FlTrace *trace, const FlTrace
   }
   self->options = fl_text_to_line (program->options->str);
   if (program->spirv != NULL) {
-    self->absence = g_strdup (_ ("Its program is SPIR-V, and has no source."));
+    self->absence = g_strdup (_ ("This kernel is SPIR-V, and has no source."));
     return;
   }
   index = choose_source (program, kernel->name);
   text = fl_program_source (program, index)->text;
   if (is_too_long (text)) {
-    self->absence = g_strdup (_ ("Its source is too long to show here."));
+    self->absence = g_strdup (_ ("The source is too long to show here."));
     return;
   }
   self->text = g_utf8_make_valid (text, -1);
-  self->line = find_line (text, kernel->name);
+  self->line = fl_source_find_kernel_line (text, kernel->name);
   self->is_main = index == 0;
 }
 

@@ -16,3 +16,6 @@ typedef struct {
 void fl_launch_source_read (FlLaunchSource *self, const FlTrace *trace,
                             const FlTraceKernel *kernel);
 void fl_launch_source_clear (FlLaunchSource *self);
+
+/* A line to scroll to, counted from 1: where the kernel @name seems to be defined. */
+guint fl_source_find_kernel_line (const char *text, const char *name);

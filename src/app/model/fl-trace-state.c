@@ -6,6 +6,7 @@
 #include "fl-trace-file-tasks.h"
 #include "fl-trace-job.h"
 #include "fl-trace-summary.h"
+#include "fl-verdict-look.h"
 
 #include <glib/gi18n.h>
 
@@ -163,6 +164,10 @@ take_diagnosis (FlTraceState *self, FlTraceDiagnosis *diagnosis)
   progress->stage = FL_STAGE_IDLE;
   fl_clear_later (place, fl_trace_diagnosis_unref);
   *place = fl_trace_diagnosis_ref (diagnosis);
+  if (culprit != NULL && fl_verdict_get_look (diagnosis->verdict) == FL_STATUS_MISMATCH) {
+    fl_launch_item_blame (fl_launch_list_get_item (self->launches, culprit->index));
+    fl_launch_list_update (self->launches);
+  }
   if (culprit != NULL && !self->user_has_selected)
     show_launch (self, culprit->index);
   g_signal_emit (self, diagnosed_signal, 0);

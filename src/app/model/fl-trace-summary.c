@@ -30,16 +30,17 @@ describe_tally (const FlTraceProgress *progress, const FlLaunchTally *tally)
   g_autofree char *gap = fl_trace_explain_gap (progress->trace);
   GString *text = g_string_new (progress->name);
 
+  /* Translators: these are separate items, as in "ffmpeg · 12 launches · 1 is bad · 11 match". */
   append_count (text, ngettext ("%s launch", "%s launches", tally->n_launches), tally->n_launches);
   if (tally->n_bad > 0)
     append_count (text, ngettext ("%s is bad", "%s are bad", tally->n_bad), tally->n_bad);
   if (tally->n_right > 0)
     append_count (text, ngettext ("%s matches", "%s match", tally->n_right), tally->n_right);
   if (n_unverified > 0)
-    append_count (text, ngettext ("%s is not verified", "%s are not verified", n_unverified),
+    append_count (text, ngettext ("%s cannot be checked", "%s cannot be checked", n_unverified),
                   n_unverified);
   if (n_unchecked > 0 && tally->n_checked > 0)
-    append_count (text, ngettext ("%s is not checked", "%s are not checked", n_unchecked),
+    append_count (text, ngettext ("%s is not checked yet", "%s are not checked yet", n_unchecked),
                   n_unchecked);
   if (progress->exit_status != 0)
     append_count (text, _ ("exit status %s"), progress->exit_status);

@@ -34,6 +34,8 @@ show_state (FlLaunchRow *self)
   FlStatus status = fl_launch_item_get_status (self->item);
   g_autofree char *time = fl_launch_item_describe_time (self->item);
 
+  if (fl_launch_item_has_hidden_fault (self->item))
+    status = FL_STATUS_MISMATCH;
   fl_label_take (self->state,
                  g_strjoin (" · ", fl_launch_item_get_state_label (self->item), time, NULL));
   fl_widget_set_css_class (self->state, "wrong", status == FL_STATUS_MISMATCH);

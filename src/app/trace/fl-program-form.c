@@ -1,6 +1,7 @@
 #include "fl-program-form.h"
 
 #include "fl-choose.h"
+#include "fl-text.h"
 #include "fl-widgets.h"
 
 #include <glib/gi18n.h>
@@ -49,6 +50,36 @@ read_path (GtkEditable *row)
   return *text != '\0' ? expand_home (text) : NULL;
 }
 
+/* @folder is the working folder, or NULL. */
+static gboolean
+is_program (const char *name, const char *folder)
+{
+  g_autofree char *path = expand_home (name);
+  g_autofree char *found = NULL;
+
+  if (folder != NULL && strchr (path, '/') != NULL && !g_path_is_absolute (path))
+    fl_text_take (&path, g_build_filename (folder, path, NULL));
+  found = g_find_program_in_path (path);
+  return found != NULL;
+}
+
+/* A command that was pasted whole: its arguments move to their own row. A name with a space in it
+ * stays as it is if there is such a program, or if its first word names none. */
+static void
+split_pasted_command (FlProgramForm *self, const char *folder)
+{
+  g_autofree char *text = g_strstrip (g_strdup (gtk_editable_get_text (self->program_row)));
+  g_autofree char *first_word = g_strndup (text, strcspn (text, " \t"));
+  const char *rest = text + strlen (first_word);
+  g_autofree char *arguments = NULL;
+
+  if (*rest == '\0' || is_program (text, folder) || !is_program (first_word, folder))
+    return;
+  arguments = g_strjoin (" ", rest, gtk_editable_get_text (self->arguments_row), NULL);
+  gtk_editable_set_text (self->program_row, first_word);
+  gtk_editable_set_text (self->arguments_row, g_strstrip (arguments));
+}
+
 static gboolean
 add_arguments (FlProgramForm *self, GStrvBuilder *command, GError **error)
 {
@@ -70,8 +101,11 @@ GStrv
 fl_program_form_read (FlProgramForm *self, char **folder, GError **error)
 {
   g_autoptr (GStrvBuilder) command = g_strv_builder_new ();
-  g_autofree char *program = read_path (self->program_row);
+  g_autofree char *program = NULL;
 
+  *folder = read_path (self->folder_row);
+  split_pasted_command (self, *folder);
+  program = read_path (self->program_row);
   if (program == NULL) {
     fl_fail (error, FL_ERROR_INPUT, _ ("Choose a program, or type its name."));
     return NULL;
@@ -79,7 +113,6 @@ fl_program_form_read (FlProgramForm *self, char **folder, GError **error)
   g_strv_builder_add (command, program);
   if (!add_arguments (self, command, error))
     return NULL;
-  *folder = read_path (self->folder_row);
   return g_strv_builder_end (command);
 }
 

@@ -1,5 +1,6 @@
 #include "fl-verdict-panel.h"
 
+#include "fl-run-summary.h"
 #include "fl-trace-diagnosis-words.h"
 #include "fl-trace-summary.h"
 #include "fl-verdict-view.h"
@@ -48,13 +49,26 @@ make_finding (guint index, gpointer findings)
   return row;
 }
 
-static void
-fill_findings (FlVerdictPanel *self, GArray *findings)
+static int
+compare_findings (gconstpointer a, gconstpointer b)
 {
-  gboolean is_headline = findings->len == 1 && g_array_index (findings, FlTraceFinding, 0).is_cause;
+  const FlTraceFinding *one = a;
+  const FlTraceFinding *other = b;
 
-  fl_verdict_view_show_findings (self->view, is_headline ? 0 : findings->len, make_finding,
-                                 findings);
+  return other->is_cause - one->is_cause;
+}
+
+/* A finding that is the cause is listed right below the card, which then need not repeat it. */
+static char *
+write_card_text (const FlTraceDiagnosis *diagnosis)
+{
+  const char *fault = NULL;
+
+  if (diagnosis->verdict == FL_VERDICT_HOST)
+    return g_strdup (_ ("The host program makes a mistake"));
+  if (fl_trace_diagnosis_is_of_subject (diagnosis))
+    fault = fl_diagnosis_get_fault (diagnosis->subject->diagnosis);
+  return fault != NULL ? g_strdup (fault) : fl_trace_diagnosis_write_headline (diagnosis);
 }
 
 static void
@@ -97,7 +111,7 @@ show_buttons (FlVerdictPanel *self, const FlTraceDiagnosis *diagnosis)
 void
 fl_verdict_panel_show (FlVerdictPanel *self, const FlTraceDiagnosis *diagnosis)
 {
-  g_autofree char *headline = fl_trace_diagnosis_write_headline (diagnosis);
+  g_autofree char *headline = write_card_text (diagnosis);
   g_autoptr (GArray) findings = fl_trace_diagnosis_list_findings (diagnosis);
   g_autoptr (GPtrArray) advice = fl_trace_diagnosis_list_advice (diagnosis);
   g_autoptr (GPtrArray) unchecked = fl_trace_diagnosis_list_unchecked (diagnosis);
@@ -110,7 +124,8 @@ fl_verdict_panel_show (FlVerdictPanel *self, const FlTraceDiagnosis *diagnosis)
 
   fl_verdict_view_show_card (self->view, &card);
   show_buttons (self, diagnosis);
-  fill_findings (self, findings);
+  g_array_sort (findings, compare_findings);
+  fl_verdict_view_show_findings (self->view, findings->len, make_finding, findings);
   fill_experiments (self, diagnosis);
   fl_verdict_view_show_sentences (self->view, advice, unchecked);
 }

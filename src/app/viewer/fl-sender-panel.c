@@ -64,7 +64,7 @@ describe_runs (const FlRecordedVerdict *verdict)
   g_autofree char *failed = fl_format_count (verdict->failed_runs);
   g_autofree char *all = fl_format_count (verdict->runs);
 
-  if (verdict->runs == 0)
+  if (verdict->failed_runs == 0)
     return g_strdup ("");
   /* Translators: how many runs failed, and how many there were. */
   return g_strdup_printf (

@@ -143,7 +143,9 @@ reserve_room (FlCaseFolder *self, const FlCase *work, GError **error)
     return TRUE;
   }
   size = fl_format_bytes (size_bytes);
-  return fl_fail (error, FL_ERROR_MEMORY, _ ("Its %s would pass the size limit."), size);
+  /* Translators: a size, such as "12.0 MiB". */
+  return fl_fail (error, FL_ERROR_MEMORY,
+                  _ ("With %s of data, the launch would pass the size limit."), size);
 }
 
 static gboolean

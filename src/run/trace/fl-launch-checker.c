@@ -218,8 +218,9 @@ compare (FlLaunchChecker *self, const FlTraceLaunch *launch, FlTest *test, FlLau
     if (!is_convicted (self, frame))
       frame->basis.origin.doubt = FL_ORIGIN_DIVIDED;
     if (only_unset_values_differ (self, frame, exact, recorded))
-      result->message = g_strdup (_ ("It differs from the CPU only in values that come from "
-                                     "variables which the kernel never sets."));
+      result->message =
+          g_strdup (_ ("The launch differs from the CPU only in values that come from "
+                       "variables which the kernel never sets."));
   }
   fl_frame_set_details (frame, &fl_launched_test_type, fl_test_ref (test));
   fl_frame_total_alone (frame);
@@ -283,12 +284,12 @@ check_can_be_compared (FlLaunchChecker *self, const FlTraceLaunch *launch, const
     return fl_fail (error, FL_ERROR_UNSUPPORTED, "%s", work->refusal);
   if (work->buffers->len == 0)
     return fl_fail (error, FL_ERROR_UNSUPPORTED,
-                    _ ("It has no buffer or image, so there is nothing to compare."));
+                    _ ("The launch has no buffer or image, so there is nothing to compare."));
   if (fl_case_program (work, 0)->spirv != NULL &&
       !has_other_spirv_driver (fl_trace_cases_get_devices (self->cases), launch->device))
     return fl_fail (
         error, FL_ERROR_UNSUPPORTED,
-        _ ("Its program is SPIR-V, and no other driver for the CPU takes that. Install PoCL 6 or "
+        _ ("The kernel is SPIR-V, and no other driver for the CPU takes that. Install PoCL 6 or "
            "later, built with SPIR-V, or Intel’s OpenCL runtime for the CPU."));
   return TRUE;
 }
@@ -325,13 +326,15 @@ grade_frame (const FlTrace *trace, const FlTraceLaunch *launch, const FlFrame *f
   } else if (result->status == FL_STATUS_UNVERIFIED) {
     result->message = fl_basis_explain_doubt (&frame->basis);
   } else if (fl_trace_launch_is_disturbed (trace, launch)) {
-    conclude (result, FL_STATUS_UNVERIFIED,
-              g_strdup (_ ("It differs from the CPU, but another command may have changed its "
-                           "memory while it was being recorded.")));
+    conclude (
+        result, FL_STATUS_UNVERIFIED,
+        g_strdup (_ ("The launch differs from the CPU, but another command may have changed its "
+                     "memory while it was being recorded.")));
   } else if (result->status == FL_STATUS_DIFFERS && is_spirv) {
     conclude (result, FL_STATUS_UNVERIFIED,
-              g_strdup (_ ("It differs only slightly from the other driver, and without source it "
-                           "cannot be shown that this is rounding.")));
+              g_strdup (_ (
+                  "The launch differs only slightly from the other driver, and without source it "
+                  "cannot be shown that this is rounding.")));
   } else {
     result->cells_checked = frame->cells_checked;
     result->cells_wrong = frame->cells_wrong;

@@ -27,8 +27,8 @@ type_argument (FlLaunch *launch, guint index, const FlSlot *slot, GError **error
 
   if (lacks_memory && !is_null (launch, argument))
     return fl_fail (error, FL_ERROR_UNSUPPORTED,
-                    _ ("The argument “%s” is memory that was made out of sight, as by a vendor’s "
-                       "extension, and cannot be followed."),
+                    _ ("The argument “%s” is memory from a call that is not recorded, such as a "
+                       "vendor’s extension."),
                     slot->name);
   if (lacks_memory)
     *argument = (FlArgument){ .kind = FL_ARGUMENT_NULL };

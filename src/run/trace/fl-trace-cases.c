@@ -181,7 +181,7 @@ read_outline (FlTraceCases *self, const FlTraceLaunch *launch, GError **error)
   }
   work = fl_trace_read_outline (self->trace, launch, program, error);
   if (work != NULL && !launch->kernel->program->has_source)
-    work->refusal = g_strdup (_ ("Its program came as a binary, and has no source."));
+    work->refusal = g_strdup (_ ("The kernel came as a binary, and has no source."));
   return work;
 }
 

@@ -191,7 +191,7 @@ sum_up (FlTraceCheck *self)
     FlLaunchResult *result = &self->results[i];
 
     if (result->status == FL_STATUS_UNVERIFIED && result->message == NULL)
-      result->message = g_strdup (_ ("The check was stopped before it."));
+      result->message = g_strdup (_ ("The check was stopped before this launch."));
     self->counts[result->status]++;
     proves_work |= result->has_changed;
     if (result->status != FL_STATUS_ERROR)
@@ -270,7 +270,7 @@ describe_outcome (const FlTraceCheck *self)
   if (trace->launches->len == 0)
     return fl_trace_explain_emptiness (trace);
   if (count == 0)
-    return g_strdup (_ ("The capture chose none of the program’s launches."));
+    return g_strdup (_ ("None of the program’s launches was chosen to be recorded."));
   if (self->first_bad != NULL)
     return g_strdup_printf (_ ("The first bad launch is number %1$u of %2$u, “%3$s”. %4$s"),
                             self->first_bad->index, trace->launches->len,
