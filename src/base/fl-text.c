@@ -80,3 +80,15 @@ fl_text_take (char **place, char *text)
   g_free (*place);
   *place = text;
 }
+
+void
+fl_text_add_sentence (GString *text, const char *format, ...)
+{
+  va_list arguments;
+
+  if (text->len > 0)
+    g_string_append_c (text, ' ');
+  va_start (arguments, format);
+  g_string_append_vprintf (text, format, arguments);
+  va_end (arguments);
+}

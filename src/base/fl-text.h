@@ -24,3 +24,6 @@ char *fl_format_sizes (const guint64 *sizes, guint count, const char *separator)
 
 /* Frees what is at @place and puts @text there. */
 void fl_text_take (char **place, char *text);
+
+/* Appends a whole sentence, after a space unless @text is empty. */
+void fl_text_add_sentence (GString *text, const char *format, ...) G_GNUC_PRINTF (2, 3);

@@ -74,7 +74,7 @@ repeats_in_memory (const FlShape *shape, const FlBuffer *buffer)
          (buffer->width % shape->period == 0 || buffer->height == 1);
 }
 
-/* Whether a line's number, or a cell's, is congruent to its work-item's id modulo @period. */
+/* The id that equals a stripe's position, modulo the period; or NULL if there is none. */
 static const char *
 name_id (const FlShape *shape, const FlBuffer *buffer, const FlOwners *owners)
 {
@@ -86,9 +86,9 @@ name_id (const FlShape *shape, const FlBuffer *buffer, const FlOwners *owners)
   case FL_OWNER_COLUMN:
     return shape->direction == FL_STRIPES_COLUMNS ? "id" : NULL;
   case FL_OWNER_GRID:
-    return shape->direction == FL_STRIPES_DIAGONAL ? NULL
-           : shape->direction == FL_STRIPES_ROWS   ? "id.y"
-                                                   : "id.x";
+    if (shape->direction == FL_STRIPES_DIAGONAL)
+      return NULL;
+    return shape->direction == FL_STRIPES_ROWS ? "id.y" : "id.x";
   case FL_OWNER_CELL:
     return linear ? "id" : NULL;
   case FL_OWNER_MODULO:
@@ -114,57 +114,112 @@ format_range (const FlShape *shape)
   return g_strdup_printf ("%u–%u", shape->offset, shape->period > 0 ? last % shape->period : last);
 }
 
-static void
-describe_stripes (GString *text, const FlShape *shape)
+static const char *
+get_period_format (FlStripeDirection direction, guint period)
 {
-  static const char *const periodic[] = {
-    [FL_STRIPES_COLUMNS] = N_ ("Vertical stripes every %u columns"),
-    [FL_STRIPES_ROWS] = N_ ("Horizontal stripes every %u rows"),
-    [FL_STRIPES_DIAGONAL] = N_ ("Diagonal stripes, every %u cells in memory"),
-  };
+  if (direction == FL_STRIPES_COLUMNS)
+    return ngettext ("Vertical stripes every %u column.", "Vertical stripes every %u columns.",
+                     period);
+  if (direction == FL_STRIPES_ROWS)
+    return ngettext ("Horizontal stripes every %u row.", "Horizontal stripes every %u rows.",
+                     period);
+  return ngettext ("Diagonal stripes, every %u cell in memory.",
+                   "Diagonal stripes, every %u cells in memory.", period);
+}
+
+static void
+add_stripes (GString *text, const FlShape *shape)
+{
   gboolean columns = shape->direction == FL_STRIPES_COLUMNS;
   g_autofree char *range = format_range (shape);
 
   if (shape->period > 0)
-    g_string_append_printf (text, _ (periodic[shape->direction]), shape->period);
+    fl_text_add_sentence (text, get_period_format (shape->direction, shape->period), shape->period);
+  else if (range != NULL && columns)
+    fl_text_add_sentence (text, _ ("One vertical stripe, at x = %s."), range);
   else if (range != NULL)
-    g_string_append_printf (text,
-                            columns ? _ ("One vertical stripe, at x = %s")
-                                    : _ ("One horizontal stripe, at y = %s"),
-                            range);
+    fl_text_add_sentence (text, _ ("One horizontal stripe, at y = %s."), range);
+  else if (columns)
+    fl_text_add_sentence (text,
+                          ngettext ("%u whole column, at no regular distance.",
+                                    "%u whole columns, at no regular distance.", shape->lines),
+                          shape->lines);
   else
-    g_string_append_printf (text,
-                            columns ? _ ("%u whole columns, at no regular distance")
-                                    : _ ("%u whole rows, at no regular distance"),
-                            shape->lines);
+    fl_text_add_sentence (text,
+                          ngettext ("%u whole row, at no regular distance.",
+                                    "%u whole rows, at no regular distance.", shape->lines),
+                          shape->lines);
+}
+
+/* How many cells the box around the wrong ones has. */
+static double
+measure_box (const FlShape *shape)
+{
+  return (shape->right - shape->left + 1.0) * (shape->bottom - shape->top + 1.0);
+}
+
+/* In the picture. */
+static FlPlacement
+get_box (const FlShape *shape, const FlPlacement *placement)
+{
+  if (placement != NULL)
+    return *placement;
+  return (FlPlacement){
+    .left = shape->left, .right = shape->right, .top = shape->top, .bottom = shape->bottom
+  };
+}
+
+static void
+add_region (GString *text, const FlShape *shape, const FlBuffer *buffer,
+            const FlPlacement *placement)
+{
+  FlPlacement box = get_box (shape, placement);
+
+  if (measure_box (shape) >= MOSTLY * (double) fl_buffer_cells (buffer))
+    fl_text_add_sentence (text, _ ("The errors lie all over the buffer."));
+  else
+    fl_text_add_sentence (text, _ ("The errors lie between (%u, %u) and (%u, %u)."), box.left,
+                          box.top, box.right, box.bottom);
 }
 
 /* The buffer's columns and rows are not the picture's, so they are not named. */
 static void
-describe_placed_stripes (GString *text, const FlShape *shape, const FlBuffer *buffer,
-                         const FlPlacement *placement, const char *region)
+add_placed_stripes (GString *text, const FlShape *shape, const FlBuffer *buffer,
+                    const FlPlacement *placement)
 {
-  if (!repeats_in_memory (shape, buffer))
-    g_string_append_printf (text, _ ("Whole lines of the buffer, %s"), region);
-  else if (placement->cells_per_row > 0 && placement->cells_per_row % shape->period == 0)
-    g_string_append_printf (text, _ ("Vertical stripes every %u columns"), shape->period);
-  else
-    g_string_append_printf (text, _ ("Stripes every %u cells in memory"), shape->period);
+  if (!repeats_in_memory (shape, buffer)) {
+    fl_text_add_sentence (text, _ ("Whole lines of the buffer."));
+    add_region (text, shape, buffer, placement);
+  } else if (placement->cells_per_row > 0 && placement->cells_per_row % shape->period == 0) {
+    fl_text_add_sentence (text, get_period_format (FL_STRIPES_COLUMNS, shape->period),
+                          shape->period);
+  } else {
+    fl_text_add_sentence (text,
+                          ngettext ("Stripes every %u cell in memory.",
+                                    "Stripes every %u cells in memory.", shape->period),
+                          shape->period);
+  }
 }
 
 static void
-name_stripe_owners (GString *text, const FlShape *shape, const char *id, gboolean offset_shows)
+add_stripe_owners (GString *text, const FlShape *shape, const char *id, gboolean offset_shows)
 {
   g_autofree char *range = format_range (shape);
+  g_autofree char *condition = NULL;
 
   if (range == NULL)
     return;
-  if (id != NULL && shape->period > 0)
-    g_string_append_printf (text, _ (": work-items with %s %% %u = %s"), id, shape->period, range);
-  else if (id != NULL)
-    g_string_append_printf (text, _ (": work-items with %s = %s"), id, range);
-  else if (shape->period > 0 && offset_shows)
-    g_string_append_printf (text, _ (", at offset %s"), range);
+  if (id == NULL) {
+    if (shape->period > 0 && offset_shows)
+      fl_text_add_sentence (text, _ ("Their offset is %s."), range);
+    return;
+  }
+  if (shape->period > 0)
+    condition = g_strdup_printf ("%s %% %u = %s", id, shape->period, range);
+  else
+    condition = g_strdup_printf ("%s = %s", id, range);
+  /* Translators: %s is a formula, such as “id.x = 3”. */
+  fl_text_add_sentence (text, _ ("The work-items with %s go wrong."), condition);
 }
 
 static gboolean
@@ -184,66 +239,88 @@ follows_groups (const FlShape *shape, const FlOwners *owners)
   }
 }
 
-static void
-describe_edges (GString *text, const FlShape *shape)
+static const char *
+describe_blocks (const FlShape *shape, const FlOwners *owners)
 {
-  static const char *const names[FL_N_EDGES] = { N_ ("left, %u deep"), N_ ("right, %u deep"),
-                                                 N_ ("top, %u deep"), N_ ("bottom, %u deep") };
-  const char *separator = _ ("Only the edge is wrong: ");
-
-  for (guint edge = 0; edge < FL_N_EDGES; edge++) {
-    if (shape->edges[edge] == 0)
-      continue;
-    g_string_append (text, separator);
-    g_string_append_printf (text, _ (names[edge]), shape->edges[edge]);
-    separator = "; ";
-  }
+  if (owners->kind == FL_OWNER_UNKNOWN)
+    return _ ("Solid blocks.");
+  return follows_groups (shape, owners) ? _ ("Solid blocks, aligned to work-groups.")
+                                        : _ ("Solid blocks, not aligned to work-groups.");
 }
 
 static void
-describe_shape (GString *text, const FlShape *shape, const FlBuffer *buffer, const FlOwners *owners,
-                const FlPlacement *placement)
+add_edges (GString *text, const FlShape *shape)
 {
-  const FlPlacement in_buffer = { shape->left, shape->right, shape->top, shape->bottom };
-  const FlPlacement *box = placement != NULL ? placement : &in_buffer;
-  double area = (shape->right - shape->left + 1.0) * (shape->bottom - shape->top + 1.0);
+  static const char *const formats[FL_N_EDGES] = {
+    [FL_EDGE_LEFT] = N_ ("Only the left edge is wrong, to a depth of %u."),
+    [FL_EDGE_RIGHT] = N_ ("Only the right edge is wrong, to a depth of %u."),
+    [FL_EDGE_TOP] = N_ ("Only the top edge is wrong, to a depth of %u."),
+    [FL_EDGE_BOTTOM] = N_ ("Only the bottom edge is wrong, to a depth of %u."),
+  };
+  const guint *depths = shape->edges;
+  guint sum = 0;
+
+  for (guint edge = 0; edge < FL_N_EDGES; edge++)
+    sum += depths[edge];
+  for (guint edge = 0; edge < FL_N_EDGES; edge++)
+    if (depths[edge] == sum) {
+      fl_text_add_sentence (text, _ (formats[edge]), sum);
+      return;
+    }
+  fl_text_add_sentence (text,
+                        _ ("Only the edge is wrong, to a depth of %u on the left, %u on the right, "
+                           "%u at the top and %u at the bottom."),
+                        depths[FL_EDGE_LEFT], depths[FL_EDGE_RIGHT], depths[FL_EDGE_TOP],
+                        depths[FL_EDGE_BOTTOM]);
+}
+
+/* Lone cells, noise or blocks. */
+static void
+add_patches (GString *text, const FlShape *shape, const FlBuffer *buffer, const FlOwners *owners,
+             const FlPlacement *placement)
+{
   g_autofree char *count = fl_format_count (shape->count);
-  g_autofree char *region = area >= MOSTLY * (double) fl_buffer_cells (buffer)
-                                ? g_strdup (_ ("all over the buffer"))
-                                : g_strdup_printf (_ ("from (%u, %u) to (%u, %u)"), box->left,
-                                                   box->top, box->right, box->bottom);
+  double percent = MIN (100 * (double) shape->count / measure_box (shape), 99);
 
-  if (shape->kind == FL_PATTERN_STRIPES && placement != NULL)
-    describe_placed_stripes (text, shape, buffer, placement, region);
-  else if (shape->kind == FL_PATTERN_STRIPES)
-    describe_stripes (text, shape);
-  else if (shape->kind == FL_PATTERN_EDGE && placement != NULL)
-    g_string_append_printf (text, _ ("Only the edge of the buffer is wrong, %s"), region);
-  else if (shape->kind == FL_PATTERN_EDGE)
-    describe_edges (text, shape);
-  else if (shape->kind == FL_PATTERN_EVERYWHERE)
-    g_string_append (text, shape->count == fl_buffer_cells (buffer)
-                               ? _ ("Every cell is wrong")
-                               : _ ("Nearly every cell is wrong"));
-  else if (shape->count == 1)
-    g_string_append_printf (text, _ ("One cell, at (%u, %u)"), box->left, box->top);
-  else if (shape->kind == FL_PATTERN_ISOLATED)
-    g_string_append_printf (text, _ ("%s lone cells, %s"), count, region);
+  if (shape->kind == FL_PATTERN_ISOLATED)
+    fl_text_add_sentence (
+        text, ngettext ("%s lone cell.", "%s lone cells.", fl_plural (shape->count)), count);
   else if (shape->kind == FL_PATTERN_NOISE)
-    g_string_append_printf (text, _ ("Scattered cells %s; %.2g%% of those there are wrong"), region,
-                            MIN (100 * (double) shape->count / area, 99));
-  else if (owners->kind == FL_OWNER_UNKNOWN)
-    g_string_append_printf (text, _ ("Solid blocks %s"), region);
+    fl_text_add_sentence (text, _ ("Scattered cells."));
   else
-    g_string_append_printf (text,
-                            follows_groups (shape, owners)
-                                ? _ ("Solid blocks aligned to work-groups, %s")
-                                : _ ("Solid blocks not aligned to work-groups, %s"),
-                            region);
+    fl_text_add_sentence (text, "%s", describe_blocks (shape, owners));
+  add_region (text, shape, buffer, placement);
+  if (shape->kind == FL_PATTERN_NOISE)
+    fl_text_add_sentence (text, _ ("Of the cells there, %.2g%% are wrong."), percent);
+}
 
-  if (shape->kind == FL_PATTERN_STRIPES)
-    name_stripe_owners (text, shape, name_id (shape, buffer, owners),
-                        placement == NULL || repeats_in_memory (shape, buffer));
+static void
+add_shape (GString *text, const FlShape *shape, const FlBuffer *buffer, const FlOwners *owners,
+           const FlPlacement *placement)
+{
+  FlPlacement box = get_box (shape, placement);
+
+  if (shape->kind == FL_PATTERN_STRIPES) {
+    if (placement != NULL)
+      add_placed_stripes (text, shape, buffer, placement);
+    else
+      add_stripes (text, shape);
+    add_stripe_owners (text, shape, name_id (shape, buffer, owners),
+                       placement == NULL || repeats_in_memory (shape, buffer));
+  } else if (shape->kind == FL_PATTERN_EDGE && placement != NULL) {
+    fl_text_add_sentence (text, _ ("Only the edge of the buffer is wrong."));
+    add_region (text, shape, buffer, placement);
+  } else if (shape->kind == FL_PATTERN_EDGE) {
+    add_edges (text, shape);
+  } else if (shape->kind == FL_PATTERN_EVERYWHERE && shape->count == fl_buffer_cells (buffer)) {
+    fl_text_add_sentence (text, _ ("Every cell is wrong."));
+  } else if (shape->kind == FL_PATTERN_EVERYWHERE) {
+    fl_text_add_sentence (text, _ ("Nearly every cell is wrong."));
+  } else if (shape->count == 1) {
+    fl_text_add_sentence (text, _ ("One cell, at (%u, %u)."), box.left, box.top);
+  } else {
+    add_patches (text, shape, buffer, owners, placement);
+  }
 }
 
 char *
@@ -253,19 +330,13 @@ fl_pattern_describe (const FlPattern *self, const FlBuffer *buffer, const FlOwne
   GString *text = g_string_new (NULL);
 
   if (self->kind == FL_PATTERN_UNWRITTEN)
-    g_string_assign (text, _ ("The wrong cells were never written."));
+    fl_text_add_sentence (text, _ ("The wrong cells were never written."));
   else if (self->kind == FL_PATTERN_NON_FINITE)
-    g_string_assign (text, _ ("The wrong cells are NaN or infinite."));
+    fl_text_add_sentence (text, _ ("The wrong cells are NaN or infinite."));
   else if (self->kind == FL_PATTERN_BIT)
-    g_string_printf (text, _ ("The same bit, %d, differs throughout."), self->bit);
-  if (text->len > 0)
-    g_string_append_c (text, ' ');
-
-  describe_shape (text, &self->shape, buffer, owners, placement);
-  g_string_append_c (text, '.');
-  if (self->bit >= 0 && self->kind == self->shape.kind) {
-    g_string_append_c (text, ' ');
-    g_string_append_printf (text, _ ("Only bit %d differs."), self->bit);
-  }
+    fl_text_add_sentence (text, _ ("The same bit, %d, differs throughout."), self->bit);
+  add_shape (text, &self->shape, buffer, owners, placement);
+  if (self->bit >= 0 && self->kind == self->shape.kind)
+    fl_text_add_sentence (text, _ ("Only bit %d differs."), self->bit);
   return g_string_free (text, FALSE);
 }

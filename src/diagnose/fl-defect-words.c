@@ -1,22 +1,44 @@
 #include "fl-defect-words.h"
 
+#include "fl-element.h"
 #include "fl-text.h"
 
-#include "fl-element.h"
 #include <glib/gi18n.h>
 
-static char *
-name_place (const FlAccess *access)
+/* What the sentences are filled with. These are numbers and names from the source, and never words,
+ * so that they suit any language. It owns all. */
+typedef struct {
+  char *line;   /* "7", or "7 (helper.cl)". */
+  char *item;   /* "5", or "(1, 0)". */
+  char *target; /* "tile[1][0]", or only a name; NULL if it is not known. */
+} Names;
+
+static void
+names_clear (Names *self)
 {
-  if (access->line == 0)
-    return g_strdup (_ ("the kernel"));
-  if (access->in_main_source)
-    return g_strdup_printf (_ ("line %u"), access->line);
-  return g_strdup_printf (_ ("line %u of %s"), access->line, access->file);
+  g_free (self->line);
+  g_free (self->item);
+  g_free (self->target);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Names, names_clear)
+
+char *
+fl_format_line (guint line, const char *file)
+{
+  if (line == 0)
+    return g_strdup ("?");
+  return file != NULL ? g_strdup_printf ("%u (%s)", line, file) : g_strdup_printf ("%u", line);
 }
 
 static char *
-name_id (const guint64 id[3], const FlDefect *defect)
+format_line (const FlAccess *access)
+{
+  return fl_format_line (access->line, access->in_main_source ? NULL : access->file);
+}
+
+static char *
+format_id (const guint64 id[3], const FlDefect *defect)
 {
   g_autofree char *numbers = NULL;
   guint dimensions = MAX (defect->dimensions, 1);
@@ -24,79 +46,32 @@ name_id (const guint64 id[3], const FlDefect *defect)
   for (guint axis = dimensions; axis < 3; axis++)
     if (id[axis] > 0)
       dimensions = axis + 1;
-  numbers = fl_format_sizes (id, dimensions, ",");
+  numbers = fl_format_sizes (id, dimensions, ", ");
   return g_strdup_printf (dimensions > 1 ? "(%s)" : "%s", numbers);
 }
 
 static char *
-name_item (const FlAccess *access, const FlDefect *defect)
+format_target (const FlTarget *target)
 {
-  g_autofree char *id = name_id (access->item, defect);
+  GString *text;
 
-  if (access->lacks_item)
-    return g_strdup (_ ("another work-item"));
-  return g_strdup_printf (_ ("work-item %s"), id);
-}
-
-static char *
-name_element (const FlDefect *self)
-{
-  const FlTarget *target = &self->target;
-  g_autoptr (GString) subscripted = g_string_new (target->name);
-  gsize count = target->size[0];
-  g_autofree char *element = NULL;
-
-  for (guint axis = 0; axis < target->dimensions; axis++)
-    g_string_append_printf (subscripted, "[%lld]", (long long) target->index[axis]);
-  if (self->size_bytes > 0 && self->size_bytes != target->element_bytes)
-    element = g_strdup_printf (ngettext ("%u byte at %s", "%u bytes at %s", self->size_bytes),
-                               self->size_bytes, subscripted->str);
-  else
-    element = g_strdup (subscripted->str);
-
-  if (count == 0)
-    return g_steal_pointer (&element);
-  return g_strdup_printf (
-      ngettext ("%s, which has %zu element", "%s, which has %zu elements", fl_plural (count)),
-      element, count);
-}
-
-static char *
-name_pixel (const FlTarget *target)
-{
-  g_autoptr (GString) pixel = g_string_new (NULL);
-  g_autofree char *size = fl_format_sizes (target->size, target->dimensions, "×");
-
-  for (guint axis = 0; axis < target->dimensions; axis++)
-    g_string_append_printf (pixel, "%s%lld", axis > 0 ? "," : "", (long long) target->index[axis]);
-  if (target->size[0] == 0)
-    return g_strdup_printf (_ ("pixel (%s) of image %s"), pixel->str, target->name);
-  return g_strdup_printf (_ ("pixel (%s) of image %s, whose size is %s"), pixel->str, target->name,
-                          size);
-}
-
-static char *
-name_target (const FlDefect *self)
-{
-  const FlTarget *target = &self->target;
-
-  switch (target->kind) {
-  case FL_TARGET_VARIABLE:
+  if (target->kind != FL_TARGET_ELEMENT)
     return g_strdup (target->name);
-  case FL_TARGET_ELEMENT:
-    return name_element (self);
-  case FL_TARGET_FLAT_ELEMENT:
-    return g_strdup_printf (_ ("element %lld of %s"), (long long) target->index[0], target->name);
-  case FL_TARGET_IMAGE:
-    return g_strdup_printf (_ ("image %s"), target->name);
-  case FL_TARGET_PIXEL:
-    return name_pixel (target);
-  default:
-    break;
-  }
-  if (self->space == FL_SPACE_LOCAL)
-    return g_strdup (_ ("local memory"));
-  return g_strdup (self->space == FL_SPACE_GLOBAL ? _ ("global memory") : _ ("an array"));
+  text = g_string_new (target->name);
+  for (guint axis = 0; axis < target->dimensions; axis++)
+    g_string_append_printf (text, "[%lld]", (long long) target->index[axis]);
+  return g_string_free (text, FALSE);
+}
+
+static char *
+format_pixel (const FlTarget *target)
+{
+  GString *text = g_string_new ("(");
+
+  for (guint axis = 0; axis < target->dimensions; axis++)
+    g_string_append_printf (text, "%s%lld", axis > 0 ? ", " : "", (long long) target->index[axis]);
+  g_string_append_c (text, ')');
+  return g_string_free (text, FALSE);
 }
 
 static gboolean
@@ -105,156 +80,288 @@ is_in_image (const FlDefect *self)
   return self->target.kind == FL_TARGET_IMAGE || self->target.kind == FL_TARGET_PIXEL;
 }
 
-static char *
-describe_race (const FlDefect *self, const char *place, const char *target)
-{
-  g_autofree char *other_place = name_place (&self->accesses[1]);
-  g_autofree char *item = name_item (&self->accesses[0], self);
-  g_autofree char *other_item = name_item (&self->accesses[1], self);
-  g_autofree char *clause = NULL;
-
-  if (self->is_unawaited_copy && self->accesses[1].line == 0)
-    return g_strdup (_ ("a work-item ends without waiting for its asynchronous copy."));
-  if (self->is_unawaited_copy)
-    return g_strdup_printf (_ ("%s reads %s without waiting for the asynchronous copy at %s."),
-                            place, target, other_place);
-  clause = g_strdup_printf (self->accesses[0].writes ? _ ("%s writes %s while %s writes it at %s.")
-                                                     : _ ("%s reads %s while %s writes it at %s."),
-                            place, target, other_item, other_place);
-  if (self->accesses[0].lacks_item)
-    return g_steal_pointer (&clause);
-  return g_strdup_printf (_ ("in %s, %s"), item, clause);
-}
-
-static char *
-describe_misalignment (const FlDefect *self, const char *place, const char *item)
-{
-  if (self->size_bytes == 0)
-    return g_strdup_printf (
-        _ ("%s uses a pointer that is not aligned to its type, in work-item %s."), place, item);
-  return g_strdup_printf (_ ("at %s, work-item %s accesses %u bytes from byte %lld of %s, which is "
-                             "not aligned for that."),
-                          place, item, self->size_bytes, (long long) self->target.offset_bytes,
-                          self->target.name);
-}
-
-static char *
-describe_access (const FlDefect *self, const char *place, const char *item, const char *target)
-{
-  if (self->target.kind == FL_TARGET_INNER_ELEMENT)
-    return g_strdup_printf (
-        _ ("at %s, work-item %s gives %s the subscript %lld, where the last is %llu."), place, item,
-        self->target.name, (long long) self->target.index[0],
-        (unsigned long long) self->target.size[0] - 1);
-  if (self->target.kind == FL_TARGET_IMAGE && self->accesses[0].writes)
-    return g_strdup_printf (_ ("at %s, work-item %s writes outside %s."), place, item, target);
-  return g_strdup_printf (self->accesses[0].writes ? _ ("at %s, work-item %s writes %s.")
-                                                   : _ ("at %s, work-item %s reads %s."),
-                          place, item, target);
-}
-
-static char *
-describe_divergence (const FlDefect *self, const char *place)
-{
-  g_autofree char *group = name_id (self->accesses[0].group, self);
-
-  if (self->awaited == 0)
-    return g_strdup_printf (_ ("the work-items of group %s do not all meet at %s."), group, place);
-  return g_strdup_printf (_ ("only %u of the %u work-items of group %s reach the barrier at %s."),
-                          self->arrived, self->awaited, group, place);
-}
-
-/* Oclgrind sees where such a value ends up, and the checker where it comes from. */
-static char *
-describe_unwritten (const FlDefect *self, const char *place, const char *item, const char *target)
-{
-  if (self->lacks_result)
-    return g_strdup_printf (
-        _ ("%s defines %s(), which work-item %s leaves without a return value."), place,
-        self->operation, item);
-  if (self->heading == NULL)
-    return g_strdup_printf (_ ("at %s, work-item %s reads %s, which nothing has written."), place,
-                            item, target);
-  if (g_str_has_prefix (self->heading, "Uninitialized value"))
-    return g_strdup_printf (_ ("what %s writes to %s comes from memory that was never set."), place,
-                            target);
-  return g_strdup_printf (_ ("a branch or an index at %s depends on memory that was never set."),
-                          place);
-}
-
-static char *
-describe_overflow (const FlDefect *self, const char *place, const char *item)
-{
-  if (!self->has_operands)
-    return g_strdup_printf (_ ("at %s, the result of “%s” in work-item %s does not fit its type."),
-                            place, self->operation, item);
-  return g_strdup_printf (
-      _ ("at %s, work-item %s computes %lld %s %lld, which does not fit its type."), place, item,
-      (long long) self->operands[0], self->operation, (long long) self->operands[1]);
-}
-
-static char *
-describe_conversion (const FlDefect *self, const char *place, const char *item)
-{
-  g_autofree char *number = fl_element_format (
-      FL_ELEMENT_FLOAT, fl_element_from_double (FL_ELEMENT_FLOAT, self->converted));
-
-  return g_strdup_printf (_ ("at %s, work-item %s converts %s to %s."), place, item, number,
-                          self->operation);
-}
-
 static gboolean
 is_clamp (const FlDefect *self)
 {
   return g_strcmp0 (self->operation, "clamp") == 0;
 }
 
+/* What the target's name and subscripts leave unsaid. */
+static void
+add_target_details (GString *text, const FlDefect *self)
+{
+  const FlTarget *target = &self->target;
+  gboolean has_other_size = self->size_bytes > 0 && self->size_bytes != target->element_bytes;
+
+  if (target->kind == FL_TARGET_FLAT_ELEMENT) {
+    fl_text_add_sentence (text, _ ("It is element %lld, counted from the start of the array."),
+                          (long long) target->index[0]);
+  } else if (target->kind == FL_TARGET_ELEMENT && has_other_size) {
+    fl_text_add_sentence (
+        text,
+        ngettext ("The access covers %u byte.", "The access covers %u bytes.", self->size_bytes),
+        self->size_bytes);
+  } else if (target->kind == FL_TARGET_PIXEL && target->size[0] == 0) {
+    g_autofree char *pixel = format_pixel (target);
+
+    /* Translators: %s is a position, such as (3, 4). */
+    fl_text_add_sentence (text, _ ("It is pixel %s."), pixel);
+  }
+}
+
+static char *
+describe_unawaited_copy (const FlDefect *self, const Names *names)
+{
+  g_autofree char *copy_line = format_line (&self->accesses[1]);
+
+  if (self->accesses[1].line == 0 || names->target == NULL)
+    return g_strdup (_ ("A work-item ends without waiting for its asynchronous copy."));
+  return g_strdup_printf (
+      /* Translators: a line's number; an element, such as tile[3]; and another line's number. */
+      _ ("Line %s reads %s without waiting for the asynchronous copy at line %s."), names->line,
+      names->target, copy_line);
+}
+
+/* The checker does not always know one of the two work-items. */
+static char *
+describe_race (const FlDefect *self, const Names *names)
+{
+  g_autofree char *other_line = format_line (&self->accesses[1]);
+  g_autofree char *other_item = format_id (self->accesses[1].item, self);
+  gboolean writes = self->accesses[0].writes;
+
+  if (self->is_unawaited_copy)
+    return describe_unawaited_copy (self, names);
+  if (names->target == NULL)
+    return g_strdup_printf (
+        writes
+            ? _ ("At line %s, work-item %s writes memory that work-item %s also writes at line %s.")
+            : _ ("At line %s, work-item %s reads memory while work-item %s writes it at line %s."),
+        names->line, names->item, other_item, other_line);
+  if (self->accesses[0].lacks_item)
+    return g_strdup_printf (
+        writes ? _ ("At line %s, a work-item writes %s while work-item %s writes it at line %s.")
+               : _ ("At line %s, a work-item reads %s while work-item %s writes it at line %s."),
+        names->line, names->target, other_item, other_line);
+  if (self->accesses[1].lacks_item)
+    return g_strdup_printf (
+        writes
+            ? _ ("At line %s, work-item %s writes %s while another work-item writes it at line %s.")
+            : _ ("At line %s, work-item %s reads %s while another work-item writes it at line %s."),
+        names->line, names->item, names->target, other_line);
+  return g_strdup_printf (
+      /* Translators: here and in similar sentences, a line is a number, a work-item is an id such
+       * as 5 or (1, 0), and what is read or written is a name from the source, such as tile[3]. */
+      writes ? _ ("At line %s, work-item %s writes %s while work-item %s writes it at line %s.")
+             : _ ("At line %s, work-item %s reads %s while work-item %s writes it at line %s."),
+      names->line, names->item, names->target, other_item, other_line);
+}
+
+static char *
+describe_misalignment (const FlDefect *self, const Names *names)
+{
+  if (self->size_bytes == 0)
+    return g_strdup_printf (
+        _ ("At line %s, work-item %s uses a pointer that is not aligned to its type."), names->line,
+        names->item);
+  return g_strdup_printf (ngettext ("At line %s, work-item %s accesses %u byte from byte %lld of "
+                                    "%s, which is not aligned for that.",
+                                    "At line %s, work-item %s accesses %u bytes from byte %lld of "
+                                    "%s, which is not aligned for that.",
+                                    self->size_bytes),
+                          names->line, names->item, self->size_bytes,
+                          (long long) self->target.offset_bytes, self->target.name);
+}
+
+static char *
+describe_stray_pixel (const FlDefect *self, const Names *names)
+{
+  g_autofree char *pixel = format_pixel (&self->target);
+  g_autofree char *size = fl_format_sizes (self->target.size, self->target.dimensions, "×");
+  gboolean writes = self->accesses[0].writes;
+
+  if (self->target.size[0] == 0)
+    return g_strdup_printf (writes ? _ ("At line %s, work-item %s writes outside image %s.")
+                                   : _ ("At line %s, work-item %s reads outside image %s."),
+                            names->line, names->item, names->target);
+  return g_strdup_printf (
+      writes ? _ ("At line %s, work-item %s writes pixel %s of image %s, whose size is %s.")
+             : _ ("At line %s, work-item %s reads pixel %s of image %s, whose size is %s."),
+      names->line, names->item, pixel, names->target, size);
+}
+
+static char *
+describe_stray_element (const FlDefect *self, const Names *names)
+{
+  gsize count = self->target.size[0];
+  const char *format;
+
+  if (self->accesses[0].writes)
+    format = ngettext ("At line %s, work-item %s writes %s, but %s has %zu element.",
+                       "At line %s, work-item %s writes %s, but %s has %zu elements.",
+                       fl_plural (count));
+  else
+    format =
+        ngettext ("At line %s, work-item %s reads %s, but %s has %zu element.",
+                  "At line %s, work-item %s reads %s, but %s has %zu elements.", fl_plural (count));
+  return g_strdup_printf (format, names->line, names->item, names->target, self->target.name,
+                          count);
+}
+
+static char *
+describe_stray_access (const FlDefect *self, const Names *names)
+{
+  const FlTarget *target = &self->target;
+  gboolean writes = self->accesses[0].writes;
+
+  if (names->target == NULL)
+    return g_strdup_printf (writes ? _ ("At line %s, work-item %s writes out of bounds.")
+                                   : _ ("At line %s, work-item %s reads out of bounds."),
+                            names->line, names->item);
+  if (is_in_image (self))
+    return describe_stray_pixel (self, names);
+  if (target->kind == FL_TARGET_INNER_ELEMENT)
+    return g_strdup_printf (
+        _ ("At line %s, work-item %s gives %s the subscript %lld, where the last is %llu."),
+        names->line, names->item, target->name, (long long) target->index[0],
+        (unsigned long long) target->size[0] - 1);
+  if (target->kind == FL_TARGET_ELEMENT && target->size[0] > 0)
+    return describe_stray_element (self, names);
+  return g_strdup_printf (writes ? _ ("At line %s, work-item %s writes %s out of bounds.")
+                                 : _ ("At line %s, work-item %s reads %s out of bounds."),
+                          names->line, names->item, names->target);
+}
+
+static char *
+describe_divergence (const FlDefect *self, const Names *names)
+{
+  g_autofree char *group = format_id (self->accesses[0].group, self);
+
+  if (self->awaited == 0)
+    return g_strdup_printf (_ ("The work-items of group %s do not all meet at line %s."), group,
+                            names->line);
+  return g_strdup_printf (
+      ngettext ("Only %u of the %u work-items of group %s reaches the barrier at line %s.",
+                "Only %u of the %u work-items of group %s reach the barrier at line %s.",
+                self->arrived),
+      self->arrived, self->awaited, group, names->line);
+}
+
+/* Oclgrind sees where such a value ends up, and the checker where it comes from. */
+static char *
+describe_unwritten (const FlDefect *self, const Names *names)
+{
+  if (self->lacks_result)
+    return g_strdup_printf (_ ("At line %s, work-item %s leaves %s() without a return value."),
+                            names->line, names->item, self->operation);
+  if (self->heading == NULL)
+    return g_strdup_printf (_ ("At line %s, work-item %s reads %s, which nothing has written."),
+                            names->line, names->item, names->target);
+  if (!g_str_has_prefix (self->heading, "Uninitialized value"))
+    return g_strdup_printf (
+        _ ("A branch or an index at line %s depends on memory that was never set."), names->line);
+  if (names->target == NULL)
+    return g_strdup_printf (
+        _ ("The value that is written at line %s comes from memory that was never set."),
+        names->line);
+  return g_strdup_printf (
+      _ ("The value that is written to %s at line %s comes from memory that was never set."),
+      names->target, names->line);
+}
+
+static char *
+describe_unset (const FlDefect *self, const Names *names)
+{
+  return g_strdup_printf (
+      self->is_declaration
+          ? _ ("At line %s, the kernel declares %s, which is then used before all of it is set.")
+          : _ ("At line %s, the kernel uses %s before it is set."),
+      names->line, names->target);
+}
+
+static char *
+describe_overflow (const FlDefect *self, const Names *names)
+{
+  if (!self->has_operands)
+    return g_strdup_printf (
+        _ ("At line %s, the result of “%s” in work-item %s does not fit its type."), names->line,
+        self->operation, names->item);
+  return g_strdup_printf (
+      /* Translators: “%lld %s %lld” is a sum or a product, such as 65536 * 65536. */
+      _ ("At line %s, work-item %s computes %lld %s %lld, which does not fit its type."),
+      names->line, names->item, (long long) self->operands[0], self->operation,
+      (long long) self->operands[1]);
+}
+
+static char *
+describe_conversion (const FlDefect *self, const Names *names)
+{
+  guint64 bits = fl_element_from_double (FL_ELEMENT_FLOAT, self->converted);
+  g_autofree char *number = fl_element_format (FL_ELEMENT_FLOAT, bits);
+
+  /* Translators: the last two are a number and a type, such as int. */
+  return g_strdup_printf (_ ("At line %s, work-item %s converts %s to %s."), names->line,
+                          names->item, number, self->operation);
+}
+
+static char *
+describe_unspecified (const FlDefect *self, const Names *names)
+{
+  const char *format = _ ("At line %s, work-item %s gives %s() a NaN.");
+
+  if (self->fault == FL_FAULT_BEYOND_24_BITS)
+    format = _ ("At line %s, work-item %s gives %s() more than 24 bits.");
+  else if (is_clamp (self))
+    format = _ ("At line %s, work-item %s gives %s() its bounds in the wrong order.");
+  return g_strdup_printf (format, names->line, names->item, self->operation);
+}
+
+static char *
+describe_image_call (const FlDefect *self, const Names *names)
+{
+  return g_strdup_printf (
+      self->fault == FL_FAULT_IMAGE_FORMAT
+          ? _ ("At line %s, the kernel calls %s() on image %s, whose channels are of another type.")
+          : _ ("At line %s, the kernel calls %s() on image %s with a sampler that does not suit "
+               "the call."),
+      names->line, self->operation, names->target);
+}
+
+static char *
+describe_division (const FlDefect *self, const Names *names)
+{
+  return g_strdup_printf (_ ("At line %s, the divisor of “%s” is 0 in work-item %s."), names->line,
+                          self->operation, names->item);
+}
+
 char *
 fl_defect_describe (const FlDefect *self)
 {
-  g_autofree char *place = name_place (&self->accesses[0]);
-  g_autofree char *item = name_id (self->accesses[0].item, self);
-  g_autofree char *target = name_target (self);
+  static char *(*const describe[FL_N_FAULTS]) (const FlDefect *, const Names *) = {
+    [FL_FAULT_OUTSIDE] = describe_stray_access,
+    [FL_FAULT_MISALIGNED] = describe_misalignment,
+    [FL_FAULT_RACE] = describe_race,
+    [FL_FAULT_RACE_OF_GROUPS] = describe_race,
+    [FL_FAULT_UNWRITTEN] = describe_unwritten,
+    [FL_FAULT_UNSET] = describe_unset,
+    [FL_FAULT_OVERFLOW] = describe_overflow,
+    [FL_FAULT_DIVISION_BY_ZERO] = describe_division,
+    [FL_FAULT_CONVERSION] = describe_conversion,
+    [FL_FAULT_UNSPECIFIED] = describe_unspecified,
+    [FL_FAULT_BEYOND_24_BITS] = describe_unspecified,
+    [FL_FAULT_IMAGE_FORMAT] = describe_image_call,
+    [FL_FAULT_SAMPLER] = describe_image_call,
+    [FL_FAULT_DIVERGENCE] = describe_divergence,
+  };
+  g_auto (Names) names = { .line = format_line (&self->accesses[0]),
+                           .item = format_id (self->accesses[0].item, self),
+                           .target = format_target (&self->target) };
+  g_autofree char *sentence = describe[self->fault](self, &names);
+  GString *text = g_string_new (sentence);
 
-  switch (self->fault) {
-  case FL_FAULT_OUTSIDE:
-    return describe_access (self, place, item, target);
-  case FL_FAULT_MISALIGNED:
-    return describe_misalignment (self, place, item);
-  case FL_FAULT_RACE:
-  case FL_FAULT_RACE_OF_GROUPS:
-    return describe_race (self, place, target);
-  case FL_FAULT_UNWRITTEN:
-    return describe_unwritten (self, place, item, target);
-  case FL_FAULT_UNSET:
-    return g_strdup_printf (self->is_declaration
-                                ? _ ("%s declares %s, which is then used before all of it is set.")
-                                : _ ("%s uses %s before it is set."),
-                            place, target);
-  case FL_FAULT_OVERFLOW:
-    return describe_overflow (self, place, item);
-  case FL_FAULT_DIVISION_BY_ZERO:
-    return g_strdup_printf (_ ("at %s, the divisor of “%s” is 0 in work-item %s."), place,
-                            self->operation, item);
-  case FL_FAULT_CONVERSION:
-    return describe_conversion (self, place, item);
-  case FL_FAULT_UNSPECIFIED:
-    return g_strdup_printf (
-        is_clamp (self) ? _ ("at %s, work-item %s gives %s() its bounds in the wrong order.")
-                        : _ ("at %s, work-item %s gives %s() a NaN."),
-        place, item, self->operation);
-  case FL_FAULT_BEYOND_24_BITS:
-    return g_strdup_printf (_ ("at %s, work-item %s gives %s() more than 24 bits."), place, item,
-                            self->operation);
-  case FL_FAULT_IMAGE_FORMAT:
-    return g_strdup_printf (_ ("%s calls %s() on %s, whose channels are of another type."), place,
-                            self->operation, target);
-  case FL_FAULT_SAMPLER:
-    return g_strdup_printf (_ ("%s calls %s() on %s with a sampler that does not suit the call."),
-                            place, self->operation, target);
-  default:
-    return describe_divergence (self, place);
-  }
+  if (self->fault != FL_FAULT_MISALIGNED)
+    add_target_details (text, self);
+  return g_string_free (text, FALSE);
 }
 
 static char *
@@ -267,11 +374,11 @@ advise_on_race (const FlDefect *self)
   if (self->has_two_writers && self->accesses[0].line == self->accesses[1].line)
     return g_strdup (_ ("Give each work-item a place of its own, or use an atomic function."));
   if (self->fault == FL_FAULT_RACE_OF_GROUPS)
-    return g_strdup (_ ("They are in different work-groups, which no barrier can order: "
-                        "use two launches, or write to another buffer."));
+    return g_strdup (_ ("No barrier can order work-items of different work-groups. Use two "
+                        "launches, or write to another buffer."));
   if (self->space == FL_SPACE_LOCAL)
-    return g_strdup_printf (_ ("Put %s between them."), "barrier(CLK_LOCAL_MEM_FENCE)");
-  return g_strdup_printf (_ ("Put %s between them, or write to another buffer."),
+    return g_strdup_printf (_ ("Put %s between the two accesses."), "barrier(CLK_LOCAL_MEM_FENCE)");
+  return g_strdup_printf (_ ("Put %s between the two accesses, or write to another buffer."),
                           "barrier(CLK_GLOBAL_MEM_FENCE)");
 }
 
@@ -286,7 +393,8 @@ advise_on_access (const FlDefect *self)
   if (self->space == FL_SPACE_LOCAL || self->space == FL_SPACE_PRIVATE ||
       self->target.kind == FL_TARGET_INNER_ELEMENT)
     return _ ("Make the array larger, or test the index against its size.");
-  return _ ("Test the index against the size, and mind work-items that only round the launch up.");
+  return _ ("Test the index against the buffer’s size. A launch that is rounded up to whole "
+            "work-groups has extra work-items.");
 }
 
 char *
@@ -300,7 +408,7 @@ fl_defect_advise (const FlDefect *self)
     [FL_FAULT_OVERFLOW] = N_ ("Compute in an unsigned type, which wraps, or in a wider one."),
     [FL_FAULT_DIVISION_BY_ZERO] = N_ ("Test the divisor first, in every lane of a vector."),
     [FL_FAULT_CONVERSION] = N_ ("Use a conversion that ends in _sat, or clamp the number first."),
-    [FL_FAULT_UNSPECIFIED] = N_ ("Use fmin() and fmax(), which pass over a NaN."),
+    [FL_FAULT_UNSPECIFIED] = N_ ("Use fmin() and fmax(), which ignore a NaN."),
     [FL_FAULT_BEYOND_24_BITS] = N_ ("Use * instead."),
     [FL_FAULT_IMAGE_FORMAT] =
         N_ ("Use the image functions that end in i for signed whole numbers, in ui for unsigned "

@@ -4,6 +4,9 @@
 
 #include "fl-defect-location.h"
 
-/* A clause that can follow a colon. */
+/* Both give whole sentences. */
 char *fl_defect_describe (const FlDefect *self);
 char *fl_defect_advise (const FlDefect *self);
+
+/* What follows the word “line”: "7", or "7 (helper.cl)" with a @file; "?" for line 0. */
+char *fl_format_line (guint line, const char *file);

@@ -3,9 +3,7 @@
 #pragma once
 
 #include "fl-diagnosis.h"
-
-/* Untranslated and static, such as "Your kernel has a race". */
-const char *fl_cause_get_headline (FlCause cause);
+#include "fl-verdict-words.h"
 
 char *fl_diagnosis_write_headline (const FlDiagnosis *self);
 /* "kernel (race)", in ids. */

@@ -43,6 +43,7 @@ diagnose_sources = files(
   'fl-trace-diagnosis.c',
   'fl-value-gap.c',
   'fl-variants.c',
+  'fl-verdict-words.c',
   'fl-verdict.c',
 )
 

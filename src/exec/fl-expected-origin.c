@@ -1,5 +1,7 @@
 #include "fl-expected-origin.h"
 
+#include "fl-text.h"
+
 #include <glib/gi18n.h>
 
 void
@@ -15,13 +17,33 @@ fl_expected_origin_add_failure (FlExpectedOrigin *self, const char *driver, cons
 static char *
 list_names (const char *const *names)
 {
-  GString *text = g_string_new (names[0]);
+  G_STATIC_ASSERT (FL_MAX_CPU_REFERENCES == 3);
 
-  for (guint i = 1; names[0] != NULL && names[i] != NULL; i++) {
-    g_string_append (text, names[i + 1] != NULL ? ", " : _ (" and "));
-    g_string_append (text, names[i]);
-  }
-  return g_string_free (text, FALSE);
+  if (names[0] == NULL)
+    return g_strdup ("");
+  if (names[1] == NULL)
+    return g_strdup (names[0]);
+  if (names[2] == NULL)
+    /* Translators: a list of drivers' names. */
+    return g_strdup_printf (_ ("%s and %s"), names[0], names[1]);
+  /* Translators: a list of drivers' names. */
+  return g_strdup_printf (_ ("%s, %s and %s"), names[0], names[1], names[2]);
+}
+
+char *
+fl_expected_origin_tell (const FlExpectedOrigin *self)
+{
+  g_autofree char *names = list_names (self->names);
+
+  if (self->kind == FL_ORIGIN_FILE)
+    return g_strdup (_ ("Compared with the file’s values."));
+  if (self->names[0] == NULL)
+    return NULL;
+  if (self->twin != NULL)
+    /* Translators: the file of a reference kernel, and the drivers that ran it. */
+    return g_strdup_printf (_ ("Compared with %s on %s."), self->twin, names);
+  /* Translators: %s is the name of a device, or a list of drivers. */
+  return g_strdup_printf (_ ("Compared with %s."), names);
 }
 
 char *
@@ -57,11 +79,12 @@ fl_expected_origin_explain_doubt (const FlExpectedOrigin *self, gboolean with_fa
     const FlOriginFailure *failure = &self->failures[i];
 
     if (failure->driver != NULL)
-      g_string_append_printf (text, " %s:", failure->driver);
-    g_string_append_printf (text, " %s", failure->message);
+      fl_text_add_sentence (text, "%s: %s", failure->driver, failure->message);
+    else
+      fl_text_add_sentence (text, "%s", failure->message);
   }
   if (self->lacks_simulator)
-    g_string_append_printf (text, " %s",
-                            _ ("Install oclgrind and pocl-opencl-icd, or give expected values."));
+    fl_text_add_sentence (text,
+                          _ ("Install oclgrind and pocl-opencl-icd, or give expected values."));
   return g_string_free (text, FALSE);
 }

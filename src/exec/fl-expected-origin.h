@@ -43,7 +43,10 @@ typedef struct {
 void fl_expected_origin_add_failure (FlExpectedOrigin *self, const char *driver,
                                      const GError *error);
 
-/* "Oclgrind and PoCL"; empty if nothing gave values. */
+/* "Compared with Oclgrind and PoCL."; NULL if nothing gave values. */
+char *fl_expected_origin_tell (const FlExpectedOrigin *self);
+
+/* "Oclgrind and PoCL", as the value of a field; empty if nothing gave values. */
 char *fl_expected_origin_describe (const FlExpectedOrigin *self);
 
 /* Sentences, or NULL if there is no doubt. The failures' own messages cannot be translated again,

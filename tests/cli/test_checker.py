@@ -183,7 +183,7 @@ dst[i] = (sum ^ row[1] ^ same->y ^ choose(l).y ^ is_odd(l)) + (int)(whole + 4 * 
 
 
 @pytest.mark.parametrize("body, line, words", [
-    ("dst[i] = half_of(l);", 1, "half_of(), which work-item 0 leaves without a return value"),
+    ("dst[i] = half_of(l);", 1, "work-item 0 leaves half_of() without a return value"),
     ("int sum = sum + 1;\ndst[i] = sum;", 3, "uses sum before it is set"),
     ("if (l > 9) goto end; int sum = 1;\nend: dst[i] = sum;", 4, "uses sum before it is set"),
     ("switch (l & 1) { case 0:; int sum = 1;\ncase 1: dst[i] = sum; }", 4, "uses sum before"),

@@ -19,12 +19,12 @@ def diagnose_case(name, which, *arguments, **options):
 
 
 @pytest.mark.parametrize("name, expected, words", [
-    ("tile-no-barrier", ("kernel", "race"), "line 7 reads row[1] while work-item (1,0) writes it"),
+    ("tile-no-barrier", ("kernel", "race"), "work-item (0, 0) reads row[1] while work-item (1, 0)"),
     ("cross-group-barrier", ("kernel", "race"), "reads tmp["),
     ("shared-sum", ("kernel", "race"), "totals["),
     ("fence-flags", ("kernel", "race"), "reads tile[1][0]"),
     ("early-return", ("kernel", "barrier-divergence"), "only 40 of the 64"),
-    ("padded-launch", ("kernel", "out-of-bounds"), "dst[1000], which has 1000 elements"),
+    ("padded-launch", ("kernel", "out-of-bounds"), "dst[1000], but dst has 1000 elements"),
     ("beta-zero", ("kernel", "uninitialised"), "line 8"),
     ("local-accumulate", ("kernel", "uninitialised"), "line 7"),
     ("fma-cancel", ("rounding", "contraction"), "“*” at line 7"),

@@ -97,8 +97,8 @@ write_imagef(dst, p, v);""")
     assert verdict(result) == ("kernel", "image-access"), result
     found = {finding["line"]: finding["description"] for finding in result["findings"]}
     assert sorted(found) == [6, 7, 8]
-    assert "work-item (0,0) reads pixel (-1,0) of image src, whose size is 16×8" in found[6]
-    assert "work-item (0,7) reads pixel (0,8) of image src" in found[7]
+    assert "work-item (0, 0) reads pixel (-1, 0) of image src, whose size is 16×8" in found[6]
+    assert "work-item (0, 7) reads pixel (0, 8) of image src" in found[7]
     assert "calls read_imageui() on image src" in found[8]
     text = unpack(tmp_path / "r.zip")["report.md"].decode()
     assert "| src | `image2d_t` | `RGBA UNORM_INT8` | 16×8 | input |" in text
@@ -107,10 +107,10 @@ write_imagef(dst, p, v);""")
 
 @pytest.mark.parametrize("body, setting, words", [
     ("float4 sum; sum += read_imagef(src, p); write_imagef(dst, p, sum);",
-     "dst.format=RGBA FLOAT", "line 3 uses sum before it is set"),
+     "dst.format=RGBA FLOAT", "line 3, the kernel uses sum before it is set"),
     ("float4 v; v.xyz = read_imagef(src, p).xyz; write_imagef(dst, p, v);",
-     "dst.format=RGBA UNORM_INT8", "line 3 declares v"),
-    ("write_imagef(dst, p, read_imagef(src, p));", "src.contents=unwritten", "reads image src"),
+     "dst.format=RGBA UNORM_INT8", "line 3, the kernel declares v"),
+    ("write_imagef(dst, p, read_imagef(src, p));", "src.contents=unwritten", "reads src, which nothing"),
 ], ids=["sum", "alpha", "image"])
 def test_what_was_never_set_is_found_in_a_kernel_with_images(body, setting, words, tmp_path):
     result = diagnose(image_case(tmp_path, body), "--set", setting)
@@ -143,7 +143,7 @@ def test_a_coarse_filter_is_never_a_fault(tmp_path):
 def test_a_report_holds_every_source_and_no_folder(tmp_path):
     result = diagnose(linked_case(tmp_path, "i + 1"), "--report", tmp_path / "r.zip")
     assert verdict(result) == ("kernel", "out-of-bounds")
-    assert "line 3 of helper.cl" in result["message"] and "bodies[8]" in result["message"]
+    assert "line 3 (helper.cl)" in result["message"] and "bodies[8]" in result["message"]
     files = unpack(tmp_path / "r.zip")
     assert b"all[i + 1].mass" in files["kernel-2.cl"] and b"all[i + 1].mass" in files["report.md"]
     assert not [name for name, data in files.items() if str(tmp_path).encode() in data]

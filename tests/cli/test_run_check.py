@@ -33,7 +33,7 @@ def test_a_faulty_kernel_does_not_pass_though_no_cell_is_wrong(name, cause):
 
 def test_the_findings_are_printed_and_a_diagnosis_agrees():
     printed = cli("run", KERNELS / "bare/reduce.cl", "--device", "pocl").stdout
-    assert "Findings\n  Race: in work-item 0, line 7 reads scratch[" in printed
+    assert "Findings\n  Race: At line 7, work-item 0 reads scratch[" in printed
     result = diagnose(KERNELS / "bare/reduce.cl")
     assert (result["status"], result["causes"]) == ("unverified", ["race"])
 

@@ -13,7 +13,7 @@ def test_diagnose_and_report(launch, tmp_path):
     window.press("Diagnose")
     window.named("Report a Bug…", "push button")
     assert window.application.childCount == 1
-    window.text("Race: in work-item (0,0), line 7")
+    window.text("Race: At line 7, work-item (0, 0)")
     window.text("Put barrier(CLK_LOCAL_MEM_FENCE)")
     window.press("Report a Bug…")
     dialog = window.dialog("packed")

@@ -70,7 +70,7 @@ def test_a_fault_shows_unasked_and_goes_when_it_is_repaired(launch):
     window = launch("--device", "pocl", HALO)
     window.text("Your kernel uses uninitialised memory")
     window.activate("play")
-    window.text("Uninitialised: at line 21, work-item (15,0) reads tile[0][17]")
+    window.text("Uninitialised: At line 21, work-item (15, 0) reads tile[0][17]")
     assert not is_green(window)
     assert not any("No wrong cells" in label for label in window.labels())
     wait_until(lambda: hatched(window) > 200, "the hatching")

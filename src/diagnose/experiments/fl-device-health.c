@@ -2,6 +2,7 @@
 
 #include "fl-memtest-report.h"
 #include "fl-run-loop.h"
+#include "fl-text.h"
 #include "fl-vram-workload.h"
 #include "fl-workloads.h"
 
@@ -314,10 +315,11 @@ static const char *
 describe_test (const ScenarioTest *test)
 {
   if (test->error != NULL)
-    return _ ("%s could not run.");
+    return _ ("The scenario “%s” could not run.");
   if (test->answer == FL_ANSWER_YES)
-    return _ ("%s passes.");
-  return test->is_erratic ? _ ("%s fails at random.") : _ ("%s fails, the same way each time.");
+    /* Translators: here and in the next two, %s is the title of a scenario. */
+    return _ ("“%s” passes.");
+  return test->is_erratic ? _ ("“%s” fails at random.") : _ ("“%s” fails, the same way each time.");
 }
 
 char *
@@ -328,10 +330,13 @@ fl_describe_scenario_tests (const FlExperimentResult *result)
 
   for (guint i = 0; i < G_N_ELEMENTS (values->tests); i++) {
     const ScenarioTest *test = &values->tests[i];
-    g_autofree char *error = test->error != NULL ? fl_error_record_describe (test->error) : NULL;
 
-    g_string_append_printf (text, describe_test (test), _ (test->title));
-    g_string_append_printf (text, " %s ", error != NULL ? error : "");
+    fl_text_add_sentence (text, describe_test (test), _ (test->title));
+    if (test->error != NULL) {
+      g_autofree char *error = fl_error_record_describe (test->error);
+
+      fl_text_add_sentence (text, "%s", error);
+    }
   }
   return g_string_free (text, FALSE);
 }

@@ -7,6 +7,7 @@
 #include "fl-case-frame.h"
 #include "fl-image-variants.h"
 #include "fl-open-choices.h"
+#include "fl-text.h"
 #include <glib/gi18n.h>
 
 /* Oclgrind's share of the timeout. A built-in kernel has its reference in C, and is seldom small
@@ -62,13 +63,11 @@ char *
 fl_describe_chosen_reference (const FlExperimentResult *result)
 {
   const TwinValues *values = result->values;
-  g_autofree char *source = NULL;
 
   if (result->answer != FL_ANSWER_YES)
     return fl_expected_origin_explain_doubt (&values->origin,
                                              !values->is_translated || fl_host_translates ());
-  source = fl_expected_origin_describe (&values->origin);
-  return g_strdup_printf (_ ("The expected values come from %s."), source);
+  return fl_expected_origin_tell (&values->origin);
 }
 
 /* How one CPU reference's result stands to the expected values. */
@@ -323,7 +322,7 @@ static const char *
 describe_outcome (const Outcome *outcome, gboolean nothing_written)
 {
   static const char *const formats[] = {
-    [STANDING_FAILED] = N_ ("%s could not run it."),
+    [STANDING_FAILED] = N_ ("%s could not run the kernel."),
     [STANDING_IS_SUSPECT] = N_ ("%s is the driver under test."),
     [STANDING_DIFFERS] = N_ ("%s gives other values."),
     [STANDING_NEARLY_AGREES] = N_ ("%s nearly agrees."),
@@ -333,7 +332,7 @@ describe_outcome (const Outcome *outcome, gboolean nothing_written)
   if (fl_error_record_matches (outcome->error, FL_ERROR_TIMEOUT))
     return _ ("%s did not end in time.");
   if (nothing_written && outcome->standing >= STANDING_NEARLY_AGREES)
-    return _ ("On %s, it changes no output.");
+    return _ ("On %s, the kernel changes no output.");
   return _ (formats[outcome->standing]);
 }
 
@@ -346,9 +345,8 @@ fl_describe_cpu_references (const FlExperimentResult *result)
   for (guint i = 0; i < values->count; i++) {
     const Outcome *outcome = &values->outcomes[i];
 
-    g_string_append_printf (text, describe_outcome (outcome, result->evidence.nothing_written),
-                            outcome->driver);
-    g_string_append_c (text, ' ');
+    fl_text_add_sentence (text, describe_outcome (outcome, result->evidence.nothing_written),
+                          outcome->driver);
   }
   return g_string_free (text, FALSE);
 }

@@ -143,10 +143,10 @@ fl_describe_extent (const FlExperimentResult *result)
   g_autofree char *count = fl_format_count (values->n_beyond);
 
   if (values->n_beyond == 0)
-    return g_strdup (_ ("It can reach all of them."));
+    return g_strdup (_ ("The fault can explain all of them."));
   return g_strdup_printf (
-      ngettext ("%s wrong cell lies beyond its reach, and is examined further.",
-                "%s wrong cells lie beyond its reach, and are examined further.",
+      ngettext ("The fault cannot explain %s wrong cell, which is examined further.",
+                "The fault cannot explain %s wrong cells, which are examined further.",
                 fl_plural (values->n_beyond)),
       count);
 }

@@ -1,5 +1,6 @@
 #include "fl-freedoms.h"
 
+#include "fl-defect-words.h"
 #include "fl-freedom-cause.h"
 #include "fl-needs.h"
 #include "fl-outputs.h"
@@ -198,15 +199,15 @@ fl_weigh_freedom (FlDiagnosisState *state, FlExperimentResult *result)
 static char *
 describe_site (const FlSite *site)
 {
-  g_autofree char *place = site->in_main_source
-                               ? g_strdup_printf (_ ("line %u"), site->line)
-                               : g_strdup_printf (_ ("line %u of %s"), site->line, site->file);
+  g_autofree char *line = fl_format_line (site->line, site->in_main_source ? NULL : site->file);
 
   if (g_ascii_isalpha (*site->name))
-    return g_strdup_printf (_ ("It comes mostly from %s() at %s."), site->name, place);
+    return g_strdup_printf (_ ("The difference comes mostly from %s() at line %s."), site->name,
+                            line);
   if (*site->name != '\0')
-    return g_strdup_printf (_ ("It comes mostly from “%s” at %s."), site->name, place);
-  return g_strdup_printf (_ ("It comes mostly from %s."), place);
+    return g_strdup_printf (_ ("The difference comes mostly from “%s” at line %s."), site->name,
+                            line);
+  return g_strdup_printf (_ ("The difference comes mostly from line %s."), line);
 }
 
 char *
@@ -216,11 +217,11 @@ fl_describe_freedom (const FlExperimentResult *result)
   g_autofree char *count = fl_format_count (values->cells_beyond);
 
   if (result->answer == FL_ANSWER_NO)
-    return g_strdup_printf (ngettext ("%s cell is beyond the spread that this gives.",
-                                      "%s cells are beyond the spread that this gives.",
+    return g_strdup_printf (ngettext ("%s cell differs by more than that.",
+                                      "%s cells differ by more than that.",
                                       fl_plural (values->cells_beyond)),
                             count);
   if (values->site.line > 0)
     return describe_site (&values->site);
-  return g_strdup (_ ("The difference is within the spread that this gives."));
+  return g_strdup (_ ("No cell differs by more than that."));
 }

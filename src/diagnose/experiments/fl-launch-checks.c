@@ -263,18 +263,26 @@ fl_check_launches (FlDiagnosisState *state, FlExperimentResult *result)
 }
 
 char *
+fl_describe_defect_count (const FlExperimentResult *result)
+{
+  guint count = result->defects->len;
+
+  return g_strdup_printf (ngettext ("%u fault was found.", "%u faults were found.", count), count);
+}
+
+char *
 fl_describe_launch_checks (const FlExperimentResult *result)
 {
   const Values *values = result->values;
   g_autofree char *count = fl_format_count (values->n_items);
 
   if (values->is_disputed)
-    return g_strdup (_ ("Two drivers for the CPU disagree on whether it has a fault."));
+    return g_strdup (_ ("Two drivers for the CPU disagree on whether the kernel has a fault."));
   if (result->answer == FL_ANSWER_UNKNOWN)
-    return g_strdup (_ ("It has a race, unless its fences and atomic functions prevent that."));
+    return g_strdup (
+        _ ("The kernel has a race, unless its fences and atomic functions prevent that."));
   if (result->answer == FL_ANSWER_NO)
-    return g_strdup (result->defects->len == 1 ? _ ("It found a fault.")
-                                               : _ ("It found several faults."));
+    return fl_describe_defect_count (result);
   return g_strdup_printf (ngettext ("No race, missed barrier or stray access in its %s work-item.",
                                     "No race, missed barrier or stray access in its %s work-items.",
                                     fl_plural (values->n_items)),

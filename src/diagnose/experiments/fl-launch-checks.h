@@ -15,3 +15,6 @@ FlListUncheckedFunc fl_list_unchecked_launches;
 
 /* The check ran, and found no race or missed barrier, so its runs can be compared. */
 FlNeedFunc fl_has_orderly_check;
+
+/* For any result that has defects. */
+FlDescribeFunc fl_describe_defect_count;

@@ -150,8 +150,8 @@ fl_describe_overflow (const FlExperimentResult *result)
   if (result->answer == FL_ANSWER_NO)
     return g_strdup_printf (_ ("%s gives another result than wrapping would."), values->driver);
   if (result->answer == FL_ANSWER_YES)
-    return g_strdup (_ ("Every compiler that was tried lets it wrap."));
-  return g_strdup (_ ("It could not be told whether the device lets it wrap."));
+    return g_strdup (_ ("The number wraps round with every compiler that was tried."));
+  return g_strdup (_ ("It is not known whether the number wraps round on the device."));
 }
 
 gboolean

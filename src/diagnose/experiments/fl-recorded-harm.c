@@ -182,11 +182,11 @@ fl_describe_harm (const FlExperimentResult *result)
   const HarmValues *values = result->values;
 
   if (result->answer == FL_ANSWER_NO)
-    return g_strdup (_ ("It can change the result."));
+    return g_strdup (_ ("The fault can change the result."));
   if (values->lacks_only_fences)
     return g_strdup (
-        _ ("Its barriers lack only a fence, which makes no difference on this device."));
-  return g_strdup (_ ("Nothing comes of what it reads out of bounds."));
+        _ ("The kernel’s barriers lack only a fence, which makes no difference on this device."));
+  return g_strdup (_ ("What the kernel reads out of bounds changes no output."));
 }
 
 gboolean
@@ -212,9 +212,14 @@ fl_provoke_fault (FlDiagnosisState *state, FlExperimentResult *result)
 char *
 fl_describe_provocation (const FlExperimentResult *result)
 {
+  const guint *n_runs = result->values;
+
   if (result->answer == FL_ANSWER_NO)
     return g_strdup (_ ("The device goes wrong again."));
-  return g_strdup_printf (
-      _ ("It changes nothing in %u runs, nor on the CPU, so the wrong cells are examined further."),
-      *(const guint *) result->values);
+  return g_strdup_printf (ngettext ("The fault changes nothing in %u run, nor on the CPU, so the "
+                                    "wrong cells are examined further.",
+                                    "The fault changes nothing in %u runs, nor on the CPU, so the "
+                                    "wrong cells are examined further.",
+                                    *n_runs),
+                          *n_runs);
 }

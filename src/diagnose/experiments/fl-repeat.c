@@ -4,6 +4,7 @@
 
 #include "fl-freedoms.h"
 #include "fl-needs.h"
+#include "fl-text.h"
 #include <glib/gi18n.h>
 
 #define MIN_RUNS 4
@@ -134,24 +135,40 @@ fl_repeat_on_device (FlDiagnosisState *state, FlExperimentResult *result)
                                                                     : FL_ANSWER_YES;
 }
 
+static char *
+describe_wrong_runs (const FlExperimentResult *result)
+{
+  GString *text = g_string_new (NULL);
+
+  g_string_printf (
+      text, ngettext ("%u of %u runs is wrong.", "%u of %u runs are wrong.", result->failed_runs),
+      result->failed_runs, result->runs);
+  fl_text_add_sentence (text, "%s",
+                        result->evidence.repeatable ? _ ("All runs gave the same result.")
+                                                    : _ ("The result changes from run to run."));
+  return g_string_free (text, FALSE);
+}
+
 char *
 fl_describe_repeats (const FlExperimentResult *result)
 {
   const FlEvidence *evidence = &result->evidence;
+  const char *format;
 
   if (evidence->result == FL_RESULT_UNKNOWN || (evidence->is_erratic && result->failed_runs == 0))
     return g_strdup (evidence->repeatable ? _ ("All runs gave the same result.")
                                           : _ ("The result changes from run to run."));
   if (result->answer == FL_ANSWER_UNKNOWN)
     return g_strdup (_ ("No run changed an output."));
+  if (result->answer == FL_ANSWER_NO)
+    return describe_wrong_runs (result);
   if (evidence->result == FL_RESULT_ALLOWED)
-    return g_strdup_printf (_ ("All %u runs are within permitted rounding."), result->runs);
-  if (result->answer == FL_ANSWER_YES)
-    return g_strdup_printf (_ ("%u of %u runs differ from the expected values."), 0u, result->runs);
-  return g_strdup_printf (evidence->repeatable
-                              ? _ ("%u of %u runs differ, all in the same way.")
-                              : _ ("%u of %u runs differ, not all in the same way."),
-                          result->failed_runs, result->runs);
+    format = ngettext ("%u run is within permitted rounding.",
+                       "All %u runs are within permitted rounding.", result->runs);
+  else
+    format = ngettext ("%u run gives the expected values.", "All %u runs give the expected values.",
+                       result->runs);
+  return g_strdup_printf (format, result->runs);
 }
 
 typedef struct {
@@ -253,7 +270,8 @@ fl_describe_guards (const FlExperimentResult *result)
   if (result->answer == FL_ANSWER_UNKNOWN)
     return g_strdup (_ ("The result changes from run to run."));
   if (result->answer == FL_ANSWER_YES)
-    return g_strdup (_ ("No stray write or dependence on unwritten memory that repeats."));
+    return g_strdup (
+        _ ("No stray write repeats, and the result does not depend on unwritten memory."));
   if (values->overrun_buffer != NULL)
     return g_strdup_printf (_ ("Every run writes outside “%s”, at the same places."),
                             values->overrun_buffer);

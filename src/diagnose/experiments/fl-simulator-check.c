@@ -5,6 +5,7 @@
 #include "fl-part.h"
 #include "fl-text.h"
 
+#include "fl-launch-checks.h"
 #include "fl-outputs.h"
 #include "fl-rewrite.h"
 #include "fl-simulator.h"
@@ -345,11 +346,11 @@ describe_limit (const Values *values)
   case LIMIT_NO_SOURCE:
     return g_strdup (_ ("Oclgrind needs source code, and a SPIR-V program has none."));
   case LIMIT_TOO_SLOW:
-    return g_strdup (_ ("All of it would have taken too long."));
+    return g_strdup (_ ("Checking every work-item would have taken too long."));
   case LIMIT_GAVE_UP:
     return g_strdup (values->fatal_error);
   default:
-    return g_strdup (_ ("The case is too large for it."));
+    return g_strdup (_ ("The case is too large for Oclgrind."));
   }
 }
 
@@ -362,7 +363,7 @@ describe_small_run (const FlExperimentResult *result)
   if (result->answer == FL_ANSWER_YES)
     return g_strdup_printf (_ ("No fault in a small run (%s)."), settings);
   return g_strdup_printf (
-      _ ("No fault of those kinds in a small run (%s), but its result is wrong there too."),
+      _ ("Oclgrind finds no fault in a small run (%s), but the result is wrong there too."),
       settings);
 }
 
@@ -372,11 +373,15 @@ describe_part (const FlExperimentResult *result)
   const Values *values = result->values;
   g_autofree char *checked = fl_format_count (values->items_checked);
   g_autofree char *all = fl_format_count (values->items);
+  GString *text = g_string_new (NULL);
 
+  g_string_printf (text,
+                   ngettext ("No fault in %s of %s work-item.", "No fault in %s of %s work-items.",
+                             fl_plural (values->items)),
+                   checked, all);
   if (result->evidence.coverage == FL_COVERED_ENOUGH)
-    return g_strdup_printf (_ ("No fault in %s of %s work-items, which still fail on the device."),
-                            checked, all);
-  return g_strdup_printf (_ ("No fault in %s of %s work-items."), checked, all);
+    fl_text_add_sentence (text, _ ("Those work-items still fail on the device."));
+  return g_string_free (text, FALSE);
 }
 
 char *
@@ -385,17 +390,16 @@ fl_describe_simulator_check (const FlExperimentResult *result)
   const Values *values = result->values;
 
   if (values->has_found_faults && result->defects->len == 0)
-    return g_strdup (_ ("It finds a fault too."));
+    return g_strdup (_ ("Oclgrind finds a fault too."));
   if (values->has_found_faults)
-    return g_strdup (result->defects->len == 1 ? _ ("It found a fault.")
-                                               : _ ("It found several faults."));
+    return fl_describe_defect_count (result);
   if (result->answer == FL_ANSWER_UNKNOWN)
     return describe_limit (values);
   if (values->is_small_run)
     return describe_small_run (result);
   if (values->items_checked > 0)
     return describe_part (result);
-  return g_strdup (_ ("It finds no fault."));
+  return g_strdup (_ ("Oclgrind finds no fault."));
 }
 
 void
