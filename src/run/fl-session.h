@@ -5,38 +5,10 @@
 
 #include "fl-history.h"
 #include "fl-run.h"
+#include "fl-session-report.h"
 #include "fl-snapshot.h"
 
 typedef struct _FlSession FlSession;
-
-typedef enum {
-  FL_SESSION_IDLE,
-  FL_SESSION_STARTING,
-  FL_SESSION_RUNNING,
-  FL_SESSION_PAUSED,
-  FL_SESSION_FAILED,
-} FlSessionState;
-
-typedef struct {
-  FlSessionState state;
-  gboolean pause_wanted;
-  FlFrame *frame;              /* The latest, or NULL. */
-  GError *error;               /* Why it failed. */
-  FlKernelCheck *kernel_check; /* As in the frame, but also if the run failed before it had one. */
-  double frames_per_second;
-  double seconds_waiting; /* For the frame that the device is working on. */
-  char *slow_request;     /* What the driver has been doing for a while, or NULL. */
-  guint frames_to_record;
-  FlTimeline timeline;
-
-  /* These go on while no frame comes. The reading is empty once the run has failed. */
-  FlSensorSummary sensors;
-  FlSensorReading current_sensors;
-
-  /* Reported once, when a recording has ended. */
-  guint frames_recorded;
-  GError *recording_error;
-} FlSessionReport;
 
 /* @changed is made ready, with g_source_set_ready_time(), whenever there is something new. */
 FlSession *fl_session_new (GSource *changed);
@@ -70,6 +42,3 @@ FlFrame *fl_session_ref_kept_frame (FlSession *self, guint64 number);
 
 /* Call it at least once a second: while no frame comes, that puts the sensors on the timeline. */
 void fl_session_take_report (FlSession *self, FlSessionReport *report);
-void fl_session_report_clear (FlSessionReport *report);
-
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (FlSessionReport, fl_session_report_clear)
