@@ -76,11 +76,30 @@ parse_amount (const char *text, gint64 *value)
   return TRUE;
 }
 
+static gboolean
+fail_to_parse (const FlParameter *self, const char *text, GError **error)
+{
+  g_autofree char *values = fl_parameter_describe_values (self);
+
+  if (self->kind == FL_PARAMETER_NUMBER)
+    return fl_fail (error, FL_ERROR_INPUT,
+                    _ ("“%s” is not a value of %s, which takes a number from %lld to %lld."), text,
+                    self->key, (long long) self->minimum, (long long) self->maximum);
+  if (self->kind == FL_PARAMETER_AMOUNT)
+    return fl_fail (error, FL_ERROR_INPUT,
+                    _ ("“%s” is not a value of %s, which takes auto, a size from 1M such as 512M "
+                       "or 4G, or a share from 1%% to 100%%."),
+                    text, self->key);
+  /* Translators: the last is a list of words that are not translated. */
+  return fl_fail (error, FL_ERROR_INPUT, _ ("“%s” is not a value of %s, which takes: %s."), text,
+                  self->key, values);
+}
+
 gboolean
 fl_parameter_parse (const FlParameter *self, const char *text, gint64 *value, GError **error)
 {
   g_autofree char *trimmed = g_strstrip (g_utf8_make_valid (text, -1));
-  g_autofree char *values = NULL;
+
   gint64 parsed = 0;
   gboolean valid;
 
@@ -95,16 +114,13 @@ fl_parameter_parse (const FlParameter *self, const char *text, gint64 *value, GE
     valid = parse_amount (trimmed, &parsed);
     break;
   default:
-    valid = (parsed = fl_choices_find (self->choices, trimmed)) >= 0;
+    parsed = fl_choices_find (self->choices, trimmed);
+    valid = parsed >= 0;
   }
-  if (valid) {
-    *value = parsed;
-    return TRUE;
-  }
-
-  values = fl_parameter_describe_values (self);
-  return fl_fail (error, FL_ERROR_INPUT, _ ("“%s” is not a value of %s, which takes: %s."), trimmed,
-                  self->key, values);
+  if (!valid)
+    return fail_to_parse (self, trimmed, error);
+  *value = parsed;
+  return TRUE;
 }
 
 static char *
@@ -188,13 +204,14 @@ fl_option_parse_seconds (const char *option, const char *text, double *value, GE
   g_autofree char *line = fl_text_to_line (text != NULL ? text : "");
   g_autofree char *number = g_strdelimit (g_strdup (line), ",", '.');
   const char *comma = strchr (line, ',');
+  /* "0,5" has a decimal comma, but "3,600" could mean either of two times. */
+  gboolean is_ambiguous = comma != NULL && strlen (comma + 1) == 3;
   char *end;
   double seconds = g_ascii_strtod (number, &end);
 
   if (text == NULL)
     return TRUE;
-  /* "0,5" has a decimal comma, but "3,600" could mean either of two times. */
-  if (*end != '\0' || !(seconds > 0 && seconds <= MAX_SECONDS) || (comma && strlen (comma) == 4))
+  if (*end != '\0' || !(seconds > 0 && seconds <= MAX_SECONDS) || is_ambiguous)
     return fl_fail (error, FL_ERROR_INPUT,
                     _ ("%s takes a positive number of seconds, such as 90 or 2.5, not “%s”."),
                     option, line);

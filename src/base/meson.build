@@ -11,6 +11,7 @@ base_sources = files(
   'fl-resource.c',
   'fl-staging.c',
   'fl-text.c',
+  'fl-thread.c',
 )
 
 base_uses = [gio_dep, math_dep]

@@ -79,7 +79,10 @@ fl_bytes_set (GBytes **place, GBytes *bytes_or_null)
 FlType
 fl_buffer_get_type (const FlBuffer *self)
 {
-  return (FlType){ self->element, self->channels, self->padded, self->fields };
+  return (FlType){ .element = self->element,
+                   .channels = self->channels,
+                   .padded = self->padded,
+                   .fields = self->fields };
 }
 
 void
@@ -114,12 +117,15 @@ fl_buffer_shape_like (FlBuffer *self, const FlLaunch *launch)
 gboolean
 fl_check_buffer_size (guint64 size_bytes, GError **error)
 {
-  g_autofree char *size = NULL, *limit = NULL;
+  g_autofree char *size = NULL;
+  g_autofree char *limit = NULL;
 
-  return size_bytes <= FL_MAX_BUFFER_BYTES ||
-         fl_fail (error, FL_ERROR_INPUT, _ ("A buffer of %s is larger than the limit of %s."),
-                  size = fl_format_bytes (size_bytes),
-                  limit = fl_format_bytes (FL_MAX_BUFFER_BYTES));
+  if (size_bytes <= FL_MAX_BUFFER_BYTES)
+    return TRUE;
+  size = fl_format_bytes (size_bytes);
+  limit = fl_format_bytes (FL_MAX_BUFFER_BYTES);
+  return fl_fail (error, FL_ERROR_INPUT, _ ("A buffer of %s is larger than the limit of %s."), size,
+                  limit);
 }
 
 void *

@@ -116,6 +116,14 @@ fl_bytes_ref (GBytes *bytes_or_null)
   return bytes_or_null != NULL ? g_bytes_ref (bytes_or_null) : NULL;
 }
 
+static inline gboolean
+fl_bytes_equal (GBytes *one_or_null, GBytes *other_or_null)
+{
+  if (one_or_null == other_or_null)
+    return TRUE;
+  return one_or_null != NULL && other_or_null != NULL && g_bytes_equal (one_or_null, other_or_null);
+}
+
 /* Makes @place hold a reference to the bytes, and drops the one that it held. */
 void fl_bytes_set (GBytes **place, GBytes *bytes_or_null);
 

@@ -156,7 +156,8 @@ fl_case_remove_buffer (FlCase *self, guint index)
     for (guint j = 0; j < fl_case_launch (self, i)->arguments->len; j++) {
       FlArgument *argument = fl_launch_argument (fl_case_launch (self, i), j);
 
-      argument->buffer -= argument->buffer > index;
+      if (argument->buffer > index)
+        argument->buffer--;
     }
 }
 
@@ -193,6 +194,24 @@ gboolean
 fl_case_is_large (const FlCase *self)
 {
   return fl_case_get_size (self) > LARGE_BYTES;
+}
+
+gboolean
+fl_case_has_spirv (const FlCase *work)
+{
+  for (guint i = 0; i < work->programs->len; i++)
+    if (fl_case_program (work, i)->spirv != NULL)
+      return TRUE;
+  return FALSE;
+}
+
+gboolean
+fl_case_has_images (const FlCase *work)
+{
+  for (guint i = 0; i < work->buffers->len; i++)
+    if (fl_buffer_is_image (fl_case_buffer (work, i)))
+      return TRUE;
+  return FALSE;
 }
 
 gboolean

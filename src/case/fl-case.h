@@ -77,6 +77,9 @@ guint64 fl_case_get_size (const FlCase *self);
 /* Whether each further run, and each copy of its outputs, is worth avoiding. */
 gboolean fl_case_is_large (const FlCase *self);
 
+gboolean fl_case_has_spirv (const FlCase *work);
+gboolean fl_case_has_images (const FlCase *work);
+
 /* Whether an output is fed back, which makes it a simulation. */
 gboolean fl_case_feeds_back (const FlCase *self);
 

@@ -29,9 +29,12 @@ fl_code_blank (const char *source)
       end = at + 1;
       continue;
     }
-    for (at += is_quote; at < end; at++)
-      *at = *at == '\n' ? '\n' : ' ';
-    end += is_quote && *end != '\0';
+    /* The quotation marks themselves stay. */
+    for (char *inner = is_quote ? at + 1 : at; inner < end; inner++)
+      if (*inner != '\n')
+        *inner = ' ';
+    if (is_quote && *end != '\0')
+      end++;
   }
   return code;
 }

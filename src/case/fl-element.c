@@ -89,11 +89,16 @@ fl_element_store (FlElement element, void *array, gsize index, guint64 bits)
 static double
 half_to_double (guint bits)
 {
-  int exponent = (int) (bits >> 10 & 31), fraction = (int) (bits & 1023);
-  double size = exponent == 31
-                    ? (fraction != 0 ? NAN : INFINITY)
-                    : ldexp (fraction + (exponent > 0 ? 1024 : 0), MAX (exponent, 1) - 25);
+  int exponent = (int) (bits >> 10 & 31);
+  int fraction = (int) (bits & 1023);
+  double size;
 
+  if (exponent == 31)
+    size = fraction != 0 ? NAN : INFINITY;
+  else if (exponent == 0)
+    size = ldexp (fraction, -24);
+  else
+    size = ldexp (fraction + 1024, exponent - 25);
   return bits & 0x8000 ? -size : size;
 }
 
@@ -239,18 +244,28 @@ parse_float (FlElement element, const char *text, guint64 *bits)
            isnan (fl_element_to_double (element, *bits));
   }
   *bits = fl_element_from_double (element, g_ascii_strtod (text, &end));
-  /* With the suffix that it has in a kernel. */
-  return end != text && end[*end == 'f' || *end == 'F'] == '\0';
+  /* It may have the suffix that it has in a kernel. */
+  return end != text && (*end == '\0' || g_ascii_strcasecmp (end, "f") == 0);
+}
+
+/* Hexadecimal digits give the bits, so they may set the sign. */
+static guint64
+get_greatest_magnitude (FlElement element, gboolean negative, gboolean is_hex)
+{
+  gboolean is_signed = elements[element].family == SIGNED;
+
+  if (negative)
+    return is_signed ? sign_bit (element) : 0;
+  return is_signed && !is_hex ? sign_bit (element) - 1 : all_bits (element);
 }
 
 static gboolean
 parse_whole (FlElement element, const char *text, guint64 *bits)
 {
-  gboolean negative = *text == '-', is_signed = elements[element].family == SIGNED;
+  gboolean negative = *text == '-';
   const char *digits = text + (negative || *text == '+');
   gboolean is_hex = g_ascii_strncasecmp (digits, "0x", 2) == 0;
-  guint64 most = negative ? (is_signed ? sign_bit (element) : 0)
-                          : all_bits (element) >> (is_signed && !is_hex);
+  guint64 most = get_greatest_magnitude (element, negative, is_hex);
   char *end;
 
   errno = 0;
@@ -264,11 +279,15 @@ parse_whole (FlElement element, const char *text, guint64 *bits)
 gboolean
 fl_element_parse (FlElement element, const char *text, guint64 *bits, GError **error)
 {
-  g_autofree char *start = NULL, *printable = NULL;
+  gboolean is_valid = fl_element_is_float (element) ? parse_float (element, text, bits)
+                                                    : parse_whole (element, text, bits);
+  g_autofree char *start = NULL;
+  g_autofree char *printable = NULL;
 
-  if ((fl_element_is_float (element) ? parse_float : parse_whole) (element, text, bits))
+  if (is_valid)
     return TRUE;
-  printable = fl_text_to_line (start = g_strndup (text, 60));
+  start = g_strndup (text, 60);
+  printable = fl_text_to_line (start);
   if (strchr (text, ',') != NULL)
     return fl_fail (
         error, FL_ERROR_INPUT,

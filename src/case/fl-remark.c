@@ -21,8 +21,8 @@ fl_remarks_new (void)
 GArray *
 fl_remarks_from_log (const char *log, const char *source_name)
 {
-  g_autofree char *name = fl_code_name_file (source_name),
-                  *escaped = g_regex_escape_string (name, -1);
+  g_autofree char *name = fl_code_name_file (source_name);
+  g_autofree char *escaped = g_regex_escape_string (name, -1);
   g_autofree char *pattern =
       g_strdup_printf ("^(\\w+: )?%s:(\\d+):\\d+(?: <[^>]*>)?: (.*)$", escaped);
   g_autofree char *text = g_utf8_make_valid (log, -1);
@@ -33,7 +33,7 @@ fl_remarks_from_log (const char *log, const char *source_name)
   for (g_regex_match (regex, text, 0, &match); g_match_info_matches (match);
        g_match_info_next (match, NULL)) {
     g_auto (GStrv) parts = g_match_info_fetch_all (match);
-    FlRemark remark = { MIN (g_ascii_strtoull (parts[2], NULL, 10), G_MAXINT),
+    FlRemark remark = { .line = MIN (g_ascii_strtoull (parts[2], NULL, 10), G_MAXINT),
                         .text = g_strconcat (parts[1], parts[3], NULL) };
 
     remark.is_error = fl_code_matches (remark.text, "^(fatal )?error");

@@ -44,6 +44,12 @@ fl_test_copy (const FlTest *self)
 }
 
 FlTest *
+fl_test_copy_results (const FlTest *self)
+{
+  return copy_results (self, self->work);
+}
+
+FlTest *
 fl_test_ref (FlTest *self)
 {
   return g_atomic_rc_box_acquire (self);
@@ -163,21 +169,15 @@ fl_test_expects_change (const FlTest *self)
   return FALSE;
 }
 
-static gboolean
-are_same (GBytes *one, GBytes *other)
-{
-  return one == other || (one != NULL && other != NULL && g_bytes_equal (one, other));
-}
-
 gboolean
 fl_test_expects_same (const FlTest *self, const FlTest *other)
 {
   for (guint i = 0; i < self->work->buffers->len; i++) {
     const FlResults *own = &self->results[i], *others = &other->results[i];
 
-    if (!are_same (own->expected, others->expected) ||
-        !are_same (own->permitted[0], others->permitted[0]) ||
-        !are_same (own->permitted[1], others->permitted[1]))
+    if (!fl_bytes_equal (own->expected, others->expected) ||
+        !fl_bytes_equal (own->permitted[0], others->permitted[0]) ||
+        !fl_bytes_equal (own->permitted[1], others->permitted[1]))
       return FALSE;
   }
   return TRUE;

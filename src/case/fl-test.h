@@ -24,6 +24,10 @@ typedef struct {
 FlTest *fl_test_new (FlCase *work);
 /* With a copy of the case, which may be changed. The values are shared. */
 FlTest *fl_test_copy (const FlTest *self);
+
+/* A test of the very same case, whose results may be changed. */
+FlTest *fl_test_copy_results (const FlTest *self);
+
 FlTest *fl_test_ref (FlTest *self);
 void fl_test_unref (FlTest *self);
 

@@ -18,20 +18,24 @@ is_vector_width (guint64 width)
   return width <= 16 && __builtin_popcountll (width) == 1;
 }
 
+/* What follows the element's name: nothing, "4" or "[20]". */
 static gboolean
 parse_width (const char *text, FlType *type)
 {
   gboolean is_array = *text == '[';
+  const char *digits = is_array ? text + 1 : text;
   char *end;
-  guint64 width = *text == '\0' ? 1 : g_ascii_strtoull (text + is_array, &end, 10);
+  guint64 width = g_ascii_strtoull (digits, &end, 10);
 
-  if (*text != '\0' &&
-      (!g_ascii_isdigit (text[is_array]) || !g_str_equal (end, is_array ? "]" : "")))
+  if (*text == '\0')
+    width = 1;
+  else if (!g_ascii_isdigit (*digits) || !g_str_equal (end, is_array ? "]" : ""))
     return FALSE;
   type->padded = width == 3 && !is_array;
   type->channels = type->padded ? 4 : width;
-  return is_array ? width >= 1 && width <= FL_MAX_CHANNELS
-                  : type->padded || is_vector_width (width);
+  if (is_array)
+    return width >= 1 && width <= FL_MAX_CHANNELS;
+  return type->padded || is_vector_width (width);
 }
 
 gboolean

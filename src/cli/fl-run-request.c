@@ -151,7 +151,7 @@ on_slow (const char *doing, gpointer unused)
 {
   fl_progress_clear ();
   if (doing != NULL)
-    fprintf (stderr, _ ("Still %s…\n"), doing);
+    fprintf (stderr, "%s…\n", doing);
 }
 
 gboolean

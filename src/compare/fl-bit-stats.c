@@ -1,5 +1,7 @@
 #include "fl-bit-stats.h"
 
+#include "fl-text.h"
+
 #include <glib/gi18n.h>
 
 /* Fewer errors than this are too few to speak of a tendency. */
@@ -85,15 +87,14 @@ fl_bit_stats_read (const FlBitStats *self, gboolean with_advice)
 
   advice = describe_flips (self, text);
   if (with_advice && advice != NULL)
-    g_string_append_printf (text, " %s", advice);
-  g_string_append_c (text, ' ');
+    fl_text_add_sentence (text, "%s", advice);
   if (self->vanished == 0)
-    g_string_append (text,
-                     _ ("A second read is wrong too, so the value is stored or cached wrongly."));
+    fl_text_add_sentence (
+        text, _ ("A second read is wrong too, so the value is stored or cached wrongly."));
   else if (self->vanished == self->examined)
-    g_string_append (text, _ ("A second read is right, so the value was damaged on its way."));
+    fl_text_add_sentence (text, _ ("A second read is right, so the value was damaged on its way."));
   else
-    g_string_append_printf (text, _ ("A second read is right in %.0f%% of them."),
-                            100.0 * (double) self->vanished / (double) self->examined);
+    fl_text_add_sentence (text, _ ("A second read is right in %.0f%% of the errors."),
+                          100.0 * (double) self->vanished / (double) self->examined);
   return g_string_free (text, FALSE);
 }

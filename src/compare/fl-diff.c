@@ -206,8 +206,10 @@ void
 fl_diff_compute (FlDiff *self, FlPool *pool)
 {
   gsize cells = fl_buffer_cells (self->buffer);
-  Job job = { self, fl_block_data (self->actual), fl_block_data (self->expected),
-              fl_buffer_cell_size (self->buffer) };
+  Job job = { .diff = self,
+              .actual = fl_block_data (self->actual),
+              .expected = fl_block_data (self->expected),
+              .cell_size = fl_buffer_cell_size (self->buffer) };
 
   g_assert (g_bytes_get_size (self->actual) == fl_buffer_size (self->buffer));
   g_assert (g_bytes_get_size (self->expected) == fl_buffer_size (self->buffer));

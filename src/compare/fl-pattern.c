@@ -28,8 +28,13 @@ FlPattern
 fl_pattern_read (const FlDiff *diff)
 {
   FlPattern self = { .shape = fl_shape_find (diff), .bit = -1 };
-  guint64 step = diff->cells_wrong / MAX_VALUES_EXAMINED | 1, seen = 0;
-  double examined = 0, unwritten = 0, non_finite = 0, alone[64] = { 0 };
+  /* An odd step does not fall in with stripes, whose period is mostly a power of two. */
+  guint64 step = (diff->cells_wrong / MAX_VALUES_EXAMINED) | 1;
+  guint64 seen = 0;
+  double examined = 0;
+  double unwritten = 0;
+  double non_finite = 0;
+  double alone[64] = { 0 }; /* For each bit, the values in which only that one differs. */
 
   FL_DIFF_FOREACH (cell, diff, FL_GRADE_WRONG) {
     gsize index;

@@ -169,9 +169,9 @@ measure_edge (const guint *counts, guint n_lines, guint length, gboolean from_en
 
   while (depth < n_lines && counts[from_end ? n_lines - 1 - depth : depth] >= MOSTLY * length)
     depth++;
-  return length >= MIN_LINE_LENGTH && depth <= MAX (MAX_EDGE_SHARE * n_lines, 1) && depth < n_lines
-             ? depth
-             : 0;
+  if (length < MIN_LINE_LENGTH || depth == n_lines)
+    return 0;
+  return depth <= MAX (MAX_EDGE_SHARE * n_lines, 1) ? depth : 0;
 }
 
 static gboolean
@@ -226,12 +226,12 @@ fl_shape_find (const FlDiff *diff)
 {
   g_autofree guint *in_column = g_new0 (guint, diff->buffer->width);
   g_autofree guint *in_row = g_new0 (guint, diff->buffer->height);
-  Survey survey = { diff,
-                    fl_block_data (diff->grades),
-                    diff->buffer->width,
-                    diff->buffer->height,
-                    in_column,
-                    in_row,
+  Survey survey = { .diff = diff,
+                    .grades = fl_block_data (diff->grades),
+                    .width = diff->buffer->width,
+                    .height = diff->buffer->height,
+                    .in_column = in_column,
+                    .in_row = in_row,
                     .shape = { .count = diff->cells_wrong, .left = G_MAXUINT, .top = G_MAXUINT } };
 
   FL_DIFF_FOREACH (cell, diff, FL_GRADE_WRONG)

@@ -8,11 +8,13 @@
 static gboolean
 is_better (const FlDeviceInfo *device, const FlDeviceInfo *than)
 {
+  if (than == NULL)
+    return TRUE;
   /* Whoever names a machine means its devices. */
-  if (than != NULL && (device->remote == NULL) != (than->remote == NULL))
+  if ((device->remote == NULL) != (than->remote == NULL))
     return device->remote != NULL;
-  if (than == NULL || device->type != than->type)
-    return than == NULL || device->type < than->type;
+  if (device->type != than->type)
+    return device->type < than->type;
   if (device->shares_host_memory != than->shares_host_memory)
     return !device->shares_host_memory;
   /* Drivers count compute units in different ways, so these only break a tie. */
@@ -34,10 +36,12 @@ fl_device_list_rank (const FlDeviceList *self, FlDeviceType type)
 {
   GPtrArray *ranked = g_ptr_array_new ();
 
-  for (guint i = 0; i < self->devices->len; i++)
-    if (((FlDeviceInfo *) g_ptr_array_index (self->devices, i))->type == type &&
-        ((FlDeviceInfo *) g_ptr_array_index (self->devices, i))->remote == NULL)
-      g_ptr_array_add (ranked, g_ptr_array_index (self->devices, i));
+  for (guint i = 0; i < self->devices->len; i++) {
+    FlDeviceInfo *device = g_ptr_array_index (self->devices, i);
+
+    if (device->type == type && device->remote == NULL)
+      g_ptr_array_add (ranked, device);
+  }
   g_ptr_array_sort (ranked, compare_devices);
   return ranked;
 }
@@ -50,21 +54,32 @@ mentions (const char *text, const char *folded_query)
   return strstr (folded, folded_query) != NULL;
 }
 
+typedef gboolean MatchFunc (const FlDeviceInfo *device, const char *folded_query);
+
+static gboolean
+matches_name (const FlDeviceInfo *device, const char *folded_query)
+{
+  return mentions (device->name, folded_query) || mentions (device->platform, folded_query);
+}
+
 /* PoCL's platform is "Portable Computing Language"; only its version string says "PoCL". */
+static gboolean
+matches_version_or_type (const FlDeviceInfo *device, const char *folded_query)
+{
+  return mentions (device->platform_version, folded_query) ||
+         g_str_equal (fl_device_type_id (device->type), folded_query);
+}
+
 static FlDeviceInfo *
-find_best (const FlDeviceList *self, const char *query, gboolean search_versions)
+find_best (const FlDeviceList *self, const char *query, MatchFunc *matches)
 {
   g_autofree char *folded = g_utf8_casefold (query, -1);
   FlDeviceInfo *best = NULL;
 
   for (guint i = 0; i < self->devices->len; i++) {
     FlDeviceInfo *device = g_ptr_array_index (self->devices, i);
-    gboolean matches = search_versions
-                           ? mentions (device->platform_version, folded) ||
-                                 g_str_equal (fl_device_type_id (device->type), folded)
-                           : mentions (device->name, folded) || mentions (device->platform, folded);
 
-    if (matches && is_better (device, best))
+    if (matches (device, folded) && is_better (device, best))
       best = device;
   }
   return best;
@@ -76,9 +91,9 @@ find_by_words (const FlDeviceList *self, const char *query)
   FlDeviceInfo *device = fl_device_list_find_by_id (self, query);
 
   if (device == NULL)
-    device = find_best (self, query, FALSE);
+    device = find_best (self, query, matches_name);
   if (device == NULL && g_ascii_isalpha (*query))
-    device = find_best (self, query, TRUE);
+    device = find_best (self, query, matches_version_or_type);
   return device;
 }
 
@@ -89,7 +104,7 @@ append_missing_cards (const FlDeviceList *self, GString *text)
     g_autofree char *description =
         fl_missing_card_describe (g_ptr_array_index (self->missing_cards, i));
 
-    g_string_append_printf (text, "%s ", description);
+    fl_text_add_sentence (text, "%s", description);
   }
 }
 
@@ -103,8 +118,8 @@ fail_to_match (const FlDeviceList *self, const char *wanted, GError **error)
     g_string_append_printf (names, "%s%u “%s”", i > 0 ? ", " : "", i,
                             ((FlDeviceInfo *) g_ptr_array_index (self->devices, i))->name);
   g_string_printf (message, _ ("No device matches “%s”. The devices are: %s."), wanted, names->str);
-  append_missing_cards (self, g_string_append_c (message, ' '));
-  fl_fail (error, FL_ERROR_INPUT, "%s", g_strchomp (message->str));
+  append_missing_cards (self, message);
+  fl_fail (error, FL_ERROR_INPUT, "%s", message->str);
 }
 
 FlDeviceInfo *
@@ -139,7 +154,7 @@ fl_device_list_choose (const FlDeviceList *self, const char *query, GError **err
 }
 
 static gboolean
-are_twins (gconstpointer a, gconstpointer b)
+are_same_model (gconstpointer a, gconstpointer b)
 {
   const FlMissingCard *first = a, *second = b;
 
@@ -155,7 +170,7 @@ fl_device_list_find_untested_cards (const FlDeviceList *self, const FlDeviceInfo
     FlMissingCard *card = g_ptr_array_index (self->missing_cards, i);
 
     if (g_strcmp0 (card->remote, device->remote) == 0 &&
-        !g_ptr_array_find_with_equal_func (untested, card, are_twins, NULL))
+        !g_ptr_array_find_with_equal_func (untested, card, are_same_model, NULL))
       g_ptr_array_add (untested, card);
   }
   return untested;
@@ -167,14 +182,15 @@ fl_device_list_explain_empty (const FlDeviceList *self)
   GString *text = g_string_new (NULL);
 
   for (guint i = 0; i < self->problems->len; i++)
-    g_string_append_printf (text, "%s ", (char *) g_ptr_array_index (self->problems, i));
+    fl_text_add_sentence (text, "%s", (char *) g_ptr_array_index (self->problems, i));
   if (self->disk_error != NULL)
-    g_string_append_printf (text, "%s ", self->disk_error->message);
+    fl_text_add_sentence (text, "%s", self->disk_error->message);
   append_missing_cards (self, text);
   if (self->missing_cards->len == 0) {
-    g_string_append (text, _ ("Install your card’s OpenCL driver (on Debian and Ubuntu: "
-                              "nvidia-opencl-icd, intel-opencl-icd, or mesa-opencl-icd for AMD), "
-                              "or pocl-opencl-icd to run on the processor."));
+    fl_text_add_sentence (text,
+                          _ ("Install your card’s OpenCL driver (on Debian and Ubuntu: "
+                             "nvidia-opencl-icd, intel-opencl-icd, or mesa-opencl-icd for AMD), "
+                             "or pocl-opencl-icd to run on the processor."));
   }
-  return g_strchomp (g_string_free (text, FALSE));
+  return g_string_free (text, FALSE);
 }

@@ -104,7 +104,7 @@ fl_device_list_find_by_id (const FlDeviceList *self, const char *id)
   return NULL;
 }
 
-/* Made from names, so that it survives installing another driver. Twins are numbered. */
+/* Made from names, so that it survives installing another driver. Equal ones are numbered. */
 static void
 add_device (FlDeviceList *self, FlDeviceInfo *device)
 {
@@ -115,8 +115,10 @@ add_device (FlDeviceList *self, FlDeviceInfo *device)
   g_string_append_c (id, '/');
   append_slug (id, device->name);
   stem = id->len;
-  for (guint twin = 2; fl_device_list_find_by_id (self, id->str) != NULL; twin++)
-    g_string_append_printf (g_string_truncate (id, stem), "/%u", twin);
+  for (guint number = 2; fl_device_list_find_by_id (self, id->str) != NULL; number++) {
+    g_string_truncate (id, stem);
+    g_string_append_printf (id, "/%u", number);
+  }
   device->id = g_string_free (id, FALSE);
   g_ptr_array_add (self->devices, device);
 }
@@ -161,7 +163,10 @@ start_probe (Probe *probe, const char *remote, const char *library, const char *
              const FlWaitOptions *wait)
 {
   *probe =
-      (Probe){ remote, library, setting, wait,
+      (Probe){ .remote = remote,
+               .library = library,
+               .setting = setting,
+               .wait = wait,
                .devices = g_ptr_array_new_with_free_func ((GDestroyNotify) fl_device_info_unref) };
   probe->thread = g_thread_new ("probe", run_probe, probe);
 }
@@ -238,13 +243,14 @@ probe_remote (FlDeviceList *self, const char *remote, const FlWaitOptions *wait)
   guint local_devices = self->devices->len, local_problems = self->problems->len;
   guint local_cards = self->missing_cards->len;
   g_autofree char *cause = NULL;
-  g_autoptr (FlWorker) worker =
-      fl_ssh_check_destination (remote, &self->remote_error)
-          ? fl_worker_start (remote, NULL, NULL, wait, &self->remote_error)
-          : NULL;
-  g_auto (GStrv) libraries =
-      worker != NULL ? fl_worker_list_drivers (worker, &self->remote_error) : NULL;
+  g_autoptr (FlWorker) worker = NULL;
+  g_auto (GStrv) libraries = NULL;
 
+  if (!fl_ssh_check_destination (remote, &self->remote_error))
+    return;
+  worker = fl_worker_start (remote, NULL, NULL, wait, &self->remote_error);
+  if (worker != NULL)
+    libraries = fl_worker_list_drivers (worker, &self->remote_error);
   if (libraries == NULL)
     return;
   probe_drivers (self, remote, libraries, wait);
@@ -266,7 +272,7 @@ fl_device_list_probe (const char *remote, double timeout_seconds, GCancellable *
   g_autofree char *oclgrind = fl_icd_find_oclgrind ();
   g_autoptr (GVariant) cards = g_variant_ref_sink (fl_sysfs_list_cards ());
   FlDeviceList *self = g_atomic_rc_box_new0 (FlDeviceList);
-  FlWaitOptions wait = { timeout_seconds, cancellable };
+  FlWaitOptions wait = { .timeout_seconds = timeout_seconds, .cancellable = cancellable };
   Probe simulator;
 
   self->devices = g_ptr_array_new_with_free_func ((GDestroyNotify) fl_device_info_unref);

@@ -19,72 +19,19 @@ enum {
   STATUS_INVALID_LINKER_OPTIONS = -67,
 };
 
-static char *
-describe_launch (const FlActivity *activity)
+/* The sentences on what the driver was doing. Drivers often report a kernel's failure only at the
+ * next transfer, so they name the last launch too. */
+static void
+add_activity (GString *text, const FlActivity *activity, const FlActivity *last_launch)
 {
-  g_autofree char *global = fl_format_sizes (activity->global_size, activity->dimensions, "×");
-  g_autofree char *local = fl_format_sizes (activity->local_size, activity->dimensions, "×");
-
-  if (activity->local_size[0] == 0)
-    return g_strdup_printf (_ ("running kernel “%s” on %s work-items"), activity->subject, global);
-  return g_strdup_printf (_ ("running kernel “%s” on %s work-items in groups of %s"),
-                          activity->subject, global, local);
-}
-
-/* Translators: each of these completes “The driver crashed while …”. */
-char *
-fl_activity_describe (const FlActivity *activity)
-{
-  g_autofree char *size = fl_format_bytes (activity->size_bytes);
-
-  switch (activity->request) {
-  case FL_REQUEST_LIST:
-  case FL_REQUEST_DRIVERS:
-  case FL_REQUEST_CARDS:
-  case FL_REQUEST_SET_UP:
-    return g_strdup (_ ("listing its devices"));
-  case FL_REQUEST_OPEN:
-    return g_strdup (_ ("opening the device"));
-  case FL_REQUEST_BUILD:
-  case FL_REQUEST_BUILD_IL:
-  case FL_REQUEST_COMPILE:
-  case FL_REQUEST_DESCRIBE:
-    return g_strdup (_ ("building the kernels"));
-  case FL_REQUEST_LINK:
-    return g_strdup (_ ("linking the kernels"));
-  case FL_REQUEST_RELEASE_PROGRAM:
-    return g_strdup (_ ("releasing a program"));
-  case FL_REQUEST_RELEASE_MEMORY:
-    return g_strdup (_ ("releasing its memory"));
-  case FL_REQUEST_IMAGE_FORMATS:
-    return g_strdup (_ ("listing its image formats"));
-  case FL_REQUEST_CREATE_IMAGE:
-    return g_strdup_printf (_ ("allocating %s for image “%s”"), size, activity->subject);
-  case FL_REQUEST_ALLOCATE:
-    return g_strdup_printf (_ ("allocating %s for buffer “%s”"), size, activity->subject);
-  case FL_REQUEST_RELEASE:
-    return g_strdup_printf (_ ("releasing buffer “%s”"), activity->subject);
-  case FL_REQUEST_READ:
-  case FL_REQUEST_FETCH:
-    return g_strdup_printf (_ ("reading buffer “%s”"), activity->subject);
-  case FL_REQUEST_LAUNCH:
-    return describe_launch (activity);
-  default:
-    return g_strdup_printf (_ ("writing buffer “%s”"), activity->subject);
-  }
-}
-
-/* Drivers often report a kernel's failure only at the next transfer, so that names it too. */
-static char *
-describe_with_cause (const FlActivity *activity, const FlActivity *last_launch)
-{
-  g_autofree char *doing = fl_activity_describe (activity);
+  g_autofree char *doing = fl_activity_describe (activity, FL_ACTIVITY_FAILED);
   g_autofree char *before = NULL;
 
+  fl_text_add_sentence (text, "%s", doing);
   if (activity->request == FL_REQUEST_LAUNCH || last_launch->subject == NULL)
-    return g_steal_pointer (&doing);
-  before = fl_activity_describe (last_launch);
-  return g_strdup_printf (_ ("%s after %s"), doing, before);
+    return;
+  before = fl_activity_describe (last_launch, FL_ACTIVITY_EARLIER);
+  fl_text_add_sentence (text, "%s", before);
 }
 
 static gboolean
@@ -127,15 +74,22 @@ explain_refused_program (FlRequest request, int status, const char *code, const 
   return g_error_new (FL_ERROR, FL_ERROR_BUILD, _ ("The kernels did not compile:\n%s"), details);
 }
 
+static char *
+format_status (int status)
+{
+  const char *name = fl_cl_status_name (status);
+
+  return name != NULL ? g_strdup_printf ("%s (%d)", name, status) : g_strdup_printf ("%d", status);
+}
+
 GError *
 fl_failure_from_status (const FlActivity *activity, const FlActivity *last_launch, const char *call,
                         int status, const char *log)
 {
-  g_autofree char *doing = describe_with_cause (activity, last_launch);
-  g_autofree char *code = fl_cl_status_name (status) != NULL
-                              ? g_strdup_printf ("%s (%d)", fl_cl_status_name (status), status)
-                              : g_strdup_printf ("%d", status);
+  g_autofree char *code = format_status (status);
   GError *refusal = explain_refused_program (activity->request, status, code, log);
+  g_autoptr (GString) text = g_string_new (NULL);
+  FlError kind = FL_ERROR_DRIVER;
 
   if (refusal != NULL)
     return refusal;
@@ -144,47 +98,55 @@ fl_failure_from_status (const FlActivity *activity, const FlActivity *last_launc
                         _ ("The driver stores the pixels of the image “%s” in another number of "
                            "bytes than Faultline does. Choose another format."),
                         activity->subject);
-  if (status == FL_STATUS_BAD_REQUEST)
-    return g_error_new (FL_ERROR, FL_ERROR_PROTOCOL,
-                        _ ("The worker refused a request while %s: %s."), doing, call);
-  if (means_out_of_memory (activity, status))
-    return g_error_new (FL_ERROR, FL_ERROR_MEMORY,
-                        _ ("The driver ran out of memory while %s: %s returned %s."), doing, call,
-                        code);
-  return g_error_new (FL_ERROR, FL_ERROR_DRIVER, _ ("The driver failed while %s: %s returned %s."),
-                      doing, call, code);
+  if (status == FL_STATUS_BAD_REQUEST) {
+    kind = FL_ERROR_PROTOCOL;
+    g_string_printf (text, _ ("The worker refused a request (%s)."), call);
+  } else if (means_out_of_memory (activity, status)) {
+    kind = FL_ERROR_MEMORY;
+    /* Translators: an OpenCL function, and the name of its error. */
+    g_string_printf (text, _ ("The driver ran out of memory: %s returned %s."), call, code);
+  } else {
+    /* Translators: an OpenCL function, and the name of its error. */
+    g_string_printf (text, _ ("The driver failed: %s returned %s."), call, code);
+  }
+  add_activity (text, activity, last_launch);
+  return g_error_new_literal (FL_ERROR, kind, text->str);
 }
 
 GError *
 fl_failure_from_link (const FlActivity *activity, const FlActivity *last_launch, const char *call,
                       FlLink *link, FlLinkResult result, double timeout_seconds)
 {
-  g_autofree char *doing = describe_with_cause (activity, last_launch);
-  g_autofree char *place =
-      *call != '\0' ? g_strdup_printf (_ ("%s, in %s"), doing, call) : g_strdup (doing);
-  g_autofree char *end = NULL;
   GError *remote = fl_link_explain_remote_failure (link, result);
+  g_autoptr (GString) text = g_string_new (NULL);
+  FlError kind = FL_ERROR_PROTOCOL;
 
   if (remote != NULL)
     return remote;
   switch (result) {
   case FL_LINK_CANCELLED:
     return g_error_new_literal (G_IO_ERROR, G_IO_ERROR_CANCELLED, _ ("The run was stopped."));
-  case FL_LINK_TIMED_OUT:
-    return g_error_new (FL_ERROR, FL_ERROR_TIMEOUT,
-                        _ ("The driver did not answer within %g s while %s."), timeout_seconds,
-                        place);
-  case FL_LINK_CLOSED:
-    end = fl_link_describe_end (link);
-    return g_error_new (FL_ERROR, FL_ERROR_CRASH, _ ("The driver crashed while %s (%s)."), place,
-                        end);
   case FL_LINK_OTHER_VERSION:
     return g_error_new_literal (FL_ERROR, FL_ERROR_PROTOCOL,
                                 _ ("The worker belongs to another version of Faultline."));
+  case FL_LINK_TIMED_OUT:
+    kind = FL_ERROR_TIMEOUT;
+    g_string_printf (text, _ ("The driver did not answer within %g s."), timeout_seconds);
+    break;
+  case FL_LINK_CLOSED:
+    kind = FL_ERROR_CRASH;
+    g_string_assign (text, _ ("The driver crashed."));
+    break;
   default:
-    return g_error_new (FL_ERROR, FL_ERROR_PROTOCOL,
-                        _ ("The worker sent an invalid reply while %s."), doing);
+    g_string_assign (text, _ ("The worker sent an invalid reply."));
   }
+  add_activity (text, activity, last_launch);
+  if (kind != FL_ERROR_PROTOCOL && *call != '\0')
+    /* Translators: %s is an OpenCL function. */
+    fl_text_add_sentence (text, _ ("The last call was %s."), call);
+  if (kind == FL_ERROR_CRASH)
+    fl_link_describe_end (link, text);
+  return g_error_new_literal (FL_ERROR, kind, text->str);
 }
 
 gboolean

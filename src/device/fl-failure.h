@@ -1,20 +1,8 @@
 /* Words for a request that went wrong. Any thread may call these; the caller owns the results. */
 #pragma once
 
+#include "fl-activity.h"
 #include "fl-link.h"
-
-/* Enough about a request to say what the driver was doing. */
-typedef struct {
-  FlRequest request;
-  const char *subject; /* The kernel or the buffer; interned. */
-  guint64 size_bytes;
-  guint dimensions;
-  guint64 global_size[3];
-  guint64 local_size[3];
-} FlActivity;
-
-/* "running kernel “blur” on 64 work-items" */
-char *fl_activity_describe (const FlActivity *activity);
 
 /* In both, @last_launch has no subject if nothing has been launched. */
 

@@ -16,11 +16,12 @@
 #define QUOTED_OUTPUT_CHARACTERS 200
 
 /* A process stuck inside a kernel-mode driver survives SIGKILL, so even this wait is bounded. */
-#define EXIT_WAIT_US (5 * G_TIME_SPAN_SECOND)
+#define EXIT_WAIT_MS 5000
 
 struct _FlLink {
   GSubprocess *process;
-  char *remote; /* The destination, or NULL. */
+  char *process_id; /* NULL if it ended at once. */
+  char *remote;     /* The destination, or NULL. */
   gboolean has_answered;
   GCancellable *cancellable;
   GPollFD cancelled;
@@ -79,11 +80,13 @@ start_process (FlLink *self, const char *const *settings, int pool_fd, GError **
   }
 
   self->process = g_subprocess_launcher_spawnv (launcher, (const char *const *) command, &cause);
-  return self->process != NULL ||
-         fl_fail (error, FL_ERROR_PROTOCOL,
-                  self->remote != NULL ? _ ("Could not run ssh: %s.")
-                                       : _ ("Faultline’s worker program did not start: %s."),
-                  cause->message);
+  if (self->process == NULL && self->remote != NULL)
+    return fl_fail (error, FL_ERROR_PROTOCOL, _ ("Could not run ssh: %s."), cause->message);
+  if (self->process == NULL)
+    return fl_fail (error, FL_ERROR_PROTOCOL, _ ("Faultline’s worker program did not start: %s."),
+                    cause->message);
+  self->process_id = g_strdup (g_subprocess_get_identifier (self->process));
+  return TRUE;
 }
 
 void
@@ -102,7 +105,8 @@ fl_link_new (const char *remote, const char *const *settings, int pool_fd,
 {
   FlLink *self = g_new0 (FlLink, 1);
 
-  self->stream_fd = self->output_fd = self->cancelled.fd = -1;
+  self->stream_fd = -1;
+  self->output_fd = -1;
   self->remote = g_strdup (remote);
   self->unsent = g_byte_array_new ();
   self->received = g_byte_array_new ();
@@ -113,18 +117,37 @@ fl_link_new (const char *remote, const char *const *settings, int pool_fd,
   return self;
 }
 
-/* GLib reaps the process on a thread of its own, and then forgets its id. */
+static void
+on_exit_seen (GObject *process, GAsyncResult *result, gpointer place)
+{
+  *(GAsyncResult **) place = g_object_ref (result);
+}
+
+static gboolean
+give_up_waiting (gpointer cancellable)
+{
+  g_cancellable_cancel (cancellable);
+  return G_SOURCE_REMOVE;
+}
+
+/* g_subprocess_wait() has no time limit, so this waits in a main context of its own. */
 static gboolean
 wait_for_exit (FlLink *self)
 {
-  gint64 deadline_us = g_get_monotonic_time () + EXIT_WAIT_US;
+  g_autoptr (GMainContext) context = g_main_context_new ();
+  g_autoptr (GSource) timeout = g_timeout_source_new (EXIT_WAIT_MS);
+  g_autoptr (GCancellable) cancellable = g_cancellable_new ();
+  g_autoptr (GAsyncResult) result = NULL;
 
-  while (g_subprocess_get_identifier (self->process) != NULL) {
-    if (g_get_monotonic_time () > deadline_us)
-      return FALSE;
-    g_usleep (1000);
-  }
-  return TRUE;
+  g_source_set_callback (timeout, give_up_waiting, cancellable, NULL);
+  g_source_attach (timeout, context);
+  g_main_context_push_thread_default (context);
+  g_subprocess_wait_async (self->process, cancellable, on_exit_seen, &result);
+  while (result == NULL)
+    g_main_context_iteration (context, TRUE);
+  g_main_context_pop_thread_default (context);
+  g_source_destroy (timeout);
+  return g_subprocess_wait_finish (self->process, result, NULL);
 }
 
 void
@@ -145,6 +168,7 @@ fl_link_free (FlLink *self)
   if (self->output_fd >= 0)
     close (self->output_fd);
   fl_link_set_cancellable (self, NULL);
+  g_free (self->process_id);
   g_free (self->remote);
   g_byte_array_unref (self->unsent);
   g_byte_array_unref (self->received);
@@ -254,11 +278,9 @@ fl_link_receive (FlLink *self, guint32 serial, gint64 deadline_us, GVariant **re
 FlLoadSample
 fl_link_sample_load (FlLink *self)
 {
-  g_autofree char *process_id = g_strdup (g_subprocess_get_identifier (self->process));
-
-  if (process_id == NULL || self->remote != NULL)
+  if (self->process_id == NULL || self->remote != NULL)
     return (FlLoadSample){ .time_us = g_get_monotonic_time () };
-  return fl_load_sample_take (process_id);
+  return fl_load_sample_take (self->process_id);
 }
 
 static char *
@@ -276,30 +298,30 @@ dup_last_line (FlLink *self)
   return g_utf8_substring (line, 0, MIN (g_utf8_strlen (line, -1), QUOTED_OUTPUT_CHARACTERS));
 }
 
-char *
-fl_link_describe_end (FlLink *self)
+void
+fl_link_describe_end (FlLink *self, GString *text)
 {
   g_autofree char *line = NULL;
-  GString *text = g_string_new (NULL);
 
   if (!wait_for_exit (self))
-    g_string_assign (text, _ ("connection lost"));
+    fl_text_add_sentence (text, _ ("The connection to its process was lost."));
   else if (g_subprocess_get_if_signaled (self->process))
-    g_string_assign (text, g_strsignal (g_subprocess_get_term_sig (self->process)));
+    /* Translators: %s is the name of a signal, such as “Segmentation fault”. */
+    fl_text_add_sentence (text, _ ("Its process was ended by a signal: %s."),
+                          g_strsignal (g_subprocess_get_term_sig (self->process)));
   else
-    g_string_printf (text, _ ("exit status %d"), g_subprocess_get_exit_status (self->process));
-
+    fl_text_add_sentence (text, _ ("Its process ended with exit status %d."),
+                          g_subprocess_get_exit_status (self->process));
   line = dup_last_line (self);
   if (*line != '\0')
-    g_string_append_printf (text, _ ("; the last line it printed was “%s”"), line);
-  return g_string_free (text, FALSE);
+    fl_text_add_sentence (text, _ ("The last line that it printed was “%s”."), line);
 }
 
 GError *
 fl_link_explain_remote_failure (FlLink *self, FlLinkResult result)
 {
   g_autofree char *line = NULL;
-  int exit_status;
+  int exit_status = -1;
 
   if (self->remote == NULL || result == FL_LINK_CANCELLED ||
       (self->has_answered && result != FL_LINK_CLOSED))
@@ -314,11 +336,12 @@ fl_link_explain_remote_failure (FlLink *self, FlLinkResult result)
                         _ ("%s answered with something other than a worker. Do its shell’s "
                            "start-up files print anything?"),
                         self->remote);
-  exit_status =
-      result == FL_LINK_CLOSED && wait_for_exit (self) && g_subprocess_get_if_exited (self->process)
-          ? g_subprocess_get_exit_status (self->process)
-          : -1;
-  line = result == FL_LINK_CLOSED ? dup_last_line (self) : g_strdup (_ ("no answer"));
+  if (result != FL_LINK_CLOSED)
+    return g_error_new (FL_ERROR, FL_ERROR_PROTOCOL,
+                        _ ("Could not connect to %s, which did not answer."), self->remote);
+  if (wait_for_exit (self) && g_subprocess_get_if_exited (self->process))
+    exit_status = g_subprocess_get_exit_status (self->process);
+  line = dup_last_line (self);
   return fl_ssh_explain_end (self->remote, exit_status, line, self->has_answered);
 }
 

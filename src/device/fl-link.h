@@ -39,8 +39,9 @@ FlLinkResult fl_link_receive (FlLink *self, guint32 serial, gint64 deadline_us, 
 /* Of a local worker; the totals of a remote one are 0. */
 FlLoadSample fl_link_sample_load (FlLink *self);
 
-/* After FL_LINK_CLOSED: the signal or exit status, and the last thing that the driver printed. */
-char *fl_link_describe_end (FlLink *self);
+/* After FL_LINK_CLOSED: adds sentences on the signal or exit status, and on the last thing that the
+ * driver printed. */
+void fl_link_describe_end (FlLink *self, GString *text);
 /* NULL unless the fault is in reaching the other machine. */
 GError *fl_link_explain_remote_failure (FlLink *self, FlLinkResult result);
 

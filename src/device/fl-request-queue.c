@@ -152,7 +152,7 @@ await_reply (FlRequestQueue *self, const Request *request, GVariant **reply)
     before = sample;
     elapsed_us = sample.time_us - start_us;
     if (!is_slow && wait->on_slow != NULL && elapsed_us >= MIN (SLOW_US, timeout_us)) {
-      g_autofree char *doing = fl_activity_describe (&request->activity);
+      g_autofree char *doing = fl_activity_describe (&request->activity, FL_ACTIVITY_SLOW);
 
       is_slow = TRUE;
       wait->on_slow (doing, wait->data);

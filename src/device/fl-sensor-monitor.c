@@ -9,7 +9,6 @@
 #define UNUSED_US (30 * G_TIME_SPAN_SECOND)
 #define FIRST_RETRY_US G_TIME_SPAN_SECOND
 #define LAST_RETRY_US G_TIME_SPAN_MINUTE
-#define CANCEL_CHECK_US (20 * G_TIME_SPAN_MILLISECOND)
 
 /* The reading of one card. Its thread frees it, once it has been without monitors for a while. */
 typedef struct {
@@ -37,6 +36,7 @@ typedef enum {
 /* Guards every sampler and monitor. Nobody holds it while waiting for a worker. */
 static GMutex lock;
 static GCond sampled;
+static GCond monitor_freed;
 static GSList *samplers;
 
 #define LOCK() G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&lock)
@@ -81,29 +81,31 @@ publish_unreadable (Sampler *sampler)
   g_cond_broadcast (&sampled);
 }
 
-/* Once this has returned TRUE, no monitor can find the sampler. */
+/* With the lock held. When the sampler ends, unless a monitor comes or goes before then. */
+static gint64
+get_end_us (const Sampler *sampler)
+{
+  return sampler->monitors != NULL ? G_MAXINT64 : sampler->unused_since_us + UNUSED_US;
+}
+
+/* Returns FALSE, perhaps sooner, if the sampler has been unused for long enough. No monitor can
+ * find it after that. */
 static gboolean
-retire_if_unused (Sampler *sampler)
+stay_until (Sampler *sampler, gint64 due_us)
 {
   LOCK ();
 
-  if (sampler->monitors != NULL || g_get_monotonic_time () - sampler->unused_since_us < UNUSED_US)
-    return FALSE;
-  samplers = g_slist_remove (samplers, sampler);
-  return TRUE;
-}
+  while (g_get_monotonic_time () < get_end_us (sampler)) {
+    gint64 wake_us = MIN (due_us, get_end_us (sampler));
 
-/* Returns FALSE if the sampler was retired meanwhile. */
-static gboolean
-sleep_until (Sampler *sampler, gint64 due_us)
-{
-  while (!retire_if_unused (sampler)) {
-    gint64 left_us = due_us - g_get_monotonic_time ();
-
-    if (left_us <= 0)
+    if (g_get_monotonic_time () >= due_us)
       return TRUE;
-    g_usleep (MIN (left_us, UNUSED_US));
+    if (wake_us == G_MAXINT64)
+      g_cond_wait (&monitor_freed, &lock);
+    else
+      g_cond_wait_until (&monitor_freed, &lock, wake_us);
   }
+  samplers = g_slist_remove (samplers, sampler);
   return FALSE;
 }
 
@@ -121,7 +123,7 @@ sample_through (Sampler *sampler, FlLink *link)
 
     fl_link_send (link, FL_REQUEST_SENSORS, serial, g_variant_new ("(s)", sampler->pci_address));
     do {
-      if (retire_if_unused (sampler))
+      if (!stay_until (sampler, 0))
         return END_UNUSED;
       result = fl_link_receive (link, serial, g_get_monotonic_time () + STALE_US, &reply);
     } while (result == FL_LINK_TIMED_OUT);
@@ -132,7 +134,7 @@ sample_through (Sampler *sampler, FlLink *link)
     if (status != 0)
       return END_NO_SENSORS;
     publish_reading (sampler, fl_sensor_reading_from_variant (answer), asked_us);
-    if (!sleep_until (sampler, asked_us + PERIOD_US))
+    if (!stay_until (sampler, asked_us + PERIOD_US))
       return END_UNUSED;
   }
 }
@@ -174,7 +176,7 @@ run_sampler (gpointer data)
     if (end == END_UNUSED)
       break;
     publish_unreadable (sampler);
-    if (!sleep_until (sampler, end == END_FAILED ? g_get_monotonic_time () + retry_us : G_MAXINT64))
+    if (!stay_until (sampler, end == END_FAILED ? g_get_monotonic_time () + retry_us : G_MAXINT64))
       break;
   }
   g_free (sampler->remote);
@@ -226,6 +228,7 @@ fl_sensor_monitor_free (FlSensorMonitor *self)
     return;
   self->sampler->monitors = g_slist_remove (self->sampler->monitors, self);
   self->sampler->unused_since_us = g_get_monotonic_time ();
+  g_cond_broadcast (&monitor_freed);
   g_free (self);
 }
 
@@ -256,21 +259,42 @@ fl_sensor_monitor_reset (FlSensorMonitor *self)
   add_current (self);
 }
 
-FlSensorReading
-fl_sensor_monitor_wait (FlSensorMonitor *self, double timeout_seconds, GCancellable *cancellable)
+static void
+wake_waiters (GCancellable *cancellable, gpointer unused)
 {
-  gint64 deadline_us = g_get_monotonic_time () + (gint64) (timeout_seconds * G_USEC_PER_SEC);
   LOCK ();
 
-  while (self != NULL) {
-    FlSensorReading current = get_current (self->sampler);
-    gint64 now_us = g_get_monotonic_time ();
-    gboolean gives_up = self->sampler->is_unreadable || now_us >= deadline_us ||
+  g_cond_broadcast (&sampled);
+}
+
+static FlSensorReading
+wait_for_reading (const Sampler *sampler, gint64 deadline_us, GCancellable *cancellable)
+{
+  LOCK ();
+
+  for (;;) {
+    FlSensorReading current = get_current (sampler);
+    gboolean gives_up = sampler->is_unreadable || g_get_monotonic_time () >= deadline_us ||
                         g_cancellable_is_cancelled (cancellable);
 
     if (gives_up || !fl_sensor_reading_is_empty (&current))
       return current;
-    g_cond_wait_until (&sampled, &lock, MIN (deadline_us, now_us + CANCEL_CHECK_US));
+    g_cond_wait_until (&sampled, &lock, deadline_us);
   }
-  return (FlSensorReading){ 0 };
+}
+
+FlSensorReading
+fl_sensor_monitor_wait (FlSensorMonitor *self, double timeout_seconds, GCancellable *cancellable)
+{
+  gint64 deadline_us = g_get_monotonic_time () + (gint64) (timeout_seconds * G_USEC_PER_SEC);
+  FlSensorReading reading = { 0 };
+  gulong handler = 0;
+
+  if (self == NULL)
+    return reading;
+  if (cancellable != NULL)
+    handler = g_cancellable_connect (cancellable, G_CALLBACK (wake_waiters), NULL, NULL);
+  reading = wait_for_reading (self->sampler, deadline_us, cancellable);
+  g_cancellable_disconnect (cancellable, handler);
+  return reading;
 }

@@ -15,11 +15,13 @@ gboolean
 fl_ssh_check_destination (const char *destination, GError **error)
 {
   g_autofree char *printable = fl_text_to_line (destination);
+  gboolean is_plain = g_str_equal (printable, destination) &&
+                      fl_code_matches (destination, "^[A-Za-z0-9_\\[][-A-Za-z0-9_.@:%/\\[\\]]*$");
+  gboolean hides_option = fl_code_matches (destination, "[@/]-");
 
-  return (g_str_equal (printable, destination) &&
-          fl_code_matches (destination, "^[A-Za-z0-9_\\[][-A-Za-z0-9_.@:%/\\[\\]]*$") &&
-          !fl_code_matches (destination, "[@/]-")) ||
-         fl_fail (error, FL_ERROR_INPUT,
+  if (is_plain && !hides_option)
+    return TRUE;
+  return fl_fail (error, FL_ERROR_INPUT,
                   _ ("“%s” is not a destination such as host, user@host or ssh://host:port."),
                   printable);
 }

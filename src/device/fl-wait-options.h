@@ -12,8 +12,8 @@ typedef struct {
   double timeout_seconds;
   GCancellable *cancellable; /* May be NULL, like the rest. */
 
-  /* Called on the worker's thread when a request is slow, with what the driver is doing; and with
-   * NULL once it has ended. */
+  /* Called on the worker's thread when a request is slow, with a status line such as
+   * "Still opening the device"; and with NULL once it has ended. */
   void (*on_slow) (const char *doing, gpointer data);
   gpointer data;
 

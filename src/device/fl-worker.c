@@ -1,5 +1,6 @@
 #include "fl-worker.h"
 
+#include "fl-launch-request.h"
 #include "fl-program-table.h"
 #include "fl-sysfs-cards.h"
 #include "fl-text.h"
@@ -337,47 +338,6 @@ fl_worker_copy (FlWorker *self, guint from_buffer, guint to_buffer)
                         g_variant_new ("(uu)", from_buffer, to_buffer));
 }
 
-static GVariant *
-size_array (const guint64 *sizes, guint dimensions)
-{
-  return g_variant_new_fixed_array (G_VARIANT_TYPE_UINT64, sizes, dimensions, sizeof *sizes);
-}
-
-static GVariant *
-argument_value (const FlLaunch *launch, const FlArgument *argument)
-{
-  guint8 sampler[] = { argument->sampler.normalized != FALSE, argument->sampler.addressing,
-                       argument->sampler.filter };
-  guint64 part[] = { argument->part_offset, argument->part_bytes };
-
-  if (argument->kind == FL_ARGUMENT_VALUE)
-    return byte_array (launch->values->data + argument->value_offset, argument->size_bytes);
-  if (argument->kind == FL_ARGUMENT_SAMPLER)
-    return byte_array (sampler, sizeof sampler);
-  return byte_array (part, argument->part_bytes > 0 ? sizeof part : 0);
-}
-
-static GVariant *
-argument_array (const FlLaunch *launch)
-{
-  GVariantBuilder array;
-
-  g_variant_builder_init (&array, G_VARIANT_TYPE ("a(yuay)"));
-  for (guint i = 0; i < launch->arguments->len; i++) {
-    const FlArgument *argument = fl_launch_argument (launch, i);
-    gboolean is_image = fl_argument_is_buffer (argument) && argument->as_image;
-    GVariant *fields[] = {
-      g_variant_new_byte (argument->kind | (is_image ? FL_ARGUMENT_AS_IMAGE : 0)),
-      g_variant_new_uint32 (argument->kind == FL_ARGUMENT_LOCAL ? argument->size_bytes
-                                                                : argument->buffer),
-      argument_value (launch, argument),
-    };
-
-    g_variant_builder_add_value (&array, g_variant_new_tuple (fields, G_N_ELEMENTS (fields)));
-  }
-  return g_variant_builder_end (&array);
-}
-
 void
 fl_worker_launch (FlWorker *self, const FlLaunch *launch)
 {
@@ -388,12 +348,7 @@ fl_worker_launch (FlWorker *self, const FlLaunch *launch)
 
   memcpy (activity.global_size, launch->global_size, sizeof activity.global_size);
   memcpy (activity.local_size, launch->local_size, sizeof activity.local_size);
-  fl_request_queue_add (self->queue, activity, NULL,
-                        g_variant_new ("(us@at@at@at@a(yuay))", handle, launch->kernel,
-                                       size_array (launch->global_offset, launch->dimensions),
-                                       size_array (launch->global_size, launch->dimensions),
-                                       size_array (launch->local_size, launch->dimensions),
-                                       argument_array (launch)));
+  fl_request_queue_add (self->queue, activity, NULL, fl_launch_to_request (launch, handle));
 }
 
 static void

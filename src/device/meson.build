@@ -1,7 +1,9 @@
 device_sources = files(
+  'fl-activity.c',
   'fl-device-choice.c',
   'fl-device-list.c',
   'fl-failure.c',
+  'fl-launch-request.c',
   'fl-link.c',
   'fl-load-meter.c',
   'fl-missing-cards.c',

@@ -116,7 +116,7 @@ shows_in (const FlOriginSearch *self, const FlDefect *defect, const FlLaunch *la
 }
 
 static gboolean
-outlasts_scalar (const FlOriginSearch *self, const FlDefect *defect, const FlScalar *scalar)
+shows_with_any_scalar (const FlOriginSearch *self, const FlDefect *defect, const FlScalar *scalar)
 {
   g_autoptr (FlLaunch) launch = fl_launch_copy (self->request.launch);
   double value = fl_scalar_get (scalar, launch, 0);
@@ -131,7 +131,7 @@ outlasts_scalar (const FlOriginSearch *self, const FlDefect *defect, const FlSca
 }
 
 static gboolean
-outlasts_group (const FlOriginSearch *self, const FlDefect *defect)
+shows_with_any_group (const FlOriginSearch *self, const FlDefect *defect)
 {
   static const double factors[] = { 0.5, 2 };
   const FlLaunch *original = self->request.launch;
@@ -151,7 +151,7 @@ outlasts_group (const FlOriginSearch *self, const FlDefect *defect)
 
 /* A kernel that works with its group and never asks which one that is may be meant for only one. */
 static gboolean
-outlasts_items (const FlOriginSearch *self, const FlDefect *defect)
+shows_with_fewer_items (const FlOriginSearch *self, const FlDefect *defect)
 {
   const FlLaunchHints *hints = &self->signature->hints;
   g_autoptr (FlLaunch) launch = fl_launch_copy (self->request.launch);
@@ -165,8 +165,8 @@ outlasts_items (const FlOriginSearch *self, const FlDefect *defect)
   return hints->asked_dimensions != 0 && shows_in (self, defect, launch);
 }
 
-/* Sizes and scalars steer nearly every index, so those are cleared with which the race, or the
- * missed barrier, shows whatever they are. */
+/* Sizes and scalars steer nearly every index. So each is tried with other values, and is dropped
+ * from @origins if the race or the missed barrier still shows. */
 static FlOrigins
 clear_by_trial (const FlOriginSearch *self, const FlDefect *defect, FlOrigins origins)
 {
@@ -176,12 +176,12 @@ clear_by_trial (const FlOriginSearch *self, const FlDefect *defect, FlOrigins or
   for (guint i = 0; i < self->scalars->len; i++) {
     const FlScalar *scalar = &g_array_index (self->scalars, FlScalar, i);
 
-    if ((origins & get_origin (self, scalar)) && outlasts_scalar (self, defect, scalar))
+    if ((origins & get_origin (self, scalar)) && shows_with_any_scalar (self, defect, scalar))
       origins &= ~get_origin (self, scalar);
   }
-  if ((origins & FL_ORIGIN_LOCAL_SIZE) && outlasts_group (self, defect))
+  if ((origins & FL_ORIGIN_LOCAL_SIZE) && shows_with_any_group (self, defect))
     origins &= ~FL_ORIGIN_LOCAL_SIZE;
-  if ((origins & FL_ORIGIN_GLOBAL_SIZE) && outlasts_items (self, defect))
+  if ((origins & FL_ORIGIN_GLOBAL_SIZE) && shows_with_fewer_items (self, defect))
     origins &= ~FL_ORIGIN_GLOBAL_SIZE;
   return origins;
 }

@@ -24,7 +24,7 @@ names_clear (Names *self)
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Names, names_clear)
 
 char *
-fl_format_line (guint line, const char *file)
+fl_format_line_number (guint line, const char *file)
 {
   if (line == 0)
     return g_strdup ("?");
@@ -34,7 +34,7 @@ fl_format_line (guint line, const char *file)
 static char *
 format_line (const FlAccess *access)
 {
-  return fl_format_line (access->line, access->in_main_source ? NULL : access->file);
+  return fl_format_line_number (access->line, access->in_main_source ? NULL : access->file);
 }
 
 static char *
@@ -406,12 +406,12 @@ fl_defect_advise (const FlDefect *self)
                                "even 0 times garbage can be NaN."),
     [FL_FAULT_UNSET] = N_ ("Give the variable a value where it is declared."),
     [FL_FAULT_OVERFLOW] = N_ ("Compute in an unsigned type, which wraps, or in a wider one."),
-    [FL_FAULT_DIVISION_BY_ZERO] = N_ ("Test the divisor first, in every lane of a vector."),
+    [FL_FAULT_DIVISION_BY_ZERO] = N_ ("Test the divisor first, in every component of a vector."),
     [FL_FAULT_CONVERSION] = N_ ("Use a conversion that ends in _sat, or clamp the number first."),
     [FL_FAULT_UNSPECIFIED] = N_ ("Use fmin() and fmax(), which ignore a NaN."),
     [FL_FAULT_BEYOND_24_BITS] = N_ ("Use * instead."),
     [FL_FAULT_IMAGE_FORMAT] =
-        N_ ("Use the image functions that end in i for signed whole numbers, in ui for unsigned "
+        N_ ("Use the image functions that end in i for signed integers, in ui for unsigned "
             "ones, and in f for all other formats; or change the image’s format."),
     [FL_FAULT_SAMPLER] = N_ ("Filter linearly only with read_imagef() and float coordinates, and "
                              "repeat only with normalized ones."),

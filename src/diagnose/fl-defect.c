@@ -75,8 +75,8 @@ is_alike (const FlDefect *one, const FlDefect *other)
   return one->fault == other->fault && first->writes == second->writes;
 }
 
-/* Work-groups run on several threads, so the first report is not the same one each time. A race
- * between groups tells more, since it needs the greater cure. */
+/* Work-groups run on several threads, so the first report is not the same one each time. This picks
+ * one by a fixed order. A race between groups comes first, since no barrier can cure it. */
 static gboolean
 tells_more (const FlDefect *one, const FlDefect *other)
 {

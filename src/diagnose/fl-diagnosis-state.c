@@ -140,8 +140,7 @@ fl_diagnosis_state_run_reference (FlDiagnosisState *self, const FlDeviceInfo *de
 void
 fl_diagnosis_state_expect (FlDiagnosisState *self, const FlTest *test)
 {
-  GBytes *none[FL_MAX_BUFFERS] = { 0 };
-  FlTest *own = fl_test_expecting (test, none);
+  FlTest *own = fl_test_copy_results (test);
 
   for (guint i = 0; i < own->work->buffers->len; i++)
     fl_taint_set_aside (&self->taint, i, &own->results[i].expected);
@@ -175,12 +174,14 @@ fl_diagnosis_state_count_confirmations (const FlDiagnosisState *self)
     if (!confirms (self, reference))
       continue;
     count++;
-    has_own_source &=
-        source == NULL || !g_str_equal (source->platform, reference->device->platform);
+    if (source != NULL && g_str_equal (source->platform, reference->device->platform))
+      has_own_source = FALSE;
   }
   if (count == 0 && self->small_run_is_right)
     count = 1;
-  return count > 0 && (self->expected_is_given || has_own_source) ? count + 1 : count;
+  if (count > 0 && (self->expected_is_given || has_own_source))
+    count++;
+  return count;
 }
 
 gboolean
@@ -208,6 +209,14 @@ fl_diagnosis_state_grade (const FlDiagnosisState *self, const FlReadback *readba
   if (frame->cells_wrong > 0)
     return FL_RESULT_WRONG;
   return frame->cells_rounding > 0 ? FL_RESULT_ALLOWED : FL_RESULT_IDENTICAL;
+}
+
+void
+fl_diagnosis_state_show_frame (FlDiagnosisState *self, FlFrame *frame)
+{
+  g_clear_pointer (&self->picture, fl_frame_unref);
+  if (frame != NULL)
+    self->picture = fl_frame_ref (frame);
 }
 
 void

@@ -51,6 +51,7 @@ struct _FlDiagnosisState {
   const FlCpuReference *reference;    /* The quickest of those that can be trusted. */
   FlReadback *readback;               /* The device's: a wrong one if there is any. */
   GError *failure;                    /* What ended the runs on the device. */
+  gboolean always_fails;              /* No run on the device was right. */
   gboolean guards_repeat;             /* Every run left the same in the guards. */
   const FlDeviceInfo *hanging_device; /* A driver on which it did not end, if it ended on none. */
   gboolean strict_fails; /* Strict maths was tried on the device, and did not cure it. */
@@ -96,5 +97,8 @@ FlResult fl_diagnosis_state_grade (const FlDiagnosisState *self, const FlReadbac
 /* Makes that comparison the running experiment's picture, if there is a readback and something to
  * compare it with. */
 void fl_diagnosis_state_show (FlDiagnosisState *self, const FlReadback *readback);
+
+/* Likewise for a frame that exists, or NULL. */
+void fl_diagnosis_state_show_frame (FlDiagnosisState *self, FlFrame *frame);
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (FlDiagnosisState, fl_diagnosis_state_clear)

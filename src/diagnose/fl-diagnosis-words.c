@@ -193,7 +193,7 @@ fl_diagnosis_list_unchecked (const FlDiagnosis *self)
     g_ptr_array_add (
         sentences,
         g_strdup (_ ("Races and missed barriers, which no run on the device can rule out.")));
-  if (self->evidence.defects != 0 && !self->evidence.has_rest)
+  if (fl_evidence_is_settled_by_defects (&self->evidence))
     g_ptr_array_add (sentences,
                      g_strdup (_ ("The compiler, the hardware and rounding: a kernel with such a "
                                   "fault has no right result to compare with.")));

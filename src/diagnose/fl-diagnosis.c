@@ -46,9 +46,12 @@ fl_diagnosis_found_fault (const FlDiagnosis *self)
     return self->verdict.kind > FL_VERDICT_ROUNDING;
   if (self->verdict.doubt == FL_DOUBT_GUESS)
     return FALSE;
-  return !evidence->ends_nowhere &&
-         (evidence->defects != 0 || (evidence->was_wrong && !evidence->is_excused) ||
-          evidence->result == FL_RESULT_WRONG || evidence->broken_hardware != 0);
+  /* It may only be slow. */
+  if (evidence->ends_nowhere)
+    return FALSE;
+  if (evidence->defects != 0 || evidence->broken_hardware != 0)
+    return TRUE;
+  return evidence->result == FL_RESULT_WRONG || (evidence->was_wrong && !evidence->is_excused);
 }
 
 static gboolean

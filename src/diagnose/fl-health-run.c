@@ -1,14 +1,13 @@
 #include "fl-health-run.h"
 
 #include "fl-error.h"
-#include <locale.h>
+#include "fl-thread.h"
 
 struct _FlHealthRun {
   FlDeviceInfo *device;
   FlRunOptions options;
   FlRunLoop loop;
   GCancellable *cancellable;
-  locale_t locale;
   GThread *thread; /* NULL once it has been joined. */
   FlRunResult result;
   guint64 hash;
@@ -34,7 +33,6 @@ run (gpointer data)
 {
   FlHealthRun *self = data;
 
-  uselocale (self->locale);
   fl_run_to_end (self->device, &self->options, &self->loop, self->cancellable, &self->result);
   return NULL;
 }
@@ -50,8 +48,7 @@ fl_health_run_start (FlDeviceInfo *device, const FlRunOptions *options, const Fl
   self->loop.on_frame = hash_wrong_cells;
   self->loop.data = &self->hash;
   self->cancellable = g_cancellable_new ();
-  self->locale = uselocale ((locale_t) 0);
-  self->thread = g_thread_new ("health", run, self);
+  self->thread = fl_thread_new ("health", run, self);
   return self;
 }
 

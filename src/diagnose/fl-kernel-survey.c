@@ -28,7 +28,8 @@ take_next (Survey *self)
       g_cancellable_is_cancelled (fl_trace_cases_get_wait (self->check->cases)->cancellable))
     return NULL;
   kernel = &g_array_index (self->kernels, FlSurveyedKernel, self->n_taken);
-  self->func (kernel->launch, (double) self->n_taken++ / self->kernels->len, self->data);
+  self->func (kernel->launch, (double) self->n_taken / self->kernels->len, self->data);
+  self->n_taken++;
   return kernel;
 }
 
@@ -56,10 +57,12 @@ choose_launches (const FlTraceCheck *check)
 {
   g_autoptr (GPtrArray) doubtful_first = g_ptr_array_new ();
 
-  for (int wants_doubt = TRUE; wants_doubt >= FALSE; wants_doubt--)
-    for (guint i = 0; i < check->launches->len; i++)
-      if ((check->results[i].status == FL_STATUS_UNVERIFIED) == wants_doubt)
-        g_ptr_array_add (doubtful_first, g_ptr_array_index (check->launches, i));
+  for (guint i = 0; i < check->launches->len; i++)
+    if (check->results[i].status == FL_STATUS_UNVERIFIED)
+      g_ptr_array_add (doubtful_first, g_ptr_array_index (check->launches, i));
+  for (guint i = 0; i < check->launches->len; i++)
+    if (check->results[i].status != FL_STATUS_UNVERIFIED)
+      g_ptr_array_add (doubtful_first, g_ptr_array_index (check->launches, i));
   return fl_trace_sample_launches (doubtful_first, SHAPES_FOR_EACH_KERNEL);
 }
 

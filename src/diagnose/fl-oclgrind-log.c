@@ -1,5 +1,6 @@
 #include "fl-oclgrind-log.h"
 
+#include "fl-code.h"
 #include "fl-error.h"
 #include "fl-text.h"
 
@@ -126,65 +127,68 @@ begin_message (Reader *self, const char *line)
   }
 }
 
+/* "At line 7 (column 12) of input.cl:" */
+static void
+read_place (FlAccess *access, const char *text)
+{
+  guint64 line = 0;
+  guint64 column = 0;
+  const char *rest = read_number (text, "At line ", 10, &line);
+
+  rest = read_number (rest, "(column ", 10, &column);
+  if (access->line > 0 || rest == NULL || !g_str_has_prefix (rest, ") of ") ||
+      !g_str_has_suffix (rest, ":"))
+    return;
+  access->line = MIN (line, G_MAXINT);
+  access->column = MIN (column, G_MAXINT);
+  fl_text_take (&access->file,
+                g_strndup (rest + strlen (") of "), strlen (rest) - strlen (") of :")));
+}
+
+/* "Only 3 out of 16 work-items executed barrier" */
+static void
+read_arrivals (FlDefect *defect, const char *text)
+{
+  guint64 arrived = 0;
+  guint64 awaited = 0;
+  const char *rest = read_number (text, "Only ", 10, &arrived);
+
+  read_number (rest, "of ", 10, &awaited);
+  defect->arrived = arrived;
+  defect->awaited = awaited;
+}
+
+static gboolean
+is_write (const char *heading, const char *instruction)
+{
+  if (fl_code_matches (heading, "Invalid write|Write-write") ||
+      g_str_has_prefix (instruction, "  store "))
+    return TRUE;
+  return strstr (instruction, " call ") != NULL &&
+         fl_code_matches (instruction, "vstore|write_image|atom");
+}
+
 static void
 read_detail (Reader *self, const char *line)
 {
-  FlAccess *access = self->access;
-  guint64 first = 0, second = 0;
-  const char *rest;
-
   if (g_str_has_prefix (line, "Kernel:")) {
     fl_text_take (&self->defect->kernel, fl_text_to_line (line + strlen ("Kernel:")));
   } else if (g_str_has_prefix (line, "Only ")) {
-    read_number (read_number (line, "Only ", 10, &first), "of ", 10, &second);
-    self->defect->arrived = first;
-    self->defect->awaited = second;
+    read_arrivals (self->defect, line);
   } else if (g_str_has_prefix (line, "At line ")) {
-    rest = read_number (read_number (line, "At line ", 10, &first), "(column ", 10, &second);
-    if (access->line == 0 && rest != NULL && g_str_has_prefix (rest, ") of ") &&
-        g_str_has_suffix (rest, ":")) {
-      access->line = MIN (first, G_MAXINT);
-      access->column = MIN (second, G_MAXINT);
-      fl_text_take (&access->file,
-                    g_strndup (rest + strlen (") of "), strlen (rest) - strlen (") of :")));
-    }
+    read_place (self->access, line);
   } else if (g_str_has_prefix (line, "  ")) {
     /* The second such line is Oclgrind's idea of the source, which ignores #line. */
-    if (access->instruction == NULL) {
-      access->instruction = g_strdup (line);
-      access->writes =
-          g_str_has_prefix (line, "  store ") || strstr (self->defect->heading, "Invalid write") ||
-          strstr (self->defect->heading, "Write-write") ||
-          (strstr (line, " call ") &&
-           (strstr (line, "vstore") || strstr (line, "write_image") || strstr (line, "atom")));
+    if (self->access->instruction == NULL) {
+      self->access->instruction = g_strdup (line);
+      self->access->writes = is_write (self->defect->heading, line);
     }
   } else {
     if (g_str_has_prefix (line, "Second entity"))
-      access = self->access = &self->defect->accesses[1];
-    read_id (line, "Global(", access->item);
-    read_id (line, "Group(", access->group);
-    read_id (line, "Work-group: (", access->group);
-  }
-}
-
-/* An index that was never set explains the stray access that it leads to. */
-static void
-blame_unset_indices (GPtrArray *defects)
-{
-  for (guint i = 0; i < defects->len; i++) {
-    const FlDefect *unset = g_ptr_array_index (defects, i);
-    gboolean alone = TRUE;
-
-    for (guint j = 0; j < defects->len; j++)
-      alone &= ((FlDefect *) g_ptr_array_index (defects, j))->cause != FL_CAUSE_OUT_OF_BOUNDS ||
-               ((FlDefect *) g_ptr_array_index (defects, j))->accesses[0].line ==
-                   unset->accesses[0].line;
-    if (!alone || !g_str_has_prefix (unset->heading, "Uninitialized address"))
-      continue;
-    for (guint j = defects->len; j-- > 0;)
-      if (((FlDefect *) g_ptr_array_index (defects, j))->cause == FL_CAUSE_OUT_OF_BOUNDS)
-        g_ptr_array_remove_index (defects, j);
-    return;
+      self->access = &self->defect->accesses[1];
+    read_id (line, "Global(", self->access->item);
+    read_id (line, "Group(", self->access->group);
+    read_id (line, "Work-group: (", self->access->group);
   }
 }
 
@@ -205,7 +209,7 @@ fl_defect_log_parse (const char *log)
       read_detail (&self, *line + 1);
   }
   end_message (&self);
-  blame_unset_indices (self.log->defects);
+
   g_ptr_array_sort (self.log->defects, fl_defects_compare);
   return self.log;
 }

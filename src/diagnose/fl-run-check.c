@@ -216,5 +216,5 @@ fl_kernel_check_describe (const FlKernelCheck *self)
     return g_strdup (_ ("No fault was found in the kernel, but not all could be checked."));
   if (diagnosis->defects->len > 0)
     return g_strdup (_ ("The kernel does something undefined, which does no harm here."));
-  return g_strdup (_ ("The kernel is clean."));
+  return g_strdup (_ ("The kernel is clean. Every work-item was checked on the CPU."));
 }

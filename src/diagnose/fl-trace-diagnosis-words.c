@@ -197,10 +197,11 @@ fl_trace_diagnosis_list_unchecked (const FlTraceDiagnosis *self)
 
     if (kernel->diagnosis == NULL ||
         fl_evidence_get_coverage (&kernel->diagnosis->evidence) < FL_COVERED_ALL)
-      add_once (sentences,
-                g_strdup_printf (
-                    _ ("Whether every work-item of “%s” is free of races and stray accesses."),
-                    kernel->launch->kernel->title));
+      add_once (
+          sentences,
+          g_strdup_printf (
+              _ ("Whether every work-item of “%s” is free of races and out-of-bounds accesses."),
+              kernel->launch->kernel->title));
   }
   if (self->verdict == FL_VERDICT_HOST && self->subject == NULL)
     add_once (

@@ -3,24 +3,6 @@
 #include "fl-kernel-facts.h"
 #include "fl-strict.h"
 
-gboolean
-fl_case_has_spirv (const FlCase *work)
-{
-  for (guint i = 0; i < work->programs->len; i++)
-    if (fl_case_program (work, i)->spirv != NULL)
-      return TRUE;
-  return FALSE;
-}
-
-gboolean
-fl_case_has_images (const FlCase *work)
-{
-  for (guint i = 0; i < work->buffers->len; i++)
-    if (fl_buffer_is_image (fl_case_buffer (work, i)))
-      return TRUE;
-  return FALSE;
-}
-
 static GBytes *
 widen_values (const void *floats, gsize count)
 {

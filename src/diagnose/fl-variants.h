@@ -6,9 +6,6 @@
 #include "fl-case.h"
 #include "fl-signature.h"
 
-gboolean fl_case_has_spirv (const FlCase *work);
-gboolean fl_case_has_images (const FlCase *work);
-
 /* With double for float throughout. Outputs become arrays of doubles. It does not apply to images
  * or structs, whose layout is fixed. */
 FlCase *fl_case_widen (const FlCase *work, GPtrArray *signatures);

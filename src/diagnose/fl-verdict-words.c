@@ -13,7 +13,7 @@ static const struct {
   [FL_CAUSE_RACE] = { N_ ("Race"), N_ ("Your kernel has a race") },
   [FL_CAUSE_UNINITIALISED] = { N_ ("Uninitialised"), N_ ("Your kernel uses uninitialised memory") },
   [FL_CAUSE_DIVISION_BY_ZERO] = { N_ ("Division by zero"),
-                                  N_ ("Your kernel divides a whole number by zero") },
+                                  N_ ("Your kernel divides an integer by zero") },
   [FL_CAUSE_CONVERSION] = { N_ ("Conversion out of range"),
                             N_ ("Your kernel converts a number that does not fit") },
   [FL_CAUSE_SIGNED_OVERFLOW] = { N_ ("Signed overflow"),
@@ -74,8 +74,8 @@ static const Words causes[FL_N_CAUSES] = {
                                "CLK_FILTER_NEAREST and blend them in the kernel.") },
   [FL_CAUSE_IMAGE_CONVERSION] = { N_ ("It is rounding: the device converts between numbers and an "
                                       "image’s channels a little differently, as OpenCL permits."),
-                                  N_ ("For the same digits everywhere, use an image of whole "
-                                      "numbers or floats, and round in the kernel.") },
+                                  N_ ("For the same digits everywhere, use an image of integers or "
+                                      "floats, and round in the kernel.") },
   [FL_CAUSE_OPTIMISER] = { N_ ("The driver’s optimiser miscompiles this kernel."),
                            N_ ("Build with -cl-opt-disable for now, and send a bug report to the "
                                "driver’s makers.") },

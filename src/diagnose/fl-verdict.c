@@ -77,6 +77,12 @@ fl_evidence_add (FlEvidence *self, const FlEvidence *more)
   self->lacks_source |= more->lacks_source;
 }
 
+gboolean
+fl_evidence_is_settled_by_defects (const FlEvidence *self)
+{
+  return self->defects != 0 && !self->has_rest;
+}
+
 FlCoverage
 fl_evidence_get_coverage (const FlEvidence *self)
 {
@@ -151,12 +157,23 @@ decide_on_right_result (const FlEvidence *evidence)
   return pass (evidence, FL_VERDICT_NONE, 0);
 }
 
+/* A device rounds and filters the same way each time, which cannot make its runs differ. */
+static gboolean
+freedom_may_explain (const FlEvidence *evidence)
+{
+  gboolean is_of_precision = evidence->freedom == FL_DOUBT_ROUNDING ||
+                             evidence->freedom == FL_DOUBT_FILTERING ||
+                             evidence->freedom == FL_DOUBT_IMAGE_PRECISION;
+
+  return evidence->freedom != FL_DOUBT_NONE && !(is_of_precision && evidence->is_erratic);
+}
+
 static FlVerdict
 decide_on_compiler (const FlEvidence *evidence)
 {
   if (fl_evidence_get_coverage (evidence) < FL_COVERED_ENOUGH)
     return doubt_unchecked (evidence);
-  if (evidence->freedom != FL_DOUBT_NONE)
+  if (freedom_may_explain (evidence))
     return doubt (evidence->freedom);
   if (!evidence->repeatable)
     return doubt (FL_DOUBT_ERRATIC);
@@ -164,8 +181,9 @@ decide_on_compiler (const FlEvidence *evidence)
     return doubt (FL_DOUBT_UNHEALTHY);
   if (evidence->unoptimised_cures && evidence->confirmations > 0)
     return blame (FL_VERDICT_COMPILER, FL_CAUSE_OPTIMISER);
-  return evidence->confirmations >= 2 ? blame (FL_VERDICT_COMPILER, FL_CAUSE_DRIVER)
-                                      : doubt (FL_DOUBT_ONE_REFERENCE);
+  if (evidence->confirmations < 2)
+    return doubt (FL_DOUBT_ONE_REFERENCE);
+  return blame (FL_VERDICT_COMPILER, FL_CAUSE_DRIVER);
 }
 
 /* OpenCL sets no bound on fast maths or on native_ functions. A cure by any other strictness must
@@ -189,8 +207,9 @@ decide_on_wrong_result (const FlEvidence *evidence)
     return blame (FL_VERDICT_KERNEL, FL_CAUSE_LOGIC);
   if (evidence->gap == FL_GAP_ROUNDING)
     return pass (evidence, FL_VERDICT_ROUNDING, FL_CAUSES (FL_CAUSE_ORDER));
-  return evidence->gap == FL_GAP_UNCLEAR ? doubt (FL_DOUBT_EXPECTATION)
-                                         : decide_on_compiler (evidence);
+  if (evidence->gap == FL_GAP_UNCLEAR)
+    return doubt (FL_DOUBT_EXPECTATION);
+  return decide_on_compiler (evidence);
 }
 
 /* For the cells that no defect reaches. */
@@ -210,10 +229,10 @@ decide_on_rest (const FlEvidence *evidence)
     return doubt (FL_DOUBT_NO_DEVICE);
   if (evidence->ends_nowhere)
     return evidence->group_hangs ? blame (FL_VERDICT_KERNEL, FL_CAUSE_HANG) : doubt (FL_DOUBT_SLOW);
+  if (evidence->broken_hardware != 0 && evidence->coverage < FL_COVERED_ENOUGH)
+    return doubt_unchecked (evidence);
   if (evidence->broken_hardware != 0)
-    return evidence->coverage >= FL_COVERED_ENOUGH
-               ? (FlVerdict){ .kind = FL_VERDICT_HARDWARE, .causes = evidence->broken_hardware }
-               : doubt_unchecked (evidence);
+    return (FlVerdict){ .kind = FL_VERDICT_HARDWARE, .causes = evidence->broken_hardware };
   /* The damaged word may have been any, so that neither a right nor a wrong result proves much. */
   if (evidence->has_ecc_error)
     return doubt (FL_DOUBT_ECC);

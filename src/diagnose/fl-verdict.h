@@ -160,6 +160,9 @@ typedef struct {
 /* Adds what a later experiment found. */
 void fl_evidence_add (FlEvidence *self, const FlEvidence *more);
 
+/* Whether the kernel has defects, and they can explain every wrong cell. */
+gboolean fl_evidence_is_settled_by_defects (const FlEvidence *self);
+
 /* As far as the check can be trusted. */
 FlCoverage fl_evidence_get_coverage (const FlEvidence *self);
 

@@ -50,8 +50,11 @@ check_row_pitch (const FlBuffer *image, const FlDeviceInfo *device, GError **err
                     device->name, image->name);
   if (image->width % alignment != 0)
     return fl_fail (error, FL_ERROR_UNSUPPORTED,
-                    _ ("The row pitch of the image “%s” is %u, padding included, and “%s” needs a "
-                       "multiple of %u pixels."),
+                    ngettext ("The row pitch of the image “%s” is %u, padding included, and “%s” "
+                              "needs a multiple of %u pixel.",
+                              "The row pitch of the image “%s” is %u, padding included, and “%s” "
+                              "needs a multiple of %u pixels.",
+                              alignment),
                     image->name, image->width, device->name, alignment);
   return TRUE;
 }

@@ -4,8 +4,8 @@
 #include "fl-strict.h"
 
 #include "fl-kernel-facts.h"
+#include "fl-thread.h"
 #include <glib/gi18n.h>
-#include <locale.h>
 #include <math.h>
 
 /* With its checks on, Oclgrind runs at best 170,000 work-items a second, and needs 50 bytes of
@@ -25,7 +25,6 @@ typedef struct {
   FlCpuReference *reference;
   const FlCase *work;
   GThread *thread;
-  locale_t locale; /* Of the thread that asks. */
 } Job;
 
 gboolean
@@ -53,7 +52,9 @@ add_reference (FlCpuReferences *self, const FlDeviceInfo *device, const FlDevice
       return;
   if (self->count < FL_MAX_CPU_REFERENCES)
     self->items[self->count++] =
-        (FlCpuReference){ device, !g_str_equal (device->platform, suspect->platform), wait };
+        (FlCpuReference){ .device = device,
+                          .independent = !g_str_equal (device->platform, suspect->platform),
+                          .wait = wait };
 }
 
 FlCpuReferences *
@@ -99,10 +100,10 @@ static gboolean
 check_suits_simulator (const FlCase *work, GError **error)
 {
   if (!fl_case_suits_simulator (work))
-    return fl_fail (error, FL_ERROR_UNSUPPORTED, _ ("The case is too large for it."));
+    return fl_fail (error, FL_ERROR_UNSUPPORTED, _ ("The case is too large for Oclgrind."));
   if (fl_case_filters_without_addressing (work))
     return fl_fail (error, FL_ERROR_UNSUPPORTED,
-                    _ ("It filters wrongly with a sampler that has no addressing mode."));
+                    _ ("Oclgrind filters wrongly with a sampler that has no addressing mode."));
   return TRUE;
 }
 
@@ -111,8 +112,6 @@ run_job (gpointer data)
 {
   const Job *job = data;
   FlCpuReference *reference = job->reference;
-
-  uselocale (job->locale);
 
   if (reference->device->type == FL_DEVICE_SIMULATOR &&
       !check_suits_simulator (job->work, &reference->error))
@@ -142,8 +141,8 @@ run_unasked (FlCpuReferences *self, const FlCase *work, guint first, guint end)
   for (guint i = first; i < end; i++) {
     if (self->items[i].readback != NULL || self->items[i].error != NULL)
       continue;
-    jobs[i] = (Job){ &self->items[i], work, .locale = uselocale ((locale_t) 0) };
-    jobs[i].thread = g_thread_new ("cpu-reference", run_job, &jobs[i]);
+    jobs[i] = (Job){ .reference = &self->items[i], .work = work };
+    jobs[i].thread = fl_thread_new ("cpu-reference", run_job, &jobs[i]);
   }
   for (guint i = first; i < end; i++) {
     if (jobs[i].thread == NULL)
@@ -183,8 +182,11 @@ choose (FlCpuReferences *self, const FlCase *work, const FlReadback *suspect)
       supporters += agreed && self->items[j].independent;
       self->divided |= !agreed && self->items[j].readback != NULL;
     }
-    weight = 1 + reference->independent + 2 * supporters +
-             4 * agree (work, suspect, reference->readback) + 8 * (supporters >= 2);
+    weight = 1 + reference->independent + 2 * supporters;
+    if (agree (work, suspect, reference->readback))
+      weight += 4;
+    if (supporters >= 2)
+      weight += 8;
     if (weight > best) {
       best = weight;
       self->chosen = reference;
@@ -227,12 +229,36 @@ is_settled_by_one (FlCpuReferences *self, const FlCase *work, const FlReadback *
   return FALSE;
 }
 
+/* Such a kernel divides any references, and one more would settle nothing. */
+static gboolean
+has_no_defined_result (const FlCpuReferences *self)
+{
+  const FlCheckReport *report = self->check != NULL ? fl_check_task_wait (self->check, NULL) : NULL;
+
+  if (report == NULL)
+    return FALSE;
+  for (guint i = 0; i < report->findings->len; i++)
+    if (fl_check_report_finding (report, i)->fault == FL_FAULT_UNWRITTEN)
+      return TRUE;
+  return fl_check_report_has_fault_of_access (report);
+}
+
+/* For a case that takes Oclgrind long, once the compiled drivers have run it. */
+static gboolean
+needs_slow_simulator (const FlCpuReferences *self)
+{
+  gboolean wants_more = self->divided || (self->wants_two && self->n_independent < 2);
+
+  if (self->n_independent == 0)
+    return TRUE;
+  return wants_more && self->operations <= BEARABLE_OPERATIONS && !has_no_defined_result (self);
+}
+
 void
 fl_cpu_references_run (FlCpuReferences *self, const FlCase *work, const FlReadback *suspect,
                        gboolean all)
 {
   guint first = spares_simulator (self, work) ? 1 : 0;
-  gboolean wants_more;
 
   for (guint i = 0; i < self->count; i++)
     g_clear_pointer (&self->items[i].readback, fl_readback_free);
@@ -245,11 +271,7 @@ fl_cpu_references_run (FlCpuReferences *self, const FlCase *work, const FlReadba
     run_unasked (self, work, FIRST_RUN, self->count);
     choose (self, work, suspect);
   }
-  if (first == 0)
-    return;
-
-  wants_more = self->divided || (self->wants_two && self->n_independent < 2);
-  if (self->n_independent == 0 || (wants_more && self->operations <= BEARABLE_OPERATIONS)) {
+  if (first == 1 && needs_slow_simulator (self)) {
     run_unasked (self, work, 0, 1);
     choose (self, work, suspect);
   }
@@ -342,7 +364,7 @@ fl_cpu_references_agrees_with (const FlCpuReferences *self, const FlCase *work,
 }
 
 void
-fl_cpu_references_rest (FlCpuReferences *self)
+fl_cpu_references_release_workers (FlCpuReferences *self)
 {
   for (guint i = 0; i < self->count; i++)
     g_clear_pointer (&self->items[i].executor, fl_executor_free);

@@ -2,6 +2,7 @@
  * strict maths. They belong to one thread, and each runs on a thread of its own meanwhile. */
 #pragma once
 
+#include "fl-check-task.h"
 #include "fl-device-list.h"
 #include "fl-executor.h"
 #include "fl-expected-origin.h"
@@ -29,6 +30,7 @@ typedef struct {
   /* The caller may set these before a run. */
   gboolean wants_two; /* Independent ones, even if that takes Oclgrind a while. */
   FlTaint taint;      /* Its cells are set aside in every result. */
+  FlCheckTask *check; /* Of the case, or NULL. A fault that it finds spares a slow Oclgrind. */
 
   /* The outcome of the last run. */
   const FlCpuReference *chosen; /* Whose values stand for all; NULL if none answered. */
@@ -55,7 +57,7 @@ void fl_cpu_references_run_for_recording (FlCpuReferences *self, const FlCase *w
                                           gboolean is_second_try);
 
 /* Lets their workers go, and keeps their results. */
-void fl_cpu_references_rest (FlCpuReferences *self);
+void fl_cpu_references_release_workers (FlCpuReferences *self);
 
 /* Ends all but the quickest reference that can be trusted. */
 void fl_cpu_references_keep_quickest (FlCpuReferences *self, const FlCase *work);

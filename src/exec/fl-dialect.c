@@ -42,14 +42,12 @@ probe_macros (const FlProgram *program, guint source, const FlDeviceInfo *device
   char *macros;
 
   if (unknown[0] != NULL)
-    worker = wait->cache != NULL ? fl_worker_cache_take (wait->cache, device, wait, NULL)
-                                 : fl_worker_open (device, wait, NULL);
+    worker = fl_worker_cache_take (wait->cache, device, wait, NULL);
   if (worker == NULL)
     return NULL;
   macros =
       fl_probe_macros (&(FlProbeTarget){ .worker = worker, .program = program, .source = source });
-  if (wait->cache != NULL)
-    fl_worker_cache_give_back (wait->cache, g_steal_pointer (&worker));
+  fl_worker_cache_give_back (wait->cache, g_steal_pointer (&worker));
   return macros;
 }
 

@@ -103,9 +103,9 @@ build (FlExecutor *self, const FlDeviceInfo *device, const FlCase *work, GError 
 static FlDeviceInfo *
 choose_layers (const FlDeviceInfo *device, FlExecutorMode mode)
 {
-  gboolean is_witness = mode == FL_EXECUTOR_REFERENCE || mode == FL_EXECUTOR_REWRITTEN;
+  gboolean is_reference = mode == FL_EXECUTOR_REFERENCE || mode == FL_EXECUTOR_REWRITTEN;
 
-  if (is_witness && g_getenv ("OPENCL_LAYERS") != NULL)
+  if (is_reference && g_getenv ("OPENCL_LAYERS") != NULL)
     return fl_device_info_with_setting (device, "OPENCL_LAYERS=");
   return fl_device_info_ref ((FlDeviceInfo *) device);
 }
@@ -148,9 +148,8 @@ fl_executor_move (FlExecutor *self, const FlCase *work, GError **error)
 void
 fl_executor_free (FlExecutor *self)
 {
-  if (self->worker != NULL && self->cache != NULL)
-    fl_worker_cache_give_back (self->cache, g_steal_pointer (&self->worker));
-  g_clear_pointer (&self->worker, fl_worker_free);
+  if (self->worker != NULL)
+    fl_worker_cache_give_back (self->cache, self->worker);
   g_clear_pointer (&self->cache, fl_worker_cache_unref);
   g_clear_pointer (&self->signatures, g_ptr_array_unref);
   for (guint i = 0; i < FL_MAX_BUFFERS; i++)

@@ -198,8 +198,7 @@ lacks_bounds (const FlTest *test, guint index)
 static FlTest *
 begin_bounds (const FlTest *test)
 {
-  GBytes *none[FL_MAX_BUFFERS] = { 0 };
-  FlTest *bounded = fl_test_expecting (test, none);
+  FlTest *bounded = fl_test_copy_results (test);
 
   for (guint i = 0; i < test->work->buffers->len; i++) {
     FlResults *results = &bounded->results[i];
@@ -230,7 +229,7 @@ run_variant (const FlCase *work, const FlDeviceInfo *device, const FlWaitOptions
   else
     is_rewritten = fl_case_vary_conversions (variant, variants[index].turn);
   if (!is_rewritten) {
-    fl_fail (error, FL_ERROR_UNSUPPORTED, _ ("Its use of images cannot be rewritten."));
+    fl_fail (error, FL_ERROR_UNSUPPORTED, _ ("The kernel’s use of images cannot be rewritten."));
     return NULL;
   }
   executor = fl_executor_new (device, variant, FL_EXECUTOR_REFERENCE, wait, error);

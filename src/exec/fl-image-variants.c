@@ -48,19 +48,10 @@ is_converted (const FlBuffer *buffer)
   return fl_buffer_is_normalized (buffer) || (is_half_image && buffer->use != FL_USE_INPUT);
 }
 
-static gboolean
-has_image (const FlCase *work)
-{
-  for (guint i = 0; i < work->buffers->len; i++)
-    if (fl_buffer_is_image (fl_case_buffer (work, i)))
-      return TRUE;
-  return FALSE;
-}
-
 gboolean
 fl_case_filters_without_addressing (const FlCase *work)
 {
-  return has_image (work) && find_samplers (work).linear_unaddressed;
+  return fl_case_has_images (work) && find_samplers (work).linear_unaddressed;
 }
 
 FlImageFreedoms
@@ -69,7 +60,7 @@ fl_case_find_image_freedoms (const FlCase *work)
   FlImageFreedoms freedoms = 0;
   FlSamplerFacts samplers;
 
-  if (!has_image (work))
+  if (!fl_case_has_images (work))
     return 0;
   for (guint i = 0; i < work->buffers->len; i++)
     if (is_converted (fl_case_buffer (work, i)))

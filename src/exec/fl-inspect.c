@@ -50,17 +50,14 @@ GPtrArray *
 fl_inspect_case (const FlCase *work, const FlBuilder *builder, GError **error)
 {
   const FlWaitOptions *wait = &builder->wait;
-  g_autoptr (FlWorker) worker =
-      wait->cache != NULL ? fl_worker_cache_take (wait->cache, builder->device, wait, error)
-                          : fl_worker_open (builder->device, wait, error);
+  g_autoptr (FlWorker) worker = fl_worker_cache_take (wait->cache, builder->device, wait, error);
   GPtrArray *signatures = NULL;
 
   if (worker == NULL)
     return NULL;
   if (fl_build_case (worker, builder->device, work, error))
     signatures = describe_kernels (worker, work, TRUE, error);
-  if (wait->cache != NULL)
-    fl_worker_cache_give_back (wait->cache, g_steal_pointer (&worker));
+  fl_worker_cache_give_back (wait->cache, g_steal_pointer (&worker));
   return signatures;
 }
 

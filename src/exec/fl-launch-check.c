@@ -123,25 +123,45 @@ get_kind_given (const FlArgument *argument)
   }
 }
 
+static gboolean
+fail_for_kind (const FlSlot *slot, FlSlotKind given, GError **error)
+{
+  static const struct {
+    const char *taken;
+    const char *given;
+  } sentences[] = {
+    [FL_SLOT_VALUE] = { N_ ("The argument “%s” takes a value."),
+                        N_ ("It is given a value instead.") },
+    [FL_SLOT_BUFFER] = { N_ ("The argument “%s” takes a buffer."),
+                         N_ ("It is given a buffer instead.") },
+    [FL_SLOT_LOCAL] = { N_ ("The argument “%s” takes local memory."),
+                        N_ ("It is given local memory instead.") },
+    [FL_SLOT_IMAGE] = { N_ ("The argument “%s” takes an image."),
+                        N_ ("It is given an image instead.") },
+    [FL_SLOT_SAMPLER] = { N_ ("The argument “%s” takes a sampler."),
+                          N_ ("It is given a sampler instead.") },
+  };
+  g_autofree char *taken = g_strdup_printf (_ (sentences[slot->kind].taken), slot->name);
+
+  return fl_fail (error, FL_ERROR_INPUT, "%s %s", taken, _ (sentences[given].given));
+}
+
 /* @slot is of a kind that a case can supply. */
 static gboolean
 check_argument (const FlCase *work, const FlArgument *argument, const FlSlot *slot, GError **error)
 {
-  static const char *const kinds[] = {
-    [FL_SLOT_VALUE] = N_ ("a value"),      [FL_SLOT_BUFFER] = N_ ("a buffer"),
-    [FL_SLOT_LOCAL] = N_ ("local memory"), [FL_SLOT_IMAGE] = N_ ("an image"),
-    [FL_SLOT_SAMPLER] = N_ ("a sampler"),
-  };
   FlSlotKind given = get_kind_given (argument);
 
   if (given != slot->kind)
-    return fl_fail (error, FL_ERROR_INPUT, _ ("The argument “%s” takes %s, but is given %s."),
-                    slot->name, _ (kinds[slot->kind]), _ (kinds[given]));
+    return fail_for_kind (slot, given, error);
   if (given == FL_SLOT_VALUE && slot->type.channels > 0 &&
       argument->size_bytes != fl_type_size (slot->type))
-    return fl_fail (error, FL_ERROR_INPUT,
-                    _ ("The argument “%s” is of type %s, which has %u bytes, but is given %u."),
-                    slot->name, slot->type_name, fl_type_size (slot->type), argument->size_bytes);
+    return fl_fail (
+        error, FL_ERROR_INPUT,
+        ngettext ("The argument “%s” is of type %s, which has %u byte, but is given %u.",
+                  "The argument “%s” is of type %s, which has %u bytes, but is given %u.",
+                  fl_type_size (slot->type)),
+        slot->name, slot->type_name, fl_type_size (slot->type), argument->size_bytes);
   if (fl_argument_is_buffer (argument) &&
       argument->part_offset + MAX (argument->part_bytes, 1) >
           fl_buffer_size (fl_case_buffer (work, argument->buffer)))

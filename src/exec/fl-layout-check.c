@@ -91,9 +91,12 @@ check_layout (const FlStruct *stated, const FlSlot *slot, GError **error)
   if (slot->type.fields != NULL && !check_fields (stated, slot->type.fields, error))
     return FALSE;
   if (slot->type.channels > 0 && stated->size_bytes != slot->type.channels)
-    return fl_fail (error, FL_ERROR_INPUT,
-                    _ ("The case gives the struct “%s” %u bytes, but on this device it has %u."),
-                    stated->name, stated->size_bytes, slot->type.channels);
+    return fl_fail (
+        error, FL_ERROR_INPUT,
+        ngettext ("The case gives the struct “%s” %u byte, but on this device it has %u.",
+                  "The case gives the struct “%s” %u bytes, but on this device it has %u.",
+                  stated->size_bytes),
+        stated->name, stated->size_bytes, slot->type.channels);
   if (slot->type.fields == NULL)
     return fl_fail (
         error, FL_ERROR_INPUT,

@@ -54,12 +54,25 @@ fl_reference_runner_free (FlReferenceRunner *self)
   g_free (self);
 }
 
+void
+fl_reference_runner_set_check (FlReferenceRunner *self, FlCheckTask *check)
+{
+  self->references->check = check;
+}
+
+/* The index of the output with so many outputs before it, or -1. */
 static int
 find_output (const FlCase *work, guint rank)
 {
-  for (guint i = 0; i < work->buffers->len; i++)
-    if (fl_case_buffer (work, i)->use == FL_USE_OUTPUT && rank-- == 0)
+  guint before = 0;
+
+  for (guint i = 0; i < work->buffers->len; i++) {
+    if (fl_case_buffer (work, i)->use != FL_USE_OUTPUT)
+      continue;
+    if (before == rank)
       return (int) i;
+    before++;
+  }
   return -1;
 }
 
@@ -67,11 +80,10 @@ gboolean
 fl_twin_match_outputs (const FlCase *work, const FlCase *twin, const FlReadback *twins,
                        GBytes *values[FL_MAX_BUFFERS], GError **error)
 {
-  guint matched = 0;
-  int own;
 
   memset (values, 0, FL_MAX_BUFFERS * sizeof (gpointer));
-  for (guint rank = 0; (own = find_output (work, rank)) >= 0; rank++) {
+  for (guint rank = 0; find_output (work, rank) >= 0; rank++) {
+    int own = find_output (work, rank);
     const FlBuffer *buffer = fl_case_buffer (work, own);
     int other = fl_case_find_buffer (twin, buffer->name);
 
@@ -79,12 +91,13 @@ fl_twin_match_outputs (const FlCase *work, const FlCase *twin, const FlReadback 
       other = find_output (twin, rank);
     if (other < 0 || fl_buffer_size (fl_case_buffer (twin, other)) != fl_buffer_size (buffer))
       return fl_fail_at (error, twin->origin, 0,
-                         _ ("The reference has no output to match “%s”, of %zu bytes."),
+                         ngettext ("The reference has no output to match “%s”, of %zu byte.",
+                                   "The reference has no output to match “%s”, of %zu bytes.",
+                                   fl_buffer_size (buffer)),
                          buffer->name, fl_buffer_size (buffer));
     values[own] = twins->values[other];
-    matched++;
   }
-  return matched > 0;
+  return find_output (work, 0) >= 0;
 }
 
 /* The twin of a simulation goes on from the same state. */
@@ -337,9 +350,9 @@ fl_reference_runner_run (FlReferenceRunner *self, const FlTest *test, const FlRe
 }
 
 void
-fl_reference_runner_rest (FlReferenceRunner *self)
+fl_reference_runner_release_workers (FlReferenceRunner *self)
 {
-  fl_cpu_references_rest (self->references);
+  fl_cpu_references_release_workers (self->references);
   g_clear_pointer (&self->executor, fl_executor_free);
 }
 

@@ -2,6 +2,7 @@
  * references. A runner belongs to one thread, and waits for workers. */
 #pragma once
 
+#include "fl-check-task.h"
 #include "fl-cpu-references.h"
 #include "fl-dialect.h"
 #include "fl-draft.h"
@@ -36,13 +37,16 @@ FlReferenceRunner *fl_reference_runner_new (const FlReference *reference,
                                             const FlWaitOptions *wait);
 void fl_reference_runner_free (FlReferenceRunner *self);
 
+/* Tells it of the case's check, or NULL, which it borrows and may wait for. */
+void fl_reference_runner_set_check (FlReferenceRunner *self, FlCheckTask *check);
+
 /* Later calls are for the same case with other contents. With nobody to ask, the answer is the
  * suspect's own, and doubted. The runner owns it until the next call. */
 const FlExpectation *fl_reference_runner_run (FlReferenceRunner *self, const FlTest *test,
                                               const FlReadback *suspect, GError **error);
 
 /* Lets its workers go, for a case whose contents stay as they are. */
-void fl_reference_runner_rest (FlReferenceRunner *self);
+void fl_reference_runner_release_workers (FlReferenceRunner *self);
 
 /* For a launch of a trace whose first answer did not clear it: asks the other CPU references too.
  */

@@ -244,7 +244,7 @@ stray_reads_explain (FlRoundingAllowance *self, const FlExpectation *exact,
       !fl_taint_can_be_followed (taint.report))
     return FALSE;
   for (guint i = 0; i < taint.report->findings->len; i++) {
-    const FlFinding *finding = &g_array_index (taint.report->findings, FlFinding, i);
+    const FlFinding *finding = fl_check_report_finding (taint.report, i);
 
     if (finding->fault != FL_FAULT_OUTSIDE || finding->site->kind != FL_SITE_READ)
       return FALSE;
@@ -286,10 +286,8 @@ depends_on_order (const FlRoundingAllowance *self)
 static void
 pin (FlRoundingAllowance *self, const FlExpectation *exact)
 {
-  GBytes *none[FL_MAX_BUFFERS] = { 0 };
-
   self->pinned = self->answer;
-  self->pinned.test = fl_test_expecting (self->answer.test, none);
+  self->pinned.test = fl_test_copy_results (self->answer.test);
   for (guint i = 0; i < self->work->buffers->len; i++) {
     FlResults *results = &self->pinned.test->results[i];
 
@@ -305,14 +303,12 @@ pin (FlRoundingAllowance *self, const FlExpectation *exact)
 static gboolean
 permit_first_run_alone (FlRoundingAllowance *self, const FlExpectation *exact)
 {
-  GBytes *none[FL_MAX_BUFFERS] = { 0 };
-
   for (guint i = 0; i < self->work->buffers->len; i++)
     if (self->first[i] != NULL && (exact->test->results[i].permitted[0] != NULL ||
                                    !fl_buffer_is_compared_exactly (fl_case_buffer (self->work, i))))
       return FALSE;
   fl_test_unref (self->answer.test);
-  self->answer.test = fl_test_expecting (exact->test, none);
+  self->answer.test = fl_test_copy_results (exact->test);
   for (guint i = 0; i < self->work->buffers->len; i++) {
     fl_bytes_set (&self->answer.test->results[i].permitted[0], self->first[i]);
     fl_bytes_set (&self->answer.test->results[i].permitted[1], self->first[i]);
@@ -336,7 +332,7 @@ widen (FlRoundingAllowance *self, const FlExpectation *exact, const FlReadback *
   if (self->cannot_measure)
     return;
   if (self->options.spares_memory && !depends_on_order (self))
-    fl_freedom_rest (self->freedom);
+    fl_freedom_release_worker (self->freedom);
   if (self->options.spares_memory && is_explained && !depends_on_order (self) &&
       permit_first_run_alone (self, exact))
     return;
@@ -395,7 +391,7 @@ take_first_run (FlRoundingAllowance *self, const FlExpectation *exact, const FlR
   widen (self, self->base, suspect);
   finish_preparing (self);
   if (self->freedom != NULL && !fl_case_feeds_back (self->work) && !self->options.has_many_cases)
-    fl_freedom_rest (self->freedom);
+    fl_freedom_release_worker (self->freedom);
 }
 
 /* Stated values and a second kernel are the user's own measure, and are not widened. */

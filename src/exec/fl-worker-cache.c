@@ -122,9 +122,12 @@ FlWorker *
 fl_worker_cache_take (FlWorkerCache *self, const FlDeviceInfo *device, const FlWaitOptions *wait,
                       GError **error)
 {
-  g_autoptr (Idle) idle = steal_newest (self, device);
+  g_autoptr (Idle) idle = NULL;
   g_autoptr (GError) cause = NULL;
 
+  if (self == NULL)
+    return fl_worker_open (device, wait, error);
+  idle = steal_newest (self, device);
   if (idle == NULL && self->parent != NULL)
     return fl_worker_cache_take (self->parent, device, wait, error);
   if (idle == NULL)
@@ -187,6 +190,10 @@ fl_worker_cache_give_back (FlWorkerCache *self, FlWorker *worker)
   g_autoptr (GError) cause = NULL;
   Idle *idle;
 
+  if (self == NULL) {
+    fl_worker_free (worker);
+    return;
+  }
   /* A run ends by being cancelled, and a worker that was not busy then is still of use. */
   if (g_cancellable_is_cancelled (wait->cancellable))
     quietly = (FlWaitOptions){ .timeout_seconds = CANCELLED_TIMEOUT_SECONDS };

@@ -28,7 +28,7 @@ void fl_worker_cache_unref (FlWorkerCache *self);
 void fl_worker_cache_end_idle (FlWorkerCache *self);
 
 /* Returns: (transfer full): an idle worker for that device and its setting, or else a new one. It
- * holds no memory. */
+ * holds no memory. Here and in the next, a NULL cache is one that keeps no worker. */
 FlWorker *fl_worker_cache_take (FlWorkerCache *self, const FlDeviceInfo *device,
                                 const FlWaitOptions *wait, GError **error);
 

@@ -254,7 +254,6 @@ static const struct {
   Format format;
   guint64 mask;
 } details[] = {
-  { N_ ("Name"), "name", TEXT },
   { N_ ("Vendor"), "vendor", TEXT },
   { N_ ("PCI address"), "pci-address", TEXT },
   { N_ ("Driver"), "driver", TEXT },
@@ -287,39 +286,47 @@ static const struct {
   { N_ ("Extensions"), "extensions", TEXT },
 };
 
+static char *
+format_detail (const FlDeviceInfo *self, guint index)
+{
+  const char *key = details[index].key;
+  guint64 number = number_of (self, key);
+
+  /* Mesa is wrong about these two on some cards. */
+  if (g_str_equal (key, "unified-memory"))
+    number = self->shares_host_memory;
+  if (g_str_equal (key, "double-config") && !self->has_double)
+    number = 0;
+  switch (details[index].format) {
+  case TEXT:
+    return g_strdup (fl_device_info_get_text (self, key));
+  case FLAG:
+    return g_strdup (number & details[index].mask ? _ ("Yes") : _ ("No"));
+  case BYTES:
+    return fl_format_bytes (number);
+  default:
+    return fl_format_count (number);
+  }
+}
+
 GStrv
 fl_device_info_list_details (const FlDeviceInfo *self)
 {
-  GPtrArray *list = g_ptr_array_new ();
+  g_autoptr (GStrvBuilder) list = g_strv_builder_new ();
 
+  g_strv_builder_add_many (list, _ ("Name"), self->name, NULL);
+  g_strv_builder_add_many (list, _ ("Type"), fl_device_type_label (self->type), NULL);
+  g_strv_builder_add_many (list, _ ("Id"), self->id != NULL ? self->id : "", NULL);
   for (guint i = 0; i < G_N_ELEMENTS (details); i++) {
-    guint64 number = number_of (self, details[i].key);
-    gboolean is_known = g_variant_lookup (self->properties, details[i].key, "*", NULL);
+    g_autofree char *value = NULL;
 
     /* Older reports do not say, and neither do devices that lack the feature. */
-    if (!is_known && i > 0)
+    if (!g_variant_lookup (self->properties, details[i].key, "*", NULL))
       continue;
-    if (g_str_equal (details[i].key, "unified-memory"))
-      number = self->shares_host_memory;
-    if (g_str_equal (details[i].key, "double-config") && !self->has_double)
-      number = 0;
-    g_ptr_array_add (list, g_strdup (_ (details[i].label)));
-    if (details[i].format == TEXT)
-      g_ptr_array_add (list, g_strdup (fl_device_info_get_text (self, details[i].key)));
-    else if (details[i].format == FLAG)
-      g_ptr_array_add (list, g_strdup (number & details[i].mask ? _ ("Yes") : _ ("No")));
-    else
-      g_ptr_array_add (list, details[i].format == BYTES ? fl_format_bytes (number)
-                                                        : fl_format_count (number));
-    if (i == 0) {
-      g_ptr_array_add (list, g_strdup (_ ("Type")));
-      g_ptr_array_add (list, g_strdup (fl_device_type_label (self->type)));
-      g_ptr_array_add (list, g_strdup (_ ("Id")));
-      g_ptr_array_add (list, g_strdup (self->id != NULL ? self->id : ""));
-    }
+    value = format_detail (self, i);
+    g_strv_builder_add_many (list, _ (details[i].label), value, NULL);
   }
-  g_ptr_array_add (list, NULL);
-  return (GStrv) g_ptr_array_free (list, FALSE);
+  return g_strv_builder_end (list);
 }
 
 char *

@@ -41,7 +41,9 @@ static FlSpread
 summarise (Samples samples)
 {
   qsort (samples + 1, FL_BENCH_SAMPLES, sizeof (double), compare_doubles);
-  return (FlSpread){ samples[1 + FL_BENCH_SAMPLES / 2], samples[1], samples[FL_BENCH_SAMPLES] };
+  return (FlSpread){ .median = samples[1 + FL_BENCH_SAMPLES / 2],
+                     .least = samples[1],
+                     .greatest = samples[FL_BENCH_SAMPLES] };
 }
 
 /* Copies if @read_bytes is 0. */

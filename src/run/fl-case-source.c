@@ -8,7 +8,7 @@
 
 typedef struct {
   FlFrameSource source;
-  FlExecutor *executor; /* NULL while the device rests. */
+  FlExecutor *executor; /* NULL while the CPU runs a large case. */
   FlWaitOptions wait;
   gboolean spares_memory; /* See FlRoundingOptions. */
   FlDialect *dialect;
@@ -100,7 +100,7 @@ note_printed (FlFrame *frame, FlReadback *readback)
 
 /* With its worker, the device gives up its copy of every buffer while the CPU has one. */
 static void
-rest_device (CaseSource *self)
+close_device (CaseSource *self)
 {
   g_debug ("Ending the device's worker while the CPU runs the case");
   g_clear_pointer (&self->executor, fl_executor_free);
@@ -127,7 +127,7 @@ open_device (CaseSource *self, GError **error)
 }
 
 static gboolean
-wake_device (CaseSource *self, const FlReadback *readback, GError **error)
+reopen_device (CaseSource *self, const FlReadback *readback, GError **error)
 {
   if (!open_device (self, error))
     return FALSE;
@@ -139,12 +139,15 @@ wake_device (CaseSource *self, const FlReadback *readback, GError **error)
 static gboolean
 find_exact (CaseSource *self, const FlReadback *first, GError **error)
 {
-  if (!self->has_reference)
+  if (!self->has_reference) {
     self->exact = fl_rounding_allowance_expect_checked (self->rounding, self->test, first);
+    fl_reference_runner_set_check (self->runner,
+                                   fl_rounding_allowance_get_task (self->rounding, FALSE));
+  }
   if (self->exact == NULL)
     self->exact = fl_reference_runner_run (self->runner, self->test, first, error);
   if (!fl_case_feeds_back (self->test->work))
-    fl_reference_runner_rest (self->runner);
+    fl_reference_runner_release_workers (self->runner);
   return self->exact != NULL;
 }
 
@@ -153,7 +156,7 @@ static gboolean
 find_first_answer (CaseSource *self, const FlReadback *readback, GError **error)
 {
   gboolean is_planted = self->source.plant != FL_PLANT_NONE;
-  gboolean rests = self->spares_memory && !is_planted;
+  gboolean closes = self->spares_memory && !is_planted;
   g_autoptr (FlReadback) undamaged = NULL;
 
   if (is_planted) {
@@ -161,15 +164,15 @@ find_first_answer (CaseSource *self, const FlReadback *readback, GError **error)
     if (undamaged == NULL)
       return FALSE;
   }
-  if (rests)
-    rest_device (self);
+  if (closes)
+    close_device (self);
   if (!find_exact (self, is_planted ? undamaged : readback, error))
     return FALSE;
   if (is_planted)
     fl_rounding_allowance_apply (self->rounding, self->exact, undamaged);
   self->answer = fl_rounding_allowance_apply (self->rounding, self->exact, readback);
   self->dissent = fl_dissent_find (self->answer);
-  return !rests || wake_device (self, readback, error);
+  return !closes || reopen_device (self, readback, error);
 }
 
 static gboolean

@@ -1,8 +1,7 @@
 #include "fl-check-job.h"
 
+#include "fl-thread.h"
 #include "fl-worker-cache.h"
-
-#include <locale.h>
 
 #define N_OUTER_CANCELLABLES 2
 
@@ -18,7 +17,6 @@ struct _FlCheckJob {
   FlCheckTask *task;
   FlFrame *frame; /* The thread lets go of it. */
   GError *error;
-  locale_t locale;
 
   GCancellable *cancellable;
   GCancellable *outer[N_OUTER_CANCELLABLES]; /* Any may be NULL. */
@@ -68,7 +66,6 @@ run (gpointer data)
   FlCheckJob *self = data;
   g_autoptr (FlKernelCheck) check = NULL;
 
-  uselocale (self->locale);
   check = make_check (self);
   if (g_cancellable_is_cancelled (self->cancellable))
     return NULL;
@@ -98,14 +95,13 @@ fl_check_job_start (const FlCheckJobInput *input)
     .task = fl_check_task_ref (input->task),
     .frame = input->frame != NULL ? fl_frame_copy (input->frame) : NULL,
     .error = input->error != NULL ? g_error_copy (input->error) : NULL,
-    .locale = uselocale ((locale_t) 0),
     .cancellable = g_cancellable_new (),
     .outer = { input->cancellable, input->options->check_cancellable },
   };
   g_cancellable_connect (self->cancellable, G_CALLBACK (on_cancelled), self->task, NULL);
   for (guint i = 0; i < N_OUTER_CANCELLABLES; i++)
     self->handlers[i] = fl_cancellable_forward (self->outer[i], self->cancellable);
-  self->thread = g_thread_new ("kernel-check", run, self);
+  self->thread = fl_thread_new ("kernel-check", run, self);
   return self;
 }
 

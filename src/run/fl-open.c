@@ -67,7 +67,8 @@ find_setting (GStrv settings, const char *prefix)
   const char *value = NULL;
 
   for (; settings != NULL && *settings != NULL; settings++)
-    value = g_str_has_prefix (*settings, prefix) ? *settings + strlen (prefix) : value;
+    if (g_str_has_prefix (*settings, prefix))
+      value = *settings + strlen (prefix);
   return value;
 }
 
@@ -201,9 +202,9 @@ open_twin (const char *path, const FlDraft *draft, const FlBuilder *builder, GEr
     return NULL;
   }
   twin->is_twin = TRUE;
-  return twin->work->launches->len > 0 || borrow_launch (twin, draft, builder, error)
-             ? fl_draft_ref (twin)
-             : NULL;
+  if (twin->work->launches->len == 0 && !borrow_launch (twin, draft, builder, error))
+    return NULL;
+  return fl_draft_ref (twin);
 }
 
 gboolean

@@ -74,26 +74,39 @@ serve_request (void)
   fl_execute (header.request, header.serial, body);
 }
 
+/* Returns the exit status. */
+static int
+introduce_self (int argc, char **argv)
+{
+  gboolean was_asked =
+      argc == 2 && (g_str_equal (argv[1], "--version") || g_str_equal (argv[1], "--help"));
+
+  printf ("faultline-worker %s, protocol %d\nfaultline and faultline-cli start it themselves.\n",
+          FL_VERSION, FL_PROTOCOL_VERSION);
+  return was_asked ? 0 : 2;
+}
+
+static void
+share_breadcrumb (void)
+{
+  void *breadcrumb =
+      mmap (NULL, sizeof (FlBreadcrumb), PROT_READ | PROT_WRITE, MAP_SHARED, FL_POOL_FD, 0);
+
+  if (breadcrumb == MAP_FAILED)
+    return;
+  fl_cl_set_breadcrumb (breadcrumb);
+  fcntl (FL_POOL_FD, F_SETFD, FD_CLOEXEC);
+}
+
 int
 main (int argc, char **argv)
 {
   gboolean is_remote = argc == 2 && g_str_equal (argv[1], "--remote");
-  void *breadcrumb;
 
-  if ((argc > 1 && !is_remote) || isatty (STDIN_FILENO)) {
-    printf ("faultline-worker %s, protocol %d\nfaultline and faultline-cli start it themselves.\n",
-            FL_VERSION, FL_PROTOCOL_VERSION);
-    return argc == 2 && (g_str_equal (argv[1], "--version") || g_str_equal (argv[1], "--help")) ? 0
-                                                                                                : 2;
-  }
-
-  breadcrumb = is_remote ? MAP_FAILED
-                         : mmap (NULL, sizeof (FlBreadcrumb), PROT_READ | PROT_WRITE, MAP_SHARED,
-                                 FL_POOL_FD, 0);
-  if (breadcrumb != MAP_FAILED) {
-    fl_cl_set_breadcrumb (breadcrumb);
-    fcntl (FL_POOL_FD, F_SETFD, FD_CLOEXEC);
-  }
+  if ((argc > 1 && !is_remote) || isatty (STDIN_FILENO))
+    return introduce_self (argc, argv);
+  if (!is_remote)
+    share_breadcrumb ();
   request_fd = take_stream (STDIN_FILENO, open ("/dev/null", O_RDONLY | O_CLOEXEC));
   fl_pending_init (take_stream (STDOUT_FILENO, STDERR_FILENO));
   g_thread_unref (g_thread_new ("parent-watch", end_with_parent, NULL));

@@ -69,7 +69,7 @@ def test_failures_name_the_kernel(mode, status, words, shim):
 
 
 @pytest.mark.parametrize("mode, settings, status, words", [
-    ("hang-read", {"after": 20}, "timeout", ["clEnqueueReadBuffer", "after running kernel"]),
+    ("hang-read", {"after": 20}, "timeout", ["clEnqueueReadBuffer", "Before that, it was running"]),
     ("hang-build", {}, "timeout", ["building"]),
     ("refuse-memory", {"after": 1}, "error", ["out of memory", "clCreateBuffer", "temperature"]),
     ("lazy-limit", {"limit": 1000}, "error", ["out of memory", "clEnqueueFillBuffer"]),

@@ -377,7 +377,7 @@ test_wrong_arguments (void)
 
   work = make_sampling_case (plain, 0);
   fl_launch_argument (fl_case_launch (work, 0), 0)->as_image = FALSE;
-  assert_refused (device, work, FL_ERROR_INPUT, "*takes an image, but is given a buffer*");
+  assert_refused (device, work, FL_ERROR_INPUT, "*takes an image. It is given a buffer*");
 
   work = make_sampling_case (plain, 0);
   fl_launch_argument (fl_case_launch (work, 0), 0)->buffer = 1;
@@ -390,7 +390,7 @@ test_wrong_arguments (void)
   work = make_sampling_case (plain, 0);
   fl_launch_add_uint (fl_case_launch (work, 0), 0);
   fl_launch_move_last_argument (fl_case_launch (work, 0), 1);
-  assert_refused (device, work, FL_ERROR_INPUT, "*takes a sampler, but is given a value*");
+  assert_refused (device, work, FL_ERROR_INPUT, "*takes a sampler. It is given a value*");
 }
 
 /* One test, so that each driver is started and each program built only once. */

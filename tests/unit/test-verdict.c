@@ -74,6 +74,12 @@ static const struct {
     { FL_VERDICT_ROUNDING, C (FILTERING) } },
   { { CLEAN, .result = FL_RESULT_WRONG, .allowed_by = C (FILTERING) }, DOUBT (ERRATIC) },
   { { CLEAN, WRONG, .confirmations = 2, .freedom = FL_DOUBT_FILTERING }, DOUBT (FILTERING) },
+  { { CLEAN, .result = FL_RESULT_WRONG, .is_erratic = TRUE, .freedom = FL_DOUBT_ROUNDING },
+    DOUBT (ERRATIC) },
+  { { CLEAN, .result = FL_RESULT_WRONG, .is_erratic = TRUE, .freedom = FL_DOUBT_FILTERING },
+    DOUBT (ERRATIC) },
+  { { CLEAN, .result = FL_RESULT_WRONG, .is_erratic = TRUE, .freedom = FL_DOUBT_UNKNOWN_CALL },
+    DOUBT (UNKNOWN_CALL) },
   { { HEALTHY, .result = FL_RESULT_IDENTICAL, .lacks_source = TRUE }, DOUBT (NO_SOURCE) },
   { { HEALTHY, WRONG, .confirmations = 2, .lacks_source = TRUE }, DOUBT (NO_SOURCE) },
 };

@@ -91,8 +91,7 @@ fl_weigh_burn (FlDiagnosisState *state, FlExperimentResult *result)
     values->report = fl_burn_report_copy (report);
     result->evidence.broken_hardware = find_broken_hardware (report);
   }
-  g_clear_pointer (&state->picture, fl_frame_unref);
-  state->picture = fl_frame_ref (frame);
+  fl_diagnosis_state_show_frame (state, frame);
 
   if (frame->totals.cells_wrong > 0) {
     result->evidence.result = FL_RESULT_WRONG;

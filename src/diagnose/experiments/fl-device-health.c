@@ -32,8 +32,9 @@ fl_hardware_is_in_question (const FlDiagnosisState *state)
   if (g_error_matches (state->record->error, FL_ERROR, FL_ERROR_TOO_HOT))
     return FALSE;
   /* A simulator has no hardware of its own, and would take hours. */
-  if (evidence->is_simulated || evidence->lacks_device ||
-      (evidence->defects != 0 && !evidence->has_rest) || evidence->broken_hardware != 0)
+  if (evidence->is_simulated || evidence->lacks_device)
+    return FALSE;
+  if (fl_evidence_is_settled_by_defects (evidence) || evidence->broken_hardware != 0)
     return FALSE;
   return !evidence->ends_nowhere || evidence->symptoms != 0;
 }
@@ -190,7 +191,7 @@ fl_test_memory (FlDiagnosisState *state, FlExperimentResult *result)
   values->error = fl_error_record_new (run->error);
 
   if (run->latest != NULL) {
-    state->picture = fl_frame_ref (run->latest);
+    fl_diagnosis_state_show_frame (state, run->latest);
     if (fails_like_memory (run->latest))
       evidence->broken_hardware = FL_CAUSES (FL_CAUSE_MEMORY);
   }
@@ -275,10 +276,8 @@ test_scenario (FlDiagnosisState *state, guint index, ScenarioTest *test)
   if (run->error == NULL && run->totals.cells_wrong > 0)
     repeat_scenario (state, index, first, test);
 
-  if (run->latest != NULL && (state->picture == NULL || state->picture->cells_wrong == 0)) {
-    g_clear_pointer (&state->picture, fl_frame_unref);
-    state->picture = fl_frame_ref (run->latest);
-  }
+  if (run->latest != NULL && (state->picture == NULL || state->picture->cells_wrong == 0))
+    fl_diagnosis_state_show_frame (state, run->latest);
 }
 
 FlAnswer

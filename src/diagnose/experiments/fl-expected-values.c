@@ -195,14 +195,6 @@ note_problems (FlDiagnosisState *state, FlExperimentResult *result)
     result->obstacle = fl_error_record_new_global (state->devices->disk_error);
 }
 
-/* They go back to the cache, where later experiments find them. */
-static void
-release_workers (FlCpuReferences *references)
-{
-  for (guint i = 0; i < references->count; i++)
-    g_clear_pointer (&references->items[i].executor, fl_executor_free);
-}
-
 static gboolean
 agrees_with_check (const FlDiagnosisState *state)
 {
@@ -274,7 +266,8 @@ ask_references (FlDiagnosisState *state)
   references->wants_two = state->evidence.was_wrong;
   references->taint = state->taint;
   fl_cpu_references_run (references, state->cpu_work, is_checked ? &checked : NULL, TRUE);
-  release_workers (references);
+  /* They go back to the cache, where later experiments find them. */
+  fl_cpu_references_release_workers (references);
 
   if (state->expected != NULL || state->record->options.reference.twin != NULL)
     return;

@@ -199,7 +199,8 @@ fl_weigh_freedom (FlDiagnosisState *state, FlExperimentResult *result)
 static char *
 describe_site (const FlSite *site)
 {
-  g_autofree char *line = fl_format_line (site->line, site->in_main_source ? NULL : site->file);
+  g_autofree char *line =
+      fl_format_line_number (site->line, site->in_main_source ? NULL : site->file);
 
   if (g_ascii_isalpha (*site->name))
     return g_strdup_printf (_ ("The difference comes mostly from %s() at line %s."), site->name,

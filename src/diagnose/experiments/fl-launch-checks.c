@@ -36,19 +36,13 @@ fl_has_orderly_check (const FlDiagnosisState *state)
   return state->report != NULL && !(state->evidence.defects & CAUSES_OF_DISORDER);
 }
 
-static const FlFinding *
-get_finding (const FlCheckReport *report, guint index)
-{
-  return &g_array_index (report->findings, FlFinding, index);
-}
-
 static FlVariations
 list_faults (const FlCheckReport *report)
 {
   FlVariations faults = 0;
 
   for (guint i = 0; i < report->findings->len; i++)
-    faults |= FL_VARIATIONS (get_finding (report, i)->fault);
+    faults |= FL_VARIATIONS (fl_check_report_finding (report, i)->fault);
   return faults;
 }
 
@@ -88,7 +82,7 @@ check_parts_elsewhere (FlDiagnosisState *state, const FlPart *parts, guint count
 static gboolean
 is_confirmed_by_part (FlDiagnosisState *state)
 {
-  const FlFinding *finding = get_finding (state->report, 0);
+  const FlFinding *finding = fl_check_report_finding (state->report, 0);
   g_autoptr (FlCheckReport) report = NULL;
   FlPart part;
 
@@ -103,8 +97,8 @@ static gboolean
 has_same_finding (const FlCheckReport *report, const FlFinding *finding)
 {
   for (guint i = 0; i < report->findings->len; i++)
-    if (get_finding (report, i)->fault == finding->fault &&
-        get_finding (report, i)->site->line == finding->site->line)
+    if (fl_check_report_finding (report, i)->fault == finding->fault &&
+        fl_check_report_finding (report, i)->site->line == finding->site->line)
       return TRUE;
   return FALSE;
 }
@@ -117,7 +111,7 @@ list_parts (const FlDiagnosisState *state, FlPart parts[FEW_FINDINGS])
   guint count = 0;
 
   for (guint i = 0; i < state->report->findings->len; i++) {
-    const FlFinding *finding = get_finding (state->report, i);
+    const FlFinding *finding = fl_check_report_finding (state->report, i);
     gboolean is_listed = FALSE;
 
     if (finding->fault == FL_FAULT_RACE_OF_GROUPS)
@@ -145,7 +139,7 @@ is_confirmed_by_own_groups (FlDiagnosisState *state)
   if (n_parts > 0)
     report = check_parts_elsewhere (state, parts, n_parts);
   for (guint i = 0; i < n_findings && report != NULL; i++)
-    if (!has_same_finding (report, get_finding (state->report, i)))
+    if (!has_same_finding (report, fl_check_report_finding (state->report, i)))
       return FALSE;
   return report != NULL;
 }
@@ -201,15 +195,15 @@ static void
 list_defects (const FlCheckReport *report, FlExperimentResult *result, gboolean of_access)
 {
   for (guint i = 0; i < report->findings->len; i++) {
-    FlDefect *defect = fl_defect_from_finding (get_finding (report, i), report);
+    FlDefect *defect = fl_defect_from_finding (fl_check_report_finding (report, i), report);
 
     if (is_of_access (defect) != of_access) {
       fl_defect_free (defect);
       continue;
     }
-    if (may_be_ordered (get_finding (report, i)))
+    if (may_be_ordered (fl_check_report_finding (report, i)))
       result->evidence.freedom = FL_DOUBT_ATOMICS;
-    if (!of_access || may_be_ordered (get_finding (report, i)))
+    if (!of_access || may_be_ordered (fl_check_report_finding (report, i)))
       defect->weight = FL_DEFECT_UNWEIGHED;
     fl_defects_add (result->defects, defect);
   }
@@ -255,10 +249,11 @@ fl_check_launches (FlDiagnosisState *state, FlExperimentResult *result)
   if (causes & CAUSES_OF_DISORDER)
     list_defects (state->report, result, FALSE);
 
+  if (causes == 0 && (result->defects->len > 0 || values->is_disputed))
+    return FL_ANSWER_UNKNOWN;
   if (causes == 0)
-    return result->defects->len == 0 && !values->is_disputed ? FL_ANSWER_YES : FL_ANSWER_UNKNOWN;
-  if (frame != NULL)
-    state->picture = fl_frame_ref (frame);
+    return FL_ANSWER_YES;
+  fl_diagnosis_state_show_frame (state, frame);
   return FL_ANSWER_NO;
 }
 
@@ -283,10 +278,11 @@ fl_describe_launch_checks (const FlExperimentResult *result)
         _ ("The kernel has a race, unless its fences and atomic functions prevent that."));
   if (result->answer == FL_ANSWER_NO)
     return fl_describe_defect_count (result);
-  return g_strdup_printf (ngettext ("No race, missed barrier or stray access in its %s work-item.",
-                                    "No race, missed barrier or stray access in its %s work-items.",
-                                    fl_plural (values->n_items)),
-                          count);
+  return g_strdup_printf (
+      ngettext ("No race, missed barrier or out-of-bounds access in %s work-item.",
+                "No race, missed barrier or out-of-bounds access in %s work-items.",
+                fl_plural (values->n_items)),
+      count);
 }
 
 void

@@ -1,18 +1,12 @@
 #include "fl-needs.h"
 
 static gboolean
-is_settled_by_defects (const FlEvidence *evidence)
-{
-  return evidence->defects != 0 && !evidence->has_rest;
-}
-
-static gboolean
 has_found_fault (const FlEvidence *evidence)
 {
   gboolean symptoms_count = evidence->symptoms != 0 && evidence->coverage < FL_COVERED_ENOUGH;
 
-  return is_settled_by_defects (evidence) || symptoms_count || evidence->broken_hardware != 0 ||
-         evidence->ends_nowhere;
+  return fl_evidence_is_settled_by_defects (evidence) || symptoms_count ||
+         evidence->broken_hardware != 0 || evidence->ends_nowhere;
 }
 
 static gboolean
@@ -24,7 +18,7 @@ has_explanation (const FlEvidence *evidence)
 gboolean
 fl_has_clean_case (const FlDiagnosisState *state)
 {
-  return state->work != NULL && !is_settled_by_defects (&state->evidence);
+  return state->work != NULL && !fl_evidence_is_settled_by_defects (&state->evidence);
 }
 
 gboolean
@@ -82,15 +76,15 @@ fl_ran_on_device (const FlDiagnosisState *state)
 }
 
 gboolean
-fl_repeats (const FlDiagnosisState *state)
+fl_always_fails (const FlDiagnosisState *state)
 {
-  return state->evidence.repeatable;
+  return state->always_fails || state->evidence.repeatable;
 }
 
 gboolean
 fl_repeats_on_device (const FlDiagnosisState *state)
 {
-  return fl_ran_on_device (state) && fl_repeats (state);
+  return fl_ran_on_device (state) && state->evidence.repeatable;
 }
 
 gboolean

@@ -25,9 +25,10 @@ FlNeedFunc fl_has_cpu_reference;
 FlNeedFunc fl_has_readback;
 /* Every run on the device did. */
 FlNeedFunc fl_ran_on_device;
-/* Every run on the device ended alike, with the same result or the same failure. */
-FlNeedFunc fl_repeats;
-/* With the same result. Otherwise a run that happens to be right would pass for a cure. */
+/* Every run on the device went wrong, so that one right run of a variant shows a cure. */
+FlNeedFunc fl_always_fails;
+
+/* Every run on the device gave the same result. */
 FlNeedFunc fl_repeats_on_device;
 /* The kernel may compute with floats. */
 FlNeedFunc fl_uses_floats;

@@ -111,6 +111,7 @@ fl_describe_varied_group_size (const FlExperimentResult *result)
 {
   if (result->answer == FL_ANSWER_UNKNOWN)
     return g_strdup (_ ("No CPU reference gave a result."));
-  return g_strdup (result->answer == FL_ANSWER_YES ? _ ("The result stays the same.")
-                                                   : _ ("The result depends on it."));
+  return g_strdup (result->answer == FL_ANSWER_YES
+                       ? _ ("The result stays the same.")
+                       : _ ("The result depends on the work-group size."));
 }

@@ -34,7 +34,7 @@ gboolean
 fl_overflows (const FlDiagnosisState *state)
 {
   for (guint i = 0; i < state->report->findings->len; i++)
-    if (g_array_index (state->report->findings, FlFinding, i).fault == FL_FAULT_OVERFLOW)
+    if (fl_check_report_finding (state->report, i)->fault == FL_FAULT_OVERFLOW)
       return TRUE;
   return FALSE;
 }
@@ -130,7 +130,7 @@ fl_weigh_overflow (FlDiagnosisState *state, FlExperimentResult *result)
 
   result->defects = fl_defects_new ();
   for (guint i = 0; i < state->report->findings->len; i++) {
-    const FlFinding *finding = &g_array_index (state->report->findings, FlFinding, i);
+    const FlFinding *finding = fl_check_report_finding (state->report, i);
     FlDefect *defect;
 
     if (finding->fault != FL_FAULT_OVERFLOW)
@@ -198,6 +198,6 @@ fl_describe_other_optimisers (const FlExperimentResult *result)
   if (result->answer == FL_ANSWER_NO)
     return g_strdup_printf (_ ("%s goes wrong too when it optimises."), values->driver);
   if (result->answer == FL_ANSWER_YES)
-    return g_strdup (_ ("They still give the expected values."));
-  return g_strdup (_ ("No other compiler could run it."));
+    return g_strdup (_ ("The other compilers give the expected values."));
+  return g_strdup (_ ("No other compiler could run the kernel."));
 }

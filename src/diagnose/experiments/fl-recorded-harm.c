@@ -147,7 +147,7 @@ lacks_only_fences (FlDiagnosisState *state)
   guint n_runs;
 
   for (guint i = 0; report != NULL && i < report->findings->len; i++)
-    if (g_array_index (report->findings, FlFinding, i).fault == FL_FAULT_RACE)
+    if (fl_check_report_finding (report, i)->fault == FL_FAULT_RACE)
       return FALSE;
   if (report == NULL || frame == NULL || frame->cells_wrong == 0)
     return report != NULL;

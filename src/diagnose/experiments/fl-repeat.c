@@ -13,12 +13,6 @@
 #define RUNS_BETWEEN_MOVES 2
 
 static gboolean
-are_same (GBytes *one, GBytes *other)
-{
-  return one == NULL || other == NULL ? one == other : g_bytes_equal (one, other);
-}
-
-static gboolean
 have_same_outputs (const FlCase *work, const FlReadback *one, const FlReadback *other)
 {
   return fl_outputs_compare (work, one->values, other->values) == FL_AGREE_EXACTLY;
@@ -29,7 +23,7 @@ have_same_guards (const FlReadback *one, const FlReadback *other)
 {
   for (guint i = 0; i < FL_MAX_BUFFERS; i++)
     for (guint side = 0; side < 2; side++)
-      if (!are_same (one->guards[i][side], other->guards[i][side]))
+      if (!fl_bytes_equal (one->guards[i][side], other->guards[i][side]))
         return FALSE;
   return TRUE;
 }
@@ -107,6 +101,7 @@ note_failure (FlDiagnosisState *state, FlExperimentResult *result)
       g_error_matches (state->record->error, failure->domain, failure->code);
   result->runs = MAX (result->runs, 1);
   result->failed_runs++;
+  state->always_fails = result->failed_runs == result->runs;
   fl_experiment_result_give_up (result, failure);
   /* Running out of memory, say, is no wrong result. */
   if (!fl_error_is_symptom (failure)) {
@@ -123,6 +118,7 @@ fl_repeat_on_device (FlDiagnosisState *state, FlExperimentResult *result)
 {
   if (!run_many (state, result, &state->failure))
     return note_failure (state, result);
+  state->always_fails = result->failed_runs == result->runs;
   if (!result->evidence.repeatable && state->exact != NULL && state->facts.uses_atomic_results)
     fl_allow_for_freedom (state, state->readback->values);
   result->evidence.is_erratic = !result->evidence.repeatable && fl_is_foreign_kernel (state) &&
@@ -194,7 +190,7 @@ find_overrun (const FlCase *work, const FlReadback *readback)
     for (guint side = 0; side < 2 && readback->guards[i][side] != NULL; side++) {
       g_autoptr (FlBuffer) guard = fl_guard_new (fl_case_buffer (work, i), side == 1);
 
-      if (!are_same (readback->guards[i][side], guard->contents))
+      if (!fl_bytes_equal (readback->guards[i][side], guard->contents))
         return fl_case_buffer (work, i);
     }
   return NULL;
@@ -271,7 +267,7 @@ fl_describe_guards (const FlExperimentResult *result)
     return g_strdup (_ ("The result changes from run to run."));
   if (result->answer == FL_ANSWER_YES)
     return g_strdup (
-        _ ("No stray write repeats, and the result does not depend on unwritten memory."));
+        _ ("No out-of-bounds write repeats, and the result does not depend on unwritten memory."));
   if (values->overrun_buffer != NULL)
     return g_strdup_printf (_ ("Every run writes outside “%s”, at the same places."),
                             values->overrun_buffer);

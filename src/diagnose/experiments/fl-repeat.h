@@ -3,7 +3,7 @@
 
 #include "fl-diagnosis-state.h"
 
-/* Leaves the state's readback, failure and guards_repeat. */
+/* Leaves the state's readback, failure, always_fails and guards_repeat. */
 FlRunExperimentFunc fl_repeat_on_device;
 FlDescribeFunc fl_describe_repeats;
 

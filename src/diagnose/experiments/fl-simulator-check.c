@@ -327,8 +327,8 @@ fl_check_in_simulator (FlDiagnosisState *state, FlExperimentResult *result)
     answer = check_whole_case (state, result);
   else
     values->limit = LIMIT_TOO_LARGE;
-  if (values->has_found_faults && state->record->frame != NULL)
-    state->picture = fl_frame_ref (state->record->frame);
+  if (values->has_found_faults)
+    fl_diagnosis_state_show_frame (state, state->record->frame);
   return answer;
 }
 

@@ -5,7 +5,7 @@
 /* Oclgrind checks a built-in kernel at a small size. For a user's kernel it is a second opinion, on
  * the work-groups that matter, for what the rewritten kernel cannot see. */
 
-/* Nothing is lost by leaving out a large case that the checker has settled. */
+/* The checker left something open, or Oclgrind would be quick, or wrong cells are unexplained. */
 FlNeedFunc fl_wants_simulator;
 
 /* Leaves the state's small_run_is_right. */

@@ -214,8 +214,7 @@ fl_vary_undefined_values (FlDiagnosisState *state, FlExperimentResult *result)
   error = weighing.error;
 
   if (fl_defects_list_causes (result->defects) != 0) {
-    if (state->record->frame != NULL)
-      state->picture = fl_frame_ref (state->record->frame);
+    fl_diagnosis_state_show_frame (state, state->record->frame);
     return FL_ANSWER_NO;
   }
   if (error == NULL)

@@ -34,7 +34,7 @@ gboolean
 fl_check_report_has_fault_of_access (const FlCheckReport *self)
 {
   for (guint i = 0; i < self->findings->len; i++) {
-    FlVariation fault = g_array_index (self->findings, FlFinding, i).fault;
+    FlVariation fault = fl_check_report_finding (self, i)->fault;
 
     if (fault < FL_FAULT_UNWRITTEN || fault >= FL_FAULT_IMAGE_FORMAT)
       return TRUE;
@@ -46,7 +46,7 @@ gboolean
 fl_check_report_may_write_outside (const FlCheckReport *self)
 {
   for (guint i = 0; i < self->findings->len; i++) {
-    const FlFinding *finding = &g_array_index (self->findings, FlFinding, i);
+    const FlFinding *finding = fl_check_report_finding (self, i);
 
     if (finding->fault == FL_FAULT_OUTSIDE && finding->site->kind != FL_SITE_READ)
       return TRUE;
@@ -162,7 +162,7 @@ read_divergence (FlCheckReport *self, guint32 first_item, const FlGroupRecord *r
   if (most == least + 1)
     finding.values[0] = surplus;
   for (guint i = 0; i < self->findings->len; i++)
-    if (g_array_index (self->findings, FlFinding, i).site == finding.site) {
+    if (fl_check_report_finding (self, i)->site == finding.site) {
       g_array_index (self->findings, FlFinding, i).count++;
       return;
     }

@@ -35,6 +35,12 @@ FlCheckReport *fl_check_report_make (const FlCase *work, const FlCheckerOptions 
 FlCheckReport *fl_check_report_ref (FlCheckReport *self);
 void fl_check_report_unref (FlCheckReport *self);
 
+static inline const FlFinding *
+fl_check_report_finding (const FlCheckReport *self, guint index)
+{
+  return &g_array_index (self->findings, FlFinding, index);
+}
+
 /* Whether it found a stray access, a race or a missed barrier. */
 gboolean fl_check_report_has_fault_of_access (const FlCheckReport *self);
 

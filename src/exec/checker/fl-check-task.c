@@ -1,14 +1,13 @@
 #include "fl-check-task.h"
 
 #include "fl-error.h"
-#include <locale.h>
+#include "fl-thread.h"
 
 struct _FlCheckTask {
   FlCase *work;
   FlCheckerOptions options; /* With a cancellable of its own. */
   GCancellable *outer;      /* The caller's, or NULL. */
   gulong handler;
-  locale_t locale;
 
   GMutex lock;     /* Held while the thread is joined. */
   GThread *thread; /* NULL once it has been joined. */
@@ -24,7 +23,6 @@ run (gpointer data)
 {
   FlCheckTask *self = data;
 
-  uselocale (self->locale);
   self->report = fl_check_report_make (self->work, &self->options, &self->error);
   if (self->report == NULL)
     g_debug ("The case could not be run with checks: %s", self->error->message);
@@ -44,8 +42,7 @@ fl_check_task_start (FlCase *work, const FlCheckerOptions *options)
   self->options.wait.cancellable = own;
   self->outer = options->wait.cancellable;
   self->handler = fl_cancellable_forward (self->outer, own);
-  self->locale = uselocale ((locale_t) 0);
-  self->thread = g_thread_new ("check", run, self);
+  self->thread = fl_thread_new ("check", run, self);
   return self;
 }
 

@@ -65,10 +65,10 @@ suits_simulator (const FlCheckedCase *checked)
 static int
 rank (const FlDeviceInfo *device, const FlCheckedCase *checked)
 {
+  gboolean is_quick = fl_checked_case_count_operations (checked) <= QUICKLY_SIMULATED_OPERATIONS;
+
   if (device->type == FL_DEVICE_SIMULATOR)
-    return fl_checked_case_count_operations (checked) <= QUICKLY_SIMULATED_OPERATIONS
-               ? RANK_QUICK_SIMULATOR
-               : RANK_SIMULATOR;
+    return is_quick ? RANK_QUICK_SIMULATOR : RANK_SIMULATOR;
   if (!g_str_has_prefix (device->name, "llvmpipe"))
     return RANK_USUAL;
   return checked->n_sites > MANY_SITES ? RANK_LAST_RESORT : RANK_LLVMPIPE;
@@ -135,7 +135,7 @@ fl_checker_new_for_turn (FlCheckedCase *checked, const FlCase *original, const F
       break;
   }
 
-  /* The log is of text that the user has never seen. */
+  /* A build log is left out, since it is about rewritten text that the user has never seen. */
   if (first_failure == NULL)
     fl_fail (error, FL_ERROR_NO_DEVICE, _ ("No OpenCL driver for the CPU is installed."));
   else if (g_error_matches (first_failure, FL_ERROR, FL_ERROR_INPUT))

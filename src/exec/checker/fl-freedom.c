@@ -7,15 +7,13 @@
 #include "fl-spread.h"
 #include "fl-taint.h"
 
-/* Operations for one measurement, counting a byte that is moved as one. Two cores do about 3e9 a
- * second.
- */
+/* Operations for one measurement; a byte moved counts as one. Two cores do about 3e9 a second. */
 #define BUDGET 2e10
 #define LEAST_TURNS 4
 #define MOST_TURNS 64
 #define ORDER_TURNS 6
 /* Measuring ends after so many turns that explain nothing more. */
-#define PATIENCE 12
+#define MOST_IDLE_TURNS 12
 #define SLOWEST_ONE_IN 1000
 /* Every other turn after the first few makes errors this many times their bound. */
 #define AMPLITUDE 4
@@ -45,8 +43,7 @@ struct _FlFreedom {
   guint n_turns;
   double spent; /* Operations. */
   gboolean is_exhausted;
-  gboolean
-      needs_groups; /* A turn explained little, so the errors may come from other work-items. */
+  gboolean needs_groups; /* A turn explained little, so errors may come from other work-items. */
   gboolean has_tried_orders;
 };
 
@@ -101,7 +98,7 @@ void
 fl_freedom_free (FlFreedom *self)
 {
   forget (self);
-  fl_freedom_rest (self);
+  fl_freedom_release_worker (self);
   g_clear_pointer (&self->checked, fl_checked_case_unref);
   fl_case_unref (self->work);
   g_free (self);
@@ -120,7 +117,7 @@ fl_freedom_take_contents (FlFreedom *self, const FlCase *work)
 }
 
 void
-fl_freedom_rest (FlFreedom *self)
+fl_freedom_release_worker (FlFreedom *self)
 {
   g_clear_pointer (&self->checker, fl_checker_free);
 }
@@ -333,6 +330,15 @@ choose (const FlFreedom *self, const Output *outputs, const FlDifference *differ
   choice->share = (double) n_items / self->checked->n_items;
 }
 
+/* After paying for a turn that runs that share of the work-items. */
+static gboolean
+is_over_budget (const FlFreedom *self, double share)
+{
+  if (self->n_turns == MOST_TURNS || self->spent > 2 * BUDGET + LEAST_TURNS * get_cost (self, 1))
+    return TRUE;
+  return self->n_turns >= LEAST_TURNS && self->spent > BUDGET && share > SMALL_SHARE;
+}
+
 /* Returns FALSE only on failure; and runs nothing if the budget is spent. */
 static gboolean
 run_next_turn (FlFreedom *self, const FlDifference *difference, const FlSpreadTally *counts,
@@ -347,10 +353,7 @@ run_next_turn (FlFreedom *self, const FlDifference *difference, const FlSpreadTa
   if (choice.marks != NULL && !choice.varies_groups)
     choice.share = MIN (choice.share, SMALL_SHARE);
   self->spent += get_cost (self, choice.share);
-  self->is_exhausted =
-      turn.varied == 0 || choice.share == 0 || turn.turn == MOST_TURNS ||
-      (turn.turn >= LEAST_TURNS && self->spent > BUDGET && choice.share > SMALL_SHARE) ||
-      self->spent > 2 * BUDGET + LEAST_TURNS * get_cost (self, 1);
+  self->is_exhausted = turn.varied == 0 || choice.share == 0 || is_over_budget (self, choice.share);
   if (self->is_exhausted)
     return TRUE;
   self->n_turns++;
@@ -359,7 +362,7 @@ run_next_turn (FlFreedom *self, const FlDifference *difference, const FlSpreadTa
   return add_turn (self, self->outputs, &turn, choice.marks != NULL ? choice.cells : NULL, error);
 }
 
-/* At a slower pace, no number of turns would explain all. */
+/* By a share that is large enough for further turns to explain all values in the end. */
 static gboolean
 has_shrunk (guint64 count, guint64 before)
 {
@@ -381,11 +384,12 @@ run_turns (FlFreedom *self, const FlDifference *difference, FlSpreadTally *count
     if (self->is_exhausted)
       break;
     *counts = tally (self, self->outputs, difference);
-    n_idle = has_shrunk (counts->beyond, before.beyond) ||
-                     has_shrunk (counts->far_beyond, before.far_beyond)
-                 ? 0
-                 : n_idle + 1;
-    self->is_exhausted = n_idle == PATIENCE;
+    if (has_shrunk (counts->beyond, before.beyond) ||
+        has_shrunk (counts->far_beyond, before.far_beyond))
+      n_idle = 0;
+    else
+      n_idle++;
+    self->is_exhausted = n_idle == MOST_IDLE_TURNS;
     self->needs_groups |= self->n_turns > 1 && 3 * counts->beyond > 2 * before.beyond;
     g_debug ("After %u turns, of %llu values that differ, %llu are beyond the spread and %llu far "
              "beyond",
@@ -439,8 +443,7 @@ FlTest *
 fl_freedom_permit (const FlFreedom *self, const FlDifference *difference)
 {
   FlSpreadTally counts = tally (self, self->outputs, difference);
-  GBytes *none[FL_MAX_BUFFERS] = { 0 };
-  FlTest *test = fl_test_expecting (difference->expected, none);
+  FlTest *test = fl_test_copy_results (difference->expected);
 
   for (guint i = 0; i < self->work->buffers->len && counts.far_beyond < counts.differing; i++) {
     const Output *output = &self->outputs[i];

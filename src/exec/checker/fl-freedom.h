@@ -22,7 +22,7 @@ void fl_freedom_take_contents (FlFreedom *self, const FlCase *work);
 gboolean fl_freedom_prepare (FlFreedom *self, GError **error);
 
 /* Lets its worker go until it is needed again. */
-void fl_freedom_rest (FlFreedom *self);
+void fl_freedom_release_worker (FlFreedom *self);
 
 /* Those that the device has, and that the reachable code gives occasion for. */
 FlVariations fl_freedom_list (const FlFreedom *self);
