@@ -28,6 +28,9 @@
 #define PICTURE_GREATEST 2.0
 #define DARKEST_PICTURE 0.02
 
+/* Vectors of bytes that all stay below this are more likely labels than a photograph. */
+#define DARKEST_BYTE_PICTURE 32
+
 typedef enum {
   STYLE_SCALE,  /* One component, on the colour scale. */
   STYLE_MUTED,  /* Three, as a dull red, green and blue: the brightest colours mark faults. */
@@ -239,6 +242,14 @@ set_range (Channel *channel, double low, double high)
   channel->gain = SHADES / MIN (high - low, G_MAXDOUBLE);
 }
 
+gboolean
+fl_buffer_looks_like_picture (const FlBuffer *buffer)
+{
+  if (buffer->height == 1 || buffer->fields != NULL)
+    return FALSE;
+  return fl_buffer_is_image (buffer) || buffer->channels == 3 || buffer->channels == 4;
+}
+
 static void
 choose_range (Painter *self)
 {
@@ -253,7 +264,10 @@ choose_range (Painter *self)
   }
 
   measure_range (self, &low, &high);
-  if (is_image && buffer->element == FL_ELEMENT_UCHAR) {
+  if (self->style == STYLE_MUTED && fl_buffer_looks_like_picture (buffer) &&
+      buffer->element == FL_ELEMENT_UCHAR && high >= DARKEST_BYTE_PICTURE)
+    self->style = STYLE_PICTURE;
+  if (self->style == STYLE_PICTURE && buffer->element == FL_ELEMENT_UCHAR) {
     low = 0;
     high = G_MAXUINT8;
   } else if (is_image && fl_element_is_float (buffer->element) && low >= PICTURE_LEAST &&

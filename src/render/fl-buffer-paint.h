@@ -1,5 +1,5 @@
-/* Paints any buffer or image. An image is shown in its own colours; other data on a colour scale.
- * Any thread may call this. */
+/* Paints any buffer or image. An image, or a grid of RGB bytes, is shown in its own colours; other
+ * data on a colour scale. Any thread may call this. */
 #pragma once
 
 #include "fl-buffer.h"
@@ -18,3 +18,6 @@ typedef struct {
 } FlBufferPainting;
 
 void fl_buffer_paint (const FlBufferPainting *painting, guint32 *pixels);
+
+/* Whether it has rows, and is an image or has three or four numbers in each cell. */
+gboolean fl_buffer_looks_like_picture (const FlBuffer *buffer);

@@ -1,5 +1,6 @@
 #include "fl-heatmap.h"
 
+#include "fl-buffer-paint.h"
 #include "fl-palette.h"
 #include "fl-parallel.h"
 #include "fl-scene.h"
@@ -413,6 +414,8 @@ fl_heatmap_colour (FlPicture *picture, const FlFrame *frame, const FlHeatmapOpti
                     .channel = options->channel,
                     .sampling = picture->sampling };
 
+  picture->may_be_photograph = frame->simulation->config.workload->paint == NULL &&
+                               fl_buffer_looks_like_picture (scene.diff->buffer);
   picture->device = fl_scene_paint (&scene, TRUE, pool);
   if (actual.values[0] == expected.values[0] && actual.values[1] == expected.values[1] &&
       options->role == NULL)

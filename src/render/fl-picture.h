@@ -35,6 +35,7 @@ typedef struct {
   gboolean has_rounding;
   gboolean paints_rounding; /* So the overlay need not. */
   gboolean planted;
+  gboolean may_be_photograph;
 
   /* What the ramp means. Without ends, all wrong cells have one colour. */
   gboolean signed_ramp;

@@ -17,6 +17,11 @@
 #define BIN 16
 #define MAX_MARKERS 300
 
+/* The share of wrong cells is estimated from so many, and so is as quick for any picture. */
+#define SHARE_SAMPLES 4096
+/* Of their usual opacity, marks keep this much where every cell is wrong. */
+#define LEAST_OPACITY 0.35
+
 const FlChoice fl_view_choices[] = {
   [FL_VIEW_OVERLAY] = { "overlay", N_ ("Overlay") },
   [FL_VIEW_DEVICE] = { "device", N_ ("Device") },
@@ -274,6 +279,32 @@ clear_around (cairo_surface_t *target, const cairo_rectangle_int_t *area, gboole
   cairo_surface_flush (target);
 }
 
+/* The samples are a golden ratio apart, so that no period of a pattern can hide from them. */
+static double
+estimate_wrong_share (const FlPicture *picture)
+{
+  const guint8 *marks = fl_block_data (picture->marks);
+  double n_pixels = (double) picture->width * picture->height;
+  guint count = 0;
+
+  for (guint i = 0; i < SHARE_SAMPLES; i++)
+    count += marks[(gsize) (fmod (i * 0.6180339887498949, 1) * n_pixels)] >= FL_MARK_WRONG;
+  return (double) count / SHARE_SAMPLES;
+}
+
+/* Marks that cover nearly everything point to nothing, and would hide a photograph. So over one
+ * they fade as the share of wrong cells goes from a half to all. */
+static double
+choose_fading (const FlPicture *picture)
+{
+  double excess;
+
+  if (!picture->has_wrong || !picture->may_be_photograph)
+    return 1;
+  excess = MAX (2 * estimate_wrong_share (picture) - 1, 0);
+  return 1 - (1 - LEAST_OPACITY) * excess;
+}
+
 static void
 draw_pane (cairo_surface_t *target, const FlPicture *picture, FlView view, double strength,
            const FlViewport *viewport, gboolean with_markers)
@@ -299,12 +330,14 @@ draw_pane (cairo_surface_t *target, const FlPicture *picture, FlView view, doubl
 
   if (view == FL_VIEW_OVERLAY) {
     guint opacity = (guint) (256 * MIN (1.25 * strength, 1));
+    double fading = choose_fading (picture);
 
     /* Over a picture, what is harmless or past stays in the background. */
-    marking.opacities[FL_MARK_WRONG] = opacity;
+    marking.opacities[FL_MARK_WRONG] = (guint) (opacity * fading);
     marking.opacities[FL_MARK_EARLIER] = opacity / (picture->has_wrong ? 4 : 1);
     marking.opacities[FL_MARK_ROUNDING] = picture->paints_rounding ? 0 : opacity / 5;
-    marking.greying = picture->has_wrong || picture->has_earlier ? (guint) (256 * strength) : 0;
+    if (picture->has_wrong || picture->has_earlier)
+      marking.greying = (guint) (256 * strength * fading);
   }
   if (picture->marks != NULL && fl_view_shows_marks (view))
     draw_marks (target, &marking, with_markers);

@@ -62,6 +62,26 @@ test_cells_are_crisp (void)
 }
 
 static void
+test_photograph_shows_when_all_is_wrong (void)
+{
+  g_autoptr (FlPicture) picture = picture_with_one_mark (64, 0, 0, FL_MARK_WRONG);
+  FlCamera camera = { 64, 64, 64, 64, 0, 1, 32, 32 };
+  FlViewport viewport = fl_camera_get_viewport (&camera);
+  g_autoptr (cairo_surface_t) target = cairo_image_surface_create (CAIRO_FORMAT_RGB24, 64, 64);
+  const guint32 *pixels = (const guint32 *) cairo_image_surface_get_data (target);
+  guint32 *colours = (guint32 *) g_bytes_get_data (picture->device, NULL);
+
+  g_assert_cmpuint (count_fault_pixels (picture, FL_VIEW_OVERLAY, &camera, FALSE), ==, 4096);
+  picture->may_be_photograph = TRUE;
+  colours[0] = 0xffffffff;
+  fl_view_draw (target, picture, FL_VIEW_OVERLAY, FL_DEFAULT_STRENGTH, &viewport, FALSE);
+  g_assert_cmpint ((int) (pixels[0] >> 8 & 0xff) - (int) (pixels[1] >> 8 & 0xff), >, 80);
+  /* The grey is still tinted, and the diff keeps its full colours. */
+  g_assert_cmpint ((int) (pixels[1] >> 16 & 0xff) - (int) (pixels[1] >> 8 & 0xff), >, 60);
+  g_assert_cmpuint (count_fault_pixels (picture, FL_VIEW_DIFF, &camera, FALSE), ==, 4096);
+}
+
+static void
 test_zoom_keeps_cell_under_pointer (void)
 {
   FlCamera camera = { 512, 512, 600, 600, 14 };
@@ -100,6 +120,8 @@ main (int argc, char **argv)
   g_test_init (&argc, &argv, NULL);
   g_test_add_func ("/view/lone-cell-survives-zooming-out", test_lone_cell_survives_zooming_out);
   g_test_add_func ("/view/cells-are-crisp", test_cells_are_crisp);
+  g_test_add_func ("/view/photograph-shows-when-all-is-wrong",
+                   test_photograph_shows_when_all_is_wrong);
   g_test_add_func ("/view/zoom-keeps-cell-under-pointer", test_zoom_keeps_cell_under_pointer);
   g_test_add_func ("/view/sampling-meets-every-stripe", test_sampling_meets_every_stripe);
   return g_test_run ();

@@ -9,6 +9,7 @@
 
 /* In pixels of the screen, at a scale factor of 1. */
 #define PERIOD 6
+#define SPARSE_PERIOD 16
 #define SWATCH 12
 
 /* Of 256. */
@@ -32,6 +33,7 @@ typedef struct {
   const FlPainting *painting;
   const Hatch *hatch;
   gboolean is_outlined;
+  int period;
   const guint8 *cells; /* A byte for each pixel of the picture, as far as @n_cells. */
   gsize n_cells;
   guint8 *covered; /* A byte for each pixel of the viewport. */
@@ -83,7 +85,8 @@ hatch_pixel (const Job *job, int x, int y, guint8 cover, guint32 ground)
 {
   const Hatch *hatch = job->hatch;
   int scale = job->painting->order.scale_factor;
-  int phase = ((hatch->rises ? x + y : x + (PERIOD * scale - 1) * y) / scale) % PERIOD;
+  int diagonal = hatch->rises ? x + y : x + (job->period * scale - 1) * y;
+  int phase = diagonal / scale % job->period;
 
   if ((cover & hatch->bold) == 0)
     return phase == 0 ? fl_colour_mix (ground, hatch->colour, FAINT_WEIGHT) : ground;
@@ -180,7 +183,12 @@ hatch_set (const FlPainting *painting, const FlCellSet *set, const Hatch *hatch)
   gsize n_pixels = (gsize) painting->picture->width * painting->picture->height;
   /* Outlines of many scattered cells would hide the picture. */
   gboolean is_crowded = set->count > n_pixels / 8 && order->viewport.zoom < PERIOD / 2.0;
-  Job job = { .painting = painting, .hatch = hatch, .is_outlined = !is_crowded };
+  /* So would close lines over nearly all of it, unless single cells are large enough to see. */
+  gboolean is_sparse = is_crowded && set->count > n_pixels / 2;
+  Job job = { .painting = painting,
+              .hatch = hatch,
+              .is_outlined = !is_crowded,
+              .period = is_sparse ? SPARSE_PERIOD : PERIOD };
 
   for (guint i = 0; set->count > 0 && i < order->frame->checks->len; i++) {
     const FlCheck *check = fl_frame_check (order->frame, i);
