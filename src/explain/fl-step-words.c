@@ -61,18 +61,18 @@ fl_story_step_format (const FlStoryStep *self, FlSide side, int lane, gboolean i
 char *
 fl_story_step_describe_finding (const FlStoryStep *self)
 {
-  g_autofree char *clause = NULL;
+  g_autofree char *sentence = NULL;
 
   if (self->defect == NULL && self->fused_product != NULL)
     return g_strdup_printf (_ ("The device does not round the product “%s”."), self->fused_product);
   if (self->defect == NULL)
     return NULL;
-  clause = fl_defect_describe (self->defect);
+  sentence = fl_defect_describe (self->defect);
   if (self->defect->fault == FL_FAULT_UNSPECIFIED || self->defect->fault == FL_FAULT_BEYOND_24_BITS)
-    /* Translators: %s is a clause that says what the kernel does, with its full stop. */
-    return g_strdup_printf (_ ("Left to the driver: %s"), clause);
-  /* Translators: %s is a clause that says what the kernel does wrong, with its full stop. */
-  return g_strdup_printf (_ ("Undefined behaviour: %s"), clause);
+    /* Translators: %s is a sentence that says what the kernel does. */
+    return g_strdup_printf (_ ("Left to the driver: %s"), sentence);
+  /* Translators: %s is a sentence that says what the kernel does wrong. */
+  return g_strdup_printf (_ ("Undefined behaviour: %s"), sentence);
 }
 
 char *

@@ -37,15 +37,15 @@ static FlStepDifference
 compare (const FlStory *self, const FlStoryStep *step)
 {
   gboolean is_on_both = step->is_reached[FL_SIDE_CPU] && step->is_reached[FL_SIDE_DEVICE];
+  guint on_cpu, on_device;
 
   if (!fl_story_step_is_loop (step))
     return fl_story_step_compare (step, NULL);
   if (!is_on_both || self->is_cut)
     return FL_STEP_SAME;
-  return fl_story_step_count_iterations (step, FL_SIDE_CPU) ==
-                 fl_story_step_count_iterations (step, FL_SIDE_DEVICE)
-             ? FL_STEP_SAME
-             : FL_STEP_DIFFERS;
+  on_cpu = fl_story_step_count_iterations (step, FL_SIDE_CPU);
+  on_device = fl_story_step_count_iterations (step, FL_SIDE_DEVICE);
+  return on_cpu == on_device ? FL_STEP_SAME : FL_STEP_DIFFERS;
 }
 
 static gboolean

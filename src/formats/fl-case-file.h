@@ -31,10 +31,6 @@ GHashTable *fl_files_new (void);
 const char *fl_files_add_array (GHashTable *files, const char *stem, const FlBuffer *buffer,
                                 GBytes *values);
 
-/* Fails if @path holds something that saving @draft there would destroy: a file that is not a case,
- * or the case's own reference. */
-gboolean fl_draft_check_destination (const FlDraft *draft, const char *path, GError **error);
-
 /* Checks the destination first. A failure leaves an earlier case at @path whole, with its data
  * files. A case that is saved over its own file keeps that file's encoding and line ends. */
 gboolean fl_draft_save (const FlDraft *draft, const char *path, GError **error);

@@ -175,8 +175,9 @@ set_row_padding (FlBuffer *self, const char *value, GError **error)
   return TRUE;
 }
 
-gboolean
-fl_tolerance_parse (const char *text, FlTolerance *tolerance, GError **error)
+/* "2 ulp, 1e-6 absolute, 0.001 relative", or any part of it. */
+static gboolean
+parse_tolerance (const char *text, FlTolerance *tolerance, GError **error)
 {
   g_autofree char *copy = g_strdup (text);
   FlTolerance found = { 0 };
@@ -209,7 +210,7 @@ set_tolerance (FlBuffer *self, const char *value, GError **error)
 {
   gboolean exact = *value == '\0' || fl_word_is (value, "exact");
 
-  if (!fl_tolerance_parse (exact ? "" : value, &self->tolerance, error))
+  if (!parse_tolerance (exact ? "" : value, &self->tolerance, error))
     return FALSE;
   self->allowance = exact ? FL_ALLOWANCE_NONE : FL_ALLOWANCE_TOLERANCE;
   return TRUE;

@@ -27,6 +27,3 @@ gboolean fl_draft_set_buffer_key (FlDraft *self, FlBuffer *buffer, const char *k
 
 gboolean fl_launch_set_key (FlLaunch *self, const char *key, const char *value, GError **error);
 char *fl_launch_get_key (const FlLaunch *self, const char *key);
-
-/* "2 ulp, 1e-6 absolute, 0.001 relative", or any part of it. */
-gboolean fl_tolerance_parse (const char *text, FlTolerance *tolerance, GError **error);

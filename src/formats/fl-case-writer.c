@@ -23,7 +23,7 @@ typedef struct {
   const FlDraft *draft;
   GString *text;
   char *section;
-  gboolean stays;
+  gboolean stays; /* In the draft's own folder, so that the names of its files still hold. */
   const char *stem;
   GHashTable *files;
   const char *folder; /* That the text is saved in; NULL leaves the reference out. */
@@ -123,11 +123,11 @@ describe_plane (Writer *self, const FlBuffer *buffer, FlPlane plane)
   if (recipe != NULL && fl_recipe_split (recipe, &details) != FL_RECIPE_FILE)
     return g_strdup (recipe);
   /* A file beside the case is named without its folder, so that both can be moved. */
-  if (recipe != NULL && self->stays)
-    return g_strconcat ("file ",
-                        self->draft->folder != NULL ? fl_beside_name (self->draft->folder, details)
-                                                    : details,
-                        NULL);
+  if (recipe != NULL && self->stays) {
+    const char *folder = self->draft->folder;
+
+    return g_strconcat ("file ", folder != NULL ? fl_beside_name (folder, details) : details, NULL);
+  }
   if (values == NULL)
     return plane == FL_PLANE_CONTENTS ? g_strdup ("unwritten") : NULL;
   /* Values whose size no longer fits the buffer are kept as they are, for the user to mend. */
@@ -376,8 +376,10 @@ fl_case_format (const FlDraft *draft, gboolean stays, const char *stem, GHashTab
   return format ((Writer){ .draft = draft, .stays = stays, .stem = stem, .files = files }, error);
 }
 
-gboolean
-fl_draft_check_destination (const FlDraft *draft, const char *path, GError **error)
+/* Fails if @path holds something that saving @draft there would destroy: a file that is not a case,
+ * or the case's own reference. */
+static gboolean
+check_destination (const FlDraft *draft, const char *path, GError **error)
 {
   g_autofree char *name = g_filename_display_basename (path);
   g_autofree char *text = NULL;
@@ -427,7 +429,7 @@ fl_draft_save (const FlDraft *draft, const char *path, GError **error)
   Writer self = { .draft = draft, .stem = g_strchug (stem), .files = files, .folder = folder };
   FlTextForm form = { 0 };
 
-  if (!fl_draft_check_destination (draft, path, error))
+  if (!check_destination (draft, path, error))
     return FALSE;
   self.stays = draft->bundled == NULL && g_strcmp0 (folder, draft->folder) == 0;
   text = format (self, error);

@@ -19,8 +19,10 @@ fit_raw (GBytes *file, FlBuffer *buffer, GError **error)
     return NULL;
   if (size_bytes == fl_buffer_size (buffer))
     return g_bytes_ref (file);
-  fl_fail (error, FL_ERROR_INPUT, _ ("The file has %zu bytes, but the buffer has %zu."), size_bytes,
-           fl_buffer_size (buffer));
+  fl_fail (error, FL_ERROR_INPUT,
+           ngettext ("The file has %zu byte, but the buffer has %zu.",
+                     "The file has %zu bytes, but the buffer has %zu.", fl_plural (size_bytes)),
+           size_bytes, fl_buffer_size (buffer));
   return NULL;
 }
 

@@ -142,8 +142,7 @@ describe_format (const Evidence *self)
   return NULL;
 }
 
-/* Text is good data for a buffer of bytes, but its characters are not the numbers that it spells.
- */
+/* Text is good data for a buffer of bytes, but its characters are not the numbers it spells. */
 static gboolean
 is_misplaced_text (const Evidence *self, const char *name, const FlBuffer *buffer)
 {
@@ -213,7 +212,11 @@ fl_file_format_find_reader (GBytes *file, const char *name, const FlBuffer *buff
     return fl_fail (error, FL_ERROR_INPUT, _ ("This is not a NumPy file."));
   if (is_named_readable)
     return fl_fail (error, FL_ERROR_INPUT, _ ("This is not a PNG, JPEG or BMP picture."));
-  if (is_misplaced_text (&self, name, buffer))
-    return refuse (has_ending (name, "csv") ? "CSV" : _ ("text"), error);
-  return TRUE;
+  if (!is_misplaced_text (&self, name, buffer))
+    return TRUE;
+  if (has_ending (name, "csv"))
+    return refuse ("CSV", error);
+  return fl_fail (error, FL_ERROR_INPUT,
+                  _ ("Numbers that are written as text cannot be read. Convert the file to .npy; "
+                     "or, to pass its bytes as they are, end its name in .raw."));
 }

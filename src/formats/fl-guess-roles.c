@@ -196,8 +196,8 @@ fl_scalar_get (const FlScalar *self, const FlLaunch *launch, guint lane)
   return fl_element_to_double (element, fl_element_load (element, find_place (self, launch), lane));
 }
 
-void
-fl_scalar_set (const FlScalar *self, FlLaunch *launch, guint lane, double value)
+static void
+set_lane (const FlScalar *self, FlLaunch *launch, guint lane, double value)
 {
   FlElement element = self->type.element;
 
@@ -209,15 +209,15 @@ void
 fl_scalar_set_all (const FlScalar *self, FlLaunch *launch, double value)
 {
   for (guint lane = 0; lane < self->type.channels - self->type.padded; lane++)
-    fl_scalar_set (self, launch, lane, value);
+    set_lane (self, launch, lane, value);
 }
 
 void
 fl_scalar_follow_role (const FlScalar *self, FlLaunch *launch, const FlExtent *extent)
 {
   for (guint lane = 0; lane < self->type.channels - self->type.padded; lane++)
-    fl_scalar_set (self, launch, lane,
-                   (double) fl_scalar_role_get_value (self->role, extent, launch, lane));
+    set_lane (self, launch, lane,
+              (double) fl_scalar_role_get_value (self->role, extent, launch, lane));
 }
 
 gboolean

@@ -53,7 +53,6 @@ guint64 fl_scalar_role_get_value (FlScalarRole self, const FlExtent *extent, con
                                   guint lane);
 
 double fl_scalar_get (const FlScalar *self, const FlLaunch *launch, guint lane);
-void fl_scalar_set (const FlScalar *self, FlLaunch *launch, guint lane, double value);
 void fl_scalar_set_all (const FlScalar *self, FlLaunch *launch, double value);
 void fl_scalar_follow_role (const FlScalar *self, FlLaunch *launch, const FlExtent *extent);
 

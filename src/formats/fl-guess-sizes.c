@@ -13,8 +13,8 @@ find_tile_side (const FlSignature *signature, guint most, guint fallback)
   return side > 0 ? MIN (1u << g_bit_nth_msf (side, -1), most) : fallback;
 }
 
-guint
-fl_guess_dimensions (const FlSignature *signature)
+static guint
+count_dimensions (const FlSignature *signature)
 {
   guint dimensions = CLAMP (signature->hints.dimensions, 1, 3);
 
@@ -67,10 +67,10 @@ FlExtent
 fl_guess_extent (const FlSignature *signature, const FlLaunch *launch)
 {
   guint dimensions = signature->hints.dimensions;
+  guint cube_side = FL_GUESSED_CUBE_SIDE;
 
   if (dimensions == 3)
-    return (
-        FlExtent){ .sides = { FL_GUESSED_CUBE_SIDE, FL_GUESSED_CUBE_SIDE, FL_GUESSED_CUBE_SIDE } };
+    return (FlExtent){ .sides = { cube_side, cube_side, cube_side } };
   if (dimensions == 2 || fl_signature_takes_side (signature) || takes_picture (signature))
     return (FlExtent){ .sides = { FL_GUESSED_SIDE, FL_GUESSED_SIDE, 1 } };
   /* The scans and sorts that run as one group give two elements to each work-item. */
@@ -114,7 +114,7 @@ fl_guess_sizes (const FlSignature *signature, FlLaunch *launch)
 {
   FlExtent extent;
 
-  launch->dimensions = fl_guess_dimensions (signature);
+  launch->dimensions = count_dimensions (signature);
   fl_guess_group (signature, launch);
   extent = fl_guess_extent (signature, launch);
   fl_guess_items (signature, &extent, launch);

@@ -4,9 +4,6 @@
 #include "fl-data-extent.h"
 #include "fl-signature.h"
 
-/* How many dimensions its launch needs. */
-guint fl_guess_dimensions (const FlSignature *signature);
-
 /* Sets the local size, in the dimensions that @launch has. */
 void fl_guess_group (const FlSignature *signature, FlLaunch *launch);
 

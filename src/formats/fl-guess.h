@@ -1,5 +1,5 @@
-/* Makes up a launch, buffers and images with which a typical kernel runs, and notes in the draft
- * what was made up. Any thread may call these, on a draft of its own. */
+/* Guesses a launch, buffers and images with which a typical kernel runs, and notes in the draft
+ * what was guessed. Any thread may call these, on a draft of its own. */
 #pragma once
 
 #include "fl-draft.h"

@@ -22,7 +22,34 @@ is_unwritten (const FlDraft *draft, const FlBuffer *buffer)
   return fl_recipe_split (recipe->text, &details) == FL_RECIPE_UNWRITTEN;
 }
 
-/* Only in a launch that was made up, since a picture would overwrite the data of a case. */
+static gboolean
+has_expected_values (const FlDraft *draft)
+{
+  for (guint i = 0; i < draft->work->buffers->len; i++) {
+    const FlBuffer *buffer = fl_case_buffer (draft->work, i);
+    const FlRecipe *expected = fl_draft_get_recipe (draft, buffer, FL_PLANE_EXPECTED);
+
+    if (expected->text != NULL || expected->values != NULL)
+      return TRUE;
+  }
+  return FALSE;
+}
+
+/* In a guessed launch, any large buffer may. The data of a case give way only if they are plainly a
+ * picture, and no expected values depend on them. */
+static gboolean
+may_take_picture (const FlDraft *draft, const FlBuffer *buffer)
+{
+  gboolean has_colours = buffer->channels == 3 || buffer->channels == 4;
+
+  if (fl_buffer_is_image (buffer) || is_unwritten (draft, buffer))
+    return FALSE;
+  if (!draft->follows_kernel)
+    return has_colours && buffer->height > 1 && !has_expected_values (draft);
+  return (has_colours || buffer->channels == 1) &&
+         fl_buffer_cells (buffer) >= fl_extent_count (&draft->extent);
+}
+
 static const FlBuffer *
 find_buffer_input (const FlDraft *draft)
 {
@@ -30,14 +57,13 @@ find_buffer_input (const FlDraft *draft)
 
   for (guint i = 0; draft->work->launches->len == 1 && i < draft->work->buffers->len; i++) {
     const FlBuffer *buffer = fl_case_buffer (draft->work, i);
-    gboolean holds_pixels = buffer->channels == 1 || buffer->channels == 3 || buffer->channels == 4;
 
-    if (fl_buffer_is_image (buffer) || !holds_pixels || is_unwritten (draft, buffer) ||
-        !draft->follows_kernel || fl_buffer_cells (buffer) < fl_extent_count (&draft->extent))
+    if (!may_take_picture (draft, buffer))
       continue;
     if (buffer->use == FL_USE_INPUT)
       return buffer;
-    found = found != NULL ? found : buffer;
+    if (found == NULL)
+      found = buffer;
   }
   return found;
 }
@@ -60,17 +86,32 @@ fl_draft_find_image_input (const FlDraft *draft)
   return found != NULL ? found : find_buffer_input (draft);
 }
 
-/* Gives @buffer the format and the shape that it lacks. */
-static gboolean
-read_form (const FlDraft *draft, const char *recipe_text, FlBuffer *buffer, GError **error)
+static guint
+count_two_dimensional_inputs (const FlCase *work)
 {
-  FlRecipe recipe = { 0 };
-  gboolean followed;
+  guint count = 0;
 
-  fl_recipe_set_text (&recipe, recipe_text);
-  followed = fl_recipe_follow (draft, buffer, &recipe, error);
-  fl_recipe_set_text (&recipe, NULL);
-  return followed;
+  for (guint i = 0; i < work->buffers->len; i++) {
+    const FlBuffer *buffer = fl_case_buffer (work, i);
+
+    count += buffer->use == FL_USE_INPUT && buffer->height > 1;
+  }
+  return count;
+}
+
+gboolean
+fl_draft_awaits_picture (const FlDraft *draft)
+{
+  const FlBuffer *input = fl_draft_find_image_input (draft);
+
+  if (input == NULL || !fl_draft_is_guessed (draft, input->name, "contents"))
+    return FALSE;
+  if (fl_buffer_is_image (input))
+    return TRUE;
+  if (input->height == 1)
+    return FALSE;
+  /* Two inputs of single numbers are more likely matrices. */
+  return input->channels > 1 || count_two_dimensional_inputs (draft->work) == 1;
 }
 
 /* The picture's own depth, in a format that the kernel's functions can read. */
@@ -150,7 +191,7 @@ settle_old_form (const FlDraft *draft, FlBuffer *image)
 
   if (image->width > 0 || recipe == NULL)
     return;
-  if (!read_form (draft, recipe, old, &error)) {
+  if (!fl_recipe_read_form (draft, recipe, old, &error)) {
     g_debug ("The old size of %s is not known: %s", image->name, error->message);
     return;
   }
@@ -176,9 +217,9 @@ fl_draft_set_image_file (FlDraft *draft, GPtrArray *signatures, FlBuffer *image,
     read->image.format = (FlImageFormat){ 0 };
     read->channels = 0;
   }
-  if (!read_form (draft, recipe, read, &cause)) {
+  if (!fl_recipe_read_form (draft, recipe, read, &cause)) {
     /* Raw bytes and flat arrays have no shape, but may fit the one that the image has. */
-    if (fl_path_is_picture (path) || !read_form (draft, recipe, unchanged, NULL)) {
+    if (fl_path_is_picture (path) || !fl_recipe_read_form (draft, recipe, unchanged, NULL)) {
       g_propagate_prefixed_error (error, g_steal_pointer (&cause), _ ("Image “%s”: "), image->name);
       return FALSE;
     }

@@ -11,6 +11,9 @@ gboolean fl_path_is_picture (const char *path);
 /* The image or buffer that a picture goes to when none is named, or NULL. The draft owns it. */
 const FlBuffer *fl_draft_find_image_input (const FlDraft *draft);
 
+/* Whether the kernel looks like an image filter whose input is still guessed noise. */
+gboolean fl_draft_awaits_picture (const FlDraft *draft);
+
 /* Makes the file at the absolute @path the contents of @image. The image takes the file's size, and
  * a picture's format too if its own was only guessed. Results that the draft gave are dropped,
  * since they were for other contents. A file that cannot be read changes nothing. */

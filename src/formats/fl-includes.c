@@ -64,9 +64,9 @@ skip_directive (const char *code, const char *directive)
 {
   gsize at = strspn (code, " \t");
 
-  if (code[at++] != '#')
+  if (code[at] != '#')
     return 0;
-  at += strspn (code + at, " \t");
+  at += 1 + strspn (code + at + 1, " \t");
   if (!g_str_has_prefix (code + at, directive))
     return 0;
   at += strlen (directive);
@@ -83,7 +83,8 @@ dup_included_name (const char *line, const char *code)
     return NULL;
   if (line[at] != '"' && line[at] != '<')
     return NULL;
-  length = strcspn (line + ++at, "\">\n");
+  at++;
+  length = strcspn (line + at, "\">\n");
   return length > 0 ? g_strdelimit (g_strndup (line + at, length), "\\", '/') : NULL;
 }
 
@@ -164,6 +165,15 @@ read_place_with_path (const char *line, const char *name)
   return g_str_equal (own, given) ? number : 0;
 }
 
+/* Whether the line of @length bytes is a whole #else, #elif or #endif. @code is as above. */
+static gboolean
+ends_branch (const char *line, const char *code, gsize length)
+{
+  gboolean is_whole = length >= 2 && line[length - 1] == '\n' && line[length - 2] != '\\';
+
+  return is_whole && (skip_directive (code, "el") > 0 || skip_directive (code, "endif") > 0);
+}
+
 static gboolean
 expand (Expansion *self, const char *source, const char *name, const char *folder, GError **error)
 {
@@ -186,11 +196,8 @@ expand (Expansion *self, const char *source, const char *name, const char *folde
     else if (!include (self, path, error))
       return FALSE;
     has_included |= path != NULL;
-    /* In a skipped branch the #line after an include is skipped too, so each directive renews it.
-     */
-    if (path != NULL ||
-        (has_included && is_directive && length >= 2 && source[at + length - 1] == '\n' &&
-         source[at + length - 2] != '\\' && strstr (code + at, "#e") == code + at))
+    /* In a skipped branch the #line after an include is skipped too, so its end renews that. */
+    if (path != NULL || (has_included && ends_branch (source + at, code + at, length)))
       fl_code_append_place (self->text, name, line + 1);
   }
   return TRUE;
@@ -216,12 +223,6 @@ expand_source (const FlDraft *draft, FlSourceId id, GPtrArray *paths, GError **e
   if (!expand (&self, source->text, source->name, folder, error))
     return NULL;
   return g_string_free (g_steal_pointer (&text), FALSE);
-}
-
-char *
-fl_includes_expand (const FlDraft *draft, GPtrArray *paths, GError **error)
-{
-  return expand_source (draft, FL_MAIN_SOURCE, paths, error);
 }
 
 FlCase *

@@ -5,11 +5,8 @@
 #include "fl-draft.h"
 #include "fl-error.h"
 
-/* Returns the main source, which the caller frees. Adds the paths of the included files to @paths,
- * unless that is NULL. */
-char *fl_includes_expand (const FlDraft *draft, GPtrArray *paths, GError **error);
-
-/* Likewise for every source. Returns a copy of the draft's outline. */
+/* Returns a copy of the draft's outline with every source expanded. Adds the paths of the included
+ * files to @paths, unless that is NULL. */
 FlCase *fl_includes_expand_all (const FlDraft *draft, GPtrArray *paths, GError **error);
 
 /* For a source that is built with @options in @folder. @headers may be NULL; it maps the names of

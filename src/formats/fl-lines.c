@@ -52,9 +52,10 @@ append_line (FlLines *self, GString *text)
   gsize length = strcspn (self->rest, "\n"), end = find_comment (self, self->rest, length);
   gboolean continued;
 
-  if (end < length)
-    g_string_append_c (
-        g_string_append_len (self->comments, self->rest + end, (gssize) (length - end)), '\n');
+  if (end < length) {
+    g_string_append_len (self->comments, self->rest + end, (gssize) (length - end));
+    g_string_append_c (self->comments, '\n');
+  }
   while (end > 0 && g_ascii_isspace (self->rest[end - 1]))
     end--;
   continued = end > 0 && self->rest[end - 1] == '\\';
@@ -236,7 +237,9 @@ fl_next_word (char **text)
   *text = word + length + (word[length] != '\0');
   if (length == 0)
     return NULL;
-  word[length - (length > 1 && word[length - 1] == ',')] = '\0';
+  if (length > 1 && word[length - 1] == ',')
+    length--;
+  word[length] = '\0';
   return word;
 }
 

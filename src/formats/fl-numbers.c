@@ -41,9 +41,12 @@ check_axes (const FlArray *array, const FlBuffer *buffer, GError **error)
   }
   if (fits)
     return TRUE;
-  return fl_fail (error, FL_ERROR_INPUT,
-                  _ ("The array’s last axis has %u numbers, which do not make cells of type %s."),
-                  length, type);
+  return fl_fail (
+      error, FL_ERROR_INPUT,
+      ngettext ("The array’s last axis has %u number, which does not make cells of type %s.",
+                "The array’s last axis has %u numbers, which do not make cells of type %s.",
+                fl_plural (length)),
+      length, type);
 }
 
 /* Returns how many of the file's numbers make one cell, or 0 if there is no telling. A vector of
@@ -114,7 +117,9 @@ check_image_rows (const FlArray *array, const FlBuffer *buffer, GError **error)
   if (!has_channel_axis || buffer->channels == 1 || array->axes[array->n_axes - 2] == buffer->width)
     return TRUE;
   return fl_fail (error, FL_ERROR_INPUT,
-                  _ ("The array’s rows have %u pixels, but the image’s have %u."),
+                  ngettext ("The array’s rows have %u pixel, but the image’s have %u.",
+                            "The array’s rows have %u pixels, but the image’s have %u.",
+                            fl_plural (array->axes[array->n_axes - 2])),
                   array->axes[array->n_axes - 2], buffer->width);
 }
 
@@ -199,7 +204,10 @@ fl_numbers_fit (const FlArray *array, FlBuffer *buffer, GError **error)
   if (!fl_check_buffer_size (fl_buffer_size (buffer), error))
     return NULL;
   if (count_numbers (array) != fl_buffer_cells (buffer) * per_cell) {
-    fl_fail (error, FL_ERROR_INPUT, _ ("The file has %zu numbers, but the buffer has %zu."),
+    fl_fail (error, FL_ERROR_INPUT,
+             ngettext ("The file has %zu number, but the buffer has %zu.",
+                       "The file has %zu numbers, but the buffer has %zu.",
+                       fl_plural (count_numbers (array))),
              count_numbers (array), fl_buffer_cells (buffer) * per_cell);
     return NULL;
   }

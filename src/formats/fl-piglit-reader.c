@@ -275,7 +275,10 @@ fl_piglit_parse (const FlDraft *blank, const char *text, FlInspectFunc inspect, 
   g_autoptr (GPtrArray) tests = fl_drafts_new ();
   g_autoptr (FlDraft) config = fl_draft_copy (blank);
   g_autofree char *inner = NULL;
-  Reader self = { { text, .bare_comments = TRUE }, config, NULL, tests, strlen (text) };
+  Reader self = { .lines = { .rest = text, .bare_comments = TRUE },
+                  .config = config,
+                  .tests = tests,
+                  .file_bytes = strlen (text) };
   FlLaunch *launch = fl_case_add_launch (config->work, "");
   const char *start;
   gboolean read;

@@ -14,8 +14,10 @@ on_read (png_struct *png, png_byte *to, size_t size_bytes)
 {
   Input *input = png_get_io_ptr (png);
 
-  if (size_bytes > input->left_bytes)
-    png_error (png, _ ("the file ends too soon"));
+  if (size_bytes > input->left_bytes) {
+    fl_fail (png_get_error_ptr (png), FL_ERROR_INPUT, _ ("The PNG is damaged or cut short."));
+    png_longjmp (png, 1);
+  }
   memcpy (to, input->next, size_bytes);
   input->next += size_bytes;
   input->left_bytes -= size_bytes;
@@ -26,6 +28,7 @@ on_error (png_struct *png, const char *message)
 {
   char *cause = fl_text_to_line (message);
 
+  /* Translators: %s is libpng's own message, in English. */
   fl_fail (png_get_error_ptr (png), FL_ERROR_INPUT, _ ("The PNG is damaged or cut short: %s."),
            cause);
   g_free (cause);

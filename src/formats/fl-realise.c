@@ -70,8 +70,11 @@ check_buffer (const FlDraft *draft, const FlBuffer *buffer, GError **error)
     if (recipes[plane].values != NULL &&
         g_bytes_get_size (recipes[plane].values) != fl_buffer_size (buffer))
       return fl_fail (error, FL_ERROR_INPUT,
-                      _ ("The buffer “%s” has %zu bytes, but its values have %zu."), buffer->name,
-                      fl_buffer_size (buffer), g_bytes_get_size (recipes[plane].values));
+                      ngettext ("The buffer “%s” has %zu byte, but its values have %zu.",
+                                "The buffer “%s” has %zu bytes, but its values have %zu.",
+                                fl_plural (fl_buffer_size (buffer))),
+                      buffer->name, fl_buffer_size (buffer),
+                      g_bytes_get_size (recipes[plane].values));
   if (needs_planes &&
       (recipes[FL_PLANE_EXPECTED].values == NULL || recipes[FL_PLANE_PERMITTED].values == NULL ||
        recipes[FL_PLANE_PERMITTED + 1].values == NULL))
@@ -107,11 +110,16 @@ find_groups (FlCase *work)
   for (guint i = 0; i < work->launches->len; i++) {
     const FlLaunch *launch = fl_case_launch (work, i);
 
-    for (guint j = 0; j < launch->arguments->len && !launch->planted; j++)
-      for (guint axis = 0; axis < 2 && fl_argument_is_buffer (fl_launch_argument (launch, j));
-           axis++)
-        fl_case_buffer (work, fl_launch_argument (launch, j)->buffer)->owners.group_size[axis] =
-            MIN (launch->local_size[axis], G_MAXINT);
+    for (guint j = 0; j < launch->arguments->len && !launch->planted; j++) {
+      const FlArgument *argument = fl_launch_argument (launch, j);
+      FlBuffer *buffer;
+
+      if (!fl_argument_is_buffer (argument))
+        continue;
+      buffer = fl_case_buffer (work, argument->buffer);
+      for (guint axis = 0; axis < 2; axis++)
+        buffer->owners.group_size[axis] = MIN (launch->local_size[axis], G_MAXINT);
+    }
   }
 }
 

@@ -176,7 +176,9 @@ list_values (FlRecipeKind kind, const char *details, FlBuffer *buffer, GArray *l
     return NULL;
   if (repeats_structs && listed->len % lanes->len != 0) {
     fl_fail (error, FL_ERROR_INPUT,
-             _ ("The values do not make whole structs, since “%s” has %u numbers."),
+             ngettext ("The values do not make whole structs, since “%s” has %u number.",
+                       "The values do not make whole structs, since “%s” has %u numbers.",
+                       fl_plural (lanes->len)),
              buffer->fields->name, lanes->len);
     return NULL;
   }
@@ -188,7 +190,9 @@ list_values (FlRecipeKind kind, const char *details, FlBuffer *buffer, GArray *l
   }
   count = fl_buffer_cells (buffer) * lanes->len;
   if (listed->len == 0 || (kind == FL_RECIPE_VALUES && listed->len != count)) {
-    fl_fail (error, FL_ERROR_INPUT, _ ("There are %zu values, but the buffer has %zu."),
+    fl_fail (error, FL_ERROR_INPUT,
+             ngettext ("There is %zu value, but the buffer has %zu.",
+                       "There are %zu values, but the buffer has %zu.", fl_plural (listed->len)),
              (gsize) listed->len, count);
     return NULL;
   }
@@ -234,4 +238,16 @@ fl_recipe_follow (const FlDraft *draft, FlBuffer *buffer, FlRecipe *recipe, GErr
   else
     recipe->values = compute (kind, details, buffer, error);
   return recipe->values != NULL;
+}
+
+gboolean
+fl_recipe_read_form (const FlDraft *draft, const char *text, FlBuffer *buffer, GError **error)
+{
+  FlRecipe recipe = { 0 };
+  gboolean followed;
+
+  fl_recipe_set_text (&recipe, text);
+  followed = fl_recipe_follow (draft, buffer, &recipe, error);
+  fl_recipe_set_text (&recipe, NULL);
+  return followed;
 }

@@ -23,3 +23,7 @@ FlRecipeKind fl_recipe_split (const char *recipe, const char **details);
 /* Makes a recipe's values from its text. A file may also give the buffer its type and shape. */
 gboolean fl_recipe_follow (const FlDraft *draft, FlBuffer *buffer, FlRecipe *recipe,
                            GError **error);
+
+/* Only gives @buffer the type, format and shape that it lacks, from the file that @text names. */
+gboolean fl_recipe_read_form (const FlDraft *draft, const char *text, FlBuffer *buffer,
+                              GError **error);

@@ -129,8 +129,8 @@ covers (const FlLaunch *launch, guint axis, guint64 size)
          launch->global_size[axis] == round_up (size, launch->local_size[axis]);
 }
 
-/* A kernel that tests no bounds would be blamed for spare work-items. A
- * local size that a person chose is left alone, and the launch is refused if it does not divide. */
+/* A kernel that tests no bounds would be blamed for spare work-items. A local size that a person
+ * chose is left alone, and the launch is refused if it does not divide. */
 static void
 fit_groups (const Resizing *self, FlLaunch *launch, const FlSignature *signature)
 {

@@ -152,20 +152,6 @@ set_seed (FlDraft *draft, const char *value, GError **error)
   return TRUE;
 }
 
-/* Gives @buffer the type and shape of the file that the recipe names. A bad file is reported when
- * the case is run. */
-static gboolean
-read_form (const FlDraft *draft, char *recipe_text, FlBuffer *buffer)
-{
-  FlRecipe recipe = { .text = recipe_text };
-  g_autoptr (GError) error = NULL;
-
-  if (!fl_recipe_follow (draft, buffer, &recipe, &error))
-    g_debug ("The file gives %s no shape: %s", buffer->name, error->message);
-  g_clear_pointer (&recipe.values, g_bytes_unref);
-  return error == NULL;
-}
-
 static gboolean
 set_size (FlDraft *draft, GPtrArray *signatures, const char *size, GError **error)
 {
@@ -223,6 +209,7 @@ set_buffer_key (FlDraft *draft, GPtrArray *signatures, FlBuffer *buffer, const c
 {
   g_autofree char *path = NULL, *recipe = NULL;
   g_autoptr (FlBuffer) shapeless = NULL;
+  g_autoptr (GError) cause = NULL;
   gboolean is_contents = g_str_equal (key, "contents");
   const char *name;
 
@@ -237,8 +224,13 @@ set_buffer_key (FlDraft *draft, GPtrArray *signatures, FlBuffer *buffer, const c
     return FALSE;
   shapeless = fl_buffer_copy (buffer);
   shapeless->width = 0;
-  if (!is_contents || draft->work->launches->len > 1 || !read_form (draft, recipe, shapeless))
+  if (!is_contents || draft->work->launches->len > 1)
     return TRUE;
+  /* A bad file is reported when the case is run. */
+  if (!fl_recipe_read_form (draft, recipe, shapeless, &cause)) {
+    g_debug ("The file gives %s no shape: %s", buffer->name, cause->message);
+    return TRUE;
+  }
   return follow_file (draft, signatures, buffer, shapeless, error);
 }
 

@@ -22,6 +22,7 @@ typedef struct {
   const char *fill;
   char *range;
   gboolean noinit, null, dump, hex, read_only;
+  gboolean write_only; /* It is accepted, and changes nothing. */
 } Header;
 
 static void
@@ -74,26 +75,36 @@ read_program (Reader *self, GError **error)
 }
 
 static gboolean
+read_three_sizes (Reader *self, const char *name, guint64 sizes[3], GError **error)
+{
+  for (guint i = 0; i < 3; i++) {
+    g_autofree char *word = take_until (self, "#" SPACES);
+
+    if (!fl_option_parse_count (name, word, 1, FL_MAX_WORK_ITEMS, &sizes[i], error))
+      return FALSE;
+  }
+  return TRUE;
+}
+
+static gboolean
 read_sizes (Reader *self, GError **error)
 {
   FlLaunch *launch = self->launch;
 
-  for (guint i = 0; i < 6; i++) {
-    g_autofree char *word = take_until (self, "#" SPACES);
-
-    if (!fl_option_parse_count (i < 3 ? "global" : "local", word, 1, FL_MAX_WORK_ITEMS,
-                                i < 3 ? &launch->global_size[i] : &launch->local_size[i - 3],
-                                error))
-      return FALSE;
-  }
+  if (!read_three_sizes (self, "global", launch->global_size, error) ||
+      !read_three_sizes (self, "local", launch->local_size, error))
+    return FALSE;
   launch->line = self->line;
-  /* Oclgrind launches in three dimensions whatever the sizes, which only get_work_dim() can tell.
-   */
+  /* Oclgrind always launches in three dimensions, which only get_work_dim() can tell. */
   launch->dimensions = 3;
-  while (launch->dimensions > 1 && launch->global_size[launch->dimensions - 1] == 1 &&
-         launch->local_size[launch->dimensions - 1] == 1 &&
-         strstr (fl_case_main_source (self->draft->work)->text, "get_work_dim") == NULL)
-    launch->local_size[--launch->dimensions] = 0;
+  if (strstr (fl_case_main_source (self->draft->work)->text, "get_work_dim") != NULL)
+    return TRUE;
+  for (guint last = 2; last > 0; last--) {
+    if (launch->global_size[last] != 1 || launch->local_size[last] != 1)
+      break;
+    launch->local_size[last] = 0;
+    launch->dimensions = last;
+  }
   return TRUE;
 }
 
@@ -105,11 +116,14 @@ read_option (char *word, Header *header, GError **error)
     gboolean *flag;
   } flags[] = { { "noinit", &header->noinit }, { "null", &header->null },
                 { "dump", &header->dump },     { "hex", &header->hex },
-                { "ro", &header->read_only },  { "wo", &(gboolean){ FALSE } } };
+                { "ro", &header->read_only },  { "wo", &header->write_only } };
 
-  for (guint i = 0; i < G_N_ELEMENTS (flags); i++)
-    if (fl_word_is (word, flags[i].name))
-      return *flags[i].flag = TRUE;
+  for (guint i = 0; i < G_N_ELEMENTS (flags); i++) {
+    if (fl_word_is (word, flags[i].name)) {
+      *flags[i].flag = TRUE;
+      return TRUE;
+    }
+  }
   if (g_ascii_strncasecmp (word, "size=", 5) == 0)
     return fl_option_parse_count ("size", word + 5, 1, G_MAXINT64, &header->size_bytes, error) &&
            fl_check_buffer_size (header->size_bytes, error);
@@ -131,8 +145,8 @@ read_header (char *text, const FlSlot *slot, Header *header, GError **error)
     if (!read_option (word, header, error))
       return FALSE;
   if (header->type.channels == 0)
-    header->type = (FlType){ slot->type.channels > 0 ? slot->type.element : FL_ELEMENT_UCHAR };
-  header->type = (FlType){ header->type.element, 1 };
+    header->type.element = slot->type.channels > 0 ? slot->type.element : FL_ELEMENT_UCHAR;
+  header->type = (FlType){ .element = header->type.element, .channels = 1 };
 
   if (header->size_bytes == 0 && !header->null)
     return fl_fail (error, FL_ERROR_INPUT, _ ("The argument “%s” needs a size in bytes."),
@@ -165,24 +179,27 @@ fill_range (const Header *header, void *values, gsize count, GError **error)
   FlElement element = header->type.element;
   g_auto (GStrv) parts = g_strsplit (header->range, ":", 4);
   gboolean is_float = fl_element_is_float (element);
+  Header of_step = { .type.element = is_float ? element : FL_ELEMENT_LONG, .hex = header->hex };
+  double slack = is_float ? 1e-5 * (double) count : 0;
   guint64 first = 0, step = 0, last = 0, bits;
+  gboolean fills;
   double steps;
 
   if (g_strv_length (parts) != 3)
     return fl_fail (error, FL_ERROR_INPUT, _ ("A range is written FIRST:STEP:LAST."));
   if (!parse_value (header, parts[0], &first, error) ||
       !parse_value (header, parts[2], &last, error) ||
-      !parse_value (
-          &(Header){ .type = { is_float ? element : FL_ELEMENT_LONG }, .hex = header->hex },
-          parts[1], &step, error))
+      !parse_value (&of_step, parts[1], &step, error))
     return FALSE;
   steps = (fl_element_to_double (element, last) - fl_element_to_double (element, first)) /
-          fl_element_to_double (is_float ? element : FL_ELEMENT_LONG, step);
-  if (!(floor (steps + (is_float ? 1e-5 * (double) count : 0)) + 1 >= (double) count &&
-        steps < (double) count) &&
-      !(first == last && count == 1))
+          fl_element_to_double (of_step.type.element, step);
+  fills = floor (steps + slack) + 1 >= (double) count && steps < (double) count;
+  if (!fills && !(first == last && count == 1))
     return fl_fail (error, FL_ERROR_INPUT,
-                    _ ("The range does not give the %zu values that fill the argument."), count);
+                    ngettext ("The range does not give the %zu value that fills the argument.",
+                              "The range does not give the %zu values that fill the argument.",
+                              fl_plural (count)),
+                    count);
 
   /* Oclgrind adds the step again and again, and so rounds at each one. */
   bits = first;
@@ -195,33 +212,55 @@ fill_range (const Header *header, void *values, gsize count, GError **error)
   return TRUE;
 }
 
+static gboolean
+fill_constant (const Header *header, void *values, gsize count, GError **error)
+{
+  guint64 bits = 0;
+
+  if (!parse_value (header, header->fill, &bits, error))
+    return FALSE;
+  for (gsize i = 0; i < count; i++)
+    fl_element_store (header->type.element, values, i, bits);
+  return TRUE;
+}
+
+static gboolean
+read_list (Reader *self, const Header *header, const FlSlot *slot, void *values, gsize count,
+           GError **error)
+{
+  for (gsize i = 0; i < count; i++) {
+    g_autofree char *word = take_until (self, "<#" SPACES);
+    guint64 bits = 0;
+
+    if (*word == '\0')
+      return fl_fail (error, FL_ERROR_INPUT,
+                      ngettext ("The argument “%s” has %zu value, but its size asks for %zu.",
+                                "The argument “%s” has %zu values, but its size asks for %zu.",
+                                fl_plural (i)),
+                      slot->name, i, count);
+    if (!parse_value (header, word, &bits, error))
+      return FALSE;
+    fl_element_store (header->type.element, values, i, bits);
+  }
+  return TRUE;
+}
+
 static GBytes *
 read_values (Reader *self, const Header *header, const FlSlot *slot, GError **error)
 {
   gsize count = header->size_bytes / fl_element_size (header->type.element);
   g_autofree void *values = fl_try_allocate (header->size_bytes, error);
-  guint64 bits = 0;
+  gboolean is_read;
 
   if (values == NULL)
     return NULL;
-  if (header->range != NULL
-          ? !fill_range (header, values, count, error)
-          : header->fill != NULL && !parse_value (header, header->fill, &bits, error))
-    return NULL;
-  for (gsize i = 0; i < count && header->range == NULL; i++) {
-    g_autofree char *word = header->fill == NULL ? take_until (self, "<#" SPACES) : NULL;
-
-    if (word != NULL && *word == '\0') {
-      fl_fail (error, FL_ERROR_INPUT,
-               _ ("The argument “%s” has %zu values, but its size asks for %zu."), slot->name, i,
-               count);
-      return NULL;
-    }
-    if (word != NULL && !parse_value (header, word, &bits, error))
-      return NULL;
-    fl_element_store (header->type.element, values, i, bits);
-  }
-  return g_bytes_new_take (g_steal_pointer (&values), header->size_bytes);
+  if (header->range != NULL)
+    is_read = fill_range (header, values, count, error);
+  else if (header->fill != NULL)
+    is_read = fill_constant (header, values, count, error);
+  else
+    is_read = read_list (self, header, slot, values, count, error);
+  return is_read ? g_bytes_new_take (g_steal_pointer (&values), header->size_bytes) : NULL;
 }
 
 static void
@@ -237,9 +276,10 @@ add_buffer (Reader *self, const Header *header, const FlSlot *slot, GBytes *cont
 
   fl_draft_get_buffer (self->draft, buffer)->line = self->line;
   fl_draft_get_recipe (self->draft, buffer, FL_PLANE_CONTENTS)->values = fl_bytes_ref (contents);
-  buffer->use = header->dump                           ? FL_USE_OUTPUT
-                : slot->read_only || header->read_only ? FL_USE_INPUT
-                                                       : FL_USE_SCRATCH;
+  if (header->dump)
+    buffer->use = FL_USE_OUTPUT;
+  else
+    buffer->use = slot->read_only || header->read_only ? FL_USE_INPUT : FL_USE_SCRATCH;
   self->has_dump |= header->dump;
   fl_buffer_shape_like (buffer, self->launch);
   fl_launch_add_output (self->launch, self->draft->work->buffers->len - 1);
@@ -275,9 +315,11 @@ read_argument (Reader *self, const FlSlot *slot, GError **error)
     return FALSE;
   if (slot->kind == FL_SLOT_BUFFER && !header.null && !check_total (self, &header, error))
     return FALSE;
-  if (slot->kind != FL_SLOT_LOCAL && !header.null && !header.noinit &&
-      (values = read_values (self, &header, slot, error)) == NULL)
-    return FALSE;
+  if (slot->kind != FL_SLOT_LOCAL && !header.null && !header.noinit) {
+    values = read_values (self, &header, slot, error);
+    if (values == NULL)
+      return FALSE;
+  }
 
   if (header.null)
     g_array_append_val (self->launch->arguments, ((FlArgument){ FL_ARGUMENT_NULL }));
@@ -334,7 +376,7 @@ gboolean
 fl_sim_parse (FlDraft *draft, const char *text, FlInspectFunc inspect, gpointer data,
               GError **error)
 {
-  Reader self = { draft, NULL, text, 1 };
+  Reader self = { .draft = draft, .rest = text, .line = 1 };
   g_autoptr (GPtrArray) signatures = NULL;
   g_autofree char *kernel = NULL;
   const FlSignature *signature;

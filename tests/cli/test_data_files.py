@@ -280,7 +280,7 @@ REFUSED = [
     ("a.xz", lzma.compress(b"abc"), "", "XZ"),
     ("a.pt", saved(numpy.savez, FLOATS), "", "Zip"),
     ("a.csv", b"1.5\n2.5\n", "float\nshape: 2", "CSV"),
-    ("a.dat", b"1.5 2.5\n", "float", "(text)"),
+    ("a.dat", b"1.5 2.5\n", "float", "written as text"),
     ("a.jpg", bytes(64), "", "not a PNG, JPEG or BMP"),
     ("a.npz", saved(numpy.savez, FLOATS, FLOATS), "", "more than one array"),
     ("a.npz", saved(numpy.savez, FLOATS).replace(FLOATS[9:10].tobytes(), b"oops"), "", "damaged"),

@@ -99,6 +99,26 @@ def test_a_photograph_in_a_buffer_sets_the_sizes(tmp_path):
     assert "int 301\nargument: int 203\nargument: int 301\n" in saved
 
 
+def test_guessed_weights_keep_a_photograph_as_bright_as_it_was(tmp_path):
+    Image.new("L", (32, 24), 100).save(tmp_path / "grey.png")
+    numpy.save(tmp_path / "grey.npy", numpy.full((24, 32), 100 / 255, "float32"))
+    path = write(tmp_path, """
+        kernel void k(global const float *in, global float *out, constant float *mask,
+                      int width, int height)
+        {
+            int x = get_global_id(0), y = get_global_id(1);
+            float sum = 0;
+            for (int i = 0; i < 25; i++)
+                sum += mask[i] * in[min(y + i / 5, height - 1) * width + min(x + i % 5, width - 1)];
+            out[y * width + x] = sum;
+        }""")
+    result = once(path, "--save", tmp_path / "k.case", settings=[
+        f"in=file {tmp_path}/grey.png", f"out.expected=file {tmp_path}/grey.npy",
+        "tolerance=0.3 relative"])
+    assert (result["cells_wrong"], result["cells_checked"]) == (0, 32 * 24)
+    assert "contents: random 3 0 0.08\n" in (tmp_path / "k.case").read_text()
+
+
 @pytest.mark.slow
 @pytest.mark.parametrize("parameters, body, guessed", [
     ("global const int *a, global int *o, int width, int height",

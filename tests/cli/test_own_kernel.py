@@ -151,6 +151,16 @@ def test_pragma_once_in_a_comment_is_no_guard(write):
     assert "expected: constant 2" in case
 
 
+def test_lines_are_counted_past_an_include_in_a_skipped_branch(write):
+    write("unused.h", "\n" * 20)
+    case = guess(write("k.cl", """kernel void k(global int *o) {
+        #if 0
+        #  include "unused.h"
+        #  endif
+        o[get_global_id(0)] = __LINE__; }"""), "--set", "o.expected=constant 5")
+    assert "expected: constant 5" in case
+
+
 def test_a_driver_that_cannot_describe_kernels_still_runs_them(write):
     source = write("k.cl", """kernel void idle(void) {}
         kernel void k(read_only image2d_t photo, global float4 *out, float gain) {

@@ -1,5 +1,6 @@
 #include "fl-guess-contents.h"
 
+#include "fl-code.h"
 #include "fl-guess.h"
 #include "fl-recipe.h"
 
@@ -8,6 +9,9 @@
 
 /* The edges of the usual 256 bins then span the floats that other buffers hold. */
 #define SORTED_FLOAT_STEP (1.0 / 256)
+
+/* A filter of 31×31. */
+#define MOST_FILTER_WEIGHTS 961
 
 void
 fl_plan_reset_contents (FlPlan *self, const FlFitting *fitting)
@@ -87,11 +91,22 @@ fl_plan_choose_contents (FlPlan *self, const FlFitting *fitting)
   return has_changed;
 }
 
+static gboolean
+holds_filter_weights (const FlFitting *fitting, const FlBuffer *buffer)
+{
+  gsize cells = fl_buffer_cells (buffer);
+
+  return fitting->extent.sides[1] > 1 && buffer->use == FL_USE_INPUT &&
+         fl_element_is_float (buffer->element) && cells > 2 && cells <= MOST_FILTER_WEIGHTS &&
+         fl_code_matches (buffer->name, "(?i)mask|filter|weight|coef|kern|gauss");
+}
+
 /* Random contents keep their seed, which --seed may have given. */
 static char *
 write_recipe (const FlDryContents *contents, const char *old, guint seed)
 {
   char step[G_ASCII_DTOSTR_BUF_SIZE];
+  char high[G_ASCII_DTOSTR_BUF_SIZE];
   int low = (int) contents->range.low;
   const char *details;
 
@@ -101,7 +116,8 @@ write_recipe (const FlDryContents *contents, const char *old, guint seed)
     return g_strdup_printf ("constant %d", low);
   if (old != NULL && fl_recipe_split (old, &details) == FL_RECIPE_RANDOM)
     seed = g_ascii_strtoull (details, NULL, 10);
-  return g_strdup_printf ("random %u %d %d", seed, low, (int) contents->range.high);
+  g_ascii_formatd (high, sizeof high, "%g", contents->range.high);
+  return g_strdup_printf ("random %u %d %s", seed, low, high);
 }
 
 void
@@ -109,14 +125,18 @@ fl_plan_write_contents (const FlPlan *self, const FlFitting *fitting)
 {
   for (guint i = 0; i < self->launch->arguments->len; i++) {
     g_autofree char *text = NULL;
+    FlDryContents contents = self->contents[i];
+    const FlBuffer *buffer = fl_fitting_get_buffer (fitting, i);
     FlRecipe *recipe;
 
     if (!fl_fitting_may_refill (fitting, i))
       continue;
-    recipe =
-        fl_draft_get_recipe (fitting->draft, fl_fitting_get_buffer (fitting, i), FL_PLANE_CONTENTS);
-    text = write_recipe (&self->contents[i], recipe->text,
-                         fl_launch_argument (self->launch, i)->buffer + 1);
+    /* They add up to about 1, or a photograph would come out white. */
+    if (holds_filter_weights (fitting, buffer) && contents.range.low == 0 &&
+        contents.range.high == 1)
+      contents.range.high = 2.0 / (double) fl_buffer_cells (buffer);
+    recipe = fl_draft_get_recipe (fitting->draft, buffer, FL_PLANE_CONTENTS);
+    text = write_recipe (&contents, recipe->text, fl_launch_argument (self->launch, i)->buffer + 1);
     fl_recipe_set_text (recipe, text);
   }
 }

@@ -31,8 +31,8 @@ add_numbers (GChecksum *checksum, const guint64 numbers[3])
   g_checksum_update (checksum, (const guchar *) numbers, 3 * sizeof *numbers);
 }
 
-/* Of all that a fitting reads, apart from which values are guesses: to confirm one moves no other.
- */
+/* A digest of all that a fitting reads. Which values are guesses is left out, so that confirming
+ * one moves no other. */
 static char *
 make_digest (const FlDraft *draft, const FlProgram *program, const FlSource *source, guint index)
 {
@@ -86,8 +86,10 @@ follow_user (FlFitting *self, const FlLaunch *launch)
   gboolean is_stated = FALSE;
   double sides[3] = { 0 };
 
+  /* A single work-item says nothing of the width. */
   for (guint i = 0; !self->guesses_global && covers_data && i < launch->dimensions; i++)
-    sides[i] = launch->global_size[i] > 1 ? (double) launch->global_size[i] : i > 0;
+    if (i > 0 || launch->global_size[i] > 1)
+      sides[i] = (double) MAX (launch->global_size[i], 1);
   for (guint i = 0; i < self->scalars->len; i++) {
     const FlScalar *scalar = &g_array_index (self->scalars, FlScalar, i);
 

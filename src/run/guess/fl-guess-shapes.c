@@ -3,9 +3,9 @@
 /* A guess does not take more for one buffer, unless the data themselves are that large. */
 #define MOST_BYTES (64 << 20)
 
-/* So many cells past the end are a slip, and no sign of a longer buffer. In a grid, rows count too.
- */
-#define SLIP_CELLS 4
+/* Going so many cells past the end, or in a grid so many rows, is the kernel's mistake and no sign
+ * of a longer buffer. */
+#define OVERRUN_CELLS 4
 #define MOST_PADDING 16
 
 typedef struct {
@@ -96,17 +96,17 @@ find_padding (const Sizing *self, Shape *shape)
   return FALSE;
 }
 
-/* The cells that the kernel's sizes call for, if it goes slightly further; or else those reached.
- */
+/* Returns the cells that the kernel reaches; or if that is slightly more than its own sizes call
+ * for, those, so that the overrun shows. */
 static guint64
-drop_slip (const Sizing *self)
+drop_overrun (const Sizing *self)
 {
-  guint64 slip = SLIP_CELLS + (self->data.height > 1 ? SLIP_CELLS * self->data.width : 0);
+  guint64 most = OVERRUN_CELLS + (self->data.height > 1 ? OVERRUN_CELLS * self->data.width : 0);
   guint64 surplus = self->reached % self->count;
 
   if (!is_sized_by_kernel (self))
     return self->reached;
-  if (self->reached > self->count && surplus <= MIN (slip, self->count / 4 + 1))
+  if (self->reached > self->count && surplus <= MIN (most, self->count / 4 + 1))
     return self->reached - surplus;
   for (guint i = 0; i < self->fitting->scalars->len; i++) {
     const FlScalar *scalar = &g_array_index (self->fitting->scalars, FlScalar, i);
@@ -171,7 +171,7 @@ find_shape (Sizing *self)
 
   if (find_padding (self, &padded))
     return padded;
-  self->reached = drop_slip (self);
+  self->reached = drop_overrun (self);
   if (is_known && self->reached <= self->count / 2)
     return shape_part (self);
   factor = MAX ((self->reached + self->count - 1) / self->count, 1);
