@@ -1,5 +1,5 @@
-/* Follows checker-memory.cl. It checks a rewritten kernel's arithmetic, and makes the choices that
- * OpenCL leaves to a device. Its macros are used once for each type that the kernel computes with.
+/* Part of the checker's code. It checks a kernel's arithmetic, and makes the choices that OpenCL
+ * leaves to a device. Its macros are used once for each type that the kernel computes with.
  * Their parameters are:
  *
  *   T, E   the type, and that of one lane
@@ -233,56 +233,3 @@
       return faultline_make_fit_##T (state, site, value, rounded, low, high);                      \
     return value;                                                                                  \
   }
-
-/* Runs the work-items in another order, by giving each the ids of another. */
-FAULTLINE_INLINE size_t
-faultline_reorder (const faultline_state *state, size_t id, size_t count)
-{
-  if (!(state->varied >> FAULTLINE_ORDER & 1))
-    return id;
-  id = (id + (state->turn / 2 * 0x9e3779b1u >> 8)) % count;
-  return state->turn % 2 == 0 ? count - 1 - id : id;
-}
-
-FAULTLINE_INLINE size_t
-faultline_get_group_id (const faultline_state *state, uint axis)
-{
-  return faultline_reorder (state, get_group_id (axis), get_num_groups (axis));
-}
-
-FAULTLINE_INLINE size_t
-faultline_get_local_id (const faultline_state *state, uint axis)
-{
-  return faultline_reorder (state, get_local_id (axis), get_local_size (axis));
-}
-
-FAULTLINE_INLINE size_t
-faultline_get_own_id (const faultline_state *state, uint axis)
-{
-  return faultline_get_group_id (state, axis) * get_local_size (axis) +
-         faultline_get_local_id (state, axis);
-}
-
-FAULTLINE_INLINE size_t
-faultline_get_global_id (const faultline_state *state, uint axis)
-{
-  return faultline_get_own_id (state, axis) + get_global_offset (axis);
-}
-
-FAULTLINE_INLINE size_t
-faultline_get_local_linear_id (const faultline_state *state)
-{
-  size_t id =
-      faultline_get_local_id (state, 2) * get_local_size (1) + faultline_get_local_id (state, 1);
-
-  return id * get_local_size (0) + faultline_get_local_id (state, 0);
-}
-
-FAULTLINE_INLINE size_t
-faultline_get_global_linear_id (const faultline_state *state)
-{
-  size_t id =
-      faultline_get_own_id (state, 2) * get_global_size (1) + faultline_get_own_id (state, 1);
-
-  return id * get_global_size (0) + faultline_get_own_id (state, 0);
-}

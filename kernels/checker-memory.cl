@@ -1,32 +1,8 @@
-/* Stands before a kernel that src/clc/rewriter has rewritten, and checks its accesses to memory.
- * These are defined before this text:
- *
- *   FAULTLINE_CHECKS       1 if faults are logged; 0 if the kernel is only made safe to vary
- *   FAULTLINE_BY_GROUP     1 if work-items are numbered group by group; 0 if groups mean nothing
- *   FAULTLINE_N_OBJECTS, FAULTLINE_FIRST_SITE, FAULTLINE_N_SITES, FAULTLINE_LOCAL_SHADOW
- *   FAULTLINE_WATCHES_CHECKED  only if watch.cl has come before
- *   faultline_objects      for each object: size, start of its shadow, log2 of a granule, flags
- *   faultline_mark_of      for each fault, the mark that its work-item gets
- *   FAULTLINE_OUTSIDE…     the constants of fl-checker-protocol.h
+/* Part of the checker's code. It checks that accesses to memory are in bounds, do not race, and
+ * read only what was written.
  *
  * A shadow has an entry for the last writer of each granule, and if the object is also read, one
  * for a reader. An entry holds the work-item, site, manner and barrier epoch. */
-
-/* Inlining leaves calls of an intrinsic that Oclgrind does not know. For a watched kernel, it
- * takes longer than it saves. */
-#if defined(FAULTLINE_SIMULATED) || defined(FAULTLINE_BUILDS_QUICKLY)
-#define FAULTLINE_INLINE static
-#else
-#define FAULTLINE_INLINE static inline __attribute__ ((always_inline))
-#endif
-#define FAULTLINE_CALLED static __attribute__ ((noinline))
-
-/* The type of a place's value, without its address space. */
-#define FAULTLINE_TYPE_OF(place) __typeof__ (((void) 0, place))
-
-#define FAULTLINE_LAST_EPOCH 0xffffu
-#define FAULTLINE_MOST_COUNTED 0x100000u
-#define FAULTLINE_UNREADABLE 0xffffffffu
 
 /* Manners of access. */
 #define FAULTLINE_PLAIN 0u
@@ -34,34 +10,6 @@
 #define FAULTLINE_UNCHANGED 2u /* A write of the value that was there. */
 #define FAULTLINE_SEVERAL 2u   /* A read by more work-items than the entry names. */
 #define FAULTLINE_UPDATE 3u    /* An atomic write, which is kept in the reader's entry. */
-
-typedef struct {
-  volatile __global uint *log;
-  volatile __global ulong *shadow;
-  volatile __local ulong *local_shadow;
-  __global uchar *marks;
-  uint items_before; /* In earlier launches. */
-  uint varied;       /* A bit for each kind of fault or freedom. */
-  uint first_varied_site;
-  uint n_varied_sites;
-  uint turn;
-  float amplitude;
-  uint item; /* From 1, through all launches. */
-  uint first_of_group;
-  uint group_items;
-  uint group;
-  uint local_epoch;
-  uint global_epoch;
-  uint n_barriers;
-  uint last_barrier;
-  uint barriers_hash;
-  uint path_hash;
-  uint declared; /* Bits for the variables that clang warns of, once they have been declared. */
-  size_t base[FAULTLINE_N_OBJECTS];
-#ifdef FAULTLINE_WATCHES_CHECKED
-  faultline_watch watch;
-#endif
-} faultline_state;
 
 /* All but the object and the offset is constant at a site. */
 typedef struct {
@@ -73,61 +21,6 @@ typedef struct {
   uint object;
   ulong offset;
 } faultline_access;
-
-FAULTLINE_INLINE bool
-faultline_varies (const faultline_state *state, uint site, uint kind)
-{
-  return (state->varied >> kind & 1) && site - state->first_varied_site < state->n_varied_sites;
-}
-
-/* The watched work-item's accesses and faults go into its log, between its values. */
-#ifdef FAULTLINE_WATCHES_CHECKED
-#define FAULTLINE_IS_WATCHED(state) (state)->watch.is_on
-#define FAULTLINE_WATCHED_ITEM(state) (state)->watch.item
-#define FAULTLINE_NOTE(state, site, kind, ...)                                                     \
-  do {                                                                                             \
-    long data[] = { __VA_ARGS__ };                                                                 \
-    if ((state)->watch.log[1] < FAULTLINE_MOST_STEPS)                                              \
-      faultline_append ((state)->watch.log, site, kind, data, sizeof data);                        \
-  } while (0)
-#else
-#define FAULTLINE_IS_WATCHED(state) false
-#define FAULTLINE_WATCHED_ITEM(state) 0
-#define FAULTLINE_NOTE(state, site, kind, ...)
-#endif
-
-/* The record of a site keeps the first work-item, so that findings do not change between runs. */
-FAULTLINE_CALLED void
-faultline_log (faultline_state *state, uint site, uint kind, uint object, long x, long y, long z)
-{
-  volatile __global uint *record =
-      state->log +
-      ((FAULTLINE_FIRST_SITE + site) * FAULTLINE_N_FAULTS + kind) * FAULTLINE_RECORD_WORDS;
-  volatile __global long *values = (volatile __global long *) (record + 4);
-
-  if (FAULTLINE_IS_WATCHED (state))
-    FAULTLINE_NOTE (state, site, FAULTLINE_LOGGED_FAULT, kind, object, x, y, z);
-  state->marks[state->item] |= faultline_mark_of[kind];
-  if (record[0] < FAULTLINE_MOST_COUNTED)
-    atomic_inc (record);
-  if (~state->item <= record[2] || atomic_xchg (record + 1, 1) != 0)
-    return;
-  if (~state->item > record[2]) {
-    record[2] = ~state->item;
-    record[3] = object;
-    values[0] = x;
-    values[1] = y;
-    values[2] = z;
-  }
-  atomic_xchg (record + 1, 0);
-}
-
-FAULTLINE_INLINE void
-faultline_report (faultline_state *state, uint site, uint kind, uint object, long x, long y, long z)
-{
-  if (FAULTLINE_CHECKS)
-    faultline_log (state, site, kind, object, x, y, z);
-}
 
 FAULTLINE_INLINE ulong
 faultline_distance (const faultline_state *state, size_t address, uint object)
@@ -447,46 +340,6 @@ faultline_same_bytes (const __private void *one, const __private void *other, ui
   return true;
 }
 
-/* Which stand-in an undefined value gets: 0 unless it is being varied. */
-FAULTLINE_INLINE uint
-faultline_choose (const faultline_state *state, uint site, uint kind)
-{
-  return faultline_varies (state, site, kind) ? state->turn : 0;
-}
-
-/* Small numbers come first, since a large one may be taken as the bound of a loop. */
-FAULTLINE_INLINE long
-faultline_whole_stand_in (uint choice)
-{
-  return choice == 0 ? 0 : choice == 1 ? -1 : choice == 2 ? 77 : 0x7c5c5c5c7c5c7c7cL;
-}
-
-FAULTLINE_INLINE float
-faultline_float_stand_in (uint choice)
-{
-  return choice == 0 ? 0.0f : choice == 1 ? NAN : choice == 2 ? 77.0f : -1e30f;
-}
-
-/* For a struct or an array, of which nothing but the size of a number is known. */
-FAULTLINE_CALLED void
-faultline_fill_bytes (uint choice, __private void *place, uint size, uint number_size,
-                      bool is_float)
-{
-  ulong bits = faultline_whole_stand_in (choice);
-
-  if (is_float && choice >= 2)
-    bits = number_size == 8 ? 0x4053400000000000UL : as_uint (faultline_float_stand_in (choice));
-  for (uint i = 0; i < size; i++)
-    ((__private uchar *) place)[i] = bits >> 8 * (i % number_size);
-}
-
-FAULTLINE_INLINE uint
-faultline_choose_for_read (const faultline_state *state, uint site, uint missing)
-{
-  return faultline_choose (
-      state, site, missing == FAULTLINE_UNREADABLE ? FAULTLINE_OUTSIDE : FAULTLINE_UNWRITTEN);
-}
-
 /* @at and @size have 0 and 1 along the axes that the image lacks. */
 FAULTLINE_INLINE bool
 faultline_admit_pixel (faultline_state *state, uint site, uint object, int4 at, int4 size)
@@ -513,128 +366,3 @@ faultline_track_pixel (faultline_state *state, uint site, uint object, ulong pix
   state->shadow[index + 1] = hash;
   faultline_set_entry (state, object, index, state->item, site, FAULTLINE_PLAIN);
 }
-
-FAULTLINE_INLINE void
-faultline_arrive (faultline_state *state, uint site, uint fences)
-{
-  if (fences & CLK_LOCAL_MEM_FENCE)
-    state->local_epoch = min (state->local_epoch + 1, FAULTLINE_LAST_EPOCH);
-  if (fences & CLK_GLOBAL_MEM_FENCE)
-    state->global_epoch = min (state->global_epoch + 1, FAULTLINE_LAST_EPOCH);
-  state->n_barriers++;
-  state->last_barrier = site;
-  state->barriers_hash = (state->barriers_hash + site + 1) * 0x9e3779b1u;
-}
-
-/* Notes the outcome of a condition on which barriers depend. PoCL makes all work-items follow the
- * first there, so counting barriers would show nothing. It is never inlined, or the outcome might
- * be noted inside the branch that was forced. */
-FAULTLINE_CALLED uint
-faultline_follow (uint hash, uint outcome)
-{
-  return (hash + outcome + 1) * 0x9e3779b1u;
-}
-
-FAULTLINE_INLINE bool
-faultline_differs_in_group (volatile __global uint *first, uint hash)
-{
-  uint own = hash << 1 | 1;
-  uint known = *first != 0 ? *first : atomic_cmpxchg (first, 0, own);
-
-  return known != 0 && known != own;
-}
-
-/* Fills in the group's FlGroupRecord. */
-FAULTLINE_CALLED void
-faultline_finish (faultline_state *state)
-{
-  volatile __global uint *record = state->log +
-                                   FAULTLINE_N_SITES * FAULTLINE_N_FAULTS * FAULTLINE_RECORD_WORDS +
-                                   (size_t) state->group * FAULTLINE_GROUP_WORDS;
-  uint count = min (state->n_barriers, 0x3ffffu);
-
-  if (record[0] < (count << 14 | state->last_barrier))
-    atomic_max (record, count << 14 | state->last_barrier);
-  if (record[1] < ~count)
-    atomic_max (record + 1, ~count);
-  atomic_add (record + 2, count);
-  if (faultline_differs_in_group (record + 3, state->barriers_hash))
-    record[5] = 1;
-  if (faultline_differs_in_group (record + 4, state->path_hash))
-    record[6] = 1;
-}
-
-FAULTLINE_INLINE size_t
-faultline_count_local_items (void)
-{
-  return get_local_size (0) * get_local_size (1) * get_local_size (2);
-}
-
-FAULTLINE_INLINE size_t
-faultline_number_local_item (void)
-{
-  return (get_local_id (2) * get_local_size (1) + get_local_id (1)) * get_local_size (0) +
-         get_local_id (0);
-}
-
-FAULTLINE_INLINE size_t
-faultline_number_global_item (void)
-{
-  size_t number = get_global_id (2) - get_global_offset (2);
-
-  number = number * get_global_size (1) + get_global_id (1) - get_global_offset (1);
-  return number * get_global_size (0) + get_global_id (0) - get_global_offset (0);
-}
-
-/* @settings is an FlCheckerSettings. Returns false if this work-item is to be left out, as then
- * all of its group are. */
-FAULTLINE_INLINE bool
-faultline_begin (faultline_state *state, __global uint *log, __global ulong *shadow,
-                 __local ulong *local_shadow, __global uchar *marks, uint8 settings)
-{
-  size_t group = (get_group_id (2) * get_num_groups (1) + get_group_id (1)) * get_num_groups (0) +
-                 get_group_id (0);
-  faultline_state begun = {
-    log,         shadow,      local_shadow, marks,       settings.s0,
-    settings.s1, settings.s2, settings.s3,  settings.s4, as_float (settings.s5)
-  };
-
-  if (FAULTLINE_BY_GROUP) {
-    begun.group_items = faultline_count_local_items ();
-    begun.first_of_group = begun.items_before + 1 + group * begun.group_items;
-    begun.item = begun.first_of_group + faultline_number_local_item ();
-  } else {
-    begun.group_items = 1;
-    begun.item = begun.first_of_group = begun.items_before + 1 + faultline_number_global_item ();
-  }
-  begun.group = settings.s6 + group;
-  if (!FAULTLINE_CHECKS && settings.s7 && !(marks[begun.item] & FAULTLINE_MARK_VARIED))
-    begun.varied = 0;
-  *state = begun;
-  return FAULTLINE_CHECKS || !settings.s7 ||
-         (marks[begun.first_of_group] & FAULTLINE_MARK_CHOSEN) != 0;
-}
-
-FAULTLINE_INLINE void
-faultline_clear_local_shadow (faultline_state *state)
-{
-  for (uint i = state->item - state->first_of_group; i < FAULTLINE_LOCAL_SHADOW;
-       i += state->group_items)
-    state->local_shadow[i] = 0;
-}
-
-/* The first statements of a kernel. */
-#define FAULTLINE_START(local_shadow)                                                              \
-  if (!faultline_begin (faultline, faultline_records, faultline_shadow, local_shadow,              \
-                        faultline_marks, faultline_settings))                                      \
-    return;
-
-#if FAULTLINE_LOCAL_SHADOW > 0
-#define FAULTLINE_BEGIN                                                                            \
-  __local ulong faultline_local_shadow[FAULTLINE_LOCAL_SHADOW];                                    \
-  FAULTLINE_START (faultline_local_shadow)                                                         \
-  faultline_clear_local_shadow (faultline);                                                        \
-  barrier (CLK_LOCAL_MEM_FENCE);
-#else
-#define FAULTLINE_BEGIN FAULTLINE_START (0)
-#endif

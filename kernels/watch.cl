@@ -1,8 +1,9 @@
 /* Stands before a watched kernel, and records what one of its work-items computes. These are
  * defined before this text:
  *
- *   FAULTLINE_WATCHES_CHECKED  1 if checker-memory.cl follows; 0 if the kernel is otherwise as it
- * was FAULTLINE_N_WATCH_SITES FAULTLINE_LOG_WORDS…       the constants of fl-watch-protocol.h */
+ *   FAULTLINE_WATCHES_CHECKED  1 if the checker's code follows; 0 if the kernel has no checks
+ *   FAULTLINE_N_WATCH_SITES    the number of places whose values are recorded
+ *   FAULTLINE_LOG_WORDS…       the constants of fl-watch-protocol.h */
 
 #define FAULTLINE_LAST_VALUE_WORDS 33
 #define FAULTLINE_FIRST_RECORD (2 + FAULTLINE_N_WATCH_SITES * FAULTLINE_LAST_VALUE_WORDS)

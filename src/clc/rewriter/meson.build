@@ -1,5 +1,6 @@
 rewriter_sources = files(
   'fl-built-ins.c',
+  'fl-checker-code.c',
   'fl-kernel-facts.c',
   'fl-node-facts.c',
   'fl-operation-count.c',

@@ -1,5 +1,6 @@
 #include "fl-checked-program.h"
 
+#include "fl-checker-code.h"
 #include "fl-resource.h"
 #include "fl-text.h"
 #include "fl-watch-protocol.h"
@@ -120,8 +121,7 @@ append_object (const FlCheckedProgram *self, const FlKernelObject *object, GStri
 static char *
 write_prelude (const FlCheckedProgram *self)
 {
-  g_autofree char *memory = fl_resource_dup_text ("clc/checker-memory.cl");
-  g_autofree char *arithmetic = fl_resource_dup_text ("clc/checker-arithmetic.cl");
+  g_autofree char *code = fl_checker_dup_code ();
   GString *text = g_string_new ("#pragma OPENCL FP_CONTRACT OFF\n"
                                 "static __constant ulong faultline_objects[][4] = {\n");
   guint64 n_local_entries = 0;
@@ -144,7 +144,7 @@ write_prelude (const FlCheckedProgram *self)
                           n_local_entries);
   if (self->kernel->watch_sites != NULL)
     append_watching (text, self->kernel, TRUE);
-  g_string_append_printf (text, "%s%s", memory, arithmetic);
+  g_string_append (text, code);
   return g_string_free (text, FALSE);
 }
 
