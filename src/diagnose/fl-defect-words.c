@@ -26,9 +26,15 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Names, names_clear)
 char *
 fl_format_line_number (guint line, const char *file)
 {
+  g_autofree char *name = NULL;
+
   if (line == 0)
     return g_strdup ("?");
-  return file != NULL ? g_strdup_printf ("%u (%s)", line, file) : g_strdup_printf ("%u", line);
+  if (file == NULL)
+    return g_strdup_printf ("%u", line);
+  /* A #line directive may give the whole path on the machine that built the program. */
+  name = g_path_get_basename (file);
+  return g_strdup_printf ("%u (%s)", line, name);
 }
 
 static char *

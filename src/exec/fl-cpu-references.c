@@ -251,7 +251,12 @@ needs_slow_simulator (const FlCpuReferences *self)
 
   if (self->n_independent == 0)
     return TRUE;
-  return wants_more && self->operations <= BEARABLE_OPERATIONS && !has_no_defined_result (self);
+  if (!wants_more || self->operations > BEARABLE_OPERATIONS)
+    return FALSE;
+  if (!has_no_defined_result (self))
+    return TRUE;
+  g_debug ("Oclgrind is not asked, since the kernel has no defined result");
+  return FALSE;
 }
 
 void

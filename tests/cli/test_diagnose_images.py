@@ -110,7 +110,8 @@ write_imagef(dst, p, v);""")
      "dst.format=RGBA FLOAT", "line 3, the kernel uses sum before it is set"),
     ("float4 v; v.xyz = read_imagef(src, p).xyz; write_imagef(dst, p, v);",
      "dst.format=RGBA UNORM_INT8", "line 3, the kernel declares v"),
-    ("write_imagef(dst, p, read_imagef(src, p));", "src.contents=unwritten", "reads src, which nothing"),
+    ("write_imagef(dst, p, read_imagef(src, p));", "src.contents=unwritten",
+     "reads src, which nothing"),
 ], ids=["sum", "alpha", "image"])
 def test_what_was_never_set_is_found_in_a_kernel_with_images(body, setting, words, tmp_path):
     result = diagnose(image_case(tmp_path, body), "--set", setting)

@@ -141,7 +141,7 @@ describe_start (FlWorkspace *self, const char *slow_request)
   const FlWorkload *workload = fl_scenario_list_get_workload (self->scenarios);
 
   if (slow_request != NULL)
-    return g_strdup_printf (_ ("Still %s"), slow_request);
+    return g_strdup (slow_request);
   /* This can take far longer than the start of a scenario, so say what it is for. */
   if (workload->takes_draft)
     return g_strdup (_ ("Building the kernel and finding its expected values…"));
