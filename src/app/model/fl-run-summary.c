@@ -199,6 +199,21 @@ summarise_run (FlRunSummary *self, FlWorkspace *workspace)
     summarise_page (self, fl_workspace_get_page (workspace));
 }
 
+/* The cells of a report may be right by luck, and must not then make it look like a pass. */
+static void
+heed_sender (FlRunSummary *self, const FlOpenedReport *report)
+{
+  FlStatus status = fl_verdict_get_look (report->evidence->kind);
+
+  if (self->look == FL_LOOK_WRONG || status <= FL_STATUS_ROUNDING)
+    return;
+  fl_run_summary_clear (self);
+  if (status == FL_STATUS_MISMATCH)
+    set (self, FL_LOOK_WRONG, _ ("The sender found a fault"), NULL);
+  else
+    set (self, FL_LOOK_TROUBLE, _ ("The sender’s diagnosis is inconclusive"), NULL);
+}
+
 void
 fl_run_summary_init (FlRunSummary *self, FlWorkspace *workspace)
 {
@@ -206,6 +221,7 @@ fl_run_summary_init (FlRunSummary *self, FlWorkspace *workspace)
   const FlEditState *edits = fl_finding_list_get_edits (findings);
   const FlDiagnosisProgress *progress =
       fl_diagnosis_job_get_progress (fl_workspace_get_diagnosis (workspace));
+  const FlOpenedReport *report = fl_workspace_get_opened_report (workspace);
   /* A planted fault says nothing about the device, so its verdict stays in the panel. */
   gboolean has_verdict = progress->diagnosis != NULL && progress->diagnosis->plant == FL_PLANT_NONE;
 
@@ -215,6 +231,8 @@ fl_run_summary_init (FlRunSummary *self, FlWorkspace *workspace)
     summarise_verdict (self, workspace, progress->diagnosis);
   else
     summarise_run (self, workspace);
+  if (edits == NULL && report != NULL && report->evidence != NULL)
+    heed_sender (self, report);
 }
 
 void
