@@ -124,13 +124,24 @@ name_coverage (const FlTraceDiagnosis *diagnosis)
 }
 
 void
-fl_json_set_trace_diagnosis (JsonObject *object, const FlTraceDiagnosis *diagnosis)
+fl_json_set_trace_verdict (JsonObject *object, const FlTraceDiagnosis *diagnosis)
 {
   g_autofree char *headline = fl_trace_diagnosis_write_headline (diagnosis);
   g_autoptr (GPtrArray) causes = fl_trace_diagnosis_list_causes (diagnosis);
   g_autoptr (GArray) findings = fl_trace_diagnosis_list_findings (diagnosis);
-  g_autoptr (GPtrArray) unchecked = fl_trace_diagnosis_list_unchecked (diagnosis);
   g_autoptr (GPtrArray) advice = fl_trace_diagnosis_list_advice (diagnosis);
+
+  json_object_set_string_member (object, "message", headline);
+  json_object_set_string_member (object, "verdict", fl_verdict_kinds[diagnosis->verdict].id);
+  fl_json_set_sentences (object, "causes", causes);
+  json_object_set_array_member (object, "findings", from_findings (findings));
+  fl_json_set_sentences (object, "next_steps", advice);
+}
+
+void
+fl_json_set_trace_diagnosis (JsonObject *object, const FlTraceDiagnosis *diagnosis)
+{
+  g_autoptr (GPtrArray) unchecked = fl_trace_diagnosis_list_unchecked (diagnosis);
 
   if (diagnosis->subject != NULL) {
     fl_json_set_diagnosis (object, diagnosis->subject->diagnosis);
@@ -140,10 +151,6 @@ fl_json_set_trace_diagnosis (JsonObject *object, const FlTraceDiagnosis *diagnos
     json_object_set_int_member (object, "runs", 0);
     json_object_set_int_member (object, "runs_failed", 0);
   }
-  json_object_set_string_member (object, "message", headline);
-  json_object_set_string_member (object, "verdict", fl_verdict_kinds[diagnosis->verdict].id);
-  fl_json_set_sentences (object, "causes", causes);
-  json_object_set_array_member (object, "findings", from_findings (findings));
+  fl_json_set_trace_verdict (object, diagnosis);
   fl_json_set_sentences (object, "not_checked", unchecked);
-  fl_json_set_sentences (object, "next_steps", advice);
 }

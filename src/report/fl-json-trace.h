@@ -12,3 +12,5 @@ void fl_json_set_trace_check (JsonObject *object, const FlTraceCheck *check);
 
 /* Sets `verdict` and what goes with it, and makes the headline the `message`. */
 void fl_json_set_trace_diagnosis (JsonObject *object, const FlTraceDiagnosis *diagnosis);
+/* Of that, only `verdict`, `message`, `causes`, `findings` and `next_steps`. */
+void fl_json_set_trace_verdict (JsonObject *object, const FlTraceDiagnosis *diagnosis);

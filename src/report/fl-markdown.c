@@ -272,6 +272,9 @@ fl_markdown_format (JsonObject *report, const FlCase *work)
   g_string_append (
       text, "\n## To reproduce\n\nUnpack the archive. The program exits with 1 if the fault shows, "
             "and with 0 if it does not.\n\n```sh\ncc repro.c -o repro -lOpenCL && ./repro\n```\n");
+  if (g_str_equal (fl_json_get_text (report, "verdict"), fl_verdict_kinds[FL_VERDICT_HOST].id))
+    g_string_append (text,
+                     "\nIt repeats only the launch, and so need not show the host’s mistake.\n");
   append_images (text, work);
   append_launches (text, work);
   append_programs (text, work);

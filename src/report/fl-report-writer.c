@@ -5,6 +5,7 @@
 #include "fl-freeze.h"
 #include "fl-host.h"
 #include "fl-image-file.h"
+#include "fl-json-trace.h"
 #include "fl-json.h"
 #include "fl-markdown.h"
 #include "fl-piglit.h"
@@ -28,7 +29,8 @@
 typedef struct {
   const FlRunRecord *record;
   const FlDiagnosis *diagnosis;
-  const FlFrame *frame; /* Shrunk; may be NULL. */
+  const FlTraceDiagnosis *host; /* If the host is to blame; or else NULL. */
+  const FlFrame *frame;         /* Shrunk; may be NULL. */
   FlTest *test;
   FlReport *report;
 } Writer;
@@ -170,6 +172,8 @@ write_json (Writer *self)
   json_object_set_string_member (json, "name", self->test->work->title);
   fl_json_set_outcome (json, fl_totals_get_status (&totals, record->error), "");
   fl_json_set_diagnosis (json, self->diagnosis);
+  if (self->host != NULL)
+    fl_json_set_trace_verdict (json, self->host);
   if (self->diagnosis->runs == 0)
     count_frames_as_runs (json, record->frame);
   fl_json_set_run (json, record->device, frame != NULL ? &frame->simulation->config : NULL,
@@ -258,14 +262,15 @@ write_files (Writer *self, GError **error)
 
 /* Call it in the plain locale. @record's error is in English already. */
 static FlReport *
-compose (const FlRunRecord *record, FlDiagnosis *diagnosis, GCancellable *cancellable,
-         GError **error)
+compose (const FlRunRecord *record, FlDiagnosis *diagnosis, const FlTraceDiagnosis *host,
+         GCancellable *cancellable, GError **error)
 {
   g_autoptr (FlReport) report = g_new0 (FlReport, 1);
   g_autoptr (FlFrame) shrunk = fl_shrink (record, diagnosis, cancellable, &report->shrunk);
   g_autoptr (FlTest) test = NULL;
   Writer self = { .record = record,
                   .diagnosis = diagnosis,
+                  .host = host,
                   .frame = shrunk != NULL ? shrunk : record->frame,
                   .report = report };
 
@@ -297,8 +302,9 @@ copy_without_messages (const FlFrame *frame)
 }
 
 FlReport *
-fl_report_compose (const FlRunRecord *record, FlDiagnosis *diagnosis, GCancellable *cancellable,
-                   GError **error)
+fl_report_compose_for_launch (const FlRunRecord *record, FlDiagnosis *diagnosis,
+                              const FlTraceDiagnosis *program, GCancellable *cancellable,
+                              GError **error)
 {
   g_autoptr (FlErrorRecord) failure = fl_error_record_new_global (record->error);
   gboolean is_translated = fl_host_translates ();
@@ -306,16 +312,26 @@ fl_report_compose (const FlRunRecord *record, FlDiagnosis *diagnosis, GCancellab
   g_autoptr (GError) english_failure = fl_error_record_to_error (failure);
   g_autoptr (FlDiagnosis) own = NULL;
   g_autoptr (FlFrame) frame = NULL;
+  const FlTraceDiagnosis *host = NULL;
   FlRunRecord english = *record;
 
+  if (program != NULL && program->verdict == FL_VERDICT_HOST)
+    host = program;
   english.error = english_failure;
   if (is_translated && record->frame != NULL) {
     frame = copy_without_messages (record->frame);
     english.frame = frame;
   }
   if (diagnosis != NULL)
-    return compose (&english, diagnosis, cancellable, error);
+    return compose (&english, diagnosis, host, cancellable, error);
   g_debug ("The report has no diagnosis to word, so it makes one");
   own = fl_diagnose (&english, cancellable, NULL, NULL, error);
-  return own != NULL ? compose (&english, own, cancellable, error) : NULL;
+  return own != NULL ? compose (&english, own, host, cancellable, error) : NULL;
+}
+
+FlReport *
+fl_report_compose (const FlRunRecord *record, FlDiagnosis *diagnosis, GCancellable *cancellable,
+                   GError **error)
+{
+  return fl_report_compose_for_launch (record, diagnosis, NULL, cancellable, error);
 }

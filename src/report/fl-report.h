@@ -2,8 +2,8 @@
  * on any thread, and the caller owns what they return. */
 #pragma once
 
-#include "fl-diagnosis.h"
 #include "fl-recorded-verdict.h"
+#include "fl-trace-diagnosis.h"
 
 #define FL_REPORT_VERSION 1
 
@@ -20,6 +20,11 @@ typedef struct {
  * one. Takes seconds. */
 FlReport *fl_report_compose (const FlRunRecord *record, FlDiagnosis *diagnosis,
                              GCancellable *cancellable, GError **error);
+/* Likewise, for a launch of a program. If @program, which may be NULL, blames the host, that is the
+ * report's verdict: the launch alone may well be clean. */
+FlReport *fl_report_compose_for_launch (const FlRunRecord *record, FlDiagnosis *diagnosis,
+                                        const FlTraceDiagnosis *program, GCancellable *cancellable,
+                                        GError **error);
 void fl_report_free (FlReport *self);
 
 /* What a report from anywhere holds. Opening one runs nothing. */

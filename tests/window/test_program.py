@@ -94,6 +94,25 @@ def test_nothing_in_an_opened_trace_runs_until_it_is_checked(launch, tmp_path):
     window.text("those that were recorded")
 
 
+@pytest.mark.slow
+def test_a_report_keeps_the_verdict_on_the_host(launch, tmp_path):
+    """Alone, the launch is clean."""
+    trace = tmp_path / "mine.trace"
+    cli("capture", "--output", trace, "--", BUILD / "tests" / "host-mistakes", "unwritten-input")
+    window = launch(trace)
+    window.activate("check-trace")
+    window.press("Report a Bug…")
+    window.dialog("The host program makes a mistake", "never written")
+    window.answer("Save…")
+    window.save_as(tmp_path / "host.zip")
+    window.dialog("Saved “host.zip”")
+    window.close()
+
+    window = launch(tmp_path / "host.zip")
+    window.text("The sender found a fault")
+    window.text("The host program makes a mistake", "never written")
+
+
 def test_the_program_is_stopped_with_all_that_it_has_started(launch, tmp_path):
     """It prints a colour, Latin-1 and markup, and its child ignores the first signal."""
     (tmp_path / "script").write_text(r"""

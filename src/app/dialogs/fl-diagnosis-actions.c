@@ -79,7 +79,7 @@ on_report (GSimpleAction *action, GVariant *parameter, gpointer data)
     fl_run_record_free (record);
     record = fl_run_record_copy (progress->record);
   }
-  fl_report_window_present (scope->window, record, progress->diagnosis);
+  fl_report_window_present (scope->window, record, progress->diagnosis, NULL);
 }
 
 FlDiagnosisActions *

@@ -4,9 +4,11 @@
 #include "fl-choose.h"
 #include "fl-diagnosis-words.h"
 #include "fl-file.h"
+#include "fl-later.h"
 #include "fl-report.h"
 #include "fl-text.h"
 #include "fl-texture.h"
+#include "fl-trace-diagnosis-words.h"
 #include "fl-verdict-view.h"
 #include "fl-widgets.h"
 
@@ -20,6 +22,7 @@ struct _FlReportWindow {
 
   FlRunRecord *record;
   FlDiagnosis *diagnosis;
+  FlTraceDiagnosis *host;
   FlReport *report;
   GdkTexture *texture; /* The thread's until it has ended; may be NULL. */
   GCancellable *cancellable;
@@ -105,6 +108,12 @@ show_verdict (FlReportWindow *self)
 
   if (diagnosis->plant != FL_PLANT_NONE)
     card.kind = _ ("Planted fault");
+  if (self->host != NULL) {
+    fl_text_take (&headline, fl_trace_diagnosis_write_headline (self->host));
+    card.look = FL_LOOK_WRONG;
+    card.kind = _ (fl_verdict_kinds[FL_VERDICT_HOST].label);
+    card.text = headline;
+  }
   fl_verdict_view_show_card (self->verdict, &card);
 }
 
@@ -167,7 +176,8 @@ compose_in_thread (GTask *task, gpointer source, gpointer window, GCancellable *
 {
   FlReportWindow *self = window;
   GError *error = NULL;
-  FlReport *report = fl_report_compose (self->record, self->diagnosis, cancellable, &error);
+  FlReport *report =
+      fl_report_compose_for_launch (self->record, self->diagnosis, self->host, cancellable, &error);
 
   if (report == NULL) {
     g_task_return_error (task, error);
@@ -276,6 +286,7 @@ fl_report_window_finalize (GObject *object)
 
   fl_run_record_free (self->record);
   g_clear_pointer (&self->diagnosis, fl_diagnosis_unref);
+  fl_clear_later (&self->host, fl_trace_diagnosis_unref);
   g_clear_pointer (&self->report, fl_report_free);
   g_clear_object (&self->texture);
   g_object_unref (self->cancellable);
@@ -317,12 +328,15 @@ fl_report_window_init (FlReportWindow *self)
 }
 
 void
-fl_report_window_present (GtkWindow *parent, FlRunRecord *record, FlDiagnosis *diagnosis)
+fl_report_window_present (GtkWindow *parent, FlRunRecord *record, FlDiagnosis *diagnosis,
+                          FlTraceDiagnosis *host)
 {
   FlReportWindow *self = g_object_new (FL_TYPE_REPORT_WINDOW, "transient-for", parent, NULL);
   g_autoptr (GTask) task = fl_widget_task_new (self, self->cancellable, on_composed);
 
   self->record = record;
+  if (host != NULL)
+    self->host = fl_trace_diagnosis_ref (host);
   if (diagnosis != NULL) {
     self->diagnosis = fl_diagnosis_ref (diagnosis);
     gtk_label_set_label (self->busy_text, _ ("Shrinking the case…"));

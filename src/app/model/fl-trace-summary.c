@@ -224,6 +224,18 @@ fl_trace_progress_find_subject (const FlTraceProgress *progress, const FlTraceLa
   return NULL;
 }
 
+FlTraceDiagnosis *
+fl_trace_progress_find_host_verdict (const FlTraceProgress *progress, const FlTraceLaunch *launch)
+{
+  FlTraceDiagnosis *verdicts[] = { progress->diagnosis, progress->launch_diagnosis };
+
+  for (guint i = 0; i < G_N_ELEMENTS (verdicts); i++)
+    if (verdicts[i] != NULL && verdicts[i]->verdict == FL_VERDICT_HOST &&
+        fl_trace_diagnosis_find_culprit (verdicts[i]) == launch)
+      return verdicts[i];
+  return NULL;
+}
+
 /* @verdict may be NULL, like the result. */
 static const FlDiagnosis *
 find_defects (const FlTraceDiagnosis *verdict, const FlTraceKernel *kernel)

@@ -36,3 +36,7 @@ GArray *fl_trace_progress_list_remarks (const FlTraceProgress *progress,
                                         const FlTraceKernel *kernel);
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (FlTraceSummary, fl_trace_summary_clear)
+
+/* A diagnosis that blames the host for what it does with @launch, or NULL. @progress owns it. */
+FlTraceDiagnosis *fl_trace_progress_find_host_verdict (const FlTraceProgress *progress,
+                                                       const FlTraceLaunch *launch);

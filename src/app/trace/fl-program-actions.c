@@ -2,6 +2,7 @@
 
 #include "fl-picture-actions.h"
 #include "fl-report-window.h"
+#include "fl-trace-summary.h"
 #include "fl-widgets.h"
 
 /* Of a kernel's name, in the name of a case. */
@@ -102,9 +103,12 @@ on_report (GSimpleAction *action, GVariant *index, gpointer state)
 }
 
 static void
-present_report (GtkWindow *window, const FlLaunchDiagnosis *subject)
+present_report (GtkWindow *window, const FlLaunchDiagnosis *subject, FlTraceState *state)
 {
-  fl_report_window_present (window, fl_run_record_copy (subject->record), subject->diagnosis);
+  FlTraceDiagnosis *host =
+      fl_trace_progress_find_host_verdict (fl_trace_state_get_progress (state), subject->launch);
+
+  fl_report_window_present (window, fl_run_record_copy (subject->record), subject->diagnosis, host);
 }
 
 static void

@@ -58,14 +58,15 @@ compare_findings (gconstpointer a, gconstpointer b)
   return other->is_cause - one->is_cause;
 }
 
-/* A finding that is the cause is listed right below the card, which then need not repeat it. */
+/* A finding that is the cause is listed right below the card, which then need not repeat it. The
+ * result may be NULL. */
 static char *
 write_card_text (const FlTraceDiagnosis *diagnosis)
 {
   const char *fault = NULL;
 
   if (diagnosis->verdict == FL_VERDICT_HOST)
-    return g_strdup (_ ("The host program makes a mistake"));
+    return NULL;
   if (fl_trace_diagnosis_is_of_subject (diagnosis))
     fault = fl_diagnosis_get_fault (diagnosis->subject->diagnosis);
   return fault != NULL ? g_strdup (fault) : fl_trace_diagnosis_write_headline (diagnosis);
@@ -90,8 +91,10 @@ show_buttons (FlVerdictPanel *self, const FlTraceDiagnosis *diagnosis)
 {
   const FlTraceLaunch *culprit = fl_trace_diagnosis_find_culprit (diagnosis);
   gboolean offers_launch = culprit != NULL && diagnosis->check->is_whole;
+  gboolean has_own_verdict =
+      fl_trace_diagnosis_is_of_subject (diagnosis) || diagnosis->verdict == FL_VERDICT_HOST;
   gboolean offers_report =
-      fl_trace_diagnosis_is_of_subject (diagnosis) && fl_trace_diagnosis_found_fault (diagnosis);
+      culprit != NULL && has_own_verdict && fl_trace_diagnosis_found_fault (diagnosis);
   g_autofree char *label = NULL;
 
   gtk_widget_set_visible (self->buttons, offers_launch || offers_report);
@@ -105,7 +108,7 @@ show_buttons (FlVerdictPanel *self, const FlTraceDiagnosis *diagnosis)
     aim_at_launch (self->launch_button, "win.show-launch", culprit);
   }
   if (offers_report)
-    aim_at_launch (self->report_button, "win.report-launch", diagnosis->subject->launch);
+    aim_at_launch (self->report_button, "win.report-launch", culprit);
 }
 
 void
