@@ -1,5 +1,6 @@
 #include "fl-defect.h"
 
+#include "fl-code.h"
 /* No guard is smaller. */
 #define GUARDED_BYTES 16384
 
@@ -170,4 +171,14 @@ fl_defect_stays_in_guards (const FlDefect *defect)
 
   return defect->cause == FL_CAUSE_OUT_OF_BOUNDS && defect->space == FL_SPACE_GLOBAL &&
          beyond < GUARDED_BYTES && (guint64) defect->count * defect->size_bytes <= GUARDED_BYTES;
+}
+
+guint
+fl_access_find_text_line (const FlAccess *self, const char *source)
+{
+  if (self->in_main_source)
+    return self->line;
+  if (source == NULL || self->file == NULL)
+    return 0;
+  return fl_code_find_position (source, self->file, self->line);
 }

@@ -20,6 +20,10 @@ typedef struct {
   gboolean in_main_source;
 } FlAccess;
 
+/* Where it stands in the text of the main @source, whose #line directives may put it in another
+ * file; or 0. Without @source, which may be NULL, such directives are not followed. */
+guint fl_access_find_text_line (const FlAccess *self, const char *source);
+
 typedef enum {
   FL_TARGET_UNKNOWN,
   FL_TARGET_VARIABLE,      /* It is no array, or only its name is known. */

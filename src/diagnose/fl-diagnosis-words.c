@@ -266,7 +266,7 @@ has_error_at (GArray *remarks, guint line)
 }
 
 GArray *
-fl_diagnosis_list_remarks (const FlDiagnosis *self)
+fl_diagnosis_list_remarks (const FlDiagnosis *self, const char *source)
 {
   GArray *remarks = fl_remarks_new ();
 
@@ -274,12 +274,12 @@ fl_diagnosis_list_remarks (const FlDiagnosis *self)
     const FlDefect *defect = g_ptr_array_index (self->defects, i);
 
     for (guint side = 0; side < G_N_ELEMENTS (defect->accesses); side++) {
-      FlRemark remark = { .line = defect->accesses[side].line,
+      FlRemark remark = { .line = fl_access_find_text_line (&defect->accesses[side], source),
                           .is_error = fl_diagnosis_blames (self, defect) };
       gboolean is_repeat =
-          side > 0 && defect->accesses[0].in_main_source && defect->accesses[0].line == remark.line;
+          side > 0 && fl_access_find_text_line (&defect->accesses[0], source) == remark.line;
 
-      if (!defect->accesses[side].in_main_source || is_repeat ||
+      if (remark.line == 0 || is_repeat ||
           (!remark.is_error && has_error_at (remarks, remark.line)))
         continue;
       remark.text = remark.is_error ? write_defect_headline (defect) : write_finding (self, defect);

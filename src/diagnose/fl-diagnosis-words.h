@@ -14,5 +14,5 @@ GPtrArray *fl_diagnosis_list_findings (const FlDiagnosis *self);
 GPtrArray *fl_diagnosis_list_unchecked (const FlDiagnosis *self);
 GPtrArray *fl_diagnosis_list_advice (const FlDiagnosis *self);
 
-/* FlRemark: the defects, by line of the case's main source. */
-GArray *fl_diagnosis_list_remarks (const FlDiagnosis *self);
+/* FlRemark: the defects, by line of the case's main @source, as for fl_access_find_text_line(). */
+GArray *fl_diagnosis_list_remarks (const FlDiagnosis *self, const char *source);

@@ -10,7 +10,8 @@ from pathlib import Path
 
 import pytest
 from legal_device import DEVICE, imitate
-from product import CASES, ROOT, cli, cli_json, diagnose, pixels, run, sabotage, stepped_scenarios
+from product import CASES, ROOT, cli, cli_json, diagnose, pixels, run, sabotage
+from workloads import SCENARIOS
 
 NO_DRIVER = {"OCL_ICD_VENDORS": "/none", "FAULTLINE_OCLGRIND_ICD": "/none"}
 RELEASED = ROOT / "tests" / "released"
@@ -52,7 +53,7 @@ def test_a_driver_bug_reaches_its_maintainer(tmp_path):
         assert run(tmp_path / name, "--frames", 1, device="rusticl")["exit"] == 0
 
 
-@pytest.mark.parametrize("scenario", [*stepped_scenarios(), "vram"])
+@pytest.mark.parametrize("scenario", [*SCENARIOS, "vram"])
 def test_every_scenario_reopens_without_a_device(scenario, tmp_path):
     settings = ["amount=32M"] if scenario == "vram" else []
     facts = report(tmp_path, scenario, "--plant", "stripe", settings=settings)

@@ -1,7 +1,8 @@
 """The Program place: recording a program, and opening someone else's trace."""
 import atspi_driver as ui
 import pytest
-from product import BUILD, HOST_PROGRAM, cli, cli_json, is_alive, pixels, sabotage, wait_until
+from product import (BUILD, HOST_PROGRAM, cli, cli_json, is_alive, pixels, sabotage, wait_until,
+                     workers_of)
 
 SCENARIO = ("--device", "pocl", "--scenario", "memory", "--size", "8x8")
 
@@ -54,6 +55,35 @@ def test_one_button_finds_the_first_bad_launch(launch, tmp_path):
     window.save_as(tmp_path / "kept.trace")
     assert window.process.wait(60) == 0, window.errors.read_text()
     assert cli_json("run", tmp_path / "kept.trace", "--launch", 2)["status"] == "mismatch"
+
+
+def test_a_fault_in_ffmpeg_is_found_reported_and_seen_by_the_receiver(launch, tmp_path):
+    """The tutorial, at a smaller size: ffmpeg 5.1 launches its pad kernel beyond its image."""
+    sender = launch(*SCENARIO)
+    sender.press("Your program")
+    fill(sender, "Program", "ffmpeg -init_hw_device opencl=ocl:,platform_name=Portable -f lavfi")
+    fill(sender, "Arguments", "-i testsrc2=s=16x16 -frames 1 -vf "
+         "format=rgba,hwupload,pad_opencl=24:16,hwdownload,format=rgba -f null -")
+    sender.activate("record-program")
+    sender.text("Launch 1 has a fault")
+    sender.text("Has a fault")
+    sender.text("ffmpeg · 1 launch · 1 is bad")
+    sender.press("Report a Bug…")
+    sender.dialog("line 35", "24×16")
+    sender.answer("Save…")
+    sender.save_as(tmp_path / "pad.zip")
+    sender.dialog("Saved “pad.zip”")
+    sender.close()
+
+    receiver = launch("--device", "rusticl", tmp_path / "pad.zip")
+    receiver.text("The sender found a fault")
+    receiver.text("Portable Computing Language")
+    receiver.text("pad, launch 1")
+    receiver.text("line 35", "24×16")
+    receiver.text("color", "float4")
+    assert workers_of(receiver.process.pid) == []
+    receiver.press("Run Here")
+    receiver.named("Go to Line 36", "push button")
 
 
 def test_nothing_in_an_opened_trace_runs_until_it_is_checked(launch, tmp_path):

@@ -126,10 +126,10 @@ show_summary (FlReportWindow *self)
   /* Translators: the size of the file, such as "71.8 KiB". */
   g_string_printf (text, _ ("%s packed."), size);
   if (self->report->shrunk != NULL)
-    g_string_append_printf (text, " %s", _ ("The case was shrunk, and still fails."));
-  g_string_append_printf (text, " %s",
-                          _ ("Whoever gets the file can read the kernel and its data. Folders are "
-                             "removed from its messages."));
+    fl_text_add_sentence (text, "%s", _ ("The case was shrunk, and still fails."));
+  fl_text_add_sentence (text, "%s",
+                        _ ("Whoever gets the file can read the kernel and its data. Folders are "
+                           "removed from its messages."));
   fl_label_update (self->summary, text->str);
 }
 

@@ -63,7 +63,7 @@ list_defects (FlFindingList *self, const FlDiagnosis *diagnosis, const char *sou
 {
   gboolean has_lines = diagnosis != NULL && (self->edit_serial != 0 || editor_shows_kernel (self));
   g_autoptr (GArray) remarks =
-      has_lines ? fl_diagnosis_list_remarks (diagnosis) : fl_remarks_new ();
+      has_lines ? fl_diagnosis_list_remarks (diagnosis, source) : fl_remarks_new ();
 
   if (diagnosis != NULL)
     publish (self, fl_finding_notes_from_diagnosis (diagnosis, source, frame), remarks);

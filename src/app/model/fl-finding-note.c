@@ -63,11 +63,11 @@ static void
 quote_accesses (FlFindingNote *note, const FlDefect *defect, const char *source)
 {
   for (guint side = 0; side < G_N_ELEMENTS (note->quotes); side++) {
-    const FlAccess *access = &defect->accesses[side];
-    gboolean is_quoted = side > 0 && access->line == note->quotes[0].line;
+    guint line = fl_access_find_text_line (&defect->accesses[side], source);
+    gboolean is_quoted = side > 0 && line == note->quotes[0].line;
 
-    if (access->in_main_source && !is_quoted)
-      note->quotes[side] = quote_line (source, access->line);
+    if (!is_quoted)
+      note->quotes[side] = quote_line (source, line);
   }
 }
 

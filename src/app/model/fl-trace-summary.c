@@ -252,11 +252,12 @@ find_defects (const FlTraceDiagnosis *verdict, const FlTraceKernel *kernel)
 }
 
 GArray *
-fl_trace_progress_list_remarks (const FlTraceProgress *progress, const FlTraceKernel *kernel)
+fl_trace_progress_list_remarks (const FlTraceProgress *progress, const char *source,
+                                const FlTraceKernel *kernel)
 {
   const FlDiagnosis *found = find_defects (progress->launch_diagnosis, kernel);
 
   if (found == NULL)
     found = find_defects (progress->diagnosis, kernel);
-  return found != NULL ? fl_diagnosis_list_remarks (found) : fl_remarks_new ();
+  return found != NULL ? fl_diagnosis_list_remarks (found, source) : fl_remarks_new ();
 }

@@ -31,8 +31,9 @@ const FlTraceLaunch *fl_trace_diagnosis_find_culprit (const FlTraceDiagnosis *di
 const FlLaunchDiagnosis *fl_trace_progress_find_subject (const FlTraceProgress *progress,
                                                          const FlTraceLaunch *launch);
 
-/* FlRemark: the defects that have been found in the kernel. The caller owns the array. */
-GArray *fl_trace_progress_list_remarks (const FlTraceProgress *progress,
+/* FlRemark: the defects that have been found in the kernel, by line of its main @source, which may
+ * be NULL. The caller owns the array. */
+GArray *fl_trace_progress_list_remarks (const FlTraceProgress *progress, const char *source,
                                         const FlTraceKernel *kernel);
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (FlTraceSummary, fl_trace_summary_clear)

@@ -38,8 +38,8 @@ mark_source (FlLaunchTabs *self)
 
   if (details == NULL)
     return;
-  remarks =
-      fl_trace_progress_list_remarks (fl_trace_state_get_progress (self->state), self->kernel);
+  remarks = fl_trace_progress_list_remarks (fl_trace_state_get_progress (self->state),
+                                            details->source.text, self->kernel);
   if (!details->source.is_main)
     g_array_set_size (remarks, 0);
   fl_text_pane_mark (self->source, remarks);
