@@ -44,7 +44,6 @@ endif
 gio_dep = dependency('gio-2.0', version: '>= 2.74', include_type: 'system')
 json_dep = dependency('json-glib-1.0', include_type: 'system')
 pangocairo_dep = dependency('pangocairo', include_type: 'system')
-zlib_dep = dependency('zlib', include_type: 'system')
 png_dep = dependency('libpng', include_type: 'system')
 jpeg_dep = dependency('libjpeg', include_type: 'system')
 pixbuf_dep = dependency('gdk-pixbuf-2.0', include_type: 'system')

@@ -18,7 +18,7 @@ render_sources = files(
   'fl-view.c',
 )
 
-render_uses = [frame_dep, pangocairo_dep, zlib_dep]
+render_uses = [frame_dep, pangocairo_dep, png_dep]
 render_dep = declare_dependency(
   link_with: static_library('fl-render', render_sources,
     c_pch: gio_pch,
