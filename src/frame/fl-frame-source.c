@@ -2,8 +2,7 @@
 
 #include "fl-simulation-build.h"
 
-/* A poll on the cancellable would round short rests up to whole milliseconds. */
-#define NAP_US 10000
+#include <poll.h>
 
 gboolean
 fl_frame_source_open (FlFrameSource *self, const FlRunOptions *options, const FlDeviceInfo *device,
@@ -31,16 +30,15 @@ fl_frame_source_close (FlFrameSource *self)
   g_clear_pointer (&self->simulation, fl_simulation_unref);
 }
 
+/* g_poll() would round a short rest to whole milliseconds. */
 void
 fl_frame_source_rest (FlFrameSource *self, double seconds)
 {
-  gint64 end_us = g_get_monotonic_time () + (gint64) (seconds * G_USEC_PER_SEC);
+  struct pollfd cancellation = { .fd = g_cancellable_get_fd (self->cancellable), .events = POLLIN };
+  struct timespec length = { .tv_sec = (time_t) seconds };
 
-  while (!g_cancellable_is_cancelled (self->cancellable)) {
-    gint64 left_us = end_us - g_get_monotonic_time ();
-
-    if (left_us <= 0)
-      break;
-    g_usleep (MIN (left_us, NAP_US));
-  }
+  length.tv_nsec = (long) ((seconds - (double) length.tv_sec) * 1e9);
+  if (seconds > 0)
+    ppoll (&cancellation, 1, &length, NULL);
+  g_cancellable_release_fd (self->cancellable);
 }

@@ -19,6 +19,7 @@ typedef struct _FlCheckup {
   /* Of the device that is being tested; both are NULL between devices. */
   GCancellable *cancellable;
   FlSensorMonitor *monitor;
+  GCond device_ended;
 
   gint64 start_us;
   gint64 device_start_us;

@@ -110,6 +110,7 @@ fl_checkup_new (const FlCheckupOptions *options, FlCheckupSaveFunc save, gpointe
     self->results[i].device =
         fl_device_info_ref (g_ptr_array_index (self->devices, i / fl_workloads_count ()));
   g_mutex_init (&self->lock);
+  g_cond_init (&self->device_ended);
   self->record = make_record (options);
   self->start_us = g_get_monotonic_time ();
   self->expected_end_us = fl_checkup_time_after (self->start_us, self->record->seconds_left);
@@ -124,6 +125,7 @@ fl_checkup_free (FlCheckup *self)
   g_free (self->results);
   g_ptr_array_unref (self->devices);
   fl_checkup_record_free (self->record);
+  g_cond_clear (&self->device_ended);
   g_mutex_clear (&self->lock);
   g_free (self);
 }
@@ -171,18 +173,14 @@ static gpointer
 watch_device (gpointer data)
 {
   FlCheckup *self = data;
-  gboolean is_testing = TRUE;
 
-  while (is_testing) {
-    g_usleep (WATCH_US);
-    g_mutex_lock (&self->lock);
-    is_testing = self->cancellable != NULL;
-    if (is_testing) {
-      note_time_and_sensors (self);
-      enforce_limit (self);
-    }
-    g_mutex_unlock (&self->lock);
+  g_mutex_lock (&self->lock);
+  while (self->cancellable != NULL) {
+    note_time_and_sensors (self);
+    enforce_limit (self);
+    g_cond_wait_until (&self->device_ended, &self->lock, g_get_monotonic_time () + WATCH_US);
   }
+  g_mutex_unlock (&self->lock);
   return NULL;
 }
 
@@ -252,7 +250,8 @@ begin_device (FlCheckup *self, guint index, GCancellable *cancellable, FlSensorM
     return FALSE;
   self->record->current_device = index;
   self->record->current_test = 0;
-  self->device_start_us = self->step_start_us = g_get_monotonic_time ();
+  self->device_start_us = g_get_monotonic_time ();
+  self->step_start_us = self->device_start_us;
   self->cancellable = cancellable;
   self->monitor = monitor;
   return TRUE;
@@ -269,6 +268,7 @@ end_device (FlCheckup *self, gboolean is_complete)
   self->cancellable = NULL;
   self->monitor = NULL;
   frame = g_steal_pointer (&self->frame);
+  g_cond_signal (&self->device_ended);
   g_mutex_unlock (&self->lock);
 }
 

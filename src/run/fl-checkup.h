@@ -1,5 +1,4 @@
-/* Runs every workload on some devices, for a given time or briefly, and keeps a record meanwhile.
- */
+/* Runs every workload on some devices, for a given time or briefly, and keeps a record. */
 #pragma once
 
 #include "fl-checkup-result.h"
