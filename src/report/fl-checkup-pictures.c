@@ -1,6 +1,7 @@
 #include "fl-checkup-pictures.h"
 
 #include "fl-case-file.h"
+#include "fl-image-file.h"
 
 #define MAX_PICTURE_SIDE 512
 
@@ -9,6 +10,12 @@ static char *
 name_picture (guint device, const FlCheckupTest *test)
 {
   return g_strdup_printf ("%u-%s.png", device + 1, test->id);
+}
+
+gboolean
+fl_checkup_is_picture_name (const char *name)
+{
+  return g_regex_match_simple ("^[0-9]+-[a-z0-9_-]+\\.png$", name, 0, 0);
 }
 
 GHashTable *
@@ -31,16 +38,9 @@ fl_checkup_list_pictures (const FlCheckupRecord *record)
 static gboolean
 is_small_png (GBytes *file)
 {
-  static const char start[] = "\x89PNG\r\n\x1a\n\0\0\0\rIHDR";
-  gsize size_bytes;
-  const guint8 *bytes = g_bytes_get_data (file, &size_bytes);
-  guint32 sides[2];
+  FlSize size = fl_png_measure (file);
 
-  if (size_bytes < sizeof start - 1 + sizeof sides || memcmp (bytes, start, sizeof start - 1) != 0)
-    return FALSE;
-  memcpy (sides, bytes + sizeof start - 1, sizeof sides);
-  return GUINT32_FROM_BE (sides[0]) <= MAX_PICTURE_SIDE &&
-         GUINT32_FROM_BE (sides[1]) <= MAX_PICTURE_SIDE;
+  return size.width > 0 && size.width <= MAX_PICTURE_SIDE && size.height <= MAX_PICTURE_SIDE;
 }
 
 void

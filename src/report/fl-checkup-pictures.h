@@ -3,6 +3,9 @@
 
 #include "fl-checkup-record.h"
 
+/* Whether it has the form of a picture's name, such as "1-heat.png". */
+gboolean fl_checkup_is_picture_name (const char *name);
+
 /* File name → GBytes; empty for NULL. The caller owns it. */
 GHashTable *fl_checkup_list_pictures (const FlCheckupRecord *record);
 

@@ -229,6 +229,49 @@ fl_checkup_store_open (const char *id, GError **error)
   return record;
 }
 
+static void
+remove_if_possible (const char *path)
+{
+  if (g_remove (path) < 0)
+    g_debug ("Leaving %s: %s", path, g_strerror (errno));
+}
+
+/* What stays behind is no longer listed, so that is no failure. */
+static void
+remove_remains (const char *folder)
+{
+  g_autoptr (GDir) files = g_dir_open (folder, 0, NULL);
+
+  if (files == NULL)
+    return;
+  for (const char *name = g_dir_read_name (files); name != NULL; name = g_dir_read_name (files)) {
+    g_autofree char *path = g_build_filename (folder, name, NULL);
+
+    if (g_str_equal (name, LOCK_NAME) || fl_checkup_is_picture_name (name))
+      remove_if_possible (path);
+  }
+  remove_if_possible (folder);
+}
+
+gboolean
+fl_checkup_store_delete (const char *id, GError **error)
+{
+  g_autofree char *store = fl_checkup_store_get_folder ();
+  g_autofree char *folder = g_build_filename (store, id, NULL);
+  g_autofree char *path = g_build_filename (folder, FL_CHECKUP_JSON_NAME, NULL);
+  g_autofree char *name = g_filename_display_name (path);
+
+  if (is_locked (folder))
+    return fl_fail (error, FL_ERROR_INPUT, _ ("This check-up is still running. Stop it first."));
+  if (g_unlink (path) < 0 && errno != ENOENT) {
+    const char *cause = g_strerror (errno);
+
+    return fl_fail (error, FL_ERROR_OUTPUT, _ ("Could not delete “%s”: %s."), name, cause);
+  }
+  remove_remains (folder);
+  return TRUE;
+}
+
 FlCheckupWriter *
 fl_checkup_writer_new (void)
 {

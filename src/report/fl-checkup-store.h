@@ -19,6 +19,9 @@ GPtrArray *fl_checkup_store_list (void);
 /* With its pictures. It changes nothing on disk. */
 FlCheckupRecord *fl_checkup_store_open (const char *id, GError **error);
 
+/* For good. It refuses one that is running, and leaves files that it has not written. */
+gboolean fl_checkup_store_delete (const char *id, GError **error);
+
 /* Keeps the record of a running check-up in the store. It belongs to one thread at a time. */
 typedef struct _FlCheckupWriter FlCheckupWriter;
 

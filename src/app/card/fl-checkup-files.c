@@ -115,6 +115,23 @@ fl_checkup_files_import (GtkWindow *window, const char *path, FlCheckupFilesFunc
 }
 
 static void
+delete_stored (GTask *task, gpointer source, gpointer data, GCancellable *cancellable)
+{
+  const Request *request = data;
+  GError *error = NULL;
+  gboolean is_deleted = fl_checkup_store_delete (request->name, &error);
+
+  give (task, is_deleted ? g_strdup (request->name) : NULL, error);
+}
+
+void
+fl_checkup_files_delete (GtkWindow *window, const char *id, FlCheckupFilesFunc done)
+{
+  start (window, delete_stored,
+         &(Request){ .name = g_strdup (id), .free_result = g_free, .done = done });
+}
+
+static void
 write_archive (GTask *task, gpointer source, gpointer data, GCancellable *cancellable)
 {
   const Request *request = data;

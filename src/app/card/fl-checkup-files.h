@@ -16,6 +16,9 @@ void fl_checkup_files_list (GtkWindow *window, FlCheckupFilesFunc done);
 void fl_checkup_files_open (GtkWindow *window, const char *id, FlCheckupFilesFunc done);
 void fl_checkup_files_import (GtkWindow *window, const char *path, FlCheckupFilesFunc done);
 
+/* Gives the id. */
+void fl_checkup_files_delete (GtkWindow *window, const char *id, FlCheckupFilesFunc done);
+
 /* Gives the path. The application stays until the file is written. */
 void fl_checkup_files_export (GtkWindow *window, const FlCheckupRecord *record, const char *path,
                               FlCheckupFilesFunc done);

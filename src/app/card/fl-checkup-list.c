@@ -3,12 +3,16 @@
 #include "fl-checkup-looks.h"
 #include "fl-checkup-store.h"
 #include "fl-duration.h"
+#include "fl-properties.h"
+#include "fl-question.h"
 #include "fl-widgets.h"
 
 #include <glib/gi18n.h>
 
 /* A script may have left thousands, and making all their rows at once would stall the window. */
 #define ROWS_AT_A_TIME 50
+
+#define ID_KEY "checkup-id"
 
 struct _FlCheckupList {
   AdwBin parent_instance;
@@ -23,78 +27,150 @@ struct _FlCheckupList {
 G_DEFINE_FINAL_TYPE (FlCheckupList, fl_checkup_list, ADW_TYPE_BIN)
 
 static guint chosen_signal;
+static guint delete_signal;
 
-static void
-set_texts (AdwActionRow *row, const char *title, const char *subtitle)
+static const char *
+get_headline (const FlCheckupEntry *entry)
 {
-  g_autofree char *title_markup = g_markup_escape_text (title, -1);
-  g_autofree char *subtitle_markup = g_markup_escape_text (subtitle, -1);
+  if (entry->record == NULL)
+    return _ ("This result cannot be read");
+  return fl_checkup_get_headline (entry->record, fl_checkup_find_leading_device (entry->record));
+}
 
-  adw_preferences_row_set_title (ADW_PREFERENCES_ROW (row), title_markup);
-  adw_action_row_set_subtitle (row, subtitle_markup);
+static char *
+list_facts (const FlCheckupEntry *entry)
+{
+  const FlCheckupRecord *record = entry->record;
+  g_autofree char *start = NULL;
+  g_autofree char *duration = NULL;
+
+  if (record == NULL)
+    return g_strdup (entry->error->message);
+  start = fl_checkup_describe_start (record);
+  duration = fl_format_duration (record->seconds);
+  return g_strjoin (" · ", start, duration,
+                    record->devices[fl_checkup_find_leading_device (record)].name, NULL);
+}
+
+static const FlCheckupEntry *
+get_entry (FlCheckupList *self, GtkListBoxRow *row)
+{
+  return g_ptr_array_index (self->entries, gtk_list_box_row_get_index (row));
 }
 
 static void
-describe_record (AdwActionRow *row, GtkImage *icon, const FlCheckupRecord *record)
+on_delete_confirmed (FlCheckupList *self, const char *response, GObject *question)
 {
-  guint device = fl_checkup_find_leading_device (record);
-  g_autofree char *start = fl_checkup_describe_start (record);
-  g_autofree char *duration = fl_format_duration (record->seconds);
-  g_autofree char *facts = g_strjoin (" · ", start, duration, record->devices[device].name, NULL);
-  GtkWidget *arrow = g_object_new (GTK_TYPE_IMAGE, "icon-name", "go-next-symbolic",
-                                   "accessible-role", GTK_ACCESSIBLE_ROLE_PRESENTATION, NULL);
+  g_signal_emit (self, delete_signal, 0, g_object_get_data (question, ID_KEY));
+}
 
-  set_texts (row, fl_checkup_get_headline (record, device), facts);
-  fl_image_show_checkup_outcome (icon, record, device);
-  adw_action_row_add_suffix (row, arrow);
-  gtk_list_box_row_set_activatable (GTK_LIST_BOX_ROW (row), TRUE);
+static void
+on_delete_clicked (FlCheckupList *self, GtkWidget *button)
+{
+  GtkWidget *row = gtk_widget_get_ancestor (button, GTK_TYPE_LIST_BOX_ROW);
+  const FlCheckupEntry *entry = get_entry (self, GTK_LIST_BOX_ROW (row));
+  g_autofree char *facts = list_facts (entry);
+  g_autofree char *body =
+      g_strconcat (get_headline (entry), "\n", facts, "\n\n",
+                   _ ("It cannot be brought back. Exported copies stay."), NULL);
+  AdwMessageDialog *question = fl_question_new (GTK_WINDOW (gtk_widget_get_root (row)),
+                                                _ ("Delete This Result?"), body, _ ("_Cancel"));
+
+  fl_question_offer_to_discard (question, _ ("_Delete"));
+  adw_message_dialog_set_default_response (question, "close");
+  g_object_set_data_full (G_OBJECT (question), ID_KEY, g_strdup (entry->id), g_free);
+  fl_connect (question, "response::discard", on_delete_confirmed, self);
+  gtk_window_present (GTK_WINDOW (question));
 }
 
 static GtkWidget *
-make_row (const FlCheckupEntry *entry)
+make_delete_button (FlCheckupList *self)
 {
-  AdwActionRow *row = ADW_ACTION_ROW (adw_action_row_new ());
-  GtkImage *icon = g_object_new (GTK_TYPE_IMAGE, "valign", GTK_ALIGN_CENTER, NULL);
+  GtkWidget *button = gtk_button_new_from_icon_name ("user-trash-symbolic");
 
-  adw_action_row_add_prefix (row, GTK_WIDGET (icon));
-  if (entry->record != NULL) {
-    describe_record (row, icon, entry->record);
-  } else {
-    set_texts (row, _ ("This result cannot be read"), entry->error->message);
+  gtk_widget_set_valign (button, GTK_ALIGN_CENTER);
+  gtk_widget_add_css_class (button, "flat");
+  gtk_widget_set_tooltip_text (button, _ ("Delete Result…"));
+  fl_widget_set_accessible_label (button, _ ("Delete Result…"));
+  fl_connect (button, "clicked", on_delete_clicked, self);
+  return button;
+}
+
+static GtkWidget *
+make_row (FlCheckupList *self, const FlCheckupEntry *entry)
+{
+  const FlCheckupRecord *record = entry->record;
+  g_autofree char *facts = list_facts (entry);
+  g_autofree char *title = g_markup_escape_text (get_headline (entry), -1);
+  g_autofree char *subtitle = g_markup_escape_text (facts, -1);
+  AdwActionRow *row = g_object_new (ADW_TYPE_ACTION_ROW, "title", title, "subtitle", subtitle,
+                                    "activatable", record != NULL, NULL);
+  GtkImage *icon = g_object_new (GTK_TYPE_IMAGE, "valign", GTK_ALIGN_CENTER, NULL);
+  /* A row that cannot be opened keeps the arrow's place, so that the buttons line up. */
+  GtkWidget *arrow =
+      g_object_new (GTK_TYPE_IMAGE, "icon-name", record != NULL ? "go-next-symbolic" : NULL,
+                    "accessible-role", GTK_ACCESSIBLE_ROLE_PRESENTATION, NULL);
+
+  if (record != NULL)
+    fl_image_show_checkup_outcome (icon, record, fl_checkup_find_leading_device (record));
+  else
     fl_image_show_look (icon, FL_LOOK_UNCHECKED);
-  }
+  adw_action_row_add_prefix (row, GTK_WIDGET (icon));
+  adw_action_row_add_suffix (row, make_delete_button (self));
+  adw_action_row_add_suffix (row, arrow);
   return GTK_WIDGET (row);
+}
+
+static void
+add_rows_up_to (FlCheckupList *self, guint count)
+{
+  GtkStack *stack = GTK_STACK (adw_bin_get_child (ADW_BIN (self)));
+  guint end = MIN (count, self->entries->len);
+
+  for (; self->n_rows < end; self->n_rows++)
+    gtk_list_box_append (self->rows,
+                         make_row (self, g_ptr_array_index (self->entries, self->n_rows)));
+  gtk_widget_set_visible (self->more_button, end < self->entries->len);
+  gtk_stack_set_visible_child_name (stack, self->entries->len > 0 ? "rows" : "empty");
 }
 
 static void
 add_rows (FlCheckupList *self)
 {
-  guint end = MIN (self->n_rows + ROWS_AT_A_TIME, self->entries->len);
-
-  for (; self->n_rows < end; self->n_rows++)
-    gtk_list_box_append (self->rows, make_row (g_ptr_array_index (self->entries, self->n_rows)));
-  gtk_widget_set_visible (self->more_button, end < self->entries->len);
+  add_rows_up_to (self, self->n_rows + ROWS_AT_A_TIME);
 }
 
 void
 fl_checkup_list_show (FlCheckupList *self, GPtrArray *entries)
 {
-  GtkStack *stack = GTK_STACK (adw_bin_get_child (ADW_BIN (self)));
-
   g_clear_pointer (&self->entries, g_ptr_array_unref);
   self->entries = g_ptr_array_ref (entries);
   self->n_rows = 0;
   fl_list_box_empty (self->rows);
   add_rows (self);
-  gtk_stack_set_visible_child_name (stack, entries->len > 0 ? "rows" : "empty");
+}
+
+void
+fl_checkup_list_remove (FlCheckupList *self, const char *id)
+{
+  for (guint i = 0; i < self->n_rows; i++) {
+    const FlCheckupEntry *entry = g_ptr_array_index (self->entries, i);
+
+    if (!g_str_equal (entry->id, id))
+      continue;
+    gtk_list_box_remove (self->rows,
+                         GTK_WIDGET (gtk_list_box_get_row_at_index (self->rows, (int) i)));
+    g_ptr_array_remove_index (self->entries, i);
+    self->n_rows--;
+    add_rows_up_to (self, self->n_rows + 1);
+    return;
+  }
 }
 
 static void
 on_row_activated (FlCheckupList *self, GtkListBoxRow *row)
 {
-  const FlCheckupEntry *entry = g_ptr_array_index (self->entries, gtk_list_box_row_get_index (row));
-
-  g_signal_emit (self, chosen_signal, 0, entry->id);
+  g_signal_emit (self, chosen_signal, 0, get_entry (self, row)->id);
 }
 
 static void
@@ -116,6 +192,8 @@ fl_checkup_list_class_init (FlCheckupListClass *klass)
   G_OBJECT_CLASS (klass)->dispose = fl_checkup_list_dispose;
 
   chosen_signal = g_signal_new ("chosen", FL_TYPE_CHECKUP_LIST, G_SIGNAL_RUN_LAST, 0, NULL, NULL,
+                                NULL, G_TYPE_NONE, 1, G_TYPE_STRING);
+  delete_signal = g_signal_new ("delete", FL_TYPE_CHECKUP_LIST, G_SIGNAL_RUN_LAST, 0, NULL, NULL,
                                 NULL, G_TYPE_NONE, 1, G_TYPE_STRING);
 
   gtk_widget_class_set_template_from_resource (widget_class, FL_UI_RESOURCE ("fl-checkup-list"));

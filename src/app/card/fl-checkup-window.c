@@ -231,6 +231,21 @@ on_list_clicked (FlCheckupWindow *self)
 }
 
 static void
+on_deleted (GtkWindow *window, gpointer id, const GError *error)
+{
+  if (id != NULL)
+    fl_checkup_list_remove (FL_CHECKUP_WINDOW (window)->list, id);
+  else
+    fl_alert (GTK_WIDGET (window), _ ("Could Not Delete the Result"), error->message);
+}
+
+static void
+on_delete (FlCheckupWindow *self, const char *id)
+{
+  fl_checkup_files_delete (GTK_WINDOW (self), id, on_deleted);
+}
+
+static void
 on_back_clicked (FlCheckupWindow *self)
 {
   if (shows_page (self, self->answer) && self->came_from_list)
@@ -373,6 +388,7 @@ fl_checkup_window_class_init (FlCheckupWindowClass *klass)
   gtk_widget_class_bind_template_callback (widget_class, on_back_clicked);
   gtk_widget_class_bind_template_callback (widget_class, on_close_request);
   gtk_widget_class_bind_template_callback (widget_class, on_copy_clicked);
+  gtk_widget_class_bind_template_callback (widget_class, on_delete);
   gtk_widget_class_bind_template_callback (widget_class, on_export_clicked);
   gtk_widget_class_bind_template_callback (widget_class, on_list_clicked);
   gtk_widget_class_bind_template_callback (widget_class, on_start);
