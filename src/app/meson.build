@@ -123,6 +123,7 @@ app_sources = files(
   'viewer/fl-cell-panel.c',
   'viewer/fl-display-panel.c',
   'viewer/fl-evidence-row.c',
+  'viewer/fl-explanation.c',
   'viewer/fl-export.c',
   'viewer/fl-findings-panel.c',
   'viewer/fl-hatching.c',

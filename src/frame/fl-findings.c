@@ -53,14 +53,24 @@ static char *
 describe_stray_writes (const FlFrame *frame, const FlCheck *check)
 {
   const FlBuffer *buffer = fl_case_buffer (frame->work, check->buffer);
-  gint64 first = (gint64) check->diff.first_wrong_cell +
-                 (check->guard == FL_GUARD_AFTER ? (gint64) fl_buffer_elements (buffer)
-                                                 : -(gint64) fl_buffer_cells (check->diff.buffer));
+  gsize elements = fl_buffer_elements (buffer);
+  long long first = (long long) check->diff.first_wrong_cell;
+  g_autofree char *place = NULL;
+  g_autofree char *writes = NULL;
 
-  return g_strdup_printf (_ ("The kernel wrote outside “%s”, which has %zu elements: %llu writes, "
-                             "the first at index %lld."),
-                          buffer->name, fl_buffer_elements (buffer),
-                          (unsigned long long) check->diff.cells_wrong, (long long) first);
+  if (check->guard == FL_GUARD_AFTER)
+    first += (long long) elements;
+  else
+    first -= (long long) fl_buffer_cells (check->diff.buffer);
+  place = g_strdup_printf (ngettext ("The kernel wrote outside “%s”, which has %zu element.",
+                                     "The kernel wrote outside “%s”, which has %zu elements.",
+                                     fl_plural (elements)),
+                           buffer->name, elements);
+  writes = g_strdup_printf (ngettext ("There was %llu such write, at index %lld.",
+                                      "There were %llu such writes, the first at index %lld.",
+                                      fl_plural (check->diff.cells_wrong)),
+                            (unsigned long long) check->diff.cells_wrong, first);
+  return g_strjoin (" ", place, writes, NULL);
 }
 
 static FlPlacement
@@ -114,6 +124,37 @@ read_check (FlFindings *self, const FlFrame *frame, const FlCheck *check)
     self->description = g_steal_pointer (&text);
 }
 
+static void
+clear_paragraph (gpointer data)
+{
+  FlParagraph *paragraph = data;
+
+  g_free (paragraph->title);
+  g_free (paragraph->text);
+  g_free (paragraph->code);
+}
+
+static char *
+join_paragraphs (GArray *paragraphs)
+{
+  GString *text;
+
+  if (paragraphs->len == 0)
+    return NULL;
+  text = g_string_new (NULL);
+  for (guint i = 0; i < paragraphs->len; i++) {
+    const FlParagraph *paragraph = &g_array_index (paragraphs, FlParagraph, i);
+    g_auto (GStrv) code = g_strsplit (paragraph->code != NULL ? paragraph->code : "", "\n", 0);
+
+    if (paragraph->title != NULL)
+      g_string_append_printf (text, "\n%s\n", paragraph->title);
+    g_string_append_printf (text, "%s\n", paragraph->text);
+    for (guint line = 0; code[line] != NULL; line++)
+      g_string_append_printf (text, "    %s\n", code[line]);
+  }
+  return g_strchomp (g_string_free (text, FALSE));
+}
+
 FlFindings *
 fl_findings_new (const FlFrame *frame)
 {
@@ -122,13 +163,16 @@ fl_findings_new (const FlFrame *frame)
   FlShown shown = fl_frame_get_shown (frame, TRUE);
   FlFindings *self = g_new0 (FlFindings, 1);
 
+  self->paragraphs = g_array_new (FALSE, FALSE, sizeof (FlParagraph));
+  g_array_set_clear_func (self->paragraphs, clear_paragraph);
   if (check->diff.cells_wrong > 0 && frame->details_type->read_pattern != NULL)
     self->description = frame->details_type->read_pattern (frame, &check->diff, &self->kind);
   else if (check->diff.cells_wrong > 0)
     read_check (self, frame, check);
   /* Advice about rounding would mislead where cells are plainly wrong. */
   else if (workload->explain != NULL)
-    self->explanation = workload->explain (frame->simulation, &shown);
+    workload->explain (frame->simulation, &shown, self->paragraphs);
+  self->explanation = join_paragraphs (self->paragraphs);
   return self;
 }
 
@@ -136,6 +180,7 @@ void
 fl_findings_free (FlFindings *self)
 {
   g_free (self->description);
+  g_array_unref (self->paragraphs);
   g_free (self->explanation);
   g_free (self);
 }

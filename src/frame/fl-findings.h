@@ -8,7 +8,8 @@
 typedef struct {
   char *description; /* Of the pattern; NULL if no cell is wrong. */
   FlPatternKind kind;
-  char *explanation; /* The workload's own, or NULL. */
+  GArray *paragraphs; /* FlParagraph: the workload's own explanation, if it has one. */
+  char *explanation;  /* The same as plain text, or NULL. */
 } FlFindings;
 
 /* What the frame's own picture shows: "3,072 cells wrong in this frame". This one is quick. */

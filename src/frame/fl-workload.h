@@ -50,6 +50,13 @@ typedef struct {
   const void *notes;
 } FlShown;
 
+/* A short part of a workload's explanation. It owns its texts, which are translated. */
+typedef struct {
+  char *title; /* NULL for the first, which says what the picture shows. */
+  char *text;
+  char *code; /* Lines of a formula, of source or of numbers, to follow the text; or NULL. */
+} FlParagraph;
+
 typedef enum {
   FL_POINTER_PRESS,
   FL_POINTER_DRAG,
@@ -165,8 +172,10 @@ struct _FlWorkload {
   /* Optional: the cell of the first shown output that is at a pixel. */
   gsize (*pick) (const FlSimulation *self, const FlShown *shown, FlPixel pixel);
 
-  /* Optional: sentences about the device's values, and about one cell of the first of them. */
-  char *(*explain) (const FlSimulation *self, const FlShown *shown);
+  /* Optional: appends FlParagraphs about the device's values. */
+  void (*explain) (const FlSimulation *self, const FlShown *shown, GArray *paragraphs);
+
+  /* Optional: sentences about one cell of the first of those values. */
   char *(*explain_cell) (const FlSimulation *self, const FlShown *shown, gsize cell);
 };
 

@@ -62,7 +62,7 @@ typedef struct {
 } Precision;
 
 static const FlChoice types[] = {
-  [AUTOMATIC] = { "auto", N_ ("Widest") },
+  [AUTOMATIC] = { "auto", N_ ("Automatic") },
   [DOUBLE] = { "double", N_ ("double") },
   [SINGLE] = { "float", N_ ("float") },
   { NULL },
@@ -298,11 +298,13 @@ paint_cells (gsize begin, gsize end, gpointer data)
   const Painting *job = data;
   guint most_lost = (guint) (job->self->decades * log2 (10));
 
-  for (gsize cell = begin; cell < end; cell++)
-    job->pixels[cell] = fl_colour_mix (
-        0x0b0e1a, key[classify (find_fusions (job->self, job->terms, cell))].colour,
-        MIN (50 + 226 * (job->self->bits_lost[cell] / BITS_PER_BAND * BITS_PER_BAND) / most_lost,
-             256));
+  for (gsize cell = begin; cell < end; cell++) {
+    guint match = classify (find_fusions (job->self, job->terms, cell));
+    guint lost = job->self->bits_lost[cell] / BITS_PER_BAND * BITS_PER_BAND;
+    guint brightness = MIN (50 + 226 * lost / most_lost, 256);
+
+    job->pixels[cell] = fl_colour_mix (0x0b0e1a, key[match].colour, brightness);
+  }
 }
 
 static void
@@ -313,40 +315,56 @@ paint (const FlSimulation *simulation, const FlShown *shown, guint32 *pixels)
   fl_parallel_for (job.self->count, (gsize) 2 * TASK_CELLS, paint_cells, &job);
 }
 
-static void
-append_number (GString *text, const char *format, const Precision *self, double value)
+/* With every digit that the type holds. */
+static char *
+format_number (const Precision *self, double value)
 {
+  const char *format = self->element == FL_ELEMENT_DOUBLE ? "%.18e" : "%.8e";
   char digits[G_ASCII_DTOSTR_BUF_SIZE];
 
-  g_ascii_formatd (digits, sizeof digits, self->element == FL_ELEMENT_DOUBLE ? "%.18e" : "%.8e",
-                   value);
-  g_string_append_printf (text, format, digits);
+  return g_strdup (g_ascii_formatd (digits, sizeof digits, format, value));
 }
 
-static double
-load (const Precision *self, const void *plane, gsize cell)
+static char *
+format_cell (const Precision *self, const void *plane, gsize cell)
 {
-  return fl_element_to_double (self->element, fl_element_load (self->element, plane, cell));
+  guint64 bits = fl_element_load (self->element, plane, cell);
+
+  return format_number (self, fl_element_to_double (self->element, bits));
+}
+
+static char *
+describe_cancellation (const Precision *self, gsize cell)
+{
+  guint bits = self->bits_lost[cell];
+
+  return g_strdup_printf (
+      ngettext ("Cancellation costs %u bit.", "Cancellation costs %u bits.", bits), bits);
 }
 
 static char *
 explain_cell (const FlSimulation *simulation, const FlShown *shown, gsize cell)
 {
+  static const char *const matches[N_MATCHES] = {
+    [FL_UNFUSED] = N_ ("This is the value with nothing fused."),
+    [FL_FIRST_FUSED] = N_ ("This is the value with the first product fused."),
+    [FL_SECOND_FUSED] = N_ ("This is the value with the second product fused."),
+    [ALL_AGREE] = N_ ("All three roundings give this value."),
+    [NONE_MATCHES] = N_ ("None of the three roundings gives this value."),
+  };
   const Precision *self = (const Precision *) simulation;
-  GString *text = g_string_new (NULL);
+  guint match = classify (find_fusions (self, shown->values[0], cell));
+  g_autofree char *cancellation = describe_cancellation (self, cell);
+  g_autofree char *digits =
+      format_number (self, (double) fl_great_circle_truth (pair_at (self, cell)));
+  g_autofree char *truth = g_strdup_printf (_ ("In higher precision it is %s."), digits);
 
-  g_string_printf (text, _ ("Matches: %s. Cancellation costs %u bits."),
-                   _ (key[classify (find_fusions (self, shown->values[0], cell))].label),
-                   self->bits_lost[cell]);
-  g_string_append_c (text, ' ');
-  append_number (text, _ ("In higher precision it is %s."), self,
-                 (double) fl_great_circle_truth (pair_at (self, cell)));
-  return g_string_free (text, FALSE);
+  return g_strjoin (" ", _ (matches[match]), cancellation, truth, NULL);
 }
 
 /* The one fusion that gives every cell, or NONE_MATCHES. */
 static guint
-find_habit (const Precision *self, const void *terms)
+find_common_fusion (const Precision *self, const void *terms)
 {
   guint common = (1 << FL_N_FUSIONS) - 1;
 
@@ -355,41 +373,55 @@ find_habit (const Precision *self, const void *terms)
   return common == 0 ? NONE_MATCHES : (guint) g_bit_nth_lsf (common, -1);
 }
 
-static char *
-explain (const FlSimulation *simulation, const FlShown *shown)
+static void
+add_paragraph (GArray *paragraphs, const char *title, const char *text, const char *code)
 {
-  static const char *const habits[N_MATCHES] = {
+  FlParagraph paragraph = { .title = g_strdup (title),
+                            .text = g_strdup (text),
+                            .code = g_strdup (code) };
+
+  g_array_append_val (paragraphs, paragraph);
+}
+
+static void
+explain_example (const Precision *self, const void *terms, GArray *paragraphs)
+{
+  g_autofree char *actual = format_cell (self, terms, self->known_cell);
+  g_autofree char *unfused = format_cell (self, self->results[FL_UNFUSED], self->known_cell);
+  g_autofree char *numbers = g_strjoin ("\n", actual, unfused, NULL);
+  g_autofree char *cancellation = describe_cancellation (self, self->known_cell);
+  g_autofree char *text =
+      g_strjoin (" ", cancellation, _ ("The device’s value, and below it the unfused one:"), NULL);
+
+  add_paragraph (paragraphs, _ ("The example"), text, numbers);
+}
+
+static void
+explain (const FlSimulation *simulation, const FlShown *shown, GArray *paragraphs)
+{
+  static const char *const fusions[N_MATCHES] = {
     [FL_UNFUSED] = N_ ("The device rounds every product, as the CPU does."),
-    [FL_FIRST_FUSED] = N_ ("The device fuses the first product, cos x1 · sin x2, with the "
-                           "subtraction, which OpenCL permits."),
-    [FL_SECOND_FUSED] = N_ ("The device fuses the second product, sin x1 · cos x2 · cos Δy, with "
-                            "the subtraction, which OpenCL permits."),
+    [FL_FIRST_FUSED] = N_ ("The device fuses the first product with the subtraction, which OpenCL "
+                           "permits."),
+    [FL_SECOND_FUSED] = N_ ("The device fuses the second product with the subtraction, which "
+                            "OpenCL permits."),
     [NONE_MATCHES] = N_ ("The device follows no one of the three roundings throughout."),
   };
   const Precision *self = (const Precision *) simulation;
   const gint64 *values = simulation->config.values;
-  guint habit = find_habit (self, shown->values[0]);
-  GString *text = g_string_new (_ (habits[habit]));
+  guint fusion = find_common_fusion (self, shown->values[0]);
 
-  if (self->known_cell < self->count) {
-    g_string_append_c (text, ' ');
-    append_number (text, _ ("For the example it gives %s"), self,
-                   load (self, shown->values[0], self->known_cell));
-    append_number (text, _ (" against %s unfused;"), self,
-                   load (self, self->results[FL_UNFUSED], self->known_cell));
-    g_string_append_printf (text, _ (" cancellation costs %u bits there."),
-                            self->bits_lost[self->known_cell]);
-  }
-  if (habit != FL_UNFUSED && values[CONTRACTION] != EXPLICIT)
-    g_string_append_printf (text, " %s",
-                            values[FAST_MATHS]
-                                ? _ ("For the CPU’s digits, build without fast maths and add "
-                                     "#pragma OPENCL FP_CONTRACT OFF.")
-                                : _ ("For the CPU’s digits, add #pragma OPENCL FP_CONTRACT OFF."));
-  g_string_append_printf (text, " %s",
-                          _ ("For right digits, use the formula without cancellation: sin (x2 − "
-                             "x1) + 2 · sin x1 · cos x2 · sin² (Δy / 2)."));
-  return g_string_free (text, FALSE);
+  add_paragraph (paragraphs, NULL, _ (fusions[fusion]),
+                 "cos x1 · sin x2 −\nsin x1 · cos x2 · cos Δy");
+  if (self->known_cell < self->count)
+    explain_example (self, shown->values[0], paragraphs);
+  if (fusion != FL_UNFUSED && values[CONTRACTION] != EXPLICIT)
+    add_paragraph (paragraphs, _ ("For the CPU’s digits"),
+                   values[FAST_MATHS] ? _ ("Build without fast maths, and add this line:")
+                                      : _ ("Add this line to the kernel:"),
+                   "#pragma OPENCL FP_CONTRACT OFF");
+  add_paragraph (paragraphs, _ ("For the right digits"), _ ("Use a formula that does not cancel:"),
+                 "sin (x2 − x1) + 2 · sin x1 ·\ncos x2 · sin² (Δy / 2)");
 }
 
 const FlScenarioType fl_precision_scenario = {

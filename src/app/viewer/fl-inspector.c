@@ -4,6 +4,7 @@
 #include "fl-burn-panel.h"
 #include "fl-cell-panel.h"
 #include "fl-display-panel.h"
+#include "fl-explanation.h"
 #include "fl-findings-panel.h"
 #include "fl-findings.h"
 #include "fl-memtest-panel.h"
@@ -31,6 +32,7 @@ struct _FlInspector {
   gboolean reading;
   guint rest_source;
   const FlKeyEntry *key;
+  char *explanation;      /* That is on show, or NULL. */
   guint selection_serial; /* Of the cell that last turned the page. */
 
   GtkWidget *column;
@@ -49,7 +51,9 @@ struct _FlInspector {
   GtkLabel *pattern_heading;
   GtkLabel *pattern_title;
   GtkLabel *pattern_text;
+  GtkLabel *formula;
   GtkBox *key_box;
+  GtkBox *explanation_box;
   GtkWidget *dissent_box;
   GtkLabel *dissent_text;
   GtkWidget *dissent_button;
@@ -90,10 +94,35 @@ on_show_dissent (FlInspector *self)
   fl_workspace_choose_cell (self->workspace, &self->disputed_cell);
 }
 
+/* NULL without findings, too. */
+static const FlParagraph *
+get_first_paragraph (const FlFindings *findings)
+{
+  if (findings == NULL || findings->paragraphs->len == 0)
+    return NULL;
+  return &g_array_index (findings->paragraphs, FlParagraph, 0);
+}
+
+/* The labels stay while their text does, so that it can be selected. @findings may be NULL. */
+static void
+show_explanation (FlInspector *self, const FlFindings *findings)
+{
+  const FlParagraph *first = get_first_paragraph (findings);
+  const char *explanation = first != NULL ? findings->explanation : NULL;
+
+  if (g_strcmp0 (explanation, self->explanation) == 0)
+    return;
+  fl_text_take (&self->explanation, g_strdup (explanation));
+  fl_label_show (self->formula, first != NULL ? first->code : NULL);
+  fl_explanation_fill (self->explanation_box, first != NULL ? findings->paragraphs : NULL);
+}
+
 static void
 show_findings (FlInspector *self, const FlFrame *frame, const FlFindings *findings)
 {
-  const char *title = _ ("No wrong cells"), *text = findings->explanation;
+  const FlParagraph *first = get_first_paragraph (findings);
+  const char *title = _ ("No wrong cells");
+  const char *text = first != NULL ? first->text : NULL;
   FlKernelState kernel = frame->totals.kernel.state;
   g_autofree char *basis = fl_totals_describe_basis (&frame->totals);
 
@@ -121,6 +150,7 @@ show_findings (FlInspector *self, const FlFrame *frame, const FlFindings *findin
   fl_label_update (self->pattern_title, title);
   fl_label_take (self->pattern_text, g_strstrip (g_strconcat (text, "\n\n", basis, NULL)));
   show_dissent (self, frame);
+  show_explanation (self, frame->totals.cells_wrong == 0 ? findings : NULL);
 }
 
 static gboolean
@@ -253,6 +283,7 @@ fl_inspector_forget_frame (FlInspector *self)
   fl_label_update (self->pattern_title, "");
   fl_label_update (self->pattern_text, "");
   gtk_widget_set_visible (self->dissent_box, FALSE);
+  show_explanation (self, NULL);
 }
 
 /* The selection ends with the run, so its page would be empty. */
@@ -349,6 +380,7 @@ fl_inspector_dispose (GObject *object)
 
   g_clear_object (&self->workspace);
   g_clear_pointer (&self->unread, fl_frame_unref);
+  g_clear_pointer (&self->explanation, g_free);
   g_clear_handle_id (&self->rest_source, g_source_remove);
   /* The bin must let go of its child itself, before the template does. */
   adw_bin_set_child (ADW_BIN (object), NULL);
@@ -386,6 +418,8 @@ fl_inspector_class_init (FlInspectorClass *klass)
   gtk_widget_class_bind_template_child (widget_class, FlInspector, pattern_title);
   gtk_widget_class_bind_template_child (widget_class, FlInspector, pattern_text);
   gtk_widget_class_bind_template_child (widget_class, FlInspector, key_box);
+  gtk_widget_class_bind_template_child (widget_class, FlInspector, formula);
+  gtk_widget_class_bind_template_child (widget_class, FlInspector, explanation_box);
   gtk_widget_class_bind_template_child (widget_class, FlInspector, dissent_box);
   gtk_widget_class_bind_template_child (widget_class, FlInspector, dissent_text);
   gtk_widget_class_bind_template_child (widget_class, FlInspector, dissent_button);
