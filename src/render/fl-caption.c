@@ -87,7 +87,7 @@ draw_strip (cairo_t *cr, const FlCaption *caption, int right_x, int width)
     y += draw_paragraph (cr, y, width, caption->details, FALSE) + ROW_GAP;
   if (caption->legend != NULL) {
     cairo_translate (cr, MARGIN, y);
-    fl_legend_draw (cr, caption->legend);
+    fl_legend_draw (cr, caption->legend, FALSE);
     y += FL_LEGEND_HEIGHT + ROW_GAP;
   }
   return y - ROW_GAP + MARGIN;
@@ -110,7 +110,7 @@ measure_width (const FlCaption *caption, int right_x)
     width = MAX (width, tag_width + 2 * MARGIN);
   }
   if (caption->legend != NULL) {
-    int legend_width = (int) ceil (fl_legend_draw (cr, caption->legend));
+    int legend_width = (int) ceil (fl_legend_draw (cr, caption->legend, FALSE));
 
     width = MAX (width, legend_width + 2 * MARGIN);
   }

@@ -141,41 +141,47 @@ choose_range (Heatmap *self)
     self->high = 2 * self->low;
 }
 
+/* "1e9", rather than "1e+09". */
 static char *
-format_end (const char *sign, double value, const char *unit)
+format_number (const char *sign, double value)
 {
   g_autofree char *number = g_strdup_printf ("%.3g", value);
   const char *exponent = strchr (number, 'e');
 
   if (exponent == NULL)
-    return g_strconcat (sign, number, unit, NULL);
-  return g_strdup_printf ("%s%.*se%d%s", sign, (int) (exponent - number), number,
-                          (int) g_ascii_strtoll (exponent + 1, NULL, 10), unit);
+    return g_strconcat (sign, number, NULL);
+  return g_strdup_printf ("%s%.*se%d", sign, (int) (exponent - number), number,
+                          (int) g_ascii_strtoll (exponent + 1, NULL, 10));
 }
 
-static const char *
-get_unit (FlScale scale, FlElement element)
+static char *
+label_high_end (const Heatmap *self)
 {
+  FlScale scale = self->options->scale;
+  g_autofree char *number = format_number (scale == FL_SCALE_SIGNED ? "+" : "", self->high);
+
   if (scale == FL_SCALE_BITS)
-    return _ (" bits");
-  return scale == FL_SCALE_ULP && fl_element_is_float (element) ? _ (" ULP") : "";
+    return g_strdup_printf (ngettext ("%s bit", "%s bits", (gulong) MIN (self->high, 1000)),
+                            number);
+  if (scale == FL_SCALE_ULP && fl_element_is_float (get_scale_element (self)))
+    return g_strdup_printf (_ ("%s ULP"), number);
+  return g_steal_pointer (&number);
 }
 
 static void
 label_ramp (const Heatmap *self)
 {
-  FlScale scale = self->options->scale;
-  const char *unit = get_unit (scale, get_scale_element (self));
+  FlPicture *picture = self->picture;
 
-  if (scale == FL_SCALE_WRONG)
+  if (self->options->scale == FL_SCALE_WRONG)
     return;
-  self->picture->ramp_title = fl_frame_has_values (self->frame)
-                                  ? _ ("Wrong by")
-                                  : _ (self->frame->details_type->count_title);
-  self->picture->signed_ramp = scale == FL_SCALE_SIGNED;
-  self->picture->ramp_low =
-      scale == FL_SCALE_SIGNED ? format_end ("−", self->high, "") : format_end ("", self->low, "");
-  self->picture->ramp_high = format_end (scale == FL_SCALE_SIGNED ? "+" : "", self->high, unit);
+  picture->ramp_title = fl_frame_has_values (self->frame)
+                            ? _ ("Wrong by")
+                            : _ (self->frame->details_type->count_title);
+  picture->signed_ramp = self->options->scale == FL_SCALE_SIGNED;
+  picture->ramp_low =
+      picture->signed_ramp ? format_number ("−", self->high) : format_number ("", self->low);
+  picture->ramp_high = label_high_end (self);
 }
 
 /* One check, as its cells are marked. */

@@ -6,6 +6,7 @@
 #include <glib/gi18n.h>
 
 #define RAMP_WIDTH 84
+#define BRIEF_RAMP_WIDTH 48
 #define SWATCH 10
 
 PangoLayout *
@@ -57,17 +58,19 @@ draw_swatch (cairo_t *cr, double x, guint32 colour, const char *text)
 }
 
 static double
-draw_ramp (cairo_t *cr, double x, const FlPicture *picture)
+draw_ramp (cairo_t *cr, double x, const FlPicture *picture, gboolean is_brief)
 {
   const guint32 *colours = fl_picture_get_mark_colours (picture);
+  int width = is_brief ? BRIEF_RAMP_WIDTH : RAMP_WIDTH;
 
-  x = draw_word (cr, x, picture->ramp_title, FL_TEXT_COLOUR);
+  if (!is_brief)
+    x = draw_word (cr, x, picture->ramp_title, FL_TEXT_COLOUR);
   x = draw_word (cr, x, picture->ramp_low, FL_DIM_TEXT_COLOUR);
   cairo_save (cr);
-  fl_rounded_rectangle (cr, x, (FL_LEGEND_HEIGHT - SWATCH) / 2.0, RAMP_WIDTH, SWATCH, 3);
+  fl_rounded_rectangle (cr, x, (FL_LEGEND_HEIGHT - SWATCH) / 2.0, width, SWATCH, 3);
   cairo_clip (cr);
-  for (int i = 0; i < RAMP_WIDTH; i++) {
-    double share = (i + 0.5) / RAMP_WIDTH;
+  for (int i = 0; i < width; i++) {
+    double share = (i + 0.5) / width;
     gboolean negative = picture->signed_ramp && share < 0.5;
     int level = (int) ((picture->signed_ramp ? ABS (2 * share - 1) : share) * FL_MARK_LEVELS);
 
@@ -76,14 +79,14 @@ draw_ramp (cairo_t *cr, double x, const FlPicture *picture)
     cairo_fill (cr);
   }
   cairo_restore (cr);
-  return draw_word (cr, x + RAMP_WIDTH + 6, picture->ramp_high, FL_DIM_TEXT_COLOUR);
+  return draw_word (cr, x + width + 6, picture->ramp_high, FL_DIM_TEXT_COLOUR);
 }
 
 double
-fl_legend_draw (cairo_t *cr, const FlPicture *picture)
+fl_legend_draw (cairo_t *cr, const FlPicture *picture, gboolean is_brief)
 {
   const guint32 *colours = fl_picture_get_mark_colours (picture);
-  double x = picture->ramp_low != NULL ? draw_ramp (cr, 0, picture)
+  double x = picture->ramp_low != NULL ? draw_ramp (cr, 0, picture, is_brief)
                                        : draw_swatch (cr, 0, colours[FL_MARK_WRONG], _ ("Wrong"));
 
   if (picture->has_earlier)

@@ -13,8 +13,9 @@
 /* Plain text, never markup. */
 PangoLayout *fl_label_new (cairo_t *cr, const char *text, int size_px, gboolean bold);
 
-/* Draws from the origin to the right, and returns the width. */
-double fl_legend_draw (cairo_t *cr, const FlPicture *picture);
+/* Draws from the origin to the right, and returns the width. A brief one has a shorter ramp,
+ * without a title. */
+double fl_legend_draw (cairo_t *cr, const FlPicture *picture, gboolean is_brief);
 
 /* A word on a rounded plate, with its top left corner at the origin. Returns the width. */
 double fl_tag_draw (cairo_t *cr, const char *text, guint32 colour, guint32 plate_colour);

@@ -130,34 +130,26 @@ show_place (FlCellPanel *self, const FlCell *cell)
   g_autofree char *decimal = fl_format_count (offset);
   GString *text = g_string_new (NULL);
 
-  g_string_printf (text, "%s, %s", buffer->name, type);
-  if (check->is_input)
-    g_string_append_printf (text, ", %s", _ ("an input"));
+  /* Translators: a buffer's name and its type. */
+  g_string_printf (text, check->is_input ? _ ("%s, %s, an input") : "%s, %s", buffer->name, type);
   if (check->step_label != NULL)
     g_string_append_printf (text, " (%s)", _ (check->step_label));
   fl_label_take (self->buffer, g_string_free (text, FALSE));
   fl_label_take (self->offset, g_strdup_printf ("%s (0x%zx)", decimal, offset));
 }
 
-/* A struct's field makes the name long enough to wrap, which must not split its "(x, y)". */
+/* A long name wraps, which must not split its "(x, y)". */
 static void
 show_name (FlCellPanel *self, const FlFrame *frame, const FlCell *cell)
 {
   g_autofree char *name = fl_cell_get_name (cell, frame);
-  const char *position = strrchr (name, '(');
-  g_autoptr (PangoAttrList) attributes = NULL;
+  g_autoptr (GString) unbroken = g_string_new (name);
 
-  if (g_str_equal (name, gtk_label_get_label (self->name)))
+  g_string_replace (unbroken, ", ", ",\u00a0", 0);
+  if (g_str_equal (unbroken->str, gtk_label_get_label (self->name)))
     return;
-  if (position != NULL) {
-    PangoAttribute *unbroken = pango_attr_allow_breaks_new (FALSE);
-
-    unbroken->start_index = (guint) (position - name);
-    attributes = pango_attr_list_new ();
-    pango_attr_list_insert (attributes, unbroken);
-  }
-  gtk_label_set_label (self->name, name);
-  gtk_label_set_attributes (self->name, attributes);
+  gtk_label_set_label (self->name, unbroken->str);
+  fl_widget_set_accessible_label (self->name, name);
 }
 
 /* Shows or hides the row of the grid that @value is in, with its title. */

@@ -14,6 +14,7 @@
 #include <math.h>
 
 #define WIDTH_FOR_READOUT_AND_LEGEND 960
+#define FOOTER_SPACING 14 /* As in the template. */
 
 struct _FlViewer {
   AdwBin parent_instance;
@@ -21,6 +22,8 @@ struct _FlViewer {
   FlRunState *run;
   FlShownBuffer *shown;
   FlPicture *legend; /* Has no pixels. */
+  int legend_room;   /* The width that it was fitted to. */
+  gboolean is_legend_brief;
 
   /* What "selection-changed" was last emitted for. The simulation is NULL for no cell. */
   guint selection_serial;
@@ -63,19 +66,58 @@ describe_values (const FlCell *cell, const FlFrame *frame)
   return g_strdup_printf (_ ("%s   device %s   CPU %s"), name, actual, expected);
 }
 
-static char *
-describe_pointer (const FlPainting *painting)
+/* What the buttons leave of the footer, for the readout and the legend. */
+static int
+measure_room (FlViewer *self)
+{
+  GtkWidget *buttons = gtk_widget_get_parent (self->zoom_box);
+  int buttons_width;
+
+  gtk_widget_measure (buttons, GTK_ORIENTATION_HORIZONTAL, -1, NULL, &buttons_width, NULL, NULL);
+  return gtk_widget_get_width (gtk_widget_get_parent (buttons)) - buttons_width - FOOTER_SPACING;
+}
+
+/* Worked out from the footer's width, since the legend may not have been given its place yet. */
+static gboolean
+fits_readout (FlViewer *self, const char *text)
+{
+  g_autoptr (PangoLayout) layout =
+      gtk_widget_create_pango_layout (GTK_WIDGET (self->readout), text);
+  int width;
+
+  pango_layout_get_pixel_size (layout, &width, NULL);
+  if (gtk_widget_get_visible (self->legend_scroller))
+    width += gtk_drawing_area_get_content_width (self->legend_area) + FOOTER_SPACING;
+  return width <= measure_room (self);
+}
+
+/* A hint that is cut short tells nothing, so those that do not fit are left out. */
+static void
+show_hints (FlViewer *self, const FlWorkload *workload)
+{
+  const char *first = workload->hint != NULL ? _ (workload->hint) : _ ("Drag to pan");
+  g_autofree char *both = g_strjoin (" · ", first, _ ("Scroll to zoom"), NULL);
+
+  if (fits_readout (self, both))
+    fl_label_update (self->readout, both);
+  else
+    fl_label_update (self->readout, fits_readout (self, first) ? first : "");
+}
+
+static void
+describe_pointer (FlViewer *self, const FlPainting *painting)
 {
   const FlFrame *frame = painting->order.frame;
-  const char *hint = frame->simulation->config.workload->hint;
   char *text;
 
-  if (!painting->order.hovering && hint != NULL)
-    return g_strdup_printf (_ ("%s · Scroll to zoom"), _ (hint));
-  if (!painting->order.hovering)
-    return g_strdup (_ ("Scroll to zoom · Drag to pan"));
+  if (!painting->order.hovering) {
+    show_hints (self, frame->simulation->config.workload);
+    return;
+  }
   text = fl_frame_describe_cell (frame, painting->hovered_cell.index);
-  return text != NULL ? text : describe_values (&painting->hovered_cell, frame);
+  if (text == NULL)
+    text = describe_values (&painting->hovered_cell, frame);
+  fl_label_take (self->readout, text);
 }
 
 /* A screen reader is told the same, since the table's values are no widgets. */
@@ -108,7 +150,7 @@ draw_legend (GtkDrawingArea *area, cairo_t *cr, int width, int height, gpointer 
 
   cairo_translate (cr, 0, (int) ((height - FL_LEGEND_HEIGHT) / 2));
   if (self->legend != NULL)
-    fl_legend_draw (cr, self->legend);
+    fl_legend_draw (cr, self->legend, self->is_legend_brief);
 }
 
 static void
@@ -116,8 +158,11 @@ update_legend (FlViewer *self, const FlPicture *picture)
 {
   g_autoptr (cairo_surface_t) nowhere = NULL;
   g_autoptr (cairo_t) cr = NULL;
+  int room = measure_room (self) - FOOTER_SPACING;
+  double width;
 
-  if (self->legend != NULL && self->legend->has_earlier == picture->has_earlier &&
+  if (self->legend != NULL && self->legend_room == room &&
+      self->legend->has_earlier == picture->has_earlier &&
       self->legend->has_rounding == picture->has_rounding &&
       self->legend->ramp_title == picture->ramp_title &&
       g_strcmp0 (self->legend->ramp_low, picture->ramp_low) == 0 &&
@@ -135,8 +180,10 @@ update_legend (FlViewer *self, const FlPicture *picture)
 
   nowhere = cairo_image_surface_create (CAIRO_FORMAT_RGB24, 1, 1);
   cr = cairo_create (nowhere);
-  gtk_drawing_area_set_content_width (self->legend_area,
-                                      (int) ceil (fl_legend_draw (cr, picture)) + 2);
+  self->legend_room = room;
+  self->is_legend_brief = fl_legend_draw (cr, self->legend, FALSE) > room;
+  width = fl_legend_draw (cr, self->legend, self->is_legend_brief);
+  gtk_drawing_area_set_content_width (self->legend_area, (int) ceil (width) + 2);
   gtk_widget_queue_draw (GTK_WIDGET (self->legend_area));
 }
 
@@ -159,6 +206,14 @@ follow_selection (FlViewer *self, const FlPainting *painting)
   g_signal_emit (self, selection_changed_signal, 0);
 }
 
+static gboolean
+shows_legend (FlViewer *self, const FlPainting *painting)
+{
+  gboolean is_wide = gtk_widget_get_width (GTK_WIDGET (self)) >= WIDTH_FOR_READOUT_AND_LEGEND;
+
+  return fl_view_shows_marks (painting->order.view) && (is_wide || !painting->order.hovering);
+}
+
 static void
 on_painted (FlViewer *self)
 {
@@ -176,12 +231,9 @@ on_painted (FlViewer *self)
   zoom = g_strdup_printf ("%.0f%%",
                           100 * painting->order.viewport.zoom / painting->order.scale_factor);
   fl_label_update (self->zoom_label, zoom);
-  fl_label_take (self->readout, describe_pointer (painting));
   update_legend (self, painting->picture);
-  gtk_widget_set_visible (self->legend_scroller, fl_view_shows_marks (painting->order.view) &&
-                                                     (!painting->order.hovering ||
-                                                      gtk_widget_get_width (GTK_WIDGET (self)) >=
-                                                          WIDTH_FOR_READOUT_AND_LEGEND));
+  gtk_widget_set_visible (self->legend_scroller, shows_legend (self, painting));
+  describe_pointer (self, painting);
 }
 
 static void
