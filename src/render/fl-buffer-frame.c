@@ -113,6 +113,14 @@ fl_buffer_frame_new_before (FlFrame *whole, guint buffer, const FlFrame *earlier
   return make_frame (whole, check, &before_type, earlier);
 }
 
+gboolean
+fl_buffer_frame_needs_making (const FlFrame *whole, guint buffer, const FlFrame *earlier)
+{
+  const FlBuffer *shown = fl_case_buffer (whole->work, buffer);
+
+  return fl_buffer_is_made_on_demand (shown) && !continues (earlier, whole, shown, &before_type);
+}
+
 FlFrame *
 fl_recorded_frame_new (const FlTest *test, FlDeviceInfo *device)
 {

@@ -22,6 +22,9 @@ fl_buffer_is_made_on_demand (const FlBuffer *self)
  * which takes a moment unless @earlier shows it too. */
 FlFrame *fl_buffer_frame_new_before (FlFrame *whole, guint buffer, const FlFrame *earlier);
 
+/* Whether that call would take a moment. */
+gboolean fl_buffer_frame_needs_making (const FlFrame *whole, guint buffer, const FlFrame *earlier);
+
 /* A whole frame of the values that a trace has recorded. It has no checks if there are none. */
 FlFrame *fl_recorded_frame_new (const FlTest *test, FlDeviceInfo *device);
 

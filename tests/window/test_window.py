@@ -40,8 +40,12 @@ def test_the_main_job(launch, tmp_path):
     window.text("1,560 cells wrong in this frame")
     wait_until(lambda: fault_coloured(window.canvas()).sum() > 1000, "stripes on the screen")
 
+    def is_mostly_black():
+        return (window.canvas().sum(axis=2) == 0).mean() > 0.3
+
+    assert not is_mostly_black()
     window.press("Diff")
-    wait_until(lambda: (window.canvas().sum(axis=2) == 0).mean() > 0.3, "the diff view")
+    wait_until(is_mostly_black, "the diff view")
     window.keys("ctrl+s")
     window.save_as(tmp_path / "stripes & <more>")
     window.text("Saved", "stripes & <more>.bmp")
@@ -52,6 +56,11 @@ def test_the_main_job(launch, tmp_path):
 
     window.choose("Plant a fault", "None")
     window.text("Identical to the CPU")
+
+    # No frame keeps the pivots, so they are made on a thread when they are chosen.
+    window.choose("Buffer", "Input: column_pivots")
+    window.point_at(0.5, 0.5)
+    window.text("column_pivots (")
     window.activate("device-details")
     window.press("Copy")
     wait_until(lambda: b"Platform: rusticl" in clipboard("UTF8_STRING"), "the details as text")
@@ -107,7 +116,7 @@ def test_zoom_and_pan(launch):
     window.point_at(0.5, 0.5)
     wait_until(lambda: int(window.text("memory (").split("(")[1].split(",")[0]) < 112, "panning")
     window.press("Fit to Window")
-    window.text(fitted)
+    wait_until(lambda: fitted in window.labels(), "the fitted picture")
 
 
 def test_other_exports(launch, tmp_path):

@@ -30,6 +30,10 @@ struct _FlShownBuffer {
   gboolean is_relabelling; /* A list that shows the labels then moves its selection by itself. */
   guint chosen;
 
+  /* A buffer that is made on demand is made on a thread, while the frame before stays on show. */
+  gboolean is_making;
+  gboolean is_pending; /* The frame is not yet that of the chosen buffer. */
+
   /* What the user has asked for, and in which scenario, file or launch. */
   gboolean has_wish;
   FlBufferChoice wish;
@@ -105,8 +109,51 @@ find_position (FlShownBuffer *self)
   return self->offers_whole ? 0 : find_worst_position (self);
 }
 
+typedef struct {
+  FlFrame *whole;
+  guint buffer;
+} Request;
+
+static void show_choice_after (FlShownBuffer *self, const FlFrame *earlier);
+
+static void
+make_in_thread (GTask *task, gpointer source, gpointer data, GCancellable *cancellable)
+{
+  const Request *request = data;
+  FlFrame *frame = fl_buffer_frame_new_before (request->whole, request->buffer, NULL);
+
+  fl_frame_unref (request->whole);
+  g_task_return_pointer (task, frame, (GDestroyNotify) fl_frame_unref);
+}
+
+/* If the choice or the run has changed meanwhile, the frame is of no use, and another is made. */
+static void
+on_made (GObject *source, GAsyncResult *result, gpointer data)
+{
+  g_autoptr (FlShownBuffer) self = data;
+  FlFrame *made = g_task_propagate_pointer (G_TASK (result), NULL);
+
+  self->is_making = FALSE;
+  if (self->is_pending)
+    show_choice_after (self, made);
+  fl_frame_unref_later (made);
+}
+
+static void
+start_making (FlShownBuffer *self, guint buffer)
+{
+  g_autoptr (GTask) task = g_task_new (NULL, NULL, on_made, g_object_ref (self));
+  Request *request = g_new (Request, 1);
+
+  *request = (Request){ .whole = fl_frame_ref (self->whole), .buffer = buffer };
+  self->is_making = TRUE;
+  g_task_set_task_data (task, request, g_free);
+  g_task_run_in_thread (task, make_in_thread);
+}
+
+/* @earlier is as for fl_buffer_frame_new_before(). */
 static FlFrame *
-make_frame (FlShownBuffer *self)
+make_frame (FlShownBuffer *self, const FlFrame *earlier)
 {
   const FlBufferChoice *choice;
 
@@ -118,27 +165,42 @@ make_frame (FlShownBuffer *self)
     return NULL;
   choice = get_choice (self, self->chosen);
   if (choice->check != NULL)
-    return fl_buffer_frame_new_after (self->whole, choice->check, self->frame);
-  return fl_buffer_frame_new_before (self->whole, choice->buffer, self->frame);
+    return fl_buffer_frame_new_after (self->whole, choice->check, earlier);
+  if (!fl_buffer_frame_needs_making (self->whole, choice->buffer, earlier))
+    return fl_buffer_frame_new_before (self->whole, choice->buffer, earlier);
+
+  self->is_pending = TRUE;
+  if (!self->is_making)
+    start_making (self, choice->buffer);
+  return fl_frame_ref (self->frame != NULL ? self->frame : self->whole);
 }
 
 static void
-show_choice (FlShownBuffer *self)
+show_choice_after (FlShownBuffer *self, const FlFrame *earlier)
 {
+  gboolean was_pending = self->is_pending;
   guint chosen_before = self->chosen;
   FlFrame *frame_before = self->frame;
 
   if (self->whole != NULL)
     self->chosen = find_position (self);
-  self->frame = make_frame (self);
+  self->is_pending = FALSE;
+  self->frame = make_frame (self, earlier);
   fl_frame_unref_later (frame_before);
 
   g_object_freeze_notify (G_OBJECT (self));
   update_flags (self);
-  if (self->chosen != chosen_before)
+  /* Those who follow the choice expect its frame. */
+  if (self->chosen != chosen_before || (was_pending && !self->is_pending))
     g_object_notify_by_pspec (G_OBJECT (self), props[PROP_CHOSEN]);
   g_object_notify_by_pspec (G_OBJECT (self), props[PROP_FRAME]);
   g_object_thaw_notify (G_OBJECT (self));
+}
+
+static void
+show_choice (FlShownBuffer *self)
+{
+  show_choice_after (self, self->frame);
 }
 
 static void
@@ -210,6 +272,12 @@ FlFrame *
 fl_shown_buffer_get_frame (FlShownBuffer *self)
 {
   return self->frame;
+}
+
+gboolean
+fl_shown_buffer_is_pending (FlShownBuffer *self)
+{
+  return self->is_pending;
 }
 
 GListModel *

@@ -28,6 +28,9 @@ void fl_shown_buffer_set_whole (FlShownBuffer *self, FlFrame *whole);
 FlFrame *fl_shown_buffer_get_frame (FlShownBuffer *self);
 GListModel *fl_shown_buffer_get_labels (FlShownBuffer *self);
 
+/* Whether the chosen buffer is still being made. "chosen" is notified again when it is on show. */
+gboolean fl_shown_buffer_is_pending (FlShownBuffer *self);
+
 gboolean fl_shown_buffer_shows_table (FlShownBuffer *self);
 
 /* Shows the buffer of that name: an output as the launch left it unless @is_before is set, and any

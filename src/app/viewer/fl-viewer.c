@@ -33,6 +33,9 @@ struct _FlViewer {
   gboolean awaits_selection;
   guint outdated_serial;
 
+  /* To be selected once its buffer has been made. Its role is NULL if there is none. */
+  FlCellAddress pending_cell;
+
   FlDataBar *data_bar;
   FlCanvas *canvas;
   GtkWidget *table_pane;
@@ -154,8 +157,12 @@ draw_legend (GtkDrawingArea *area, cairo_t *cr, int width, int height, gpointer 
 }
 
 static void
-update_legend (FlViewer *self, const FlPicture *picture)
+update_legend (FlViewer *self, const FlPainting *painting)
 {
+  const FlPicture *picture = painting->picture;
+  /* The overlay leaves rounding unmarked in a picture that shows it in colours of its own. */
+  gboolean marks_rounding = !picture->paints_rounding || painting->order.view == FL_VIEW_DIFF;
+  gboolean has_rounding = picture->has_rounding && marks_rounding;
   g_autoptr (cairo_surface_t) nowhere = NULL;
   g_autoptr (cairo_t) cr = NULL;
   int room = measure_room (self) - FOOTER_SPACING;
@@ -163,7 +170,7 @@ update_legend (FlViewer *self, const FlPicture *picture)
 
   if (self->legend != NULL && self->legend_room == room &&
       self->legend->has_earlier == picture->has_earlier &&
-      self->legend->has_rounding == picture->has_rounding &&
+      self->legend->has_rounding == has_rounding &&
       self->legend->ramp_title == picture->ramp_title &&
       g_strcmp0 (self->legend->ramp_low, picture->ramp_low) == 0 &&
       g_strcmp0 (self->legend->ramp_high, picture->ramp_high) == 0)
@@ -172,7 +179,7 @@ update_legend (FlViewer *self, const FlPicture *picture)
   g_clear_pointer (&self->legend, fl_picture_unref);
   self->legend = fl_picture_new (0, 0);
   self->legend->has_earlier = picture->has_earlier;
-  self->legend->has_rounding = picture->has_rounding;
+  self->legend->has_rounding = has_rounding;
   self->legend->ramp_title = picture->ramp_title;
   self->legend->signed_ramp = picture->signed_ramp;
   self->legend->ramp_low = g_strdup (picture->ramp_low);
@@ -231,7 +238,7 @@ on_painted (FlViewer *self)
   zoom = g_strdup_printf ("%.0f%%",
                           100 * painting->order.viewport.zoom / painting->order.scale_factor);
   fl_label_update (self->zoom_label, zoom);
-  update_legend (self, painting->picture);
+  update_legend (self, painting);
   gtk_widget_set_visible (self->legend_scroller, shows_legend (self, painting));
   describe_pointer (self, painting);
 }
@@ -286,6 +293,25 @@ on_shown_changed (FlViewer *self)
   fl_canvas_set_frame (self->canvas, fl_shown_buffer_get_frame (self->shown));
 }
 
+/* Returns FALSE if none is waiting for the buffer on show. */
+static gboolean
+select_pending_cell (FlViewer *self)
+{
+  const FlFrame *frame = fl_shown_buffer_get_frame (self->shown);
+  FlCellAddress address = self->pending_cell;
+  FlCell cell;
+
+  self->pending_cell.role = NULL;
+  if (address.role == NULL || frame == NULL)
+    return FALSE;
+  cell = fl_cell_find (frame, &(FlHeatmapOptions){ 0 }, &address);
+  if (cell.check == NULL)
+    return FALSE;
+  on_shown_changed (self);
+  select_cell (self, &cell, -1);
+  return TRUE;
+}
+
 /* Turning from an output to an input of the same shape keeps the place. */
 static void
 on_chosen (FlViewer *self)
@@ -296,6 +322,8 @@ on_chosen (FlViewer *self)
   const FlBuffer *to;
   FlCell cell;
 
+  if (fl_shown_buffer_is_pending (self->shown) || select_pending_cell (self))
+    return;
   if (painting == NULL || painting->selected_cell.check == NULL || frame == NULL ||
       !fl_frame_has_values (frame))
     return;
@@ -466,6 +494,10 @@ fl_viewer_show_cell (FlViewer *self, const char *buffer, gboolean is_before, gsi
 
   if (!fl_shown_buffer_choose (self->shown, buffer, is_before, error))
     return FALSE;
+  if (fl_shown_buffer_is_pending (self->shown)) {
+    self->pending_cell = (FlCellAddress){ .role = g_intern_string (buffer), .index = cell };
+    return TRUE;
+  }
   found = (FlCell){ fl_frame_get_main_check (fl_shown_buffer_get_frame (self->shown)), cell };
   if (cell >= fl_buffer_cells (found.check->diff.buffer))
     return fl_fail (error, FL_ERROR_INPUT, _ ("“%1$s” has no cell %2$zu."),
