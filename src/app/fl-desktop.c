@@ -2,6 +2,7 @@
 
 #include "fl-device-name.h"
 #include "fl-notices.h"
+#include "fl-notify.h"
 
 #include <glib/gi18n.h>
 
@@ -42,14 +43,9 @@ notify_of_fault (GtkApplication *application, const FlSessionReport *report)
 {
   g_autofree char *headline = fl_totals_headline (&report->frame->totals);
   const char *title = report->error != NULL ? fl_failure_title (report->error) : headline;
-  g_autoptr (GNotification) notification = g_notification_new (title);
   g_autofree char *device = fl_device_get_short_name (report->frame->device);
 
-  /* Some desktops read the body as markup. */
-  g_strdelimit (device, "<>&", ' ');
-  g_notification_set_body (notification, device);
-  g_debug ("Sending a notification: %s", title);
-  g_application_send_notification (G_APPLICATION (application), "fault", notification);
+  fl_notify (application, "fault", title, device);
 }
 
 static void

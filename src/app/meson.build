@@ -148,6 +148,7 @@ app_sources = files(
   'widgets/fl-device-chooser.c',
   'widgets/fl-find-bar.c',
   'widgets/fl-line-notes.c',
+  'widgets/fl-notify.c',
   'widgets/fl-parameter-rows.c',
   'widgets/fl-question.c',
   'widgets/fl-quit.c',

@@ -30,12 +30,13 @@ static char *
 describe_progress (const FlFrame *frame)
 {
   const FlBurnReport *self = frame->details;
-  g_autofree char *results = fl_format_large_count (self->results);
+  g_autofree char *count = fl_format_large_count (self->results);
+  g_autofree char *results = g_strdup_printf (
+      ngettext ("%s result checked", "%s results checked", fl_plural (self->results)), count);
+  g_autofree char *limit = g_strdup_printf (_ ("Stops at %d °C"), self->limit_celsius);
 
-  if (self->has_temperature)
-    return g_strdup_printf (_ ("%s results checked · stops at %d °C"), results,
-                            self->limit_celsius);
-  return g_strdup_printf (_ ("%s results checked · no temperature sensor"), results);
+  return g_strjoin (" · ", results, self->has_temperature ? limit : _ ("No temperature sensor"),
+                    NULL);
 }
 
 static char *
@@ -68,7 +69,7 @@ describe_details (const FlFrame *frame)
     tile = fl_burn_report_name_tile (self, fl_burn_report_tile (self, record->tile));
     g_string_append_printf (text, "  %s · %s\n", tile, line);
   }
-  g_string_append_printf (text, "%s.\n%s\n", coverage, limit);
+  g_string_append_printf (text, "%s\n%s\n", coverage, limit);
   return g_string_free (text, FALSE);
 }
 

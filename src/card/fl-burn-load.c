@@ -17,7 +17,7 @@ const FlChoice fl_burn_loads[] = {
   [FL_BURN_STEADY] = { "steady", N_ ("Steady") },
   [FL_BURN_PULSED] = { "pulsed", N_ ("Pulsed") },
   [FL_BURN_RAMPED] = { "ramped", N_ ("Ramped") },
-  [FL_BURN_ALL_LOADS] = { "all", N_ ("All in rotation") },
+  [FL_BURN_ALL_LOADS] = { "all", N_ ("All in turn") },
   { NULL },
 };
 

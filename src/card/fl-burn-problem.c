@@ -20,7 +20,7 @@ const FlChoice fl_burn_works[] = {
   [FL_BURN_DOUBLE] = { "double", N_ ("Double precision") },
   [FL_BURN_LOCAL] = { "local", N_ ("Local memory") },
   [FL_BURN_ATOMICS] = { "atomics", N_ ("Atomics") },
-  [FL_BURN_ALL_WORKS] = { "all", N_ ("All in rotation") },
+  [FL_BURN_ALL_WORKS] = { "all", N_ ("All in turn") },
   { NULL },
 };
 

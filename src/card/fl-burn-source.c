@@ -4,6 +4,7 @@
 #include "fl-burn-map.h"
 #include "fl-burn-plan.h"
 #include "fl-burn-units.h"
+#include "fl-clock.h"
 #include "fl-sensor-monitor.h"
 #include "fl-temperature-limit.h"
 #include "fl-text.h"
@@ -44,12 +45,6 @@ typedef struct {
   double burst_seconds; /* Of work since the last rest. */
   float full_activity;
 } BurnSource;
-
-static double
-seconds_since (gint64 start_us)
-{
-  return (double) (g_get_monotonic_time () - start_us) / G_USEC_PER_SEC;
-}
 
 static void
 queued_free (Queued *self)
@@ -138,7 +133,7 @@ run_launch (BurnSource *self, const FlBurnDuty *duty, guint depth, FlFrame *fram
   if (!fl_worker_wait (self->source.worker, ((Queued *) g_queue_peek_head (&self->queue))->ticket,
                        error))
     return FALSE;
-  busy_seconds = seconds_since (start_us);
+  busy_seconds = fl_seconds_since (start_us);
   oldest = g_queue_pop_head (&self->queue);
   if (oldest->is_stale)
     return TRUE;
@@ -223,10 +218,10 @@ advance (FlFrameSource *source, FlFrame *frame, FlPace pace, GError **error)
   do {
     if (!run_launch (self, &duty, overlaps ? MAX_QUEUED : 1, frame, error))
       return FALSE;
-  } while (!is_frame_complete (self, frame, seconds_since (start_us)));
+  } while (!is_frame_complete (self, frame, fl_seconds_since (start_us)));
 
-  self->seconds += seconds_since (start_us);
-  measure_activity (self, tiles_before, seconds_since (start_us));
+  self->seconds += fl_seconds_since (start_us);
+  measure_activity (self, tiles_before, fl_seconds_since (start_us));
   fl_burn_map_add (frame, self->report, self->full_activity / (float) duty.duty, source->pool);
   fl_frame_set_details (frame, &fl_burn_report_type, fl_burn_report_copy (self->report));
   frame->is_cumulative = TRUE;

@@ -15,32 +15,33 @@ char *
 fl_burn_report_describe_tile (const FlBurnReport *self, gsize index)
 {
   const FlBurnTile *tile;
-  g_autofree char *name = NULL;
   g_autofree char *results = NULL;
   g_autofree char *errors = NULL;
 
   if (index >= self->tiles->len)
     return g_strdup (_ ("Nothing runs here"));
   tile = fl_burn_report_tile (self, index);
-  name = fl_burn_report_name_tile (self, tile);
   results = fl_format_count (tile->results);
   errors = fl_format_count (tile->errors);
-  /* Translators: "Unit 87", and two counts of its results. */
-  return g_strdup_printf (_ ("%s: %s checked, %s wrong"), name, results, errors);
+  /* Translators: its number, and two counts of its results. */
+  return g_strdup_printf (self->has_units ? _ ("Unit %u: %s checked, %s wrong")
+                                          : _ ("Work-group %u: %s checked, %s wrong"),
+                          tile->number, results, errors);
 }
 
 char *
 fl_burn_report_describe_coverage (const FlBurnReport *self)
 {
   guint used = fl_burn_report_count_used_tiles (self);
+  const char *format;
 
   if (self->has_units)
-    return g_strdup_printf (ngettext ("%u compute unit tested", "%u compute units tested", used),
-                            used);
-  return g_strdup_printf (ngettext ("%u work-group tested; the driver does not tell their units",
-                                    "%u work-groups tested; the driver does not tell their units",
-                                    used),
-                          used);
+    format = ngettext ("%u compute unit was tested.", "%u compute units were tested.", used);
+  else
+    format = ngettext ("%u work-group was tested. The driver does not tell its compute unit.",
+                       "%u work-groups were tested. The driver does not tell their compute units.",
+                       used);
+  return g_strdup_printf (format, used);
 }
 
 static char *
@@ -115,8 +116,8 @@ describe_repeats (const FlBurnReport *self)
   wrong_text = fl_format_count (wrong);
   return g_strdup_printf (
       self->has_units
-          ? _ ("The failing problems were repeated on other units (%s right, %s wrong).")
-          : _ ("The failing problems were repeated in other work-groups (%s right, %s wrong)."),
+          ? _ ("The work that failed was repeated on other units: %s right, %s wrong.")
+          : _ ("The work that failed was repeated in other work-groups: %s right, %s wrong."),
       right_text, wrong_text);
 }
 
@@ -133,7 +134,7 @@ explain_spread (const FlBurnReport *self)
     [FL_BURN_ONE_UNIT] = N_ ("That unit is likely to be faulty, or unstable at this clock."),
     [FL_BURN_ONE_GROUP] = N_ ("The driver may give that work-group to the same faulty unit each "
                               "time, or mishandle it."),
-    [FL_BURN_SCATTERED] = N_ ("The same problem gets different answers. The usual causes are too "
+    [FL_BURN_SCATTERED] = N_ ("The same work gets different answers. The usual causes are too "
                               "high a clock, too low a voltage, heat, a weak power supply and bad "
                               "memory."),
   };

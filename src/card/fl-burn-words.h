@@ -6,10 +6,10 @@
 /* "Unit 87", or "Work-group 87" */
 char *fl_burn_report_name_tile (const FlBurnReport *self, const FlBurnTile *tile);
 
-/* "Unit 87: 41 of 9,312 results are wrong" */
+/* "Unit 87: 9,312 checked, 41 wrong" */
 char *fl_burn_report_describe_tile (const FlBurnReport *self, gsize index);
 
-/* "132 units tested" */
+/* "132 compute units were tested." */
 char *fl_burn_report_describe_coverage (const FlBurnReport *self);
 
 /* "All 41 errors are on unit 87." NULL if there is none. */

@@ -14,9 +14,9 @@
 static const FlParameter parameters[] = {
   [FL_BURN_LOAD] = { "load", N_ ("Load"), N_ ("Some faults come only while the load changes"),
                      FL_PARAMETER_CHOICE, FL_BURN_STEADY, .choices = fl_burn_loads },
-  [FL_BURN_WORK] = { "work", N_ ("Work"), N_ ("Which part of the compute units is worked"),
+  [FL_BURN_WORK] = { "work", N_ ("Operations"), N_ ("Which part of the compute units is worked"),
                      FL_PARAMETER_CHOICE, FL_BURN_ALL_WORKS, .choices = fl_burn_works },
-  [FL_BURN_LIMIT] = { "limit", N_ ("Stop at, °C"),
+  [FL_BURN_LIMIT] = { "limit", N_ ("Limit in °C"),
                       N_ ("The temperature of the core at which the burn stops"),
                       FL_PARAMETER_NUMBER, FL_DEFAULT_LIMIT_CELSIUS, FL_LOWEST_LIMIT_CELSIUS,
                       FL_HIGHEST_LIMIT_CELSIUS },

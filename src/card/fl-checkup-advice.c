@@ -113,7 +113,7 @@ advise_on_wrong_results (GPtrArray *advice, const FlCheckupDevice *device)
     add (advice, _ ("The same work gave different answers. That usually comes from too high a "
                     "clock, heat or a weak power supply, and seldom from the driver."));
   } else if (driver_first) {
-    add (advice, _ ("The heavy load and the memory test passed, so the driver may well be at "
+    add (advice, _ ("The burn and the memory test passed, so the driver may well be at "
                     "fault, and not the hardware."));
   } else {
     add (advice, _ ("Wrong results can come from the hardware or from its driver. These steps "

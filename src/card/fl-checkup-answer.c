@@ -2,6 +2,7 @@
 
 #include "fl-duration.h"
 #include "fl-temperature-limit.h"
+#include "fl-text.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
@@ -128,15 +129,6 @@ fl_checkup_get_headline (const FlCheckupRecord *record, guint index)
   }
 }
 
-static void
-append_sentence (GString *text, char *sentence)
-{
-  if (text->len > 0)
-    g_string_append_c (text, ' ');
-  g_string_append (text, sentence);
-  g_free (sentence);
-}
-
 char *
 fl_checkup_describe_last_moment (const FlCheckupRecord *record)
 {
@@ -151,19 +143,19 @@ fl_checkup_describe_last_moment (const FlCheckupRecord *record)
                    whole, device->name, _ (fl_checkup_record_get_current_test (record)->title),
                    step);
   if (fl_temperature_limit_has_sensor (&sensors->last))
-    append_sentence (text, g_strdup_printf (_ ("The temperature was %d °C, and %d °C at most."),
-                                            fl_temperature_limit_get_celsius (&sensors->last),
-                                            fl_temperature_limit_get_celsius (&sensors->peak)));
+    fl_text_add_sentence (text, _ ("The temperature was %d °C, and %d °C at most."),
+                          fl_temperature_limit_get_celsius (&sensors->last),
+                          fl_temperature_limit_get_celsius (&sensors->peak));
   else
-    append_sentence (text, g_strdup (_ ("The temperature is not known.")));
+    fl_text_add_sentence (text, _ ("The temperature is not known."));
 
   /* A restart does not show that the computer froze: it may have come long afterwards. */
   if (record->restart == FL_RESTART_YES)
-    append_sentence (text, g_strdup (_ ("The computer has been restarted since. It may have frozen "
-                                        "or lost power, or Faultline was ended by force.")));
+    fl_text_add_sentence (text, _ ("The computer has been restarted since. It may have frozen "
+                                   "or lost power, or Faultline was ended by force."));
   else if (record->restart == FL_RESTART_NO)
-    append_sentence (text, g_strdup (_ ("The computer was not restarted, so Faultline crashed, was "
-                                        "ended by force, or lost its desktop or terminal.")));
+    fl_text_add_sentence (text, _ ("The computer was not restarted, so Faultline crashed, was "
+                                   "ended by force, or lost its desktop or terminal."));
   return g_string_free (text, FALSE);
 }
 
@@ -199,24 +191,30 @@ describe_result (const FlCheckupRecord *record, guint index)
 
   switch (fl_checkup_get_outcome (record, index)) {
   case FL_OUTCOME_WRONG:
-    return g_strdup_printf (_ ("%s got wrong answers in %u of %u tests."), device->name,
-                            counts.wrong, device->n_tests);
+    return g_strdup_printf (ngettext ("%s got wrong answers in %u of %u test.",
+                                      "%s got wrong answers in %u of %u tests.", device->n_tests),
+                            device->name, counts.wrong, device->n_tests);
   case FL_OUTCOME_PLANTED:
     return g_strdup_printf (_ ("The fault “%s” was planted on purpose, so the wrong results say "
                                "nothing about %s."),
-                            fl_plant_choices[record->plant].id, device->name);
+                            fl_plant_get_name (record->plant), device->name);
   case FL_OUTCOME_DRIVER_FAILED:
-    return g_strdup_printf (_ ("No result was wrong, but the driver of %s hung, crashed or gave up "
-                               "in %u of %u tests."),
-                            device->name, counts.driver_failed, device->n_tests);
+    return g_strdup_printf (
+        ngettext (
+            "No result was wrong, but the driver of %s hung, crashed or gave up in %u of %u test.",
+            "No result was wrong, but the driver of %s hung, crashed or gave up in %u of %u tests.",
+            device->n_tests),
+        device->name, counts.driver_failed, device->n_tests);
   case FL_OUTCOME_MEMORY_ERRORS:
     return g_strdup_printf (
         _ ("No result was wrong, but %s counted memory errors that it could not correct."),
         device->name);
   case FL_OUTCOME_PARTIAL:
     return g_strdup_printf (
-        _ ("No result was wrong, but only %u of %u tests could be completed on %s."), counts.passed,
-        device->n_tests, device->name);
+        ngettext ("No result was wrong, but only %u of %u test could be completed on %s.",
+                  "No result was wrong, but only %u of %u tests could be completed on %s.",
+                  device->n_tests),
+        counts.passed, device->n_tests, device->name);
   case FL_OUTCOME_SOUND:
     return g_strdup_printf (_ ("%s passed every test, and gave no wrong result in %s."),
                             device->name, duration);
@@ -235,23 +233,21 @@ fl_checkup_summarise (const FlCheckupRecord *record, guint index)
   const FlCheckupDevice *device = &record->devices[index];
   FlCheckupOutcome outcome = fl_checkup_get_outcome (record, index);
   gboolean is_open = outcome == FL_OUTCOME_STOPPED || outcome == FL_OUTCOME_TOO_HOT;
-  char *result = describe_result (record, index);
-  char *early_end = describe_early_end (record, index);
+  g_autofree char *result = describe_result (record, index);
+  g_autofree char *early_end = describe_early_end (record, index);
   GString *text = g_string_new (NULL);
 
   if (result != NULL)
-    append_sentence (text, result);
+    fl_text_add_sentence (text, "%s", result);
   if (early_end != NULL)
-    append_sentence (text, early_end);
+    fl_text_add_sentence (text, "%s", early_end);
   if (is_open && count_tests (device).begun > 0)
-    append_sentence (text,
-                     g_strdup (_ ("No result was wrong until then, but that is not a pass.")));
+    fl_text_add_sentence (text, _ ("No result was wrong until then, but that is not a pass."));
   if (!device->is_card && outcome != FL_OUTCOME_NOT_A_CARD)
-    append_sentence (text, g_strdup (_ ("This device is not a graphics card.")));
+    fl_text_add_sentence (text, _ ("This device is not a graphics card."));
   for (guint i = 0; i < record->n_missing_cards; i++)
-    append_sentence (text,
-                     g_strdup_printf (_ ("%s was not tested, since no OpenCL driver offers it."),
-                                      record->missing_cards[i].name));
+    fl_text_add_sentence (text, _ ("%s was not tested, since no OpenCL driver offers it."),
+                          record->missing_cards[i].name);
   return g_string_free (text, FALSE);
 }
 

@@ -164,15 +164,20 @@ fl_checkup_record_count_tests (const FlCheckupRecord *self)
     }
   }
 
-  g_string_printf (text, _ ("%u of %u runs passed"), passed, planned);
+  fl_text_add_sentence (text, ngettext ("%u of %u run passed.", "%u of %u runs passed.", planned),
+                        passed, planned);
   if (wrong > 0)
-    g_string_append_printf (text, _ (", %u gave wrong results"), wrong);
+    fl_text_add_sentence (
+        text, ngettext ("%u gave wrong results.", "%u gave wrong results.", wrong), wrong);
   if (failed > 0)
-    g_string_append_printf (text, _ (", %u failed to finish"), failed);
+    fl_text_add_sentence (text, ngettext ("%u failed to finish.", "%u failed to finish.", failed),
+                          failed);
   if (not_run > 0)
-    g_string_append_printf (text, _ (", %u not run"), not_run);
+    fl_text_add_sentence (text, ngettext ("%u was not run.", "%u were not run.", not_run), not_run);
   cells = fl_format_large_count (cells_checked);
-  g_string_append_printf (text, _ ("; %s cells checked."), cells);
+  fl_text_add_sentence (
+      text, ngettext ("%s cell was checked.", "%s cells were checked.", fl_plural (cells_checked)),
+      cells);
   return g_string_free (text, FALSE);
 }
 

@@ -49,10 +49,8 @@ fl_checkup_result_draw (const FlCheckupResult *self)
   const FlTotals *totals = &self->frame->totals;
   int side = totals->cells_wrong > 0 ? LARGE_PICTURE_SIDE : SMALL_PICTURE_SIDE;
   g_autoptr (cairo_surface_t) image = fl_thumbnail_render (self->frame, side);
-  g_autofree char *comment = NULL;
+  g_autofree char *comment = fl_totals_write_file_comment (totals);
 
-  if (totals->plant != FL_PLANT_NONE)
-    comment = g_strconcat ("Faultline: planted fault: ", fl_plant_choices[totals->plant].id, NULL);
   return fl_encode_png (image, comment);
 }
 

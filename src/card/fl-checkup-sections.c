@@ -64,10 +64,10 @@ describe_failure (const FlCheckupTest *test)
                              fl_plural (test->cells_wrong)),
                    _ (test->title), count);
   if (*test->pattern != '\0')
-    g_string_append_printf (text, " %s", test->pattern);
-  g_string_append_printf (text, " %s", first_error);
+    fl_text_add_sentence (text, "%s", test->pattern);
+  fl_text_add_sentence (text, "%s", first_error);
   if (test->driver_failed)
-    g_string_append_printf (text, " %s", test->message);
+    fl_text_add_sentence (text, "%s", test->message);
   return g_string_free (text, FALSE);
 }
 
@@ -95,6 +95,7 @@ describe_scenarios (const FlCheckupDevice *device)
   guint all = 0, checked = 0;
   guint64 cells = 0;
   g_autofree char *values = NULL;
+  GString *text;
 
   for (guint i = 0; i < device->n_tests; i++) {
     const FlCheckupTest *test = &device->tests[i];
@@ -108,9 +109,15 @@ describe_scenarios (const FlCheckupDevice *device)
   if (checked == 0)
     return g_strdup (_ ("No calculations were checked."));
   values = fl_format_large_count (cells);
-  return g_strdup_printf (_ ("Calculations: %u of %u kinds of work, with %s values compared with "
-                             "the processor’s."),
-                          checked, all, values);
+  text = g_string_new (NULL);
+  fl_text_add_sentence (
+      text, ngettext ("Calculations: %u of %u scenario.", "Calculations: %u of %u scenarios.", all),
+      checked, all);
+  fl_text_add_sentence (text,
+                        ngettext ("%s value was compared with the CPU’s.",
+                                  "%s values were compared with the CPU’s.", fl_plural (cells)),
+                        values);
+  return g_string_free (text, FALSE);
 }
 
 static char *
@@ -119,8 +126,8 @@ describe_burn (const FlCheckupTest *test)
   g_autofree char *duration = fl_format_duration (test->seconds);
 
   if (test->cells_checked == 0)
-    return g_strdup (_ ("The device was not tested under heavy load."));
-  return g_strdup_printf (_ ("Heavy load: %s, with every result checked."), duration);
+    return g_strdup (_ ("The device was not tested at full power."));
+  return g_strdup_printf (_ ("Burn: %s at full power, with every result checked."), duration);
 }
 
 static char *

@@ -5,8 +5,12 @@
 
 #include <glib/gi18n.h>
 
-GArray *
-fl_checkup_list_answered_devices (const FlCheckupRecord *record)
+#define WORD_COLUMNS 10
+
+/* The indices of the devices that have an answer of their own, the most pressing first. A processor
+ * that passed has none, unless there is nothing else to say. */
+static GArray *
+list_answered_devices (const FlCheckupRecord *record)
 {
   GArray *devices = g_array_new (FALSE, FALSE, sizeof (guint));
   guint leading = fl_checkup_find_leading_device (record);
@@ -21,10 +25,12 @@ fl_checkup_list_answered_devices (const FlCheckupRecord *record)
 char *
 fl_checkup_test_to_text (const FlCheckupTest *test)
 {
+  const char *word = fl_checkup_test_get_word (test);
+  /* printf() pads to a number of bytes, and a letter may take two. */
+  int width = WORD_COLUMNS + (int) (strlen (word) - g_utf8_strlen (word, -1));
   GString *text = g_string_new (NULL);
 
-  g_string_printf (text, "  %-10s %-10s %s", test->id, fl_checkup_test_get_word (test),
-                   test->message);
+  g_string_printf (text, "  %-10s %-*s %s", test->id, width, word, test->message);
   g_string_truncate (text, strlen (g_strchomp (text->str)));
   g_string_append_c (text, '\n');
   if (*test->pattern != '\0')
@@ -51,7 +57,7 @@ append_answer (GString *text, const FlCheckupRecord *record, guint device)
 char *
 fl_checkup_answers_to_text (const FlCheckupRecord *record)
 {
-  g_autoptr (GArray) devices = fl_checkup_list_answered_devices (record);
+  g_autoptr (GArray) devices = list_answered_devices (record);
   GString *text = g_string_new (NULL);
 
   for (guint i = 0; i < devices->len; i++) {

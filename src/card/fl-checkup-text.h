@@ -4,10 +4,6 @@
 
 #include "fl-checkup-record.h"
 
-/* The indices of the devices that have an answer of their own, the most pressing first. A processor
- * that passed has none, unless there is nothing else to say. */
-GArray *fl_checkup_list_answered_devices (const FlCheckupRecord *record);
-
 /* A line for the test, and one for the look of its errors. */
 char *fl_checkup_test_to_text (const FlCheckupTest *test);
 

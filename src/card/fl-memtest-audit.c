@@ -162,19 +162,23 @@ verify_sample (Audit *self, const FlSample *sample, gboolean checker_saw_it)
   self->memtest->report.audited_bytes += (guint64) span->words * sizeof (guint32);
   fl_parallel_for (span->words, TASK_WORDS, scan_words, &scan);
   for (guint32 i = 0; scan.differs && i < span->words; i++) {
-    guint32 expected = fl_word_pattern_at (span->pattern, span->first + i);
+    guint32 word = span->first + i;
+    guint32 expected = fl_word_pattern_at (span->pattern, word);
 
     if (words[i] == expected)
       continue;
-    if (tile != fl_memtest_tile_of (self->memtest, span->piece, span->first + i))
+    if (tile != fl_memtest_tile_of (self->memtest, span->piece, word))
       in_tile = 0;
-    tile = fl_memtest_tile_of (self->memtest, span->piece, span->first + i);
-    if (++in_tile <= self->counts[tile] && checker_saw_it)
+    tile = fl_memtest_tile_of (self->memtest, span->piece, word);
+    in_tile++;
+    if (checker_saw_it && in_tile <= self->counts[tile])
       continue;
     self->memtest->report.words_missed++;
-    if (self->counts[tile]++ < FL_TILE_SLOTS)
-      keep_error (self, span->piece, span->first + i,
-                  (FlMemoryError){ 0, expected, words[i], words[i] });
+    self->counts[tile]++;
+    if (self->counts[tile] <= FL_TILE_SLOTS)
+      keep_error (
+          self, span->piece, word,
+          (FlMemoryError){ .expected = expected, .actual = words[i], .second_read = words[i] });
   }
 }
 

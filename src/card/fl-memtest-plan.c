@@ -54,8 +54,10 @@ begin_launch (FlMemtest *self, const char *kernel, const FlSpan *span, gboolean 
 
   fl_launch_reset (self->launch, kernel, (guint64) span->words * 4 / vram->item_bytes,
                    vram->group_size);
-  (writes ? fl_launch_add_output : fl_launch_add_input) (self->launch,
-                                                         FL_MEMTEST_PIECES + span->piece);
+  if (writes)
+    fl_launch_add_output (self->launch, FL_MEMTEST_PIECES + span->piece);
+  else
+    fl_launch_add_input (self->launch, FL_MEMTEST_PIECES + span->piece);
   fl_launch_add_uint (self->launch, span->first / (vram->vector_bytes / 4));
   fl_launch_add_uint (self->launch, backwards);
   fl_launch_add_value (self->launch, &span->pattern, sizeof span->pattern);

@@ -11,25 +11,31 @@ typedef struct {
   FlDamage damage;
 } Shape;
 
+/* Returns FALSE if the fault leaves that row alone. */
 static gboolean
 shape_in_row (FlPlant plant, guint row, guint32 seed, Shape *shape)
 {
   if (plant == FL_PLANT_STRIPE) {
-    *shape =
-        (Shape){ FL_STRIPE_OFFSET, FL_MAP_COLUMNS, FL_STRIPE_PERIOD, 16, { .flipped = 0x0900 } };
+    *shape = (Shape){ .first_column = FL_STRIPE_OFFSET,
+                      .end_column = FL_MAP_COLUMNS,
+                      .column_step = FL_STRIPE_PERIOD,
+                      .words = 16,
+                      .damage.flipped = 0x0900 };
     return TRUE;
   }
   if (plant == FL_PLANT_NOISE) {
-    *shape = (Shape){
-      FL_MAP_COLUMNS / 3,
-      2 * FL_MAP_COLUMNS / 3,
-      1,
-      1,
-      { .flipped = 1u << seed % 32, .maybe_flipped = G_MAXUINT32, .seed = (seed + 2 * row) | 1 }
-    };
+    *shape = (Shape){ .first_column = FL_MAP_COLUMNS / 3,
+                      .end_column = 2 * FL_MAP_COLUMNS / 3,
+                      .column_step = 1,
+                      .words = 1,
+                      .damage = { .flipped = 1u << seed % 32,
+                                  .maybe_flipped = G_MAXUINT32,
+                                  .seed = (seed + 2 * row) | 1 } };
     return row >= FL_MAP_ROWS / 3 && row < 2 * FL_MAP_ROWS / 3;
   }
-  *shape = (Shape){ 0, FL_MAP_COLUMNS, 1, 4096, { .stuck = STUCK_BIT } };
+  *shape = (Shape){
+    .end_column = FL_MAP_COLUMNS, .column_step = 1, .words = 4096, .damage.stuck = STUCK_BIT
+  };
   return row >= FL_MAP_ROWS / 2 && row < FL_MAP_ROWS / 2 + FL_MAP_ROWS / 8;
 }
 
@@ -55,9 +61,11 @@ damage_row (FlMemtest *self, const FlSpan *span, guint row, Shape shape)
   for (guint column = shape.first_column; column < shape.end_column; column += shape.column_step) {
     guint64 start = ((guint64) row * FL_MAP_COLUMNS + column) * self->tile_words;
 
-    if (start >= base + span->first && start + region[2] <= base + span->first + span->words &&
-        region[3]++ == 0)
+    if (start < base + span->first || start + region[2] > base + span->first + span->words)
+      continue;
+    if (region[3] == 0)
       region[0] = start - base;
+    region[3]++;
   }
   if (region[3] > 0)
     damage_words (self, span, shape.column_step * self->tile_words, shape.damage);

@@ -42,8 +42,8 @@ fl_memtest_report_free (FlMemtestReport *self)
   g_free (self);
 }
 
-guint64
-fl_memtest_report_count_in_tile (const FlMemtestReport *self, gsize tile)
+static guint64
+count_in_tile (const FlMemtestReport *self, gsize tile)
 {
   return self->tile_words != NULL ? ((const guint64 *) fl_block_data (self->tile_words))[tile] : 0;
 }
@@ -103,15 +103,14 @@ fl_memtest_report_count_lapses (const FlMemtestReport *self)
   return self->launches_lost + self->canaries_missed + self->false_records;
 }
 
+/* Says nothing of a count of 0. */
 static void
-add_sentence (GString *text, guint64 count, const char *format)
+add_count (GString *text, guint64 count, const char *format)
 {
   g_autofree char *number = fl_format_count (count);
 
-  if (count == 0)
-    return;
-  g_string_append_printf (text, format, number);
-  g_string_append_c (text, ' ');
+  if (count > 0)
+    fl_text_add_sentence (text, format, number);
 }
 
 char *
@@ -125,14 +124,15 @@ fl_memtest_report_read (const FlMemtestReport *self, gboolean planted)
   if (self->wrong_words == 0 && checker_is_sound)
     g_string_append (text, _ ("No word has been wrong."));
   else if (planted)
-    g_string_append_printf (text, "%s ", _ ("This fault was planted."));
-  add_sentence (text, self->launches_lost, _ ("Checking launches that did not do their work: %s."));
-  add_sentence (text, self->canaries_missed,
-                _ ("Bits flipped to test the checker, which it missed: %s."));
-  add_sentence (text, self->false_records, _ ("Errors that the checker reported wrongly: %s."));
-  add_sentence (text, self->words_missed, _ ("Wrong words that only the CPU saw: %s."));
-  g_string_append (text, bits);
-  return g_strchomp (g_string_free (text, FALSE));
+    g_string_append (text, _ ("This fault was planted."));
+  add_count (text, self->launches_lost, _ ("Checking launches that did not do their work: %s."));
+  add_count (text, self->canaries_missed,
+             _ ("Bits flipped to test the checker, which it missed: %s."));
+  add_count (text, self->false_records, _ ("Errors that the checker reported wrongly: %s."));
+  add_count (text, self->words_missed, _ ("Wrong words that only the CPU saw: %s."));
+  if (*bits != '\0')
+    fl_text_add_sentence (text, "%s", bits);
+  return g_string_free (text, FALSE);
 }
 
 char *
@@ -150,7 +150,7 @@ fl_memtest_report_describe_coverage (const FlMemtestReport *self)
 char *
 fl_memtest_report_describe_tile (const FlMemtestReport *self, gsize tile)
 {
-  guint64 start = tile * self->tile_bytes, count = fl_memtest_report_count_in_tile (self, tile);
+  guint64 start = tile * self->tile_bytes, count = count_in_tile (self, tile);
   g_autofree char *number = fl_format_count (count);
 
   if (start >= self->total_bytes)

@@ -47,8 +47,6 @@ FlMemtestReport *fl_memtest_report_copy (const FlMemtestReport *self);
 void fl_memtest_report_clear (FlMemtestReport *self);
 void fl_memtest_report_free (FlMemtestReport *self);
 
-guint64 fl_memtest_report_count_in_tile (const FlMemtestReport *self, gsize tile);
-
 /* A tile's first errors, or with FL_MAP_TILES the lowest-addressed of all. Returns how many. */
 guint fl_memtest_report_get_errors (const FlMemtestReport *self, gsize tile, FlMemoryError *errors,
                                     guint room);

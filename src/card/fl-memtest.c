@@ -1,5 +1,6 @@
 #include "fl-memtest.h"
 
+#include "fl-clock.h"
 #include "fl-memtest-audit.h"
 #include "fl-memtest-memory.h"
 #include "fl-memtest-plan.h"
@@ -53,24 +54,19 @@ forget_findings (FlFrameSource *source)
                                .seconds_per_rate = FIRST_SECONDS_PER_RATE };
   g_clear_pointer (&self->map, g_bytes_unref);
   self->map = g_bytes_ref (self->zeros);
-  self->start_us = self->rate_start_us = g_get_monotonic_time ();
+  self->start_us = g_get_monotonic_time ();
+  self->rate_start_us = self->start_us;
   self->rate_start_bytes = 0;
   for (guint i = 0; i < self->pieces->len; i++)
     fl_memtest_piece (self, i)->words_covered = 0;
   memset (self->covered_tiles, 0, sizeof self->covered_tiles);
 }
 
-static double
-seconds_since (gint64 start_us)
-{
-  return (double) (g_get_monotonic_time () - start_us) / G_USEC_PER_SEC;
-}
-
 static void
 sample_rate (FlMemtest *self)
 {
   FlMemtestReport *report = &self->report;
-  double seconds = seconds_since (self->rate_start_us);
+  double seconds = fl_seconds_since (self->rate_start_us);
   float rate = (float) ((double) (report->moved_bytes - self->rate_start_bytes) / seconds);
 
   if (seconds < report->seconds_per_rate)
@@ -111,7 +107,7 @@ static void
 count_progress (FlMemtest *self, const FlMemtestFlight *flight)
 {
   FlMemtestReport *report = &self->report;
-  double seconds = seconds_since (self->start_us);
+  double seconds = fl_seconds_since (self->start_us);
 
   report->moved_bytes += flight->moved_bytes;
   report->passes += flight->ends_pass;
@@ -131,12 +127,14 @@ static void
 add_map (FlMemtest *self, FlFrame *frame)
 {
   const FlCase *work = self->source.simulation->work;
-  FlCheck errors = {
-    { fl_case_buffer (work, 0), g_bytes_ref (self->map), g_bytes_ref (self->zeros) }, .shown = TRUE
-  };
-  FlCheck coverage = { { fl_case_buffer (work, 1),
-                         fl_pool_take (self->source.pool, FL_MAP_TILES, NULL) },
-                       1,
+  FlCheck errors = { .diff = { .buffer = fl_case_buffer (work, 0),
+                               .actual = g_bytes_ref (self->map),
+                               .expected = g_bytes_ref (self->zeros) },
+                     .buffer = 0,
+                     .shown = TRUE };
+  FlCheck coverage = { .diff = { .buffer = fl_case_buffer (work, 1),
+                                 .actual = fl_pool_take (self->source.pool, FL_MAP_TILES, NULL) },
+                       .buffer = 1,
                        .shown = TRUE };
 
   fl_diff_compute (&errors.diff, self->source.pool);
@@ -166,14 +164,15 @@ add_report (const FlMemtest *self, FlFrame *frame)
 static void
 rest (FlMemtest *self, FlLoad load, double busy_seconds)
 {
-  double phase = fmod (seconds_since (self->start_us), LOAD_PERIOD_SECONDS);
+  double phase = fmod (fl_seconds_since (self->start_us), LOAD_PERIOD_SECONDS);
   double duty = LEAST_DUTY + (1 - LEAST_DUTY) * (1 - fabs (2 * phase / LOAD_PERIOD_SECONDS - 1));
-  double seconds = MIN (busy_seconds * (1 / duty - 1), 1);
+  double seconds = 0;
 
-  if (load == FL_LOAD_PAUSES)
-    seconds =
-        phase < LOAD_PERIOD_SECONDS - PAUSE_SECONDS ? 0 : MIN (LOAD_PERIOD_SECONDS - phase, 1);
-  fl_frame_source_rest (&self->source, seconds);
+  if (load == FL_LOAD_RAMPS)
+    seconds = busy_seconds * (1 / duty - 1);
+  else if (phase >= LOAD_PERIOD_SECONDS - PAUSE_SECONDS)
+    seconds = LOAD_PERIOD_SECONDS - phase;
+  fl_frame_source_rest (&self->source, MIN (seconds, 1));
 }
 
 static gboolean
@@ -201,7 +200,7 @@ advance (FlFrameSource *source, FlFrame *frame, FlPace pace, GError **error)
       !fl_memtest_audit (self, flight, frame, error))
     return FALSE;
   if (load != FL_LOAD_STEADY && pace != FL_PACE_LAST)
-    rest (self, load, seconds_since (start_us));
+    rest (self, load, fl_seconds_since (start_us));
   if (self->report.launches_lost == 0)
     count_coverage (self, flight);
   count_progress (self, flight);

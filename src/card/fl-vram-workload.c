@@ -30,8 +30,8 @@
 
 static const FlChoice loads[] = {
   [FL_LOAD_STEADY] = { "steady", N_ ("Steady") },
-  [FL_LOAD_PAUSES] = { "pauses", N_ ("Pauses") },
-  [FL_LOAD_RAMPS] = { "ramps", N_ ("Ramps") },
+  [FL_LOAD_PAUSES] = { "pauses", N_ ("With pauses") },
+  [FL_LOAD_RAMPS] = { "ramps", N_ ("Ramped") },
   { NULL },
 };
 
@@ -39,7 +39,7 @@ static const FlParameter parameters[] = {
   [FL_VRAM_AMOUNT] = { "amount", N_ ("Amount"),
                        N_ ("How much to test: a size such as 4G, a share of the device, or auto"),
                        FL_PARAMETER_AMOUNT },
-  [FL_VRAM_PATTERN] = { "pattern", N_ ("Pattern"), N_ ("What is written and checked"),
+  [FL_VRAM_PATTERN] = { "pattern", N_ ("Test pattern"), N_ ("What is written and checked"),
                         FL_PARAMETER_CHOICE, FL_TEST_ALL, .choices = fl_memory_tests },
   [FL_VRAM_LOAD] = { "load", N_ ("Load"), N_ ("Some faults come only while the load changes"),
                      FL_PARAMETER_CHOICE, FL_LOAD_STEADY, .choices = loads },
@@ -49,13 +49,17 @@ static guint64
 choose_amount (gint64 setting, const FlDeviceInfo *device)
 {
   double memory = (double) device->memory_bytes, host = (double) fl_host_available_bytes ();
-  double amount = setting > 0 ? (double) setting : memory * (double) -setting / 100;
+  double amount;
 
-  if (setting == 0 && device->shares_host_memory)
+  if (setting > 0)
+    amount = (double) setting;
+  else if (setting < 0)
+    amount = memory * (double) -setting / 100;
+  else if (device->shares_host_memory)
     amount = MIN (SHARED_SHARE * MIN (memory, host), MAX_AUTOMATIC_SHARED_BYTES);
-  else if (setting == 0)
+  else
     amount = DISCRETE_SHARE * memory;
-  /* The kernel grants more than it has, and ends some process when that is touched. */
+  /* Linux grants more than it has, and ends some process when that is touched. */
   if (device->shares_host_memory)
     amount = MIN (amount, GREATEST_SHARED_SHARE * host);
   amount = MIN (amount, GREATEST_SHARE * memory);

@@ -2,6 +2,8 @@
 
 #include "fl-workload.h"
 
+#include <glib/gi18n.h>
+
 static const FlChoice kinds[] = {
   [FL_ORIGIN_NONE] = { "none" },
   [FL_ORIGIN_FILE] = { "file" },
@@ -45,6 +47,17 @@ fl_basis_describe_source (const FlBasis *self)
   if (self->quoted_source != NULL)
     return g_strdup (self->quoted_source);
   return fl_basis_is_known (self) ? fl_expected_origin_describe (&self->origin) : NULL;
+}
+
+char *
+fl_basis_tell_source (const FlBasis *self)
+{
+  if (self->quoted_source == NULL)
+    return fl_expected_origin_tell (&self->origin);
+  if (*self->quoted_source == '\0')
+    return NULL;
+  /* Translators: names from an old bug report, in English. */
+  return g_strdup_printf (_ ("Compared with %s."), self->quoted_source);
 }
 
 char *

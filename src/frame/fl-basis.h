@@ -34,6 +34,9 @@ gboolean fl_basis_is_from_cpu (const FlBasis *self);
 /* "Oclgrind and PoCL"; NULL if it is not known. */
 char *fl_basis_describe_source (const FlBasis *self);
 
+/* "Compared with Oclgrind and PoCL."; NULL if nothing is known to have given values. */
+char *fl_basis_tell_source (const FlBasis *self);
+
 /* NULL if there is no doubt. */
 char *fl_basis_explain_doubt (const FlBasis *self);
 

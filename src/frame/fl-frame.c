@@ -223,11 +223,16 @@ fl_frame_locate (const FlFrame *self, const FlShown *expected, const FlCheck *ch
   FlPixel pixel;
 
   /* A stray write shows at the edge that it fell over, in the column that it would have had. */
-  if (check->guard == FL_GUARD_AFTER)
-    return (FlPixel){ (fl_buffer_cells (fl_case_buffer (self->work, check->buffer)) + cell) % width,
-                      simulation->picture_height - 1 };
-  if (check->guard == FL_GUARD_BEFORE)
-    return (FlPixel){ width - 1 - (fl_buffer_cells (check->diff.buffer) - 1 - cell) % width, 0 };
+  if (check->guard == FL_GUARD_AFTER) {
+    gsize index = fl_buffer_cells (fl_case_buffer (self->work, check->buffer)) + cell;
+
+    return (FlPixel){ .x = index % width, .y = simulation->picture_height - 1 };
+  }
+  if (check->guard == FL_GUARD_BEFORE) {
+    gsize distance = fl_buffer_cells (check->diff.buffer) - 1 - cell;
+
+    return (FlPixel){ .x = width - 1 - distance % width, .y = 0 };
+  }
   if (workload->locate != NULL &&
       workload->locate (simulation, expected, check->buffer, cell, &pixel))
     return pixel;

@@ -24,9 +24,9 @@ plot (FlTimeline *self, const FlFrame *frame)
     self->frames_per_bin = 1;
   }
   while ((number - self->first_frame) / self->frames_per_bin >= FL_TIMELINE_BINS) {
-    for (gsize i = 0; i < FL_TIMELINE_BINS; i++)
-      self->worst[i] =
-          i < FL_TIMELINE_BINS / 2 ? MAX (self->worst[2 * i], self->worst[2 * i + 1]) : 0;
+    for (gsize i = 0; i < FL_TIMELINE_BINS / 2; i++)
+      self->worst[i] = MAX (self->worst[2 * i], self->worst[2 * i + 1]);
+    memset (self->worst + FL_TIMELINE_BINS / 2, 0, sizeof self->worst / 2);
     halve_readings (self->sensors, FL_TIMELINE_BINS);
     self->frames_per_bin *= 2;
   }
@@ -85,6 +85,16 @@ size_of_kept (const FlHistory *self)
   return size_bytes;
 }
 
+/* The first bad frame and the newest are kept whatever their size. */
+static gboolean
+has_room (const FlHistory *self, const FlFrame *frame)
+{
+  if (self->timeline.n_kept == FL_MAX_KEPT_FRAMES)
+    return FALSE;
+  return self->timeline.n_kept <= 1 ||
+         size_of_kept (self) + fl_frame_get_size (frame) <= FL_HISTORY_BYTES;
+}
+
 static void
 drop_second_oldest (FlHistory *self)
 {
@@ -106,9 +116,7 @@ fl_history_add (FlHistory *self, FlFrame *frame)
   plot (timeline, frame);
   if (frame->cells_wrong == 0)
     return;
-  while (
-      timeline->n_kept == FL_MAX_KEPT_FRAMES ||
-      (timeline->n_kept > 1 && size_of_kept (self) + fl_frame_get_size (frame) > FL_HISTORY_BYTES))
+  while (!has_room (self, frame))
     drop_second_oldest (self);
   self->frames[timeline->n_kept] = fl_frame_ref (frame);
   timeline->kept[timeline->n_kept++] = frame->number;

@@ -21,6 +21,25 @@ const FlChoice fl_plant_choices[] = {
   { NULL },
 };
 
+const char *
+fl_plant_get_name (FlPlant plant)
+{
+  switch (plant) {
+  case FL_PLANT_STRIPE:
+    return C_ ("planted fault", "stripe");
+  case FL_PLANT_NOISE:
+    return C_ ("planted fault", "noise");
+  case FL_PLANT_BITFLIP:
+    return C_ ("planted fault", "bitflip");
+  case FL_PLANT_STUCK_BIT:
+    return C_ ("planted fault", "stuck-bit");
+  case FL_PLANT_RACE:
+    return C_ ("planted fault", "race");
+  default:
+    return fl_plant_choices[plant].id;
+  }
+}
+
 FlPlant
 fl_plant_of_case (const FlCase *work)
 {

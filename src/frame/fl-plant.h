@@ -19,6 +19,9 @@ typedef enum {
 /* Indexed by FlPlant. */
 extern const FlChoice fl_plant_choices[];
 
+/* For use in a sentence. In English it is the id. */
+const char *fl_plant_get_name (FlPlant plant);
+
 /* The fault that a frozen case brings with it. One that is not named is taken for noise. */
 FlPlant fl_plant_of_case (const FlCase *work);
 

@@ -23,16 +23,6 @@ fl_run_options_release (FlRunOptions *self)
 }
 
 char *
-fl_run_options_get_title (const FlRunOptions *self)
-{
-  const FlWorkload *workload = self->config.workload;
-
-  if (workload->funcs->get_name != NULL)
-    return workload->funcs->get_name (self);
-  return g_strdup (_ (workload->title));
-}
-
-char *
 fl_run_options_get_name (const FlRunOptions *self)
 {
   const FlWorkload *workload = self->config.workload;

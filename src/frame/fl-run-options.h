@@ -52,8 +52,7 @@ struct _FlRunOptions {
 void fl_run_options_hold (FlRunOptions *self);
 void fl_run_options_release (FlRunOptions *self);
 
-/* "Heat sweep", and "heat (512×512)". Both give the name of a draft. The caller owns them. */
-char *fl_run_options_get_title (const FlRunOptions *self);
+/* "heat (512×512)", or the name of a draft. The caller owns it. */
 char *fl_run_options_get_name (const FlRunOptions *self);
 
 /* A new test with which to repeat @frame, or the run if @frame is NULL. Returns NULL without an

@@ -47,9 +47,10 @@ fl_totals_get_status (const FlTotals *self, const GError *error)
     return FL_STATUS_UNVERIFIED;
   if (self->cells_wrong > 0 && self->cells_wrong == self->cells_slight)
     return FL_STATUS_DIFFERS;
+  if (self->cells_wrong > 0 && self->relaxed_maths && self->plant == FL_PLANT_NONE)
+    return FL_STATUS_DIFFERS;
   if (self->cells_wrong > 0)
-    return self->relaxed_maths && self->plant == FL_PLANT_NONE ? FL_STATUS_DIFFERS
-                                                               : FL_STATUS_MISMATCH;
+    return FL_STATUS_MISMATCH;
   if (self->cells_checked == 0 || fl_basis_is_doubted (&self->basis))
     return FL_STATUS_UNVERIFIED;
   /* A kernel with a fault has no right result, so agreement proves nothing. */
@@ -119,7 +120,7 @@ char *
 fl_totals_describe_purpose (const FlTotals *self)
 {
   if (self->plant != FL_PLANT_NONE)
-    return g_strdup_printf (_ ("Planted fault: %s"), fl_plant_choices[self->plant].id);
+    return g_strdup_printf (_ ("Planted fault: %s"), fl_plant_get_name (self->plant));
   if (self->mistake != NULL)
     return g_strdup_printf (_ ("Deliberate mistake: %s"), self->mistake);
   return NULL;
@@ -189,74 +190,103 @@ fl_totals_describe_result (const FlTotals *self)
 char *
 fl_totals_headline (const FlTotals *self)
 {
-  g_autofree char *result = fl_totals_describe_result (self);
-  GString *text = g_string_new (result);
+  char *text = fl_totals_describe_result (self);
 
   if (self->mistake != NULL)
-    g_string_append_printf (text, _ (" (deliberate mistake: %s)"), self->mistake);
+    /* Translators: a headline such as "3 cells wrong in frame 1", and the name of a mistake. */
+    fl_text_take (&text, g_strdup_printf (_ ("%s (deliberate mistake: %s)"), text, self->mistake));
   if (self->plant != FL_PLANT_NONE)
-    g_string_append_printf (text, _ (" (planted fault: %s)"), fl_plant_choices[self->plant].id);
-  return g_string_free (text, FALSE);
+    /* Translators: such a headline, and the name of a fault. */
+    fl_text_take (&text, g_strdup_printf (_ ("%s (planted fault: %s)"), text,
+                                          fl_plant_get_name (self->plant)));
+  return text;
+}
+
+char *
+fl_totals_write_file_comment (const FlTotals *self)
+{
+  if (self->plant != FL_PLANT_NONE)
+    return g_strconcat ("Faultline: planted fault: ", fl_plant_choices[self->plant].id, NULL);
+  if (self->mistake != NULL)
+    return g_strconcat ("Faultline: deliberate mistake: ", self->mistake, NULL);
+  return NULL;
 }
 
 char *
 fl_totals_describe_basis (const FlTotals *self)
 {
   const FlBasis *basis = &self->basis;
-  g_autofree char *source = fl_basis_describe_source (basis);
+  g_autofree char *source = fl_basis_tell_source (basis);
   g_autofree char *doubt = fl_basis_explain_doubt (basis);
   g_autofree char *unwritten = fl_format_count (basis->cells_unwritten);
+  gboolean is_slight = self->cells_wrong > 0 && self->cells_wrong == self->cells_slight;
+  GString *text = g_string_new (source);
+
+  if (doubt != NULL)
+    fl_text_add_sentence (text, "%s", doubt);
+  if (basis->cells_unwritten > 0)
+    fl_text_add_sentence (text,
+                          ngettext ("The kernel leaves %s cell of the output unwritten.",
+                                    "The kernel leaves %s cells of the output unwritten.",
+                                    fl_plural (basis->cells_unwritten)),
+                          unwritten);
+  if (basis->recording == FL_RECORDING_MATCHED)
+    fl_text_add_sentence (text, _ ("The outputs are those that were recorded."));
+  if (basis->recording == FL_RECORDING_DIFFERED)
+    fl_text_add_sentence (text, _ ("The outputs differ from those that were recorded."));
+  if (is_slight && self->kernel.state != FL_KERNEL_FAULTY)
+    fl_text_add_sentence (text, _ ("Rounding may explain the difference; a diagnosis will tell."));
+  return g_string_free (text, FALSE);
+}
+
+static char *
+describe_checked (const FlTotals *self)
+{
+  g_autofree char *cells = fl_format_count (self->cells_checked);
+  g_autofree char *frames = fl_format_count (count_frames (self));
+
+  if (count_frames (self) == 1)
+    return g_strdup_printf (ngettext ("%s cell checked in 1 frame.", "%s cells checked in 1 frame.",
+                                      fl_plural (self->cells_checked)),
+                            cells);
+  /* Translators: the plural form follows the second number. */
+  return g_strdup_printf (ngettext ("%s cells checked in %s frame.",
+                                    "%s cells checked in %s frames.",
+                                    fl_plural (count_frames (self))),
+                          cells, frames);
+}
+
+/* The headline, and whole sentences after it. */
+static char *
+describe_findings (const FlTotals *self)
+{
+  g_autofree char *headline = fl_totals_headline (self);
+  g_autofree char *checked = describe_checked (self);
+  g_autofree char *basis = fl_totals_describe_basis (self);
+  g_autofree char *covered = fl_format_bytes (self->bytes_tested);
   GString *text = g_string_new (NULL);
 
-  if (source != NULL && *source != '\0')
-    g_string_printf (text, _ ("Compared with %s."), source);
-  if (doubt != NULL)
-    g_string_append_printf (text, " %s", doubt);
-  if (basis->cells_unwritten > 0) {
-    g_string_append_c (text, ' ');
-    g_string_append_printf (text,
-                            ngettext ("The kernel leaves %s cell of the output unwritten.",
-                                      "The kernel leaves %s cells of the output unwritten.",
-                                      fl_plural (basis->cells_unwritten)),
-                            unwritten);
-  }
-  if (basis->recording != FL_RECORDING_NONE)
-    g_string_append_printf (text, " %s",
-                            basis->recording == FL_RECORDING_MATCHED
-                                ? _ ("The outputs are those that were recorded.")
-                                : _ ("The outputs differ from those that were recorded."));
-  if (self->cells_wrong > 0 && self->cells_wrong == self->cells_slight &&
-      self->kernel.state != FL_KERNEL_FAULTY)
-    g_string_append_printf (text, " %s",
-                            _ ("Rounding may explain the difference; a diagnosis will tell."));
-  return g_strchug (g_string_free (text, FALSE));
+  g_string_printf (text, "%s; %s", headline, checked);
+  if (fl_basis_is_known (&self->basis))
+    fl_text_add_sentence (text, "%s", basis);
+  else if (self->bytes_moved > 0)
+    fl_text_add_sentence (text, _ ("The test covered %s."), covered);
+  else if (fl_totals_get_status (self, NULL) == FL_STATUS_DIFFERS)
+    fl_text_add_sentence (text, _ ("The build options may permit the difference."));
+  return g_string_free (text, FALSE);
 }
 
 char *
 fl_totals_describe (const FlTotals *self, const GError *error)
 {
-  g_autofree char *headline = fl_totals_headline (self);
-  g_autofree char *cells = fl_format_count (self->cells_checked);
-  g_autofree char *frames = fl_format_count (self->frames_checked);
-  g_autofree char *covered = fl_format_bytes (self->bytes_tested);
-  g_autofree char *basis = fl_totals_describe_basis (self), *checked = NULL;
+  g_autofree char *findings = describe_findings (self);
 
   if (error != NULL && self->cells_wrong > 0)
-    return g_strdup_printf (_ ("%s Before that: %s."), error->message, headline);
+    /* Translators: sentences about a failure, and sentences about the result until then. */
+    return g_strdup_printf (_ ("%s Before that: %s"), error->message, findings);
   if (error != NULL)
     return g_strdup (error->message);
   if (self->frames_checked == 0 && self->cells_checked == 0)
     return g_strdup (_ ("The run was stopped before anything was checked."));
-
-  checked =
-      g_strdup_printf (ngettext ("%s cells checked in %s frame", "%s cells checked in %s frames",
-                                 fl_plural (self->frames_checked)),
-                       cells, frames);
-  if (fl_basis_is_known (&self->basis))
-    return g_strdup_printf ("%s; %s. %s", headline, checked, basis);
-  if (self->bytes_moved > 0)
-    return g_strdup_printf (_ ("%s; %s, covering %s."), headline, checked, covered);
-  if (fl_totals_get_status (self, NULL) == FL_STATUS_DIFFERS)
-    return g_strdup_printf (_ ("%s, which the build options may permit; %s."), headline, checked);
-  return g_strdup_printf ("%s; %s.", headline, checked);
+  return g_steal_pointer (&findings);
 }

@@ -73,3 +73,6 @@ char *fl_totals_describe_basis (const FlTotals *self);
 
 /* One sentence, with how much was checked. */
 char *fl_totals_describe (const FlTotals *self, const GError *error);
+
+/* For a picture's file: says in English that its fault was made on purpose; or NULL. */
+char *fl_totals_write_file_comment (const FlTotals *self);

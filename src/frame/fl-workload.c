@@ -15,15 +15,26 @@ fl_config_init (FlConfig *self, const FlWorkload *workload)
     self->values[i] = workload->parameters[i].initial;
 }
 
+static char *
+list_keys (const FlWorkload *workload)
+{
+  GString *keys = g_string_new (workload->max_side > 0 ? "size" : "");
+
+  for (guint i = 0; i < workload->n_parameters; i++)
+    g_string_append_printf (keys, "%s%s", keys->len > 0 ? ", " : "", workload->parameters[i].key);
+  return g_string_free (keys, FALSE);
+}
+
 gboolean
 fl_config_set_size (FlConfig *self, const char *text, GError **error)
 {
   const FlWorkload *workload = self->workload;
+  g_autofree char *keys = list_keys (workload);
   guint width, height;
 
   if (workload->max_side == 0)
-    return fl_fail (error, FL_ERROR_INPUT, _ ("%s has no size; set its amount instead."),
-                    workload->id);
+    return fl_fail (error, FL_ERROR_INPUT, _ ("%s has no size. Its parameters are: %s."),
+                    workload->id, keys);
   if (!fl_size_parse (text, &width, &height, error))
     return FALSE;
   if (MAX (width, height) > workload->max_side)
@@ -40,20 +51,18 @@ fl_config_set (FlConfig *self, const char *setting, GError **error)
   const FlWorkload *workload = self->workload;
   g_autofree char *printable = fl_text_to_line (setting);
   g_auto (GStrv) parts = g_strsplit (printable, "=", 2);
-  g_autoptr (GString) keys = g_string_new (workload->max_side > 0 ? "size" : "");
+  g_autofree char *keys = list_keys (workload);
 
   if (g_strv_length (parts) != 2)
     return fl_fail (error, FL_ERROR_INPUT, _ ("“%s” is not a setting of the form KEY=VALUE."),
                     printable);
   if (g_ascii_strcasecmp (g_strstrip (parts[0]), "size") == 0)
     return fl_config_set_size (self, parts[1], error);
-  for (guint i = 0; i < workload->n_parameters; i++) {
+  for (guint i = 0; i < workload->n_parameters; i++)
     if (g_ascii_strcasecmp (workload->parameters[i].key, parts[0]) == 0)
       return fl_parameter_parse (&workload->parameters[i], parts[1], &self->values[i], error);
-    g_string_append_printf (keys, "%s%s", keys->len > 0 ? ", " : "", workload->parameters[i].key);
-  }
   return fl_fail (error, FL_ERROR_INPUT, _ ("%s has no parameter “%s”. It has: %s."), workload->id,
-                  parts[0], keys->str);
+                  parts[0], keys);
 }
 
 char *

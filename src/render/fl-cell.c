@@ -19,10 +19,10 @@ static gsize
 stretched_cell (const FlFrame *frame, const FlBuffer *buffer, FlPixel pixel)
 {
   FlSize grid = fl_simulation_get_grid (frame->simulation, buffer);
+  gsize row = (gsize) pixel.y * grid.height / frame->simulation->picture_height;
+  gsize column = (gsize) pixel.x * grid.width / frame->simulation->picture_width;
 
-  return MIN ((gsize) pixel.y * grid.height / frame->simulation->picture_height * grid.width +
-                  (gsize) pixel.x * grid.width / frame->simulation->picture_width,
-              fl_buffer_cells (buffer) - 1);
+  return MIN (row * grid.width + column, fl_buffer_cells (buffer) - 1);
 }
 
 static gboolean
@@ -132,8 +132,9 @@ fl_cell_get_offset_bytes (const FlCell *self)
          fl_buffer_get_component (buffer, self->channel).offset_bytes;
 }
 
-gboolean
-fl_cell_is_unwritten (const FlCell *self)
+/* Whether the device left the poison in it. */
+static gboolean
+is_unwritten (const FlCell *self)
 {
   const FlDiff *diff = &self->check->diff;
   guint count = fl_buffer_count_components (diff->buffer);
@@ -287,11 +288,11 @@ fl_cell_find_wrong (const FlFrame *frame, const FlHeatmapOptions *options, const
                     int direction)
 {
   guint count = frame->checks->len;
-  guint position = (from->check != NULL ? from->check : fl_frame_get_main_check (frame)) -
-                   fl_frame_check (frame, 0);
+  const FlCheck *first = from->check != NULL ? from->check : fl_frame_get_main_check (frame);
+  guint position = first - fl_frame_check (frame, 0);
 
-  for (guint tried = 0; tried <= count;
-       tried++, position = (position + count + direction) % count) {
+  /* The first check comes twice, since its search begins in the middle. */
+  for (guint tried = 0; tried <= count; tried++) {
     const FlCheck *check = fl_frame_check (frame, position);
     gsize start = direction > 0 ? 0 : fl_buffer_cells (check->diff.buffer), index;
 
@@ -300,6 +301,7 @@ fl_cell_find_wrong (const FlFrame *frame, const FlHeatmapOptions *options, const
     if (fl_heatmap_options_include (options, check) &&
         find_in_check (check, start, direction, &index))
       return make_cell (check, options, index);
+    position = (position + count + direction) % count;
   }
   return (FlCell){ 0 };
 }
@@ -357,7 +359,7 @@ fl_cell_describe_distance (const FlCell *self)
 
   if (actual == expected)
     return g_strdup (C_ ("difference", "None"));
-  if (fl_cell_is_unwritten (self))
+  if (is_unwritten (self))
     return g_strdup (_ ("Never written"));
   if (!fl_element_is_float (element))
     return g_strdup_printf ("%s · %s", number, flips);

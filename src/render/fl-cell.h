@@ -26,9 +26,6 @@ gsize fl_cell_get_element (const FlCell *self);
 FlElement fl_cell_get_type (const FlCell *self);
 gsize fl_cell_get_offset_bytes (const FlCell *self);
 
-/* Whether the device left the poison in it. */
-gboolean fl_cell_is_unwritten (const FlCell *self);
-
 /* Whether that side's value is the poison, and is not so by chance. */
 gboolean fl_cell_shows_poison (const FlCell *self, gboolean from_device);
 

@@ -171,17 +171,18 @@ add_profile (const FlGuides *self, const guint *counts, gboolean of_columns, dou
 {
   Range range = of_columns ? visible_columns (self) : visible_rows (self);
   double room = (FL_PROFILE_MARGIN - 2 * PROFILE_GAP) * self->scale_factor;
+  double (*to_screen) (const FlGuides *, guint) = of_columns ? to_x : to_y;
   guint most = 1;
 
   for (guint i = range.first; i < range.end; i++)
     most = MAX (most, counts[i]);
   for (guint i = range.first; i < range.end; i++) {
-    double start = (of_columns ? to_x : to_y) (self, i);
-    double breadth = MAX ((of_columns ? to_x : to_y) (self, i + 1) - start, 1);
+    double start = to_screen (self, i);
+    double breadth = MAX (to_screen (self, i + 1) - start, 1);
     guint count = counts[i];
     double length;
 
-    while (i + 1 < range.end && (of_columns ? to_x : to_y) (self, i + 1) == start) {
+    while (i + 1 < range.end && to_screen (self, i + 1) == start) {
       i++;
       count = MAX (count, counts[i]);
     }

@@ -213,22 +213,12 @@ fl_snapshot_render (const FlFrame *frame, const FlSnapshotOptions *options)
   return render (frame, picture, options);
 }
 
-static char *
-write_comment (const FlTotals *totals)
-{
-  if (totals->plant != FL_PLANT_NONE)
-    return g_strconcat ("Faultline: planted fault: ", fl_plant_choices[totals->plant].id, NULL);
-  if (totals->mistake != NULL)
-    return g_strconcat ("Faultline: deliberate mistake: ", totals->mistake, NULL);
-  return NULL;
-}
-
 static gboolean
 save (const FlFrame *frame, const FlPicture *picture, const FlSnapshotOptions *options,
       const char *path, GError **error)
 {
   g_autoptr (cairo_surface_t) image = render (frame, picture, options);
-  g_autofree char *comment = write_comment (&frame->totals);
+  g_autofree char *comment = fl_totals_write_file_comment (&frame->totals);
 
   return fl_image_save (image, comment, path, error);
 }

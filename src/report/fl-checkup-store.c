@@ -256,7 +256,7 @@ remove_remains (const char *folder)
 gboolean
 fl_checkup_store_delete (const char *id, GError **error)
 {
-  g_autofree char *store = fl_checkup_store_get_folder ();
+  g_autofree char *store = get_store_folder ();
   g_autofree char *folder = g_build_filename (store, id, NULL);
   g_autofree char *path = g_build_filename (folder, FL_CHECKUP_JSON_NAME, NULL);
   g_autofree char *name = g_filename_display_name (path);

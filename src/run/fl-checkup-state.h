@@ -26,15 +26,3 @@ typedef struct _FlCheckup {
   gint64 step_start_us;
   gint64 expected_end_us;
 } FlCheckup;
-
-static inline double
-fl_checkup_seconds_since (gint64 start_us)
-{
-  return (double) (g_get_monotonic_time () - start_us) / G_USEC_PER_SEC;
-}
-
-static inline gint64
-fl_checkup_time_after (gint64 start_us, double seconds)
-{
-  return start_us + (gint64) (seconds * G_USEC_PER_SEC);
-}

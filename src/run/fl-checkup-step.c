@@ -1,6 +1,7 @@
 #include "fl-checkup-step.h"
 
 #include "fl-burn-workload.h"
+#include "fl-clock.h"
 #include "fl-run-loop.h"
 #include "fl-text.h"
 
@@ -54,7 +55,7 @@ note_totals (Step *self, const FlTotals *totals)
   if (!is_first_error)
     return;
   test->status = fl_totals_get_status (totals, NULL);
-  test->fault_seconds = fl_checkup_seconds_since (checkup->device_start_us);
+  test->fault_seconds = fl_seconds_since (checkup->device_start_us);
   test->fault_sensors = fl_sensor_monitor_get_reading (checkup->monitor);
   if (fl_sensor_reading_is_empty (&sensors->first_error))
     sensors->first_error = test->fault_sensors;
@@ -90,7 +91,7 @@ static void
 note_errors (Step *self, FlFrame *frame, const FlTotals *totals)
 {
   gboolean is_first = self->read_us == 0;
-  gboolean is_due = fl_checkup_seconds_since (self->read_us) >= SECONDS_PER_READING;
+  gboolean is_due = fl_seconds_since (self->read_us) >= SECONDS_PER_READING;
 
   if (!is_first && !is_due)
     return;
@@ -218,7 +219,7 @@ fl_checkup_run_step (FlCheckup *checkup, const FlCheckupStep *plan)
                 .result = &checkup->results[device * fl_workloads_count () + plan->test],
                 .test = &checkup->record->devices[device].tests[plan->test],
                 .is_brief = checkup->record->seconds_planned == 0,
-                .end_us = fl_checkup_time_after (checkup->step_start_us, plan->seconds) };
+                .end_us = fl_time_after (checkup->step_start_us, plan->seconds) };
   FlRunOptions options = make_options (&self, fl_workloads[plan->test]);
   FlRunLoop loop = make_loop (&self);
   g_auto (FlRunResult) run = { .totals.plant = options.plant };

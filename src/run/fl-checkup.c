@@ -1,6 +1,7 @@
 #include "fl-checkup.h"
 
 #include "fl-checkup-step.h"
+#include "fl-clock.h"
 #include "fl-device-name.h"
 #include "fl-temperature-limit.h"
 #include "fl-workloads.h"
@@ -113,7 +114,7 @@ fl_checkup_new (const FlCheckupOptions *options, FlCheckupSaveFunc save, gpointe
   g_cond_init (&self->device_ended);
   self->record = make_record (options);
   self->start_us = g_get_monotonic_time ();
-  self->expected_end_us = fl_checkup_time_after (self->start_us, self->record->seconds_left);
+  self->expected_end_us = fl_time_after (self->start_us, self->record->seconds_left);
   return self;
 }
 
@@ -145,10 +146,10 @@ note_time_and_sensors (FlCheckup *self)
   FlSensorReading reading = fl_sensor_monitor_get_reading (self->monitor);
   FlSensorReading at_first_error = device->sensors.first_error;
 
-  record->seconds = fl_checkup_seconds_since (self->start_us);
-  record->seconds_left = MAX (-fl_checkup_seconds_since (self->expected_end_us), 0);
-  record->step_seconds = fl_checkup_seconds_since (self->step_start_us);
-  device->seconds = fl_checkup_seconds_since (self->device_start_us);
+  record->seconds = fl_seconds_since (self->start_us);
+  record->seconds_left = MAX (-fl_seconds_since (self->expected_end_us), 0);
+  record->step_seconds = fl_seconds_since (self->step_start_us);
+  device->seconds = fl_seconds_since (self->device_start_us);
   device->sensors = fl_sensor_monitor_get_summary (self->monitor);
   device->sensors.first_error = at_first_error;
   if (fl_temperature_limit_has_sensor (&reading))
@@ -200,7 +201,7 @@ begin_step (FlCheckup *self, const FlCheckupPlan *plan, const FlCheckupStep *ste
   record->current_test = step->test;
   self->step_start_us = g_get_monotonic_time ();
   if (record->seconds_planned == 0)
-    self->expected_end_us = fl_checkup_time_after (self->step_start_us, brief_seconds);
+    self->expected_end_us = fl_time_after (self->step_start_us, brief_seconds);
   note_time_and_sensors (self);
   return TRUE;
 }
@@ -227,8 +228,7 @@ run_steps (FlCheckup *self, double seconds)
   g_autoptr (FlCheckupPlan) plan = fl_checkup_plan_new (fl_workloads, seconds);
   FlCheckupStep step;
 
-  while (fl_checkup_plan_next (plan, seconds - fl_checkup_seconds_since (self->device_start_us),
-                               &step)) {
+  while (fl_checkup_plan_next (plan, seconds - fl_seconds_since (self->device_start_us), &step)) {
     if (!begin_step (self, plan, &step))
       return FALSE;
     g_debug ("Check-up: %s for %.1f s, in round %u", fl_workloads[step.test]->id, step.seconds,
@@ -277,7 +277,7 @@ static double
 share_time (FlCheckup *self, guint index)
 {
   double planned = self->record->seconds_planned;
-  double left = planned - fl_checkup_seconds_since (self->start_us);
+  double left = planned - fl_seconds_since (self->start_us);
 
   return MAX (planned / self->devices->len, left / (self->devices->len - index));
 }

@@ -50,7 +50,7 @@ static const FlChoice forms[] = {
 };
 
 static const FlChoice row_kinds[] = {
-  [GRADED] = { "graded", N_ ("Graded") },
+  [GRADED] = { "graded", N_ ("Mixed") },
   [ALIKE] = { "alike", N_ ("All alike") },
   [DIFFERENT] = { "different", N_ ("All different") },
   { NULL },
@@ -66,7 +66,7 @@ static const FlChoice turns[] = {
 };
 
 static const FlParameter parameters[] = {
-  [FORM] = { "form", N_ ("Form"), N_ ("How the search is written"), FL_PARAMETER_CHOICE,
+  [FORM] = { "form", N_ ("Code"), N_ ("How the search is written"), FL_PARAMETER_CHOICE,
              .choices = forms },
   [ROWS] = { "rows", N_ ("Rows"), N_ ("How much the rows differ, and so the work-items’ paths"),
              FL_PARAMETER_CHOICE, .choices = row_kinds },
@@ -162,8 +162,9 @@ variety_of (const Branches *self, gsize y)
   guint top = band_top (self, band_of (self, y)), bottom = band_top (self, band_of (self, y) + 1);
   gint64 kind = self->simulation.config.values[ROWS];
 
-  return kind == GRADED ? MAX (1.15 * (double) (y - top) / (bottom - top) - 0.15, 0)
-                        : kind == DIFFERENT;
+  if (kind == GRADED)
+    return MAX (1.15 * (double) (y - top) / (bottom - top) - 0.15, 0);
+  return kind == DIFFERENT ? 1 : 0;
 }
 
 /* The two cells fan out into swaying runs. */
@@ -278,7 +279,7 @@ const FlScenarioType fl_branches_scenario = {
   FL_SCENARIO_PROPERTIES,
   .id = "branches",
   .title = N_ ("Branches"),
-  .summary = N_ ("One search written five ways; a lost mark floods the rest of its row"),
+  .summary = N_ ("One search written in five ways, to catch a compiler that branches wrongly"),
   .default_size = { 256, 256 },
   .max_side = 4096,
   .sizes = { { 256, 256 }, { 512, 512 }, { 1024, 1024 }, { 2048, 2048 } },

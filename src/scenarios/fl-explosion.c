@@ -258,7 +258,7 @@ const FlScenarioType fl_explosion_scenario = {
   FL_SCENARIO_PROPERTIES,
   .id = "explosion",
   .title = N_ ("Explosion"),
-  .summary = N_ ("A shock wave and a mushroom cloud, one work-item a particle"),
+  .summary = N_ ("A shock wave and a mushroom cloud, with a work-item for each particle"),
   .hint = N_ ("Click to detonate"),
   .default_size = { 500, 500 },
   .max_side = FL_AIR_MAX_SIDE,

@@ -64,8 +64,9 @@ static const FlChoice pivot_sources[] = {
 };
 
 static const FlParameter parameters[] = {
-  [PIVOTS_FROM] = { "pivots", N_ ("Pivots from"),
-                    N_ ("Who divides: with the host’s pivots, every device must be exact"),
+  [PIVOTS_FROM] = { "pivots", N_ ("Division on"),
+                    N_ ("Where the pivots are divided: if the host does it, every device must be "
+                        "exact"),
                     FL_PARAMETER_CHOICE, FROM_HOST, .choices = pivot_sources },
 };
 
@@ -235,8 +236,10 @@ plan (FlSimulation *simulation, FlStep *step)
   fl_launch_add_input (launch, SWEPT + !direction);
   fl_launch_add_output (launch, SWEPT + direction);
   fl_launch_add_input (launch, LINKS + direction);
-  (device_eliminates (self) ? fl_launch_add_output : fl_launch_add_input) (launch,
-                                                                           PIVOTS + direction);
+  if (device_eliminates (self))
+    fl_launch_add_output (launch, PIVOTS + direction);
+  else
+    fl_launch_add_input (launch, PIVOTS + direction);
   fl_launch_add_output (launch, STAMPS + direction);
   fl_launch_add_uint (launch, sweep->width);
   fl_launch_add_uint (launch, sweep->height);
@@ -356,7 +359,7 @@ const FlScenarioType fl_heat_scenario = {
   FL_SCENARIO_PROPERTIES,
   .id = "heat",
   .title = N_ ("Heat sweep"),
-  .summary = N_ ("Conduction solved one work-item a line, so a failing one draws a stripe"),
+  .summary = N_ ("Conduction, with a work-item for each line: a bad one draws a stripe"),
   .hint = N_ ("Drag to add heat"),
   .default_size = { 512, 512 },
   .max_side = 8192,

@@ -86,7 +86,9 @@ prepare (FlSimulation *simulation, const FlDeviceInfo *device, GError **error)
   const FlConfig *config = &simulation->config;
   FlCase *work = simulation->work;
   guint budget = device->type == FL_DEVICE_GPU ? GPU_LAUNCH_WORK : CPU_LAUNCH_WORK;
-  guint tile = 1u << g_bit_nth_msf (fl_simulation_fit_group (simulation, device, 256), -1) / 2;
+  guint group_size = fl_simulation_fit_group (simulation, device, 256);
+  /* The greatest power of two whose square fits a work-group. */
+  guint tile = 1u << (g_bit_nth_msf (group_size, -1) / 2);
 
   self->tile = tile;
   self->rows_per_launch = MAX (budget / config->width / config->width / tile, 1) * tile;
@@ -95,9 +97,10 @@ prepare (FlSimulation *simulation, const FlDeviceInfo *device, GError **error)
   prepare_values (self);
 
   fl_case_add_option (work, "-DTILE=%u", tile);
-  if (config->values[VARIANT] == WRONG_INDEX || config->values[VARIANT] == UNINITIALISED)
-    fl_case_add_option (work, config->values[VARIANT] == WRONG_INDEX ? "-DWRONG_INDEX"
-                                                                     : "-DUNINITIALISED");
+  if (config->values[VARIANT] == WRONG_INDEX)
+    fl_case_add_option (work, "-DWRONG_INDEX");
+  if (config->values[VARIANT] == UNINITIALISED)
+    fl_case_add_option (work, "-DUNINITIALISED");
   if (config->values[VARIANT] != CORRECT)
     simulation->mistake = variants[config->values[VARIANT]].id;
 

@@ -51,7 +51,7 @@ static const FlParameter parameters[] = {
               .choices = widths },
   [ROUNDS] = { "rounds", N_ ("Rounds"), N_ ("Values written and read back in one launch"),
                FL_PARAMETER_NUMBER, 1, 1, 4096 },
-  [IDLE] = { "idle", N_ ("Idle every"),
+  [IDLE] = { "idle", N_ ("Skip every Nth"),
              N_ ("Every Nth work-item returns early and leaves its stripe black; 0 for none"),
              FL_PARAMETER_NUMBER, 0, 0, 1024 },
   [STAGGER] = { "stagger", N_ ("Staggered start"),

@@ -176,7 +176,7 @@ def test_a_crash_is_no_wrong_result_and_the_other_tests_go_on(tmp_path):
     card = small_card(tmp_path, 55, "abort", kernel="stress_memory")
     result = checkup("--seconds", 1, env=card.env)
     assert (result["status"], result["answer"]["outcome"]) == ("crash", "driver-failed")
-    assert "7 of 8 runs passed, 1 failed to finish" in result["message"]
+    assert "7 of 8 runs passed. 1 failed to finish." in result["message"]
 
 
 @pytest.mark.slow

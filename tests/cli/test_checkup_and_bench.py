@@ -18,7 +18,7 @@ def test_a_checkup_tells_wrong_from_not_run(tmp_path):
     assert result["status"] == runs["memory"]["status"] == "mismatch"
     assert runs["memory"]["pattern"]["kind"] == "everywhere"
     assert runs["explosion"]["status"] == "unsupported" and "2.0" in runs["explosion"]["message"]
-    assert runs["heat"]["status"] == "match" and "2 not run" in result["message"]
+    assert runs["heat"]["status"] == "match" and "2 were not run" in result["message"]
 
     shown = cli_json("show", tmp_path / "checkup.zip")
     assert [test["suspect"] for test in shown["checkup"]["devices"][0]["tests"]

@@ -48,6 +48,7 @@ def test_a_device_name_stays_text(tmp_path):
     (["run", "heat", "--timeout", "-1"], "--timeout"),
     (["run", "heat", "--size", "0x5"], "0x5"),
     (["run", "heat", "--size", "99999x2"], "8192"),
+    (["run", "burn", "--size", "8"], "burn has no size. Its parameters are: load, work, limit."),
     (["run", "heat", "--set", "pivots"], "KEY=VALUE"),
     (["run", "heat", "--set", "pivots=guess"], "host, device"),
     (["run", "heat", "--set", "rounds=2"], "pivots"),

@@ -1,7 +1,10 @@
 """The guided check-up, and past ones."""
+import fcntl
+
 import atspi_driver as ui
 import pytest
-from checkups import RELEASED, at_celsius, put_record, read_records, read_released, small_card
+from checkups import (RELEASED, at_celsius, put_record, read_records, read_released, small_card,
+                      store)
 from product import LITTLE_MEMORY, cli_json, clipboard, sabotage, wait_until, workers_of
 
 pytestmark = pytest.mark.usefixtures("desktop_calls")
@@ -31,6 +34,7 @@ def test_it_asks_before_closing_and_stops_when_too_hot(desktop_calls, launch, tm
     card.write(at_celsius(93))
     window.text("The card got too hot to go on")
     window.text("It reached 93 °C")
+    window.text("Kept under Past Results")
     wait_until(lambda: {"Uninhibit", "Notify"} <= {call[0] for call in desktop_calls},
                "a notification, and suspend to be allowed again")
     wait_until(lambda: len(workers_of(window.process.pid)) <= 1, "only the sensors' worker")
@@ -62,7 +66,36 @@ def test_the_next_start_says_what_was_running(launch, tmp_path):
     window.dialog("Keep the answer")
     window.text("docs/check-up.md")
     ui.click(window.named("The heatmap", "list item"))
-    window.dialog("What a pattern suggests")
+    ui.focus(window.dialog("What a pattern suggests"))
+    ui.xdo("key", "Escape")
+
+    window.dialog("errors are on unit 21")
+    window.press("Back")
+    notes = store(tmp_path / "STATE") / "frozen" / "notes.txt"
+    notes.write_text("Mine")
+    for answer, records in ("Cancel", 2), ("Delete", 1):
+        window.press("Delete Result…")
+        window.dialog("Delete This Result?")
+        window.answer(answer)
+        wait_until(lambda: window.application.childCount == 2, "the question to close")
+        wait_until(lambda: len(read_records(tmp_path / "STATE")) == records, "the store")
+    wait_until(lambda: "This card gave wrong results" not in window.labels(), "the row to go")
+    assert list(notes.parent.iterdir()) == [notes]
+
+
+@pytest.mark.slow
+def test_a_running_checkup_is_not_deleted(launch, tmp_path):
+    record = put_record("running", {**read_released(), "state": "running"}, tmp_path / "STATE")
+    with open(record.with_name("lock"), "w", encoding="ascii") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        window = launch("--scenario", "heat", "--size", 32)
+        window.activate("checkup")
+        window.press("Past Results")
+        window.press("Delete Result…")
+        window.dialog("Delete This Result?")
+        window.answer("Delete")
+        window.dialog("This check-up is still running")
+    assert record.exists()
 
 
 @pytest.mark.slow

@@ -2,6 +2,7 @@
 import subprocess
 
 import atspi_driver as ui
+import numpy
 from gi.repository import GLib
 from PIL import Image
 from product import fault_coloured, sabotage, wait_until
@@ -33,10 +34,26 @@ def test_scales_change_the_picture(launch):
     window.text("Scattered")
     window.press("Pause")
     window.text("Paused")
-    before = window.canvas()
+
+    def count_fault_colours():
+        """In the middle of the picture, away from the profiles at its edges."""
+        picture = window.canvas()[60:, 60:]
+        _, counts = numpy.unique(picture[fault_coloured(picture)], axis=0, return_counts=True)
+        return (counts > 50).sum()
+
+    wait_until(lambda: count_fault_colours() > 3, "a ramp of colours")
     window.show_tab("Display")
     window.choose("Scale", "Wrong or not")
-    wait_until(lambda: (window.canvas() != before).any(axis=2).sum() > 500, "other colours")
+    wait_until(lambda: count_fault_colours() == 1, "one colour")
+
+
+def test_precision_is_explained_in_short_parts(launch):
+    window = launch("--device", "pocl", "--scenario", "precision", "--size", 16)
+    window.text("#pragma OPENCL FP_CONTRACT OFF")
+    assert "#pragma OPENCL FP_CONTRACT OFF" in window.labels()
+    assert max(map(len, window.labels())) < 100
+    window.choose("Plant a fault", "Stripe")
+    wait_until(lambda: "For the CPU’s digits" not in window.labels(), "the advice to go")
 
 
 def test_the_timeline_goes_back_to_a_bad_frame(launch):
@@ -60,7 +77,8 @@ def test_the_memory_test_lists_a_tiles_errors(launch):
     window.text("32.0 MiB covered")
     wait_until(lambda: fault_coloured(window.canvas()).any(), "a marked tile")
     window.press("Next Wrong Tile")
-    window.text("0x", "frame 1")
+    # The fault is planted in the very last word.
+    window.text("0x1fffffc, frame 1")
 
 
 IMAGE_CASE = """faultline-case 3

@@ -59,9 +59,14 @@ def test_the_sidebar_tells_of_a_planted_fault_and_scrolls_past_its_controls(laun
 
     ui.xdo("windowsize", ui.window_of(window.frame), 1034, 610)
     wait_until(lambda: ui.box(window.frame).height == 600, "the window to shrink")
+    plant = ui.box(window.named("Plant a fault", "combo box"))
+    assert plant.y + plant.height < 600
     controls = [window.named("Work-items", "spin button"),
                 window.named("Overlay strength", "slider")]
     values = [control.queryValue().currentValue for control in controls]
+    window.point_at(0.3, 0.5, "Plant a fault", "combo box")
+    ui.xdo("click", "--repeat", 2, "--delay", 0, 5)
+    wait_until(lambda: ui.box(controls[0]).y < 560, "the sidebar to scroll a little")
     window.point_at(0.5, 0.5, "Work-items", "spin button")
     ui.xdo("click", "--repeat", 30, "--delay", 0, 5)
     ui.wait(lambda: ui.box(controls[1]).y < 580, "the sidebar to scroll down")

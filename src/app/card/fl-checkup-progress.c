@@ -73,7 +73,7 @@ update_row (const Row *row, const FlCheckupRecord *record, const FlCheckupTest *
 
   if (is_running && test->cells_wrong == 0 && !test->is_final) {
     fl_image_show_look (row->icon, FL_LOOK_PENDING);
-    fl_label_update (row->word, _ ("Running"));
+    fl_label_update (row->word, C_ ("a test of the check-up", "Running"));
   } else {
     fl_image_show_checkup_test (row->icon, record, test);
     fl_label_update (row->word, has_result ? fl_checkup_test_get_word (test) : "");

@@ -3,6 +3,7 @@
 #include "fl-checkup-answer.h"
 #include "fl-checkup-job.h"
 #include "fl-later.h"
+#include "fl-notify.h"
 #include "fl-properties.h"
 #include "fl-text.h"
 #include "fl-texture.h"
@@ -85,15 +86,9 @@ static void
 send_notification (FlCheckupTask *self)
 {
   guint device = fl_checkup_find_leading_device (self->record);
-  const char *headline = fl_checkup_get_headline (self->record, device);
-  g_autoptr (GNotification) notification = g_notification_new (headline);
-  g_autofree char *name = g_strdup (self->record->devices[device].name);
 
-  /* Some desktops read the body as markup. */
-  g_strdelimit (name, "<>&", ' ');
-  g_notification_set_body (notification, name);
-  g_debug ("Sending a notification: %s", headline);
-  g_application_send_notification (G_APPLICATION (self->application), "checkup", notification);
+  fl_notify (self->application, "checkup", fl_checkup_get_headline (self->record, device),
+             self->record->devices[device].name);
 }
 
 /* Nobody watches a long check-up, and whoever stopped one knows that it is over. */

@@ -70,17 +70,28 @@ update_problem (FlCheckupWindow *self)
                  is_about_task ? fl_checkup_task_get_save_problem (self->task) : NULL);
 }
 
+/* Whoever has just got an answer wonders whether it is safe to close it. */
+static char *
+write_subtitle (FlCheckupWindow *self, gpointer page)
+{
+  if (page != self->answer)
+    return g_strdup ("");
+  if (self->shows_task && fl_checkup_task_get_save_problem (self->task) == NULL)
+    return g_strdup (_ ("Kept under Past Results"));
+  return fl_checkup_describe_start (self->shown);
+}
+
 static void
 show_page (FlCheckupWindow *self, gpointer page)
 {
-  g_autofree char *start = page == self->answer ? fl_checkup_describe_start (self->shown) : NULL;
+  g_autofree char *subtitle = write_subtitle (self, page);
 
   /* Otherwise GTK hands the focus to whichever button comes next, such as Stop. */
   gtk_window_set_focus (GTK_WINDOW (self), NULL);
   gtk_stack_set_visible_child (self->pages, page);
   adw_window_title_set_title (self->title,
                               page == self->list ? _ ("Past Results") : _ ("Check-up"));
-  adw_window_title_set_subtitle (self->title, start != NULL ? start : "");
+  adw_window_title_set_subtitle (self->title, subtitle);
   gtk_widget_set_visible (self->back_button, page == self->answer || page == self->list);
   gtk_widget_set_visible (self->list_button, page == self->setup);
   gtk_widget_set_visible (self->stop_button, page == self->progress);

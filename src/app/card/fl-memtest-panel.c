@@ -43,8 +43,9 @@ show_progress (FlMemtestPanel *self, const FlMemtestReport *memtest)
                                               _ (fl_memory_tests[memtest->test].label)));
   fl_label_take (
       self->audit,
-      g_strdup_printf (_ ("The checker caught %s of %s test flips. The CPU has checked %s itself."),
-                       caught, flipped, audited));
+      g_strdup_printf (
+          _ ("Bits flipped as a self-test: %s; caught: %s. The CPU has checked %s itself."),
+          flipped, caught, audited));
 
   for (guint i = 0; i < memtest->n_rates; i++)
     rates[i] = memtest->rates[i];

@@ -30,7 +30,7 @@ fl_discard_question_ask (FlDiscardQuestion *self, const FlFrame *frame, const GE
 {
   const char *title = _ (frame->simulation->config.workload->title);
   g_autofree char *device = fl_device_get_short_name (frame->device);
-  g_autofree char *run = g_strdup_printf (_ ("%s on %s"), title, device);
+  g_autofree char *run = g_strjoin (" · ", title, device, NULL);
   g_autofree char *result = fl_totals_describe (&frame->totals, error);
   g_autofree char *text =
       g_strconcat (run, "\n", result, "\n\n",

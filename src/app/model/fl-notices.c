@@ -46,9 +46,10 @@ fl_notice_failure (FlPage *page, const GError *error)
 void
 fl_notice_stopped (FlPage *page, const char *slow_request)
 {
-  g_autofree char *text = slow_request != NULL
-                              ? g_strdup_printf (_ ("The device was still %s."), slow_request)
-                              : g_strdup ("");
+  /* Translators: a status such as "Still opening the device". */
+  const char *format = _ ("The device’s last status: %s");
+  g_autofree char *text =
+      slow_request != NULL ? g_strdup_printf (format, slow_request) : g_strdup ("");
   FlNotice notice = {
     .icon_name = "media-playback-stop-symbolic",
     .title = _ ("Stopped"),

@@ -4,6 +4,7 @@
 #include "fl-camera.h"
 #include "fl-guides.h"
 #include "fl-presenter.h"
+#include "fl-properties.h"
 #include "fl-wake.h"
 #include "fl-widgets.h"
 
@@ -75,8 +76,9 @@ update_camera (FlCanvas *self)
 {
   int width = gtk_widget_get_width (GTK_WIDGET (self));
 
-  self->camera.width =
-      get_scale (self) * (get_view (self) == FL_VIEW_SPLIT ? (width - SPLIT_GAP) / 2 : width);
+  if (get_view (self) == FL_VIEW_SPLIT)
+    width = (width - SPLIT_GAP) / 2;
+  self->camera.width = get_scale (self) * width;
   self->camera.height = get_scale (self) * gtk_widget_get_height (GTK_WIDGET (self));
   self->camera.margin = get_scale (self) * FL_PROFILE_MARGIN;
 }
@@ -259,7 +261,8 @@ on_drag_begin (FlCanvas *self, double x, double y, GtkGestureDrag *gesture)
       gtk_event_controller_get_current_event_state (GTK_EVENT_CONTROLLER (gesture));
 
   gtk_widget_grab_focus (GTK_WIDGET (self));
-  self->dragged_x = self->dragged_y = 0;
+  self->dragged_x = 0;
+  self->dragged_y = 0;
   self->drag = DRAG_UNDECIDED;
   if (gtk_gesture_single_get_current_button (GTK_GESTURE_SINGLE (gesture)) != GDK_BUTTON_PRIMARY ||
       (modifiers & (GDK_CONTROL_MASK | GDK_SHIFT_MASK)) != 0) {
@@ -315,8 +318,8 @@ static gboolean
 on_key_pressed (FlCanvas *self, guint key, guint code, GdkModifierType modifiers)
 {
   int stride = modifiers & GDK_SHIFT_MASK ? LONG_STRIDE : 1;
-  int dx = (key == GDK_KEY_Right) - (key == GDK_KEY_Left),
-      dy = (key == GDK_KEY_Down) - (key == GDK_KEY_Up);
+  int dx = (key == GDK_KEY_Right) - (key == GDK_KEY_Left);
+  int dy = (key == GDK_KEY_Down) - (key == GDK_KEY_Up);
   FlCell cell;
 
   if (self->frame == NULL || (dx == 0 && dy == 0 && key != GDK_KEY_Escape))
@@ -355,8 +358,7 @@ fl_canvas_class_init (FlCanvasClass *klass)
   widget_class->snapshot = fl_canvas_snapshot;
   widget_class->size_allocate = fl_canvas_size_allocate;
 
-  painted_signal = g_signal_new ("painted", FL_TYPE_CANVAS, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
-                                 G_TYPE_NONE, 0);
+  painted_signal = fl_signal_new ("painted", FL_TYPE_CANVAS);
   pointed_signal = g_signal_new ("pointed", FL_TYPE_CANVAS, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
                                  G_TYPE_NONE, 3, G_TYPE_UINT, G_TYPE_UINT, G_TYPE_UINT);
 

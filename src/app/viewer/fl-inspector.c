@@ -19,6 +19,8 @@
 /* A sentence that changed with every frame could not be read. */
 #define READING_PERIOD_MS 400
 
+#define PATTERN_TEXT_HEIGHT 52 /* As in the template. */
+
 struct _FlInspector {
   AdwBin parent_instance;
 
@@ -114,6 +116,9 @@ show_explanation (FlInspector *self, const FlFindings *findings)
     return;
   fl_text_take (&self->explanation, g_strdup (explanation));
   fl_label_show (self->formula, first != NULL ? first->code : NULL);
+  /* Otherwise the text keeps room for three lines, so that its card holds still. */
+  gtk_widget_set_size_request (GTK_WIDGET (self->pattern_text), -1,
+                               first != NULL ? -1 : PATTERN_TEXT_HEIGHT);
   fl_explanation_fill (self->explanation_box, first != NULL ? findings->paragraphs : NULL);
 }
 

@@ -33,16 +33,27 @@ struct _FlStatusStrip {
 G_DEFINE_FINAL_TYPE (FlStatusStrip, fl_status_strip, ADW_TYPE_BIN)
 
 static char *
+describe_cells_checked (const FlFrame *frame)
+{
+  guint64 count = frame->totals.cells_checked;
+  g_autofree char *number = fl_format_large_count (count);
+
+  return g_strdup_printf (ngettext ("%s cell checked", "%s cells checked", fl_plural (count)),
+                          number);
+}
+
+static char *
 describe_progress (const FlSessionReport *report, const FlFrame *frame)
 {
   g_autofree char *number = fl_format_count (frame->number);
-  g_autofree char *cells = fl_format_large_count (frame->totals.cells_checked);
+  g_autofree char *cells = describe_cells_checked (frame);
+  guint to_record = report->frames_to_record;
   GString *text = g_string_new (NULL);
 
   g_string_printf (
       text, report->state == FL_SESSION_PAUSED ? _ ("Paused at frame %s") : _ ("Frame %s"), number);
   if (report->slow_request != NULL)
-    g_string_printf (text, _ ("Still %s"), report->slow_request);
+    g_string_assign (text, report->slow_request);
   if (report->seconds_waiting >= LONG_WAIT_SECONDS) {
     g_string_append (text, " · ");
     g_string_append_printf (text, _ ("waiting for the device, %.0f s"), report->seconds_waiting);
@@ -51,11 +62,12 @@ describe_progress (const FlSessionReport *report, const FlFrame *frame)
     g_string_append_printf (text, _ ("%.*f frames/s"), report->frames_per_second < 10 ? 1 : 0,
                             report->frames_per_second);
   }
-  g_string_append (text, " · ");
-  g_string_append_printf (text, _ ("%s cells checked"), cells);
-  if (report->frames_to_record > 0) {
+  g_string_append_printf (text, " · %s", cells);
+  if (to_record > 0) {
     g_string_append (text, " · ");
-    g_string_append_printf (text, _ ("recording, %u to go"), report->frames_to_record);
+    g_string_append_printf (
+        text, ngettext ("%u frame left to record", "%u frames left to record", to_record),
+        to_record);
   }
   return g_string_free (text, FALSE);
 }
@@ -68,7 +80,7 @@ show_purpose (FlStatusStrip *self, const FlTotals *totals)
                           totals->plant != FL_PLANT_NONE || totals->mistake != NULL);
   if (totals->plant != FL_PLANT_NONE)
     fl_label_take (self->purpose,
-                   g_strdup_printf (_ ("Planted: %s"), fl_plant_choices[totals->plant].id));
+                   g_strdup_printf (_ ("Planted: %s"), fl_plant_get_name (totals->plant)));
   else
     fl_label_update (self->purpose, _ ("Deliberate mistake"));
 }
@@ -77,13 +89,16 @@ static char *
 describe_stopped (const FlFrame *frame)
 {
   g_autofree char *duration = fl_format_duration (frame->totals.seconds);
-  g_autofree char *cells = fl_format_large_count (frame->totals.cells_checked);
+  g_autofree char *cells = describe_cells_checked (frame);
   g_autofree char *number = fl_format_count (frame->number);
+  g_autofree char *end = NULL;
 
   /* The time of a run that waits for the screen is not that of a clock, and would mislead. */
-  if (!frame->simulation->config.workload->is_unpaced)
-    return g_strdup_printf (_ ("Stopped at frame %s · %s cells checked"), number, cells);
-  return g_strdup_printf (_ ("Stopped after %s · %s cells checked"), duration, cells);
+  if (frame->simulation->config.workload->is_unpaced)
+    end = g_strdup_printf (_ ("Stopped after %s"), duration);
+  else
+    end = g_strdup_printf (_ ("Stopped at frame %s"), number);
+  return g_strjoin (" · ", end, cells, NULL);
 }
 
 static char *
@@ -250,10 +265,29 @@ fl_status_strip_class_init (FlStatusStripClass *klass)
   gtk_widget_class_bind_template_child (widget_class, FlStatusStrip, recording_button);
 }
 
+/* A narrow window cuts the lines short, and the tooltip then has the whole of one. */
+static gboolean
+on_query_tooltip (GtkLabel *label, int x, int y, gboolean by_keyboard, GtkTooltip *tooltip)
+{
+  if (!pango_layout_is_ellipsized (gtk_label_get_layout (label)))
+    return FALSE;
+  gtk_tooltip_set_text (tooltip, gtk_label_get_text (label));
+  return TRUE;
+}
+
+static void
+offer_whole_text (GtkLabel *label)
+{
+  gtk_widget_set_has_tooltip (GTK_WIDGET (label), TRUE);
+  g_signal_connect (label, "query-tooltip", G_CALLBACK (on_query_tooltip), NULL);
+}
+
 static void
 fl_status_strip_init (FlStatusStrip *self)
 {
   gtk_widget_init_template (GTK_WIDGET (self));
+  offer_whole_text (self->headline);
+  offer_whole_text (self->details);
 
   /* Buttons come and go, and must never widen the window. */
   for (GtkWidget *child = gtk_widget_get_first_child (self->buttons); child != NULL;
