@@ -135,15 +135,20 @@ on_help (GSimpleAction *action, GVariant *parameter, gpointer window)
   fl_help_window_present (window, find_help_topic (fl_window_get_workspace (window)));
 }
 
-/* Ctrl+S saves what the user is working on. */
+/* Ctrl+S saves a kernel that is being edited, or has edits to lose. Otherwise it exports. */
 static void
 on_save_or_export (GSimpleAction *action, GVariant *parameter, gpointer window)
 {
   GtkWidget *editor = GTK_WIDGET (fl_page_stack_get_editor (FL_WINDOW (window)->pages));
   GtkWidget *focus = gtk_window_get_focus (window);
+  FlDocument *document = fl_workspace_get_document (fl_window_get_workspace (window));
+  const FlDocumentState *state = fl_document_get_state (document);
   gboolean is_editing = focus != NULL && gtk_widget_is_ancestor (focus, editor);
+  gboolean shows_edits;
 
-  g_action_group_activate_action (window, is_editing ? "save" : "export", NULL);
+  g_signal_emit_by_name (document, "flush");
+  shows_edits = gtk_widget_get_mapped (editor) && (state->source_edited || state->form_edited);
+  g_action_group_activate_action (window, is_editing || shows_edits ? "save" : "export", NULL);
 }
 
 static void

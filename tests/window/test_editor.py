@@ -1,8 +1,11 @@
-import subprocess
-
 import atspi_driver as ui
+import numpy
+import pytest
+from editor import (confirm_all, dismiss, drop, edit, open_file, paste, replace, source, text_of,
+                    type_without_enter, wait_until_saved)
 from gi.repository import GLib
-from product import CASES, wait_until, workers_of
+from PIL import Image
+from product import CASES, ROOT, wait_until, workers_of
 
 FAULTY = """__kernel void mirror(__global const int *src, __global int *dst)
 {
@@ -40,75 +43,6 @@ __kernel void scale(__global const int *in, __global int *out, int factor)
 """
 
 
-def paste(window, text):
-    # xclip stays to serve the selection, until the next one replaces it or the display ends.
-    subprocess.run(["xclip", "-selection", "clipboard"], input=text.encode(), check=True,
-                   stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
-    window.keys("ctrl+v")
-
-
-def open_file(window, path):
-    window.activate("open-path", GLib.Variant.new_bytestring(bytes(path)))
-    window.text(path.name)
-
-
-def text_of(node):
-    text = node.queryText()
-    return text.getText(0, text.characterCount)
-
-
-def source(window):
-    return text_of(window.named("Kernel source", "text"))
-
-
-def edit(window, line, text):
-    """Types at the end of a line, and runs the result."""
-    editor = window.named("Kernel source", "text")
-    ui.click(editor)
-    window.keys("ctrl+Home")
-    ui.wait(lambda: editor.queryText().caretOffset == 0, "the cursor")
-    editor.queryText().setCaretOffset(len("\n".join(source(window).split("\n")[:line])))
-    ui.xdo("type", text)
-    window.keys("ctrl+Return")
-    ui.wait(lambda: text in source(window), "the typing to arrive")
-
-
-def replace(window, old, new):
-    """Edits the source, and does not run it."""
-    start = source(window).index(old)
-    editor = window.named("Kernel source", "text").queryEditableText()
-    editor.deleteText(start, start + len(old))
-    editor.insertText(start, new, len(new.encode()))
-    window.text("Edited")
-
-
-def type_without_enter(window, name, text):
-    def field():
-        return window.named(name, "text", "spin button")
-
-    ui.wait(lambda: field().getState().contains(ui.pyatspi.STATE_SENSITIVE), name)
-    ui.click(field())
-    window.keys("ctrl+a")
-    ui.xdo("type", text)
-    ui.wait(lambda: text_of(field()) == text, "the typing to arrive")
-
-
-def confirm_all(window):
-    """A size that is still a guess would follow the one that is typed."""
-    window.press("Confirm All")
-    ui.wait(lambda: "Confirm All" not in window.labels(), "the guesses to be confirmed")
-
-
-def dismiss(window, button):
-    """A pressed button acts a moment later, and until then its dialog swallows every key."""
-    window.answer(button)
-    window.wait_for_no_dialog()
-
-
-def wait_until_saved(window):
-    ui.wait(lambda: "Edited" not in window.labels(), "the edits to be saved")
-
-
 def glows(picture):
     """Anywhere on the ramp of faults, since a race may leave any values."""
     return ((picture[..., 0] > 240) & (picture[..., 1:3].min(axis=2) < 150)).any()
@@ -128,6 +62,8 @@ def test_paste_fail_repair_and_save(launch, tmp_path):
     window.text("<b>hi</b>")
 
     confirm_all(window)
+    window.activate("open-path", GLib.Variant.new_bytestring(bytes(tmp_path / "photo.tiff")))
+    window.text("Only PNG, JPEG and BMP")
     window.type_into("Global size", "100")
     window.text("does not divide")
     window.type_into("Global size", "128")
@@ -140,6 +76,49 @@ def test_paste_fail_repair_and_save(launch, tmp_path):
     assert window.process.wait(60) == 0
     saved = (tmp_path / "mirror.case").read_text()
     assert "global: 128" in saved and "barrier(CLK_LOCAL_MEM_FENCE);" in saved
+
+
+@pytest.mark.slow
+@pytest.mark.usefixtures("desktop_calls")
+def test_the_tutorials_filter_is_tried_on_a_photograph_repaired_and_saved(launch, tmp_path):
+    blur = (ROOT / "docs" / "blur.cl").read_text()
+    photo = numpy.full((40, 70, 3), (200, 100, 50), numpy.uint8)
+    photo[:, 35:] = (20, 160, 220)
+    Image.fromarray(photo).save(tmp_path / "photo.png")
+    window = launch("--device", "pocl", "--scenario", "memory")
+    window.text("Identical")
+    paste(window, blur)
+    window.text("Your kernel has a race")
+    window.text("Try a Photograph")
+
+    drop(tmp_path / "photo.png", window.named("Kernel source", "text"))
+    window.text("70×40", "photo.png")
+    assert source(window) == blur, "the editor took the file's name for text"
+    assert text_of(window.named("width (int)", "text")) == "70"
+    window.text("Your kernel has a race")
+    window.named("Go to Line 15", "push button")
+    window.named("Go to Line 21", "push button")
+
+    edit(window, 17, "    barrier(CLK_LOCAL_MEM_FENCE);")
+    window.text("Checked and clean ·")
+    window.press("Device")
+    ui.click(window.named("Result", "page tab"))
+    window.keys("ctrl+s")
+    window.save_as(tmp_path / "blur")
+    wait_until_saved(window)
+    window.close()
+
+    (tmp_path / "photo.png").unlink()
+    window = launch("--device", "pocl", tmp_path / "blur.case")
+    window.text("Checked and clean ·")
+    assert source(window) == blur.replace("}\n\n", "}\n    barrier(CLK_LOCAL_MEM_FENCE);\n")
+    for colour in photo[0, 0], photo[0, -1]:
+        wait_until(lambda: (window.canvas() == colour).all(axis=2).mean() > 0.1, "the photograph")
+
+    Image.fromarray(photo[:20, :50]).save(tmp_path / "other.png")
+    window.activate("open-path", GLib.Variant.new_bytestring(bytes(tmp_path / "other.png")))
+    window.text("Output", "50×20")
+    assert text_of(window.named("height (int)", "text")) == "20"
 
 
 def test_it_follows_the_file_but_asks_before_losing_edits(launch, tmp_path):
@@ -183,7 +162,8 @@ def test_a_case_that_does_not_parse_is_repaired_as_text(launch, tmp_path):
     replace(window, "* factor", "* factor;")
     window.activate("build")
     window.text("Identical to the CPU")
-    repaired = source(window)
+    repaired = TYPO.replace("[case]", "[case] # still broken").replace("inptu", "input").replace(
+        "* factor", "* factor;")
     window.activate("save")
     ui.wait(lambda: source(window).startswith("__kernel"), "the kernel alone")
     assert path.read_text() == repaired
@@ -193,7 +173,7 @@ def test_a_case_that_does_not_parse_is_repaired_as_text(launch, tmp_path):
     assert source(window).startswith("__kernel"), "Undo took the whole case for the kernel"
 
     type_without_enter(window, "factor (int)", "3")
-    window.activate("save")
+    window.keys("ctrl+s")
     wait_until(lambda: "argument: int 3" in path.read_text(), "the typed value")
     assert "Bug #12 in scale" in path.read_text()
 

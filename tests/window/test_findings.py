@@ -2,6 +2,7 @@
 import atspi_driver as ui
 import pytest
 from atspi_survey import survey
+from editor import replace, source
 from product import ROOT, wait_until
 
 KERNELS = ROOT / "tests" / "kernels"
@@ -43,23 +44,11 @@ def marked(window):
     return ((red > 230) & (red - green > 30) & (blue - green > 20)).sum() > 1000
 
 
-def is_green(window):
+def status_icon(window):
     """The first icon is the status strip's."""
     icons = ("Identical", "Wrong", "Warning", "Not checked", "Being checked", "Not run yet")
     strip = window.named("Diagnose", "push button").parent.parent
-    return next(seen.name for seen in survey(strip, ["image"]) if seen.name in icons) == "Identical"
-
-
-def source_of(window):
-    text = window.named("Kernel source", "text").queryText()
-    return text.getText(0, text.characterCount)
-
-
-def replace(window, old, new):
-    start = source_of(window).index(old)
-    editable = window.named("Kernel source", "text").queryEditableText()
-    editable.deleteText(start, start + len(old))
-    editable.insertText(start, new, len(new))
+    return next(seen.name for seen in survey(strip, ["image"]) if seen.name in icons)
 
 
 def cursor(window):
@@ -71,25 +60,25 @@ def test_a_fault_shows_unasked_and_goes_when_it_is_repaired(launch):
     window.text("Your kernel uses uninitialised memory")
     window.activate("play")
     window.text("Uninitialised: At line 21, work-item (15, 0) reads tile[0][17]")
-    assert not is_green(window)
+    assert status_icon(window) == "Wrong"
     assert not any("No wrong cells" in label for label in window.labels())
     wait_until(lambda: hatched(window) > 200, "the hatching")
 
     wait_until(lambda: marked(window), "the editor to scroll to the line's mark")
     assert cursor(window) == 0
     window.press("Go to Line 21")
-    ui.wait(lambda: source_of(window)[:cursor(window)].count("\n") == 20, "the cursor to move")
+    ui.wait(lambda: source(window)[:cursor(window)].count("\n") == 20, "the cursor to move")
     window.press("Show a Cell It Reaches")
     window.text("dst (15, 0)")
     window.text("writes dst[15] at line 22")
 
     replace(window, "i < TILE + R", "i < TILE + 2*R")
     window.text("No fault found in your edits")
-    assert not is_green(window)
+    assert status_icon(window) == "Not run yet"
     wait_until(lambda: not marked(window), "the mark to go")
     window.activate("build")
     window.text("Checked and clean ·")
-    assert is_green(window)
+    assert status_icon(window) == "Identical"
     assert not any("Uninitialised" in label for label in window.labels())
     wait_until(lambda: hatched(window) < 20, "the hatching to go")
 

@@ -3,9 +3,9 @@ import atspi_driver as ui
 import numpy
 import pytest
 from atspi_survey import survey
+from editor import replace, source, text_of, type_without_enter, wait_until_saved
 from PIL import Image
 from product import ROOT, wait_until
-from test_editor import replace, source, text_of, type_without_enter, wait_until_saved
 
 SCALE = """__kernel void scale(__global const float *in, __global float *out, float gain, int n)
 {
@@ -85,14 +85,14 @@ def test_guesses_are_marked_until_confirmed_and_the_place_keeps_them(launch, tmp
     window.activate("play")
     window.text("guesses")
     assert {"Global size", "gain (float)", "n (int)", "in", "out"} <= guesses(window)
-    assert "Heat sweep" not in window.labels()
+    assert not {"Heat sweep", "Try a Photograph…"} & set(window.labels())
     gain = window.named("gain (float)", "text")
     assert gain.description == "Guessed"
 
-    guessed_gain = text_of(gain)
+    assert text_of(gain) == "0.5"
     window.press("Confirm the Guess for gain (float)")
     ui.wait(lambda: "gain (float)" not in guesses(window), "the one guess to be confirmed")
-    assert text_of(gain) == guessed_gain and "n (int)" in guesses(window)
+    assert text_of(gain) == "0.5" and "n (int)" in guesses(window)
     ui.wait(lambda: gain.description != "Guessed", "screen readers to be told")
 
     # The row is the same one after the build, and has kept the focus.
@@ -189,9 +189,16 @@ def test_a_photograph_sets_the_sizes(launch, tmp_path):
     Image.fromarray(pixels).save(tmp_path / "photo.png")
     window = launch("--device", "pocl", ROOT / "tests" / "kernels" / "bare" / "halo.cl")
     window.text("guesses")
-    toggle(window, "src")
-    window.choose("src: Contents", "File")
+    window.press("Try a Photograph…")
     choose_file(window, tmp_path / "photo.png")
     wait_until(lambda: value(window, "width (int)") == "70", "the photograph's width")
     assert (value(window, "height (int)"), value(window, "Global size")) == ("50", "80 x 64")
     window.text("Output", "70×50")
+    assert "Try a Photograph…" not in window.labels()
+
+    wait_for_form(window)
+    toggle(window, "src")
+    window.press("Choose a Type")
+    window.press("uchar")
+    window.press("uchar4")
+    window.text("Input · uchar4")

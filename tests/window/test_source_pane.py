@@ -1,8 +1,8 @@
 """Finding and replacing, messages at their lines, and the source of a scenario."""
 import atspi_driver as ui
 import pytest
+from editor import source, text_of
 from product import ROOT
-from test_editor import source, text_of
 
 KERNEL = """__kernel void k(__global int *out)
 {
@@ -80,6 +80,7 @@ def test_a_scenario_shows_its_source_when_asked(launch):
     heat = (ROOT / "kernels" / "heat.cl").read_text()
 
     window.keys("ctrl+h")
+    window.text("Aa")
     ui.xdo("type", "kernel void")
     window.text(f"1 of {heat.count('kernel void')}")
     assert selected(window, "Source of the scenario") == heat.index("kernel void")

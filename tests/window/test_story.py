@@ -44,6 +44,7 @@ def test_a_story_leads_to_the_line_the_writer_and_the_input(launch):
     ui.xdo("click", 1)
     window.text("Work-item (3", "writes dst[2")
 
+    window.text("sum = ")
     window.named("Kernel source", "text").queryEditableText().insertText(0, "\n", 1)
     ui.wait(lambda: not any("sum = " in label for label in window.labels()), "the values to go")
 

@@ -25,7 +25,7 @@ copy_free (gpointer data)
 }
 
 static void
-word_in_thread (GTask *task, gpointer source, gpointer data, GCancellable *cancellable)
+format_in_thread (GTask *task, gpointer source, gpointer data, GCancellable *cancellable)
 {
   const Copy *self = data;
 
@@ -34,7 +34,7 @@ word_in_thread (GTask *task, gpointer source, gpointer data, GCancellable *cance
 }
 
 static void
-on_worded (GObject *source, GAsyncResult *result, gpointer data)
+on_formatted (GObject *source, GAsyncResult *result, gpointer data)
 {
   g_autoptr (GtkWidget) anchor = data;
   g_autofree char *text = g_task_propagate_pointer (G_TASK (result), NULL);
@@ -63,7 +63,7 @@ fl_copy_values (GtkWidget *anchor, FlFrame *frame, const FlTable *table, FlSides
     return;
   }
   copy.frame = fl_frame_ref (frame);
-  task = fl_widget_task_new (anchor, NULL, on_worded);
+  task = fl_widget_task_new (anchor, NULL, on_formatted);
   g_task_set_task_data (task, g_memdup2 (&copy, sizeof copy), copy_free);
-  g_task_run_in_thread (task, word_in_thread);
+  g_task_run_in_thread (task, format_in_thread);
 }

@@ -2,6 +2,7 @@
 
 #include "fl-case-keys.h"
 #include "fl-recipe-rows.h"
+#include "fl-type-menu.h"
 
 #include <glib/gi18n.h>
 
@@ -86,10 +87,10 @@ add_image_form (const Rows *self)
 static void
 add_buffer_form (const Rows *self)
 {
-  add_row (
-      self, "type",
-      (FlRowCaption){ .title = _ ("Type"), .tooltip = _ ("Such as float, uchar4 or struct NAME") },
-      NULL);
+  FlRowCaption type = { .title = _ ("Type"),
+                        .tooltip = _ ("Such as float, uchar4 or struct NAME") };
+
+  fl_type_menu_add (add_row (self, "type", type, NULL));
   add_row (self, "shape", (FlRowCaption){ .title = _ ("Shape"), .tooltip = _ ("Width × height") },
            NULL);
   add_recipe (self, "contents",

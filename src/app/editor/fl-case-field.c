@@ -58,6 +58,12 @@ fl_case_field_is_current (const FlCaseField *self)
          is_current_argument (self, fl_case_launch (state->draft->work, self->launch));
 }
 
+gboolean
+fl_case_field_is_editable (const FlCaseField *self)
+{
+  return fl_document_get_state (self->document)->report == NULL;
+}
+
 void
 fl_case_field_follow (const FlCaseField *self, GCallback handler, gpointer receiver)
 {

@@ -28,6 +28,8 @@ typedef struct {
 
 /* A row outlives its draft for a moment, until the form is filled again. */
 gboolean fl_case_field_is_current (const FlCaseField *self);
+/* FALSE in a report that the user has not run, since a change would run it. */
+gboolean fl_case_field_is_editable (const FlCaseField *self);
 
 /* Calls @handler with the GObject @receiver whenever the value may have changed, while that lives.
  */

@@ -4,6 +4,8 @@
 #include "fl-case-keys.h"
 #include "fl-case-rows.h"
 #include "fl-field-guess.h"
+#include "fl-file-drop.h"
+#include "fl-image-input.h"
 #include "fl-launch-rows.h"
 #include "fl-properties.h"
 #include "fl-settings.h"
@@ -25,6 +27,7 @@ struct _FlCaseForm {
   GtkWidget *program_button;
   GtkWidget *text_hint;
   GtkWidget *rows;
+  GtkWidget *picture_button;
   GtkWidget *guess_bar;
   GtkLabel *guess_label;
   GtkListBox *chooser_list;
@@ -253,6 +256,18 @@ set_locked (FlCaseForm *self, gboolean is_locked)
   g_clear_weak_pointer (&self->lost_focus);
 }
 
+/* A report can be read, and its rows opened. The rows of values disable their own controls. */
+static void
+set_read_only (FlCaseForm *self, gboolean is_read_only)
+{
+  GtkWidget *controls[] = { self->guess_bar, GTK_WIDGET (self->chooser_list),
+                            GTK_WIDGET (self->add_button), self->remove_button };
+
+  for (guint i = 0; i < G_N_ELEMENTS (controls); i++)
+    fl_widget_set_usable (controls[i], !is_read_only);
+  fl_widget_set_css_class (self, "read-only", is_read_only);
+}
+
 static void
 update_rows (FlCaseForm *self, const FlDocumentState *state)
 {
@@ -270,6 +285,8 @@ update_rows (FlCaseForm *self, const FlDocumentState *state)
   fl_text_take (&self->outline, g_steal_pointer (&outline));
   self->was_locked = FALSE;
   show_guesses (self, state->draft->guessed->len);
+  gtk_widget_set_visible (self->picture_button,
+                          state->report == NULL && fl_draft_awaits_picture (state->draft));
 }
 
 static gboolean
@@ -285,7 +302,8 @@ update (gpointer data)
   gtk_widget_set_visible (self->rows, has_form);
   if (has_form && (!state->locks_form || self->serial != state->serial))
     update_rows (self, state);
-  set_locked (self, state->locks_form || state->report != NULL);
+  set_locked (self, state->locks_form);
+  set_read_only (self, state->report != NULL);
   return G_SOURCE_REMOVE;
 }
 
@@ -380,6 +398,7 @@ fl_case_form_class_init (FlCaseFormClass *klass)
   gtk_widget_class_bind_template_child (widget_class, FlCaseForm, rows);
   gtk_widget_class_bind_template_child (widget_class, FlCaseForm, program_button);
   gtk_widget_class_bind_template_child (widget_class, FlCaseForm, text_hint);
+  gtk_widget_class_bind_template_child (widget_class, FlCaseForm, picture_button);
   gtk_widget_class_bind_template_child (widget_class, FlCaseForm, guess_bar);
   gtk_widget_class_bind_template_child (widget_class, FlCaseForm, guess_label);
   gtk_widget_class_bind_template_child (widget_class, FlCaseForm, chooser_list);
@@ -398,4 +417,6 @@ static void
 fl_case_form_init (FlCaseForm *self)
 {
   gtk_widget_init_template (GTK_WIDGET (self));
+  fl_widget_accept_files (GTK_WIDGET (self->launch_list), NULL);
+  fl_widget_accept_files (GTK_WIDGET (self->argument_list), NULL);
 }

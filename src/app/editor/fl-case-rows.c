@@ -1,10 +1,13 @@
 #include "fl-case-rows.h"
 
+#include "fl-abridge.h"
 #include "fl-buffer-form.h"
 #include "fl-case-keys.h"
 #include "fl-component.h"
 #include "fl-field-guess.h"
+#include "fl-file-drop.h"
 #include "fl-image-input.h"
+#include "fl-recipe.h"
 #include "fl-values.h"
 #include "fl-widgets.h"
 
@@ -12,6 +15,8 @@
 
 /* More rows than this would hold up the main loop. */
 #define MAX_MEMBER_ROWS 64
+
+#define MAX_FILE_NAME_CHARACTERS 48
 
 static FlCaseField *
 get_field (gpointer row)
@@ -31,9 +36,25 @@ get_argument (const FlCaseField *field)
   return fl_launch_argument (fl_case_launch (get_case (field), field->launch), field->index);
 }
 
+/* NULL if its contents do not come from a file. */
 static char *
-summarise_buffer (const FlBuffer *buffer)
+name_contents_file (const FlDraft *draft, const FlBuffer *buffer)
 {
+  const char *recipe = fl_draft_get_recipe (draft, buffer, FL_PLANE_CONTENTS)->text;
+  g_autofree char *name = NULL;
+  const char *path;
+
+  if (recipe == NULL || fl_recipe_split (recipe, &path) != FL_RECIPE_FILE)
+    return NULL;
+  name = g_filename_display_basename (path);
+  return fl_abridge (name, MAX_FILE_NAME_CHARACTERS);
+}
+
+static char *
+summarise_buffer (const FlDraft *draft, guint index)
+{
+  const FlBuffer *buffer = fl_case_buffer (draft->work, index);
+  g_autofree char *file = name_contents_file (draft, buffer);
   GString *text = g_string_new (_ (fl_use_choices[buffer->use].label));
   g_autofree char *type = buffer->channels > 0 ? fl_buffer_describe_type (buffer) : NULL;
   g_autofree char *shape = fl_buffer_get_key (buffer, "shape");
@@ -46,6 +67,8 @@ summarise_buffer (const FlBuffer *buffer)
   if (type != NULL && fl_buffer_is_image (buffer))
     g_string_append_printf (text, "\n%s", type);
   g_string_replace (text, " x ", "×", 0);
+  if (file != NULL)
+    g_string_append_printf (text, "\n%s", file);
   return g_string_free (text, FALSE);
 }
 
@@ -81,7 +104,7 @@ show_summary (AdwExpanderRow *row)
   if (!fl_case_field_is_current (field))
     return;
   if (field->kind == FL_FIELD_BUFFER)
-    text = summarise_buffer (fl_case_buffer (get_case (field), field->index));
+    text = summarise_buffer (fl_document_get_state (field->document)->draft, field->index);
   else if (field->kind == FL_FIELD_SAMPLER)
     text = summarise_sampler (get_argument (field)->sampler);
   else
@@ -151,29 +174,17 @@ on_expanded (AdwExpanderRow *row)
 }
 
 static gboolean
-on_drop (GtkDropTarget *target, const GValue *value, double x, double y, AdwExpanderRow *row)
+take_contents (GtkWidget *row, const char *path)
 {
-  g_autofree char *path = g_file_get_path (g_value_get_object (value));
-  FlCaseField field = get_inner_field (row, "contents");
+  FlCaseField field = get_inner_field (ADW_EXPANDER_ROW (row), "contents");
+  gboolean is_data = fl_path_is_picture (path) || g_str_has_suffix (path, ".npy") ||
+                     g_str_has_suffix (path, ".npz") || g_str_has_suffix (path, ".raw");
 
-  if (path == NULL || !fl_case_field_is_current (&field))
+  if (!is_data || !fl_case_field_is_current (&field))
     return FALSE;
-  if (!fl_path_is_picture (path) && !g_str_has_suffix (path, ".npy"))
-    return gtk_widget_activate_action (GTK_WIDGET (row), "win.open-path", "^ay", path);
   g_signal_emit_by_name (field.document, "flush");
   fl_case_field_take_file (&field, path);
   return TRUE;
-}
-
-static void
-accept_files (GtkWidget *row)
-{
-  GtkDropTarget *target = gtk_drop_target_new (G_TYPE_FILE, GDK_ACTION_COPY);
-
-  /* An inner entry would otherwise take the file's name as text. */
-  gtk_event_controller_set_propagation_phase (GTK_EVENT_CONTROLLER (target), GTK_PHASE_CAPTURE);
-  g_signal_connect (target, "drop", G_CALLBACK (on_drop), row);
-  gtk_widget_add_controller (row, GTK_EVENT_CONTROLLER (target));
 }
 
 static GtkWidget *
@@ -203,7 +214,7 @@ fl_case_group_new (FlCaseField field, FlRowCaption caption)
   gtk_box_append (buttons, fl_guess_button_new (field, caption.title, row));
   if (field.kind == FL_FIELD_BUFFER) {
     gtk_box_append (buttons, view_button_new (caption.title));
-    accept_files (row);
+    fl_widget_accept_files (row, take_contents);
   }
   adw_expander_row_add_action (ADW_EXPANDER_ROW (row), GTK_WIDGET (buttons));
   show_summary (ADW_EXPANDER_ROW (row));

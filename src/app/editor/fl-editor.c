@@ -1,5 +1,6 @@
 #include "fl-editor.h"
 
+#include "fl-file-drop.h"
 #include "fl-properties.h"
 #include "fl-remark.h"
 #include "fl-widgets.h"
@@ -121,14 +122,6 @@ find_weightiest_line (GArray *remarks)
   return g_array_index (remarks, FlRemark, 0).line;
 }
 
-static gboolean
-is_at_top (FlEditor *self)
-{
-  GtkScrollable *view = GTK_SCROLLABLE (fl_text_pane_get_view (self->pane));
-
-  return gtk_adjustment_get_value (gtk_scrollable_get_vadjustment (view)) < 1;
-}
-
 void
 fl_editor_show_findings (FlEditor *self, GArray *remarks)
 {
@@ -136,7 +129,7 @@ fl_editor_show_findings (FlEditor *self, GArray *remarks)
   if (remarks->len == 0 || !self->awaits_findings)
     return;
   self->awaits_findings = FALSE;
-  if (is_at_top (self))
+  if (fl_text_pane_keeps_line (self->pane))
     fl_text_pane_reveal_line (self->pane, find_weightiest_line (remarks));
 }
 
@@ -284,10 +277,10 @@ void
 fl_editor_set_document (FlEditor *self, FlDocument *document)
 {
   self->document = document;
-  g_signal_connect_object (document, "opened", G_CALLBACK (on_opened), self, G_CONNECT_SWAPPED);
-  g_signal_connect_object (document, "working", G_CALLBACK (show_title), self, G_CONNECT_SWAPPED);
-  g_signal_connect_object (document, "built", G_CALLBACK (on_built), self, G_CONNECT_SWAPPED);
-  g_signal_connect_object (document, "edited", G_CALLBACK (show_title), self, G_CONNECT_SWAPPED);
+  fl_connect (document, "opened", on_opened, self);
+  fl_connect (document, "working", show_title, self);
+  fl_connect (document, "built", on_built, self);
+  fl_connect (document, "edited", show_title, self);
   show_title (self);
 }
 
@@ -325,6 +318,7 @@ fl_editor_init (FlEditor *self)
   gtk_widget_init_template (GTK_WIDGET (self));
   self->buffer = fl_text_pane_get_buffer (self->pane);
   fl_text_pane_set_up (self->pane, FL_TEXT_EDITED_SOURCE, _ ("Kernel source"));
+  fl_widget_accept_files (GTK_WIDGET (self), NULL);
   fl_connect (self->buffer, "changed", on_text_changed, self);
   follow_action (self, "begin-user-action", "end-user-action");
   follow_action (self, "undo", "undo");

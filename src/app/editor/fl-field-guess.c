@@ -95,8 +95,12 @@ get_field (GtkWidget *button)
 static void
 show_guess (GtkWidget *button)
 {
-  if (fl_case_field_is_current (get_field (button)))
-    gtk_widget_set_visible (button, fl_case_field_is_guessed (get_field (button)));
+  const FlCaseField *field = get_field (button);
+
+  if (!fl_case_field_is_current (field))
+    return;
+  gtk_widget_set_visible (button, fl_case_field_is_guessed (field));
+  gtk_widget_set_sensitive (button, fl_case_field_is_editable (field));
 }
 
 static void

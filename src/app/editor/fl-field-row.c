@@ -88,6 +88,7 @@ show_value (FlFieldRow *self)
     if (g_str_equal (self->ids[i], text))
       gtk_drop_down_set_selected (GTK_DROP_DOWN (self->control), i);
   self->showing = FALSE;
+  fl_widget_set_usable (GTK_WIDGET (self->control_box), fl_case_field_is_editable (&self->field));
   fl_widget_set_css_class (self->control, "guessed", is_guessed);
   gtk_accessible_update_property (GTK_ACCESSIBLE (self->control),
                                   GTK_ACCESSIBLE_PROPERTY_DESCRIPTION,
@@ -116,8 +117,7 @@ fl_field_row_settle (FlFieldRow *self)
   refresh (self);
 }
 
-/* Entering a guess unchanged confirms it. Text that is refused stays, so that it can be corrected.
- */
+/* Entering a guess unchanged confirms it. Text that is refused stays, to be corrected. */
 static void
 apply (FlFieldRow *self, const char *text)
 {
@@ -160,6 +160,15 @@ on_typed (FlFieldRow *self)
   self->is_ahead = TRUE;
   gtk_widget_remove_css_class (self->control, "error");
   gtk_widget_remove_css_class (self->control, "guessed");
+}
+
+static void
+on_enter_action (GtkWidget *widget, const char *name, GVariant *text)
+{
+  FlFieldRow *self = FL_FIELD_ROW (widget);
+
+  gtk_editable_set_text (GTK_EDITABLE (self->control), g_variant_get_string (text, NULL));
+  on_entered (self);
 }
 
 static gboolean
@@ -392,6 +401,7 @@ fl_field_row_class_init (FlFieldRowClass *klass)
                                   g_signal_accumulator_true_handled, NULL, NULL, G_TYPE_BOOLEAN, 1,
                                   G_TYPE_STRING);
 
+  gtk_widget_class_install_action (widget_class, "field.enter", "s", on_enter_action);
   gtk_widget_class_add_binding (widget_class, GDK_KEY_Escape, 0, on_escape, NULL);
 
   gtk_widget_class_set_template_from_resource (widget_class, FL_UI_RESOURCE ("fl-field-row"));

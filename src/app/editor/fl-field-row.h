@@ -3,7 +3,9 @@
  * which outlives them.
  *
  * Signal: "choosing" (id), before a choice is written. A handler returns TRUE if the choice needs
- * more from the user; the row then shows it, unwritten, until fl_field_row_settle(). */
+ * more from the user; the row then shows it, unwritten, until fl_field_row_settle().
+ *
+ * Action: "field.enter" (text) acts as if the user had entered that into a row with an entry. */
 #pragma once
 
 #include "fl-case-field.h"

@@ -53,9 +53,31 @@ open_report_or_checkup (FileActions *self, const char *path)
 }
 
 static void
+give_picture (FileActions *self, const char *path)
+{
+  g_autoptr (GFile) file = g_file_new_for_path (path);
+
+  if (!fl_run_control_give_picture (self->scope->control, file))
+    fl_toast (self->scope->anchor, _ ("A picture needs an open kernel that reads an image"));
+}
+
+/* Opened as a kernel, such a file would only take the place of the one that it was meant for. */
+static gboolean
+is_other_picture (const char *path)
+{
+  g_autofree char *type = g_content_type_guess (path, NULL, 0, NULL);
+
+  return g_str_has_prefix (type, "image/");
+}
+
+static void
 open_path (FileActions *self, const char *path)
 {
-  if (fl_path_is_trace (path))
+  if (fl_path_is_picture (path))
+    give_picture (self, path);
+  else if (is_other_picture (path))
+    fl_toast (self->scope->anchor, _ ("Only PNG, JPEG and BMP pictures can be read"));
+  else if (fl_path_is_trace (path))
     open_with_action (self, "open-trace", path);
   else if (fl_path_may_be_checkup (path))
     open_report_or_checkup (self, path);
@@ -78,6 +100,15 @@ on_open (GSimpleAction *action, GVariant *parameter, gpointer data)
   FileActions *self = data;
 
   fl_choose (self->scope->anchor, _ ("Open a Kernel, a Case, a Report or a Trace"),
+             GTK_FILE_CHOOSER_ACTION_OPEN, NULL, on_path_chosen, self);
+}
+
+static void
+on_open_picture (GSimpleAction *action, GVariant *parameter, gpointer data)
+{
+  FileActions *self = data;
+
+  fl_choose (self->scope->anchor, _ ("Choose a PNG, JPEG or BMP Picture"),
              GTK_FILE_CHOOSER_ACTION_OPEN, NULL, on_path_chosen, self);
 }
 
@@ -109,10 +140,7 @@ take_file (FileActions *self, GFile *file)
 
   if (path == NULL)
     return FALSE;
-  if (!fl_path_is_picture (path))
-    open_path (self, path);
-  else if (!fl_run_control_give_picture (self->scope->control, file))
-    fl_toast (self->scope->anchor, _ ("A picture needs an open kernel that reads an image"));
+  open_path (self, path);
   return TRUE;
 }
 
@@ -210,6 +238,7 @@ fl_file_actions_add (FlActionScope *scope, FlSaver *saver, GMenu *recent_menu)
 {
   static const GActionEntry entries[] = {
     { "open", on_open },
+    { "open-picture", on_open_picture },
     { "open-path", on_open_path, "ay" },
     { "example", on_example, "s" },
     { "paste", on_paste },

@@ -79,6 +79,7 @@ static char *
 describe_parameter (const FlArgument *argument, const FlSlot *slot)
 {
   if (argument->kind == FL_ARGUMENT_LOCAL)
+    /* Translators: this stands after an argument's name, in place of its type. */
     return g_strdup (_ ("bytes of local memory"));
   if (slot == NULL)
     return NULL;
@@ -140,8 +141,9 @@ fl_launch_rows_describe (GString *outline, FlCaseField field)
     const FlStruct *layout = argument->type.fields;
     const FlSlot *slot = find_slot (&field, i);
 
-    g_string_append_printf (outline, "%d %s %s\n", argument->kind, slot != NULL ? slot->name : "",
-                            slot != NULL ? slot->type_name : "");
+    g_string_append_printf (outline, "%d\n", argument->kind);
+    if (slot != NULL)
+      g_string_append_printf (outline, "%s %s\n", slot->name, slot->type_name);
     for (guint j = 0; layout != NULL && j < layout->n_fields; j++)
       g_string_append_printf (outline, "%s %d %u\n", layout->fields[j].name,
                               layout->fields[j].type.element, layout->fields[j].type.channels);

@@ -11,7 +11,9 @@
 struct _FlSaver {
   FlActionScope *scope;
   FlDocument *document;
-  gboolean asks_about_edits; /* That question is open, like the next. */
+
+  /* Whether these dialogs are open. */
+  gboolean asks_about_edits;
   gboolean asks_about_reload;
 };
 
@@ -25,7 +27,7 @@ typedef enum {
 typedef struct {
   FlSaver *saver; /* The intent holds a reference to the window that owns it. */
   Then then;
-  char *path; /* To load, like the next. */
+  char *path; /* To load; with a text, only a name for that. */
   char *text;
   FlDraft *launch; /* To load under that path instead, or NULL. */
   gboolean may_run;

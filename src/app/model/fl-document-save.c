@@ -76,11 +76,22 @@ fl_document_needs_new_file (FlDocument *self)
   return state->form_edited && !state->source_edited;
 }
 
+/* Pasted text has no name but its kernel's. */
+static char *
+dup_base_name (const FlDocumentState *state)
+{
+  gboolean is_pasted = !state->on_disk && state->kind == FL_FILE_KERNEL;
+
+  if (is_pasted && state->draft != NULL && state->draft->work->launches->len > 0)
+    return g_strdup (fl_case_launch (state->draft->work, 0)->kernel);
+  return g_filename_display_basename (state->path);
+}
+
 char *
 fl_document_suggest_name (FlDocument *self)
 {
   const FlDocumentState *state = fl_document_get_state (self);
-  g_autofree char *base = g_filename_display_basename (state->path);
+  g_autofree char *base = dup_base_name (state);
   gboolean is_new_kernel = !state->on_disk && state->kind == FL_FILE_KERNEL && !state->form_edited;
   gboolean is_only_source = is_new_kernel || state->drafts == NULL;
 

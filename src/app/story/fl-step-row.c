@@ -168,11 +168,15 @@ make_lanes (const FlStoryStep *step)
     g_autofree char *name = fl_story_step_name_lane (step, lane);
     int row = 2 * lane;
 
-    attach (grid, g_strconcat (is_long ? _ ("Device") : "", name, NULL), 0, row);
     attach (grid, format_side (step, FL_SIDE_DEVICE, lane, TRUE), 1, row);
-    if (is_long)
-      attach (grid, g_strconcat (_ ("CPU"), name, NULL), 0, ++row);
-    attach (grid, format_side (step, FL_SIDE_CPU, lane, TRUE), is_long ? 1 : 2, row);
+    if (is_long) {
+      attach (grid, g_strconcat (_ ("Device"), name, NULL), 0, row);
+      attach (grid, g_strconcat (_ ("CPU"), name, NULL), 0, row + 1);
+      attach (grid, format_side (step, FL_SIDE_CPU, lane, TRUE), 1, row + 1);
+    } else {
+      attach (grid, g_strdup (name), 0, row);
+      attach (grid, format_side (step, FL_SIDE_CPU, lane, TRUE), 2, row);
+    }
   }
   return GTK_WIDGET (grid);
 }

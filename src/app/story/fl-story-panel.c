@@ -44,7 +44,7 @@ struct _FlStoryPanel {
 G_DEFINE_FINAL_TYPE (FlStoryPanel, fl_story_panel, ADW_TYPE_BIN)
 
 static void
-leave_pane (FlStoryPanel *self)
+hide_values (FlStoryPanel *self)
 {
   g_autoptr (GArray) none = fl_remarks_new ();
 
@@ -72,7 +72,7 @@ show_step_in_source (FlStoryPanel *self)
   g_autofree char *text = NULL;
   guint line;
 
-  leave_pane (self);
+  hide_values (self);
   if (story != NULL && !is_source_edited (self))
     g_set_weak_pointer (&self->pane, self->host.get_pane (self->host.data));
   if (self->pane == NULL)
@@ -130,7 +130,7 @@ on_changed (FlStoryPanel *self)
 
 /* Takes the story away, and says why there is none. */
 static void
-give_up (FlStoryPanel *self, const char *reason, gboolean is_waiting)
+clear_story (FlStoryPanel *self, const char *reason, gboolean is_waiting)
 {
   fl_clear_later (&self->asked.simulation, fl_simulation_unref);
   self->shows_origin = FALSE;
@@ -188,7 +188,7 @@ ask (FlStoryPanel *self, const FlSelectedCell *selected, const FlCell *cell)
   FlFrame *frame = selected->frame;
 
   if (self->asked.simulation != frame->simulation)
-    give_up (self, NULL, FALSE);
+    clear_story (self, NULL, FALSE);
   fl_clear_later (&self->asked.simulation, fl_simulation_unref);
   self->asked = (Question){ .simulation = fl_simulation_ref (frame->simulation),
                             .frame_number = frame->number,
@@ -213,15 +213,15 @@ consider (FlStoryPanel *self, const FlSelectedCell *selected)
   FlCell cell;
 
   if (selected->is_before || !find_cell (selected, &cell))
-    give_up (self, _ ("This value was there before the launch."), FALSE);
+    clear_story (self, _ ("This value was there before the launch."), FALSE);
   else if (!fl_frame_is_compared (frame) || is_unrun_report (self))
-    give_up (self, _ ("To explain a cell, its kernel must run. Check or run it first."), FALSE);
+    clear_story (self, _ ("To explain a cell, its kernel must run. Check or run it first."), FALSE);
   else if (!fl_cell_can_be_explained (&cell, frame, &error))
-    give_up (self, error->message, FALSE);
+    clear_story (self, error->message, FALSE);
   else if (frame->totals.kernel.state == FL_KERNEL_PENDING)
-    give_up (self, _ ("Waiting for the check of the kernel…"), TRUE);
+    clear_story (self, _ ("Waiting for the check of the kernel…"), TRUE);
   else if (is_playing (self) && !frame->basis.repeats)
-    give_up (self, NULL, FALSE);
+    clear_story (self, NULL, FALSE);
   else if (!was_asked (self, selected, &cell) && gtk_widget_get_mapped (GTK_WIDGET (self)))
     ask (self, selected, &cell);
 }
@@ -236,7 +236,7 @@ update (FlStoryPanel *self)
   gtk_widget_set_visible (self->content, has_cell);
   gtk_widget_set_visible (self->pause_button, is_moving && !selected.is_before);
   if (!has_cell)
-    give_up (self, NULL, FALSE);
+    clear_story (self, NULL, FALSE);
   else if (!self->shows_origin || is_moving || selected.frame->simulation != self->asked.simulation)
     consider (self, &selected);
 }

@@ -93,7 +93,8 @@ make_count (guint count)
 {
   g_autofree char *number = fl_format_count (count);
   g_autofree char *text = g_strdup_printf (
-      ngettext ("It was seen %s time.", "It was seen %s times.", fl_plural (count)), number);
+      ngettext ("The check met this %s time.", "The check met this %s times.", fl_plural (count)),
+      number);
   GtkWidget *label = fl_sentence_new (text);
 
   gtk_widget_add_css_class (label, "dim-label");

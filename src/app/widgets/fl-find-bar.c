@@ -14,6 +14,7 @@ struct _FlFindBar {
   GtkTextView *view;
   GtkTextBuffer *buffer;
   GtkSourceSearchContext *search; /* NULL while it is closed, since it follows every edit. */
+  guint count_source;
 
   GtkSourceSearchSettings *settings;
   GtkWidget *find_entry;
@@ -60,6 +61,24 @@ show_count (FlFindBar *self)
   gtk_widget_action_set_enabled (widget, "find.replace-all", can_replace);
 }
 
+static gboolean
+on_count_due (gpointer data)
+{
+  FlFindBar *self = data;
+
+  self->count_source = 0;
+  show_count (self);
+  return G_SOURCE_REMOVE;
+}
+
+/* Undoing a Replace All moves the cursor for every match, and each count would walk the text. */
+static void
+show_count_soon (FlFindBar *self)
+{
+  if (self->count_source == 0)
+    self->count_source = g_idle_add (on_count_due, self);
+}
+
 static void
 select_match (FlFindBar *self, const GtkTextIter *from, gboolean forward)
 {
@@ -100,7 +119,7 @@ begin_search (FlFindBar *self)
   if (self->search != NULL)
     return;
   self->search = gtk_source_search_context_new (GTK_SOURCE_BUFFER (self->buffer), self->settings);
-  fl_connect (self->search, "notify::occurrences-count", show_count, self);
+  fl_connect (self->search, "notify::occurrences-count", show_count_soon, self);
   gtk_widget_set_visible (GTK_WIDGET (self), TRUE);
   show_count (self);
 }
@@ -236,7 +255,7 @@ fl_find_bar_new (GtkSourceView *view)
   self->view = GTK_TEXT_VIEW (view);
   self->buffer = gtk_text_view_get_buffer (self->view);
   fl_connect (self->settings, "notify::case-sensitive", on_search_changed, self);
-  fl_connect (self->buffer, "mark-set", show_count, self);
+  fl_connect (self->buffer, "mark-set", show_count_soon, self);
   fl_connect (view, "notify::editable", on_editable_changed, self);
   on_editable_changed (self);
   return self;
@@ -268,6 +287,7 @@ static void
 fl_find_bar_dispose (GObject *object)
 {
   g_clear_object (&FL_FIND_BAR (object)->search);
+  g_clear_handle_id (&FL_FIND_BAR (object)->count_source, g_source_remove);
   gtk_widget_dispose_template (GTK_WIDGET (object), FL_TYPE_FIND_BAR);
 
   G_OBJECT_CLASS (fl_find_bar_parent_class)->dispose (object);

@@ -92,11 +92,11 @@ fl_text_pane_show_values (FlTextPane *self, GArray *remarks)
 static void
 add_category (FlTextPane *self, gboolean is_error)
 {
+  static const GdkRGBA magenta = { 0.84f, 0.09f, 0.71f, 0.2f },
+                       amber = { 0.9f, 0.65f, 0.04f, 0.2f };
   g_autoptr (GtkSourceMarkAttributes) attributes = gtk_source_mark_attributes_new ();
 
-  gtk_source_mark_attributes_set_background (attributes,
-                                             is_error ? &(GdkRGBA){ 0.84f, 0.09f, 0.71f, 0.2f }
-                                                      : &(GdkRGBA){ 0.9f, 0.65f, 0.04f, 0.2f });
+  gtk_source_mark_attributes_set_background (attributes, is_error ? &magenta : &amber);
   gtk_source_mark_attributes_set_icon_name (attributes,
                                             is_error ? "fl-wrong-symbolic" : "fl-trouble-symbolic");
   gtk_source_view_set_mark_attributes (self->view, categories[is_error], attributes, is_error);
@@ -236,6 +236,12 @@ fl_text_pane_go_to_line (FlTextPane *self, guint line)
                                     (int) MAX (line, 1) - 1);
   gtk_text_buffer_place_cursor (GTK_TEXT_BUFFER (self->buffer), &start);
   fl_text_pane_reveal_line (self, line);
+}
+
+gboolean
+fl_text_pane_keeps_line (FlTextPane *self)
+{
+  return self->wanted_line != 0;
 }
 
 static void

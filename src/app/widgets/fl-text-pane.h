@@ -42,3 +42,5 @@ void fl_text_pane_scroll_to_line (FlTextPane *self, guint line);
 void fl_text_pane_reveal_line (FlTextPane *self, guint line);
 /* Likewise, and puts the cursor there. */
 void fl_text_pane_go_to_line (FlTextPane *self, guint line);
+/* Whether it is still at the line that it was last sent to: the user has not used it since. */
+gboolean fl_text_pane_keeps_line (FlTextPane *self);
