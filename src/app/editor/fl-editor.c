@@ -1,6 +1,7 @@
 #include "fl-editor.h"
 
 #include "fl-file-drop.h"
+#include "fl-launch-source.h"
 #include "fl-properties.h"
 #include "fl-remark.h"
 #include "fl-widgets.h"
@@ -197,6 +198,17 @@ fill (FlEditor *self)
   replace_text (self, text, undoable);
 }
 
+/* The source of a report or of a recorded launch is often long, and has many kernels. */
+static void
+reveal_kernel (FlEditor *self, const FlCase *work)
+{
+  const char *text = fl_document_get_text (self->document);
+
+  if (work->launches->len > 0 && !self->shows_stand_in)
+    fl_text_pane_scroll_to_line (
+        self->pane, fl_source_find_kernel_line (text, fl_case_launch (work, 0)->kernel));
+}
+
 static void
 on_built (FlEditor *self)
 {
@@ -208,6 +220,8 @@ on_built (FlEditor *self)
   if (!state->source_edited)
     fill (self);
   show_title (self);
+  if (state->report != NULL && state->draft != NULL)
+    reveal_kernel (self, state->draft->work);
   /* The first line says only that the build failed. The rest may be about another source. */
   if (strchr (log, '\n') != NULL && (remarks->len > 0 || count_other_sources (state->draft) > 0))
     show_console (self, _ ("Build log"), strchr (log, '\n') + 1, remarks->len == 0);
@@ -319,6 +333,7 @@ fl_editor_init (FlEditor *self)
   self->buffer = fl_text_pane_get_buffer (self->pane);
   fl_text_pane_set_up (self->pane, FL_TEXT_EDITED_SOURCE, _ ("Kernel source"));
   fl_widget_accept_files (GTK_WIDGET (self), NULL);
+  fl_text_view_refuse_files (fl_text_pane_get_view (self->pane));
   fl_connect (self->buffer, "changed", on_text_changed, self);
   follow_action (self, "begin-user-action", "end-user-action");
   follow_action (self, "undo", "undo");

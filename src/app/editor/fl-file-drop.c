@@ -23,3 +23,26 @@ fl_widget_accept_files (GtkWidget *widget, FlFileDropFunc take)
   g_signal_connect (target, "drop", G_CALLBACK (on_drop), (gpointer) take);
   gtk_widget_add_controller (widget, GTK_EVENT_CONTROLLER (target));
 }
+
+static gboolean
+accepts_only_text (GtkDropTarget *target, GdkDrop *drop)
+{
+  GdkContentFormats *offered = gdk_content_formats_ref (gdk_drop_get_formats (drop));
+  g_autoptr (GdkContentFormats) formats = gdk_content_formats_union_deserialize_gtypes (offered);
+
+  return gdk_content_formats_contain_gtype (formats, G_TYPE_STRING) &&
+         !gdk_content_formats_contain_gtype (formats, G_TYPE_FILE);
+}
+
+void
+fl_text_view_refuse_files (GtkTextView *view)
+{
+  g_autoptr (GListModel) controllers = gtk_widget_observe_controllers (GTK_WIDGET (view));
+
+  for (guint i = 0; i < g_list_model_get_n_items (controllers); i++) {
+    g_autoptr (GObject) controller = g_list_model_get_item (controllers, i);
+
+    if (GTK_IS_DROP_TARGET (controller))
+      g_signal_connect (controller, "accept", G_CALLBACK (accepts_only_text), NULL);
+  }
+}
