@@ -66,14 +66,14 @@ fl_command_conclude_diagnosis (FlCommand *command, const FlDiagnosis *diagnosis)
 
 gboolean
 fl_command_save_report (FlCommand *command, const FlRunRecord *record, FlDiagnosis *diagnosis,
-                        const char *path, GError **error)
+                        const FlTraceDiagnosis *program, const char *path, GError **error)
 {
   g_autofree char *name = g_filename_display_name (path);
   g_autoptr (FlReport) report = NULL;
 
   fl_progress_show (-1, _ ("Writing the bug report…"));
   /* Ctrl+C may have ended a long run, and its result is still wanted. */
-  report = fl_report_compose (record, diagnosis,
+  report = fl_report_compose (record, diagnosis, program,
                               fl_interrupt_is_requested () ? NULL : fl_interrupt_get_cancellable (),
                               error);
   if (report == NULL || !fl_file_replace (path, report->archive, error))

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "fl-command.h"
-#include "fl-diagnosis.h"
+#include "fl-trace-diagnosis.h"
 
 /* Prints each experiment as it ends. Ctrl+C cancels it. The caller owns the result. */
 FlDiagnosis *fl_command_diagnose (FlCommand *command, const FlRunRecord *record, GError **error);
@@ -18,6 +18,7 @@ void fl_command_print_verdict (FlCommand *command, const char *verdict, const ch
                                GPtrArray *findings, GPtrArray *unchecked, GPtrArray *advice);
 int fl_exit_status_of_verdict (FlVerdictKind verdict, gboolean found_fault);
 
-/* @diagnosis may be NULL. */
+/* @diagnosis and @program are as for fl_report_compose(), and may be NULL. */
 gboolean fl_command_save_report (FlCommand *command, const FlRunRecord *record,
-                                 FlDiagnosis *diagnosis, const char *path, GError **error);
+                                 FlDiagnosis *diagnosis, const FlTraceDiagnosis *program,
+                                 const char *path, GError **error);

@@ -99,7 +99,7 @@ save_report (FlCommand *command, const FlRunRequest *request, FlDeviceInfo *devi
   FlRunRecord record = make_record (request, device, trial);
   g_autoptr (GError) error = NULL;
 
-  if (!fl_command_save_report (command, &record, diagnosis, request->report_path, &error))
+  if (!fl_command_save_report (command, &record, diagnosis, NULL, request->report_path, &error))
     *exit_status = fl_command_conclude (command, &trial->totals, error);
 }
 

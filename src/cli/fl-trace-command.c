@@ -149,8 +149,9 @@ save_case (FlTraceCases *cases, const FlTraceLaunch *launch, const char *path, G
 
 static gboolean
 save_report (FlCommand *command, FlTraceCheck *check, const FlTraceLaunch *launch,
-             const FlLaunchDiagnosis *known, const char *path, GError **error)
+             const FlTraceDiagnosis *diagnosis, const char *path, GError **error)
 {
+  const FlLaunchDiagnosis *known = diagnosis != NULL ? diagnosis->subject : NULL;
   g_autoptr (FlLaunchDiagnosis) own = NULL;
 
   if (known == NULL) {
@@ -160,14 +161,15 @@ save_report (FlCommand *command, FlTraceCheck *check, const FlTraceLaunch *launc
     known = own;
   }
   return known != NULL &&
-         fl_command_save_report (command, known->record, known->diagnosis, path, error);
+         fl_command_save_report (command, known->record, known->diagnosis, diagnosis, path, error);
 }
 
-/* Each is of the launch that matters most. @subject may be NULL. */
+/* Each is of the launch that matters most. @diagnosis may be NULL. */
 static gboolean
 save_files (FlCommand *command, const FlRunRequest *request, FlTraceCheck *check,
-            const FlLaunchDiagnosis *subject, GError **error)
+            const FlTraceDiagnosis *diagnosis, GError **error)
 {
+  const FlLaunchDiagnosis *subject = diagnosis != NULL ? diagnosis->subject : NULL;
   const FlTraceLaunch *launch =
       check->launches->len == 1 ? g_ptr_array_index (check->launches, 0) : check->shown;
   FlRunResult shown = { .latest = subject != NULL ? subject->record->frame : check->frame };
@@ -177,7 +179,7 @@ save_files (FlCommand *command, const FlRunRequest *request, FlTraceCheck *check
   if (launch == NULL)
     return TRUE;
   if (request->report_path != NULL &&
-      !save_report (command, check, launch, subject, request->report_path, error))
+      !save_report (command, check, launch, diagnosis, request->report_path, error))
     return FALSE;
   if (request->save_path != NULL && !save_case (check->cases, launch, request->save_path, error))
     return FALSE;
@@ -240,8 +242,7 @@ fl_trace_command (FlCommand *command, const FlRunRequest *request)
 
   if (g_str_equal (command->name, "diagnose"))
     diagnosis = diagnose (command, check, &error);
-  if (error != NULL ||
-      !save_files (command, request, check, diagnosis != NULL ? diagnosis->subject : NULL, &error))
+  if (error != NULL || !save_files (command, request, check, diagnosis, &error))
     return fl_command_fail (command, error);
   return get_exit_status (check, diagnosis);
 }

@@ -302,9 +302,8 @@ copy_without_messages (const FlFrame *frame)
 }
 
 FlReport *
-fl_report_compose_for_launch (const FlRunRecord *record, FlDiagnosis *diagnosis,
-                              const FlTraceDiagnosis *program, GCancellable *cancellable,
-                              GError **error)
+fl_report_compose (const FlRunRecord *record, FlDiagnosis *diagnosis,
+                   const FlTraceDiagnosis *program, GCancellable *cancellable, GError **error)
 {
   g_autoptr (FlErrorRecord) failure = fl_error_record_new_global (record->error);
   gboolean is_translated = fl_host_translates ();
@@ -327,11 +326,4 @@ fl_report_compose_for_launch (const FlRunRecord *record, FlDiagnosis *diagnosis,
   g_debug ("The report has no diagnosis to word, so it makes one");
   own = fl_diagnose (&english, cancellable, NULL, NULL, error);
   return own != NULL ? compose (&english, own, host, cancellable, error) : NULL;
-}
-
-FlReport *
-fl_report_compose (const FlRunRecord *record, FlDiagnosis *diagnosis, GCancellable *cancellable,
-                   GError **error)
-{
-  return fl_report_compose_for_launch (record, diagnosis, NULL, cancellable, error);
 }

@@ -17,14 +17,11 @@ typedef struct {
 } FlReport;
 
 /* Words @diagnosis in English, shrinks the case, and packs. Only if @diagnosis is NULL does it make
- * one. Takes seconds. */
+ * one. For a launch of a trace, @program is the trace's diagnosis, and otherwise NULL. If it blames
+ * the host, that is the report's verdict: the launch alone may well be clean. Takes seconds. */
 FlReport *fl_report_compose (const FlRunRecord *record, FlDiagnosis *diagnosis,
-                             GCancellable *cancellable, GError **error);
-/* Likewise, for a launch of a program. If @program, which may be NULL, blames the host, that is the
- * report's verdict: the launch alone may well be clean. */
-FlReport *fl_report_compose_for_launch (const FlRunRecord *record, FlDiagnosis *diagnosis,
-                                        const FlTraceDiagnosis *program, GCancellable *cancellable,
-                                        GError **error);
+                             const FlTraceDiagnosis *program, GCancellable *cancellable,
+                             GError **error);
 void fl_report_free (FlReport *self);
 
 /* What a report from anywhere holds. Opening one runs nothing. */

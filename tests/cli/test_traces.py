@@ -62,6 +62,13 @@ def test_a_result_left_under_a_host_pointer_counts_if_the_program_fetches_no_oth
     assert (result["verdict"], result["causes"]) == ("host", ["host-pointer-unmapped"])
 
 
+@pytest.mark.slow
+def test_a_report_keeps_the_verdict_on_the_host(tmp_path):
+    cli("diagnose", "--report", tmp_path / "r.zip", "--", MISTAKES, "unwritten-input")
+    with zipfile.ZipFile(tmp_path / "r.zip") as archive:
+        assert b"Verdict: **host**, `unwritten-input`" in archive.read("report.md")
+
+
 def test_the_same_work_done_rightly_blames_nobody():
     result = diagnose_program(MISTAKES, "--fixed")
     assert (result["verdict"], result["findings"]) == ("none", [])

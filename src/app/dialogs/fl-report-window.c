@@ -177,7 +177,7 @@ compose_in_thread (GTask *task, gpointer source, gpointer window, GCancellable *
   FlReportWindow *self = window;
   GError *error = NULL;
   FlReport *report =
-      fl_report_compose_for_launch (self->record, self->diagnosis, self->host, cancellable, &error);
+      fl_report_compose (self->record, self->diagnosis, self->host, cancellable, &error);
 
   if (report == NULL) {
     g_task_return_error (task, error);
