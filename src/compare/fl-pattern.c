@@ -227,6 +227,17 @@ add_stripe_owners (GString *text, const FlShape *shape, const char *id, gboolean
   fl_text_add_sentence (text, _ ("The work-items with %s go wrong."), condition);
 }
 
+/* Where the driver chooses their size, it is given as 0 or as 1. */
+static gboolean
+knows_groups (const FlOwners *owners)
+{
+  const guint *sides = owners->group_size;
+
+  if (owners->kind == FL_OWNER_GRID)
+    return (guint64) sides[0] * sides[1] > 1;
+  return owners->kind != FL_OWNER_UNKNOWN && sides[0] > 1;
+}
+
 static gboolean
 follows_groups (const FlShape *shape, const FlOwners *owners)
 {
@@ -244,13 +255,25 @@ follows_groups (const FlShape *shape, const FlOwners *owners)
   }
 }
 
+static gboolean
+lies_in_one_group (const FlShape *shape, const FlOwners *owners)
+{
+  const guint *sides = owners->group_size;
+
+  return owners->kind == FL_OWNER_GRID && shape->left / sides[0] == shape->right / sides[0] &&
+         shape->top / sides[1] == shape->bottom / sides[1];
+}
+
 static const char *
 describe_blocks (const FlShape *shape, const FlOwners *owners)
 {
-  if (owners->kind == FL_OWNER_UNKNOWN)
+  if (!knows_groups (owners))
     return _ ("Solid blocks.");
-  return follows_groups (shape, owners) ? _ ("Solid blocks, aligned to work-groups.")
-                                        : _ ("Solid blocks, not aligned to work-groups.");
+  if (follows_groups (shape, owners))
+    return _ ("Solid blocks, aligned to work-groups.");
+  if (lies_in_one_group (shape, owners))
+    return _ ("Solid blocks, all within one work-group.");
+  return _ ("Solid blocks, not aligned to work-groups.");
 }
 
 static void

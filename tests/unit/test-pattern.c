@@ -194,6 +194,49 @@ test_work_items_are_named_only_if_known (void)
 }
 
 static void
+test_sentences (void)
+{
+  static const struct {
+    FlShape shape;
+    const char *text;
+  } rows[] = {
+    { { FL_PATTERN_EDGE, 128, .edges[FL_EDGE_RIGHT] = 2 },
+      "Only the right edge is wrong, to a depth of 2." },
+    { { FL_PATTERN_EDGE, 190, .edges = { 1, 0, 0, 2 } },
+      "Only the edge is wrong, to a depth of 1 on the left, 0 on the right, 0 at the top and 2 at "
+      "the bottom." },
+    { { FL_PATTERN_BLOCKS, 64, 16, 23, 0, 7, .grid_x = 8, .grid_y = 8 },
+      "Solid blocks, all within one work-group. The errors lie between (16, 0) and (23, 7)." },
+    { { FL_PATTERN_BLOCKS, 128, 8, 23, 0, 7, .grid_x = 8, .grid_y = 8 },
+      "Solid blocks, not aligned to work-groups. The errors lie between (8, 0) and (23, 7)." },
+  };
+  FlBuffer buffer = { .element = FL_ELEMENT_FLOAT, .channels = 1, .width = 64, .height = 64 };
+  FlOwners owners = { .kind = FL_OWNER_GRID, .group_size = { 16, 16 } };
+
+  for (guint i = 0; i < G_N_ELEMENTS (rows); i++) {
+    FlPattern pattern = { .kind = rows[i].shape.kind, .shape = rows[i].shape, .bit = -1 };
+    g_autofree char *text = fl_pattern_describe (&pattern, &buffer, &owners, NULL);
+
+    g_assert_cmpstr (text, ==, rows[i].text);
+  }
+}
+
+static void
+test_groups_of_unknown_size (void)
+{
+  FlBuffer buffer = { .element = FL_ELEMENT_FLOAT, .channels = 1, .width = 64, .height = 64 };
+  FlPattern pattern = { FL_PATTERN_BLOCKS, { FL_PATTERN_BLOCKS, 64, 0, 7, 0, 7 }, .bit = -1 };
+
+  for (FlOwnerKind kind = FL_OWNER_CELL; kind <= FL_OWNER_MODULO; kind++)
+    for (guint side = 0; side <= 1; side++) {
+      FlOwners owners = { .kind = kind, .items = 64, .group_size = { side, side } };
+      g_autofree char *text = fl_pattern_describe (&pattern, &buffer, &owners, NULL);
+
+      g_assert_cmpstr (text, ==, "Solid blocks. The errors lie between (0, 0) and (7, 7).");
+    }
+}
+
+static void
 test_reading_of_bits (void)
 {
   static const struct {
@@ -233,6 +276,8 @@ main (int argc, char **argv)
     g_test_add_data_func (path, GUINT_TO_POINTER (kind), test_generated);
   }
   g_test_add_func ("/pattern/work-items", test_work_items_are_named_only_if_known);
+  g_test_add_func ("/pattern/sentences", test_sentences);
+  g_test_add_func ("/pattern/groups-of-unknown-size", test_groups_of_unknown_size);
   g_test_add_func ("/pattern/reading-of-bits", test_reading_of_bits);
   return g_test_run ();
 }
