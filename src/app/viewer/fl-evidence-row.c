@@ -40,8 +40,9 @@ show_title (FlEvidenceRow *self, const char *title)
 
   if (colon != NULL) {
     PangoAttribute *bold = pango_attr_weight_new (PANGO_WEIGHT_BOLD);
+    const char *bracket = g_strstr_len (shown, colon - shown, " (");
 
-    bold->end_index = colon - shown + 1;
+    bold->end_index = bracket != NULL ? bracket - shown : colon - shown + 1;
     pango_attr_list_insert (attributes, bold);
   }
   gtk_label_set_label (self->title, shown);
