@@ -71,16 +71,18 @@ def test_the_next_start_says_what_was_running(launch, tmp_path):
 
     window.dialog("errors are on unit 21")
     window.press("Back")
-    notes = store(tmp_path / "STATE") / "frozen" / "notes.txt"
-    notes.write_text("Mine")
+    window.text(" · Sample GPU")
     for answer, records in ("Cancel", 2), ("Delete", 1):
         window.press("Delete Result…")
         window.dialog("Delete This Result?")
         window.answer(answer)
         wait_until(lambda: window.application.childCount == 2, "the question to close")
         wait_until(lambda: len(read_records(tmp_path / "STATE")) == records, "the store")
-    wait_until(lambda: "This card gave wrong results" not in window.labels(), "the row to go")
-    assert list(notes.parent.iterdir()) == [notes]
+    wait_until(lambda: not any(" · Sample GPU" in label for label in window.labels()),
+               "the row to go")
+    # The exported text was unpacked there by the test, so it is not Faultline's to delete.
+    assert [path.name for path in (store(tmp_path / "STATE") / "frozen").iterdir()] == [
+        "checkup.txt"]
 
 
 @pytest.mark.slow

@@ -2,7 +2,6 @@
 import subprocess
 
 import atspi_driver as ui
-import numpy
 from gi.repository import GLib
 from PIL import Image
 from product import fault_coloured, sabotage, wait_until
@@ -35,16 +34,15 @@ def test_scales_change_the_picture(launch):
     window.press("Pause")
     window.text("Paused")
 
-    def count_fault_colours():
-        """In the middle of the picture, away from the profiles at its edges."""
-        picture = window.canvas()[60:, 60:]
-        _, counts = numpy.unique(picture[fault_coloured(picture)], axis=0, return_counts=True)
-        return (counts > 50).sum()
+    def count_magenta():
+        """The colour of the least error, away from the profiles at the picture's edges."""
+        red, green, blue = window.canvas()[60:, 60:].transpose(2, 0, 1)
+        return ((red > 220) & (green < 70) & (blue > 180)).sum()
 
-    wait_until(lambda: count_fault_colours() > 3, "a ramp of colours")
+    assert count_magenta() == 0
     window.show_tab("Display")
     window.choose("Scale", "Wrong or not")
-    wait_until(lambda: count_fault_colours() == 1, "one colour")
+    wait_until(lambda: count_magenta() > 3000, "every wrong cell in magenta")
 
 
 def test_precision_is_explained_in_short_parts(launch):
