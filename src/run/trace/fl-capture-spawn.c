@@ -1,6 +1,7 @@
 #include "fl-capture-spawn.h"
 
 #include "fl-capture-settings.h"
+#include "fl-error.h"
 #include "fl-host.h"
 
 #include <fcntl.h>

@@ -2,7 +2,6 @@
 
 #include "fl-call-mistakes.h"
 #include "fl-capture-settings.h"
-#include "fl-capture-spawn.h"
 #include "fl-file.h"
 #include "fl-mistake-words.h"
 #include "fl-trace-words.h"
