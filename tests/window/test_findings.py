@@ -147,3 +147,21 @@ def test_disputed_cells_are_shown(launch):
     wait_until(lambda: hatched(window, (0x62, 0xb0, 0xff)) > 200, "the blue hatching")
     window.press("Show Such a Cell")
     window.text("turned (")
+
+
+@pytest.mark.slow
+def test_a_lock_that_the_checker_cannot_follow_is_only_partly_checked(launch, tmp_path):
+    (tmp_path / "lock.cl").write_text("""
+        kernel void total (global const int *in, global int *lock, global int *sum)
+        {
+          if (get_local_id (0) != 0)
+            return;
+          while (atomic_xchg (lock, 1) != 0) {}
+          sum[0] += in[get_global_id (0)];
+          mem_fence (CLK_GLOBAL_MEM_FENCE);
+          atomic_xchg (lock, 0);
+        }""")
+    window = launch("--device", "pocl", tmp_path / "lock.cl")
+    window.text("Only partly checked")
+    window.text("Race", "line 7")
+    assert not any(label.startswith("Your kernel ") for label in window.labels())
