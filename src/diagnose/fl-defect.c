@@ -176,9 +176,14 @@ fl_defect_stays_in_guards (const FlDefect *defect)
 guint
 fl_access_find_text_line (const FlAccess *self, const char *source)
 {
-  if (self->in_main_source)
-    return self->line;
-  if (source == NULL || self->file == NULL)
-    return 0;
-  return fl_code_find_position (source, self->file, self->line);
+  guint position = 0;
+
+  if (source != NULL && self->file != NULL)
+    position = fl_code_find_position (source, self->file, self->line);
+  if (position != 0 || !self->in_main_source)
+    return position;
+  /* A source that was cut for a report keeps its old numbers. */
+  if (source != NULL)
+    position = fl_code_find_position (source, NULL, self->line);
+  return position != 0 ? position : self->line;
 }

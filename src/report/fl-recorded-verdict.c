@@ -1,7 +1,12 @@
 #include "fl-recorded-verdict.h"
 
+#include "fl-code.h"
 #include "fl-json-parse.h"
+#include "fl-remark.h"
 #include "fl-text.h"
+
+/* Each needs a search of the source, and a stranger's report may have thousands. */
+#define MAX_REMARKS 40
 
 static char *
 read_line (JsonObject *object, const char *key)
@@ -26,6 +31,7 @@ finding_clear (gpointer data)
   FlRecordedFinding *finding = data;
 
   g_free (finding->text);
+  g_free (finding->file);
 }
 
 static GArray *
@@ -42,6 +48,8 @@ read_findings (JsonObject *report, FlVerdictKind kind)
     if (*fl_json_get_text (object, "description") == '\0')
       continue;
     finding.text = read_line (object, "description");
+    finding.file = read_line (object, "file");
+    finding.line = MIN (fl_json_get_number (object, "line"), G_MAXINT);
     /* The earliest reports do not say which findings are causes. */
     finding.is_cause = fl_json_get_flag (object, "is_cause", kind == FL_VERDICT_KERNEL);
     g_array_append_val (findings, finding);
@@ -145,4 +153,48 @@ fl_recorded_verdict_free (FlRecordedVerdict *self)
   g_free (self->driver);
   g_free (self->system);
   g_free (self);
+}
+
+/* The name that a #line directive gives to @file, whose folder the report has removed; or NULL. */
+static char *
+find_directive_name (const char *source, const char *file)
+{
+  g_autofree char *base_name = g_path_get_basename (file);
+  g_autofree char *escaped = g_regex_escape_string (base_name, -1);
+  g_autofree char *pattern = g_strdup_printf ("(?m)^#line \\d+ \"((?:[^\"\\n]*/)?%s)\"", escaped);
+
+  return fl_code_find (source, pattern);
+}
+
+/* 0 if it is not known. */
+static guint
+find_text_line (const FlRecordedFinding *finding, const FlCase *work)
+{
+  g_autoptr (GPtrArray) sources = fl_case_list_sources (work);
+  const char *source = fl_case_main_source (work)->text;
+  g_autofree char *name = NULL;
+
+  if (finding->line == 0 || strlen (finding->file) > PATH_MAX)
+    return 0;
+  name = find_directive_name (source, finding->file);
+  if (name == NULL && sources->len > 1)
+    return 0;
+  return fl_code_find_position (source, name, finding->line);
+}
+
+GArray *
+fl_recorded_verdict_list_remarks (const FlRecordedVerdict *self, const FlCase *work)
+{
+  GArray *remarks = fl_remarks_new ();
+
+  for (guint i = 0; i < MIN (self->findings->len, MAX_REMARKS); i++) {
+    const FlRecordedFinding *finding = &g_array_index (self->findings, FlRecordedFinding, i);
+    FlRemark remark = { .line = find_text_line (finding, work), .is_error = finding->is_cause };
+
+    if (remark.line == 0)
+      continue;
+    remark.text = g_strdup (finding->text);
+    g_array_append_val (remarks, remark);
+  }
+  return remarks;
 }

@@ -2,6 +2,7 @@
  * on. None of it has been verified. Any thread may call these. */
 #pragma once
 
+#include "fl-case.h"
 #include "fl-experiment.h"
 
 #include <json-glib/json-glib.h>
@@ -9,6 +10,8 @@
 typedef struct {
   char *text;
   gboolean is_cause;
+  char *file;
+  guint line; /* In that file, or 0. */
 } FlRecordedFinding;
 
 typedef struct {
@@ -39,3 +42,7 @@ typedef struct {
 /* @report is a report.json, and may hold anything. */
 FlRecordedVerdict *fl_recorded_verdict_read (JsonObject *report);
 void fl_recorded_verdict_free (FlRecordedVerdict *self);
+
+/* FlRemark: those findings whose lines can be found in the main source of the report's case. The
+ * caller owns the array. */
+GArray *fl_recorded_verdict_list_remarks (const FlRecordedVerdict *self, const FlCase *work);

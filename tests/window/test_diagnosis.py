@@ -76,6 +76,8 @@ def test_a_report_shows_what_its_sender_saw_with_no_device(launch, tmp_path):
     assert {"The Sender’s Verdict", "The kernel", "NVIDIA CUDA 580.178.04 <b>&", "1 of 1 run",
             "Check the kernel in Oclgrind", "<i>Mine", "<a href='x'>Click</a>",
             report["findings"][0]["description"]} <= set(window.labels())
+    ui.wait(lambda: window.labels().count(report["findings"][0]["description"]) == 2,
+            "the finding at its line too")
     wait_until(lambda: fault_coloured(window.canvas()).any(), "the recorded picture")
     window.text("at most")
     assert "none so far" not in window.labels()

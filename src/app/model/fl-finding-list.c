@@ -86,6 +86,22 @@ list_nothing (FlFindingList *self)
   list_defects (self, NULL, NULL, NULL);
 }
 
+/* The sender's panel lists the findings, so here they only mark their lines. */
+static void
+list_report (FlFindingList *self, const FlOpenedReport *report)
+{
+  g_autoptr (GArray) remarks =
+      fl_recorded_verdict_list_remarks (report->evidence, report->draft->work);
+
+  publish (self, fl_finding_notes_new (), remarks);
+}
+
+static gboolean
+has_report (const FlDocumentState *document)
+{
+  return document->report != NULL && document->report->evidence != NULL;
+}
+
 static void
 list_edits (FlFindingList *self, const FlEditState *edits)
 {
@@ -114,6 +130,8 @@ list_run (FlFindingList *self)
     list_defects (self, diagnosis, has_work ? get_source (frame->work) : NULL, frame);
   else if (document->is_working || document->draft == NULL)
     list_nothing (self);
+  else if (has_report (document))
+    list_report (self, document->report);
   else if (document->error != NULL && document->file_text == NULL)
     list_errors (self, document->error, document->draft->work);
   else
@@ -153,6 +171,14 @@ on_summary_changed (FlFindingList *self)
   update (self);
 }
 
+/* A report has its findings before the editor has its text, so they are marked once more. */
+static void
+on_settled (FlFindingList *self, FlDocument *document)
+{
+  if (has_report (fl_document_get_state (document)))
+    update (self);
+}
+
 FlFindingList *
 fl_finding_list_new (const FlFindingSources *sources)
 {
@@ -162,6 +188,7 @@ fl_finding_list_new (const FlFindingSources *sources)
   fl_connect (sources->run, "summary-changed", on_summary_changed, self);
   fl_connect (sources->document, "working", update, self);
   fl_connect (sources->document, "built", update, self);
+  fl_connect (sources->document, "settled", on_settled, self);
   fl_connect (sources->job, "changed", update, self);
   fl_connect (sources->edits, "changed", update, self);
   return self;
