@@ -1,5 +1,7 @@
 #include "fl-code.h"
 
+#include "fl-text.h"
+
 static gsize
 measure_quote (const char *text)
 {
@@ -125,8 +127,9 @@ search_line (const char *code, const char *file, const char *name, guint line, g
     char *named;
 
     if (fl_code_read_place (code, &number, &named)) {
-      g_free (current);
-      current = named;
+      /* A directive without a name stays in the same file. */
+      if (named != NULL)
+        fl_text_take (&current, named);
     } else if (number++ == line && g_strcmp0 (current, file != NULL ? file : own) == 0) {
       /* A prelude comes before the line that counts. */
       found = code;

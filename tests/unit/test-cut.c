@@ -1,4 +1,5 @@
 /* Cutting a program to what a kernel reaches. No device is needed. */
+#include "fl-code.h"
 #include "fl-cut.h"
 
 static gboolean
@@ -88,6 +89,18 @@ test_left_whole (void)
   }
 }
 
+/* A cut bridges its gaps with directives that name no file. */
+static void
+test_lines_after_a_gap (void)
+{
+  const char *code = "one\n#line 20\ntwenty\n#line 1 \"pad.cl\"\nfirst\n#line 35\nlast\n";
+  g_autofree char *own = fl_code_find_line (code, NULL, "main.cl", 20);
+
+  g_assert_cmpstr (own, ==, "twenty");
+  g_assert_cmpuint (fl_code_find_position (code, "pad.cl", 35), ==, 7);
+  g_assert_cmpuint (fl_code_find_position (code, "pad.cl", 20), ==, 0);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -99,5 +112,6 @@ main (int argc, char **argv)
   g_test_add_func ("/cut/reach", test_reach);
   g_test_add_func ("/cut/linked-sources", test_linked_sources);
   g_test_add_func ("/cut/left-whole", test_left_whole);
+  g_test_add_func ("/cut/lines-after-a-gap", test_lines_after_a_gap);
   return g_test_run ();
 }
