@@ -56,12 +56,13 @@ read_data (FlDraft *test, FlBuffer *buffer, FlElement written, FlPlane plane, co
            char *rest, GError **error)
 {
   g_autoptr (GString) recipe = g_string_new (fl_word_is (word, "repeat") ? "constant" : "values");
+  gboolean is_random = fl_word_is (word, "random");
 
-  if (fl_word_is (word, "null") || fl_word_is (word, "random"))
-    return (plane == FL_PLANE_CONTENTS ||
-            fl_fail (error, FL_ERROR_INPUT, _ ("An output needs values."))) &&
-           fl_draft_set_buffer_key (test, buffer, "contents",
-                                    fl_word_is (word, "random") ? "random" : "", error);
+  if (is_random || fl_word_is (word, "null")) {
+    if (plane != FL_PLANE_CONTENTS)
+      return fl_fail (error, FL_ERROR_INPUT, _ ("An output needs values."));
+    return fl_draft_set_buffer_key (test, buffer, "contents", is_random ? "random" : "", error);
+  }
   if (fl_word_is (word, "repeat"))
     word = fl_next_word (&rest);
   for (; word != NULL && !fl_word_is (word, "tolerance"); word = fl_next_word (&rest))

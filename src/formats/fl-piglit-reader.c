@@ -19,16 +19,15 @@ typedef struct {
   gsize file_bytes;
 } Reader;
 
-/* Returns the end of the configuration, and stores its start. */
+/* Returns the end of the configuration, or NULL if there is none, and stores its start. */
 static const char *
 find_config (const char *source, const char **start)
 {
-  const char *end =
-      (*start = strstr (source, "/*!")) != NULL ? g_strrstr (*start + 3, "!*/") : NULL;
-
-  if (end != NULL)
-    *start += 3;
-  return end;
+  *start = strstr (source, "/*!");
+  if (*start == NULL)
+    return NULL;
+  *start += strlen ("/*!");
+  return g_strrstr (*start, "!*/");
 }
 
 gboolean
@@ -172,7 +171,8 @@ begin_section (Reader *self, GError **error)
       return fl_fail (error, FL_ERROR_INPUT, _ ("A file may have up to %d tests."), MAX_TESTS);
     if (!check_copies (self, self->tests->len + 1, error))
       return FALSE;
-    g_ptr_array_add (self->tests, self->current = fl_draft_copy (self->config));
+    self->current = fl_draft_copy (self->config);
+    g_ptr_array_add (self->tests, self->current);
     fl_case_launch (self->current->work, 0)->line = self->lines.line;
   } else if (g_str_equal (name, "program") && fl_word_is (self->lines.value, "source")) {
     read_program (self);
@@ -194,7 +194,9 @@ read_lines (Reader *self, GError **error)
     if (kind == FL_LINE_OTHER || (kind == FL_LINE_ENTRY && self->current == NULL))
       return fl_fail (error, FL_ERROR_INPUT,
                       _ ("This line is neither a [section] nor “key: value”."));
-    if (!(kind == FL_LINE_SECTION ? begin_section : read_entry) (self, error))
+    if (kind == FL_LINE_SECTION && !begin_section (self, error))
+      return FALSE;
+    if (kind == FL_LINE_ENTRY && !read_entry (self, error))
       return FALSE;
   }
   return self->tests->len > 0 ||
@@ -289,7 +291,8 @@ fl_piglit_parse (const FlDraft *blank, const char *text, FlInspectFunc inspect, 
   if (fl_piglit_is_in (text)) {
     const char *end = find_config (text, &start);
 
-    self.lines.rest = inner = g_strndup (start, end - start);
+    inner = g_strndup (start, end - start);
+    self.lines.rest = inner;
     for (const char *at = text; at < start; at++)
       self.lines.lines_read += *at == '\n';
     fl_text_take (&fl_case_main_source (config->work)->text, g_strdup (text));
