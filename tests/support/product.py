@@ -8,7 +8,6 @@ from pathlib import Path
 
 import numpy
 from PIL import Image
-from workloads import SCENARIOS
 
 ROOT = Path(__file__).resolve().parents[2]
 BUILD = Path(os.environ.get("FAULTLINE_BUILD", ROOT / "build")).resolve()
@@ -76,10 +75,6 @@ def oclgrind(log):
     library = next(Path("/usr/lib").glob("**/oclgrind/liboclgrind-rt-icd.so"))
     return {"OCL_ICD_VENDORS": str(library), "OCLGRIND_LOG": str(log), "OCLGRIND_CHECK_API": "1",
             "OCLGRIND_DATA_RACES": "1", "OCLGRIND_UNINITIALIZED": "1"}
-
-
-def stepped_scenarios():
-    return SCENARIOS
 
 
 def pixels(path):

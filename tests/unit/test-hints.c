@@ -72,6 +72,8 @@ test_pointers (void)
     { "global uchar *all[] = { p, q }; *all[0] = 1", "reads writes anything" },
     { "global uchar **at = &p; **at = 1", "reads writes anything" },
     { "*F ((size_t) p + 4) = 1", "reads writes anything" },
+    { "\n#pragma OPENCL EXTENSION cl_khr_fp16 : enable\n*p = as_short (as_half ((short) 1))",
+      "writes uchar" },
     { "q[0] = p[0]; vendor_builtin (; ", "reads writes anything" },
   };
 
