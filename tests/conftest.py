@@ -8,8 +8,11 @@ from product import ROOT
 from sshd import Server
 
 # A cross-section of every part runs under the sanitizers instead; all the tests twice over would
-# not fit in CI's time. The C tests are quick, and run in both builds.
+# not fit in CI's time. The other C tests run in both builds, since gcc and clang may compute
+# differently; those here compute little of their own.
 SANITIZED = (
+    "[/executor-", "[/worker-cache/", "[/clc/", "[/cut/", "[/guesses/", "[/hints/",
+    "[/run/pool-stops-growing/", "[/run/history",
     "test_command_line.py", "test_remote.py", "test_guesses_follow", "test_typedefs_structs",
     "test_a_twin_or_a_second", "test_stray_accesses", "test_only_undefined_arithmetic",
     "test_a_fault_takes_the_blame", "test_known_causes[libm", "test_known_causes[early",
@@ -63,6 +66,23 @@ SLOW = (
         "beta-zero", "denormal-flush", "fence-flags", "fma-cancel", "local-accumulate", "long-loop",
         "mul24-range", "overflow-loop", "padded-launch", "row-pitch", "shared-sum",
         "swapped-grid", "cross-group-barrier", "early-return", "guarded-barrier-loop")),
+)
+
+# Every kind of thread that the programs start, for `build-aux/test --threads`.
+THREADS = (
+    "[/core/parallel", "[/resources/", "[/worker-cache/threads", "[/worker-cache/cancelling",
+    "[/run/pool-waits", "[/run/planted-faults/heat", "[/run/painting-accepts-any-bits/explosion",
+    "test_the_model_works", "test_random_changes", "test_a_long_run_of_any", "test_dialogs_closed",
+    "test_overlapped_transfers", "test_broken_drivers.py::test_ctrl_c", "test_every_view_shows",
+    "test_vram.py::test_planted_faults[pretend_gpu-noise", "test_a_flip_in_the_last_piece",
+    "test_a_fault_of_one_unit", "test_it_stops_when_the_card_gets_too_hot_or_its_sensor_fails[95",
+    "test_a_checkup_tells_wrong", "test_the_limit_ends_any_test", "test_a_disk_that_fills_up",
+    "test_the_peak_and_new_ecc", "test_a_worker_for_sensors", "test_a_sensor_that_hangs",
+    "test_known_causes[tile", "test_known_causes[fma", "test_a_planted_fault_is_said",
+    "test_it_can_be_cancelled", "test_a_halo_that_is_not_filled", "test_the_benchmark_gives",
+    "test_threads_and_queues", "test_an_unusual_program", "test_the_same_work_done_rightly",
+    "test_a_wrong_result_that_does_not_recur", "test_a_fault_shows_unasked",
+    "test_one_button_finds", "test_it_asks_before_closing", "test_a_story_leads",
 )
 
 # These take longest. They begin first, so that the run does not end with one of them on its own.
@@ -128,7 +148,9 @@ def pytest_collection_modifyitems(items):
             item.add_marker(pytest.mark.sanitized)
         if any(part in item.nodeid for part in SLOW):
             item.add_marker(pytest.mark.slow)
-        if item.path.name == "test_unit.py":
+        if any(part in item.nodeid for part in THREADS):
+            item.add_marker(pytest.mark.threads)
+        if item.path.name == "test_unit.py" and not item.get_closest_marker("sanitized"):
             item.add_marker(pytest.mark.both)
         if item.path.parent.name == "window":
             item.add_marker(pytest.mark.xdist_group("window"))

@@ -57,21 +57,32 @@ fuzzers = [
   'source',
   'trace',
 ]
+fuzzing = static_library('fuzzing', 'fuzz/fuzzing.c', dependencies: report_dep)
 foreach name : fuzzers
-  sources = ['fuzz' / 'fuzz-' + name + '.c', 'fuzz/fuzzing.c']
+  source = 'fuzz' / 'fuzz-' + name + '.c'
   if get_option('fuzz')
-    executable('fuzz-' + name, sources, dependencies: report_dep, link_args: '-fsanitize=fuzzer')
+    executable('fuzz-' + name, source,
+      objects: fuzzing.extract_all_objects(recursive: false),
+      dependencies: report_dep,
+      link_args: '-fsanitize=fuzzer',
+    )
   else
-    static_library('fuzz-' + name, sources, dependencies: report_dep)
+    static_library('fuzz-' + name, source, dependencies: report_dep)
   endif
 endforeach
 
 executable('compare-rewritten', 'support/compare-rewritten.c', dependencies: report_dep)
 
+# These make mistakes on purpose, so they are not sanitized. ThreadSanitizer is the exception: it
+# can watch the capture library only in a program that was built with it.
+watches_threads = get_option('b_sanitize') == 'thread'
+visible_lock = static_library('visible-lock', 'support/visible-lock.c')
 foreach name : ['host-mistakes', 'host-program', 'host-unusual']
   executable(name, 'support' / name + '.c',
     dependencies: [opencl_dep, dependency('threads')],
-    override_options: ['b_sanitize=none'],
+    link_whole: watches_threads ? [visible_lock] : [],
+    export_dynamic: watches_threads,
+    override_options: watches_threads ? [] : ['b_sanitize=none'],
   )
 endforeach
 

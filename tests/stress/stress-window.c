@@ -7,6 +7,16 @@
 
 #define CHANGES 500
 
+/* ThreadSanitizer keeps one beside the program, to name the functions in its reports. */
+static gboolean
+is_symbolizer (const char *process_id)
+{
+  g_autofree char *path = g_strdup_printf ("/proc/%s/comm", process_id);
+  g_autofree char *name = NULL;
+
+  return g_file_get_contents (path, &name, NULL, NULL) && g_str_has_prefix (name, "llvm-symboliz");
+}
+
 static GArray *
 list_children (void)
 {
@@ -15,13 +25,20 @@ list_children (void)
   const char *task;
 
   while ((task = g_dir_read_name (tasks)) != NULL) {
-    g_autofree char *path = g_strdup_printf ("/proc/self/task/%s/children", task), *text = NULL;
-    char *rest;
-    pid_t child;
+    g_autofree char *path = g_strdup_printf ("/proc/self/task/%s/children", task);
+    g_autofree char *text = NULL;
+    g_auto (GStrv) ids = NULL;
 
-    g_file_get_contents (path, &text, NULL, NULL);
-    for (rest = text; rest != NULL && (child = (pid_t) strtol (rest, &rest, 10)) > 0;)
-      g_array_append_val (children, child);
+    /* The thread may have ended meanwhile. */
+    if (!g_file_get_contents (path, &text, NULL, NULL))
+      continue;
+    ids = g_strsplit (g_strchomp (text), " ", -1);
+    for (guint i = 0; ids[i] != NULL; i++) {
+      pid_t child = (pid_t) strtol (ids[i], NULL, 10);
+
+      if (child > 0 && !is_symbolizer (ids[i]))
+        g_array_append_val (children, child);
+    }
   }
   return children;
 }
