@@ -12,6 +12,7 @@
 #include <dlfcn.h>
 #include <sys/stat.h>
 /* END */
+#include <math.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -414,23 +415,40 @@ size_of (long double x)
 }
 
 static int
+is_within_tolerance (const struct buffer *b, const struct field *f, const char *got,
+                     const char *want, size_t at)
+{
+  long double a = number (f, got, at, 0), e = number (f, want, at, 0);
+
+  if (b->ulp + b->absolute + b->relative == 0 || (b->exact_integers && f->kind != 'f'))
+    return 0;
+  if (!isfinite (a) || !isfinite (e))
+    return 0;
+  return size_of (number (f, got, at, 1) - number (f, want, at, 1)) <= b->ulp ||
+         size_of (a - e) <= b->absolute || size_of (a - e) <= b->relative * size_of (e);
+}
+
+/* `want` has the expected values, and then the low and the high ones. */
+static int
 is_right (const struct buffer *b, const struct field *f, const char *got, char *const want[3],
           size_t at)
 {
-  long double a = number (f, got, at, 0), e = number (f, want[0], at, 0);
+  cl_ulong actual = bits_at (f, got, at), expected = bits_at (f, want[0], at);
+  long double a = number (f, got, at, 0);
 
-  if (bits_at (f, got, at) == bits_at (f, want[0], at))
+  if (actual == expected)
     return 1;
-  if (a != a)
-    return e != e && bits_at (f, got, at) != b->poison;
-  if (b->low) {
-    long double low = number (f, want[1], at, 0), high = number (f, want[2], at, 0);
-    return b->alternatives ? a == low || a == high : low <= a && a <= high;
-  }
-  if (b->ulp + b->absolute + b->relative == 0 || (b->exact_integers && f->kind != 'f'))
-    return 0;
-  return size_of (number (f, got, at, 1) - number (f, want[0], at, 1)) <= b->ulp ||
-         size_of (a - e) <= b->absolute || size_of (a - e) <= b->relative * size_of (e);
+  /* No range holds a NaN, so bounds that permit one are that NaN. */
+  if (isnan (a) && b->low && !b->alternatives && actual == bits_at (f, want[1], at))
+    return 1;
+  /* One NaN is as good as another, but poison stands for a cell that is not written. */
+  if (isnan (a))
+    return isnan (number (f, want[0], at, 0)) && actual != b->poison && expected != b->poison;
+  if (b->alternatives)
+    return actual == bits_at (f, want[1], at) || actual == bits_at (f, want[2], at);
+  if (b->low)
+    return number (f, want[1], at, 0) <= a && a <= number (f, want[2], at, 0);
+  return is_within_tolerance (b, f, got, want[0], at);
 }
 
 static void

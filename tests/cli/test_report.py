@@ -1,6 +1,7 @@
 """Bug reports, as their readers use them."""
 import getpass
 import json
+import re
 import resource
 import socket
 import stat
@@ -8,6 +9,7 @@ import subprocess
 import zipfile
 from pathlib import Path
 
+import numpy as np
 import pytest
 from legal_device import DEVICE, imitate
 from product import CASES, ROOT, cli, cli_json, diagnose, pixels, run, sabotage
@@ -82,6 +84,60 @@ def test_every_scenario_reopens_without_a_device(scenario, tmp_path):
 def test_the_reproducer_compares_as_faultline_does(subject, status, tmp_path):
     report(tmp_path, subject)
     assert repro(tmp_path).returncode == status
+
+
+EDGES = """faultline-case 1
+[buffer relative]
+type: float
+tolerance: 0.001 relative
+expected: values inf 1000
+[buffer ulp]
+type: float
+tolerance: 1 ulp
+expected: values 3.4028235e38 1
+[buffer bounds]
+type: float
+allowance: bounds
+expected: values 1 1
+permitted-1: values nan 0
+permitted-2: values nan 2
+[buffer alternatives]
+type: float
+allowance: alternatives
+expected: values 1 1
+permitted-1: values 0 0
+permitted-2: values 2 2
+[buffer nans]
+expected: file nans.npy
+[launch]
+kernel: k
+global: 1
+argument: buffer relative
+argument: buffer ulp
+argument: buffer bounds
+argument: buffer alternatives
+argument: buffer nans
+[source]
+kernel void k (global float2 *relative, global float2 *ulp, global uint2 *bounds,
+               global float2 *alternatives, global uint2 *nans)
+{
+  *relative = (float2) (5, 1000.5f);
+  *ulp = (float2) (INFINITY, 0x1.000002p0f);
+  *bounds = (uint2) (0x7fc00000, 0x40000000);
+  *alternatives = (float2) (-0.0f, 2);
+  *nans = 0x7fc00001;
+}
+"""
+
+
+def test_the_reproducer_judges_infinities_nans_and_zeros_as_faultline_does(tmp_path):
+    poison, another_nan = 0xffbadead, 0x7fc00000
+    np.save(tmp_path / "nans.npy", np.array([poison, another_nan], "u4").view("f4"))
+    (tmp_path / "edges.case").write_text(EDGES)
+    facts = report(tmp_path, tmp_path / "edges.case")
+    wrong = ["relative[0]", "ulp[0]", "alternatives[0]", "nans[0]"]
+    assert [f"{cell['buffer']}[{cell['index']}]" for cell in facts["wrong_cells"]] == wrong
+    assert re.findall(r"^(\S+) is .*, and should be", repro(tmp_path).stdout, re.M) == wrong
 
 
 CROWDED = """#define UNUSED 1
