@@ -296,7 +296,9 @@ fl_piglit_parse (const FlDraft *blank, const char *text, FlInspectFunc inspect, 
     for (const char *at = text; at < start; at++)
       self.lines.lines_read += *at == '\n';
     fl_text_take (&fl_case_main_source (config->work)->text, g_strdup (text));
-    fl_text_take (&config->source_path, g_canonicalize_filename (blank->path, NULL));
+    /* Pasted text has a name, but no file. */
+    if (blank->folder != NULL)
+      fl_text_take (&config->source_path, g_canonicalize_filename (blank->path, NULL));
   }
 
   read = read_lines (&self, error) || fl_error_add_place (error, blank->path, self.lines.line);

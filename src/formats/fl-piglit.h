@@ -9,7 +9,8 @@
 /* Whether OpenCL C source has a test's configuration in a comment. */
 gboolean fl_piglit_is_in (const char *source);
 
-/* A draft for each test; each begins as a copy of @blank, whose path and folder are set. */
+/* A draft for each test; each begins as a copy of @blank, whose path is set. Its folder is NULL
+ * for text that is in no file. */
 GPtrArray *fl_piglit_parse (const FlDraft *blank, const char *text, FlInspectFunc inspect,
                             gpointer data, GError **error);
 

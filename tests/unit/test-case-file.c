@@ -329,6 +329,25 @@ test_build_logs (void)
   g_assert_true (found[2].line == 8 && found[2].is_error);
 }
 
+/* A file of that name in the working folder would otherwise be watched, and replace the text. */
+static void
+test_pasted_text_has_no_source_file (void)
+{
+  static const char *const texts[] = {
+    "kernel void k () {}\n",
+    "/*!\n[config]\n[test]\nkernel_name: k\n!*/\nkernel void k () {}\n",
+  };
+  g_autoptr (FlDraft) blank = fl_draft_new_for_file ("kernel.cl");
+
+  g_clear_pointer (&blank->folder, g_free);
+  for (guint i = 0; i < G_N_ELEMENTS (texts); i++) {
+    g_autoptr (GPtrArray) drafts = fl_load_text (blank, texts[i], NULL, NULL, NULL, NULL);
+    const FlDraft *draft = g_ptr_array_index (drafts, 0);
+
+    g_assert_cmpstr (draft->source_path, ==, NULL);
+  }
+}
+
 int
 main (int argc, char **argv)
 {
@@ -337,5 +356,6 @@ main (int argc, char **argv)
   g_test_add_func ("/case-file/comments-stay", test_comments_stay);
   g_test_add_func ("/case-file/guesses-are-recorded", test_guesses_are_recorded);
   g_test_add_func ("/case-file/build-logs", test_build_logs);
+  g_test_add_func ("/case-file/pasted-text", test_pasted_text_has_no_source_file);
   return g_test_run ();
 }
