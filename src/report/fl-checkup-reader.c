@@ -141,19 +141,14 @@ to_object (Reader *self, JsonNode *node, const char *key)
 static GVariant *
 read_variant (Reader *self, JsonObject *object, const char *key)
 {
-  JsonNode *node = find (object, key);
-  g_autofree char *text = node != NULL ? json_to_string (node, FALSE) : NULL;
-  GVariant *value = NULL;
+  GVariant *value;
 
-  if (node == NULL)
+  if (find (object, key) == NULL)
     return NULL;
-  /* An escape can stand for half a character, which no GVariant may hold. */
-  if (g_utf8_validate (text, -1, NULL))
-    value = json_gvariant_deserialize (node, NULL, NULL);
-  if (value != NULL)
-    return g_variant_ref_sink (value);
-  reject (self, key);
-  return NULL;
+  value = fl_json_dup_variant (object, key);
+  if (value == NULL)
+    reject (self, key);
+  return value;
 }
 
 static void

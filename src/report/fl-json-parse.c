@@ -83,6 +83,19 @@ fl_json_get_flag (JsonObject *object, const char *key, gboolean otherwise)
   return node != NULL ? json_node_get_boolean (node) : otherwise;
 }
 
+GVariant *
+fl_json_dup_variant (JsonObject *object, const char *key)
+{
+  JsonNode *node = object != NULL ? json_object_get_member (object, key) : NULL;
+  g_autofree char *text = node != NULL ? json_to_string (node, FALSE) : NULL;
+  GVariant *variant = NULL;
+
+  /* An escape can stand for half a character, which no GVariant may hold. */
+  if (text != NULL && g_utf8_validate (text, -1, NULL))
+    variant = json_gvariant_deserialize (node, NULL, NULL);
+  return variant != NULL ? g_variant_ref_sink (variant) : NULL;
+}
+
 static GList *
 list_elements (JsonObject *object, const char *key)
 {

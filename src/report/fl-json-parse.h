@@ -14,6 +14,9 @@ const char *fl_json_get_text (JsonObject *object, const char *key);
 gint64 fl_json_get_number (JsonObject *object, const char *key);
 gboolean fl_json_get_flag (JsonObject *object, const char *key, gboolean otherwise);
 
+/* The caller owns the result, which is NULL for a member that is missing or makes no GVariant. */
+GVariant *fl_json_dup_variant (JsonObject *object, const char *key);
+
 /* The elements of an array, with NULL or an empty text for one of another type. The caller owns the
  * result, and @object the elements. */
 GPtrArray *fl_json_list_objects (JsonObject *object, const char *key);

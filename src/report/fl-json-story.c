@@ -13,14 +13,6 @@ static const char *const kind_ids[] = {
   [FL_WATCH_LOOP] = "iteration",      [FL_WATCH_FUNCTION] = "function",
 };
 
-/* @taken may be NULL. */
-static void
-take_text (JsonObject *object, const char *key, char *taken)
-{
-  json_object_set_string_member (object, key, taken);
-  g_free (taken);
-}
-
 static void
 set_id (JsonObject *object, const char *key, const guint64 id[3], guint dimensions)
 {
@@ -86,11 +78,12 @@ describe_step (const FlStoryStep *step, const FlStory *story)
   json_object_set_string_member (object, "kind", kind_ids[step->site->kind]);
   json_object_set_string_member (object, "file", step->site->file);
   json_object_set_int_member (object, "line", step->site->line);
-  take_text (object, "name", fl_story_step_get_name (step, story));
-  take_text (object, "device", fl_story_step_format (step, FL_SIDE_DEVICE, FL_ALL_LANES, TRUE));
-  take_text (object, "cpu",
-             step->is_undefined ? NULL
-                                : fl_story_step_format (step, FL_SIDE_CPU, FL_ALL_LANES, TRUE));
+  fl_json_take_string (object, "name", fl_story_step_get_name (step, story));
+  fl_json_take_string (object, "device",
+                       fl_story_step_format (step, FL_SIDE_DEVICE, FL_ALL_LANES, TRUE));
+  fl_json_take_string (
+      object, "cpu",
+      step->is_undefined ? NULL : fl_story_step_format (step, FL_SIDE_CPU, FL_ALL_LANES, TRUE));
   json_object_set_string_member (object, "difference",
                                  difference_ids[fl_story_step_compare (step, NULL)]);
   json_object_set_string_member (object, "fused", step->fused_product);
@@ -129,9 +122,10 @@ fl_json_set_story (JsonObject *object, const FlStory *story, const FlFolds *fold
   gboolean is_effect_known = story->is_of_cell && story->logs[FL_SIDE_DEVICE] != NULL;
 
   if (story->is_of_cell) {
-    take_text (cell, "device",
-               fl_element_format (story->element, story->cell_values[FL_SIDE_DEVICE]));
-    take_text (cell, "cpu", fl_element_format (story->element, story->cell_values[FL_SIDE_CPU]));
+    fl_json_take_string (cell, "device",
+                         fl_element_format (story->element, story->cell_values[FL_SIDE_DEVICE]));
+    fl_json_take_string (cell, "cpu",
+                         fl_element_format (story->element, story->cell_values[FL_SIDE_CPU]));
   }
   json_object_set_object_member (object, "cell", cell);
   json_object_set_object_member (object, "writer", describe_writer (&story->target));

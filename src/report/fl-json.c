@@ -1,6 +1,7 @@
 #include "fl-json.h"
 
 #include "fl-cell.h"
+#include "fl-json-parse.h"
 
 #define LISTED_CELLS 16
 
@@ -38,8 +39,8 @@ fl_json_from_devices (const FlDeviceList *list)
   return array;
 }
 
-static void
-set_taken_string (JsonObject *object, const char *key, char *text)
+void
+fl_json_take_string (JsonObject *object, const char *key, char *text)
 {
   json_object_set_string_member (object, key, text);
   g_free (text);
@@ -52,8 +53,8 @@ from_parameter (const FlParameter *parameter)
 
   json_object_set_string_member (object, "key", parameter->key);
   json_object_set_string_member (object, "description", parameter->description);
-  set_taken_string (object, "default", fl_parameter_format (parameter, parameter->initial));
-  set_taken_string (object, "values", fl_parameter_describe_values (parameter));
+  fl_json_take_string (object, "default", fl_parameter_format (parameter, parameter->initial));
+  fl_json_take_string (object, "values", fl_parameter_describe_values (parameter));
   return object;
 }
 
@@ -84,7 +85,7 @@ void
 fl_json_set_outcome (JsonObject *object, FlStatus status, const char *message)
 {
   json_object_set_string_member (object, "status", fl_status_id (status));
-  set_taken_string (object, "message", g_utf8_make_valid (message, -1));
+  fl_json_take_string (object, "message", g_utf8_make_valid (message, -1));
 }
 
 void
@@ -120,23 +121,10 @@ fl_json_set_reading (JsonObject *object, const char *key, const FlSensorReading 
   set_taken_variant (object, key, fl_sensor_reading_to_member (reading));
 }
 
-/* NULL if the member is missing. JSON's escapes can make text that a GVariant may not hold. */
-static GVariant *
-dup_as_variant (JsonObject *object, const char *key)
-{
-  JsonNode *node = object != NULL ? json_object_get_member (object, key) : NULL;
-  g_autofree char *text = node != NULL ? json_to_string (node, FALSE) : NULL;
-  GVariant *variant = NULL;
-
-  if (text != NULL && g_utf8_validate (text, -1, NULL))
-    variant = json_gvariant_deserialize (node, NULL, NULL);
-  return variant != NULL ? g_variant_ref_sink (variant) : NULL;
-}
-
 FlSensorSummary
 fl_json_get_sensors (JsonObject *object)
 {
-  g_autoptr (GVariant) member = dup_as_variant (object, "sensors");
+  g_autoptr (GVariant) member = fl_json_dup_variant (object, "sensors");
 
   return fl_sensor_summary_from_variant (member);
 }
@@ -144,7 +132,7 @@ fl_json_get_sensors (JsonObject *object)
 FlSensorReading
 fl_json_get_reading (JsonObject *object, const char *key)
 {
-  g_autoptr (GVariant) member = dup_as_variant (object, key);
+  g_autoptr (GVariant) member = fl_json_dup_variant (object, key);
 
   return fl_sensor_reading_from_variant (member);
 }
@@ -199,11 +187,12 @@ from_cell (const FlCell *cell, const FlFrame *frame)
   json_object_set_int_member (object, "picture_y", pixel.y);
   json_object_set_int_member (object, "channel", cell->channel);
   json_object_set_string_member (object, "component", component);
-  set_taken_string (object, "actual", fl_element_format (fl_cell_get_type (cell), actual));
-  set_taken_string (object, "expected", fl_element_format (fl_cell_get_type (cell), expected));
-  set_taken_string (object, "actual_hex", fl_element_format_hex (fl_cell_get_type (cell), actual));
-  set_taken_string (object, "expected_hex",
-                    fl_element_format_hex (fl_cell_get_type (cell), expected));
+  fl_json_take_string (object, "actual", fl_element_format (fl_cell_get_type (cell), actual));
+  fl_json_take_string (object, "expected", fl_element_format (fl_cell_get_type (cell), expected));
+  fl_json_take_string (object, "actual_hex",
+                       fl_element_format_hex (fl_cell_get_type (cell), actual));
+  fl_json_take_string (object, "expected_hex",
+                       fl_element_format_hex (fl_cell_get_type (cell), expected));
   return object;
 }
 

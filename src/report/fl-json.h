@@ -13,6 +13,9 @@ JsonObject *fl_json_from_device (const FlDeviceInfo *device);
 JsonArray *fl_json_from_devices (const FlDeviceList *list);
 JsonArray *fl_json_from_scenarios (void);
 
+/* Sets a string and frees it. For NULL it sets null. */
+void fl_json_take_string (JsonObject *object, const char *key, char *text);
+
 /* Ends @members, an a{sv}, and sets each of them. */
 void fl_json_set_members (JsonObject *object, GVariantBuilder *members);
 

@@ -1,3 +1,4 @@
+/* The picture of the explosion scenario. Any thread may call this. */
 #pragma once
 
 #include "fl-explosion-reference.h"

@@ -102,7 +102,6 @@ typedef enum {
   FL_GIVEN_MEMORY,  /* The index among the uses, the offset in that, and the size. */
   FL_GIVEN_SAMPLER, /* Whether it is normalized, FlAddressing, FlFilter. */
   FL_GIVEN_POINTER, /* To shared virtual memory. */
-  FL_N_GIVEN_KINDS,
 } FlGivenKind;
 
 /* Why a trace lacks the contents of a launch. */

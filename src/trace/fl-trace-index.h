@@ -9,8 +9,6 @@
 
 /* Bits of cl_mem_flags. */
 enum {
-  FL_MEMORY_WRITE_ONLY = 1 << 1,
-  FL_MEMORY_READ_ONLY = 1 << 2,
   FL_MEMORY_USES_HOST_POINTER = 1 << 3,
   FL_MEMORY_COPIES_HOST_POINTER = 1 << 5,
 };

@@ -6,9 +6,6 @@
 #include "fl-reference.h"
 #include "fl-source-file.h"
 
-/* Until the window has taken up the new name. */
-#define FL_DOCUMENT_CASE FL_FILE_CASE
-
 /* All zeros asks for nothing. The job owns every field, and any thread may run or free it. */
 typedef struct {
   FlDeviceInfo *device; /* May be NULL for a report. */

@@ -1,3 +1,4 @@
+/* Lets another thread wake the main loop. Only the main thread makes and frees such a source. */
 #pragma once
 
 #include <glib.h>
