@@ -86,6 +86,7 @@ app_sources = files(
   'model/fl-properties.c',
   'model/fl-result-guard.c',
   'model/fl-run-control.c',
+  'model/fl-run-page.c',
   'model/fl-run-state.c',
   'model/fl-run-summary.c',
   'model/fl-scenario-item.c',

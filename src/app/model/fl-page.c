@@ -1,5 +1,6 @@
 #include "fl-page.h"
 
+#include "fl-abridge.h"
 #include "fl-properties.h"
 
 /* A build log can be megabytes long, and a label would take seconds to lay it out. */
@@ -64,8 +65,7 @@ fl_page_show_nothing (FlPage *self)
 void
 fl_page_show_notice (FlPage *self, const FlNotice *notice)
 {
-  glong length = MIN (g_utf8_strlen (notice->text, -1), MAX_NOTICE_CHARACTERS);
-  g_autofree char *beginning = g_utf8_substring (notice->text, 0, length);
+  g_autofree char *beginning = fl_abridge (notice->text, MAX_NOTICE_CHARACTERS);
 
   set_text (self, PROP_ICON_NAME, notice->icon_name);
   set_text (self, PROP_TITLE, notice->title);

@@ -2,12 +2,10 @@
 
 #include "fl-diagnosis-validity.h"
 #include "fl-document-save.h"
-#include "fl-notices.h"
 #include "fl-properties.h"
 #include "fl-run-check.h"
+#include "fl-run-page.h"
 #include "fl-text.h"
-
-#include <glib/gi18n.h>
 
 enum {
   PROP_CAN_PLAY = 1,
@@ -114,49 +112,6 @@ show_badge (FlWorkspace *self, const FlWorkload *workload)
 }
 
 static void
-show_run (FlWorkspace *self, const FlWorkload *workload)
-{
-  const FlOpenedReport *opened = fl_workspace_get_opened_report (self);
-  const FlTotals *totals = fl_run_state_get_totals (self->run);
-  const GError *error = fl_run_state_get_report (self->run)->error;
-  g_autofree char *failure = NULL;
-  FlRunNote note = { 0 };
-
-  if (error != NULL) {
-    failure = fl_totals_describe (totals, error);
-    note = (FlRunNote){ .title = _ ("What Happened"), .text = failure, .is_outcome = TRUE };
-  } else if (fl_run_state_shows_result (self->run) && workload->is_stress_test) {
-    note = (FlRunNote){ .title = _ ("Before You Start Again"), .text = _ (workload->warning) };
-  }
-  fl_page_show_run (self->page, &note);
-
-  /* A bug report says nothing about this machine's device. */
-  if (opened == NULL)
-    show_badge (self, workload);
-}
-
-static char *
-describe_start (FlWorkspace *self, const char *slow_request)
-{
-  const FlWorkload *workload = fl_scenario_list_get_workload (self->scenarios);
-
-  if (slow_request != NULL)
-    return g_strdup (slow_request);
-  /* This can take far longer than the start of a scenario, so say what it is for. */
-  if (workload->takes_draft)
-    return g_strdup (_ ("Building the kernel and finding its expected values…"));
-  return g_strdup_printf (_ ("Starting %s…"), _ (workload->title));
-}
-
-static void
-show_starting (FlWorkspace *self, const char *slow_request)
-{
-  g_autofree char *text = describe_start (self, slow_request);
-
-  fl_page_show_busy (self->page, text);
-}
-
-static void
 on_diagnosis_started (FlWorkspace *self)
 {
   fl_text_take (&self->diagnosed_case,
@@ -205,17 +160,15 @@ on_place_selected (FlWorkspace *self)
 static void
 on_summary_changed (FlWorkspace *self)
 {
-  const FlSessionReport *report = fl_run_state_get_report (self->run);
   const FlFrame *frame = fl_run_state_get_frame (self->run);
 
   drop_outdated_diagnosis (self);
   update_abilities (self);
-  if (frame != NULL)
-    show_run (self, frame->simulation->config.workload);
-  else if (report->error != NULL)
-    fl_notice_failure (self->page, report->error);
-  else if (report->state == FL_SESSION_STARTING)
-    show_starting (self, report->slow_request);
+  fl_run_page_update (self->page, self->run, fl_scenario_list_get_workload (self->scenarios));
+
+  /* A bug report says nothing about this machine's device. */
+  if (frame != NULL && fl_workspace_get_opened_report (self) == NULL)
+    show_badge (self, frame->simulation->config.workload);
 }
 
 static void
