@@ -109,11 +109,16 @@ def test_the_kernels_compile_for_radeons(name, radeon, tmp_path):
     assert_compiles(radeon, [*programs, ((ROOT / "kernels" / "plant.cl").read_text(), "")])
 
 
+# Clover promises no fused multiply-add, and cannot compile doubles for r600.
+REFUSED = {"r600": ["work=fma", "work=double", "type=double"], "polaris": ["work=fma"]}
+
+
 @pytest.mark.slow
-@pytest.mark.parametrize("radeon", RADEONS.values(), ids=RADEONS)
-@pytest.mark.parametrize("name, setting", [row for row in OTHER_SETTINGS if row[1] != "work=fma"])
-def test_every_setting_compiles_for_radeons(name, setting, radeon, tmp_path):
-    """Clover promises no fused multiply-add, so that work is refused."""
+@pytest.mark.parametrize("name, setting, card", [
+    (name, setting, card) for name, setting in OTHER_SETTINGS for card in RADEONS
+    if setting not in REFUSED[card]])
+def test_every_setting_compiles_for_radeons(name, setting, card, tmp_path):
+    radeon = RADEONS[card]
     assert_compiles(radeon, programs_built(name, radeon, tmp_path / "log", [setting]))
 
 
