@@ -44,7 +44,7 @@ struct _FlStoryStep {
   FlStepPlace place;
   gboolean is_undefined;     /* What the CPU loaded only stands in for a value that there is not. */
   FlDefect *defect;          /* What the checker found here, or NULL. The step owns it. */
-  const char *fused_product; /* The text of one that the device did not iteration; or NULL. */
+  const char *fused_product; /* The text of one that the device did not round; or NULL. */
 };
 
 typedef enum {

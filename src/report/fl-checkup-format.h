@@ -1,5 +1,5 @@
-/* A check-up's record as JSON. docs/check-up.md lists the
- * keys. Any thread may call these, and the caller owns the results. */
+/* A check-up's record as JSON. docs/check-up.md lists the keys. Any thread may call these, and the
+ * caller owns the results. */
 #pragma once
 
 #include "fl-checkup-record.h"

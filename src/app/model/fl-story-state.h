@@ -1,8 +1,8 @@
 /* The story of the selected cell, and of the loads that were followed from it. Stories are made on
  * another thread, one at a time. Main thread only; no call waits.
  *
- * Signals: "changed" when the story on show, the error or the business has; "folded" when only the
- * story's rows have. */
+ * Signals: "changed" when the story on show, the error or whether it is busy has; "folded" when
+ * only the story's rows have. */
 #pragma once
 
 #include "fl-devices.h"
