@@ -158,6 +158,8 @@ def test_a_disk_that_fills_up_is_said_and_spoils_no_record(tmp_path):
         [kept] = read_records()
         full.unlink()
         wait_for_record(lambda record: record["seconds"] > kept["seconds"], "a later record")
+        wait_for_record(lambda record: any(test["cells_checked"]
+                                           for test in record["devices"][0]["tests"]), "some work")
         process.terminate()
         result = finish(process)
     assert result["record_error"] is None and result["cells_checked"] > 0
