@@ -147,6 +147,7 @@ add_words (cairo_surface_t *image, const FlFrame *frame, const FlPicture *pictur
   g_autofree char *tag = fl_totals_describe_purpose (&frame->totals);
   g_autofree char *headline = write_headline (frame);
   g_autofree char *details = write_details (frame, options->view, (int) viewport->zoom);
+  g_autoptr (FlPicture) legend = fl_picture_copy_marks (picture);
   FlCaption caption = { .tag = tag };
 
   if (options->view == FL_VIEW_SPLIT) {
@@ -156,7 +157,8 @@ add_words (cairo_surface_t *image, const FlFrame *frame, const FlPicture *pictur
   if (options->caption) {
     caption.headline = headline;
     caption.details = details;
-    caption.legend = fl_view_shows_marks (options->view) ? picture : NULL;
+    legend->has_rounding = fl_view_marks_rounding (options->view, picture);
+    caption.legend = fl_view_shows_marks (options->view) ? legend : NULL;
   }
   if (!options->caption && caption.tag == NULL && caption.left_title == NULL)
     return cairo_surface_reference (image);

@@ -28,6 +28,13 @@ fl_view_shows_marks (FlView view)
   return view == FL_VIEW_OVERLAY || view == FL_VIEW_DIFF;
 }
 
+/* The overlay leaves rounding unmarked in a picture that shows it in colours of its own. */
+static inline gboolean
+fl_view_marks_rounding (FlView view, const FlPicture *picture)
+{
+  return picture->has_rounding && (view == FL_VIEW_DIFF || !picture->paints_rounding);
+}
+
 /* In pixels of the target. In the split view it describes each half. */
 typedef struct {
   double zoom;

@@ -87,6 +87,14 @@ def test_captions_fit_their_views(tmp_path):
         assert (split[268:286, left:left + 80].min(axis=2) > 200).sum() > 10
 
 
+def test_a_legend_lists_rounding_only_where_it_is_marked(tmp_path):
+    run("precision", "--frames", 1, "--snapshot-dir", tmp_path, "--caption")
+    for view in "overlay", "diff":
+        legend = pixels(tmp_path / f"{view}.bmp")[-30:]
+        has_swatch = (legend == (0x1f, 0x9e, 0x96)).all(axis=2).any()
+        assert has_swatch == (view == "diff"), view
+
+
 def test_enlarging_keeps_cells_square(tmp_path):
     arguments = ("memory", "--size", "100x30", "--frames", 1, "--view", "device")
     run(*arguments, "--snapshot", tmp_path / "small.bmp")

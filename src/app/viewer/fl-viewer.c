@@ -160,9 +160,7 @@ static void
 update_legend (FlViewer *self, const FlPainting *painting)
 {
   const FlPicture *picture = painting->picture;
-  /* The overlay leaves rounding unmarked in a picture that shows it in colours of its own. */
-  gboolean marks_rounding = !picture->paints_rounding || painting->order.view == FL_VIEW_DIFF;
-  gboolean has_rounding = picture->has_rounding && marks_rounding;
+  gboolean has_rounding = fl_view_marks_rounding (painting->order.view, picture);
   g_autoptr (cairo_surface_t) nowhere = NULL;
   g_autoptr (cairo_t) cr = NULL;
   int room = measure_room (self) - FOOTER_SPACING;
@@ -369,6 +367,12 @@ fl_viewer_set_options (FlViewer *self, FlDisplayOptions *options)
 }
 
 void
+fl_viewer_set_shows_timeline (FlViewer *self, gboolean shows_timeline)
+{
+  gtk_widget_set_visible (GTK_WIDGET (self->timeline_bar), shows_timeline);
+}
+
+void
 fl_viewer_set_run (FlViewer *self, FlRunState *run)
 {
   self->run = g_object_ref (run);
@@ -376,7 +380,7 @@ fl_viewer_set_run (FlViewer *self, FlRunState *run)
   fl_data_bar_set_shown (self->data_bar, self->shown);
   g_object_bind_property (self->shown, "has-values", self->data_bar, "visible",
                           G_BINDING_SYNC_CREATE);
-  gtk_widget_set_visible (GTK_WIDGET (self->timeline_bar), TRUE);
+  fl_viewer_set_shows_timeline (self, TRUE);
   fl_connect (self->run, "notify::frame", on_frame_changed, self);
   fl_connect (self->run, "summary-changed", on_summary_changed, self);
   fl_connect (self->canvas, "pointed", on_pointed, self);

@@ -31,6 +31,9 @@ void fl_viewer_set_options (FlViewer *self, FlDisplayOptions *options);
  * A viewer without a run shows what its FlShownBuffer is given. */
 void fl_viewer_set_run (FlViewer *self, FlRunState *run);
 
+/* A viewer that has a run shows its timeline, unless this says otherwise. */
+void fl_viewer_set_shows_timeline (FlViewer *self, gboolean shows_timeline);
+
 /* The widget owns the results. */
 FlCanvas *fl_viewer_get_canvas (FlViewer *self);
 FlShownBuffer *fl_viewer_get_shown (FlViewer *self);
