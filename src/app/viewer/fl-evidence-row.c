@@ -35,9 +35,11 @@ static void
 show_title (FlEvidenceRow *self, const char *title)
 {
   g_autofree char *shown = fl_abridge (title, FL_MOST_SENTENCE_CHARACTERS);
-  g_autoptr (PangoAttrList) attributes = pango_attr_list_new ();
+  g_autoptr (PangoAttrList) attributes = NULL;
   const char *colon = strstr (shown, ": ");
 
+  fl_label_update (self->title, shown);
+  attributes = pango_attr_list_copy (gtk_label_get_attributes (self->title));
   if (colon != NULL) {
     PangoAttribute *bold = pango_attr_weight_new (PANGO_WEIGHT_BOLD);
     const char *bracket = g_strstr_len (shown, colon - shown, " (");
@@ -45,7 +47,6 @@ show_title (FlEvidenceRow *self, const char *title)
     bold->end_index = bracket != NULL ? bracket - shown : colon - shown + 1;
     pango_attr_list_insert (attributes, bold);
   }
-  gtk_label_set_label (self->title, shown);
   gtk_label_set_attributes (self->title, attributes);
   fl_widget_set_accessible_label (self->header, shown);
 }

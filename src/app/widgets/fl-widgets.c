@@ -4,11 +4,36 @@
 
 #include <glib/gi18n.h>
 
+/* Attributes do this, since a no-break space would be copied and spoken with the text. */
+static void
+keep_coordinates_whole (GtkLabel *label)
+{
+  g_autoptr (GRegex) coordinates =
+      g_regex_new ("\\(-?\\d{1,10}(, -?\\d{1,10}){1,2}\\)", 0, 0, NULL);
+  g_autoptr (PangoAttrList) attributes = pango_attr_list_new ();
+  g_autoptr (GMatchInfo) match = NULL;
+
+  g_regex_match (coordinates, gtk_label_get_text (label), 0, &match);
+  for (; g_match_info_matches (match); g_match_info_next (match, NULL)) {
+    PangoAttribute *unbroken = pango_attr_allow_breaks_new (FALSE);
+    int start, end;
+
+    g_match_info_fetch_pos (match, 0, &start, &end);
+    unbroken->start_index = start;
+    unbroken->end_index = end;
+    pango_attr_list_insert (attributes, unbroken);
+  }
+  gtk_label_set_attributes (label, attributes);
+}
+
 void
 fl_label_update (GtkLabel *label, const char *text)
 {
-  if (!g_str_equal (gtk_label_get_label (label), text))
-    gtk_label_set_label (label, text);
+  if (g_str_equal (gtk_label_get_label (label), text))
+    return;
+  gtk_label_set_label (label, text);
+  if (gtk_label_get_wrap (label))
+    keep_coordinates_whole (label);
 }
 
 void
@@ -115,10 +140,11 @@ GtkWidget *
 fl_sentence_new (const char *text)
 {
   g_autofree char *shown = fl_abridge (text, FL_MOST_SENTENCE_CHARACTERS);
+  GtkWidget *label = g_object_new (GTK_TYPE_LABEL, "wrap", TRUE, "wrap-mode", PANGO_WRAP_WORD_CHAR,
+                                   "xalign", 0.0f, "selectable", TRUE, "can-focus", FALSE, NULL);
 
-  return g_object_new (GTK_TYPE_LABEL, "label", shown, "wrap", TRUE, "wrap-mode",
-                       PANGO_WRAP_WORD_CHAR, "xalign", 0.0f, "selectable", TRUE, "can-focus", FALSE,
-                       NULL);
+  fl_label_update (GTK_LABEL (label), shown);
+  return label;
 }
 
 void

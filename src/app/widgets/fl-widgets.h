@@ -9,7 +9,8 @@
 
 #define FL_UI_RESOURCE(name) "/org/faultline/Faultline/ui/" name ".ui"
 
-/* Leaves the label alone if it says this already, which spares a new layout. */
+/* Leaves the label alone if it says this already, which spares a new layout. A label that
+ * wraps gets new attributes, which keep coordinates such as (0, 0) on one line. */
 void fl_label_update (GtkLabel *label, const char *text);
 
 /* Likewise, and frees @text. */
