@@ -67,6 +67,35 @@ def test_find_replace_and_undo(launch, tmp_path):
     assert messages() == [] and "Replace All" not in window.labels()
 
 
+def test_many_matches_are_replaced_in_a_small_window(launch, tmp_path):
+    """So many are replaced in one edit. The first and the last touch the ends of the text."""
+    text = "// ü\n" + KERNEL.replace("oops", "1") + "// Größe////ß\n" * 200 + "//"
+    path = tmp_path / "k.cl"
+    path.write_text(text, encoding="utf-8")
+    window = launch("--device", "pocl", path)
+    window.text("frames/s")
+    window.activate("play")
+    ui.xdo("windowsize", ui.window_of(window.frame), 1034, 610)
+    ui.wait(lambda: ui.box(window.frame).height == 600, "the window to shrink")
+    picture, editor = window.named("Picture", "image"), window.named("Kernel source", "text")
+    ui.wait(lambda: 250 < ui.box(picture).height < 300, "the picture to keep its room")
+    assert ui.box(editor).height > 110
+
+    ui.click(editor)
+    window.keys("ctrl+h")
+    ui.xdo("type", "//")
+    window.text(" of 642")
+    window.named("Replace with", "text").queryEditableText().setTextContents("//é")
+    editor.queryText().setCaretOffset(text.index("out[0]"))
+    window.press("Replace All")
+    window.text("642 matches were replaced")
+    replaced = text.replace("//", "//é")
+    assert source(window) == replaced
+    assert editor.queryText().caretOffset == replaced.index("out[0]")
+    window.keys("ctrl+z")
+    ui.wait(lambda: source(window) == text, "one Undo to take back every replacement")
+
+
 @pytest.mark.slow
 def test_a_scenario_shows_its_source_when_asked(launch):
     window = launch("--device", "pocl", "--scenario", "memory")

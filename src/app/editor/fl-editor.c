@@ -220,8 +220,10 @@ on_built (FlEditor *self)
   if (!state->source_edited)
     fill (self);
   show_title (self);
-  if (state->report != NULL && state->draft != NULL)
+  if (state->report != NULL && state->draft != NULL) {
     reveal_kernel (self, state->draft->work);
+    self->awaits_findings = TRUE;
+  }
   /* The first line says only that the build failed. The rest may be about another source. */
   if (strchr (log, '\n') != NULL && (remarks->len > 0 || count_other_sources (state->draft) > 0))
     show_console (self, _ ("Build log"), strchr (log, '\n') + 1, remarks->len == 0);

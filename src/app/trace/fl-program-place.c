@@ -1,5 +1,6 @@
 #include "fl-program-place.h"
 
+#include "fl-divider.h"
 #include "fl-inspector.h"
 #include "fl-launch-browser.h"
 #include "fl-launch-tabs.h"
@@ -11,8 +12,8 @@
 #include "fl-verdict-panel.h"
 #include "fl-widgets.h"
 
-/* Of the window's height. */
-#define PICTURE_SHARE 0.61
+/* Of the height that it has together with the tabs. */
+#define PICTURE_SHARE 0.695
 
 struct _FlProgramPlace {
   AdwBin parent_instance;
@@ -62,18 +63,6 @@ show_page (FlProgramPlace *self)
   gtk_stack_set_visible_child_name (self->pages, is_opening ? "opening" : name);
 }
 
-static void
-divide (FlProgramPlace *self)
-{
-  GtkRoot *window = gtk_widget_get_root (GTK_WIDGET (self));
-  int height = gtk_widget_get_height (GTK_WIDGET (window));
-
-  if (height == 0)
-    g_object_get (window, "default-height", &height, NULL);
-  gtk_paned_set_position (self->paned, (int) (PICTURE_SHARE * height));
-  self->is_divided = TRUE;
-}
-
 /* Until there is a launch, the program's output has all the room. */
 static void
 show_halves (FlProgramPlace *self)
@@ -83,8 +72,10 @@ show_halves (FlProgramPlace *self)
 
   gtk_widget_set_visible (GTK_WIDGET (self->view), has_launch || !is_recorded);
   gtk_widget_set_visible (GTK_WIDGET (self->tabs), has_launch || is_recorded);
-  if (has_launch && !self->is_divided)
-    divide (self);
+  if (has_launch && !self->is_divided) {
+    fl_divider_place (self->paned, PICTURE_SHARE);
+    self->is_divided = TRUE;
+  }
 }
 
 static void

@@ -1,6 +1,7 @@
 #include "fl-page-stack.h"
 
 #include "fl-card-banner.h"
+#include "fl-divider.h"
 #include "fl-inspector.h"
 #include "fl-properties.h"
 #include "fl-scenario-listing.h"
@@ -11,8 +12,8 @@
 
 /* Of the height that it has together with a source. */
 #define PICTURE_SHARE 0.56
-/* About what the header bar and the status strip take. */
-#define BARS_HEIGHT 100
+/* With less than this above a source, the timeline leaves its room to the picture. */
+#define HEIGHT_FOR_TIMELINE 350
 
 #define PROP_SOURCE 1
 
@@ -21,6 +22,7 @@ struct _FlPageStack {
 
   FlWorkspace *workspace;
   guint inspector_source;
+  guint timeline_source;
   gboolean wants_listing;
 
   GtkPaned *paned;
@@ -73,16 +75,24 @@ on_cell_chosen (FlPageStack *self, const FlNamedCell *cell)
     fl_workspace_show_message (self->workspace, error->message);
 }
 
-static void
-divide (FlPageStack *self)
+static gboolean
+fit_timeline (gpointer data)
 {
-  int height = gtk_widget_get_height (GTK_WIDGET (self->paned));
+  FlPageStack *self = data;
+  gboolean is_cramped = gtk_widget_get_visible (self->source_box) &&
+                        gtk_paned_get_position (self->paned) < HEIGHT_FOR_TIMELINE;
 
-  if (height == 0) {
-    g_object_get (gtk_widget_get_root (GTK_WIDGET (self)), "default-height", &height, NULL);
-    height -= BARS_HEIGHT;
-  }
-  gtk_paned_set_position (self->paned, (int) (PICTURE_SHARE * height));
+  self->timeline_source = 0;
+  fl_viewer_set_shows_timeline (self->viewer, !is_cramped);
+  return G_SOURCE_REMOVE;
+}
+
+/* The divider also moves in the middle of an allocation, when nothing may be hidden. */
+static void
+fit_timeline_soon (FlPageStack *self)
+{
+  if (self->timeline_source == 0)
+    self->timeline_source = g_idle_add_full (G_PRIORITY_DEFAULT, fit_timeline, self, NULL);
 }
 
 static void
@@ -99,7 +109,8 @@ show_source (FlPageStack *self)
   /* A source leaves too little room for a notice at its full size. */
   fl_widget_set_css_class (self->notice_page, "compact", is_shown);
   if (is_shown && !was_shown)
-    divide (self);
+    fl_divider_place (self->paned, PICTURE_SHARE);
+  fit_timeline_soon (self);
 }
 
 static void
@@ -189,6 +200,7 @@ fl_page_stack_set_workspace (FlPageStack *self, FlWorkspace *workspace)
   fl_editor_set_document (self->editor, fl_workspace_get_document (workspace));
   fl_scenario_listing_set_scenarios (self->listing, fl_workspace_get_scenarios (workspace));
   fl_connect (workspace, "notify::shows-editor", show_source, self);
+  fl_connect (self->paned, "notify::position", fit_timeline_soon, self);
   fl_connect (workspace, "remarks-found", fl_editor_show_findings, self->editor);
   fl_connect (workspace, "line-chosen", fl_editor_go_to_line, self->editor);
   fl_connect (workspace, "cell-chosen", on_cell_chosen, self);
@@ -248,6 +260,7 @@ fl_page_stack_dispose (GObject *object)
   FlPageStack *self = FL_PAGE_STACK (object);
 
   g_clear_handle_id (&self->inspector_source, g_source_remove);
+  g_clear_handle_id (&self->timeline_source, g_source_remove);
   /* The bin must let go of its child itself, before the template does. */
   adw_bin_set_child (ADW_BIN (object), NULL);
   gtk_widget_dispose_template (GTK_WIDGET (object), FL_TYPE_PAGE_STACK);

@@ -1,6 +1,7 @@
 #include "fl-find-bar.h"
 
 #include "fl-properties.h"
+#include "fl-replace-all.h"
 #include "fl-widgets.h"
 
 #include <glib/gi18n.h>
@@ -26,6 +27,7 @@ struct _FlFindBar {
 G_DEFINE_FINAL_TYPE (FlFindBar, fl_find_bar, ADW_TYPE_BIN)
 
 static guint moved_signal;
+static guint replacing_all_signal;
 
 static char *
 describe_count (FlFindBar *self, int count)
@@ -214,7 +216,8 @@ on_replace_all (GtkWidget *widget, const char *name, GVariant *parameter)
 
   if (self->search == NULL)
     return;
-  count = gtk_source_search_context_replace_all (self->search, text, -1, NULL);
+  g_signal_emit (self, replacing_all_signal, 0);
+  count = fl_replace_all (self->search, text);
   if (count == 0)
     return;
   message = g_strdup_printf (ngettext ("%u match was replaced", "%u matches were replaced", count),
@@ -302,6 +305,7 @@ fl_find_bar_class_init (FlFindBarClass *klass)
   widget_class->map = fl_find_bar_map;
   widget_class->unmap = fl_find_bar_unmap;
   moved_signal = fl_signal_new ("moved", FL_TYPE_FIND_BAR);
+  replacing_all_signal = fl_signal_new ("replacing-all", FL_TYPE_FIND_BAR);
 
   gtk_widget_class_install_action (widget_class, "find.step", "b", on_step);
   gtk_widget_class_install_action (widget_class, "find.replace", NULL, on_replace);

@@ -1,7 +1,8 @@
 /* Finds text in a source view, and replaces it if the view can be edited. It is hidden until it is
  * opened. Main thread only.
  *
- * Signal: "moved", when it has scrolled the view to a match. */
+ * Signals: "moved", when it has scrolled the view to a match, and "replacing-all", before a
+ * Replace All. */
 #pragma once
 
 #include <adwaita.h>

@@ -205,8 +205,9 @@ follow_scrolling (gpointer data)
   FlLineNotes *self = data;
   const Note *note = g_ptr_array_index (self->notes, 0);
 
-  gtk_widget_queue_allocate (GTK_WIDGET (self->view));
-  gtk_widget_queue_allocate (gtk_widget_get_parent (note->label));
+  /* Not just an allocation: the view may ask for a new size during it, and GTK loses that request
+   * unless the view's ancestors are being allocated too. */
+  gtk_widget_queue_resize (gtk_widget_get_parent (note->label));
   self->scroll_source = 0;
   return G_SOURCE_REMOVE;
 }

@@ -2,6 +2,7 @@
 
 #include "fl-find-bar.h"
 #include "fl-line-notes.h"
+#include "fl-mark-icons.h"
 #include "fl-properties.h"
 #include "fl-remark.h"
 #include "fl-widgets.h"
@@ -22,7 +23,8 @@ struct _FlTextPane {
   gboolean is_moving_bar; /* A change of the bar is not the user's. */
 
   /* A view lays its text out bit by bit, so these are kept to until the user scrolls. */
-  guint wanted_line; /* Or 0. */
+  guint wanted_line;   /* Or 0. */
+  guint revealed_line; /* Or 0. It takes the place of that one if the view becomes too short. */
   gboolean is_at_end;
 
   FlLineNotes *notes;
@@ -37,7 +39,7 @@ struct _FlTextPane {
 
 G_DEFINE_FINAL_TYPE (FlTextPane, fl_text_pane, ADW_TYPE_BIN)
 
-static const char *const categories[] = { "warning", "error" };
+static const char *const categories[] = { FL_WARNING_CATEGORY, FL_ERROR_CATEGORY };
 
 void
 fl_text_pane_set_up (FlTextPane *self, FlTextKind kind, const char *label)
@@ -46,11 +48,12 @@ fl_text_pane_set_up (FlTextPane *self, FlTextKind kind, const char *label)
   gboolean is_edited = kind == FL_TEXT_EDITED_SOURCE;
 
   self->kind = kind;
-  g_object_set (self->view, "show-line-numbers", is_source, "show-line-marks", is_source,
-                "editable", is_edited, "cursor-visible", is_edited, "left-margin",
-                is_source ? 4 : 14, NULL);
+  g_object_set (self->view, "show-line-numbers", is_source, "editable", is_edited, "cursor-visible",
+                is_edited, "left-margin", is_source ? 4 : 14, NULL);
   g_object_set (self->buffer, "enable-undo", is_edited, "highlight-matching-brackets", is_edited,
                 NULL);
+  if (is_source)
+    fl_mark_icons_add (self->view);
   fl_widget_set_accessible_label (self->view, label);
 }
 
@@ -97,8 +100,6 @@ add_category (FlTextPane *self, gboolean is_error)
   g_autoptr (GtkSourceMarkAttributes) attributes = gtk_source_mark_attributes_new ();
 
   gtk_source_mark_attributes_set_background (attributes, is_error ? &magenta : &amber);
-  gtk_source_mark_attributes_set_icon_name (attributes,
-                                            is_error ? "fl-wrong-symbolic" : "fl-trouble-symbolic");
   gtk_source_view_set_mark_attributes (self->view, categories[is_error], attributes, is_error);
 }
 
@@ -119,6 +120,22 @@ fl_text_pane_follow_end (FlTextPane *self)
   self->is_at_end = TRUE;
 }
 
+static gboolean
+is_in_sight (FlTextPane *self, guint line)
+{
+  GtkTextView *view = GTK_TEXT_VIEW (self->view);
+  GdkRectangle visible;
+  GtkTextIter start;
+  int top, height;
+
+  gtk_text_buffer_get_iter_at_line (GTK_TEXT_BUFFER (self->buffer), &start,
+                                    (int) MAX (line, 1) - 1);
+  gtk_text_view_get_line_yrange (view, &start, &top, &height);
+  gtk_text_view_get_visible_rect (view, &visible);
+  /* A line that is not laid out yet has no height. A message may come to stand under it. */
+  return height > 0 && top >= visible.y && top + 2 * height <= visible.y + visible.height;
+}
+
 static void
 keep_place (FlTextPane *self, GtkAdjustment *view)
 {
@@ -133,6 +150,8 @@ keep_place (FlTextPane *self, GtkAdjustment *view)
     gtk_adjustment_set_value (view, end);
   if (self->wanted_line == 0)
     return;
+  if (self->revealed_line != 0 && !is_in_sight (self, self->revealed_line))
+    self->wanted_line = self->revealed_line;
   gtk_text_buffer_get_iter_at_line (GTK_TEXT_BUFFER (self->buffer), &start,
                                     (int) self->wanted_line - 1);
   gtk_text_view_get_line_yrange (GTK_TEXT_VIEW (self->view), &start, &top, NULL);
@@ -146,6 +165,31 @@ leave_place (FlTextPane *self)
   self->is_at_end = FALSE;
 }
 
+/* A view loses its place when the lines in sight are deleted and inserted again. */
+static void
+hold_place (FlTextPane *self)
+{
+  GtkTextView *view = GTK_TEXT_VIEW (self->view);
+  GdkRectangle visible;
+  GtkTextIter start;
+
+  gtk_text_view_get_visible_rect (view, &visible);
+  gtk_text_view_get_line_at_y (view, &start,
+                               visible.y + (int) ceil (WANTED_LINE_PLACE * visible.height), NULL);
+  fl_text_pane_scroll_to_line (self, gtk_text_iter_get_line (&start) + 1);
+}
+
+/* The view's own scrolling misses the cursor after a long edit, whose lines have no height yet. */
+static void
+reveal_cursor (FlTextPane *self)
+{
+  GtkTextBuffer *buffer = GTK_TEXT_BUFFER (self->buffer);
+  GtkTextIter cursor;
+
+  gtk_text_buffer_get_iter_at_mark (buffer, &cursor, gtk_text_buffer_get_insert (buffer));
+  fl_text_pane_reveal_line (self, gtk_text_iter_get_line (&cursor) + 1);
+}
+
 static FlFindBar *
 get_find_bar (FlTextPane *self)
 {
@@ -153,6 +197,7 @@ get_find_bar (FlTextPane *self)
     self->find_bar = fl_find_bar_new (self->view);
     gtk_box_prepend (self->column, GTK_WIDGET (self->find_bar));
     fl_connect (self->find_bar, "moved", leave_place, self);
+    fl_connect (self->find_bar, "replacing-all", hold_place, self);
   }
   return self->find_bar;
 }
@@ -207,23 +252,16 @@ void
 fl_text_pane_scroll_to_line (FlTextPane *self, guint line)
 {
   self->wanted_line = MAX (line, 1);
+  self->revealed_line = 0;
   on_view_scrolled (self);
 }
 
 void
 fl_text_pane_reveal_line (FlTextPane *self, guint line)
 {
-  GtkTextView *view = GTK_TEXT_VIEW (self->view);
-  GdkRectangle visible;
-  GtkTextIter start;
-  int top, height;
-
-  gtk_text_buffer_get_iter_at_line (GTK_TEXT_BUFFER (self->buffer), &start,
-                                    (int) MAX (line, 1) - 1);
-  gtk_text_view_get_line_yrange (view, &start, &top, &height);
-  gtk_text_view_get_visible_rect (view, &visible);
-  /* A line that is not laid out yet has no height. A message may come to stand under it. */
-  if (height == 0 || top < visible.y || top + 2 * height > visible.y + visible.height)
+  if (is_in_sight (self, line))
+    self->revealed_line = line;
+  else
     fl_text_pane_scroll_to_line (self, line);
 }
 
@@ -323,6 +361,10 @@ fl_text_pane_init (FlTextPane *self)
                            G_CALLBACK (on_view_scrolled), self, G_CONNECT_SWAPPED);
   g_signal_connect_object (self->scrolled, "value-changed", G_CALLBACK (on_bar_scrolled), self,
                            G_CONNECT_SWAPPED);
+  g_signal_connect_object (self->buffer, "undo", G_CALLBACK (reveal_cursor), self,
+                           G_CONNECT_SWAPPED | G_CONNECT_AFTER);
+  g_signal_connect_object (self->buffer, "redo", G_CALLBACK (reveal_cursor), self,
+                           G_CONNECT_SWAPPED | G_CONNECT_AFTER);
   self->notes = fl_line_notes_new (GTK_TEXT_VIEW (self->view));
   add_category (self, FALSE);
   add_category (self, TRUE);
