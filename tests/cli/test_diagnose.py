@@ -23,7 +23,7 @@ def diagnose_case(name, which, *arguments, **options):
     ("cross-group-barrier", ("kernel", "race"), "reads tmp["),
     ("shared-sum", ("kernel", "race"), "totals["),
     ("fence-flags", ("kernel", "race"), "reads tile[1][0]"),
-    ("early-return", ("kernel", "barrier-divergence"), "only 40 of the 64"),
+    ("early-return", ("kernel", "barrier-divergence"), "Only 40 of the 64"),
     ("padded-launch", ("kernel", "out-of-bounds"), "dst[1000], but dst has 1000 elements"),
     ("beta-zero", ("kernel", "uninitialised"), "line 8"),
     ("local-accumulate", ("kernel", "uninitialised"), "line 7"),

@@ -16,6 +16,7 @@ def run_in_process_test(program, home):
     process = subprocess.run(
         [program], capture_output=True, text=True, check=False,
         env=environment({"FAULTLINE_WORKER": str(WORKER), "GSETTINGS_BACKEND": "memory",
+                         "FAULTLINE_CLC": str(BUILD / "src" / "faultline-clc"),
                          "GSK_RENDERER": "cairo", "GDK_DEBUG": "gl-disable", "GTK_A11Y": "none",
                          "ADW_DISABLE_PORTAL": "1", "GIO_USE_VFS": "local", "HOME": str(home)}))
     assert_clean_exit(process.returncode, process.stdout + process.stderr)
@@ -26,7 +27,8 @@ def test_the_model_works_without_a_window(tmp_path):
     run_in_process_test(BUILD / "tests" / "model", tmp_path)
 
 
-def test_random_changes_while_workers_are_killed(tmp_path):
+def test_random_changes_while_workers_are_killed(tmp_path, desktop_calls):
+    """On a slow machine a run lasts long enough for a notification, which needs a server."""
     run_in_process_test(BUILD / "tests" / "stress-window", tmp_path)
 
 

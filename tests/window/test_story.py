@@ -57,7 +57,7 @@ def test_a_trace_is_explained_once_it_is_checked(launch):
     assert workers_of(window.process.pid) == []
 
     window.activate("check-trace")
-    window.text("8 launches", "match")
+    window.text("8 launches · 8 match")
     # Its diagnosis would test the device for many seconds.
     window.activate("stop")
     select_cell(window, "out", 6)
