@@ -79,7 +79,7 @@ INTS = "global const int *src, global int *dst"
 OTHER_KERNELS = {
     "read before the start": (
         kernel("dst[i] = src[i] - src[i - 1];"), ["global=4096"],
-        ("kernel", "out-of-bounds"), "src[-1], which"),
+        ("kernel", "out-of-bounds"), "src[-1], but src has 4096 elements"),
     "private array too short": (
         kernel("float w[4]; for (int k = 0; k <= 4; k++) w[k] = src[i]; dst[i] = w[i % 4];"), [],
         ("kernel", "out-of-bounds"), "w[4]"),
